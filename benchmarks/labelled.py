@@ -7,7 +7,7 @@ from pathlib import Path
 from proofcheck import read_claim
 from proofcheck.language.claims import parts_of
 
-_CLAIM_KEYS = ("id", "declare", "define", "assume", "show")
+_CLAIM_KEYS = ("id", "declare", "define", "assume", "show", "hints")
 
 
 @dataclass(frozen=True)

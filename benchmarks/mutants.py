@@ -5,9 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from proofcheck.engine.decide import search_for
-from proofcheck.language.signatures import MIRRORED, RELATIONS
-from proofcheck.language.terms import Apply, Item, Number, Over
-from proofcheck.language.traverse import conjuncts
+from proofcheck.language.chance import is_expectation
+from proofcheck.language.kinds import Variable
+from proofcheck.language.signatures import MIRRORED, RELATIONS, Kind
+from proofcheck.language.terms import Apply, Item, Name, Number, Over
+from proofcheck.language.traverse import conjuncts, replaced, substitute, subterms
 from proofcheck.meter import SECOND
 
 _STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "<", "!=": "=="}
@@ -34,6 +36,8 @@ def _changes(term):
             yield from (Apply("==", left, right * k) for k in _FACTORS)
         case Apply("**", (base, exponent)) if exponent.free:
             yield from (base ** (exponent + k) for k in (1, -1))
+        case Apply("E", (Apply("*" | "/" as op, (left, right)) as operand,)):
+            yield from (operand, Apply("E", left) * Apply("E", right if op == "*" else 1 / right))
         case Apply("neg" | "Abs" | "E", (operand,)):
             yield operand
         case Apply(op, parts) if op in _SWAPS:
@@ -44,6 +48,19 @@ def _variants(term):
     yield from _changes(term)
     for k, part in enumerate(term.parts):
         yield from (term.with_parts(*term.parts[:k], each, *term.parts[k + 1 :]) for each in _variants(part))
+
+
+def _with_random_shifts(statement):
+    """Under one mean, a sum's index is moved by a random integer."""
+    shift = Variable("shift", Kind.INT, is_random=True)
+    for total in subterms(statement.goal):
+        for mean in filter(is_expectation, subterms(total.body)) if isinstance(total, Over) else ():
+            if total.index in mean.free:
+                moved = substitute(mean, {total.index: Name(total.index) + Name(shift.name)})
+                goal = replaced(
+                    statement.goal, total, total.with_parts(replaced(total.body, mean, moved), *total.parts[1:])
+                )
+                yield replace(statement, variables={**statement.variables, shift.name: shift}, goal=goal)
 
 
 def mutants(statement, seed):
@@ -66,6 +83,7 @@ def mutants(statement, seed):
         [with_hypothesis(k) for k in range(len(hypotheses))],
         [with_hypothesis(k, new) for k, each in enumerate(hypotheses) for new in _variants(each)],
         [with_rule(name, new) for name, rule in rules.items() for new in _variants(rule)],
+        list(_with_random_shifts(statement)),
     ]
     rng = random.Random(seed)
     for each in kinds:

@@ -3,8 +3,11 @@
 python -m benchmarks.soundness [MUTANTS_PER_CLAIM]
 """
 
+import random
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 
 from proofcheck.engine.worker import TimedOut, Worker, WorkerFailed
@@ -12,51 +15,64 @@ from proofcheck.meter import SECOND
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request
 
+from .hinting import citing, lemma_requests, proofs_of, written_requests
 from .labelled import labelled
 from .mutants import has_witness, mutants
 
 
-def is_proved(statement, work=SECOND / 2):
+def is_proved(request, work=SECOND / 2):
     """A statement with a counterexample can be neither proved nor vacuous."""
-    requests = Request(statement, work=work, seconds=10), Request(statement, vacuity=True, work=work / 10, seconds=10)
-    return any(prove(each).proof for each in requests)
+    attempts = replace(request, work=work, seconds=10), replace(request, vacuity=True, work=work / 10, seconds=10)
+    return any(prove(each).proof for each in attempts)
 
 
-def trial(request):
-    """How many mutants had a certified counterexample, and those of them that were proved."""
-    statement, wanted = request
-    false = list(islice(filter(has_witness, islice(mutants(statement, seed=0), 3 * wanted)), wanted))
-    return len(false), [f"{each.goal} given {each.hypotheses}" for each in false if is_proved(each)]
+def false_requests(request, wanted):
+    """Mutants keep their claim's hints. Where it has none, two in five cite the claim itself."""
+    false = islice(filter(has_witness, islice(mutants(request.statement, seed=0), 3 * wanted)), wanted)
+    proofs, rng = [] if request.hints or request.earlier else proofs_of(request.statement), random.Random(0)
+    for number, mutant in enumerate(false):
+        if proofs and number % 5 < 2:
+            yield citing(mutant, rng.choice(proofs), rng)
+        else:
+            yield replace(request, statement=mutant)
 
 
-def _in_a_worker(request):
-    worker = Worker("benchmarks.soundness:trial")
+def trial(arguments):
+    """How many mutants had a certified counterexample, how many of those had help, and those that were proved."""
+    false = list(false_requests(*arguments))
+    counts = Counter(mutants=len(false), helped=sum(bool(each.hints or each.earlier) for each in false))
+    return counts, [f"{each.statement.goal} given {each.statement.hypotheses}" for each in false if is_proved(each)]
+
+
+def _in_a_worker(arguments):
+    worker, goal = Worker("benchmarks.soundness:trial"), arguments[0].statement.goal
     try:
-        count, proved = worker.call(request, seconds=600)
-        print(f"{len(proved)} of {count} proved: {request[0].goal}", file=sys.stderr, flush=True)
-        return count, proved
+        counts, proved = worker.call(arguments, seconds=600)
+        print(f"{len(proved)} of {counts['mutants']} proved: {goal}", file=sys.stderr, flush=True)
+        return counts, proved
     except (TimedOut, WorkerFailed) as error:
-        print(f"Not counted: the mutants of {request[0].goal}, because of {error!r}", flush=True)
-        return 0, []
+        print(f"Not counted: the mutants of {goal}, because of {error!r}", flush=True)
+        return Counter(), []
     finally:
         worker.kill()
 
 
 def main(per_claim):
-    claims = [each for name in ("practice", "standard", "needles", "random", "descent") for each in labelled(name)]
-    false = [each for each in claims if each.truth == "false"]
-    print(
-        f"{sum(is_proved(each.statement, 2 * SECOND) for each in false)} of {len(false)} false claims were proved.",
-        flush=True,
-    )
+    files = ("practice", "standard", "needles", "random", "descent", "steps")
+    claims = [each for name in files for each in labelled(name)]
+    false = [Request(each.statement) for each in claims if each.truth == "false"]
+    proved_false = sum(is_proved(each, 2 * SECOND) for each in false)
+    print(f"{proved_false} of {len(false)} false claims were proved.", flush=True)
+    work = [(each, 2 * per_claim) for each in written_requests().values()]
+    work += [(Request(each.statement), per_claim) for each in claims if each.truth == "true"]
+    work += [(each, per_claim // 4) for each in lemma_requests()]
     with ThreadPoolExecutor(2) as threads:
-        trials = list(
-            threads.map(_in_a_worker, [(each.statement, per_claim) for each in claims if each.truth == "true"])
-        )
-    wrong = [each for _, proved in trials for each in proved]
-    print(f"{len(wrong)} of {sum(count for count, _ in trials)} false mutants were proved.", *wrong, sep="\n")
-    return bool(wrong)
+        trials = list(threads.map(_in_a_worker, work))
+    total, wrong = sum((counts for counts, _ in trials), Counter()), [each for _, proved in trials for each in proved]
+    print(f"{len(wrong)} of {total['mutants']} false mutants were proved; {total['helped']} had hints or citations.")
+    print(*wrong, sep="\n")
+    return bool(wrong or proved_false)
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 18))
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 24))

@@ -129,7 +129,9 @@ def test_a_standard_fact_is_proved(id):
 
 
 def test_no_false_claim_is_proved_without_the_search():
-    assert not [id for id, each in CLAIMS.items() if each.truth == "false" and is_proved(each.statement, SECOND / 10)]
+    assert not [
+        id for id, each in CLAIMS.items() if each.truth == "false" and is_proved(Request(each.statement), SECOND / 10)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,7 @@ def test_no_false_claim_is_proved_without_the_search():
     ids=lambda each: each if isinstance(each, str) else "",
 )
 def test_a_trap_is_not_proved(show, assume):
-    assert not is_proved(statement(show, assume, NAMES), SECOND / 10)
+    assert not is_proved(Request(statement(show, assume, NAMES)), SECOND / 10)
 
 
 @pytest.mark.parametrize(
@@ -182,7 +184,7 @@ def test_a_trap_is_not_proved(show, assume):
 def test_a_random_index_in_a_definition_is_a_dependence(show, assume):
     define = ["m[0] = 0", "m[k] = m[k-1] + c[i[k] + 2]", "w[k] = c[i[1] + 2]"]
     assert not is_proved(
-        statement(show, [*assume, "T >= 2"], f"{NAMES} i:random_int[T] c:real[3]", define), SECOND / 10
+        Request(statement(show, [*assume, "T >= 2"], f"{NAMES} i:random_int[T] c:real[3]", define)), SECOND / 10
     )
 
 

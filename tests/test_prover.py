@@ -76,12 +76,14 @@ def test_a_potential_is_found_in_a_fraction_that_it_shares_with_the_horizon():
 )
 def test_a_regret_bound_is_not_proved_where_one_round_does_not_telescope(assume, define):
     claim = regret_bound("norm(u)**2/(2*h) + h/2*Sum(norm(g[t])**2, (t, 1, T))", ["T >= 1", *assume], define)
-    assert not is_proved(claim, 2 * SECOND)
+    assert not is_proved(Request(claim), 2 * SECOND)
 
 
 @pytest.mark.slow
 def test_no_false_practice_claim_is_proved_without_the_search():
-    assert not [each.id for each in PRACTICE if each.truth == "false" and is_proved(each.statement, SECOND / 3)]
+    assert not [
+        each.id for each in PRACTICE if each.truth == "false" and is_proved(Request(each.statement), SECOND / 3)
+    ]
 
 
 @pytest.mark.slow
@@ -91,7 +93,7 @@ def test_no_false_mutant_is_proved_without_the_search(part):
         each for claim in STANDARD[part::4] for each in islice(mutants(claim.statement, 1), 4) if has_witness(each)
     ]
     assert len(false) > 25
-    assert not [each.goal for each in false if is_proved(each, SECOND / 5)]
+    assert not [each.goal for each in false if is_proved(Request(each), SECOND / 5)]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +149,7 @@ def test_no_false_mutant_is_proved_without_the_search(part):
 def test_a_trap_is_not_proved(show, assume, define):
     claim = statement(show, assume, SEQUENCES, define)
     assert engine.decide(Job(claim)).verdict == "refuted"
-    assert not is_proved(claim, SECOND / 2)
+    assert not is_proved(Request(claim), SECOND / 2)
 
 
 @pytest.mark.parametrize(

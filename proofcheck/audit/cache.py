@@ -120,7 +120,7 @@ def _inquiry_key(inquiry: Inquiry) -> str:
 def _given(request: Request) -> Iterator[object]:
     """All that the prover may use."""
     yield request.statement.meaning, request.earlier
-    yield [(id, each.statement.meaning, each.is_vacuous, each.citable) for id, each in request.proofs.items()]
+    yield [(id, each.statement.meaning, each.is_vacuous, each.sequent is None) for id, each in request.proofs.items()]
     for hint in request.hints:
         if isinstance(hint, Citation):
             sides = (side for each in hint.values.values() for equation in each.equations() for side in equation)

@@ -11,7 +11,7 @@ from .hints import Citation, Hint
 from .kinds import Variable
 from .magnitudes import refuse_huge, refuse_long
 from .signatures import RESERVED
-from .terms import MAX_DEPTH, Apply, Declared, Name, Over, Term, as_term
+from .terms import MAX_DEPTH, Apply, Declared, Name, Over, Term, as_term, is_free_to_use
 
 
 def sides_of(term: Term) -> tuple[Term, Term]:
@@ -23,6 +23,10 @@ def sides_of(term: Term) -> tuple[Term, Term]:
 @lru_cache(maxsize=2**15)
 def _stripped(term: Term, bound: frozenset[str]) -> tuple[Term, tuple[Declared, ...]]:
     """And the declarations that it carried."""
+    if isinstance(term, Name | Over) and not is_free_to_use(
+        name := term.name if isinstance(term, Name) else term.index
+    ):
+        raise BadInput(f"{name!r} cannot be a name", "leave out #, $ and @, and any space at its ends")
     if isinstance(term, Name):
         if term.name in RESERVED:
             raise BadInput(f"{term.name} is a built-in name", "choose another name", term=term)
@@ -31,7 +35,7 @@ def _stripped(term: Term, bound: frozenset[str]) -> tuple[Term, tuple[Declared, 
     parts = [_stripped(part, scope & part.free) for part, scope in zip(term.parts, scopes, strict=True)]
     bare = term.with_parts(*(each for each, _ in parts))
     refuse_huge(bare)
-    return bare, tuple(dict.fromkeys(name for _, names in parts for name in names))
+    return bare, tuple(dict.fromkeys(each for _, names in parts for each in names))
 
 
 class Declarations:

@@ -86,7 +86,7 @@ class _Translation:
 
     def of(self, term: Term) -> Term:
         """All at once: no value is rewritten by another."""
-        marks = {name: Name(f"{name}'") for name in self._sequences}
+        marks = {name: Name(f"{name}#") for name in self._sequences}
         return self._expanded(substitute(term, {**self._values, **marks}))
 
     def _expanded(self, term: Term) -> Term:
@@ -94,7 +94,7 @@ class _Translation:
             incoming = frozenset().union(term.body.free - {term.index}, *(e.free for e in self._sequences.values()))
             index = unused_name(term.index, incoming)
             term = Over(term.op, index, substitute(term.body, {term.index: Name(index)}), term.low, term.high)
-        if isinstance(term, Item) and term.name.endswith("'"):
+        if isinstance(term, Item) and term.name.endswith("#"):
             value = self._sequences[term.name[:-1]]
             assert value.rule is not None
             return substitute(value.rule, {value.parameters[0]: self._expanded(term.index)})

@@ -269,6 +269,11 @@ class Over(Term):
         return term
 
 
+def is_free_to_use(name: str) -> bool:
+    """The names that proofcheck makes for itself have one of these signs, or end in a space."""
+    return bool(name) and name == name.strip() and set(name).isdisjoint("#$@")
+
+
 def addends(term: Term) -> tuple[Term, ...]:
     return term.parts if isinstance(term, Apply) and term.op == "+" else (term,)
 

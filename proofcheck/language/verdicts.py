@@ -7,8 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from .definitions import Definition
 from .points import Point
+from .signatures import Kind
 from .statement import Statement
+from .terms import Term
 
 ERROR_PROBABILITY = 1e-9
 
@@ -34,12 +37,23 @@ class Counterexample:
 
 
 @dataclass(frozen=True)
+class Sequent:
+    """Just what the rule core proved: the premises give the conclusion, for all values of these kinds."""
+
+    premises: tuple[Term, ...]
+    conclusion: Term
+    kinds: Mapping[str, Kind]
+    recurrences: Mapping[str, Definition]  # every other definition is written out
+    moments: tuple[tuple[str, float], ...]  # a random name, and the order of a moment that was taken to exist
+
+
+@dataclass(frozen=True)
 class Proof:
-    """The rule core's word that the statement is true. Only a `citable` one holds at its undefined points too."""
+    """The rule core's word that the statement is true. Only one with a sequent can be cited."""
 
     statement: Statement
     is_vacuous: bool = False
-    citable: bool = True
+    sequent: Sequent | None = None
 
 
 @dataclass(frozen=True)

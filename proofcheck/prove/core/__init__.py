@@ -16,6 +16,6 @@ These operations are added to the language:
 - ArgMax(f, (k, low, high)) is the first index at which f is largest.
 - implies(p, ..., q) says that the others give the last.
 - surely(p) says that p holds at every outcome, and bounded_below(F) that F has an infimum.
-Names that start with # are integers, and those that start with $ are reals. No user's name does either, and none of
-them is random.
+The core's own names are integers if they start with #, and reals if they start with $. None of them is random. A Theory
+refuses a statement that has such a name.
 """

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from ...language.signatures import RELATIONS, Kind
 from ...language.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ...language.traverse import substitute
 from . import means, powers, sums
 from .polynomials import NIL, UNIT, Poly, Rational, factorised, total
 from .recursion import STEP
@@ -174,7 +173,7 @@ class Algebra:
             steps = (self.beyond_anchor(index) or 0) if at is None else int(at) - min(sequence.bases)
             past_bases = at is not None or (steps > 0 and self.is_so(index - Poly.number(max(sequence.bases)), ">"))
             if sequence.rule is not None and 0 < steps <= _MOST_UNFOLDED and past_bases:
-                return self.normal(substitute(sequence.rule, {STEP.name: self.term(index)}))
+                return self.normal(self.theory.substitute(sequence.rule, {STEP.name: self.term(index)}))
         return self._rewritten(Name(name)[self.term(index)])
 
     def indicator(self, condition: Term) -> Poly:

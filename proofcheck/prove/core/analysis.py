@@ -13,7 +13,7 @@ from ...certify.numbers import Ball, Reals, Undecided, Undefined, enclose
 from ...language.signatures import FUNCTIONS
 from ...language.statement import Statement
 from ...language.terms import ONE, ZERO, Apply, Name, Number, Term
-from ...language.traverse import constant, substitute, subterms
+from ...language.traverse import constant, subterms
 from .context import Context, Theorem
 from .rules import implies
 from .theory import IllFormed
@@ -118,6 +118,6 @@ def rising(
     if not x.name.startswith("$") or x.name in context.names | low.free | high.free or len(proofs) != 2:
         raise IllFormed(x)
     checked = tuple(map(context.check, proofs, rising_premises(term, x, low, high, strict)))
-    first, last = (substitute(term, {x.name: end}) for end in ends)
+    first, last = (context.theory.substitute(term, {x.name: end}) for end in ends)
     statement = implies([low < high], first < last) if strict else implies([low <= high], first <= last)
     return Theorem(context, statement, "the sign of the derivative", checked)

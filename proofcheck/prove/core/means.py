@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 from ...language.signatures import Kind
 from ...language.terms import ONE, ZERO, Apply, Item, Over, Term
-from ...language.traverse import substitute
 from . import moments
 from .polynomials import NIL, Monomial, Poly, total
 from .sources import Read
@@ -121,7 +120,7 @@ class _Mean:
                 if not isinstance(part, Over) or part not in sums:
                     return part
                 shorter = part.with_parts(part.body, ONE, last)
-                return shorter + substitute(part.body, {part.index: last + 1}) if one_more else shorter
+                return shorter + self._theory.substitute(part.body, {part.index: last + 1}) if one_more else shorter
 
             return _product([e.with_parts(*map(cut, e.parts)) if _is_inner(e) else cut(e) for e in self._factors])
 

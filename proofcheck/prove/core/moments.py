@@ -9,12 +9,18 @@ from typing import TYPE_CHECKING
 from ...language.chance import is_expectation, law_mean
 from ...language.signatures import Kind
 from ...language.terms import ONE, PI, ZERO, Apply, Item, Name, Number, Over, Term
-from ...language.traverse import conjuncts, replaced, substitute, subterms
+from ...language.traverse import conjuncts, replaced, subterms
 from .integrable import growth, order
 from .polynomials import NIL
 
 if TYPE_CHECKING:
     from .algebra import Algebra
+    from .theory import Theory
+
+
+def is_known_before_the_law(theory: Theory, term: Term) -> bool:
+    """A finite law can agree with the given one on finitely many means, so none may vary with the law or a real."""
+    return theory.is_fixed(term) and not any(name[0] == "$" for name in term.free)
 
 
 def known(algebra: Algebra, monomial: Term) -> Term | None:
@@ -26,12 +32,13 @@ def known(algebra: Algebra, monomial: Term) -> Term | None:
     random = [
         each for each in parts if isinstance(each, Name | Item) and each not in sequences and theory.is_random(each)
     ]
-    # A finite law can agree with the given one on finitely many means, so none may vary with a real or with the law.
-    if len(random) != 1 or any(map(is_expectation, parts)) or any(name[0] == "$" for name in monomial.free):
+    if len(random) != 1 or any(map(is_expectation, parts)):
         return None
     (x,) = random
     assert isinstance(x, Name | Item)
-    if not theory.is_fixed(replaced(monomial, x, ZERO)) or (isinstance(x, Item) and not _is_in_range(algebra, x)):
+    if not is_known_before_the_law(theory, replaced(monomial, x, ZERO)):
+        return None
+    if isinstance(x, Item) and not _is_in_range(algebra, x):
         return None
     if x.name in structures.laws:
         return _drawn(algebra, monomial, x, theory.inline(structures.laws[x.name]))
@@ -56,7 +63,7 @@ def _assumed(algebra: Algebra, x: Term) -> Term | None:
         is_universal = isinstance(hypothesis, Over) and hypothesis.op == "ForAll"
         if is_universal and isinstance(x, Item) and theory.kind(x.index) == Kind.INT:
             assert isinstance(hypothesis, Over)
-            equations = list(conjuncts(substitute(hypothesis.body, {hypothesis.index: x.index})))
+            equations = list(conjuncts(theory.substitute(hypothesis.body, {hypothesis.index: x.index})))
             span = [hypothesis.low <= x.index, x.index <= hypothesis.high]
         for equation in equations:
             for one, other in (equation.parts, equation.parts[::-1]) if getattr(equation, "op", "") == "==" else ():

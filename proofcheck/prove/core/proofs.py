@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 
 from ...certify.judge import Outcome, judge
 from ...language.chance import is_expectation
-from ...language.definitions import reachable
+from ...language.definitions import Definition, reachable
 from ...language.signatures import Kind
 from ...language.statement import Statement
 from ...language.terms import ONE, ZERO, Apply, Name, Term
 from ...language.traverse import subterms
-from ...language.verdicts import Proof
+from ...language.verdicts import Proof, Sequent
 from .context import Context, Helper, Theorem
+from .folding import are_alike, fold_all, unfold_all
 from .integrable import order
+from .moments import is_known_before_the_law
 from .rules import SLOT, filled, implies, refuse_random
 from .theory import IllFormed, Theory
 
@@ -36,11 +39,12 @@ class Attempt:
         self._statement, self._vacuity = statement, vacuity
         self.theory = theory = Theory(statement, with_goal=not vacuity, folded=folded)
         self.goal = ABSURD if vacuity else theory.goal
-        self.context = Context(theory, helper, _given(theory, with_goal=not vacuity), anchors=anchors)
+        given = (*theory.hypotheses, *theory.domain, *(() if vacuity else theory.goal_domain))
+        self.context = Context(theory, helper, tuple(dict.fromkeys(given)), anchors=anchors)
 
     def finished(self, theorem: Theorem) -> Proof:
         self.context.check(theorem, self.goal)
-        return Proof(self._statement, self._vacuity, citable=not self._vacuity)
+        return Proof(self._statement, self._vacuity, None if self._vacuity else _sequent(self.context, self.goal))
 
     def exhausted(self, ranges: Mapping[str, range], bounds: Sequence[Theorem], steps: int) -> Proof | None:
         """By judging every point, for a statement about a few integers that are proved to lie in these ranges."""
@@ -65,59 +69,84 @@ class Attempt:
             self.context.spend(2 + found.steps / 20)
             if found.outcome not in (Outcome.HOLDS, Outcome.INADMISSIBLE, Outcome.UNDEFINED):
                 return None
-        return Proof(statement, citable=False)
+        return Proof(statement)
 
 
-def _given(theory: Theory, with_goal: bool) -> tuple[Term, ...]:
-    return tuple(dict.fromkeys([*theory.hypotheses, *theory.domain, *(theory.goal_domain if with_goal else ())]))
+def _sequent(context: Context, goal: Term) -> Sequent:
+    theory = context.theory
+    surely = (Apply("surely", each) if theory.is_random(each) else each for each in context.conditions)
+    premises, conclusion = tuple(unfold_all(theory, each) for each in surely), unfold_all(theory, goal)
+    recurrences = _unfolded_recurrences(theory)
+    used = reachable(conclusion.free.union(*(each.free for each in premises)), recurrences)
+    alike = {*theory.structures.identical, *theory.structures.twins}
+    return Sequent(
+        premises,
+        conclusion,
+        kinds={name: theory.kind(Name(name)) for name in sorted(used - recurrences.keys())},
+        recurrences={name: each for name, each in recurrences.items() if name in used},
+        moments=tuple((name, p) for name, p, _ in theory.moments if name in alike),
+    )
+
+
+def _unfolded_recurrences(theory: Theory) -> dict[str, Definition]:
+    return {
+        name: replace(
+            each,
+            rule=None if each.rule is None else unfold_all(theory, each.rule),
+            bases={index: unfold_all(theory, value) for index, value in each.bases.items()},
+        )
+        for name, each in theory.recurrences.items()
+        if name not in theory.folded
+    }
 
 
 def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term]) -> Theorem:
-    """A proved statement, at these values of its names, as an implication. Its recurrences must be ours too."""
-    theirs, ours = Theory(proof.statement, folded=context.theory.folded), context.theory
-    premises = (Apply("surely", each) if theirs.is_random(each) else each for each in _given(theirs, with_goal=True))
-    statement = implies(list(premises), theirs.goal)
-    used = reachable(statement.free, theirs.recurrences)
-    kinds = {each: theirs.kind(Name(each)) for each in used if each not in theirs.recurrences}
-    if not proof.citable or not kinds.keys() <= values.keys():
-        raise IllFormed(statement)
-    if proof.statement.chance.random or any(map(is_expectation, subterms(*proof.statement.terms))):
-        refuse_random(context, (values[each] for each in kinds if not proof.statement.variables[each].is_random))
-    if proof.statement.chance.structures:
-        _require_same_law(context, theirs, {each: values[each] for each in kinds})
-    for each in used & theirs.recurrences.keys():
-        sequence, own = theirs.recurrences[each], ours.recurrences.get(each)
-        is_determined = each in theirs.unfoldable & ours.unfoldable or each in theirs.folded & ours.folded
-        if own is None or not is_determined or sequence.bases.keys() != own.bases.keys():
-            raise IllFormed(each)
-        if (sequence.rule is None) != (own.rule is None):
-            raise IllFormed(each)
-        same = {n: Name(n)[SLOT] if n in ours.lengths else Name(n) for n in ours.statement.variables}
-        own_kinds = {n: ours.kind(Name(n)) for n in same}
-        for (left, body), (own_left, own_body) in zip(sequence.equations(), own.equations(), strict=True):
-            # Both go through `filled`, which names their indices alike.
-            if (left, filled(context, body, kinds, values)) != (own_left, filled(context, own_body, own_kinds, same)):
-                raise IllFormed(each)
-    return Theorem(context, filled(context, statement, kinds, values), name)
+    """A proof's sequent, at these values of its names, as an implication."""
+    sequent, statement = proof.sequent, proof.statement
+    if sequent is None or not sequent.kinds.keys() <= values.keys():
+        raise IllFormed(name)
+    values = {each: values[each] for each in sequent.kinds}
+    if statement.chance.random or any(map(is_expectation, subterms(*statement.terms))):
+        refuse_random(context, (value for each, value in values.items() if not statement.variables[each].is_random))
+    if statement.chance.structures:
+        _require_same_law(context, statement, sequent, values)
+    _require_same_recurrences(context, sequent, values)
+    instance = filled(context, implies(sequent.premises, sequent.conclusion), sequent.kinds, values)
+    return Theorem(context, fold_all(context.theory, instance), name)
 
 
-def _require_same_law(context: Context, theirs: Theory, values: Mapping[str, Term]) -> None:
+def _require_same_recurrences(context: Context, sequent: Sequent, values: Mapping[str, Term]) -> None:
+    """Each must have our equations, and those must have just one solution."""
+    theory, ours = context.theory, _unfolded_recurrences(context.theory)
+    if not sequent.recurrences.keys() <= theory.unfoldable:
+        raise IllFormed(sequent.conclusion)
+    for name, theirs in sequent.recurrences.items():
+        if len(theirs.equations()) != len(ours[name].equations()):
+            raise IllFormed(name)
+        for (left, body), (own_left, own_body) in zip(theirs.equations(), ours[name].equations(), strict=True):
+            instance = unfold_all(theory, filled(context, body, sequent.kinds, values))
+            if left != own_left or not are_alike(theory, instance, own_body):
+                raise IllFormed(name)
+
+
+def _require_same_law(context: Context, theirs: Statement, sequent: Sequent, values: Mapping[str, Term]) -> None:
     """A proof that may rest on independence or on a named law is cited only about the very same law.
 
-    So only a name that is not random, and that no structure, definition or length mentions, may be given a value.
+    So only a name that is not random, and that no structure, definition or length mentions, may be given a value. The
+    finite law is chosen to suit that value, which therefore must not depend on the law or range over an interval.
     """
-    one, other = theirs.statement, context.theory.statement
-    lengths = [each.length for each in one.variables.values() if each.length is not None]
-    bound = {name for each in (*one.chance.structures, *lengths) for name in each.free}
-    bound |= {name for each in one.definitions.values() for name in each.free}
-    own = {name: each for name, each in one.variables.items() if name in bound or each.is_random}
+    theory, ours = context.theory, context.theory.statement
+    lengths = {name: each.length for name, each in theirs.variables.items() if each.length is not None}
+    bound = {name for each in (*theirs.chance.structures, *lengths.values()) for name in each.free}
+    bound |= {name for each in theirs.definitions.values() for name in each.free}
+    own = {name: each for name, each in theirs.variables.items() if name in bound or each.is_random}
     is_alike = (
-        set(one.chance.structures) == set(other.chance.structures)
-        and own.items() <= other.variables.items()
-        and all(other.definitions.get(name) == each for name, each in one.definitions.items())
-        and all(value == (Name(n)[SLOT] if n in theirs.lengths else Name(n)) for n, value in values.items() if n in own)
+        set(theirs.chance.structures) == set(ours.chance.structures)
+        and own.items() <= ours.variables.items()
+        and all(ours.definitions.get(name) == each for name, each in theirs.definitions.items())
+        and all(value == (Name(n)[SLOT] if n in lengths else Name(n)) for n, value in values.items() if n in own)
+        and all(is_known_before_the_law(theory, value) for n, value in values.items() if n not in own)
     )
     # A step's sides can have moments that the claim's do not.
-    alike = {*theirs.structures.identical, *theirs.structures.twins}
-    if not is_alike or any(p > order(context, name) for name, p, _ in theirs.moments if name in alike):
-        raise IllFormed(one.goal)
+    if not is_alike or any(p > order(context, name) for name, p in sequent.moments):
+        raise IllFormed(theirs.goal)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ...language.signatures import Kind
 from ...language.terms import Apply, Item, Name, Over, Term
-from ...language.traverse import conjuncts, substitute
+from ...language.traverse import conjuncts
 from .book import RANDOM, book
 from .context import Context, Theorem
 from .formulas import FALSE
@@ -34,8 +34,9 @@ def by_arithmetic(
 
 def filled(context: Context, term: Term, kinds: Mapping[str, Kind], values: Mapping[str, Term]) -> Term:
     """The term with a value of the right kind in place of each of these names and sequences."""
+    theory = context.theory
     for name in term.free & kinds.keys():
-        if context.theory.kind(values[name]) not in _FITS.get(kinds[name], (kinds[name],)):
+        if theory.kind(values[name]) not in _FITS.get(kinds[name], (kinds[name],)):
             raise IllFormed(values[name])
     incoming = frozenset().union(*(value.free for value in values.values()))
 
@@ -46,17 +47,17 @@ def filled(context: Context, term: Term, kinds: Mapping[str, Kind], values: Mapp
                     raise IllFormed(part)
                 return values[name]
             case Item(name, index) if name in kinds:
-                if not context.theory.is_fixed(at := fill(index)):
-                    raise IllFormed(at)  # a mean in the value would capture it
-                return substitute(
-                    values[name], {SLOT.name: at if context.theory.kind(at) in WHOLE else Apply("floor", at)}
-                )
+                if not theory.is_fixed(at := fill(index)):
+                    raise IllFormed(at)
+                whole = at if theory.kind(at) in WHOLE else Apply("floor", at)
+                return theory.substitute(values[name], {SLOT.name: whole})
             case Over(op, body, index, low, high):
                 new = context.unused("#j", body, *map(Name, incoming))
-                return Over(op, new.name, fill(substitute(body, {index: new})), fill(low), fill(high))
+                return Over(op, new.name, fill(theory.substitute(body, {index: new})), fill(low), fill(high))
         return part.with_parts(*map(fill, part.parts))
 
-    return fill(term)
+    theory.kind(instance := fill(term))  # refuses an index or limit that has come to depend on the law
+    return instance
 
 
 def refuse_random(context: Context, values: Iterable[Term]) -> None:
@@ -96,25 +97,27 @@ def _for_all(context: Context, term: Term) -> Over:
     if not is_one or any(context.theory.kind(limit) not in WHOLE for limit in term.parts[1:]):
         raise IllFormed(term)
     assert isinstance(term, Over)
+    context.theory.kind(term)  # refuses limits that depend on the law
     return term
 
 
-def at_index(universal: Over, index: Term) -> Term:
-    body = substitute(universal.body, {universal.index: index})
+def at_index(context: Context, universal: Over, index: Term) -> Term:
+    body = context.theory.substitute(universal.body, {universal.index: index})
     return implies([universal.low <= index, index <= universal.high], body)
 
 
 def instance(theorem: Theorem, index: Term) -> Theorem:
-    if theorem.context.theory.kind(index) not in WHOLE or not theorem.context.theory.is_fixed(index):
+    context = theorem.context
+    if context.theory.kind(index) not in WHOLE or not context.theory.is_fixed(index):
         raise IllFormed(index)
-    return Theorem(theorem.context, at_index(_for_all(theorem.context, theorem.statement), index), "", (theorem,))
+    return Theorem(context, at_index(context, _for_all(context, theorem.statement), index), "", (theorem,))
 
 
 def generalised(context: Context, goal: Term, index: Name, theorem: Theorem) -> Theorem:
     """From the goal at an index about which nothing is assumed."""
     if not index.name.startswith("#") or index.name in context.names | goal.free:
         raise IllFormed(index)
-    return Theorem(context, goal, "", (context.check(theorem, at_index(_for_all(context, goal), index)),))
+    return Theorem(context, goal, "", (context.check(theorem, at_index(context, _for_all(context, goal), index)),))
 
 
 def unfolded(context: Context, item: Item) -> Theorem:
@@ -123,7 +126,7 @@ def unfolded(context: Context, item: Item) -> Theorem:
     theory.kind(item)  # refuses a random index
     if item.name not in theory.unfoldable or sequence.rule is None or theory.kind(item.index) not in WHOLE:
         raise IllFormed(item)
-    equation = Apply("==", item, substitute(sequence.rule, {STEP.name: item.index}))
+    equation = Apply("==", item, theory.substitute(sequence.rule, {STEP.name: item.index}))
     return Theorem(context, implies([item.index > max(sequence.bases)], equation), "the recurrence")
 
 
@@ -139,7 +142,7 @@ def attained(context: Context, maximum: Over) -> Theorem:
         raise IllFormed(maximum)
     index = Over("ArgMax", maximum.index, *maximum.parts)
     context.theory.kind(index)  # refuses a random one
-    there = Apply("==", maximum, substitute(maximum.body, {maximum.index: index}))
+    there = Apply("==", maximum, context.theory.substitute(maximum.body, {maximum.index: index}))
     conclusion = Apply("and", maximum.low <= index, index <= maximum.high, there)
     return Theorem(context, implies([maximum.low <= maximum.high], conclusion), "a maximum is attained")
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq, fmpq_poly
 
 from ...language.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ...language.traverse import substitute, subterms
+from ...language.traverse import subterms
 from .polynomials import NIL, UNIT, Monomial, Poly, total
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ _SHIFTS = 2
 def over(algebra: Algebra, term: Over) -> Poly:
     low, high = algebra.index(term.low), algebra.index(term.high)
     k, count = algebra.context.unused("#k", term), high - low + UNIT
-    body = substitute(term.body, {term.index: k})
+    body = algebra.theory.substitute(term.body, {term.index: k})
     if term.op == "Prefix":
         return _between(algebra, k, algebra.normal(body), NIL, high, _SHIFTS)
     if term.op == "MinOver":
@@ -52,14 +52,14 @@ def over(algebra: Algebra, term: Over) -> Poly:
 
 
 def _at(algebra: Algebra, body: Term, k: Name, index: Poly) -> Poly:
-    return algebra.normal(substitute(body, {k.name: algebra.term(index)}))
+    return algebra.normal(algebra.theory.substitute(body, {k.name: algebra.term(index)}))
 
 
 def _renamed(algebra: Algebra, k: Name, body: Poly, *beside: Term) -> tuple[Name, Poly]:
     """With an index whose name depends only on the body, so that equal bodies look alike."""
     term = algebra.term(body)
     name = algebra.context.unused("#i", term, *beside, start=_height(term))
-    return name, algebra.normal(substitute(term, {k.name: name}))
+    return name, algebra.normal(algebra.theory.substitute(term, {k.name: name}))
 
 
 def _height(term: Term) -> int:
@@ -121,7 +121,7 @@ def _with_fixed_vector(algebra: Algebra, k: Name, monomial: Monomial) -> Iterato
 
 
 def _shift(algebra: Algebra, k: Name, term: Term) -> tuple[int, Poly] | None:
-    """The sign and rest of an index sign*k + rest that had better be the index itself. Any choice is correct."""
+    """The sign and rest of an index sign*k + rest that had better be the index itself. The rest joins the limits."""
     choices = []
     for each in _outside_binders(term):
         if isinstance(each, Item) or (isinstance(each, Apply) and each.op in ("/", "sqrt", "log", "**")):
@@ -129,7 +129,8 @@ def _shift(algebra: Algebra, k: Name, term: Term) -> tuple[int, Poly] | None:
                 if k.name in argument.free and argument.depth <= 4 and all(map(_is_arithmetic, subterms(argument))):
                     by_power = algebra.normal(argument).coefficients(next(iter(algebra.normal(k).degrees)))
                     rest, slope = by_power.get(0, NIL), by_power.get(1, NIL).constant
-                    if max(by_power, default=0) == 1 and slope in (fmpq(1), fmpq(-1)) and algebra.is_integer(rest):
+                    is_limit = algebra.is_integer(rest) and algebra.theory.is_fixed(algebra.term(rest))
+                    if max(by_power, default=0) == 1 and slope in (fmpq(1), fmpq(-1)) and is_limit:
                         rank = getattr(each, "name", "~"), slope < 0, rest.constant is None, -rest.offset
                         choices.append((rank, int(slope), rest))
     _, sign, rest = min(choices, key=lambda each: each[0], default=(None, 1, NIL))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from ...language.chance import integrand
 from ...language.definitions import Definition, reachable
-from ...language.signatures import FUNCTIONS, PROPERTIES, QUANTIFIERS, RELATIONS, Kind
+from ...language.signatures import EXPECTATIONS, FUNCTIONS, PROPERTIES, QUANTIFIERS, RELATIONS, Kind
 from ...language.statement import Statement
-from ...language.terms import Apply, Call, Item, Name, Number, Over, Term
+from ...language.terms import Apply, Call, Item, Name, Number, Over, Term, is_free_to_use
 from ...language.traverse import conjuncts, offset, operands, substitute, subterms, unused_name
 from .domain import conditions
 from .integrable import evidence
@@ -28,6 +28,8 @@ class IllFormed(Exception):
 
 class Theory:
     def __init__(self, statement: Statement, with_goal: bool = True, folded: frozenset[str] = frozenset()) -> None:
+        if not all(map(is_free_to_use, (*statement.variables, *statement.definitions))):
+            raise IllFormed(statement.goal)
         self.statement = statement
         self._definitions = definitions = statement.definitions
         self.structures, self.is_random = Structures(statement), statement.chance.is_random
@@ -61,15 +63,13 @@ class Theory:
         # A real that must be an integer for the statement to be defined is taken as one.
         reals = {name for name, each in statement.variables.items() if each.kind == Kind.REAL}
         self._named |= dict.fromkeys(reals & _integers([*given, *(shown if with_goal else [])]), Kind.INT)
+        self._kinds.clear()
         self.kind(self.goal)  # refuses a random index, which could hide a term with no moments
         self.moments = [each for hypothesis in self.hypotheses for each in evidence(self, hypothesis, True)]
         self.moments += evidence(self, self.goal, False) if with_goal else ()
 
     def _foldable(self, wanted: frozenset[str]) -> frozenset[str]:
-        """Folding must change neither the domain nor any kind, or a citation could lose a premise of its proof.
-
-        So it leaves out what has to do with the law, and what stands in an index, a limit or an exponent.
-        """
+        """Not what has to do with the law or stands in an index, a limit or an exponent: the rules need its value."""
         lengths = [each.length for each in self.statement.variables.values() if each.length is not None]
         for term in subterms(*self.statement.terms) if wanted else ():
             lengths += term.parts[1:] if isinstance(term, Item | Over) or getattr(term, "op", "") == "**" else ()
@@ -85,7 +85,13 @@ class Theory:
             return None
         rule, index = self.recurrences[item.name].rule, item.index
         assert rule is not None
-        return substitute(rule, {STEP.name: index if self.kind(index) in WHOLE else Apply("floor", index)})
+        return self.substitute(rule, {STEP.name: index if self.kind(index) in WHOLE else Apply("floor", index)})
+
+    def substitute(self, term: Term, values: Mapping[str, Term]) -> Term:
+        """The core's one substitution. A sum that would capture a value gets another index, and a mean refuses."""
+        if any(not self.is_fixed(value) and name in _under_means(term) for name, value in values.items()):
+            raise IllFormed(term)
+        return substitute(term, values)
 
     def is_fixed(self, term: Term) -> bool:
         """Whether it has nothing to do with the law, not even through a mean."""
@@ -178,6 +184,14 @@ class Theory:
                     return Kind.INT if all(each in WHOLE for each in kinds) else Kind.REAL
                 return Kind.INT if op in ("floor", "ceiling", "factorial") else Kind.REAL
         raise IllFormed(term)
+
+
+@lru_cache(maxsize=2**12)
+def _under_means(term: Term) -> frozenset[str]:
+    """The free names that stand where every random name is bound."""
+    if isinstance(term, Apply) and term.op in (*EXPECTATIONS, "surely"):
+        return term.free
+    return term.free & frozenset().union(*map(_under_means, term.parts))
 
 
 def _takes(term: Term, kinds: list[Kind]) -> bool:
