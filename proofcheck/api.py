@@ -10,7 +10,7 @@ from pathlib import Path
 from .audit.options import Options
 from .audit.results import Audit, Result
 from .audit.run import run
-from .audit.subjects import Target
+from .audit.subjects import Target, gather
 from .diagnose.explanation import Explanation
 from .language.assertions import is_argmin, is_big_O, tends_to
 from .language.builders import (
@@ -76,6 +76,7 @@ from .language.papers import Paper, Section
 from .language.verdicts import Verdict
 from .read.reader import read_formula
 from .read.written import read_claim
+from .report.destination import destination
 
 __all__ = [
     "Abs", "Audit", "BadInput", "Bernoulli", "Chain", "Claim", "E", "Eq", "Exists", "Explanation", "Exponential",
@@ -129,9 +130,11 @@ def _ids(only: str | Iterable[str]) -> list[str]:
 
 
 def _run(targets: Iterable[Target], options: Options, report: str | os.PathLike[str] | None) -> Audit:
-    audit = run(targets, options)
-    if report is not None:
+    subjects = gather(targets)
+    reports = None if report is None else destination(Path(report), subjects, options.only)
+    audit = run(subjects, options)
+    if reports is not None:
         from .report.files import write_reports  # Matplotlib is slow to import
 
-        write_reports(audit, Path(report))
+        write_reports(audit, reports)
     return audit

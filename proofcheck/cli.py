@@ -17,10 +17,12 @@ from .audit.changes import changes
 from .audit.options import Options
 from .audit.results import FORMAT
 from .audit.run import Unrecorded, run
-from .audit.subjects import Target
+from .audit.subjects import Target, gather
 from .language.errors import BadInput
 from .read.written import read_claim
+from .report.destination import destination
 from .report.evidence import printable
+from .report.overwriting import refuse_to_replace
 from .report.terminal import progress_bar, show, show_changes
 from .storage import write_whole
 
@@ -30,7 +32,10 @@ app = typer.Typer(
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+_JSON_HINT = "give --json a file of its own, as in --json results.json"
 
 Only = Annotated[list[str] | None, typer.Option(metavar="ID", help="Check only this claim or step. May be repeated.")]
 Json = Annotated[str | None, typer.Option("--json", metavar="FILE|-", help="Write the results as JSON.")]
@@ -44,6 +49,21 @@ Fresh = Annotated[bool, typer.Option("--fresh", help="Ignore cached verdicts and
 Accept = Annotated[bool, typer.Option("--accept", help="Record the verdicts in proofcheck.lock.")]
 Brief = Annotated[bool, typer.Option("--brief", help="Leave the explanations out of the reports, which is faster.")]
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Claim files, lemma modules or folders.")]
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # slow to import
+
+        print("proofcheck", version("proofcheck"))
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -85,9 +105,10 @@ def explain(
     _finish(list(paths), options, json_to, report)
 
 
-# A formula may start with a minus sign.
-@app.command("try", context_settings={"ignore_unknown_options": True})
+# A formula may start with a minus sign, and then an h anywhere in it would be taken for the option -h.
+@app.command("try", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 def try_(
+    context: typer.Context,
     formula: Annotated[str, typer.Argument(metavar="FORMULA", help="A relation, or a chain such as a <= b < c.")],
     assume: Annotated[list[str] | None, typer.Option(metavar="F", help="A hypothesis. May be repeated.")] = None,
     declare: Annotated[list[str] | None, typer.Option(metavar="NAME:TYPE", help="As in T:int or g:vector[T].")] = None,
@@ -107,6 +128,9 @@ def try_(
     brief: Brief = False,
 ) -> None:
     """Check one formula."""
+    if formula == "-h":
+        print(context.get_help())
+        raise typer.Exit
     claim = read_claim(
         formula, assume=assume or [], declare=_declarations(declare or []), define=define or [], hints=hint or []
     )
@@ -140,8 +164,10 @@ def diff(
 ) -> None:
     """Say what is newly false, no longer proved, repaired or changed, and which results depend on it."""
     found = changes(old, new)
-    show_changes(found, Console(stderr=json_to == "-", highlight=False))
+    if json_to is not None and Path(json_to).exists() and any(map(Path(json_to).samefile, (old, new))):
+        raise BadInput(f"{json_to} is one of the runs to compare, and would be replaced", _JSON_HINT)
     _write_json({"format": FORMAT, "changes": list(map(asdict, found))}, json_to)
+    show_changes(found, Console(stderr=json_to == "-", highlight=False))
     raise typer.Exit(int(any(each.is_loss for each in found)))
 
 
@@ -175,29 +201,46 @@ def _finish(
     if report is not None and not brief and not is_explained:
         options = replace(options, explains="for a report")
     console = Console(stderr=json_to == "-", highlight=False)
+    _check_json_path(json_to)
+    failure = None
     try:
+        subjects = gather(targets)
+        reports = None if report is None else destination(report, subjects, options.only)
         with progress_bar(Console(stderr=True)) as progress:
-            audit = run(targets, options, progress)
+            audit = run(subjects, options, progress)
     except Unrecorded as error:
-        show(error.audit, console, is_explained)
-        raise
+        audit, failure = error.audit, error
     except KeyboardInterrupt:
         print("proofcheck: interrupted; the next run takes the finished verdicts from the cache", file=sys.stderr)
         raise typer.Exit(130) from None
-    show(audit, console, is_explained)
-    if json_to is not None:
-        _write_json(audit.to_json(), json_to)
-    if report is not None:
-        from .report.files import write_reports  # Matplotlib is slow to import
+    # The files come first, since whoever reads the output may close it early.
+    try:
+        if reports is not None:
+            from .report.files import write_reports  # Matplotlib is slow to import
 
-        write_reports(audit, report)
+            write_reports(audit, reports)
+    finally:
+        try:
+            _write_json(audit.to_json(), json_to)
+        finally:
+            show(audit, console, is_explained)
+    for name in (name for group, name in reports.names.items() if name != group) if reports else ():
+        print(printable(f"The report on these claims is {name}. The fuller one is unchanged."), file=sys.stderr)
+    if failure:
+        raise failure
     raise typer.Exit(audit.exit_status)
+
+
+def _check_json_path(json_to: str | None) -> None:
+    if json_to is not None and json_to != "-":
+        refuse_to_replace(Path(json_to), ".json", _JSON_HINT)
 
 
 def _write_json(value: object, json_to: str | None) -> None:
     if json_to == "-":
         print(json.dumps(value), flush=True)
     elif json_to is not None:
+        _check_json_path(json_to)
         write_whole({Path(json_to): json.dumps(value) + "\n"})
 
 

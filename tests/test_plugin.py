@@ -78,3 +78,18 @@ def test_a_quick_run_finds_what_is_false_and_loses_no_proof(project):
     outcomes, run = run_pytest(project, "--proofcheck", "--proofcheck-quick", "my lemmas", "-v")
     assert [outcomes[id][0] for id in ("kept", "known", "edited")] == ["passed", "pytest.xfail", "failure"]
     assert "PASSED (unrefuted)" in run.stdout and "PASSED (proved)" not in run.stdout
+
+
+def test_what_pytest_ignores_is_not_run_and_costs_no_claim(tmp_path):
+    ran = f"open({str(tmp_path / 'ran')!r}, 'w')\nraise RuntimeError\n"
+    for name in ("build/broken.py", "lemmas/skipped/a.py", "lemmas/deep/listed.py", "lemmas/broken.toml"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(ran)
+    (tmp_path / "lemmas/deep/conftest.py").write_text(
+        "import pytest\ncollect_ignore = ['listed.py']\n@pytest.fixture\ndef one():\n    return 1\n"
+    )
+    (tmp_path / "lemmas/deep/test_it.py").write_text("def test_it(one):\n    assert one == 1\n")
+    claim_file(tmp_path / "lemmas/claims.toml", false="x < 1")
+    outcomes, _ = run_pytest(tmp_path, "--proofcheck", "--ignore", "lemmas/broken.toml", "--ignore-glob", "*/skipped")
+    assert {name: kind for name, (kind, _) in outcomes.items()} == {"false": "failure", "test_it": "passed"}
+    assert not (tmp_path / "ran").exists()

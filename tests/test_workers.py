@@ -64,7 +64,7 @@ def cluster(tmp_path):
     try:
         with distributed.Client(scheduler_file=file, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-            yield client, processes[1]
+            yield client, processes
     finally:
         for process in processes:
             process.kill()
@@ -73,7 +73,7 @@ def cluster(tmp_path):
 
 @pytest.mark.slow
 def test_a_cluster_survives_the_loss_of_a_worker(cluster):
-    client, victim = cluster
+    client, (_, victim, _) = cluster
     address = client.scheduler.address
     # Under a budget both workers take a seed, and the first witness calls the other off.
     assert check(NEEDLES[0], cluster=address, budget=600)["needle-0"].verdict == "refuted"
@@ -87,6 +87,22 @@ def test_a_cluster_survives_the_loss_of_a_worker(cluster):
     audit = check(open_claim("first"), open_claim("second"), *NEEDLES, cluster=address)
     assert victim.wait(1) == -signal.SIGKILL
     assert [each.verdict for each in audit] == ["unrefuted"] * 2 + ["refuted"] * 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("lost", [slice(1, 3), slice(0, 1)], ids=["workers", "scheduler"])
+def test_a_run_ends_and_says_so_when_the_cluster_is_lost(cluster, lost):
+    client, processes = cluster
+
+    def kill_in_mid_run():
+        while not any(client.processing().values()):
+            time.sleep(0.02)
+        for process in processes[lost]:
+            process.kill()
+
+    threading.Thread(target=kill_in_mid_run, daemon=True).start()
+    audit = check(open_claim("first"), cluster=client.scheduler.address, budget=600)
+    assert audit.exit_status == 3 and "has lost all its workers" in audit["first"].reason
 
 
 def test_an_address_that_is_none():

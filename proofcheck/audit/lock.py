@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from ..storage import write_whole
 NAME = "proofcheck.lock"
 FORMAT = 1
 MAX_BYTES = 100_000_000
+_MERGE_MARKER = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,16 @@ def read_lock(folder: Path) -> list[Entry]:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"it is larger than {MAX_BYTES // 10**6} MB")
-        stored = json.loads(path.read_text(encoding="utf-8-sig"))
-        if stored["format"] <= FORMAT:
+        text = path.read_text(encoding="utf-8-sig")
+        if marker := _MERGE_MARKER.search(text):
+            line = text.count("\n", 0, marker.start()) + 1
+            hint = "keep either side, as with git checkout --ours, and then run with --accept"
+            error = BadInput(f"the lock file has a merge conflict at line {line}", hint)
+        elif (stored := json.loads(text))["format"] <= FORMAT:
             return [_entry(**each) for each in stored["claims"]]
-        error = BadInput(f"this lock file has format {stored['format']}, from a newer version", "upgrade proofcheck")
+        else:
+            problem = f"this lock file has format {stored['format']}, from a newer version"
+            error = BadInput(problem, "upgrade proofcheck")
     except FileNotFoundError:
         return []
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as cause:

@@ -1,4 +1,4 @@
-"""Where jobs run: in worker processes on this machine, or in the same processes behind a Dask cluster."""
+"""Running jobs in worker processes on this machine."""
 
 from __future__ import annotations
 
@@ -14,9 +14,7 @@ from typing import Any
 from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
 from ..engine.worker import TimedOut, Worker, WorkerFailed
-from ..language.errors import BadInput
 
-_CONNECTING_SECONDS = 10
 _own = threading.local()
 
 
@@ -57,29 +55,3 @@ def local_pool(size: int | None) -> Iterator[Pool]:
         threads.shutdown(cancel_futures=True)
         for worker in workers:
             worker.kill()
-
-
-@contextmanager
-def cluster_pool(address: str) -> Iterator[Pool]:
-    """Dask runs a job again elsewhere if its worker is lost."""
-    try:
-        from distributed import Client, Event
-    except ImportError:
-        hint = "in proofcheck's folder, run pip install '.[cluster]'"
-        raise BadInput("a cluster needs dask.distributed, which is not installed", hint) from None
-    hint = "start `dask scheduler` and `dask worker ADDRESS`, and give the scheduler's address, such as tcp://host:8786"
-    try:
-        client = Client(address, timeout=_CONNECTING_SECONDS, set_as_default=False)
-    except (OSError, ValueError):
-        raise BadInput(f"no Dask scheduler answers at {address}", hint) from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=_CONNECTING_SECONDS)
-        except TimeoutError:
-            raise BadInput(f"the Dask scheduler at {address} has no workers", hint) from None
-        executor = client.get_executor(pure=False)
-        yield Pool(
-            sum(client.nthreads().values()),
-            lambda job, unwanted: executor.submit(run_job, job, unwanted),
-            lambda: Event(client=client),
-        )

@@ -1,8 +1,8 @@
-"""A whole run: gather the claims, decide each, and compare with the lock files."""
+"""A whole run: decide each claim, and compare with the lock files."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -13,15 +13,16 @@ from ..language.slips import slips
 from ..language.verdicts import Finding, Verdict
 from .catalogue import Catalogue
 from .citations import Citations
+from .cluster import cluster_pool
 from .deciding import Deciding, Progress
 from .explaining import explained, inquiries, main_statements
 from .options import Options
 from .parts import Part, flattened
-from .pool import Pool, cluster_pool, local_pool
+from .pool import Pool, local_pool
 from .records import Records
 from .results import Audit, Result
 from .standing import Standing, Standings
-from .subjects import Target, gather, selected
+from .subjects import Subjects, selected
 
 _UNCONFIRMED = (
     "the hypotheses were drafted by a program and may be incomplete, so the paper may be right; "
@@ -37,8 +38,7 @@ class Unrecorded(BadInput):
         self.file, self.audit = cause.file, audit
 
 
-def run(targets: Iterable[Target], options: Options, progress: Progress = lambda *_: None) -> Audit:
-    subjects = gather(targets)
+def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: None) -> Audit:
     claims = selected(subjects.claims, options.only)
     citations = Citations(subjects.catalogue, flattened(claims))
     records, failure = Records(subjects, options.only), None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from ..language.claims import Claim
@@ -14,6 +15,8 @@ from .catalogue import Catalogue
 from .parts import Part, as_part, flattened
 
 Target = Claim | str | os.PathLike[str]
+
+_LOOSE = "claims"  # the report of the claims that come from no file
 
 
 @dataclass(frozen=True)
@@ -29,21 +32,35 @@ def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subje
     given = [each if isinstance(each, Claim) else Path(each) for each in targets]
     loose = [each for each in given if isinstance(each, Claim)]
     refuse_duplicate_ids(loose)
-    claims = [as_part(each, None, "claims") for each in loose]
+    claims = [as_part(each, None, _LOOSE) for each in loose]
     paths = [each for each in given if isinstance(each, Path)]
-    files: dict[Path, None] = {}
+    files: dict[Path, tuple[Path, Path]] = {}  # the path as given, and the folder or file that has one report
     for path in paths:
         for file in claim_files(path):
-            if file.resolve() not in files:
-                files[file.resolve()] = None
-                group = file.resolve().parent.name if path.is_dir() else file.stem
-                claims += [as_part(each, file, group) for each in read_file(file)]
+            source = file.resolve().parent if path.is_dir() else file.parent.resolve() / file.name
+            files.setdefault(file.resolve(), (file, source))
+    groups = _report_names([source for _, source in files.values()], taken=[_LOOSE] if loose else [])
+    claims += [as_part(each, file, groups[source]) for file, source in files.values() for each in read_file(file)]
     if not claims:
         hint = "a claim file has [[claim]] tables, and a lemma module has top-level names that hold Claims"
         raise BadInput(f"there are no claims in {', '.join(map(str, paths)) or 'the input'}", hint)
     catalogue = Catalogue(claims)
     folders = [each.resolve() for each in (*paths, *also_covers) if each.is_dir()]
     return Subjects(catalogue.claims, catalogue, list(files), folders)
+
+
+def _report_names(sources: Sequence[Path], taken: Sequence[str]) -> dict[Path, str]:
+    """Sources with one name get those of the folders above them too. Some disks ignore case."""
+    parts = {each: (*each.parts[1:-1], each.name if each.is_dir() else each.stem) for each in sources}
+    names, used = {}, set(taken)
+    for source, own in parts.items():
+        twins = [each for each in parts.values() if each != own and each[-1].casefold() == own[-1].casefold()]
+        depth = next(n for n in count(1) if all(each[-n:] != own[-n:] for each in twins))
+        stem = "-".join(own[-depth:]) or _LOOSE
+        candidates = (stem if k == 1 else f"{stem}-{k}" for k in count(1))
+        names[source] = next(each for each in candidates if each.casefold() not in used)
+        used.add(names[source].casefold())
+    return names
 
 
 def is_named(id: str, only: Sequence[str]) -> bool:

@@ -13,6 +13,7 @@ from .lemma_module import read_lemma_module
 
 _READERS = {".toml": read_claim_file, ".py": read_lemma_module}
 _PROJECT_FILES = ("pyproject.toml", "ruff.toml", "setup.py", "conftest.py")
+_REPLAY_SCRIPTS = "*_files/replay-*.py"  # of a report
 
 
 def claim_files(path: Path) -> Iterator[Path]:
@@ -31,7 +32,9 @@ def _in_folder(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(
             name for name in folders if _is_listed(name) and not Path(root, name, "pyvenv.cfg").exists()
         )
-        yield from (Path(root, n) for n in sorted(files) if _is_listed(n) and Path(n).suffix.lower() in _READERS)
+        for file in (Path(root, name) for name in sorted(files) if _is_listed(name)):
+            if file.suffix.lower() in _READERS and not file.absolute().match(_REPLAY_SCRIPTS):
+                yield file
 
 
 def _is_listed(name: str) -> bool:

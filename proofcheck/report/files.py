@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from ..audit.results import Audit, Result
 from ..language.verdicts import Verdict
 from ..storage import write_whole
+from .destination import HINT, Destination
 from .markdown import markdown
 from .outline import Outline
+from .overwriting import is_replaceable, refuse_to_replace, with_checksum
 from .page.html import page
 from .plots import plots_of
 from .replay.script import script
@@ -20,24 +21,28 @@ from .review import review
 _OUR_OWN = ("replay-*.py", "region-*.svg", "course-*.svg")
 
 
-def write_reports(audit: Audit, folder: Path) -> None:
+def write_reports(audit: Audit, destination: Destination) -> None:
+    folder = destination.folder
     groups: dict[str, list[Result]] = defaultdict(list)
     for claim in audit.claims:
-        groups[claim._part.group or "claims"].append(claim)
+        groups[destination.names[claim._part.group]].append(claim)
     outlines = [Outline(name, claims) for name, claims in groups.items()]
     files = {folder / path: text for outline in outlines for path, text in _files(outline, audit)}
+    for path in files:
+        refuse_to_replace(path, f".{path.name.rpartition('.')[2]}", HINT)
     write_whole(files)
     # A script for a claim that has since been mended would still accuse it.
     present = {path for each in outlines for pattern in _OUR_OWN for path in (folder / each.folder).glob(pattern)}
     for stale in present - files.keys():
-        stale.unlink(missing_ok=True)
+        if stale.is_file() and is_replaceable(stale, stale.suffix):
+            stale.unlink(missing_ok=True)
 
 
 def _files(outline: Outline, audit: Audit) -> Iterator[tuple[str, str]]:
     plots = {outline.anchor(each): plots_of(each) for each in outline.results}
-    yield f"{outline.name}.md", markdown(outline, plots)
+    yield f"{outline.name}.md", with_checksum(markdown(outline, plots), ".md")
     yield f"{outline.name}.html", page(outline, plots)
-    yield f"{outline.name}.tex", review(outline)
+    yield f"{outline.name}.tex", with_checksum(review(outline), ".tex")
     yield f"{outline.name}.json", _json(Audit(tuple(outline.claims), audit._gone_proofs))
     yield from ((f"{outline.folder}/{e.name}-{anchor}.svg", e.svg) for anchor, own in plots.items() for e in own)
     yield from ((outline.script(each), script(each)) for each in outline.results if each.verdict == Verdict.REFUTED)

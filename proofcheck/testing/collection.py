@@ -34,6 +34,9 @@ class Claims:
 
     def __init__(self, config: pytest.Config) -> None:
         self._config, self._cleanup = config, ExitStack()
+        self._listings: dict[pytest.Collector, pytest.CollectReport] = {}
+        self._reached: set[Path] | None = None  # a path with :: has its file read before this is known
+        self._has_refused = False
         self.is_quick = bool(config.getoption("proofcheck_quick"))
         try:
             self._options = Options(
@@ -58,11 +61,34 @@ class Claims:
         found = (file for path in self._paths for file in claim_files(path) if file.suffix.lower() in (".toml", ".py"))
         return {each.resolve(): None for each in found if not any(map(each.match, patterns))}
 
+    @pytest.hookimpl(wrapper=True, specname="pytest_make_collect_report")
+    def pytest_walk_folders(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        """Has pytest list every folder before any file is read, so that what it ignores is never run."""
+        report = yield
+        if isinstance(collector, pytest.Session):
+            self._reached = set(self._files_under(report))
+        return report
+
+    def _files_under(self, report: pytest.CollectReport) -> Iterator[Path]:
+        for node in report.result:
+            if isinstance(node, pytest.Directory):
+                self._listings[node] = node.ihook.pytest_make_collect_report(collector=node)
+                yield from self._files_under(self._listings[node])
+            else:
+                yield node.path.resolve()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        return self._listings.get(collector)
+
     @cached_property
     def _contents(self) -> dict[Path, list[Part | str]] | BadInput:
         """By file. An id stands for a recorded proof that is gone, and goes to the lock file if its own is too."""
+        files = [each for each in self._files if self._reached is None or each in self._reached]
         try:
-            subjects = gather(self._files, also_covers=[each for each in self._paths if each.is_dir()])
+            subjects = gather(files, also_covers=[each for each in self._paths if each.is_dir()])
             self._citations = Citations(subjects.catalogue, flattened(subjects.claims))
             self._records = Records(subjects, ())
         except BadInput as error:
@@ -97,7 +123,8 @@ class Claims:
 
     def tests_in(self, file: ClaimFile) -> Iterator[pytest.Item]:
         if isinstance(self._contents, BadInput):
-            if file.path.resolve() == next(iter(self._files), file.path.resolve()):
+            if not self._has_refused:
+                self._has_refused = True
                 raise file.CollectError("\n".join(map(printable, str(self._contents).split("\n"))))
             return
         for each in self._contents.get(file.path.resolve(), ()):
