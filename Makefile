@@ -35,7 +35,7 @@ bench: .venv/installed-bench
 gpu:
 	$(PYTHON) -m venv .venv-cuda$(CUDA)
 	.venv-cuda$(CUDA)/bin/pip install --quiet --editable '.[cuda$(CUDA)]' pytest
-	.venv-cuda$(CUDA)/bin/pytest -m gpu
+	.venv-cuda$(CUDA)/bin/pytest -m gpu tests/test_cuda.py
 	.venv-cuda$(CUDA)/bin/python -m benchmarks.gpu
 
 $(BIN)/python:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
+
+from platformdirs import user_cache_path
 
 from .language.errors import BadInput
 
@@ -43,15 +45,18 @@ def _put_in_place(drafts: Mapping[Path, Path]) -> None:
         draft.replace(target)
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("PROOFCHECK_CACHE") or user_cache_path("proofcheck"))
+
+
 @contextmanager
 def alone_in(folders: Iterable[Path]) -> Iterator[None]:
-    """Waits for other runs that hold these folders. Windows and some network disks cannot lock one."""
-    with ExitStack() as held:
-        if sys.platform != "win32":
-            import fcntl
+    """Waits for this user's other runs that hold these folders. The locks are kept apart, so as to leave no litter."""
+    from filelock import FileLock  # slow to import
 
-            for folder in sorted(folders):
-                with suppress(OSError):
-                    held.callback(os.close, handle := os.open(folder, os.O_RDONLY))
-                    fcntl.flock(handle, fcntl.LOCK_EX)
+    with ExitStack() as held:
+        for folder in sorted(folders):
+            name = hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+            with suppress(OSError):  # a home that cannot be written must not stop the run
+                held.enter_context(FileLock(user_cache_path("proofcheck") / "locks" / name))
         yield

@@ -55,3 +55,17 @@ def test_users_text_stays_text(tmp_path):
     report = (tmp_path / "out" / "claims.md").read_text(encoding="utf-8")
     assert "[red]<b>" in run.stdout and "\x1b" not in run.stdout + report
     assert r"## \[red\]\<b\>\*a\*\|\`b\`" in report and r"\[x\](y) \# z" in report
+
+
+@pytest.mark.parametrize(
+    ("arguments", "output"),
+    [
+        (["--version"], "proofcheck 0."),
+        (["-h"], "Usage"),
+        (["try", "-h"], "--assume"),
+        (["try", "-h < 1 - h"], "proved"),
+    ],
+)
+def test_version_and_help(tmp_path, arguments, output):
+    run = command(*arguments, cwd=tmp_path)
+    assert run.returncode == 0 and output in run.stdout

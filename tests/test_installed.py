@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -11,7 +12,13 @@ from .helpers import ROOT
 pytestmark = pytest.mark.slow
 
 
-def test_the_wheel(tmp_path):
+def lowest_versions():
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    return [each.partition(",")[0].replace(">=", "==") for each in needs]
+
+
+@pytest.mark.parametrize("pins", [[], lowest_versions()], ids=["newest", "lowest"])
+def test_the_wheel(tmp_path, pins):
     def run(*program):
         done = subprocess.run(program, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
@@ -24,10 +31,12 @@ def test_the_wheel(tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "./source")
     shutil.rmtree(source)
     run(sys.executable, "-m", "venv", "venv")
-    run(programs / "pip", "install", "--no-compile", *tmp_path.glob("*.whl"), "pytest")
+    run(programs / "pip", "install", "--no-compile", *tmp_path.glob("*.whl"), "pytest", *pins)
 
+    assert "--report" in run(programs / "proofcheck", "check", "--help")
+    assert "explain" in run(programs / "proofcheck", "-h")
     run(programs / "proofcheck", "init", "my claims")
-    assert "5 proved" in run(programs / "proofcheck", "check", "my claims", "--report", "out", "--brief")
+    assert "5 proved" in run(programs / "proofcheck", "check", "my claims", "--report", "out", "--accept")
     assert "<math" in (tmp_path / "out" / "my claims.html").read_text("utf-8")
     assert "5 passed" in run(programs / "pytest", "--proofcheck", "my claims")
     assert "Claims: 1" in run(programs / "proofcheck", "draft", ROOT / "examples" / "decay.tex", "-o", "decay.toml")

@@ -69,3 +69,11 @@ def test_running_out_of_time_keeps_an_entry_unless_the_claim_was_edited(claims):
     assert check(claims, accept=True, budget=1e-6, fresh=True)["a"].verdict != "proved"
     assert check(claims)["a"].recorded
     assert check(claim_file(claims, a="x**4 >= 0"), accept=True, budget=1e-6)["a"].recorded
+
+
+def test_a_merge_conflict_is_named(claims, tmp_path):
+    check(claims, accept=True)
+    head, entry, end = (lock := tmp_path / "proofcheck.lock").read_text().splitlines()
+    lock.write_text("\n".join([head, "<<<<<<< HEAD", entry, "=======", entry, ">>>>>>> other", end]))
+    with pytest.raises(BadInput, match="merge conflict at line 2"):
+        check(claims)

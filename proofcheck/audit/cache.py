@@ -6,7 +6,6 @@ It lies in the user's own cache folder and never beside the claims, so that no r
 from __future__ import annotations
 
 import hashlib
-import os
 import pickle
 import re
 import shutil
@@ -20,8 +19,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
 from ..diagnose.explanation import Explanation
 from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
@@ -31,7 +28,7 @@ from ..language.points import Point, to_json
 from ..language.statement import spelled
 from ..language.verdicts import Finding, Verdict
 from ..prove.request import Request
-from ..storage import write_whole
+from ..storage import cache_folder, write_whole
 
 DEPENDENCIES = ("hypothesis", "llvmlite", "mpmath", "numpy", "python-flint", "sympy", "z3-solver")
 
@@ -53,7 +50,7 @@ class Cache:
 
     @cached_property
     def _folder(self) -> Path:
-        root = Path(os.environ.get("PROOFCHECK_CACHE") or user_cache_path("proofcheck"))
+        root = cache_folder()
         with suppress(OSError):
             for each in root.iterdir():
                 is_ours = re.fullmatch("verdicts-[0-9a-f]{64}", each.name) and not each.name.endswith(tool_version())

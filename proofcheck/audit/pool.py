@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..diagnose.inquiry import Inquiry
@@ -40,6 +40,8 @@ def run_job(job: Job | Inquiry, unwanted: Any) -> Any:
     except TimedOut:
         return job.given_up(f"the evaluation was stopped after {job.patience:.0f} s", time.monotonic() - started, True)
     except WorkerFailed as error:
+        if isinstance(job, Job) and job.device == "auto" and job.budget is not None:
+            return run_job(replace(job, device="cpu"), unwanted)  # a GPU's driver can take the process with it
         return job.given_up(str(error), time.monotonic() - started, False)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import time
-from contextlib import suppress
 from dataclasses import replace
 
 from ..certify.judge import judge
@@ -58,6 +57,7 @@ class _Decision:
         self._examiner, self._deadline = self._hunt.examiner, started + (job.budget or math.inf)
         self._answer = Answer()
         self._request: Request | None = None
+        self._warnings: tuple[str, ...] = ()
 
     def finding(self) -> Finding:
         hunt, job = self._hunt, self._job
@@ -73,12 +73,22 @@ class _Decision:
         self._prove(_PROVING_WORK if job.budget is None else math.inf, share=0.5)
         is_long = job.budget is not None and self._seconds_left > _WORTH_A_GPU_SECONDS
         if is_long and job.device == "auto" and self._is_open:
-            with suppress(BadInput):
-                hunt.use(Device(gpu()))
+            self._search_on_a_gpu()
         proof = self._answer.proof
         if not (proof and proof.is_vacuous) and (proof or job.budget is not None):
             hunt.run(DEFAULT_WORK * job.effort if job.budget is None else math.inf, wants_example=proof is not None)
         return self._verdict()
+
+    def _search_on_a_gpu(self) -> None:
+        """If there is none, or it fails, the CPU has the time that is left."""
+        try:
+            self._hunt.use(Device(gpu()))
+            self._hunt.run(math.inf)
+        except BadInput:
+            pass
+        except Exception as error:  # CuPy's errors have no common class
+            self._warnings += (f"the GPU failed, and the search went on on the CPU: {type(error).__name__}: {error}",)
+        self._hunt.use(None)
 
     @property
     def _is_open(self) -> bool:
@@ -108,7 +118,7 @@ class _Decision:
         if answer.proof and (hunt.is_settled or (answer.proof.is_vacuous and is_admissible)):
             return Finding(Verdict.ERROR, reason=CLASH)
         witnesses = hunt.shrunk(self._job.effort) if examiner.witnesses else None
-        warnings = () if hunt.is_settled else hunt.warnings
+        warnings = self._warnings + (() if hunt.is_settled else hunt.warnings)
         if undefined := hunt.undefined_point():
             point, cause = undefined
             warnings += (f"a side is undefined{' at ' if point else ''}{described(point)}, because of {cause}",)
@@ -134,7 +144,7 @@ class _Decision:
             left_to_prove=answer.left,
             warnings=(*warnings, *answer.warnings),
             out_of_time=answer.out_of_time or bool(answer.proof and hunt.meter.is_spent),
-            is_by_mishap=any(each.startswith(_PROVER_FAILED) for each in answer.warnings),
+            is_by_mishap=bool(self._warnings) or any(each.startswith(_PROVER_FAILED) for each in answer.warnings),
         )
 
 

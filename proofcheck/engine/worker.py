@@ -144,13 +144,16 @@ def serve(name: str) -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    requests: SimpleQueue[bytes] = SimpleQueue()
-    # The pipe closes when the parent dies, however it dies.
-    _listen(os.fdopen(0, "rb"), requests.put, lambda: os._exit(0))
+    # On Windows, loading NumPy or SciPy hangs while a thread is reading standard input (NumPy's issue 24290).
+    pipe = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     gc.disable()  # imports make no garbage
     function = resolve_name(name)
     gc.freeze()
     gc.enable()
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    _listen(pipe, requests.put, lambda: os._exit(0))  # the pipe closes when the parent dies, however it dies
     while True:
         request = requests.get()
         try:

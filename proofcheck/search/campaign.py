@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import contextlib
-import tempfile
 from collections.abc import Callable
 from functools import cache
 
 from hypothesis import HealthCheck, Phase, Verbosity, configuration, given, seed, settings, target
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky
-from hypothesis.internal.conjecture import providers
 
+from ..storage import cache_folder
 from .regimes import Choose
+
+# Hypothesis mixes integers of 100 or more from the source of loaded modules into its draws. Smaller draws depend on
+# the seed alone.
+_SMALL = 100
 
 
 class Broken(Exception):
@@ -20,23 +23,16 @@ class Broken(Exception):
 
 
 @cache
-def _isolate() -> None:
-    """Hypothesis mixes constants from whatever modules are loaded into its draws, and caches them on disk."""
-    none = providers.Constants()  # type: ignore[attr-defined]
-    providers._get_local_constants = lambda: none
-    # Only the name is kept, since a worker that is killed cannot tidy up. Nothing is left for Hypothesis to store.
-    with tempfile.TemporaryDirectory(prefix="proofcheck-") as folder:
-        configuration.set_hypothesis_home_dir(folder)
-
-
-@cache
 def _up_to(most: int) -> st.SearchStrategy[int]:
-    return st.integers(0, most)
+    if most < _SMALL:
+        return st.integers(0, most)
+    digits = st.tuples(_up_to(most // _SMALL), _up_to(_SMALL - 1))
+    return digits.map(lambda each: (each[0] * _SMALL + each[1]) % (most + 1))
 
 
 def campaign(explore: Callable[[Choose], float | None], examples: int, number: int) -> None:
     """`explore` gives a regime's score, or raises Broken."""
-    _isolate()
+    configuration.set_hypothesis_home_dir(cache_folder() / "hypothesis")  # or it would write into the user's folder
 
     @seed(number)
     @settings(

@@ -64,7 +64,7 @@ class Hunt:
         self._first_found: float | None = None
         self._is_opened = self._wants_example = False
 
-    def use(self, device: Device) -> None:
+    def use(self, device: Device | None) -> None:
         self.floats.device = device
 
     @property

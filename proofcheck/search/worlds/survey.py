@@ -52,7 +52,7 @@ class Survey:
         self._breaking: World | None = None
         self._trouble = ""
 
-    def use(self, device: Device) -> None:
+    def use(self, device: Device | None) -> None:
         self.device = device
 
     def _add_world(self) -> None:
@@ -121,8 +121,7 @@ class Survey:
                 search = self._worlds[world := next(self._turns)]
                 before, search.meter.deadline = search.meter.spent, self.meter.deadline
                 turn = _TURN * (1 + math.sqrt(self.meter.spent / SECOND))
-                if self.device:
-                    search.use(self.device)
+                search.use(self.device)
                 try:
                     search.run(turn, wants_example=wants_example and search.meter.spent == 0)
                 except Unsupported as why:

@@ -136,7 +136,7 @@ class Trials:
                     if (plan := self._plan(next(self._numbers))) and (start := self._start(plan)):
                         self._try(start)
 
-    def use(self, device: Device) -> None:
+    def use(self, device: Device | None) -> None:
         self._paths.device = device
 
     def plainer(self, point: Point, is_wanted: Callable[[Point], bool]) -> Point:
