@@ -104,7 +104,8 @@ def check(
 ) -> Audit:
     """Check Claims, claim files, lemma modules and folders. The options are those of the command line.
 
-    Raises BadInput where the command would exit with status 2.
+    Raises BadInput for a path, a file or an option that cannot be used. A bad formula in a claim file leaves its own
+    claim `untested`, and makes the `exit_status` 2.
     """
     options = Options(_ids(only), budget, seed, jobs, device, cluster, fresh, accept)
     return _run(targets, options if report is None or brief else replace(options, explains="for a report"), report)

@@ -226,9 +226,15 @@ def _finish(
             show(audit, console, is_explained)
     for name in (name for group, name in reports.names.items() if name != group) if reports else ():
         print(printable(f"The report on these claims is {name}. The fuller one is unchanged."), file=sys.stderr)
+    for unread in audit._bad_input:
+        _complain(unread)
     if failure:
         raise failure
     raise typer.Exit(audit.exit_status)
+
+
+def _complain(error: BadInput) -> None:
+    print("proofcheck:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
 
 
 def _check_json_path(json_to: str | None) -> None:
@@ -250,7 +256,7 @@ def run_command() -> None:
     try:
         app()
     except BadInput as error:
-        print("proofcheck:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+        _complain(error)
         sys.exit(2)
     except OSError as error:
         print(f"proofcheck: {printable(str(error))}", file=sys.stderr)

@@ -21,6 +21,7 @@ class Drafted:
         self.text = draft_of(paper).text
         paper.with_suffix(".toml").write_text(self.text, encoding="utf-8")
         self.claims = {each.id: each for each in read_file(paper.with_suffix(".toml"))}
+        assert not any(each._origin.bad_input for each in self.claims.values())
         self.tables = {each["id"]: each for each in tomllib.loads(self.text).get("claim", [])}
         self.goals = [str(parts_of(each)[0].statement.goal) for each in self.claims.values()]
 

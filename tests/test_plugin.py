@@ -56,8 +56,9 @@ def test_selection_and_bad_input(project):
     assert list(run_pytest(project, "--proofcheck", "my lemmas", "-k", "step-1")[0]) == ["new/step-1"]
     assert list(run_pytest(project, "--proofcheck", "my lemmas/claims.toml::known")[0]) == ["known"]
     claim_file(project / "my lemmas" / "typo.toml", a="lg(x) < 1")
-    _, run = run_pytest(project, "--proofcheck", "my lemmas")
-    assert run.returncode == 2 and "unknown function lg" in run.stdout and "Traceback" not in run.stdout
+    outcomes, run = run_pytest(project, "--proofcheck", "my lemmas")
+    assert outcomes["a"][0] != "passed" and "known" in outcomes
+    assert run.returncode == 1 and "unknown function lg" in run.stdout and "Traceback" not in run.stdout
 
 
 def test_a_run_that_does_not_ask_is_unchanged(tmp_path):
@@ -93,3 +94,9 @@ def test_what_pytest_ignores_is_not_run_and_costs_no_claim(tmp_path):
     outcomes, _ = run_pytest(tmp_path, "--proofcheck", "--ignore", "lemmas/broken.toml", "--ignore-glob", "*/skipped")
     assert {name: kind for name, (kind, _) in outcomes.items()} == {"false": "failure", "test_it": "passed"}
     assert not (tmp_path / "ran").exists()
+
+
+def test_an_undefined_side_is_shown_with_a_pass(tmp_path):
+    claim_file(tmp_path / "claims.toml", a="log(x) <= x - 1")
+    outcomes, run = run_pytest(tmp_path, "--proofcheck", "claims.toml")
+    assert outcomes["a"][0] == "passed" and "claims.toml::a: a side is undefined at x =" in run.stdout

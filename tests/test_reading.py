@@ -120,7 +120,7 @@ def test_bad_formulas(show, define, message):
 def test_bad_files(tmp_path, text, message):
     (path := tmp_path / "claims.toml").write_text(text, encoding="utf-8")
     with pytest.raises(BadInput, match=message) as raised:
-        read_file(path)
+        raise read_file(path)[0]._origin.bad_input  # a bad formula is kept with its claim
     assert str(raised.value).startswith(str(path))
 
 

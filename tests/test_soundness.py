@@ -51,6 +51,12 @@ def test_a_mean_does_not_capture_a_random_value(formula):
         theory.substitute(term, {"k": Name("N") + 1})
 
 
+@pytest.mark.parametrize(("length", "define"), [("floor(E(c))", []), ("n", ["n = floor(E(c))"])])
+def test_no_length_holds_a_mean(length, define):
+    with pytest.raises(BadInput, match="cannot depend on a mean"):
+        statement("a[1] > c", declare=f"c:real a:real[{length}]", define=define)
+
+
 def test_the_core_has_one_substitution():
     importers = {
         path.name
@@ -63,7 +69,13 @@ def test_the_core_has_one_substitution():
 
 @pytest.mark.parametrize(
     "id",
-    ["cited-at-an-infinite-mean", "cited-between-integers", "cited-between-integers-folded", "cited-where-undefined"],
+    [
+        "cited-at-an-infinite-mean",
+        "cited-between-integers",
+        "cited-between-integers-folded",
+        "cited-between-integers-in-a-law",
+        "cited-where-undefined",
+    ],
 )
 def test_a_lemma_gives_no_more_than_was_proved(requests, id):
     request = requests[id]

@@ -23,6 +23,7 @@ class Catalogue:
         self._by_assertion: dict[str, list[Part]] = defaultdict(list)
         self._met: set[Claim] = set()
         self._outside: list[Part] = []
+        self._unread = [each for each in claims if each.origin.bad_input]
         for claim in claims:
             self._add(claim)
         for claim in claims:
@@ -81,7 +82,7 @@ class Catalogue:
         if isinstance(citation.claim, Claim):
             return _nearby(self._same(citation.claim), citer)[0]
         for id in self._spellings(citation, citer):
-            if parts := self._by_id.get(id):
+            if parts := self._by_id.get(id) or [each for each in self._unread if each.stands_for(id)]:
                 return _nearby(parts, citer)[0]
         if citation.id in book():
             return None
@@ -98,6 +99,7 @@ class Catalogue:
                 found = [each for each in found if assertion_of(each.step.id) != assertion_of(citer.step.id)]
             else:
                 found = self._by_id.get(id) or self._by_assertion.get(id, [])
+                found = found or [each for each in self._unread if each.stands_for(id)]
             if found:
                 return _nearby(found, citer)
         raise self._unknown(citation, citer)

@@ -20,6 +20,10 @@ class Part:
     is_step: bool = False
     is_obligation: bool = False  # it checks the hypotheses of a result that is applied
 
+    def stands_for(self, id: str) -> bool:
+        """A claim that cannot be read stands for the steps that it would have."""
+        return self.origin.bad_input is not None and (id == self.step.id or id.startswith(f"{self.step.id}/"))
+
     @cached_property
     def folder(self) -> Path:
         return Path.cwd() if self.file is None else self.file.resolve().parent

@@ -41,7 +41,7 @@ class Records:
         return entry if entry and entry.meaning == part.step.statement.meaning else None
 
     def is_recorded(self, part: Part, verdict: Verdict) -> bool:
-        return (entry := self.unedited(part)) is not None and entry.verdict == verdict
+        return not part.origin.bad_input and (entry := self.unedited(part)) is not None and entry.verdict == verdict
 
     def was_proved(self, part: Part) -> bool:
         return (entry := self.entry(part)) is not None and entry.verdict == Verdict.PROVED
@@ -54,7 +54,12 @@ class Records:
     def _gone(self) -> list[tuple[Path, Entry]]:
         """Entries that this run should have met, and did not."""
         met = {id(self.entry(part)) for part in self._parts}
-        files = set(self._subjects.files)
+        files, unread = set(self._subjects.files), [each for each in self._parts if each.origin.bad_input]
+
+        def may_be_unread(folder: Path, entry: Entry) -> bool:
+            """The step that checks a result's hypotheses is missing too, while that result cannot be read."""
+            is_obligation = bool(unread) and entry.id.rpartition("/")[2].startswith("uses-")
+            return is_obligation or any(each.folder == folder and each.stands_for(entry.id) for each in unread)
 
         def is_covered(file: Path) -> bool:
             return file in files or (not file.exists() and any(map(file.is_relative_to, self._subjects.folders)))
@@ -67,6 +72,7 @@ class Records:
             and id(entry) not in met
             and is_named(entry.id, self._only)
             and is_covered(folder / entry.file)
+            and not may_be_unread(folder, entry)
         ]
 
     def gone_proofs(self) -> list[tuple[Path, str]]:
@@ -74,7 +80,7 @@ class Records:
         return [(folder / entry.file, entry.id) for folder, entry in self._gone() if entry.verdict == Verdict.PROVED]
 
     def accept(self, findings: Mapping[Part, Finding]) -> None:
-        """A failure of the tool leaves the old entry, and so does a lack of time unless the claim has been edited."""
+        """A failure of the tool or a bad formula leaves the old entry. So does a lack of time, unless it was edited."""
         with alone_in(self._entries):
             self._load({folder: read_lock(folder) for folder in self._entries})  # another run may have written
             entries = self._updated(findings)
@@ -85,7 +91,8 @@ class Records:
         fresh = {
             part: finding
             for part, finding in findings.items()
-            if finding.verdict != Verdict.ERROR and not (finding.out_of_time and self.unedited(part))
+            if finding.verdict != Verdict.ERROR and not part.origin.bad_input
+            if not (finding.out_of_time and self.unedited(part))
         }
         stale = {id(entry) for _, entry in self._gone()}
         for part in fresh:

@@ -9,10 +9,12 @@ from html import escape
 from typing import Any
 
 from ..diagnose.explanation import Explanation, as_json
+from ..language.errors import BadInput
 from ..language.latex import latex
 from ..language.mathml import mathml
 from ..language.points import Point, described, to_json
 from ..language.readings import PRINTED, is_damaged, reading_of
+from ..language.slips import fractional_counts
 from ..language.verdicts import Counterexample, Finding, Verdict
 from .citations import Grounds
 from .parts import Part
@@ -57,6 +59,10 @@ class Result:
         return self._lost_proof or (self.verdict in _FINDINGS and not self.recorded)
 
     @property
+    def _taken_as_reals(self) -> list[str]:
+        return fractional_counts(self.witness or {}, self._part.step.undeclared)
+
+    @property
     def _read_as(self) -> tuple[tuple[str, str], ...]:
         """Said once, with the claim."""
         return () if self._part.is_step else self._part.origin.read_as
@@ -87,7 +93,13 @@ class Audit:
         return {each.id: each for each in self}
 
     @property
+    def _bad_input(self) -> list[BadInput]:
+        return [error for each in self.claims if (error := each._part.origin.bad_input)]
+
+    @property
     def exit_status(self) -> int:
+        if self._bad_input:
+            return 2
         if any(each.verdict == Verdict.ERROR for each in self):
             return 3
         return int(bool(self._gone_proofs) or any(each._is_news for each in self))

@@ -9,7 +9,7 @@ from itertools import count
 from ..diagnose.explanation import Explanation
 from ..engine.job import CLASH
 from ..language.errors import BadInput
-from ..language.slips import slips
+from ..language.slips import fractional_counts, slips
 from ..language.verdicts import Finding, Verdict
 from .catalogue import Catalogue
 from .citations import Citations
@@ -87,7 +87,9 @@ def _explained(
 
 
 def result_of(part: Part, finding: Finding, records: Records, citations: Citations, standing: Standing) -> Result:
-    warnings = [*slips(part.step.statement), *finding.warnings]
+    warnings = [*slips(part.step.statement, part.step.undeclared), *finding.warnings]
+    for name in fractional_counts(finding.simplest.point if finding.simplest else {}, part.step.undeclared):
+        warnings.append(f"{name} is undeclared, so it was taken as a real: if it counts, declare it as int")
     if not part.origin.is_confirmed and finding.verdict in (Verdict.REFUTED, Verdict.LIKELY_FALSE):
         warnings.append(_UNCONFIRMED)
     is_unproved = records.was_proved(part) and finding.verdict != Verdict.PROVED

@@ -70,6 +70,7 @@ def is_named(id: str, only: Sequence[str]) -> bool:
 
 def selected(claims: list[Part], only: Sequence[str]) -> list[Part]:
     """A step whose claim is not named stands by itself."""
+    only = [next((claim.step.id for claim in claims if claim.stands_for(each)), each) for each in only]
     ids = [part.step.id for part in flattened(claims)]
     for wanted in only:
         if not any(is_named(id, [wanted]) for id in ids):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -150,15 +150,33 @@ def judged(statement: Statement, point: Point, outcomes: Sequence[Evaluator]) ->
         for variable, each in product(statement.variables.values(), outcomes):
             if variable.length is not None and len(each.given[variable.name]) != max(0, each.index(variable.length)):
                 return Judgement(Outcome.INADMISSIBLE)
-        if not all(each.value(hypothesis) for hypothesis in statement.hypotheses for each in needed(hypothesis)):
-            return Judgement(Outcome.INADMISSIBLE)
     except Undefined:
         return Judgement(Outcome.INADMISSIBLE)
+    if refusal := _inadmissible(
+        (each, hypothesis) for hypothesis in statement.hypotheses for each in needed(hypothesis)
+    ):
+        return refusal
     try:
         found = [_of_goal(statement, point, each) for each in needed(statement.goal)]
     except Undefined as why:
         return Judgement(Outcome.UNDEFINED, reason=str(why))
     return min(found, key=lambda each: (Outcome.BREAKS, Outcome.TOO_CLOSE, Outcome.HOLDS).index(each.outcome))
+
+
+def _inadmissible(checks: Iterable[tuple[Evaluator, Term]]) -> Judgement | None:
+    """It has a reason if a hypothesis is undefined and none is false."""
+    reason = ""
+    for evaluator, hypothesis in checks:
+        try:
+            if not evaluator.value(hypothesis):
+                return Judgement(Outcome.INADMISSIBLE)
+        except Undefined as why:
+            reason = reason or str(why)
+        except (Undecided, OutOfSteps):
+            if not reason:
+                raise
+            return Judgement(Outcome.INADMISSIBLE)
+    return Judgement(Outcome.INADMISSIBLE, reason=reason) if reason else None
 
 
 def _of_goal(statement: Statement, point: Point, evaluator: Evaluator) -> Judgement:

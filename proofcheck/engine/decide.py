@@ -45,7 +45,15 @@ def _replayed(job: Job) -> Finding | None:
     witnesses = [found for point in job.suspects if (found := judge(job.statement, point).counterexample)]
     if not witnesses:
         return None
-    return Finding(Verdict.REFUTED, witnesses[0], max(witnesses, key=lambda each: each.violation))
+    warnings = () if job.suspects_only else _undefined_side(search_for(job.statement, job.seed))
+    return Finding(Verdict.REFUTED, witnesses[0], max(witnesses, key=lambda each: each.violation), warnings=warnings)
+
+
+def _undefined_side(hunt: Hunt | Survey) -> tuple[str, ...]:
+    if (undefined := hunt.undefined_point()) is None:
+        return ()
+    point, cause = undefined
+    return (f"a side is undefined{' at ' if point else ''}{described(point)}, because of {cause}",)
 
 
 class _Decision:
@@ -114,16 +122,16 @@ class _Decision:
 
     def _verdict(self) -> Finding:
         hunt, examiner, answer = self._hunt, self._examiner, self._answer
+        is_late = hunt.meter.is_spent
+        sliver = "" if hunt.is_settled else hunt.sliver()
+        warnings = self._warnings + (() if hunt.is_settled else hunt.warnings) + _undefined_side(hunt)
         is_admissible = examiner.example is not None or examiner.undefined is not None
         if answer.proof and (hunt.is_settled or (answer.proof.is_vacuous and is_admissible)):
             return Finding(Verdict.ERROR, reason=CLASH)
-        witnesses = hunt.shrunk(self._job.effort) if examiner.witnesses else None
-        warnings = self._warnings + (() if hunt.is_settled else hunt.warnings)
-        if undefined := hunt.undefined_point():
-            point, cause = undefined
-            warnings += (f"a side is undefined{' at ' if point else ''}{described(point)}, because of {cause}",)
-        if witnesses:
-            return Finding(Verdict.REFUTED, *witnesses, warnings=warnings)
+        if examiner.witnesses:
+            return Finding(Verdict.REFUTED, *hunt.shrunk(self._job.effort), warnings=warnings)
+        if sliver and not hunt.is_settled:
+            return Finding(Verdict.UNTESTED, reason=sliver, warnings=warnings)
         if answer.proof and (answer.proof.is_vacuous or examiner.example is not None):
             verdict = Verdict.VACUOUS if answer.proof.is_vacuous else Verdict.PROVED
             return Finding(
@@ -135,15 +143,14 @@ class _Decision:
             )
         finding = hunt.open_finding()
         if finding.verdict != Verdict.UNREFUTED:
-            is_late = finding.verdict == Verdict.UNTESTED and hunt.meter.is_spent
-            return replace(finding, warnings=warnings, out_of_time=is_late)
+            return replace(finding, warnings=warnings, out_of_time=is_late and finding.verdict == Verdict.UNTESTED)
         if answer.proof:
             warnings += ("it is proved wherever it is defined, but no such point could be certified",)
         return replace(
             finding,
             left_to_prove=answer.left,
             warnings=(*warnings, *answer.warnings),
-            out_of_time=answer.out_of_time or bool(answer.proof and hunt.meter.is_spent),
+            out_of_time=answer.out_of_time or bool(answer.proof and is_late),
             is_by_mishap=bool(self._warnings) or any(each.startswith(_PROVER_FAILED) for each in answer.warnings),
         )
 

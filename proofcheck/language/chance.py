@@ -115,6 +115,11 @@ class Chance:
         for term in filter(is_standing, subterms(goal, *self.conditions, *bodies)):
             raise BadInput(f"{term} can only be a hypothesis", "let it stand by itself in assume", term=term)
         fixed = [each.length for each in self._variables.values() if each.length is not None]
+        for length in fixed:
+            needed = reachable(length.free, self._definitions) & self._definitions.keys()
+            if any(map(is_expectation, subterms(length, *(e for n in needed for e in self._definitions[n].bodies)))):
+                hint = "give the length a name of its own, and relate the two in a hypothesis"
+                raise BadInput("a length cannot depend on a mean", hint, term=length)
         fixed += [part for each in self.properties for part in each.parts[1:]]
         for each in self.structures:
             self._check_names(each)

@@ -16,6 +16,7 @@ from .latex import latex
 from .signatures import Kind
 from .statement import Statement, kinds_of, state
 from .terms import ONE, Name, Term, as_term
+from .undeclared import Undeclared
 
 Proofs: TypeAlias = "Argument | Claim | str | Iterable[Proofs]"
 
@@ -34,6 +35,7 @@ class Step:
     names: Mapping[Term, str] = field(default_factory=dict)  # of hypotheses
     note: str = ""
     untested: str = ""  # why there is no statement
+    undeclared: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Origin:
     repairs: tuple[Citation, ...] = ()
     read_as: tuple[tuple[str, str], ...] = ()  # each formula in LaTeX, and the same in the plain syntax
     is_confirmed: bool = True  # a draft's hypotheses are not
+    bad_input: BadInput | None = None  # why its formulas could not be read
 
 
 class Claim:
@@ -202,7 +205,11 @@ class _Assembly:
             whole = _Draft(each.link, (*whole.hints, *each.hints), (*whole.uses, *each.uses))
         in_steps = [term for each in drafts for term in (each.link.goal, *each.link.given)]
         parts = tuple(cite(each) for each in pieces if not isinstance(each, Argument))
-        return replace(self._step(id, whole, hypotheses, shared, in_steps), parts=parts), *steps
+        own_step = replace(self._step(id, whole, hypotheses, shared, in_steps), parts=parts)
+        declared, definitions = self._declarations.variables, self._definitions
+        kinds = kinds_of(tuple(declared.values()), tuple(definitions.values()))
+        Undeclared([goal, *in_steps], hypotheses, declared, definitions, kinds).check()
+        return own_step, *steps
 
     def _assumed(self, conditions: Iterable[tuple[Term, str]]) -> list[Term]:
         stripped = [(self._declarations.strip(each), name) for each, name in conditions]
@@ -233,7 +240,8 @@ class _Assembly:
         statement = state(link.goal, hypotheses, declared, definitions, also_free)
         known = statement.variables.keys() | statement.definitions.keys()
         setting = statement if names <= known else state(link.goal, hypotheses, declared, definitions, names)
-        return Step(id, statement, setting, link.by, draft.hints, draft.uses, names=self._names, note=link.note)
+        step = Step(id, statement, setting, link.by, draft.hints, draft.uses, names=self._names, note=link.note)
+        return replace(step, undeclared=frozenset(statement.variables.keys() - declared.keys()))
 
 
 def _names_any(cited: str, ids: Iterable[str]) -> bool:

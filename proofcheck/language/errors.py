@@ -36,6 +36,12 @@ class BadInput(Exception):
         self.file = ""
         self.claim = ""
 
+    def in_one_line(self) -> str:
+        """Without the file and the claim."""
+        part = self.place.formula[self.place.start : self.place.end] if self.place else self.term
+        where = "" if part is None or part == "" else f", at `{' '.join(str(part).split())[: 2 * _SHOWN_AROUND]}`"
+        return f"{self.problem}{where}" + (f"; {self.hint}" if self.hint else "")
+
     def __str__(self) -> str:
         where = [self.file, self.claim and f"claim '{self.claim}'", self.place and f"column {self.place.start + 1}"]
         location = ", ".join(part for part in where if part)

@@ -8,9 +8,10 @@ from fractions import Fraction
 
 from .greek import ACCENTS, LETTERS, SPELLINGS
 from .points import Value, written
-from .signatures import RELATIONS
+from .signatures import QUANTIFIERS, RELATIONS
 from .terms import ONE, Apply, Call, Item, Name, Number, Over, Term
 from .text import decimal_text
+from .traverse import is_counted_by, subterms
 
 # A sum over an index reaches to the next + or -, so it can only be the last of a product's factors.
 _QUANTIFIED, _OR, _AND, _RELATION, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
@@ -73,13 +74,25 @@ def _write(term: Term) -> tuple[str, int]:
 
 def _over(term: Over) -> tuple[str, int]:
     index, low, high = symbol(term.index), latex(term.low), latex(term.high)
+    is_unclear = term.op in ("Product", "MaxOver", "MinOver") and _ends_without(term.body, {term.index})
+    body = "" if term.op in QUANTIFIERS else latex(term.body, _ATOM if is_unclear else _OPEN)
     if term.op in _BIG:
-        return f"{_BIG[term.op]}_{{{index}={low}}}^{{{high}}} {latex(term.body, _OPEN)}", _OPEN
+        return f"{_BIG[term.op]}_{{{index}={low}}}^{{{high}}} {body}", _OPEN
     span = rf"{low} \le {index} \le {high}"
+    if not any(isinstance(each, Item) and is_counted_by(each, term.index) for each in subterms(term.body)):
+        # Nothing in the formula would tell that from an interval of reals.
+        is_downward = term.low.free and not term.high.free
+        span = rf"{index} \in [{low} : {high}]" if is_downward else rf"{index} \in \{{{low}, \dots, {high}\}}"
     if term.op in ("MaxOver", "MinOver"):
-        is_unclear = _is(term.body, "*") and term.index not in term.body.parts[1].free
-        return f"\\{term.op[:3].lower()}_{{{span}}} {latex(term.body, _ATOM if is_unclear else _OPEN)}", _OPEN
+        return f"\\{term.op[:3].lower()}_{{{span}}} {body}", _OPEN
     return rf"\{term.op.lower()}\, {span} : {latex(term.body)}", _QUANTIFIED
+
+
+def _ends_without(term: Term, indices: set[str]) -> bool:
+    """Whether its last factor lacks these indices, so that it would seem to stand outside their reach."""
+    if isinstance(term, Over):
+        return _ends_without(term.body, {*indices, term.index})
+    return _is(term, "*") and (term.parts[1].free.isdisjoint(indices) or _ends_without(term.parts[1], indices))
 
 
 def _operator(term: Apply) -> tuple[str, int] | None:

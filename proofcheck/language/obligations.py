@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from .chance import is_standing
+from .chance import is_expectation, is_standing
 from .claims import Step
 from .definitions import Definition, reachable
 from .errors import BadInput
 from .hints import Citation
+from .kinds import Variable
 from .signatures import Kind
 from .statement import Statement, state
-from .terms import Item, Name, Over, Term
-from .traverse import conjuncts, substitute, unused_name
+from .terms import Apply, Item, Name, Over, Term
+from .traverse import conjuncts, substitute, subterms, unused_name
 
 
 def obligation(id: str, user: Step, citation: Citation, cited: Statement) -> Step | None:
@@ -23,9 +25,13 @@ def obligation(id: str, user: Step, citation: Citation, cited: Statement) -> Ste
     given = {part for each in ours.hypotheses for part in conjuncts(each)}
     theirs = dict.fromkeys(translation.of(part) for each in cited.hypotheses for part in conjuncts(each))
     needed = [each for each in theirs if each not in given or not each.free.isdisjoint(translation.index)]
+    needed += translation.integrality()
+    note = f"The hypotheses of {citation.id}, where it is applied."
+    if random := translation.random_for_fixed():
+        reason = f"{citation.id} is about a fixed {', '.join(random)}, and the value given here is random"
+        return Step(id, ours, ours, note=note, untested=reason)
     if not needed:
         return None
-    note = f"The hypotheses of {citation.id}, where it is applied."
     if laws := [str(each) for each in needed if is_standing(each)]:
         reason = f"{citation.id} assumes {', '.join(laws)}, which is not assumed here and cannot be a goal"
         return Step(id, ours, ours, note=note, untested=reason)
@@ -61,6 +67,24 @@ class _Translation:
         if not (is_alike or name in self._ours.definitions or name in self.index):
             problem = f"{self._citation.id} has a hypothesis on {name}, and there is no such {variable.type} here"
             raise BadInput(problem, f"give {name} a value in the citation")
+
+    def _given_for(self) -> Iterator[tuple[Variable, Term]]:
+        for name, value in self._citation.values.items():
+            if name in self._cited.variables and value.rule is not None:
+                yield self._cited.variables[name], value.rule
+
+    def integrality(self) -> list[Term]:
+        """That each value for an integer is one, where its kind does not say so."""
+        scope = dict.fromkeys(self.index, Kind.INT)
+        values = [value for each, value in self._given_for() if each.kind == Kind.INT and each.length is None]
+        reals = [each for each in values if self._ours.kinds.of(each, scope) == Kind.REAL]
+        return [Apply("==", Apply("floor", each), each) for each in reals]
+
+    def random_for_fixed(self) -> list[str]:
+        """A result with no mean in it holds at each outcome, and so at random values too."""
+        if not any(map(is_expectation, subterms(*self._cited.terms))):
+            return []
+        return [e.name for e, value in self._given_for() if not e.is_random and self._ours.chance.is_random(value)]
 
     def _bring_definitions(self, names: list[str]) -> None:
         """Under new names, unless all of them are ours too."""

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence, Set
 from difflib import SequenceMatcher
+from fractions import Fraction
 
+from .conventions import COUNTERS, letter_of
 from .definitions import reachable
+from .points import Point
 from .signatures import Kind
 from .statement import Statement
-from .terms import Apply, Name, Over
+from .terms import Apply, Item, Name, Over, Term
 from .traverse import offset, subterms
 
 _LONG_NAME = 4
 _ALIKE = 0.8
 
 
-def slips(statement: Statement) -> list[str]:
+def slips(statement: Statement, undeclared: Set[str] = frozenset()) -> list[str]:
     mentioned = reachable((name for each in statement.hypotheses for name in each.free), statement.definitions)
     loose = [name for name in statement.variables if name not in mentioned]
     known = [*statement.variables, *statement.definitions]
@@ -41,7 +45,35 @@ def slips(statement: Statement) -> list[str]:
         if variable.kind == Kind.REAL and any(offset(limit, name) is not None for limit in limits)
         if name not in {t.index for t in subterms(statement.goal, *bodies) if isinstance(t, Over)}
     ]
-    return warnings
+    return [*warnings, *_free_optima(statement, loose, undeclared), *_free_indices(statement)]
+
+
+def _free_optima(statement: Statement, loose: Sequence[str], undeclared: Set[str]) -> Iterator[str]:
+    for name in loose:
+        stem, _, mark = name.rpartition("_")
+        function = statement.variables.get(stem)
+        if name in undeclared and mark in ("star", "min", "inf") and function and function.kind == Kind.FUNCTION:
+            yield f"{name} is a free real here: for the least value of {stem}, define {name} = infimum({stem})"
+
+
+def _free_indices(statement: Statement) -> Iterator[str]:
+    """In a hypothesis, a[t] <= 1 is about one t. The writer may mean all."""
+    shown = reachable(statement.goal.free, statement.definitions)
+    lengths = {name for each in statement.variables.values() if each.length is not None for name in each.length.free}
+    for hypothesis in statement.hypotheses:
+        indices = {name for each in subterms(hypothesis) if isinstance(each, Item) for name in each.index.free}
+        for name in sorted(indices & hypothesis.free & statement.variables.keys() - shown - lengths):
+            yield f"{name} is free in {hypothesis}, so that is assumed for one {name} only: for all, write ForAll"
+
+
+def fractional_counts(point: Point, undeclared: Set[str]) -> list[str]:
+    """The undeclared names such as n and T to which it gives a value that is no integer."""
+    counts = (name for name in point if name in undeclared and letter_of(name) in (*COUNTERS, "t"))
+    return [name for name in counts if isinstance(value := point[name], Term) or _is_fractional(value)]
+
+
+def _is_fractional(value: object) -> bool:
+    return isinstance(value, Fraction) and value.denominator != 1
 
 
 def _is_exponential(term: object) -> bool:

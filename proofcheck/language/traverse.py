@@ -110,6 +110,26 @@ def offset(term: Term, name: str) -> int | None:
     return int(shift) if form == {Name(name): 1} and shift.denominator == 1 else None
 
 
+def is_counted_by(term: Term, name: str) -> bool:
+    """Whether the name stands where only an integer can: in an index, a limit, a factorial or a binomial."""
+    if name not in term.free:
+        return False
+    counts: tuple[Term, ...] = ()
+    match term:
+        case Item(_, count) | Apply("factorial", (count,)) | Apply("binomial", (_, count)):
+            counts = (count,)
+        case Over(_, _, _, low, high):
+            counts = (low, high)
+    parts = counts if isinstance(term, Over) and term.index == name else term.parts
+    return any(_is_in_polynomial(name, each) for each in counts) or any(is_counted_by(each, name) for each in parts)
+
+
+def _is_in_polynomial(name: str, term: Term) -> bool:
+    if isinstance(term, Apply) and term.op in ("+", "neg", "*"):
+        return any(_is_in_polynomial(name, each) for each in term.parts)
+    return isinstance(term, Name) and term.name == name
+
+
 def from_linear_form(form: Mapping[Term, Fraction]) -> Term:
     parts = [
         Number(weight) if atom == ONE else atom if weight == 1 else -atom if weight == -1 else Number(weight) * atom

@@ -25,6 +25,7 @@ from .data import Data
 from .gradients import gradient
 
 _ARGUMENT = "_x_"
+_ONCE = Name("_once_")
 _FUEL = 2**40  # a search gives up on a long point, but here it is what was asked for
 
 
@@ -44,7 +45,7 @@ def evaluate(
     if not isinstance(values, Mapping):
         raise BadInput("the values must be a mapping", "write {v: array, eta: 0.1}")
     given = {_spelling(key): value for key, value in values.items()}
-    statement = _stated(ForAll(Eq(term, ZERO), (INDEX, 1, 1) if over is None else over), define)
+    statement = _stated(ForAll(Eq(term, ZERO), (_ONCE, 1, 1) if over is None else over), define)
     span = statement.goal
     assert isinstance(span, Over)
     concrete = _Concrete(statement, given, define)

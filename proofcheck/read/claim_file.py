@@ -83,16 +83,18 @@ def _claim(table: Mapping[str, Any], top: Mapping[str, Any]) -> Claim:
     }
     if about["untested"] and "show" not in table:
         return Claim(id, **about)
-    return written_claim(
-        id,
+    formulas = (
         _text(table, "show"),
         {**_declarations(top), **_declarations(table)},
         [*_texts(top, "define"), *_texts(table, "define")],
         [_hypotheses(top), _hypotheses(table)],
-        hints=_listed(table, "hints"),
-        uses=_listed(table, "uses"),
-        **about,
     )
+    try:
+        return written_claim(id, *formulas, hints=_listed(table, "hints"), uses=_listed(table, "uses"), **about)
+    except BadInput as error:  # it costs only its own claim
+        claim = Claim(id, **{**about, "proof": (), "untested": f"it cannot be read: {error.in_one_line()}"})
+        claim._origin = replace(claim._origin, bad_input=error)
+        return claim
 
 
 def _check_keys(table: Mapping[str, Any], known: tuple[str, ...]) -> None:

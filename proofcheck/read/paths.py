@@ -51,6 +51,9 @@ def read_file(path: Path) -> list[Claim]:
         raise _in(path, BadInput(f"the file cannot be read: {error.strerror}")) from None
     except BadInput as error:
         raise _in(path, error) from None
+    for claim in claims:
+        if claim._origin.bad_input:
+            _in(path, claim._origin.bad_input)
     return claims
 
 

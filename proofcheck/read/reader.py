@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING
 
 from ..language.errors import BadInput, Place
 from ..language.signatures import Kind
-from ..language.terms import Apply, Call, Declared, Item, Name, Term
+from ..language.terms import ONE, PI, Apply, Call, Declared, Item, Name, Term
 from ..language.traverse import substitute, subterms
+from ..language.undeclared import is_given_a_range
 from .formula import Parser, Shown
+from .latex.doubts import Doubts
 from .latex.vocabulary import Vocabulary
 from .tokens import is_latex, tokenise
 
@@ -28,19 +30,36 @@ class Reader:
     ) -> None:
         self._declared, self._define, self._places, self._known = declared, define, places, known
         self.read_as: dict[str, str] = {}
-        plain = (tokenise(each) for each in define if not is_latex(each))
+        self._doubts, self._terms = Doubts(), list[Term]()
+        plain = [tokenise(each) for each in define if not is_latex(each)]
         self._own = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("}
         self._own |= {name for name, each in declared.items() if each.kind == Kind.FUNCTION}
+        is_taken = any(tokens[0].text == "π" for tokens in plain)
+        self._values: dict[str, Term] = {**({} if is_taken else {"π": PI}), **declared}
+
+    def settle(self) -> None:
+        """Refuses what the claim's formulas, now that all are read, leave in doubt."""
+        if self.read_as:
+            self._doubts.settle(self._terms, self._vocabulary)
 
     def term(self, formula: str) -> Term:
         term = self._parser(formula).term()
-        self._note(formula, str(term))
+        self._note(formula, str(term), term)
         return self._typed(term)
+
+    def hypothesis(self, formula: str) -> Term:
+        term = self.term(formula)
+        for name, value in {"pi": PI, "e": Apply("exp", ONE)}.items():
+            if (is_latex(formula) or "π" in formula) and is_given_a_range(value, [term]):
+                problem = f"this is ambiguous: it may mean the constant {name}, or a variable of that name"
+                hint = f'declare {name.replace("pi", "π")} as "real", or leave this hypothesis out'
+                raise BadInput(problem, hint, place=Place(formula, 0, len(formula)))
+        return term
 
     def equation(self, formula: str) -> tuple[Term, Term]:
         """The left side is left untyped."""
         left, right = self._parser(formula).equation()
-        self._note(formula, f"{left} = {right}")
+        self._note(formula, f"{left} = {right}", right)
         return left, self._typed(right)
 
     def definition(self, formula: str) -> Term:
@@ -49,23 +68,26 @@ class Reader:
 
     def shown(self, formula: str) -> Shown:
         shown = self._parser(formula).shown()
-        self._note(formula, str(shown))
+        self._note(formula, str(shown), shown.term, *shown.provisos)
         links = [Apply(each.op, *map(self._typed, each.parts)) for each in shown.links]
         return Shown(self._typed(shown.term), links, shown.reasons, list(map(self._typed, shown.provisos)))
 
     def _typed(self, term: Term) -> Term:
-        return substitute(term, self._declared)
+        return substitute(term, self._values)
 
-    def _note(self, formula: str, reading: str) -> None:
+    def _note(self, formula: str, reading: str, *terms: Term) -> None:
+        self._terms += terms
         if is_latex(formula):
             self.read_as[formula] = reading
+        else:
+            self._doubts.alone.update(*(each.free for each in terms))
 
     def _parser(self, formula: str, vocabulary: Vocabulary | None = None) -> Parser | LatexParser:
         if not is_latex(formula):
             return Parser(formula, self._places, self._own)
         from .latex.formula import LatexParser  # Lark is slow to import
 
-        return LatexParser(formula, vocabulary or self._vocabulary, self._places)
+        return LatexParser(formula, vocabulary or self._vocabulary, self._places, None if vocabulary else self._doubts)
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
@@ -81,19 +103,15 @@ class Reader:
             sequences=known.sequences.union(name for name, role in roles if role == "sequence"),
             functions=known.functions.union(name for name, role in roles if role == "function"),
         )
-        # Whether a defined name is a vector shows in its formula, whose reading may depend on the others.
-        while (vectors := self._defined_vectors(known)) - known.vectors:
-            known = replace(known, vectors=known.vectors | vectors)
+        # Whether a defined name is a vector or random shows in its formula, whose reading may depend on the others.
+        while (more := _with_kinds_of(known, list(self._equations(known)))) != known:
+            known = more
         return known
 
-    def _defined_vectors(self, vocabulary: Vocabulary) -> set[str]:
-        found = set()
+    def _equations(self, vocabulary: Vocabulary) -> Iterator[tuple[Term, Term]]:
         for formula in self._define:
             with suppress(BadInput):  # it is raised again when the definition is read for good
-                left, right = self._parser(formula, vocabulary).equation()
-                if isinstance(left, Name | Item | Call) and vocabulary.is_vector(right):
-                    found.add(left.name)
-        return found
+                yield self._parser(formula, vocabulary).equation()
 
 
 def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
@@ -112,6 +130,16 @@ def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
         ),
         vectors=known.vectors.union(each.name for each in declared if each.kind == Kind.VECTOR),
         integers=known.integers.union(each.name for each in declared if each.kind == Kind.INT),
+        random=known.random.union(each.name for each in declared if each.is_random),
+    )
+
+
+def _with_kinds_of(known: Vocabulary, equations: Sequence[tuple[Term, ...]]) -> Vocabulary:
+    defined = [(left.name, right) for left, right in equations if isinstance(left, Name | Item | Call)]
+    return replace(
+        known,
+        vectors=known.vectors.union(name for name, right in defined if known.is_vector(right)),
+        random=known.random.union(name for name, right in defined if known.is_random(right)),
     )
 
 
@@ -120,7 +148,9 @@ def read_formula(formula: str, *names: Term) -> Term:
     equations = [each.parts for each in names if isinstance(each, Apply) and each.op == "=="]
     known = extended(Vocabulary(), [*names, *(left for left, _ in equations)])
     for _ in equations:
-        vectors = (left for left, right in equations if known.is_vector(right))
-        known = replace(known, vectors=known.vectors.union(getattr(each, "name", "") for each in vectors))
+        known = _with_kinds_of(known, equations)
     declared = {each.name: each for each in subterms(*names) if isinstance(each, Declared)}
-    return Reader(declared, (), {}, known).term(formula)
+    reader = Reader(declared, (), {}, known)
+    term = reader.term(formula)
+    reader.settle()
+    return term

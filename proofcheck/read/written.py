@@ -56,19 +56,22 @@ def written_claim(
         reader = Reader(_declared(declare, places), define, places, known or Vocabulary())
         equations = list(map(reader.definition, define))
         hypotheses = [
-            {name: list(map(reader.term, _listed(formulas)))}
+            {name: list(map(reader.hypothesis, _listed(formulas)))}
             for each in assume
             for name, formulas in (each.items() if isinstance(each, Mapping) else [("", each)])
         ]
         shown = reader.shown(show)
+        helps = [_hint(reader, each) for each in ([hints] if isinstance(hints, str) else hints)]
+        used = [_hint(reader, {"cite": each} if isinstance(each, str) else each) for each in uses]
+        reader.settle()
         is_chain = len(shown.links) > 1 or any(shown.reasons)
         claim = Claim(
             id,
             show=chain_of(shown.links, shown.reasons) if is_chain else shown.term,
             assume=[hypotheses, shown.provisos],
             define=equations,
-            hints=[_hint(reader, each) for each in ([hints] if isinstance(hints, str) else hints)],
-            uses=[_hint(reader, {"cite": each} if isinstance(each, str) else each) for each in uses],
+            hints=helps,
+            uses=used,
             **about,
         )
     except BadInput as error:

@@ -51,6 +51,7 @@ def described(result: Result) -> str:
 def _lines(result: Result, indent: str, is_explained: bool) -> Iterator[Text]:
     verdict = (f"{result.verdict:{_WIDTH - 1}} ", _COLOURS.get(result.verdict, "bold magenta"))
     note = " (recorded)" if result.recorded and result.verdict not in (Verdict.PROVED, Verdict.UNREFUTED) else ""
+    note += f" (with {', '.join(names)} taken as real)" if (names := result._taken_as_reals) else ""
     yield Text.assemble(indent, verdict, (printable(result.id), "bold"), note)
     inside = indent + " " * _WIDTH
     if result._formula:

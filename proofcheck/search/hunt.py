@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, product
 
@@ -33,6 +33,8 @@ from .regimes import (
 from .rounding import exact_point, rounded, to_digits
 from .shrink import Shrinker
 from .simplify import Simplifier
+from .sizes import Chosen, Sizes
+from .slivers import Slivers
 from .values import is_rational
 
 _EXAMPLES = 40
@@ -43,6 +45,7 @@ _DIMENSIONS = {1: 0.0, 2: 0.0, 3: 0.25, 5: 0.6, 4: 1.5, 8: 2.0, 16: 4.0, 32: 7.0
 _SHRINKING = 400 * MILLISECOND
 _RATIONAL_TOO = 300 * MILLISECOND  # how long to look for a rational witness once there is a closed form
 _LARGEST_SAMPLE = 200
+_SEEKING_UNDEFINED = 100 * MILLISECOND
 _GRACE_SECONDS = 2.0
 
 
@@ -220,8 +223,43 @@ class Hunt:
             return "no point was found that meets all the hypotheses and can be evaluated"
         return "no sizes were found that meet the hypotheses and are small enough to evaluate"
 
+    @property
+    def sizes(self) -> Sizes:
+        return self._explorer.sizes
+
+    def points_at(self, sizes: Chosen) -> Iterator[Point]:
+        """Drawn in each style, and as near to meeting the hypotheses as floats can tell."""
+        for style in STYLES:
+            plan = plain_plan(self._model, sizes, style, seed=self._seed)
+            if (batch := self.floats.batch(plan)) is None:
+                return
+            sweep = self.floats.sweep(batch, 256)
+            number = sweep.numbers[0] if sweep.tested or sweep.undefined is None else sweep.undefined
+            drawn = self.floats.drawn(plan, batch, number)
+            yield self._explorer.repairer.repaired(exact_point(drawn, rounded(drawn, drawn.placed(1e-3), to_digits(9))))
+
+    def sliver(self) -> str:
+        """Why undefined values leave only a sliver of what the hypotheses allow, if they do."""
+        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
+        example = self.examiner.example
+        return (
+            "" if example is None else Slivers(self.examiner, self.sizes, self.points_at).reason(example, self.samples)
+        )
+
+    def seek_undefined(self) -> None:
+        """In the smallest cases, which a search that ends at its first witness may not have been through."""
+        with self.meter.allowing(_SEEKING_UNDEFINED, overdraft=True):
+            for sizes, style in product(self._smallest, (MODERATE, ON_THE_BOUNDS)):
+                plan = plain_plan(self._model, sizes, style, seed=self._seed)
+                if self.examiner.undefined is None and (batch := self.floats.batch(plan)) is not None:
+                    sweep = self.floats.sweep(batch, 256)
+                    if sweep.undefined is not None:
+                        self._explorer.nominator.probe(self.floats.drawn(plan, batch, sweep.undefined))
+
     def undefined_point(self) -> tuple[Point, str] | None:
         """An admissible point at which a side has no value, and why."""
+        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
+        self.seek_undefined()
         if self.examiner.undefined is None:
             return None
         point, reason = self.examiner.undefined
@@ -231,7 +269,6 @@ class Hunt:
             return found.outcome == Outcome.UNDEFINED and found.reason == reason
 
         simplifier = Simplifier(point, self._model.sizes, is_undefined, self._explorer.repairer)
-        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
         with self.meter.allowing(20 * MILLISECOND):
             simplifier.run()
         return simplifier.point, reason

@@ -29,6 +29,7 @@ _FAILURES = (Undefined, Undecided, OutOfSteps, OverflowError, RecursionError)
 class Sizes:
     def __init__(self, model: Model, meter: Meter) -> None:
         self.names = model.sizes
+        self.whole = [name for name in model.sizes if name in model.whole_sizes]
         self._model, self._statement, self._meter = model, model.statement, meter
         self._own: dict[str, list[Term]] = {name: [] for name in self.names}
         for condition in (part for each in self._statement.hypotheses for part in conjuncts(each)):
@@ -115,6 +116,9 @@ class Sizes:
 
     def lengths(self, chosen: Chosen) -> dict[str, int] | None:
         lengths = {name: each.length for name, each in self._statement.variables.items() if each.length is not None}
+        return self.values_of(lengths, chosen)
+
+    def values_of(self, lengths: Mapping[str, Term], chosen: Chosen) -> dict[str, int] | None:
         if not all(self._inputs(length) <= chosen.keys() for length in lengths.values()):
             return None
         try:

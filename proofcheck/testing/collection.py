@@ -134,6 +134,14 @@ class Claims:
             for part in (each, *each.steps):
                 yield ClaimTest.from_parent(file, name=printable(part.step.id), claims=self, claim=each, part=part)
 
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        """A test that fails shows its own warnings."""
+        reports = [each for outcome in ("passed", "xfailed") for each in terminalreporter.getreports(outcome)]
+        lines = [f"{each.nodeid}: {text}" for each in reports for key, text in each.user_properties if key == "warning"]
+        if lines:
+            terminalreporter.section("proofcheck warnings")
+            terminalreporter.line("\n".join(lines))
+
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
         """A pass is no proof, so -v gives the verdict."""
         verdict = dict(report.user_properties).get("verdict") if report.when == "call" and report.passed else None
@@ -167,12 +175,15 @@ class ClaimTest(_Test):
     def runtest(self) -> None:
         result = self._claims.result(self._claim, self._part)
         self.user_properties.append(("verdict", str(result.verdict)))
+        self.user_properties += [("warning", printable(each)) for each in result.warnings]
         if self._claims.is_quick and result.verdict == Verdict.UNREFUTED:
             return  # no proof was looked for, so none is lost
         is_open = result.verdict in (Verdict.UNREFUTED, Verdict.UNTESTED) and not self._part.step.untested
         is_cut_short = is_open and not result.recorded and (self._claims.is_quick or result._finding.out_of_time)
         if is_cut_short and self._claims.has_record(self._part):
             pytest.skip("the work allowed did not suffice to reach the recorded verdict")
+        if error := self._part.origin.bad_input:
+            pytest.fail("\n".join(map(printable, str(error).split("\n"))), pytrace=False)
         if result._is_news or result.verdict == Verdict.ERROR:
             pytest.fail(described(result), pytrace=False)
         if result.verdict not in (Verdict.PROVED, Verdict.UNREFUTED):

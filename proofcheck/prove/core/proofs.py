@@ -77,7 +77,9 @@ def _sequent(context: Context, goal: Term) -> Sequent:
     surely = (Apply("surely", each) if theory.is_random(each) else each for each in context.conditions)
     premises, conclusion = tuple(unfold_all(theory, each) for each in surely), unfold_all(theory, goal)
     recurrences = _unfolded_recurrences(theory)
-    used = reachable(conclusion.free.union(*(each.free for each in premises)), recurrences)
+    # The proof may rest on the kind of a name that only a law's parameter mentions.
+    laws = map(theory.inline, theory.structures.laws.values())
+    used = reachable(conclusion.free.union(*(each.free for each in (*premises, *laws))), recurrences)
     alike = {*theory.structures.identical, *theory.structures.twins}
     return Sequent(
         premises,
@@ -106,7 +108,7 @@ def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term])
     if sequent is None or not sequent.kinds.keys() <= values.keys():
         raise IllFormed(name)
     values = {each: values[each] for each in sequent.kinds}
-    if statement.chance.random or any(map(is_expectation, subterms(*statement.terms))):
+    if statement.chance.random or any(map(is_expectation, subterms(*statement.terms, *sequent.premises))):
         refuse_random(context, (value for each, value in values.items() if not statement.variables[each].is_random))
     if statement.chance.structures:
         _require_same_law(context, statement, sequent, values)

@@ -35,7 +35,7 @@ def by_arithmetic(
 def filled(context: Context, term: Term, kinds: Mapping[str, Kind], values: Mapping[str, Term]) -> Term:
     """The term with a value of the right kind in place of each of these names and sequences."""
     theory = context.theory
-    for name in term.free & kinds.keys():
+    for name in kinds.keys() & (term.free | values.keys()):
         if theory.kind(values[name]) not in _FITS.get(kinds[name], (kinds[name],)):
             raise IllFormed(values[name])
     incoming = frozenset().union(*(value.free for value in values.values()))

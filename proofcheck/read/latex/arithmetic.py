@@ -7,15 +7,19 @@ from dataclasses import replace
 from ...language.terms import Apply, Call, Name, Term
 from .atoms import arguments, atom, is_one_symbol, is_transposed, scripted
 from .names import as_name, named
-from .nodes import NAMES, ambiguity, refusal
-from .operators import OF_ONE_NUMBER, operated, operator_in
-from .reading import Factor, factor_of
+from .nodes import NAMES, Node, ambiguity, refusal
+from .operators import operated, operator_in
+from .reach import OF_ONE_NUMBER, refuse_loose_end
+from .reading import Factor, Reading, factor_of
+from .roles import check_bracket, check_multiplier, check_power, note_use
 from .row import Row
-
-_NEVER_A_FACTOR = ("O", "o", "O_tilde", "Omega_tilde", "Theta_tilde", "Omega", "Theta", "Gamma")
 
 
 class Arithmetic(Row):
+    def __init__(self, reading: Reading, terms: Node) -> None:
+        super().__init__(reading, terms)
+        self._operands: dict[int, tuple[Term, int]] = {}  # by where they start, so that looking ahead costs nothing
+
     def sum(self) -> Term:
         addends = [self.product()]
         while self.kind:
@@ -25,10 +29,10 @@ class Arithmetic(Row):
                 self._refuse_unseen_brackets(start)
         return self.placed(Apply("+", *addends), 0) if len(addends) > 1 else addends[0]
 
-    def product(self) -> Term:
+    def product(self, until: int | None = None) -> Term:
         start = self.at
         term = self.operand()
-        while self.kind not in ("", "SIGN"):
+        while self.kind not in ("", "SIGN") and self.at != until:
             sign = self.take() if self.kind != "factor" else None
             if sign is None:
                 self._check_neighbours(start)
@@ -36,9 +40,11 @@ class Arithmetic(Row):
             if sign and sign.kind == "SLASH":
                 if self.kind == "factor":
                     raise ambiguity(("a/(bc)", "(a/b)c"), r"use \frac, or brackets", sign, self.nodes[self.at])
+                refuse_loose_end(self, "divisor", sign)
                 term = term / operand
             else:
                 is_inner = sign and sign.text == "." and all(map(self.vocabulary.is_vector, (term, operand)))
+                check_multiplier(self.reading, term, operand, self.nodes[start], self.last)
                 term = Apply("inner" if is_inner else "*", term, operand)
             self.placed(term, start)
         if self.at - start > 1:
@@ -46,6 +52,12 @@ class Arithmetic(Row):
         return term
 
     def operand(self) -> Term:
+        if (start := self.at) not in self._operands:
+            self._operands[start] = self._signed(), self.at
+        term, self.at = self._operands[start]
+        return term
+
+    def _signed(self) -> Term:
         start, signs = self.at, []
         while self.kind == "SIGN":
             signs.append(self.take().text)
@@ -73,8 +85,7 @@ class Arithmetic(Row):
         if after.atom.kind == "NUMBER":
             if follows_number:
                 raise ambiguity(("a product", "one number"), r"write \cdot, or no space", *both)
-            is_attached = before.node.end == after.node.start and before.is_bare and not after.sup
-            if is_attached and (before.atom.kind in NAMES or before.bracket in ("norm", "Abs")):
+            if not before.sup and not after.sup and (before.atom.kind in NAMES or before.bracket):
                 raise ambiguity(("a product", "a script that has slipped"), r"write \cdot, ^ or _ between them", *both)
         is_increment = before.atom.text == "Delta" and before.is_bare and after.atom.text.islower()
         if is_increment and self.vocabulary.is_proposed and len(after.atom.text) == 1:
@@ -90,16 +101,14 @@ class Arithmetic(Row):
         if op := operator_in(self, factor):
             term, factor = operated(self, op, factor)
         elif name := as_name(factor):
-            term, factor = self._called(*named(self.reading, name))
+            term, factor = named(self.reading, name)
+            note_use(self, term, factor)
+            term, factor = self._called(term, factor)
         else:
             term, factor = atom(self.reading, factor)
         self.placed(term, start)
         if not is_transposed(self.reading, term, factor):
-            is_latin = any(len(each.partition("_")[0]) == 1 for each in term.free)
-            may_be_vector = factor.atom.kind == "BOLD" or (self.vocabulary.is_proposed and is_latin)
-            if factor.sup and factor.sup.spelling == "T" and self.kind == "factor" and may_be_vector:
-                hint = r"declare the vector, or write \cdot after a power"
-                raise ambiguity(("a power", "a transpose"), hint, factor.node)
+            check_power(self, term, factor)
             return scripted(self.reading, term, factor)
         if self.kind == "TIMES":
             self.take()
@@ -113,25 +122,12 @@ class Arithmetic(Row):
         if bracket and is_subscripted and getattr(term, "name", "") not in vocabulary.functions:
             hint = r"a vector has no coordinates; write a sequence's index as a subscript, or \cdot for a product"
             raise ambiguity(("an index", "a product"), hint, factor.node, bracket.node)
-        if not isinstance(term, Name) or bracket is None or bracket.bracket not in ("(", "["):
+        if bracket is None or bracket.bracket not in ("(", "["):
             return term, factor
-        name, both = term.name, (factor.node, bracket.node)
-        if name in self.reading.bound:
+        if not isinstance(term, Name) or term.name in self.reading.bound or term.name not in vocabulary.functions:
+            check_bracket(self.reading, term, factor, bracket)
             return term, factor
-        if name in vocabulary.functions:
-            if factor.sup and (factor.sup.spelling != "2" or bracket.sup):
-                raise ambiguity(("a power", "an inverse or an iterate"), f"write {name}(x)^2", factor.node)
-            self.take()
-            return Call(term, *arguments(self.reading, bracket.atom)), replace(bracket, sup=factor.sup or bracket.sup)
-        if name not in vocabulary.names and self._looks_like_a_call(name, factor, bracket):
-            hint = rf"define or declare {name}, give O(.) a constant, or write \cdot for a product"
-            raise refusal(f"{name} is not a known function", hint, *both)
-        return term, factor
-
-    def _looks_like_a_call(self, name: str, factor: Factor, bracket: Factor) -> bool:
-        stem = name.partition("_")[0]
-        is_word = len(stem) > 1 and f"{{{stem}}}" in self.reading.source(factor.atom)
-        # Nobody puts a lone name in brackets to multiply by it.
-        has_argument = self.vocabulary.is_proposed and is_one_symbol(bracket.atom)
-        is_unsure = is_word or has_argument or len(bracket.atom.phrases) > 1
-        return is_unsure or name in _NEVER_A_FACTOR or stem in self.vocabulary.functions
+        if factor.sup and (factor.sup.spelling != "2" or bracket.sup):
+            raise ambiguity(("a power", "an inverse or an iterate"), f"write {term.name}(x)^2", factor.node)
+        self.take()
+        return Call(term, *arguments(self.reading, bracket.atom)), replace(bracket, sup=factor.sup or bracket.sup)

@@ -119,8 +119,10 @@ def scripted(reading: Reading, term: Term, factor: Factor) -> Term:
         texts = [each.text for each in sup.walk() if each.kind in (*NAMES, "OPERATOR")]
         if "".join(texts) == word and all(each not in LETTERS for each in texts):
             raise ambiguity(("a power", "a label"), r"put a label below, or write \cdot in a power", factor.node)
-    is_exponential = term == EULER and factor.atom.kind != "fenced"
-    return Apply("exp", reading.read(sup)) if is_exponential else term ** reading.read(sup)
+    was_alone, power = "T" in reading.doubts.alone, reading.read(sup)
+    if word == "T" and not was_alone:  # it may be a transpose, so it does not show that T is a number
+        reading.doubts.alone.discard("T")
+    return Apply("exp", power) if term == EULER and factor.atom.kind != "fenced" else term**power
 
 
 def is_one_symbol(bracket: Node) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ...language.terms import Over, Term
 from .clauses import Clause, is_subject
 from .nodes import Node, ambiguity, refusal
-from .ranges import Span, is_discrete, spans_of
+from .ranges import Span, integers_or_reals, is_discrete, may_count, refuse_reals, spans_of
 from .reading import Reading
 from .relations import condition, joined
 
@@ -73,7 +73,13 @@ def _range_in(reading: Reading, clause: Clause, clauses: Sequence[Clause]) -> li
     reading.spent = set()  # its limits may be read again inside another quantifier
     spans, body = spans_of(reading, clause), [each.whole for each in clauses if each is not clause]
     reading.spent = spent
-    return spans if all(is_discrete(reading, each, body) for each in spans) else []
+    unsure = [each for each in spans if not is_discrete(reading, each, body)]
+    at = next(at for at, each in enumerate(clauses) if each is clause)
+    follows_one = len(clauses) > 2 and at and clauses[at - 1].quantifier and "COLON" not in clause.links
+    for span in unsure if clause.quantifier or follows_one else ():
+        if may_count(reading, span) or len(unsure) < len(spans):
+            raise integers_or_reals(span, clause.whole, "for the reals, make the range a hypothesis")
+    return [] if unsure else spans
 
 
 def _items(reading: Reading, clauses: Sequence[Clause]) -> list[Clause | _Quantifier]:
@@ -162,5 +168,6 @@ def _quantified(reading: Reading, group: Sequence[_Quantifier], body: Sequence[C
     for span in reversed(spans):
         if span.index in span.low.free | span.high.free:
             raise refusal(f"{span.index} is both the index and in a limit", "use another index", first)
+        refuse_reals(reading, span, term, first)
         term = reading.placed(Over(group[0].op, span.index, term, span.low, span.high), first)
     return term

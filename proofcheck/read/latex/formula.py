@@ -9,6 +9,7 @@ from ..formula import Shown
 from .arithmetic import Arithmetic
 from .clauses import clauses_of
 from .conditions import conjunction, without_provisos
+from .doubts import Doubts
 from .nodes import Node, refusal
 from .reading import Reading
 from .relations import joined, links_of
@@ -19,15 +20,21 @@ _CONDITIONS = (*PROPERTIES, *STRUCTURES)
 
 
 class LatexParser(Reading):
-    def __init__(self, formula: str, vocabulary: Vocabulary, places: dict[Term, Place] | None = None) -> None:
-        super().__init__(formula, vocabulary, {} if places is None else places)
+    def __init__(
+        self,
+        formula: str,
+        vocabulary: Vocabulary,
+        places: dict[Term, Place] | None = None,
+        doubts: Doubts | None = None,
+    ) -> None:
+        super().__init__(formula, vocabulary, {} if places is None else places, doubts or Doubts())
         self._tree = tree_of(formula, vocabulary.names)
         with placed_in(formula):
             refuse_unknown(self._tree)
 
     def term(self) -> Term:
         with placed_in(self.formula):
-            return self.read(self._tree)
+            return self._settled(self.read(self._tree))
 
     def shown(self) -> Shown:
         with placed_in(self.formula):
@@ -35,9 +42,9 @@ class LatexParser(Reading):
             node = clauses[0].node
             signs = node.parts[1::2] if node.kind == "chain" and clauses[0].whole.parts == (node,) else ()
             if len(clauses) > 1 or not signs or any(each.text not in (*RELATIONS, ":=", "=:") for each in signs):
-                return Shown(conjunction(self, clauses), provisos=provisos)
+                return Shown(self._settled(conjunction(self, clauses)), provisos=provisos)
             links = [each for each in links_of(self, node) if isinstance(each, Apply)]
-            return Shown(joined("and", links), links, [each.reason for each in signs], provisos)
+            return Shown(self._settled(joined("and", links)), links, [each.reason for each in signs], provisos)
 
     def equation(self) -> tuple[Term, Term]:
         with placed_in(self.formula):
@@ -45,7 +52,12 @@ class LatexParser(Reading):
             defined = self.read(left)
             inside = defined.parts[1:] if isinstance(defined, Item | Call) else ()
             with self.binding(name for each in inside for name in each.free):
-                return defined, self.read(right)
+                return defined, self._settled(self.read(right))
+
+    def _settled(self, term: Term) -> Term:
+        if self.unless_random and self.vocabulary.is_random(term):
+            raise self.unless_random[0]
+        return term
 
     def read(self, node: Node) -> Term:
         parts = node.parts

@@ -13,7 +13,10 @@ from .nodes import CLOSERS, LINKS, OPENERS, OPERAND_ENDS, OPERAND_STARTS, Node, 
 _SPACING = ("GAP", "CELL", "ROW", "PERIOD")
 _REASON = re.compile(r"(by|since|because|due|using|from|via|see|cf)\b", re.IGNORECASE)
 _CONDITION = re.compile(
-    r"(if|for|when\w*|where|with|w\.|assum\w*|provided|under|on|in|only|unless|as)\b", re.IGNORECASE
+    r"(if|for|when\w*|where|with|w\.|assum\w*|provid\w*|under|on|in|only|unless|as|given|suppos\w*|let\w*|so long"
+    r"|subject|s\.t|such|valid|holds?|true|requir\w*|need\w*|case|except|all|any|each|every)\b"
+    r"|(?!by|since|because)(.*\W)?(positive|negative|non-?(negative|positive|zero)|integers?|even|odd|large|small)\b",
+    re.IGNORECASE,
 )
 _MARK = re.compile(r"[a-z]|[ivx]+|[\d.]+|\*+|\\dagger")
 _ENDS, _STARTS = (*OPERAND_ENDS, "BAR", "RIGHT"), (*OPERAND_STARTS, "BAR", "LEFT", "NOT")
@@ -104,7 +107,7 @@ def _without_remarks(tokens: Sequence[Node], formula: str) -> list[Node]:
         token, end, remark = tokens[at], at + 1, ""
         if token.kind == "LABEL":
             remark = plain_text(token.text)
-        elif not depth and kept and (_starts_a_reason(kept[-1], tokens[at : at + 2]) or _is_margin(kept, tokens, at)):
+        elif not depth and kept and (_starts_a_reason(kept[-1], tokens, at) or _is_margin(kept, tokens, at)):
             end = _end_of_row(tokens, at)
             remark = plain_text(formula[token.start : max(each.end for each in tokens[at:end])]).rstrip(".,")
         else:
@@ -143,11 +146,14 @@ def _is_margin(before: Sequence[Node], tokens: Sequence[Node], at: int) -> bool:
     return is_reason or bool(_MARK.fullmatch("".join(each.text for each in rest[1:-1])))
 
 
-def _starts_a_reason(before: Node, tokens: Sequence[Node]) -> bool:
-    is_bracketed = tokens[0].kind == "OPEN" and tokens[0].text in "(["
-    first = tokens[-1] if is_bracketed else tokens[0]
+def _starts_a_reason(before: Node, tokens: Sequence[Node], at: int) -> bool:
+    is_bracketed = tokens[at].kind == "OPEN" and tokens[at].text in "(["
+    first = tokens[min(at + is_bracketed, len(tokens) - 1)]
     if first.kind != "PROSE" and not (is_bracketed and first.kind == "WORD" and before.kind in ("GAP", "CELL")):
         return False
     is_bracketed, text = is_bracketed or first.text.lstrip().startswith(("(", "[")), first.text.lstrip(" ([")
-    is_set_off = before.kind in ("GAP", "CELL", "COMMA") or before.kind in _ENDS
-    return is_set_off and not _CONDITION.match(text) and (is_bracketed or bool(_REASON.match(text)))
+    if _CONDITION.match(text) or (before.kind not in ("GAP", "CELL", "COMMA") and before.kind not in _ENDS):
+        return False
+    # A remark with a relation in it may be a condition, unless its first word says that it is a reason.
+    has_relation = any(each.kind in ("RELATION", "IF", "FORALL") for each in tokens[at : _end_of_row(tokens, at)])
+    return bool(_REASON.match(text)) or (is_bracketed and not has_relation)

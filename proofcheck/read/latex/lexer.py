@@ -15,6 +15,9 @@ from .words import blackboard, letters, upright, words
 _LOOSE = ("SIGN", "TIMES", "SLASH", "RELATION", "COMMA", "PERIOD")
 _FONTS = "|".join(map(re.escape, (*known.FONTS, *known.FONT_SWITCHES, *known.CITATIONS, r"\tiny")))
 _MARKUP = re.compile(rf"(?:{_FONTS})(?![a-zA-Z])|[{{}}$]")
+# The e-4 of 3e-4, in any font and with any braces.
+_EXPONENT = re.compile(r"(?:\\[,!])?\{?(?:\\(?:math|text)[a-z]*\s*\{?)?[eE][{}]*[-+]?[{}]*\d+")
+_FACTORIAL_EQUALS = re.compile(r"[kmnKNT\d)}]!=(?!\s*(?:0|[a-z])\s*(?:\$|,|\\[q,;t]))")
 _IN_LAW = ("d", "D", "L", "law", "dist", "p", "P")
 
 
@@ -116,18 +119,22 @@ class Lexer:
                 break
             text, end = text + queue[0].text, queue.popleft().end
         number = Node("NUMBER", text, first.start, end)
-        if exponent := re.match(r"[eE][-+]?\d+", self._formula[end : end + 8]):
+        if exponent := _EXPONENT.match(self._formula[end : end + 40]):
             readings = "a power of ten", "a product with e"
             raise ambiguity(readings, r"write it as in 3 \cdot 10^{-4}", replace(number, end=end + exponent.end()))
         return number
 
     def _script(self, node: Node, queue: deque[Node]) -> list[Node]:
-        argument = self._argument(node, queue)
-        is_unbraced = queue and argument.parts and argument.parts[0].end == queue[0].start == argument.end
-        if is_unbraced and _is_digit(argument.parts[0]) and _is_digit(queue[0]):
-            readings = "a script of several digits", "a product, which is what TeX prints"
-            raise ambiguity(readings, "put the script in braces", node, queue[0])
-        return [_as(node, "SUP" if node.text == "^" else "SUB"), *self._kept(argument)]
+        return [_as(node, "SUP" if node.text == "^" else "SUB"), *self._kept(self._last_argument(node, queue))]
+
+    def _last_argument(self, command: Node, queue: deque[Node]) -> Node:
+        """TeX takes one digit of x^10 or \\sqrt 2.5, where the writer may mean all."""
+        argument = self._argument(command, queue)
+        is_digit = argument.parts and _is_digit(argument.parts[-1]) and argument.parts[-1].end == argument.end
+        if is_digit and queue and re.match(r"\.?[0-9]", self._formula[argument.end : argument.end + 2]):
+            readings = "a number of several digits", "a product, which is what TeX prints"
+            raise ambiguity(readings, "put the number in braces", command, queue[0])
+        return argument
 
     def _sign(self, node: Node, queue: deque[Node]) -> Node:
         kind, _, text = known.TOKENS[node.text].partition(" ")
@@ -135,6 +142,9 @@ class Lexer:
             _skip(queue, "*")
             if re.match(r"\s*\[\s*-?[\d.]+\s*[a-z]{2}\s*\]", self._formula[node.end : node.end + 20]):
                 return Node(kind, text, node.start, (self._optional(queue) or node).end)
+        is_before_equals = self._formula.startswith("!=", node.start)
+        if is_before_equals and not _FACTORIAL_EQUALS.match(self._formula, node.start - 1):
+            raise ambiguity(("a factorial that equals", "not equal"), r"write \ne, or a space after the !", node)
         if kind == "COLON" and queue and queue[0].text == "=":
             return Node("RELATION", ":=", node.start, queue.popleft().end)
         return _as(node, kind, text)
@@ -208,11 +218,11 @@ class Lexer:
             argument = self._argument(node, queue)
             return self._inside(argument) if text != r"\smash" else self._group(argument, queue)
         if text in known.FRACTIONS:
-            above, below = self._argument(node, queue), self._argument(node, queue)
+            above, below = self._argument(node, queue), self._last_argument(node, queue)
             return [_as(node, "FRACTION", known.FRACTIONS[text]), *self._kept(above), *self._kept(below)]
         if text == r"\sqrt":
             degree = self._optional(queue) or replace(node, parts=())
-            return [_as(node, "ROOT"), *self._kept(degree), *self._kept(self._argument(node, queue))]
+            return [_as(node, "ROOT"), *self._kept(degree), *self._kept(self._last_argument(node, queue))]
         if text in (r"\norm", r"\abs"):
             _skip(queue, "*")
             argument = replace(self._argument(node, queue), start=node.start)

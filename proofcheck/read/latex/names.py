@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...language.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
 from ...language.signatures import RESERVED
 from ...language.terms import ONE, PI, Apply, Item, Name, Term
 from .nodes import NAMES, Node, ambiguity, refusal
@@ -135,13 +136,16 @@ def _check(reading: Reading, factor: Factor, name: str) -> None:
         raise ambiguity(("a positive part", f"the name {name}"), f"write (x)^+, or declare {name}", factor.node)
     if stem.endswith("_prime") and stem.removesuffix("_prime") in vocabulary.vectors | vocabulary.functions:
         raise ambiguity(("a transpose or derivative", f"the name {name}"), f"declare {name}", factor.node)
-    if (
-        (inside := iterate_in(factor.sup))
-        and re.fullmatch(r"\w+|[a-z]\+1", inside.spelling)
-        and len(inside.letters) < 2
-    ):
+    if (inside := iterate_in(factor.sup)) and _may_be_an_index(inside, name):
         hint = f"declare {name} as a sequence, or drop the brackets"
         raise ambiguity(("a power", f"a term of a sequence {name}"), hint, factor.node)
+
+
+def _may_be_an_index(script: Node, name: str) -> bool:
+    """The script stands in round brackets above the name."""
+    if len(script.letters) < 2 and re.fullmatch(r"\w+|[a-z][-+]\d+", script.spelling):
+        return True
+    return letter_of(name) not in CONSTANTS and bool(script.letters) and script.letters <= COUNTERS | TIMES
 
 
 def _refuse_spent(index: str, node: Node) -> None:

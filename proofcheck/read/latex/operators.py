@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 
-from ...language.terms import ONE, ZERO, Apply, Name, Over, Term
+from ...language.terms import ONE, ZERO, Apply, Name, Term
 from .atoms import arguments, is_one_symbol, scripted
 from .names import as_name, named
 from .nodes import ambiguity, refusal
-from .ranges import spans_under
+from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, over
 from .reading import Factor
 from .row import BRACKETS, Row
 
-OF_ONE_NUMBER = ("exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "sqrt")
 _EXTREMES = {"Max": "Max", "sup": "Max", "Min": "Min", "inf": "Min"}
 
 
@@ -21,8 +21,17 @@ def operator_in(row: Row, factor: Factor) -> str:
     text, following = factor.atom.text, row.factor
     if factor.atom.kind == "OPERATOR":
         return text
-    is_applied = factor.atom.kind == "BOLD" or (following and following.bracket in BRACKETS)
-    return text if text in ("E", "P") and is_applied and text not in row.vocabulary.names else ""
+    if text not in ("E", "P") or text in row.vocabulary.names or text in row.reading.bound:
+        return ""
+    if factor.atom.kind == "BOLD" or (following and following.bracket in BRACKETS):
+        return text
+    if text == "P" or following is None:
+        return ""
+    reading, letters = row.reading, {each for node in row.to_next_sign() for each in node.letters}
+    error = ambiguity(("a mean", "a product with a number E"), r'write \mathbb{E}, or declare E as "real"', factor.node)
+    is_before_random = any(each.partition("_")[0] in letters or each in letters for each in row.vocabulary.random)
+    reading.doubt("E", error, reading.doubts.if_alone if is_before_random else None)
+    return text if is_before_random else ""
 
 
 def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
@@ -33,7 +42,7 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
     if op == "inf" and (function := _minimised(row, factor)):
         return Apply("infimum", Name(function)), none_left
     if op in ("Sum", "Product") or (op in _EXTREMES and factor.sub):
-        return _over(row, f"{_EXTREMES[op]}Over" if op in _EXTREMES else op, factor), none_left
+        return over(row, f"{_EXTREMES[op]}Over" if op in _EXTREMES else op, factor), none_left
     if op == "indicator" and factor.sub and not factor.sup:
         return Apply("if", row.reading.read(factor.sub), ONE, ZERO), none_left
     if op in OF_ONE_NUMBER:
@@ -46,14 +55,17 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
     if bracket := row.take_bracket():
         return _bracketed(row, op, factor, bracket), bracket
     if op == "E":
-        return Apply(op, _unbracketed(row, factor, ends_at=("SLASH", "TIMES"))), none_left
+        return Apply(op, mean_argument(row, factor)), none_left
     raise refusal(f"`{spelling}` needs its arguments in brackets", "", factor.node)
 
 
 def _bracketed(row: Row, op: str, factor: Factor, bracket: Factor) -> Term:
     if op not in ("E", "P", "Var", "indicator"):
         return Apply(_EXTREMES.get(op, op), *arguments(row.reading, bracket.atom))
-    inside = row.reading.read(bracket.atom)
+    with row.reading.under_mean() if op != "indicator" else nullcontext():
+        inside = row.reading.read(bracket.atom)
+    if op == "E":
+        check_end_of_mean(row, factor, bracket, inside)
     has_power = bracket.sup and bracket.sup.spelling not in ("T", "transpose")
     if op == "E" and has_power and (bracket.bracket != "[" or (isinstance(inside, Apply) and inside.op == "+")):
         hint = r"write \mathbb{E}[(...)^2] or (\mathbb{E}[...])^2"
@@ -73,42 +85,11 @@ def _function(row: Row, op: str, factor: Factor) -> Term:
     elif (group := row.factor) and group.atom.kind == "group" and group.is_bare:
         term = Apply(op, reading.read(row.take().parts[0]))
     else:
-        term = Apply(op, _unbracketed(row, factor, ends_at=("SLASH",)))
+        term = Apply(op, function_argument(row, factor))
     if factor.sub and op == "log":
         term, factor = term / Apply(op, reading.read(factor.sub)), replace(factor, sub=None)
     term = scripted(reading, term, factor)
     return scripted(reading, term, bracket) if bracket else term
-
-
-def _unbracketed(row: Row, operator: Factor, ends_at: tuple[str, ...]) -> Term:
-    """One factor, as long as nothing follows that could be part of the argument too."""
-    term, end = row.operand(), row.at
-    head = row.reading.source(operator.node, row.last)
-    sign = row.take() if row.kind in ends_at else None
-    following, row.at = row.factor, end
-    if operator.atom.text == "E" and sign and following and following.atom.kind == "NUMBER":
-        return term  # the mean is linear, so both readings agree
-    if (sign or following) and not (following and following.atom.kind == "OPERATOR" and (not sign or sign.text != "/")):
-        readings = f"that the argument ends with `{head}`", "that it goes on"
-        raise ambiguity(readings, "put the argument in brackets", operator.node, row.nodes[end])
-    return term
-
-
-def _over(row: Row, op: str, factor: Factor) -> Term:
-    is_extreme, start = op.endswith("Over"), row.at
-    spans = spans_under(row.reading, factor, row.nodes[start:], is_over_integers=not is_extreme)
-    indices = [each.index for each in spans]
-    with row.reading.binding(indices):
-        term = row.product()
-    is_product = isinstance(term, Apply) and term.op in ("*", "/") and row.at > start + 1
-    # A sum is linear, so its two readings agree. Papers often put a factor after a product that it does not cover.
-    is_unsure = is_extreme or (op == "Product" and row.vocabulary.is_proposed)
-    if is_unsure and is_product and term.parts[1].free.isdisjoint(indices):
-        readings = f"that the last factor is inside the {'extreme' if is_extreme else 'product'}", "that it is outside"
-        raise ambiguity(readings, "add brackets", factor.node, row.last)
-    for span in reversed(spans):
-        term = Over(op, span.index, term, span.low, span.high)
-    return term
 
 
 def _take_function(row: Row) -> str:
@@ -122,12 +103,12 @@ def _take_function(row: Row) -> str:
 
 def _minimised(row: Row, factor: Factor) -> str:
     """The F of \\inf F, or of \\inf_x F(x) over all of space."""
-    start, over = row.at, re.fullmatch(r"(\w+?)(?:inR\^[a-zA-Z])?", factor.sub.spelling) if factor.sub else None
-    if (over or factor.is_bare) and not factor.sup and (function := _take_function(row)):
+    start, under = row.at, re.fullmatch(r"(\w+?)(?:inR\^[a-zA-Z])?", factor.sub.spelling) if factor.sub else None
+    if (under or factor.is_bare) and not factor.sup and (function := _take_function(row)):
         point = row.take_bracket(("(",))
-        if not over and not point:
+        if not under and not point:
             return function
-        if over and point and point.is_bare and [each.name for each in point.atom.phrases] == [over[1]]:
+        if under and point and point.is_bare and [each.name for each in point.atom.phrases] == [under[1]]:
             return function
     row.at = start
     return ""

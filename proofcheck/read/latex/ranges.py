@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...language.conventions import COUNTERS, TIMES, letter_of
+from ...language.errors import BadInput
 from ...language.terms import ONE, Name, Number, Term
-from ...language.traverse import constant
+from ...language.traverse import constant, is_counted_by
 from .clauses import Clause, clauses_of, is_dots
 from .nodes import Node, ambiguity, refusal
-from .reading import Factor, Reading
+from .reading import Factor, Reading, factor_of
 
 _FORMS = r"write \sum_{t=1}^T, or a range such as t \in [T] or 1 \le t \le T"
-_COUNTERS = ("i", "j", "k", "l", "m", "n")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Span:
     low: Term
     high: Term
     may_be_real: bool = False  # it was given by inequalities or an interval
+    is_interval: bool = False
 
 
 def integers_in(reading: Reading, node: Node) -> tuple[Term, Term] | None:
@@ -69,7 +71,7 @@ def spans_of(reading: Reading, clause: Clause) -> list[Span]:
             and len(atom.phrases) == 2
         ):
             low, high = map(reading.read, atom.phrases)
-            return [Span(each, low, high, may_be_real=True) for each in names]
+            return [Span(each, low, high, may_be_real=True, is_interval=True) for each in names]
     names = [each.name for each in sides[1:-1]]
     if clause.heads or not names or not all(names) or not set(signs) <= {"<", "<="}:
         return []
@@ -94,22 +96,47 @@ def _shifted(term: Term, by: int) -> Term:
 
 
 def is_discrete(reading: Reading, span: Span, body: Sequence[Node]) -> bool:
-    """Whether 0 <= x <= 1 means the integers in it."""
+    """Whether 0 <= x <= 1 seems to mean the integers in it. `refuse_reals` makes sure, once the body is read."""
     if not span.may_be_real or span.index in reading.vocabulary.integers:
         return True
-    scripts = (node for each in body for node in each.walk() if node.kind == "sub")
-    limits = span.low.free | span.high.free
-    is_counted = not limits.isdisjoint({*reading.vocabulary.integers, *reading.bound})
-    is_counter = span.index[0] in _COUNTERS and len(span.index.rstrip("0123456789_")) == 1
-    is_time = span.index.rstrip("0123456789_") in ("r", "s", "t", "tau")
-    return (
-        any(span.index in each.letters for each in scripts)
-        or is_counter
-        or (is_time and (is_counted or span.low == ONE))
+    return any(
+        span.index in script.letters for each in body for node in each.walk() for script in _counts(reading, node)
     )
 
 
-def spans_under(reading: Reading, operator: Factor, body: Sequence[Node], is_over_integers: bool) -> list[Span]:
+def _counts(reading: Reading, node: Node) -> Sequence[Node]:
+    """Its parts that may have to be integers."""
+    if node.kind == "fraction":
+        return node.parts[2:] if node.parts[0].text == "binomial" else ()
+    if node.kind != "factor":
+        return ()
+    factor = factor_of(node)
+    takes_an_index_above = factor.atom.text in ("Sum", "Product", *reading.vocabulary.sequences)
+    parts = factor.sub, factor.sup if takes_an_index_above else None, factor.atom if factor.is_factorial else None
+    return [each for each in parts if each]
+
+
+def may_count(reading: Reading, span: Span) -> bool:
+    """Whether its letters suggest integers, as those of 1 <= k <= n do."""
+    letter, limits = letter_of(span.index), span.low.free | span.high.free
+    if span.is_interval and not limits:
+        return letter in COUNTERS - {"l", "m"}
+    is_counted = not limits.isdisjoint({*reading.vocabulary.integers, *reading.bound})
+    return letter in COUNTERS or (letter in TIMES and span.low == ONE) or (is_counted and letter in TIMES)
+
+
+def refuse_reals(reading: Reading, span: Span, body: Term, place: Node) -> None:
+    """Unless the range is known to be of integers: by its form, by a declaration, or by how its index is used."""
+    if span.may_be_real and span.index not in reading.vocabulary.integers and not is_counted_by(body, span.index):
+        raise integers_or_reals(span, place, "there is no form for the reals")
+
+
+def integers_or_reals(span: Span, place: Node, for_reals: str) -> BadInput:
+    hint = rf"write {span.index} \in \{{1, \dots, T\}} for the integers; {for_reals}"
+    return ambiguity(("the integers in this range", "all the reals in it"), hint, place)
+
+
+def spans_under(reading: Reading, operator: Factor) -> list[Span]:
     sub, sup = operator.sub, operator.sup
     spans: list[Span] = []
     for clause in clauses_of(sub.parts[1]) if sub and sub.phrases else ():
@@ -131,7 +158,4 @@ def spans_under(reading: Reading, operator: Factor, body: Sequence[Node], is_ove
     for span in spans:
         if span.index in span.low.free | span.high.free:
             raise refusal(f"{span.index} is both the index and in a limit", "use another index", operator.node)
-        if not is_over_integers and not is_discrete(reading, span, body):
-            readings = "the integers in this range", "all the reals in it, which the language has no form for"
-            raise ambiguity(readings, rf"write {span.index} \in \{{1, \dots, T\}} for the integers", operator.node)
     return spans

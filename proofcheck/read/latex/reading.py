@@ -5,11 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ...language.errors import Place
+from ...language.errors import BadInput, Place
 from ...language.terms import MAX_DEPTH, Term
 from ..formula import MAX_BRACKETS
+from .doubts import Doubts
 from .nodes import Node, refusal
 from .vocabulary import Vocabulary
 
@@ -17,10 +18,12 @@ _TOO_DEEP = "name its parts with define"
 
 
 class Reading(ABC):
-    def __init__(self, formula: str, vocabulary: Vocabulary, places: dict[Term, Place]) -> None:
-        self.formula, self.vocabulary, self._places = formula, vocabulary, places
+    def __init__(self, formula: str, vocabulary: Vocabulary, places: dict[Term, Place], doubts: Doubts) -> None:
+        self.formula, self.vocabulary, self._places, self.doubts = formula, vocabulary, places, doubts
         self.bound: list[str] = []  # indices, and a definition's parameters
         self.spent: set[str] = set()  # indices whose reach has ended
+        self.means = 0  # how many hold the place that is being read
+        self.unless_random: list[BadInput] = []  # readings that were taken since they leave nothing random
         self._depth = 0
 
     @abstractmethod
@@ -42,6 +45,17 @@ class Reading(ABC):
             raise refusal(f"brackets and operators are nested more than {MAX_BRACKETS} deep", _TOO_DEEP, node)
         yield
         self._depth -= 1
+
+    @contextmanager
+    def under_mean(self) -> Iterator[None]:
+        self.means += 1
+        yield
+        self.means -= 1
+
+    def doubt(self, name: str, error: BadInput, among: list[tuple[str, BadInput]] | None = None) -> None:
+        """It is raised once the whole claim is read, unless the name also occurs alone."""
+        error.place = error.place and replace(error.place, formula=self.formula)
+        (self.doubts.unless_alone if among is None else among).append((name, error))
 
     @contextmanager
     def binding(self, names: Iterable[str]) -> Iterator[None]:

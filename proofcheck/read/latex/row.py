@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from itertools import takewhile
 
 from ...language.terms import Term
 from .nodes import Node
@@ -11,17 +13,38 @@ from .reading import Factor, Reading, factor_of
 BRACKETS = ("(", "[", "{")
 
 
+@dataclass(frozen=True)
+class Operand:
+    sign: str  # of the product or quotient before it, if one is written
+    term: Term
+    end: int
+
+
 class Row(ABC):
     def __init__(self, reading: Reading, terms: Node) -> None:
         self.reading, self.vocabulary, self.nodes, self.at = reading, reading.vocabulary, terms.parts, 0
+        # By where a sum ends: its last factor, if that lacks the sum's index.
+        self.loose: dict[int, Term | None] = {}
 
     @abstractmethod
-    def product(self) -> Term:
-        """All up to the next + or -."""
+    def product(self, until: int | None = None) -> Term:
+        """All up to that place, or else to the next + or -."""
 
     @abstractmethod
     def operand(self) -> Term:
         """One factor with its sign, and with its argument if it takes one."""
+
+    def ahead(self, is_first: bool = False) -> list[Operand]:
+        """The factors up to the next + or -, without taking them. `is_first` tells that a product starts here."""
+        start = self.at
+        found = [Operand("", self.operand(), self.at)] if is_first else []
+        while self.kind not in ("", "SIGN"):
+            found.append(Operand("" if self.kind == "factor" else self.take().text, self.operand(), self.at))
+        self.at = start
+        return found
+
+    def to_next_sign(self) -> list[Node]:
+        return list(takewhile(lambda each: each.kind != "SIGN", self.nodes[self.at :]))
 
     @property
     def kind(self) -> str:

@@ -64,7 +64,7 @@ OPERATORS = {
 # Typed with no backslash, these are not products of letters.
 WORDS = frozenset((
     *OPERATORS, *LETTERS, "Tr", "tr", "det", "lim", "sgn", "arg", "Cov", "KL", "Reg", "mod", "for", "all", "and", "if",
-    "sum", "cot", "sec", "erf", "Exp", "Log", "Max", "Min", "dim",
+    "sum", "cot", "sec", "erf", "Exp", "Log", "Max", "Min", "dim", "eps", "err", "opt", "abs", "avg", "std",
 )) - {"xi", "pi", "mu", "nu"}  # fmt: skip
 
 PHRASES = {

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ...language.chance import exposed
 from ...language.greek import ACCENTS, SPELLINGS
 from ...language.terms import Apply, Call, Item, Name, Over, Term
 
@@ -17,6 +18,7 @@ class Vocabulary:
     functions: frozenset[str] = frozenset()
     vectors: frozenset[str] = frozenset()
     integers: frozenset[str] = frozenset()
+    random: frozenset[str] = frozenset()
     # Of a draft, where nobody has vouched that an undeclared name is a number.
     is_proposed: bool = False
     barred: Mapping[str, str] = field(default_factory=dict)  # names that cannot be read, with the reasons
@@ -28,6 +30,9 @@ class Vocabulary:
     def spelling(self, name: str) -> str:
         """As the claim has it: \\hat{\\beta}_1 may be beta_hat_1, beta_1_hat or β_hat_1."""
         return name if name in self.names else self._by_sound.get(_sound(name), name)
+
+    def is_random(self, term: Term) -> bool:
+        return not self.random.isdisjoint(exposed(term))
 
     def is_vector(self, term: Term) -> bool:
         """It may err towards no, and then the kinds refuse what was made of it."""

@@ -21,6 +21,8 @@ from ..equations import UNSOLVABLE, has_equality
 from ..examiner import Examiner
 from ..hunt import Hunt
 from ..simplify import total_awkwardness
+from ..sizes import Chosen
+from ..slivers import Slivers
 from .coins import Coins
 from .designs import designs
 from .instances import Instance, Instances
@@ -35,6 +37,7 @@ _OUTCOMES = {9: 0.0, 16: 3.0, 36: 8.0}  # the most, once so many seconds' work i
 _SAMPLES = 12
 _NO_BOUND = "there is no proved bound to rest a test on"
 _UNCONFIRMED = "the test does not confirm it: too few paths, rare events or rounding may be the cause"
+_SLIVER_SECONDS = 2.0
 _TIDYING_SECONDS = 0.3  # past a budget
 
 
@@ -170,7 +173,34 @@ class Survey:
         simplest = min(self.examiner.witnesses, key=lambda each: total_awkwardness(each.point))
         return simplest, simplest
 
+    def sliver(self) -> str:
+        if (example := self.examiner.example) is None:
+            return ""
+        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _SLIVER_SECONDS)
+        sizes = next(iter(self._worlds.values())).sizes
+        return Slivers(self.examiner, sizes, self._points_at).reason(example, self._more_samples)
+
+    def _hunts(self) -> Iterator[tuple[World, Hunt]]:
+        return ((world, each) for world, each in list(self._worlds.items()) if isinstance(each, Hunt))
+
+    def _points_at(self, sizes: Chosen) -> Iterator[Point]:
+        for world, hunt in islice(self._hunts(), 3):
+            for point in islice(hunt.points_at(sizes), 3) if set(hunt.sizes.names) == sizes.keys() else ():
+                with suppress(*UNSOLVABLE):
+                    yield world.lifted(point)
+
+    def _more_samples(self) -> list[Point]:
+        """A law with one outcome may pin what others leave free."""
+        self.run(SECOND / 5)
+        return self._samples
+
     def undefined_point(self) -> tuple[Point, str] | None:
+        if not self._worlds:
+            self._add_world()
+        for world, hunt in islice(self._hunts(), 1):
+            hunt.seek_undefined()
+            if hunt.examiner.undefined and not self.examiner.undefined:
+                self._examine(world, hunt.examiner.undefined[0])
         return self.examiner.undefined
 
     @property

@@ -36,6 +36,7 @@ from ..regimes import EVEN, MODERATE, Plan, draw_plan, plain_plan
 from ..repair import Repairer
 from ..rounding import exact_point, rounded, to_digits
 from ..simplify import Simplifier
+from ..sizes import Sizes
 from .estimates import Estimate, NoMean
 from .guides import at_the_means, has_draws, may_need_equality, setting
 from .paths import Paths
@@ -135,6 +136,10 @@ class Trials:
                 with self.meter.allowing(work if self.best else 20 * work, overdraft=True):
                     if (plan := self._plan(next(self._numbers))) and (start := self._start(plan)):
                         self._try(start)
+
+    @property
+    def sizes(self) -> Sizes:
+        return self._explorer.sizes
 
     def use(self, device: Device | None) -> None:
         self._paths.device = device

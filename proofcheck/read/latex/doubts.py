@@ -1,0 +1,66 @@
+"""Readings that are right only if an undeclared name is a number. Any formula of the claim may show that it is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ...language.conventions import MATRICES, letter_of
+from ...language.errors import BadInput
+from ...language.signatures import RELATIONS
+from ...language.terms import ZERO, Apply, Name, Term
+from .vocabulary import Vocabulary
+
+
+@dataclass
+class Doubts:
+    alone: set[str] = field(default_factory=set)  # the names that occur as no function or iterate would
+    unless_alone: list[tuple[str, BadInput]] = field(default_factory=list)
+    if_alone: list[tuple[str, BadInput]] = field(default_factory=list)
+    matrices: list[tuple[str, BadInput]] = field(default_factory=list)
+
+    def settle(self, terms: Sequence[Term], vocabulary: Vocabulary) -> None:
+        """`terms` are all the formulas of the claim."""
+        numbers = {name for each in terms for name in _numbers_in(each, vocabulary)} if self.matrices else set()
+        standing = [error for name, error in self.unless_alone if name not in self.alone]
+        standing += [error for name, error in self.if_alone if name in self.alone]
+        standing += [error for name, error in self.matrices if name not in numbers]
+        if standing:
+            raise standing[0]
+
+
+def multipliers(term: Term) -> Iterator[str]:
+    """The names in a factor that stand where a matrix could."""
+    match term:
+        case Name(name):
+            yield name
+        case Apply("+" | "neg" | "*", parts):
+            for each in parts:
+                yield from multipliers(each)
+        case Apply("/" | "**", (first, _)):
+            yield from multipliers(first)
+
+
+def _numbers_in(term: Term, vocabulary: Vocabulary, may_be_matrix: bool = False) -> Iterator[str]:
+    """The names that stand where a matrix could not."""
+    if isinstance(term, Name):
+        yield from () if may_be_matrix else (term.name,)
+        return
+    places = [False] * len(term.parts)
+    match term:
+        case Apply(op, parts) if op in RELATIONS:  # A > 0, A = B and H <= L I are said of matrices too
+            names = {name for each in parts for name in multipliers(each)}
+            are_all_matrices = all(each == ZERO or _is_of_matrices(each) for each in parts)
+            places = [are_all_matrices or "I" in names - vocabulary.names] * len(parts)
+        case Apply("+" | "neg" | "*", parts):
+            places = [may_be_matrix or vocabulary.is_vector(term)] * len(parts)
+        case Apply("/" | "**"):
+            places[0] = may_be_matrix or vocabulary.is_vector(term)
+        case Apply("Abs"):  # a determinant, or a norm
+            places = [True]
+    for part, place in zip(term.parts, places, strict=True):
+        yield from _numbers_in(part, vocabulary, place)
+
+
+def _is_of_matrices(term: Term) -> bool:
+    return bool(term.free) and all(letter_of(each) in MATRICES for each in term.free)

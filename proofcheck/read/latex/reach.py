@@ -1,0 +1,106 @@
+"""How far a sum, a product, a mean or a logarithm reaches where no bracket says so.
+
+Of two readings that differ, the one that types, indices or randomness single out is taken. Otherwise neither is.
+"""
+
+from __future__ import annotations
+
+from ...language.chance import exposed
+from ...language.conventions import PARAMETERS, letter_of
+from ...language.errors import BadInput
+from ...language.terms import Apply, Over, Term
+from .nodes import Node, ambiguity
+from .ranges import refuse_reals, spans_under
+from .reading import Factor
+from .row import Operand, Row
+
+OF_ONE_NUMBER = ("exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "sqrt")
+
+
+def over(row: Row, op: str, factor: Factor) -> Term:
+    """A sum, product or extreme over an index."""
+    spans = spans_under(row.reading, factor)
+    indices = {each.index for each in spans}
+    with row.reading.binding(each.index for each in spans):
+        operands = row.ahead(is_first=True)
+        last = max((at for at, each in enumerate(operands) if each.term.free & indices), default=0)
+        beyond = operands[last + 1 :]
+        if op != "Sum" and beyond and _cannot_be_inside(row, beyond[0].term, indices):
+            operands, beyond = operands[: last + 1], []
+        term = row.product(until=operands[-1].end)
+    inner = row.loose.get(row.at)
+    row.loose[row.at] = beyond[-1].term if beyond else None if inner is None or inner.free & indices else inner
+    if op != "Sum":  # a sum is linear, so its readings agree
+        refuse_loose_end(row, "product" if op == "Product" else "extreme", factor.node)
+    for span in reversed(spans):
+        if op.endswith("Over"):
+            refuse_reals(row.reading, span, term, factor.node)
+        term = Over(op, span.index, term, span.low, span.high)
+    return term
+
+
+def _cannot_be_inside(row: Row, term: Term, indices: set[str]) -> bool:
+    """A vector cannot, nor what binds the same index anew."""
+    return row.vocabulary.is_vector(term) or (isinstance(term, Over) and term.index in indices)
+
+
+def refuse_loose_end(row: Row, what: str, first: Node) -> None:
+    """A factor that lacks a sum's index may stand outside the sum, and so outside what holds the sum."""
+    if row.loose.get(row.at) is not None:
+        readings = f"that the last factor is inside the {what}", "that it is outside"
+        raise ambiguity(readings, "add brackets", first, row.last)
+
+
+def function_argument(row: Row, function: Factor) -> Term:
+    """One factor, as long as nothing follows that could be part of the argument too."""
+    term = row.operand()
+    refuse_loose_end(row, f"argument of `{row.reading.source(function.atom)}`", function.node)
+    if row.kind not in ("factor", "SLASH"):
+        return term
+    following = row.factor.atom.text if row.factor and row.factor.atom.kind == "OPERATOR" else ""
+    is_undone = function.atom.text == "log" and following in ("exp", "cosh")  # as in \log \frac12 \exp(x)
+    if following != "grad" and (following not in OF_ONE_NUMBER or is_undone):
+        raise _goes_on(row, function)
+    return term
+
+
+def mean_argument(row: Row, mean: Factor) -> Term:
+    """Up to the last random factor. The mean is linear, so it is all one whether it covers those that are not."""
+    reading = row.reading
+    with reading.under_mean():
+        operands = row.ahead(is_first=True)
+    first, *rest = operands
+    last = max((at for at, each in enumerate(operands) if at and _may_be_random(row, each)), default=0)
+    if last:
+        row.at, start = first.end, row.at
+        doubt, row.at = _goes_on(row, mean), start
+        is_signed = any(each.sign for each in rest[:last])
+        if is_signed or not reading.vocabulary.is_random(operands[last].term) or reading.means:
+            raise doubt
+        if reading.vocabulary.is_random(first.term):
+            reading.unless_random.append(doubt)
+    return row.product(until=operands[last].end)
+
+
+def check_end_of_mean(row: Row, mean: Factor, bracket: Factor, inside: Term) -> None:
+    """In E(X - a)(Y - b) the brackets may be the mean's, or only the first factor's."""
+    is_needed = isinstance(inside, Apply) and inside.op == "+"
+    if bracket.bracket == "[":
+        is_unsure = is_needed and row.factor is not None and row.factor.bracket == "["
+    else:
+        is_unsure = is_needed or not row.vocabulary.is_random(inside)
+    if is_unsure and any(_may_be_random(row, each) for each in row.ahead()):
+        raise _goes_on(row, mean)
+
+
+def _may_be_random(row: Row, operand: Operand) -> bool:
+    vocabulary = row.vocabulary
+    known = {*row.reading.bound, *(vocabulary.integers if vocabulary.is_proposed else vocabulary.names)}
+    unknown = (letter_of(each) for each in exposed(operand.term) - known)
+    return vocabulary.is_random(operand.term) or not PARAMETERS.issuperset(unknown)
+
+
+def _goes_on(row: Row, operator: Factor) -> BadInput:
+    readings = f"that the argument ends with `{row.reading.source(operator.node, row.last)}`", "that it goes on"
+    hint = "put the argument in square brackets" if operator.atom.text == "E" else "put the argument in brackets"
+    return ambiguity(readings, hint, operator.node, row.nodes[row.at])

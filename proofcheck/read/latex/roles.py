@@ -1,0 +1,86 @@
+"""Signs that an undeclared letter is no number, but a function, an iterate, a vector or a matrix."""
+
+from __future__ import annotations
+
+import re
+
+from ...language.conventions import CONSTANTS, is_latin, letter_of
+from ...language.terms import PI, Name, Number, Term, addends
+from .atoms import is_one_symbol
+from .doubts import multipliers
+from .names import EULER
+from .nodes import Node, ambiguity, refusal
+from .reading import Factor, Reading
+from .row import Row
+
+_NEVER_A_FACTOR = ("O", "o", "O_tilde", "Omega_tilde", "Theta_tilde", "Omega", "Theta", "Gamma")
+_STEP = re.compile(r"[ijklmnst](?:[-+]\d)?")
+
+
+def _is_undeclared(reading: Reading, name: str) -> bool:
+    return name not in reading.vocabulary.names and name not in reading.bound
+
+
+def note_use(row: Row, term: Term, factor: Factor) -> None:
+    """`factor` has the scripts that are left on the name."""
+    reading, following = row.reading, row.factor
+    if not isinstance(term, Name) or not _is_undeclared(reading, name := term.name):
+        return
+    if factor.atom.kind == "BOLD" and not row.vocabulary.is_proposed:
+        raise ambiguity(("a vector or a matrix", "a number"), f'declare {name} as "vector" or "real"', factor.node)
+    power = factor.sup.spelling if factor.sup else ""
+    if _STEP.fullmatch(power):
+        if letter_of(name) not in CONSTANTS:
+            hint = f'declare {name} as a sequence, or as "real"'
+            reading.doubt(name, ambiguity(("a power", f"a term of a sequence {name}"), hint, factor.node))
+    elif power not in ("0", "1") and not (following and (following.bracket in ("(", "[") or name == "E")):
+        reading.doubts.alone.add(name)
+
+
+def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor) -> None:
+    """f(x) is a product only if f is known to be a number, or also occurs alone."""
+    both, is_listed = (factor.node, bracket.node), len(bracket.atom.phrases) > 1
+    readings = "a function's value", "a product"
+    if term in (PI, EULER) and not factor.sup and (is_listed or is_one_symbol(bracket.atom)):
+        raise ambiguity(readings, r"define or declare the function, or write \cdot for a product", *both)
+    if not isinstance(term, Name) or not _is_undeclared(reading, name := term.name):
+        return
+    stem, vocabulary = name.partition("_")[0], reading.vocabulary
+    is_word = len(stem) > 1 and f"{{{stem}}}" in reading.source(factor.atom)
+    has_argument = is_listed or (vocabulary.is_proposed and is_one_symbol(bracket.atom))
+    if is_word or has_argument or name in _NEVER_A_FACTOR or stem in vocabulary.functions:
+        hint = rf"define or declare {name}, give O(.) a constant, or write \cdot for a product"
+        raise refusal(f"{name} is not a known function", hint, *both)
+    has_power = factor.sup is not None and factor.sup.spelling not in ("2", "-1") and not is_one_symbol(bracket.atom)
+    is_usual = has_power or re.match(r"\(\d[-+]", bracket.atom.spelling)  # as in \beta^t (x - y) and \eta(1 - \beta)
+    if letter_of(name) not in CONSTANTS or not is_usual:
+        hint = rf'define {name}, or declare it as "function" or "real", or write \cdot for a product'
+        reading.doubt(name, ambiguity(readings, hint, *both))
+
+
+def check_power(row: Row, term: Term, factor: Factor) -> None:
+    """x^T y is a power times y only if x is known to be a number."""
+    reading = row.reading
+    if not factor.sup or factor.sup.spelling != "T":
+        return
+    is_number = any(isinstance(each, Number) for each in addends(term))  # as 1 - b is
+    unknown = [each for each in multipliers(term) if _is_undeclared(reading, each) or row.vocabulary.is_proposed]
+    if is_number or not unknown:
+        return
+    error = ambiguity(("a power", "a transpose"), r'declare the name as "vector" or "real"', factor.node)
+    may_be_vector = factor.atom.kind == "BOLD" or any(is_latin(e) or letter_of(e) == "theta" for e in unknown)
+    if may_be_vector and row.kind == "factor":
+        raise error
+    if (may_be_vector or row.kind in ("factor", "TIMES")) and _is_undeclared(reading, "T"):
+        reading.doubt("T", error)
+
+
+def check_multiplier(reading: Reading, term: Term, operand: Term, first: Node, last: Node) -> None:
+    """The A of Ax may be a matrix."""
+    if not reading.vocabulary.is_vector(operand):
+        return
+    for name in multipliers(term):
+        if name[0].isupper() and _is_undeclared(reading, name):
+            hint = f'there are no matrices; if it is a number, declare {name} as "real"'
+            error = ambiguity((f"that {name} is a number", "that it is a matrix"), hint, first, last)
+            reading.doubt(name, error, reading.doubts.matrices)
