@@ -28,10 +28,8 @@ def status(statement, witness, tmp_path):
     step = SimpleNamespace(statement=statement)
     result = SimpleNamespace(id="c", _part=SimpleNamespace(step=step), _finding=SimpleNamespace(simplest=witness))
     (tmp_path / "replay.py").write_text(script(result), encoding="utf-8")
-    limit = sys.getrecursionlimit()
     with pytest.raises(SystemExit) as stop:
         runpy.run_path(str(tmp_path / "replay.py"))
-    sys.setrecursionlimit(limit)
     return stop.value.code
 
 
@@ -100,3 +98,23 @@ def test_a_script_notices_a_table_that_is_not_independent(tmp_path):
     result = check(read_claim("E(X*Y) == E(X)*E(Y)", declare=XY), jobs=1)["claim"]
     stricter = read_claim("E(X*Y) == E(X)*E(Y)", declare=XY, assume=["independent(X, Y)"])._parts[0].statement
     assert status(stricter, result._finding.simplest, tmp_path) == 1
+
+
+@pytest.mark.parametrize(
+    ("show", "assume"),
+    [
+        ("sqrt(exp(-x))*exp(x/2) <= 1/2", ["x >= 1000"]),
+        ("exp(-x) <= exp(-2*x)", ["x >= 100000"]),
+        ("x <= 5", ["x >= 1000", "exp(-x) > 0"]),
+        ("floor(-exp(-x)) >= 0", ["x >= 1000"]),
+        ("log(1 + exp(-x)) <= 0 and x > 0", ["x >= 1000"]),
+        ("n <= 1", ["n >= 2000", "1 + (1/2)**n > 1"]),
+        ("cosh(x)**2 - sinh(x)**2 <= 1/2", ["x >= 1000"]),
+        ("m[n] <= 10", ["n >= 20000"]),
+    ],
+)
+def test_tiny_values_large_cancellations_and_long_recurrences(tmp_path, show, assume):
+    claim = read_claim(show, assume=assume, declare={"n": "int"}, define=["m[0] = 0", "m[t] = m[t-1] + 1/t"])
+    assert (result := check(claim)["claim"]).verdict == "refuted"
+    (tmp_path / "replay.py").write_text(script(result), encoding="utf-8")
+    assert subprocess.run([sys.executable, "-c", ALONE, tmp_path / "replay.py"], capture_output=True).returncode == 0

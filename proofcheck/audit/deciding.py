@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from ..engine.job import CLASH, Job
+from ..language.points import Point
 from ..language.verdicts import Finding, Verdict
 from .cache import Cache
 from .citations import Citations
@@ -64,14 +65,24 @@ class Deciding:
 
     def _share_witnesses(self, claims: Sequence[Part]) -> None:
         """Where the ends of a chain fail, so does a link, and a link's witness may well break the ends."""
-        findings, jobs = self.findings, {}
+        findings, shared = self.findings, {}
         for claim in claims:
             steps = [each for each in claim.steps if not each.is_obligation]
             for part in (claim, *steps):
                 others = (findings[each] for each in (steps if part is claim else [claim]))
                 suspects = tuple(found.point for each in others for found in (each.simplest, each.worst) if found)
                 if suspects and findings[part].verdict not in (Verdict.REFUTED, Verdict.ERROR):
-                    jobs[part] = Job(part.step.statement, suspects=suspects, suspects_only=True)
+                    shared[part] = suspects
+        self._try_points(shared)
+
+    def adopt(self, claims: Sequence[Part], counterexamples: Mapping[Part, Point]) -> None:
+        """Those that a later search has found become verdicts."""
+        self._try_points({part: (point,) for part, point in counterexamples.items()})
+        self._share_witnesses(claims)
+
+    def _try_points(self, points: Mapping[Part, tuple[Point, ...]]) -> None:
+        findings = self.findings
+        jobs = {part: Job(part.step.statement, suspects=each, suspects_only=True) for part, each in points.items()}
 
         def note(part: Part, new: Finding) -> None:
             if new.verdict == Verdict.REFUTED:

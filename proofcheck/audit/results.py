@@ -163,6 +163,7 @@ def _json(result: Result) -> dict[str, Any]:
         and {
             "points": coverage.points,
             "ranges": {name: list(ends) for name, ends in coverage.ranges.items()},
+            "sizes": {name: sorted(each) for name, each in coverage.sizes.items() if name in coverage.ranges},
             "dimensions": list(coverage.dimensions),
             "closest_gap": coverage.closest_gap,
             "closest_at": dict(coverage.closest_at),

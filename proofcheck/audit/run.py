@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 
 from ..diagnose.explanation import Explanation
-from ..engine.job import CLASH
+from ..diagnose.inquiry import Inquiry
 from ..language.errors import BadInput
 from ..language.slips import fractional_counts, slips
 from ..language.verdicts import Finding, Verdict
@@ -45,16 +45,13 @@ def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: No
     with local_pool(options.jobs) if options.cluster is None else cluster_pool(options.cluster) as pool:
         deciding = Deciding(citations, records, options, pool)
         deciding.decide(claims, progress, more=list(citations.grounds))
-        findings = deciding.findings
-        try:
-            if options.accept:
-                records.accept({part: findings[part] for part in flattened(claims)})
-        except BadInput as error:
-            failure = error
         explanations = _explained(claims, subjects.catalogue, citations, deciding, options, pool, progress)
-    for part, each in explanations.items():
-        if each._counterexample is not None and findings[part].proof:
-            findings[part] = Finding(Verdict.ERROR, reason=CLASH)
+    findings = deciding.findings
+    try:
+        if options.accept:
+            records.accept({part: findings[part] for part in flattened(claims)})
+    except BadInput as error:
+        failure = error
     standings, main = Standings(subjects.catalogue, citations.grounds, findings), main_statements(claims, citations)
 
     def result(part: Part) -> Result:
@@ -79,11 +76,28 @@ def _explained(
 ) -> dict[Part, Explanation]:
     if options.explains == "nothing":
         return {}
-    standings, done = Standings(catalogue, citations.grounds, deciding.findings), count(1)
     asked_for = options.only if options.explains == "on request" else None
-    wanted = inquiries(claims, citations, deciding.findings, standings, asked_for, options.seed % 2**32)
-    progress("explaining", 0, len(wanted))
-    return explained(pool, deciding.cache, wanted, lambda: progress("explaining", next(done), len(wanted)))
+
+    def wanted() -> dict[Part, Inquiry]:
+        standings = Standings(catalogue, citations.grounds, deciding.findings)
+        return inquiries(claims, citations, deciding.findings, standings, asked_for, options.seed % 2**32)
+
+    def answers(asked: dict[Part, Inquiry]) -> dict[Part, Explanation]:
+        done = count(1)
+        progress("explaining", 0, len(asked))
+        return explained(pool, deciding.cache, asked, lambda: progress("explaining", next(done), len(asked)))
+
+    found = answers(first := wanted())
+    missed = {part: each._counterexample for part, each in found.items() if each._counterexample is not None}
+    if not missed:
+        return found
+    # What has turned out false is explained anew, as false.
+    deciding.adopt(claims, missed)
+    now = wanted()
+    found |= answers(
+        {part: each for part, each in now.items() if part not in first or each.finding is not first[part].finding}
+    )
+    return {part: replace(found[part], _counterexample=missed.get(part)) for part in now}
 
 
 def result_of(part: Part, finding: Finding, records: Records, citations: Citations, standing: Standing) -> Result:

@@ -24,7 +24,6 @@ from .space import MAYBE, Space
 PRECISIONS = (192, 1024, 8192)
 DEFAULT_STEPS = 5_000_000
 
-_EXACT_BITS_PER_BIT = 16
 _SHOWN_EXACTLY_BITS = 24
 _SHOWN_DIGITS = 6
 _MOST_SHOWN_DIGITS = 60
@@ -52,7 +51,12 @@ class Judgement:
 
 
 def judge(
-    statement: Statement, point: Point, *, steps: int = DEFAULT_STEPS, precisions: tuple[int, ...] = PRECISIONS
+    statement: Statement,
+    point: Point,
+    *,
+    steps: int = DEFAULT_STEPS,
+    precisions: tuple[int, ...] = PRECISIONS,
+    exact_bits_per_bit: int = 16,
 ) -> Judgement:
     """Evaluate at rising precision until the outcome is certain, or give up as undecided."""
     if not is_well_formed(statement, point):
@@ -60,7 +64,7 @@ def judge(
     used, unsettled = 0, Outcome.UNDECIDED
     for bits in precisions:
         with ctx.workprec(bits):
-            exact_bits, ties = bits * _EXACT_BITS_PER_BIT, bits > PRECISIONS[0]
+            exact_bits, ties = bits * exact_bits_per_bit, bits > PRECISIONS[0]
             slowness = 1 + bits // 1024
             allowed = (steps - used) // slowness
             try:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from ..language.points import Point
+from ..language.statement import Statement
 from ..language.terms import Apply, Number, Term
 from ..language.traverse import constant
 from ..language.verdicts import Verdict
@@ -17,13 +19,16 @@ from .ratios import DIGITS, Evidence, certified, rounded, simplified
 from .region import Profile
 from .sides import with_constant
 from .terrain import Terrain
-from .trends import closed_form, limit_of, power_of
+from .trends import closed_form, levels_off, limit_of, power_of
 from .trial import Trial
 
 _POLISHING = 60 * MILLISECOND
 _CERTIFIED_NUMBERS = 1500  # at the usual effort
 _BOUNDLESS = 1e6
 _PRECISION = 2e-6
+_LEVEL = 1e-5  # a smaller rise of the ratio is none
+_SETTLED = 1e-3
+_FEW_TERMS = 16
 
 
 def excess(score: float) -> float:
@@ -52,8 +57,14 @@ def best_constant(trial: Trial, bound: Apply, terrain: Terrain | None, profiles:
     highest = max(best.excess, excess(spots[0].score))
     if growths or highest > _BOUNDLESS:
         return replace(best.constant, growth=max(growths, key=lambda each: each.power, default=None))
-    limit = _extrapolated(highest, profiles)
-    return _with_estimate(trial, bound, best, *limit) if limit else best.constant
+    limit = _extrapolated(highest, spots[0], profiles)
+    if limit is None or any(
+        e.excess > limit[0] * (1 + _SETTLED) for e in _farther(statement, bound, best.constant.witness)
+    ):
+        return best.constant
+    estimated = _with_estimate(trial, bound, best, *limit)
+    # A limit that lies well beyond all that was seen is given only if the claim is proved with it.
+    return estimated if limit[0] <= highest * (1 + _SETTLED) or estimated.verdict == Verdict.PROVED else best.constant
 
 
 def corrected(best: Constant, trial: Trial, bound: Apply) -> Constant:
@@ -134,16 +145,42 @@ def _growths(profile: Profile) -> Iterator[Growth]:
             yield Growth(profile.axis.name, end, power)
 
 
-def _extrapolated(highest: float, profiles: Sequence[Profile]) -> tuple[float, float] | None:
-    """A ratio that still rises at the longest horizon has its best value in the limit, if one can be made out."""
-    for profile in (each for each in profiles if each.axis.is_integer):
-        *_, (_, tail) = _tails(profile)
-        limit = limit_of([ratio for value, ratio in tail if value >= 64 and math.log2(value) % 2 == 0])
-        if limit and sum(limit) > highest:
-            return max(highest, limit[0]), limit[1]
-        if len(tail) > 3 and tail[-1][0] >= 64 and tail[-1][1] > max(0.98 * highest, 1.1 * tail[-2][1]):
-            return None
-    return highest, highest * _PRECISION
+def _extrapolated(highest: float, best: Spot, profiles: Sequence[Profile]) -> tuple[float, float] | None:
+    """The best ratio, and how far off it may be. None if it still rises at the edge of what was tried."""
+    limits = [(highest, highest * _PRECISION)]
+    has_sequences = any(len(each) > _FEW_TERMS for profile in profiles for each in _last(profile).values.values())
+    for profile in profiles:
+        axis = profile.axis
+        for sign, (_, tail) in zip((-1, 1), _tails(profile), strict=True):
+            if axis.is_integer and has_sequences:  # an ascent over many terms falls short, which looks like a peak
+                peak = max(range(len(tail)), key=lambda at: tail[at][1], default=0)
+                tail = tail[: peak + 1] if tail and tail[peak][0] >= _FEW_TERMS else tail
+            is_beyond = all(sign * best[axis.name] > sign * value for value in profile.spots)
+            if (
+                len(tail) < 3
+                or tail[-1][1] <= tail[-2][1] * (1 + _LEVEL)
+                or not (is_beyond or tail[-1][1] > 0.9 * highest)
+            ):
+                continue
+            if not levels_off(tail):
+                return None
+            if axis.is_integer and (
+                limit := limit_of([r for value, r in tail if value >= 64 and math.log2(value) % 2 == 0])
+            ):
+                limits += [(max(highest, limit[0]), limit[1])] if sum(limit) > highest else []
+    return max(limits)
+
+
+def _last(profile: Profile) -> Spot:
+    return profile.spots[max(profile.spots)]
+
+
+def _farther(statement: Statement, bound: Apply, point: Point) -> Iterator[Evidence]:
+    """With one real far larger or smaller, where floats do not reach."""
+    for name, value in point.items():
+        if isinstance(value, Fraction) and value:
+            step = Fraction(min(max(abs(value.numerator), value.denominator, 10**6), 10**300))
+            yield from filter(None, (certified(statement, bound, {**point, name: value * k}) for k in (step, 1 / step)))
 
 
 def _with_estimate(trial: Trial, bound: Apply, best: Evidence, estimate: float, error: float) -> Constant:

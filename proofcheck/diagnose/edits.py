@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
@@ -62,10 +63,17 @@ def outside(threshold: Threshold) -> Iterator[Term]:
     name, step = Name(threshold.name), int(threshold.is_integer)
     if threshold.high is not None:
         edge = Fraction(repr(threshold.high)) + step
-        yield from [name >= edge, name > edge][: 2 - step]
+        yield from [name >= edge] if step else [name >= edge, name > edge, *(name >= e for e in _past(edge, 1))]
     if threshold.low is not None:
         edge = Fraction(repr(threshold.low)) - step
-        yield from [name <= edge, name < edge][: 2 - step]
+        yield from [name <= edge] if step else [name <= edge, name < edge, *(name <= e for e in _past(edge, -1))]
+
+
+def _past(edge: Fraction, direction: int) -> Iterator[Fraction]:
+    """Short decimals just beyond it, since the edge was found in floats and may lie on the failing side."""
+    for digits in (2, 1) if edge else ():
+        unit = Fraction(10) ** (math.floor(math.log10(abs(edge))) + 1 - digits)
+        yield direction * (direction * edge // unit + 1) * unit
 
 
 def simple_conditions(statement: Statement) -> Iterator[Term]:

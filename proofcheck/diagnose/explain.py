@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import chain
+
 from ..certify.judge import judge
 from ..engine.decide import search_for
 from ..language.points import Point
 from ..meter import MILLISECOND, Meter
+from ..search.explorer import NOISE
 from .constant import best_constant, corrected
 from .course import course_of
-from .explanation import Constant, Explanation
+from .explanation import Explanation
 from .hypotheses import needs
 from .inquiry import Inquiry
 from .region import Surveyor
@@ -18,6 +22,7 @@ from .terrain import Terrain
 from .thresholds import thresholds_of
 from .trial import Trial
 
+_MOST_SPOTS = 4
 _WITH_DRAWS = "it has named laws, whose means are only simulated, so there is no region and no estimate of a constant"
 _WITH_FORMS = "the estimates are over one simple family of laws and functions, and others may fare worse"
 
@@ -26,7 +31,7 @@ def explain(inquiry: Inquiry) -> Explanation:
     statement, witness, trial = inquiry.statement, inquiry.finding.simplest, Trial(inquiry)
     explored = Terrain(inquiry, Meter())
     terrain = explored if explored.spots else None
-    surveyor = terrain and Surveyor(terrain)
+    surveyor = Surveyor(terrain) if terrain else None
     profiles = surveyor.profiles if surveyor else []
     bound = bound_of(statement)
     constant = None if bound is None else best_constant(trial, bound, terrain, profiles)
@@ -37,15 +42,18 @@ def explain(inquiry: Inquiry) -> Explanation:
     if constant and bound is not None:
         constant = corrected(constant, trial, bound)
     notes = [_WITH_DRAWS] if statement.chance.laws else [_WITH_FORMS] if terrain and not statement.is_plain else []
+    hypotheses = () if inquiry.is_false else tuple(needs(inquiry))
+    region = surveyor.region() if surveyor else None
+    met = [*([constant.witness] if constant else []), *trial.suspects, *(each.witness for each in hypotheses)]
     return Explanation(
         constant,
         thresholds,
-        hypotheses=() if inquiry.is_false else tuple(needs(inquiry)),
+        hypotheses=hypotheses,
         repairs=tuple(repairs),
         notes=tuple(notes),
-        _region=surveyor.region() if surveyor else None,
+        _region=region,
         _course=course_of(statement, witness.point, terrain, profiles) if witness else None,
-        _counterexample=_missed(inquiry, constant),
+        _counterexample=None if inquiry.is_false else _missed(inquiry, met, explored, surveyor),
     )
 
 
@@ -56,7 +64,11 @@ def _samples(inquiry: Inquiry) -> tuple[Point, ...]:
     return search.samples()
 
 
-def _missed(inquiry: Inquiry, constant: Constant | None) -> Point | None:
-    if constant is None or inquiry.is_false:
-        return None
-    return constant.witness if judge(inquiry.statement, constant.witness).counterexample else None
+def _missed(inquiry: Inquiry, met: Sequence[Point | None], terrain: Terrain, surveyor: Surveyor | None) -> Point | None:
+    """A counterexample among the points that were met, or near the spots that fail in floating point."""
+    failing = [each for each in (*terrain.spots, *(surveyor.spots if surveyor else ())) if each.score > NOISE]
+    failing.sort(key=lambda each: (sum(map(len, each.values.values())), -each.score))
+    spots = [*failing[:_MOST_SPOTS], *sorted(failing[_MOST_SPOTS:], key=lambda each: -each.score)[:_MOST_SPOTS]]
+    points = chain((point for spot in spots for point in terrain.exact_points(spot)), met)
+    found = next((each for each in points if each is not None and judge(inquiry.statement, each).counterexample), None)
+    return found and (terrain.plainer(inquiry.statement, found) if terrain.spots else found)

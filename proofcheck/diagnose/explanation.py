@@ -52,7 +52,7 @@ class Region:
     """The least margin, from -1 to 1, at each value of one name or each pair of values of two, row by row."""
 
     axes: Mapping[str, tuple[float, ...]]
-    margins: tuple[float | None, ...]  # None where no admissible point was found
+    margins: tuple[float | None, ...]  # None where no admissible point was found, or the search did not settle
     mark: Mapping[str, float]  # the witness, or the closest approach
 
 

@@ -22,7 +22,7 @@ from ..search.ascent import Climb
 from ..search.equations import closed_value
 from ..search.explorer import Explorer
 from ..search.floats import Candidate
-from ..search.regimes import EVEN, MODERATE, WIDE, Plan, Style, draw_plan, plain_plan
+from ..search.regimes import EVEN, MODERATE, STYLES, WIDE, Plan, Style, draw_plan, plain_plan
 from ..search.rounding import exact_point, rounded, to_digits, unrounded
 from ..search.sizes import Chosen
 from ..search.values import middle
@@ -101,6 +101,20 @@ class Landscape:
             style, seed = (EVEN, MODERATE, WIDE)[self._choose(2)], self._choose(2**30)
             fresh = self._swept(plain_plan(self.model, best.plan.sizes, style, near[0].dimension, seed))
             spots.append(self._climbed(fresh, work) if fresh else None)
+        return best_of(spots)
+
+    def searched(self, held: Mapping[str, float], like: Spot, work: float, is_enough: float) -> Spot | None:
+        """From random points at every scale, until a score is enough. An ascent from a neighbour may stall at a tie."""
+        end, spots = self.meter.spent + work, list[Spot | None]()
+        options = [each for each in self._sizes_like(like, held) if self._sizes.admits(each)]
+        while options and self.meter.spent < end and not ((best := best_of(spots)) and best.score > is_enough):
+            self.meter.spend(MILLISECOND / 4)
+            sizes, seed = options[self._choose(len(options) - 1)], self._choose(2**30)
+            plan = plain_plan(self.model, sizes, STYLES[self._choose(len(STYLES) - 1)], like.dimension, seed)
+            if start := self._swept(replace(plan, by_ratios=bool(seed % 2))):
+                spots.append(self._climbed(start, 2 * MILLISECOND))
+                if not start.batch.coordinates:
+                    break
         return best_of(spots)
 
     def _sizes_like(self, spot: Spot, held: Mapping[str, float]) -> Iterator[Chosen]:

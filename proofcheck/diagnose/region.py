@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -16,8 +17,17 @@ from .terrain import Terrain
 
 _PROFILING = 600 * MILLISECOND
 _CLIMB = 1.5 * MILLISECOND
+_DOUBTING = 20  # climbs, for a cell that seems to hold beside one that fails
 _MATTERS = 0.02
 _LARGEST_IN_PLANE = 256
+
+Cell = tuple[int, ...]  # a place on each axis
+
+
+def _neighbours(cell: Cell) -> Iterator[Cell]:
+    for step in product((-1, 0, 1), repeat=len(cell)):
+        if any(step):
+            yield tuple(map(sum, zip(cell, step, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,7 @@ class Surveyor:
         witness = simplest and Spot.of({name: simplest.point[name] for name in names}, simplest.violation, 1)
         self._mark = {name: (witness or terrain.spots[0])[name] for name in names}
         self.profiles: list[Profile] = []
+        self.spots: list[Spot] = []  # all that were found
         end = terrain.meter.spent + _PROFILING * self._inquiry.effort
         for axis in self._axes():
             if (terrain.meter.spent < end or not self.profiles) and (profile := self._profile(axis)):
@@ -77,8 +88,35 @@ class Surveyor:
                 found = landscape.at({name: value}, near, self._work, afresh=is_first) if near else None
                 if best := best_of([spots.get(value), found]):
                     spots[value] = last = best
+        cells: dict[Cell, Spot] = {(axis.values.index(value),): spot for value, spot in spots.items()}
+        spots = {axis.values[at]: spot for (at,), spot in self._spread({name: axis.values}, cells).items()}
+        self.spots += spots.values()
         failing = frozenset(value for value, spot in spots.items() if self._fails(name, value, spot))
         return Profile(axis, dict(sorted(spots.items())), failing) if len(spots) > 1 else None
+
+    def _spread(self, axes: Mapping[str, Sequence[float]], spots: dict[Cell, Spot]) -> dict[Cell, Spot]:
+        """Each cell of a false claim that seems to hold is tried from its failing neighbours, and then afresh."""
+        landscape, spots = self._terrain.holding(*axes), dict(spots)
+
+        def fails(cell: Cell) -> bool:
+            return cell in spots and spots[cell].score > NOISE
+
+        pending = deque(cell for cell in spots if self._inquiry.is_false and not fails(cell))
+        searched: set[Cell] = set()
+        while pending:
+            if fails(cell := pending.popleft()):
+                continue
+            held = {name: values[at] for (name, values), at in zip(axes.items(), cell, strict=True)}
+            near = [spots[each] for each in _neighbours(cell) if fails(each)]
+            found = [spots[cell], *(landscape.at(held, [each], 2 * self._work, afresh=False) for each in near)]
+            best = best_of(found) or spots[cell]
+            if best.score <= NOISE and near and cell not in searched:
+                searched.add(cell)
+                best = best_of([best, landscape.searched(held, best, _DOUBTING * self._work, NOISE)]) or best
+            spots[cell] = best
+            if fails(cell):
+                pending.extend(each for each in _neighbours(cell) if each in spots and each not in pending)
+        return spots
 
     def region(self) -> Region | None:
         if not self.profiles:
@@ -101,11 +139,15 @@ class Surveyor:
                 spots[y, x] = spot
         if len(spots) < len(cells) / 4:
             return None
+        placed: dict[Cell, Spot] = {(ys.index(y), xs.index(x)): spot for (y, x), spot in spots.items()}
+        placed = self._spread({names[1]: ys, names[0]: xs}, placed)
+        spots = {(ys[row], xs[column]): spot for (row, column), spot in placed.items()}
         marked = self._mark[names[1]], self._mark[names[0]]
         margins = [
             self._margin(spots[each], spots[each].score > NOISE or each == marked) if each in spots else None
             for each in cells
         ]
+        self.spots += spots.values()
         return self._region([across, up], [xs, ys], margins)
 
     def _thinned(self, profile: Profile) -> tuple[float, ...]:
@@ -124,4 +166,12 @@ class Surveyor:
         self, profiles: list[Profile], values: list[tuple[float, ...]], margins: Sequence[float | None]
     ) -> Region:
         names = [each.axis.name for each in profiles]
-        return Region(dict(zip(names, values, strict=True)), tuple(margins), {n: self._mark[n] for n in names})
+        cells = dict(zip(product(*(range(len(each)) for each in reversed(values))), margins, strict=True))
+        settled = tuple(None if _is_doubtful(cells, cell) else margin for cell, margin in cells.items())
+        return Region(dict(zip(names, values, strict=True)), settled, {n: self._mark[n] for n in names})
+
+
+def _is_doubtful(margins: Mapping[Cell, float | None], cell: Cell) -> bool:
+    """A cell that seems to hold, with failures on most sides, is likelier an ascent that fell short."""
+    near = [margin for each in _neighbours(cell) if (margin := margins.get(each)) is not None]
+    return len(cell) > 1 and (margins[cell] or 0) >= 0 and sum(each < 0 for each in near) > max(2, 0.7 * len(near))

@@ -25,6 +25,7 @@ _SCREENING = 80 * MILLISECOND
 _ALL_SCREENING = 700 * MILLISECOND
 _MOST_CANDIDATES = 150
 _FAIR_SHARE = 0.15  # of the sampled points, which a further hypothesis has to keep
+_LONG = 100  # terms
 _UNTRIED = Verdict.UNTESTED
 
 
@@ -34,6 +35,10 @@ class Mender:
         judged = [(point, judge(self._statement, point, steps=50_000).outcome) for point in samples]
         self._holding = [point for point, outcome in judged if outcome == Outcome.HOLDS]
         trial.suspects += [point for point, outcome in judged if outcome == Outcome.BREAKS][:12]
+        # A short search would not have broken the claim itself, so it says nothing of a repair.
+        witness = self._inquiry.finding.simplest
+        is_long = witness is not None and any(type(e) is tuple and len(e) > _LONG for e in witness.point.values())
+        self._offered = [Verdict.PROVED] if is_long else [Verdict.PROVED, Verdict.UNREFUTED]
         self._screening = _ALL_SCREENING * self._inquiry.effort
 
     def repairs(self, best: Constant | None, thresholds: Sequence[Threshold]) -> list[Repair]:
@@ -62,7 +67,7 @@ class Mender:
                 allowed -= search.meter.spent
                 self._trial.suspects += [witness.point for witness in search.examiner.witnesses[:1]]
                 if not search.is_settled and search.examiner.example is not None:
-                    if (verdict := self._trial.verdict(*claim)) in (Verdict.PROVED, Verdict.UNREFUTED):
+                    if (verdict := self._trial.verdict(*claim)) in self._offered:
                         return replace(each, verdict=verdict)
                     allowed -= 4 * _SCREENING
         return None

@@ -11,6 +11,7 @@ from ..language.terms import ONE, PI, Apply, Term, as_term
 from ..search.values import as_quotient, simplest_between
 
 _SLOWEST_POWER = 0.1
+_SLOWEST_DECAY = 0.42
 _TWO = as_quotient(Fraction(2))
 _UNITS = (
     (ONE, 1.0),
@@ -39,6 +40,16 @@ def power_of(points: Sequence[tuple[float, float]]) -> float | None:
         return None
     plain = round(powers[1] * 2) / 2
     return plain if plain and abs(plain - powers[1]) < 0.08 else float(f"{powers[1]:.2g}")
+
+
+def levels_off(points: Sequence[tuple[float, float]]) -> bool:
+    """From ratios at growing distances: whether the last rises shrink like a power of the distance.
+
+    One such as 1 - 1/log(T) rises ever more slowly too, and ends far from where it seems to.
+    """
+    steps = [(math.log(a[0]), math.log(b[0]), b[1] - a[1]) for a, b in pairwise(points[-4:])]
+    slopes = [((start + end) / 2, rise / (end - start)) for start, end, rise in steps]
+    return all(0 < b[1] < a[1] * math.exp(-_SLOWEST_DECAY * (b[0] - a[0])) for a, b in pairwise(slopes))
 
 
 def limit_of(ratios: Sequence[float]) -> tuple[float, float] | None:

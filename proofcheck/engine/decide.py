@@ -85,6 +85,8 @@ class _Decision:
         proof = self._answer.proof
         if not (proof and proof.is_vacuous) and (proof or job.budget is not None):
             hunt.run(DEFAULT_WORK * job.effort if job.budget is None else math.inf, wants_example=proof is not None)
+        if self._is_open:
+            hunt.settle_ties()
         return self._verdict()
 
     def _search_on_a_gpu(self) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from .definitions import Definition
@@ -66,6 +66,7 @@ class Coverage:
     closest_gap: float | None  # relative to the size of the sides
     closest_at: Mapping[str, float]
     example: Point | None = None  # one of the laws and functions that were tried
+    sizes: Mapping[str, frozenset[float]] = field(default_factory=dict)  # each value of a length or a limit
 
     def joined(self, other: Coverage) -> Coverage:
         ranges = {**self.ranges, **other.ranges}
@@ -73,7 +74,9 @@ class Coverage:
             ranges[name] = min(low, ranges[name][0]), max(high, ranges[name][1])
         closer = min(self, other, key=lambda each: math.inf if each.closest_gap is None else each.closest_gap)
         dimensions = tuple(sorted({*self.dimensions, *other.dimensions}))
-        return replace(closer, points=self.points + other.points, ranges=ranges, dimensions=dimensions)
+        sizes = {name: self.sizes.get(name, frozenset()) | each for name, each in other.sizes.items()}
+        points = self.points + other.points
+        return replace(closer, points=points, ranges=ranges, dimensions=dimensions, sizes={**self.sizes, **sizes})
 
 
 @dataclass(frozen=True)

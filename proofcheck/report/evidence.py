@@ -66,10 +66,15 @@ def sides(witness: Counterexample) -> str:
 
 
 def _coverage(coverage: Coverage) -> Iterator[tuple[str, str]]:
-    ranges = [f"{name} from {short(low)} to {short(high)}" for name, (low, high) in coverage.ranges.items()]
-    dimensions = [f"dimension up to {max(coverage.dimensions)}"] if coverage.dimensions else []
-    points = f"{coverage.points:,} admissible point{'s' if coverage.points != 1 else ''}"
-    yield "searched", ", ".join([points, *ranges, *dimensions])
+    parts = [f"{coverage.points:,} admissible point{'s' if coverage.points != 1 else ''}"]
+    for name, (low, high) in coverage.ranges.items():
+        count = len(coverage.sizes.get(name, ()))
+        parts.append(
+            f"{name} from {short(low)} to {short(high)}" + (f" ({count} values)" if 0 < count <= high - low else "")
+        )
+    if dimensions := coverage.dimensions:
+        parts.append(f"dimension {'/'.join(map(str, dimensions))}")
+    yield "searched", ", ".join(parts)
     if coverage.example:
         yield "for instance", described(coverage.example)
     if coverage.closest_gap is not None:

@@ -58,7 +58,8 @@ def _plots(result: Result) -> Iterator[Plot]:
         over = " and ".join(map(_label, region.axes))
         yield Plot(
             "region",
-            f"The relative margin over {over}, with all else at its worst. Below 0 the claim fails.",
+            f"The relative margin over {over}, with all else at the worst that was found. "
+            "Below 0 the claim fails. Above 0 no failure was found, which does not show that it holds.",
             _svg(figure),
         )
     if course := result.explanation._course:
@@ -100,6 +101,8 @@ def _plane(axes: Axes, region: Region, mark: str) -> None:
     if (inside < 0).any():
         hatched = PolyCollection(list(cells[inside < 0]), facecolors="none", hatch="////", linewidths=0, label="fails")
         axes.add_collection(hatched)
+    if (inside >= 0).any():
+        axes.plot([], [], "s", color=_BLUE, alpha=0.4, label="none found")
     edges = [
         [(x + dx / 2 - dy / 2, y + dy / 2 - dx / 2), (x + 0.5, y + 0.5)]
         for y, x in zip(rows, columns, strict=True)

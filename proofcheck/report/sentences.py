@@ -32,8 +32,6 @@ def plain(piece: Piece) -> str:
 def sentences(result: Result) -> Iterator[Sentence]:
     if (explanation := result.explanation) is None:
         return
-    if explanation._counterexample is not None:
-        yield Sentence("counterexample", ["the further search broke it at ", explanation._counterexample])
     yield from (Sentence("where", _where(each)) for each in explanation.thresholds)
     if best := explanation.constant:
         yield Sentence("best constant", _estimate(best))
@@ -90,7 +88,8 @@ def _rate(growth: Growth, witness: Point) -> Term:
     if growth.towards is not None:
         end, value = _number(growth.towards), witness[growth.name]
         is_below = isinstance(value, Fraction) and value < growth.towards
-        base = ONE / (base if growth.towards == 0 and not is_below else end - base if is_below else base - end)
+        above = base + _number(-growth.towards) if growth.towards < 0 else base - end if growth.towards else base
+        base = ONE / (end - base if is_below else above)
     elif isinstance(value := witness[growth.name], int | Fraction) and value < 0:
         base = abs(base)
     return {0: Apply("log", base), 0.5: Apply("sqrt", base), 1: base}.get(growth.power, base ** _number(growth.power))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
+from collections.abc import Mapping
 
 from ..kernels.backends.base import Array
 from ..kernels.kernel import Batch, Sweep
@@ -14,26 +16,37 @@ from ..language.verdicts import Coverage
 class Tally:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self.points = 0
+        self._drawn: dict[str, int] = {}  # by regime, since a sweep of one draws the same points each time
+        self._sizes: dict[str, set[float]] = defaultdict(set)
         self._ranges: dict[str, tuple[float, float]] = {}
         self._dimensions: set[int] = set()
         self._closest: tuple[float, dict[str, float]] | None = None
-        self._lone: set[tuple[float, ...]] = set()
         relation = model.statement.relation
         self._has_gap = (
             relation is not None and relation.op != "==" and not model.inlined.is_vector(model.goal.parts[0])
         )
 
+    @property
+    def points(self) -> int:
+        """Draws may repeat, so they count for no more than the points that their ranges hold."""
+        model, room = self._model, math.inf if self._model.sequences or self._model.statement.has_vectors else 1.0
+        for name, (low, high) in self._ranges.items():
+            own = high - low + 1 if model.is_integer(name) else 1 if low == high else math.inf
+            room *= len(self._sizes[name]) if name in self._sizes else own if own > 0 else math.inf
+        return int(min(room, sum(self._drawn.values())))
+
     def add_sweep(self, batch: Batch, sweep: Sweep) -> None:
         if not sweep.tested:
             return
-        if batch.coordinates:
-            self.points += sweep.tested
-        else:  # every lane held the same point
-            self._lone.add(tuple(batch.regime.sizes.values()))
-            self.points = len(self._lone)
+        key = repr(batch.regime if batch.coordinates else batch.regime.sizes)
+        self._drawn[key] = max(self._drawn.get(key, 0), sweep.tested if batch.coordinates else 1)
+        self._add_ranges(batch, sweep.ranges)
+
+    def _add_ranges(self, batch: Batch, ranges: Mapping[str, tuple[float, float]]) -> None:
         self._dimensions.add(batch.regime.dimension)
-        for name, (low, high) in {**{n: (v, v) for n, v in batch.regime.sizes.items()}, **sweep.ranges}.items():
+        for name, size in batch.regime.sizes.items():
+            self._sizes[name].add(size)
+        for name, (low, high) in {**{n: (v, v) for n, v in batch.regime.sizes.items()}, **ranges}.items():
             lowest, highest = self._ranges.get(name, (low, high))
             self._ranges[name] = min(low, lowest), max(high, highest)
 
@@ -46,10 +59,12 @@ class Tally:
         if math.isfinite(gap) and (self._closest is None or gap < self._closest[0]):
             scalars = {name: float(placed[batch.spans[name][0]]) for name in self._model.scalars}
             self._closest = gap, {**batch.regime.sizes, **scalars}
+            self._add_ranges(batch, {})
 
     def coverage(self) -> Coverage:
         gap, where = self._closest or (None, {})
         names = [name for name in self._model.statement.variables if name in self._ranges]
         ranges = {name: self._ranges[name] for name in names if all(map(math.isfinite, self._ranges[name]))}
         dimensions = tuple(sorted(self._dimensions)) if self._model.statement.has_vectors else ()
-        return Coverage(self.points, ranges, dimensions, gap, {n: v for n, v in where.items() if math.isfinite(v)})
+        where, sizes = {n: v for n, v in where.items() if math.isfinite(v)}, self._sizes.items()
+        return Coverage(self.points, ranges, dimensions, gap, where, sizes={n: frozenset(each) for n, each in sizes})

@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice, product
 
 from ..certify.judge import Outcome
@@ -13,7 +14,7 @@ from ..kernels.backends.llvm import host
 from ..kernels.device import Device
 from ..kernels.layout import INADMISSIBLE_SCORE
 from ..kernels.prepare.model import Model
-from ..language.points import Point
+from ..language.points import Point, scalars
 from ..language.statement import Statement
 from ..language.verdicts import Counterexample, Coverage, Finding, Verdict
 from ..meter import MILLISECOND, SECOND, Meter, Spent
@@ -46,6 +47,7 @@ _SHRINKING = 400 * MILLISECOND
 _RATIONAL_TOO = 300 * MILLISECOND  # how long to look for a rational witness once there is a closed form
 _LARGEST_SAMPLE = 200
 _SEEKING_UNDEFINED = 100 * MILLISECOND
+_SETTLING_TIES = 50 * MILLISECOND
 _GRACE_SECONDS = 2.0
 
 
@@ -237,6 +239,18 @@ class Hunt:
             number = sweep.numbers[0] if sweep.tested or sweep.undefined is None else sweep.undefined
             drawn = self.floats.drawn(plan, batch, number)
             yield self._explorer.repairer.repaired(exact_point(drawn, rounded(drawn, drawn.placed(1e-3), to_digits(9))))
+
+    def settle_ties(self) -> None:
+        """Large terms that cancel, as in cosh(x)^2 - sinh(x)^2, hide any gap until the precision is high."""
+
+        def magnitude(point: Point) -> Fraction:
+            numbers = (each for value in point.values() for each in scalars(value) if isinstance(each, int | Fraction))
+            return sum((abs(Fraction(each)) for each in numbers), Fraction(0))
+
+        with self.meter.allowing(_SETTLING_TIES, overdraft=True):
+            for point in sorted(self.examiner.ties, key=magnitude)[:3]:
+                if not self.is_settled:
+                    self.examiner.judge(point)
 
     def sliver(self) -> str:
         """Why undefined values leave only a sliver of what the hypotheses allow, if they do."""

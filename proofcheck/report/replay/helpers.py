@@ -7,31 +7,42 @@ import random
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from mpmath import fdot, floor, inf, matrix, mp, mpf, nint, norm, nstr
+from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
 Body = Callable[..., Any]
 
 outcomes: list[tuple[Any, dict[str, Any]]] = []
 now = [0]
+pending: list[Body] = []
+DIGITS = 150
 
 
-def sign(a: Any, b: Any = 0) -> int:
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = norm(a - b, inf), max(1, norm(a, inf), norm(b, inf))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x: Any) -> Any:
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides: Body) -> int:
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x: Any) -> Any:
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -(mpf(10) ** (-DIGITS // 3)) < x < 0 else x) ** 0.5
 
 
-def whole(x: Any) -> Any:
-    return floor(snapped(x))
+def whole(term: Body) -> Any:
+    """Its floor. Rounding errors must not carry a number past an integer."""
+    nearest = nint(term())
+    return nearest - 1 if sign(lambda: (term(), nearest)) < 0 else nearest
+
+
+def is_tiny(x: Any) -> bool:
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def inner(u: Any, v: Any) -> Any:
@@ -60,12 +71,29 @@ def sequence(*terms: Any) -> Body:
 
 
 def remembered(function: Body) -> Body:
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known: dict[object, Any] = {}
 
     def value(*index: Any) -> Any:
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = mp.dps, now[0]
+
+        def compute() -> None:
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
 
     return value
 
@@ -135,13 +163,13 @@ def by_label(names: list[Any], term: Body = lambda: 1) -> dict[Any, Any]:
 def independent(parts: Sequence[Body], alike: bool = False) -> bool:
     names = [labels(each) for each in parts]
     laws, joint = [by_label(each) for each in names], by_label(list(zip(*names, strict=True))) if parts else {}
-    same = all(not sign(law.get(x, 0), laws[0][x]) for law in laws for x in laws[0])
+    same = all(is_tiny(law.get(x, 0) - laws[0][x]) for law in laws for x in laws[0])
     products = {key: mp.fprod(law[x] for law, x in zip(laws, key, strict=True)) for key in joint}
-    return (same or not alike) and all(not sign(joint[key], products[key]) for key in joint)
+    return (same or not alike) and all(is_tiny(joint[key] - products[key]) for key in joint)
 
 
 def mean_zero_given(term: Body, known: Body) -> bool:
-    return not any(sign(each) for each in by_label(labels(known), term).values())
+    return all(is_tiny(each) for each in by_label(labels(known), term).values())
 
 
 def determined_by(term: Body, known: Body) -> bool:

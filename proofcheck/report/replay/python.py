@@ -16,7 +16,7 @@ from ...language.terms import Apply, Call, Item, Name, Number, Over, Term
 from ...language.traverse import substitute
 
 _LOOSE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(6)
-_CALLED = {"sqrt": "root", "Abs": "abs", "Min": "min", "Max": "max", "size": "norm", "floor": "whole"}
+_CALLED = {"sqrt": "root", "Abs": "abs", "Min": "min", "Max": "max", "size": "norm"}
 _OWN = ("norm", "inner", "clip")
 _FOLDS = {"Product": "mp.fprod", "MaxOver": "max", "MinOver": "min", "ForAll": "all", "Exists": "any"}
 
@@ -94,7 +94,7 @@ class Python:
                     right, bindings[1]
                 ), _POWER if op == "**" else _PRODUCT
             case Apply(op, (left, right)) if op in RELATIONS:
-                return f"sign({bare(left)}, {bare(right)}) {op} 0", _SUM
+                return f"sign(lambda: ({bare(left)}, {bare(right)})) {op} 0", _SUM
             case Apply("and" | "or" as op, parts):
                 return f" {op} ".join(code(each, _SUM) for each in parts), _LOOSE
             case Apply("not", (operand,)):
@@ -104,7 +104,9 @@ class Python:
             case Apply("pi"):
                 return "+mp.pi", _SIGN
             case Apply("ceiling", (operand,)):
-                return f"-whole({code(-operand)})", _SIGN
+                return f"-whole(lambda: {code(-operand)})", _SIGN
+            case Apply("floor", (operand,)):
+                return f"whole(lambda: {code(operand)})", _ATOM
             case Apply("grad" | "infimum" as op, (Name(name), *rest)):
                 return f"{self.name(f'{op}_{name} ')}({', '.join(map(code, rest))})", _ATOM
         assert isinstance(term, Apply)

@@ -7,16 +7,18 @@ import inspect
 import math
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from ...audit.results import Result
+from ...certify.judge import judge
 from ...language.chance import is_standing, law_mean, names_in
 from ...language.definitions import Definition
 from ...language.functions import Family
 from ...language.kinds import Variable
 from ...language.points import Drawn, Function, Table, Value, scalars, written
 from ...language.signatures import PROPERTIES, Kind
+from ...language.statement import Statement
 from ...language.terms import ZERO, Apply, Name, Term
 from ...language.traverse import conjuncts, substitute
 from ...language.verdicts import Counterexample
@@ -27,9 +29,22 @@ from .python import Python
 _HEAD = (
     '''"""Replays a counterexample in high precision. It needs only mpmath, and exits with 0 if the claim fails."""'''
 )
-_LIBRARY = ("fdot", "floor", "inf", "matrix", "mp", "mpf", "nint", "norm", "nstr")
-_RESERVED = {*_LIBRARY, "sys", "itertools", "random", "outcomes", "now", "hypotheses", "holds", "k"}
-_LEAST_DIGITS = 150
+_LIBRARY = ("fdot", "inf", "matrix", "mp", "mpf", "nint", "norm", "nstr")
+_RESERVED = {
+    *_LIBRARY,
+    "sys",
+    "itertools",
+    "random",
+    "outcomes",
+    "now",
+    "pending",
+    "DIGITS",
+    "hypotheses",
+    "holds",
+    "k",
+}
+_LEAST_DIGITS = 20
+_BITS = (192, 1024, 4096, 16384, 131072)
 _LAWS = {
     "Normal": "normal({0}, {1})",
     "Uniform": "uniform({0}, {1})",
@@ -47,7 +62,8 @@ def script(result: Result) -> str:
     words = _words("\n".join([body, *used]))
     imports = [f"import {each}" for each in ("itertools", "random") if each in words]
     library = f"from mpmath import {', '.join(each for each in _LIBRARY if each in words or each == 'mp')}"
-    settings = [f"mp.dps = {_digits(witness)}", "sys.setrecursionlimit(10**6)", *(["now = [0]"] * ("now" in words))]
+    settings = [f"DIGITS = {_digits(result._part.step.statement, witness)}", "mp.dps = 3 * DIGITS"]
+    settings += [line for name, line in {"now": "now = [0]", "pending": "pending = []"}.items() if name in words]
     head = [_HEAD, "\n".join([*imports, "import sys"]), library, "\n".join(settings)]
     return "\n\n\n".join(["\n\n".join(head), *used, body]) + "\n"
 
@@ -74,12 +90,15 @@ def _helpers_for(body: str) -> list[str]:
     return [text for name, text in known.items() if name in wanted]
 
 
-def _digits(witness: Counterexample) -> int:
-    """Enough that neither the gap nor a tiny number is taken for a tie."""
+def _digits(statement: Statement, witness: Counterexample) -> int:
+    """As many as the certifier needed, and enough that neither the gap nor a tiny number is lost in a sum."""
+    judge_at = partial(judge, statement, witness.point, exact_bits_per_bit=1)
+    enough = (each for each in _BITS if judge_at(precisions=(each,)).counterexample)
     numbers = [written(each) for value in witness.point.values() for each in scalars(value)]
-    exponents = re.findall(r"e-(\d{1,4})\b", " ".join([*numbers, witness.left, witness.right]))
+    exponents = re.findall(r"e-?(\d{1,4})\b", " ".join([*numbers, witness.left, witness.right]))
     closeness = -math.log10(witness.violation) if witness.violation > 0 else 400 * (witness.left != witness.right)
-    return _LEAST_DIGITS + 3 * round(closeness) + 9 * max([*map(int, exponents), *map(len, numbers)], default=0)
+    longest = max([*map(int, exponents), *map(len, numbers)], default=0)
+    return _LEAST_DIGITS + 2 * next(enough, _BITS[0]) // 3 + round(closeness) + 3 * longest
 
 
 class _Script:

@@ -173,6 +173,12 @@ class Survey:
         simplest = min(self.examiner.witnesses, key=lambda each: total_awkwardness(each.point))
         return simplest, simplest
 
+    def settle_ties(self) -> None:
+        for world, hunt in islice(self._hunts(), 2):
+            hunt.settle_ties()
+            if hunt.is_settled and not self.is_settled:
+                self._collect(world, hunt)
+
     def sliver(self) -> str:
         if (example := self.examiner.example) is None:
             return ""

@@ -167,7 +167,8 @@ class Trials:
             if (values := [x for each in self._tried if isinstance(x := each[name], int | Fraction)])
         }
         dimensions = tuple(self._explorer.floats.dimensions) if self._statement.has_vectors else ()
-        return Coverage(len(self._tried), ranges, dimensions, None, {})
+        sizes = {n: frozenset(float(str(e[n])) for e in self._tried) for n in self.sizes.whole if n in ranges}
+        return Coverage(len(self._tried), ranges, dimensions, None, {}, sizes=sizes)
 
     def _start(self, plan: Plan) -> Candidate | None:
         floats = self._explorer.floats
