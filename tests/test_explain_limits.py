@@ -59,8 +59,8 @@ def test_no_cell_seems_to_hold_where_the_claim_fails_throughout(id, tmp_path):
 
 
 def test_coverage_counts_no_more_than_there_is():
-    claim = read_claim("sin(n)**2 + cos(n)**2 == 1 + 0*tanh(tan(n))", assume="1 <= n <= 10**4", declare={"n": "int"})
-    assert 1000 < check(claim, fresh=True)["claim"]._finding.coverage.points <= 10**4
+    claim = read_claim("Abs(sin(n)) > 1/10**7", assume="1 <= n <= 50000", declare={"n": "int"})
+    assert 1000 < check(claim, fresh=True)["claim"]._finding.coverage.points <= 50000
 
 
 def test_coverage_says_that_lengths_and_dimensions_were_skipped():

@@ -115,6 +115,7 @@ def test_a_script_notices_a_table_that_is_not_independent(tmp_path):
 )
 def test_tiny_values_large_cancellations_and_long_recurrences(tmp_path, show, assume):
     claim = read_claim(show, assume=assume, declare={"n": "int"}, define=["m[0] = 0", "m[t] = m[t-1] + 1/t"])
-    assert (result := check(claim)["claim"]).verdict == "refuted"
+    result = check(claim)["claim"]
+    assert result.verdict == "refuted"
     (tmp_path / "replay.py").write_text(script(result), encoding="utf-8")
     assert subprocess.run([sys.executable, "-c", ALONE, tmp_path / "replay.py"], capture_output=True).returncode == 0

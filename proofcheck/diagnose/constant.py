@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 
 from ..language.points import Point
 from ..language.statement import Statement
@@ -58,6 +59,8 @@ def best_constant(trial: Trial, bound: Apply, terrain: Terrain | None, profiles:
     if growths or highest > _BOUNDLESS:
         return replace(best.constant, growth=max(growths, key=lambda each: each.power, default=None))
     limit = _extrapolated(highest, spots[0], profiles)
+    if limit is None and not trial.inquiry.is_false and 1 - _SETTLED < best.excess <= 1:  # sharp, if it is true
+        limit = 1.0, 1 - best.excess
     if limit is None or any(
         e.excess > limit[0] * (1 + _SETTLED) for e in _farther(statement, bound, best.constant.witness)
     ):
@@ -151,7 +154,9 @@ def _extrapolated(highest: float, best: Spot, profiles: Sequence[Profile]) -> tu
     has_sequences = any(len(each) > _FEW_TERMS for profile in profiles for each in _last(profile).values.values())
     for profile in profiles:
         axis = profile.axis
-        for sign, (_, tail) in zip((-1, 1), _tails(profile), strict=True):
+        for sign, (_, whole) in zip((-1, 1), _tails(profile), strict=True):
+            # The witness's own value may lie just beside another, and no rise shows over so short a step.
+            tail = [*whole[:1], *(b for a, b in pairwise(whole) if b[0] > 1.1 * a[0])]
             if axis.is_integer and has_sequences:  # an ascent over many terms falls short, which looks like a peak
                 peak = max(range(len(tail)), key=lambda at: tail[at][1], default=0)
                 tail = tail[: peak + 1] if tail and tail[peak][0] >= _FEW_TERMS else tail

@@ -24,7 +24,7 @@ class Examiner:
         self.witnesses: list[Counterexample] = []
         self.example: Point | None = None  # admissible, with both sides defined
         self.undefined: tuple[Point, str] | None = None
-        self.ties: list[Point] = []  # small points at which the sides could not be told apart without more precision
+        self.ties: list[Point] = []  # small points that only more precision can decide
         self._judged: dict[object, Judgement] = {}
 
     def judge(self, point: Point, *, thorough: bool = True) -> Judgement:
@@ -40,7 +40,8 @@ class Examiner:
         self.meter.spent += found.steps * WORK_PER_STEP * (_SLOWER_WITH_DRAWS if self.statement.chance.laws else 1)
         if numbers <= _REMEMBERED_NUMBERS:
             self._judged[key] = found
-            self.ties += [point] if found.outcome == Outcome.TOO_CLOSE and not thorough and found.steps < _SHORT else []
+            is_open = found.outcome in (Outcome.TOO_CLOSE, Outcome.UNDECIDED)
+            self.ties += [point] if is_open and not thorough and found.steps < _SHORT else []
         if found.counterexample:
             self.witnesses.append(found.counterexample)
         if found.outcome in (Outcome.BREAKS, Outcome.HOLDS, Outcome.TOO_CLOSE) and self.example is None:
