@@ -16,7 +16,7 @@ MEANINGS = {
     Verdict.PROVED: "true for all admissible values",
     Verdict.UNREFUTED: "not broken, not proved",
     Verdict.VACUOUS: "the hypotheses contradict each other",
-    Verdict.UNTESTED: "it has no formula, or no admissible point could be evaluated",
+    Verdict.UNTESTED: "it has no formula that can be read, or is defined almost nowhere that was tried",
     Verdict.ERROR: "proofcheck failed",
 }
 
