@@ -58,6 +58,10 @@ def test_hypotheses_and_definitions_are_read_with_the_same_care(assume, define, 
         statement("1 > 0", assume, "x:vector X:random_real", define)
 
 
+def test_a_condition_after_a_reason_is_kept():
+    assert len(statement(r"$x^2 \le x \quad \text{(by convexity)} \quad \forall x \in [0,1]$").hypotheses) == 1
+
+
 def test_a_fraction_for_a_count_is_named_beside_the_verdict():
     def lines(**declare):
         claim = read_claim("(1+x)**n >= 1 + n*x", assume=["n >= 0", "x >= -1"], declare=declare)

@@ -6,7 +6,15 @@ from proofcheck import check, read_claim
 
 from .helpers import claim_file
 
-DECLARE = {"T": "int", "n": "int", "a": "real[T]", "u": "vector", "X": "random real", "Z": "random real[T]"}
+DECLARE = {
+    "T": "int",
+    "n": "int",
+    "a": "real[T]",
+    "u": "vector",
+    "v": "vector",
+    "X": "random real",
+    "Z": "random real[T]",
+}
 
 
 def result(show, *assume):
@@ -25,6 +33,10 @@ def result(show, *assume):
         ("sqrt(log(1/T)) <= 1", ["T >= 1"], "at single values of T"),
         ("sqrt(-(x - y)**2) <= 1", [], "at single values of x"),
         ("sqrt(-norm(u)) <= 1", [], "at single values of u"),
+        ("sqrt(log(delta)) <= c", ["0 < delta <= 1", "c == 1 - delta"], "at single values of"),
+        ("sqrt(-x*y) <= 0", ["x >= 0", "y >= 0"], "at single values of"),
+        ("sqrt(E(X)**2 - E(X**2)) <= 0", [], "at single values of X"),
+        ("sqrt(inner(u, v) - norm(u)*norm(v)) <= 0", [], "at single values of"),
         ("x >= 0", ["0 < delta <= 1", "x >= sqrt(log(delta))"], "a hypothesis is defined only at single values"),
         ("E(X**2) >= sqrt(log(delta))", ["0 < delta <= 1"], "at single values of delta"),
         ("Sum(a[t] - a[t+2], (t, 1, T-1)) <= 0", ["T >= 1"], "a side is defined only for small T"),
@@ -51,6 +63,8 @@ def test_a_sliver_is_untested(show, assume, reason):
         ("Sum(a[t]**2, (t, 1, n)) >= 0", ["T >= 1", "n >= 1"]),
         ("Sum(a[t]**2, (t, 1, T)) >= log(1 - eta*T)", ["T >= 1", "eta > 0"]),
         ("Sum(a[t+1]**2, (t, 2, T)) >= 0", ["T == 1"]),
+        ("Sum(log(a[t] - a[t-1]), (t, 2, T)) <= Sum(a[t] - a[t-1], (t, 2, T))", ["T >= 1"]),
+        ("Sum(a[t]**2, (t, 1, T/n)) >= 0", ["T >= 1", "n >= 1"]),
         ("Sum(1, (k, 1, N)) >= 1", ["N >= 1"]),
         ("sqrt(Var(X) - c) >= 0", ["c >= 0"]),
     ],

@@ -9,6 +9,7 @@ CONSTANTS = frozenset((*_GREEK_CONSTANTS.split(), "c"))
 PARAMETERS = CONSTANTS - {"epsilon", "varepsilon"} | {*"abdkmnpqrstBCDGKLMNRT", "sigma", "theta"}
 RANDOM = frozenset(("X", "Y", "Z", "xi"))
 MATRICES = frozenset((*"ABHIMPQSUVW", "Sigma", "Lambda"))
+SURELY_MATRICES = frozenset(("A", "H", "Q", "Sigma"))  # where they multiply a vector
 COUNTERS = frozenset("ijklmnKNT")
 TIMES = frozenset(("r", "s", "t", "tau"))
 

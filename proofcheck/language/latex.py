@@ -9,7 +9,7 @@ from fractions import Fraction
 from .greek import ACCENTS, LETTERS, SPELLINGS
 from .points import Value, written
 from .signatures import QUANTIFIERS, RELATIONS
-from .terms import ONE, Apply, Call, Item, Name, Number, Over, Term
+from .terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
 from .text import decimal_text
 from .traverse import is_counted_by, subterms
 
@@ -76,6 +76,8 @@ def _over(term: Over) -> tuple[str, int]:
     index, low, high = symbol(term.index), latex(term.low), latex(term.high)
     is_unclear = term.op in ("Product", "MaxOver", "MinOver") and _ends_without(term.body, {term.index})
     body = "" if term.op in QUANTIFIERS else latex(term.body, _ATOM if is_unclear else _OPEN)
+    if term.op in _BIG and isinstance(term.low, Name) and term.high in (ZERO, ONE):  # or it would seem to run downward
+        return rf"{_BIG[term.op]}_{{{index} \in [{low} : {high}]}} {body}", _OPEN
     if term.op in _BIG:
         return f"{_BIG[term.op]}_{{{index}={low}}}^{{{high}}} {body}", _OPEN
     span = rf"{low} \le {index} \le {high}"

@@ -3,7 +3,9 @@ claim than its writer's."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from string import ascii_letters
 
 from .chance import Chance, exposed, is_expectation
 from .conventions import PARAMETERS, RANDOM, letter_of
@@ -12,9 +14,10 @@ from .errors import BadInput
 from .greek import LETTERS
 from .kinds import Kinds, Variable
 from .signatures import RELATIONS, Kind
-from .terms import Apply, Call, Name, Over, Term
+from .terms import Apply, Call, Item, Name, Over, Term
 from .traverse import conjuncts, constant, subterms
 
+_RUN_TOGETHER = re.compile(r"(log|ln|sqrt|exp)(\w+)")
 _INFINITY = "infinity", "there is no infinity: leave that bound out"
 _CONSTANTS = {
     "e": ("Euler's number", "write exp(1) or exp(x)"),
@@ -61,17 +64,37 @@ class Undeclared:
             yield _CONSTANTS[name]
         if factors := self._factors_of(name):
             yield "a product", f"write {'*'.join(factors)}"
-        stem, _, script = name.rpartition("_")
+        if (call := _RUN_TOGETHER.fullmatch(name)) and (call[2].isdigit() or call[2] in self._all):
+            yield "a function's value", f"write {call[1].replace('ln', 'log')}({call[2]})"
+        if name == "i" and self._is_imaginary():
+            yield "the imaginary unit", "there are no complex numbers"
+        stem, _, script = (
+            name.rpartition("_") if "_" in name else (name.rstrip("0123456789"), "", name.lstrip(ascii_letters))
+        )
+        is_moving = script in self._all and any(e != name and e.rpartition("_")[0] == stem for e in self._names)
         is_index = script.isdigit() or (len(script) == 1 and script in "ijklmnstdKNT")
         is_summed = any(each.index == script and name in each.body.free for each in overs)
         is_in_rule = any(
             each.is_sequence and each.parameters == (script,) and each.rule is not None and name in each.rule.free
             for each in self._definitions.values()
         )
-        if stem and (is_summed or is_in_rule or (is_index and script != "0" and self._has_term(stem, name))):
+        if stem and (
+            is_summed
+            or is_in_rule
+            or (is_moving and self._counts(script))
+            or (is_index and script != "0" and self._has_term(stem, name))
+        ):
             yield f"a term of a sequence {stem}", f"write {stem}[{script}]"
         if is_index and script != "0" and self._is_one_vector(stem):
             yield f"a coordinate of the vector {stem}", "there are no coordinates: use norm and inner"
+
+    def _is_imaginary(self) -> bool:
+        powers = (each for each in subterms(*self._conditions) if isinstance(each, Apply) and each.op == "exp")
+        is_bounded = any("i" in each.free for each in self._hypotheses) or self._counts("i")
+        return not is_bounded and any("i" in each.free for each in powers)
+
+    def _counts(self, name: str) -> bool:
+        return any(isinstance(each, Item) and name in each.index.free for each in subterms(*self._conditions))
 
     def _factors_of(self, name: str) -> list[str]:
         """The x and y of xy, if the claim has those names too."""
@@ -105,8 +128,10 @@ class Undeclared:
             # Nobody takes the mean of what is not random.
             is_idle = inside.isdisjoint(random) and not (random and (mean in calls or inside & parameters))
             names = sorted(inside & self._names, key=lambda each: (letter_of(each) in PARAMETERS, each))
+            levels = {side.name for each in mean.parts for side in each.parts if isinstance(side, Name)}
             for name in names:
-                if is_idle or self._seems_random(name, name in outside, random):
+                is_level = name in levels and getattr(mean, "op", "") == "P"  # as in P(X > epsilon)
+                if is_idle or self._seems_random(name, name in outside or is_level, random):
                     raise _ambiguity(name, "a random one", f'declare {name} as "random real"')
 
     def _exposed(self, terms: Sequence[Term]) -> set[str]:
@@ -126,6 +151,8 @@ class Undeclared:
         letter, letters = letter_of(name), {letter_of(each) for each in random & self._declared.keys()}
         if letter in RANDOM and not name.endswith(("max", "min")):
             return True
+        if name.endswith(("_star", "_inf", "_min", "_max")):
+            return False
         is_a_value = len(letter) == 1 and letter.islower() and all(each[0].isupper() for each in letters)  # P(X > x)
         return not stands_outside and (letter in letters or not (letter in PARAMETERS or is_a_value))
 

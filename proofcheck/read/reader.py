@@ -8,13 +8,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ..language.conventions import SURELY_MATRICES
 from ..language.errors import BadInput, Place
 from ..language.signatures import Kind
 from ..language.terms import ONE, PI, Apply, Call, Declared, Item, Name, Term
-from ..language.traverse import substitute, subterms
+from ..language.traverse import conjuncts, substitute, subterms
 from ..language.undeclared import is_given_a_range
 from .formula import Parser, Shown
-from .latex.doubts import Doubts
+from .latex.doubts import Doubts, matrix_or_number, multipliers
 from .latex.vocabulary import Vocabulary
 from .tokens import is_latex, tokenise
 
@@ -31,6 +32,7 @@ class Reader:
         self._declared, self._define, self._places, self._known = declared, define, places, known
         self.read_as: dict[str, str] = {}
         self._doubts, self._terms = Doubts(), list[Term]()
+        self._assumed = set[str]()
         plain = [tokenise(each) for each in define if not is_latex(each)]
         self._own = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("}
         self._own |= {name for name, each in declared.items() if each.kind == Kind.FUNCTION}
@@ -39,7 +41,15 @@ class Reader:
 
     def settle(self) -> None:
         """Refuses what the claim's formulas, now that all are read, leave in doubt."""
-        if self.read_as:
+        # The * of the plain syntax is no sign of a matrix, so only the likeliest letters are doubted there.
+        names = {
+            name for each in self._terms for name in each.free
+        } & SURELY_MATRICES - self._assumed - self._declared.keys()
+        for each in subterms(*self._terms) if names else ():
+            if isinstance(each, Apply) and each.op == "*" and self._vocabulary.is_vector(each.parts[1]):
+                for name in names.intersection(multipliers(each.parts[0])) - self._vocabulary.names:
+                    self._doubts.matrices.append((name, matrix_or_number(name, self._places.get(each))))
+        if self.read_as or names:
             self._doubts.settle(self._terms, self._vocabulary)
 
     def term(self, formula: str) -> Term:
@@ -49,8 +59,11 @@ class Reader:
 
     def hypothesis(self, formula: str) -> Term:
         term = self.term(formula)
+        self._assumed |= term.free
         for name, value in {"pi": PI, "e": Apply("exp", ONE)}.items():
-            if (is_latex(formula) or "π" in formula) and is_given_a_range(value, [term]):
+            is_set = any(getattr(each, "op", "") == "==" and each.parts[0] == value for each in conjuncts(term))
+            is_variable = is_set or is_given_a_range(value, [term]) or abs(value) in subterms(term)
+            if (is_latex(formula) or "π" in formula) and is_variable:
                 problem = f"this is ambiguous: it may mean the constant {name}, or a variable of that name"
                 hint = f'declare {name.replace("pi", "π")} as "real", or leave this hypothesis out'
                 raise BadInput(problem, hint, place=Place(formula, 0, len(formula)))

@@ -7,9 +7,10 @@ sliver says nothing of the claim that was meant.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
+from typing import Any
 
 from ..certify.judge import Outcome
 from ..language.conventions import COUNTERS, letter_of
@@ -20,7 +21,9 @@ from ..language.terms import Over
 from ..language.traverse import is_counted_by, subterms
 from ..meter import MILLISECOND
 from .examiner import Examiner
+from .repair import Repairer
 from .sizes import Chosen, Sizes
+from .values import Path, at
 
 _FIRST_WORK = 60 * MILLISECOND
 _WORK = 1500 * MILLISECOND  # once a point is lost to an undefined value
@@ -52,6 +55,7 @@ class Slivers:
         """`drawn` gives points of these sizes that are likely to meet the hypotheses."""
         self._examiner, self._sizes, self._drawn = examiner, sizes, drawn
         self._statement, self._meter = examiner.statement, examiner.meter
+        self._repairer = Repairer(self._statement, sizes.names, self._meter) if self._statement.is_plain else None
         self._has_loss = examiner.undefined is not None
 
     def reason(self, example: Point, samples: Callable[[], Sequence[Point]]) -> str:
@@ -88,20 +92,46 @@ class Slivers:
         return _Loss(point, "a side" if found.outcome == Outcome.UNDEFINED else "a hypothesis", found.reason)
 
     def _pinned(self, point: Point) -> _Loss | None:
-        """Of a number that cannot be moved without leaving something undefined."""
+        """Of a number that cannot be moved without leaving something undefined.
+
+        Each move starts where the last ended, since at 0 both x and y of sqrt(-x*y) can move alone.
+        """
+        point = self._widened(point)
         for name, variable in self._statement.variables.items():
             if variable.kind == Kind.FUNCTION or name in self._sizes.names:
                 continue
-            for moves in _moves(point[name], self._counts(name)):
-                loss = None
-                for value in moves:
-                    if (found := self._look({**point, name: value})) is True:
+            for path in _some_paths((name,), point[name]):
+                loss: _Loss | bool = False
+                for value in _moves(at(point, path), self._counts(name)):
+                    moved = self._repaired({**point, name: _with(point[name], path[1:], value)}, path)
+                    if (found := self._look(moved)) is True:
+                        point = moved
                         break
                     loss = loss or found
                 else:
                     if isinstance(loss, _Loss):
-                        return _Loss(loss.point, loss.what, loss.cause, name)
+                        return replace(loss, pinned=name)
         return None
+
+    def _repaired(self, point: Point, moved: Path) -> Point:
+        """Under an equality, no number can move alone."""
+        return self._repairer.repaired(point, keep=[moved]) if self._repairer else point
+
+    def _widened(self, point: Point) -> Point:
+        """The same with a second outcome and coordinate. With one, each variance is 0 and all vectors are parallel."""
+        wider, is_plain = dict(point), self._statement.is_plain
+        for name, value in point.items():
+            variable = self._statement.variables[name]
+            if isinstance(value, Table) and len(value.values) == 1:
+                wider[name] = Table((Fraction(1, 2),) * 2, value.values * 2)
+            elif is_plain and variable.kind == Kind.VECTOR and isinstance(value, tuple):
+                rows = [
+                    (*each, Fraction(0))
+                    for each in ([value] if variable.length is None else value)
+                    if isinstance(each, tuple)
+                ]
+                wider[name] = rows[0] if variable.length is None else tuple(rows)
+        return wider if wider != point and self._look(wider) is True else point
 
     def _counts(self, name: str) -> bool:
         """The undeclared n of n! or (-1)^n is meant as an integer."""
@@ -135,7 +165,8 @@ class Slivers:
             found = self._look(point)
             if found is True and (not self._has_loss or (found := self._pinned(point) or True) is True):
                 return True
-            loss = loss or found
+            # A limit such as T/B is an integer at few of the sizes that are tried, and at ever larger ones.
+            loss = loss or (not (isinstance(found, _Loss) and found.cause.endswith("not an integer")) and found)
         return loss
 
     def _long(self, name: str, example: Point) -> list[int]:
@@ -156,11 +187,19 @@ class Slivers:
         yield {**own, name: self._sizes.typed(name, long[0])}  # in case a hypothesis on it alone is undefined
 
     def _tiled(self, example: Point, sizes: Chosen) -> Iterator[Point]:
-        """The example with each sequence's terms repeated."""
+        """The example with each sequence's terms repeated, and then rising and falling, as random terms never do."""
         declared = {name: each.length for name, each in self._statement.variables.items() if each.length is not None}
         if (lengths := self._sizes.values_of(declared, sizes)) is not None:
             repeated = {name: _repeated(example[name], length) for name, length in lengths.items()}
-            yield {**example, **{name: value for name, value in sizes.items() if name in example}, **repeated}
+            point = {**example, **{name: value for name, value in sizes.items() if name in example}, **repeated}
+            yield point
+            reals = [
+                name
+                for name, each in repeated.items()
+                if type(each) is tuple and each and isinstance(each[0], Fraction)
+            ]
+            for is_rising in (True, False) if reals else ():
+                yield {**point, **{name: _ramp(lengths[name], is_rising) for name in reals}}
 
 
 def _size(value: Value) -> int:
@@ -173,16 +212,29 @@ def _repeated(value: Value, length: int) -> Value:
     return value if isinstance(value, Drawn) or not isinstance(value, tuple) else (value * length)[:length]
 
 
-def _moves(value: Value, counts: bool) -> Iterator[list[Value]]:
-    """For its first number and its last, the values in which that one is moved."""
+def _ramp(length: int, is_rising: bool) -> Value:
+    return tuple(Fraction(k if is_rising else length + 1 - k, length + 1) for k in range(1, length + 1))
+
+
+def _some_paths(path: Path, value: Value) -> Iterator[Path]:
+    """To its first two numbers and its last."""
     if isinstance(value, Table):
-        for moves in _moves(value.values, counts):
-            yield [Table(value.probabilities, each) for each in moves if isinstance(each, tuple)]
+        yield from _some_paths((*path, 1), value.values)
     elif type(value) is tuple:
-        for at in sorted({0, len(value) - 1}) if value else ():
-            for moves in _moves(value[at], counts):
-                yield [(*value[:at], each, *value[at + 1 :]) for each in moves]
+        for k in sorted({0, 1, len(value) - 1} & set(range(len(value)))):
+            yield from _some_paths((*path, k), value[k])
     elif isinstance(value, int | Fraction):
-        nudge = _NUDGE * (abs(Fraction(value)) or _NUDGE)
-        steps: list[Value] = [value + 1, value - 1, value + 2, value + 12, *([2 * value, 4 * value] if value else [])]
-        yield steps if isinstance(value, int) else [value + nudge, value - nudge, *(steps if counts else [])]
+        yield path
+
+
+def _with(value: Any, steps: Sequence[Any], new: Value) -> Value:
+    if not steps:
+        return new
+    parts: Any = (*value[: steps[0]], _with(value[steps[0]], steps[1:], new), *value[steps[0] + 1 :])
+    return Table(*parts) if isinstance(value, Table) else parts
+
+
+def _moves(value: Any, counts: bool) -> list[Value]:
+    nudge = _NUDGE * (abs(value) or _NUDGE)
+    steps = [value + 1, value - 1, value + 2, value + 12, *([2 * value, 4 * value] if value else [])]
+    return steps if isinstance(value, int) else [value + nudge, value - nudge, *(steps if counts else [])]

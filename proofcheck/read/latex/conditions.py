@@ -34,9 +34,13 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
         goes_on = (
             in_proviso and not clause.quantifier and "COLON" not in clause.links and (bool(shown) or colon_follows)
         )
+        if in_proviso and shown:
+            _check_next_proviso(clause, clauses[at - 1], shown, is_range)
         in_proviso = "IF" in clause.links or goes_on or (bool(clause.quantifier) and not is_range)
         if not in_proviso:
             shown.append(clause)
+        elif clause.quantifier and clause.node.kind == "implication":
+            raise ambiguity(("that the quantifier ends at the arrow", "that it goes on"), "add brackets", clause.whole)
         elif not is_subject(clause.node):
             provisos.append(condition(reading, clause))
     if not shown:
@@ -51,6 +55,19 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
     if any(each.free & indices for each in provisos):
         raise refusal("a condition restricts a quantified index", "put it into the range", clauses[-1].whole)
     return shown, provisos
+
+
+def _check_next_proviso(clause: Clause, before: Clause, shown: Sequence[Clause], is_range: bool) -> None:
+    """In `p if a, q if b`, q is no condition on p. In `p if a_t > 0 for all t`, the quantifier is the condition's."""
+    is_new = "IF" in clause.links or bool(clause.quantifier)
+    may_be_a_claim = before.node.kind == "conjunction" or not ("IF" in before.links or before.quantifier)
+    own = clause.whole.letters & before.whole.letters
+    is_of_condition = (
+        "IF" in before.links and (clause.quantifier or clause.tails) and (is_range or is_subject(clause.node))
+    )
+    if (is_new and may_be_a_claim) or (is_of_condition and any(not _mention(shown, frozenset([e])) for e in own)):
+        readings = "a condition on the first claim", "one on what stands just before it"
+        raise ambiguity(readings, "write one claim, and put its conditions in assume", clause.whole)
 
 
 def conjunction(reading: Reading, clauses: Sequence[Clause]) -> Term:

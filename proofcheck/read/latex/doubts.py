@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...language.conventions import MATRICES, letter_of
-from ...language.errors import BadInput
+from ...language.conventions import MATRICES, SURELY_MATRICES, letter_of
+from ...language.errors import BadInput, Place
 from ...language.signatures import RELATIONS
-from ...language.terms import ZERO, Apply, Name, Term
+from ...language.terms import ZERO, Apply, Name, Number, Term
 from .vocabulary import Vocabulary
 
 
@@ -29,6 +29,11 @@ class Doubts:
             raise standing[0]
 
 
+def matrix_or_number(name: str, place: Place | None) -> BadInput:
+    problem = f"this is ambiguous: it may mean that {name} is a number, or that it is a matrix"
+    return BadInput(problem, f'there are no matrices; if it is a number, declare {name} as "real"', place=place)
+
+
 def multipliers(term: Term) -> Iterator[str]:
     """The names in a factor that stand where a matrix could."""
     match term:
@@ -37,7 +42,7 @@ def multipliers(term: Term) -> Iterator[str]:
         case Apply("+" | "neg" | "*", parts):
             for each in parts:
                 yield from multipliers(each)
-        case Apply("/" | "**", (first, _)):
+        case Apply("/" | "**" | "sqrt", (first, *_)):
             yield from multipliers(first)
 
 
@@ -51,10 +56,12 @@ def _numbers_in(term: Term, vocabulary: Vocabulary, may_be_matrix: bool = False)
         case Apply(op, parts) if op in RELATIONS:  # A > 0, A = B and H <= L I are said of matrices too
             names = {name for each in parts for name in multipliers(each)}
             are_all_matrices = all(each == ZERO or _is_of_matrices(each) for each in parts)
-            places = [are_all_matrices or "I" in names - vocabulary.names] * len(parts)
+            is_of_matrices = are_all_matrices or "I" in names - vocabulary.names
+            is_in_names = all(isinstance(each, Name | Number) for each in parts)
+            places = [is_of_matrices or (is_in_names and each.free <= SURELY_MATRICES) for each in parts]
         case Apply("+" | "neg" | "*", parts):
             places = [may_be_matrix or vocabulary.is_vector(term)] * len(parts)
-        case Apply("/" | "**"):
+        case Apply("/" | "**" | "sqrt"):
             places[0] = may_be_matrix or vocabulary.is_vector(term)
         case Apply("Abs"):  # a determinant, or a norm
             places = [True]

@@ -9,15 +9,11 @@ from itertools import accumulate, takewhile
 
 from .lexer import plain_text
 from .nodes import CLOSERS, LINKS, OPENERS, OPERAND_ENDS, OPERAND_STARTS, Node, ambiguity
+from .spellings import CONDITION
 
 _SPACING = ("GAP", "CELL", "ROW", "PERIOD")
 _REASON = re.compile(r"(by|since|because|due|using|from|via|see|cf)\b", re.IGNORECASE)
-_CONDITION = re.compile(
-    r"(if|for|when\w*|where|with|w\.|assum\w*|provid\w*|under|on|in|only|unless|as|given|suppos\w*|let\w*|so long"
-    r"|subject|s\.t|such|valid|holds?|true|requir\w*|need\w*|case|except|all|any|each|every)\b"
-    r"|(?!by|since|because)(.*\W)?(positive|negative|non-?(negative|positive|zero)|integers?|even|odd|large|small)\b",
-    re.IGNORECASE,
-)
+_ENDS_IN_IF = re.compile(r"\b(for|if|when\w*|provided|assuming|given)( all| any| every| that)?\s*$")
 _MARK = re.compile(r"[a-z]|[ivx]+|[\d.]+|\*+|\\dagger")
 _ENDS, _STARTS = (*OPERAND_ENDS, "BAR", "RIGHT"), (*OPERAND_STARTS, "BAR", "LEFT", "NOT")
 
@@ -47,6 +43,8 @@ def laid_out(tokens: Sequence[Node], formula: str) -> list[Node]:
             kept[-1] = replace(kept[-1], kind="BREAK", end=spacing[-1].end)
         elif spacing and spacing[-1].kind == "PERIOD" and token.kind not in (*CLOSERS, *LINKS):
             kept.append(replace(spacing[-1], kind="UNKNOWN"))
+        if kept and any(each.kind == "ROW" for each in spacing) and token.text == kept[-1].text == "-":
+            raise ambiguity(("one minus sign", "two"), "write it once, or add brackets", kept[-1], token)
         is_repeated = kept and any(each.kind == "ROW" for each in spacing) and token.kind == kept[-1].kind == "TIMES"
         if not is_repeated:
             kept.append(
@@ -107,8 +105,10 @@ def _without_remarks(tokens: Sequence[Node], formula: str) -> list[Node]:
         token, end, remark = tokens[at], at + 1, ""
         if token.kind == "LABEL":
             remark = plain_text(token.text)
+            if formula.startswith(r"\tag", token.start) and _is_a_condition(remark):
+                raise ambiguity(("a label", "a condition"), "put a condition in assume", token)
         elif not depth and kept and (_starts_a_reason(kept[-1], tokens, at) or _is_margin(kept, tokens, at)):
-            end = _end_of_row(tokens, at)
+            end = _end_of_remark(tokens, at)
             remark = plain_text(formula[token.start : max(each.end for each in tokens[at:end])]).rstrip(".,")
         else:
             depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
@@ -124,6 +124,23 @@ def _end_of_row(tokens: Sequence[Node], at: int) -> int:
     return next((k for k in range(at, len(tokens)) if tokens[k].kind in ("ROW", "LABEL")), len(tokens))
 
 
+def _end_of_remark(tokens: Sequence[Node], at: int) -> int:
+    """One that starts with a bracket ends with it."""
+    end, depth = _end_of_row(tokens, at), 0
+    for k in range(at, end if tokens[at].text.lstrip().startswith(("(", "[")) else at):
+        text = tokens[k].text if tokens[k].kind in ("PROSE", "OPEN", "CLOSE") else ""
+        depth += sum(map(text.count, "([")) * (tokens[k].kind != "CLOSE") - sum(map(text.count, ")]"))
+        depth -= tokens[k].kind == "CLOSE" and text in ("(", "[")  # which is named for its opening
+        if depth <= 0:
+            is_last = all(each.kind in (*_SPACING, "COMMA", "PROSE") for each in tokens[k + 1 : end])
+            return end if is_last else k + 1
+    return end
+
+
+def _is_a_condition(remark: str) -> bool:
+    return bool(CONDITION.match(remark.lstrip(" ([")))
+
+
 def _is_margin(before: Sequence[Node], tokens: Sequence[Node], at: int) -> bool:
     """Whether the rest of the row is a mark such as (a), a citation or words, set off from a finished side."""
     if before[-1].kind not in ("GAP", "CELL") or tokens[at].kind not in ("OPEN", "PROSE", "WORD"):
@@ -137,7 +154,7 @@ def _is_margin(before: Sequence[Node], tokens: Sequence[Node], at: int) -> bool:
     if rest[0].kind != "OPEN":
         is_set_off = rest[0].text.startswith("\\") or before[-1].kind == "CELL"
         is_words = all(each.kind in ("PROSE", "WORD", "AND") for each in rest)
-        return is_set_off and is_words and not _CONDITION.match(rest[0].text.strip())
+        return is_set_off and is_words and not CONDITION.match(rest[0].text.strip())
     depths = list(accumulate((each.kind in OPENERS) - (each.kind in CLOSERS) for each in rest))
     if rest[0].text != "(" or depths[-1] or 0 in depths[:-1]:
         return False
@@ -152,8 +169,13 @@ def _starts_a_reason(before: Node, tokens: Sequence[Node], at: int) -> bool:
     if first.kind != "PROSE" and not (is_bracketed and first.kind == "WORD" and before.kind in ("GAP", "CELL")):
         return False
     is_bracketed, text = is_bracketed or first.text.lstrip().startswith(("(", "[")), first.text.lstrip(" ([")
-    if _CONDITION.match(text) or (before.kind not in ("GAP", "CELL", "COMMA") and before.kind not in _ENDS):
+    if CONDITION.match(text) or (before.kind not in ("GAP", "CELL", "COMMA") and before.kind not in _ENDS):
         return False
     # A remark with a relation in it may be a condition, unless its first word says that it is a reason.
-    has_relation = any(each.kind in ("RELATION", "IF", "FORALL") for each in tokens[at : _end_of_row(tokens, at)])
+    remark = tokens[at : _end_of_remark(tokens, at)]
+    has_relation = any(each.kind == "RELATION" for each in remark)
+    if any(
+        e.kind in ("IF", "FORALL") or (e.kind == "PROSE" and _ENDS_IN_IF.search(e.text)) for e in remark if has_relation
+    ):
+        return False
     return bool(_REASON.match(text)) or (is_bracketed and not has_relation)

@@ -16,8 +16,8 @@ _LOOSE = ("SIGN", "TIMES", "SLASH", "RELATION", "COMMA", "PERIOD")
 _FONTS = "|".join(map(re.escape, (*known.FONTS, *known.FONT_SWITCHES, *known.CITATIONS, r"\tiny")))
 _MARKUP = re.compile(rf"(?:{_FONTS})(?![a-zA-Z])|[{{}}$]")
 # The e-4 of 3e-4, in any font and with any braces.
-_EXPONENT = re.compile(r"(?:\\[,!])?\{?(?:\\(?:math|text)[a-z]*\s*\{?)?[eE][{}]*[-+]?[{}]*\d+")
-_FACTORIAL_EQUALS = re.compile(r"[kmnKNT\d)}]!=(?!\s*(?:0|[a-z])\s*(?:\$|,|\\[q,;t]))")
+_EXPONENT = re.compile(r"(?:\\[,!])?\{?(?:\\(?:math|text)[a-z]*\s*\{?)?[eE][{}]*[-+]?[{}]*\d+| [eE]-\d| ?x ?10\^")
+_FACTORIAL_EQUALS = re.compile(r"(?<![_^])[kmn\d}]!=(?!\s*(?:0|[a-z])\s*(?:\$|,|\\[q,;t]))|\)!=(?!\s*\w\s*(?:\$|,))")
 _IN_LAW = ("d", "D", "L", "law", "dist", "p", "P")
 
 
@@ -120,7 +120,7 @@ class Lexer:
             text, end = text + queue[0].text, queue.popleft().end
         number = Node("NUMBER", text, first.start, end)
         if exponent := _EXPONENT.match(self._formula[end : end + 40]):
-            readings = "a power of ten", "a product with e"
+            readings = "a power of ten", "a product"
             raise ambiguity(readings, r"write it as in 3 \cdot 10^{-4}", replace(number, end=end + exponent.end()))
         return number
 
@@ -251,6 +251,8 @@ class Lexer:
             return [_as(whole, "UNKNOWN", f"{command.text} on what is not a relation")]
         if inside[0].text == "==" and reason in _IN_LAW:
             return [_as(whole, "RELATION", "equality in law or in probability")]
+        if known.CONDITION.match(reason.lstrip("(")) or r"\to" in reason or reason in (r"\mathbb E", "E"):
+            return [_as(whole, "RELATION", "a relation that holds only in some sense")]
         is_defining = inside[0].text == "==" and reason.lower().rstrip(".") in ("def", r"\delta", r"\triangle")
         return [Node(inside[0].kind, ":=" if is_defining else inside[0].text, whole.start, whole.end, reason=reason)]
 

@@ -10,7 +10,7 @@ from ...language.terms import ONE, ZERO, Apply, Name, Term
 from .atoms import arguments, is_one_symbol, scripted
 from .names import as_name, named
 from .nodes import ambiguity, refusal
-from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, over
+from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, needs_brackets, over
 from .reading import Factor
 from .row import BRACKETS, Row
 
@@ -67,7 +67,7 @@ def _bracketed(row: Row, op: str, factor: Factor, bracket: Factor) -> Term:
     if op == "E":
         check_end_of_mean(row, factor, bracket, inside)
     has_power = bracket.sup and bracket.sup.spelling not in ("T", "transpose")
-    if op == "E" and has_power and (bracket.bracket != "[" or (isinstance(inside, Apply) and inside.op == "+")):
+    if op == "E" and has_power and (bracket.bracket != "[" or needs_brackets(inside)):
         hint = r"write \mathbb{E}[(...)^2] or (\mathbb{E}[...])^2"
         raise ambiguity(("the mean of a power", "a power of the mean"), hint, factor.node, bracket.node)
     return Apply("if", inside, ONE, ZERO) if op == "indicator" else Apply(op, inside)

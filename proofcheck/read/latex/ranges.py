@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...language.conventions import COUNTERS, TIMES, letter_of
 from ...language.errors import BadInput
-from ...language.terms import ONE, Name, Number, Term
+from ...language.terms import ONE, ZERO, Name, Number, Term
 from ...language.traverse import constant, is_counted_by
 from .clauses import Clause, clauses_of, is_dots
 from .nodes import Node, ambiguity, refusal
 from .reading import Factor, Reading, factor_of
 
 _FORMS = r"write \sum_{t=1}^T, or a range such as t \in [T] or 1 \le t \le T"
+_CUT_LIMIT = re.compile(r"[a-zA-Z][-+]\d+[ \\]|\d[A-Zmn](?![_^])")  # as in \sum_{t=0}^T-1 or \sum_{t=1}^2T
 
 
 @dataclass(frozen=True)
@@ -138,6 +140,10 @@ def integers_or_reals(span: Span, place: Node, for_reals: str) -> BadInput:
 
 def spans_under(reading: Reading, operator: Factor) -> list[Span]:
     sub, sup = operator.sub, operator.sup
+    if sup and _CUT_LIMIT.match(reading.formula, sup.start) and reading.formula[sup.start] != "{":
+        raise ambiguity(
+            ("a longer limit", "a limit of one symbol, as TeX prints it"), "put it in braces", operator.node
+        )
     spans: list[Span] = []
     for clause in clauses_of(sub.parts[1]) if sub and sub.phrases else ():
         node, names = clause.node, [each.name for each in (*clause.heads, *clause.node.parts[:1])]
@@ -146,6 +152,8 @@ def spans_under(reading: Reading, operator: Factor) -> list[Span]:
                 found = spans_of(reading, clause)
         elif node.kind == "chain" and len(node.parts) == 3 and node.parts[1].text == "==" and all(names):
             low, high = reading.read(node.parts[2]), reading.read(sup)
+            if isinstance(low, Name) and high in (ZERO, ONE):
+                raise refusal("this range seems to run downward", _FORMS, operator.node)
             found = [] if clause.tails else [Span(each, low, high) for each in names]
         else:
             found = []

@@ -5,8 +5,8 @@ Of two readings that differ, the one that types, indices or randomness single ou
 
 from __future__ import annotations
 
-from ...language.chance import exposed
-from ...language.conventions import PARAMETERS, letter_of
+from ...language.chance import exposed, is_expectation
+from ...language.conventions import CONSTANTS, PARAMETERS, letter_of
 from ...language.errors import BadInput
 from ...language.terms import Apply, Over, Term
 from .nodes import Node, ambiguity
@@ -15,6 +15,7 @@ from .reading import Factor
 from .row import Operand, Row
 
 OF_ONE_NUMBER = ("exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "sqrt")
+_UNDOING = (("log", "exp"), ("log", "cosh"), ("exp", "log"))  # as in \log \frac12 \exp(x)
 
 
 def over(row: Row, op: str, factor: Factor) -> Term:
@@ -58,7 +59,7 @@ def function_argument(row: Row, function: Factor) -> Term:
     if row.kind not in ("factor", "SLASH"):
         return term
     following = row.factor.atom.text if row.factor and row.factor.atom.kind == "OPERATOR" else ""
-    is_undone = function.atom.text == "log" and following in ("exp", "cosh")  # as in \log \frac12 \exp(x)
+    is_undone = (function.atom.text, following) in _UNDOING
     if following != "grad" and (following not in OF_ONE_NUMBER or is_undone):
         raise _goes_on(row, function)
     return term
@@ -74,8 +75,8 @@ def mean_argument(row: Row, mean: Factor) -> Term:
     if last:
         row.at, start = first.end, row.at
         doubt, row.at = _goes_on(row, mean), start
-        is_signed = any(each.sign for each in rest[:last])
-        if is_signed or not reading.vocabulary.is_random(operands[last].term) or reading.means:
+        is_parted = any(each.sign or is_expectation(each.term) for each in rest[:last])
+        if is_parted or not reading.vocabulary.is_random(operands[last].term) or reading.means:
             raise doubt
         if reading.vocabulary.is_random(first.term):
             reading.unless_random.append(doubt)
@@ -84,20 +85,28 @@ def mean_argument(row: Row, mean: Factor) -> Term:
 
 def check_end_of_mean(row: Row, mean: Factor, bracket: Factor, inside: Term) -> None:
     """In E(X - a)(Y - b) the brackets may be the mean's, or only the first factor's."""
-    is_needed = isinstance(inside, Apply) and inside.op == "+"
+    is_needed, is_before_bracket = needs_brackets(inside), row.factor is not None and row.factor.bracket in ("(", "[")
     if bracket.bracket == "[":
-        is_unsure = is_needed and row.factor is not None and row.factor.bracket == "["
+        is_unsure = is_needed and is_before_bracket
     else:
-        is_unsure = is_needed or not row.vocabulary.is_random(inside)
+        is_unsure = is_needed or not row.vocabulary.is_random(inside) or (is_before_bracket and not row.reading.means)
     if is_unsure and any(_may_be_random(row, each) for each in row.ahead()):
         raise _goes_on(row, mean)
+
+
+def needs_brackets(term: Term) -> bool:
+    """Whether it would have brackets of its own as a factor or under a power, with no mean before it."""
+    if isinstance(term, Apply) and term.op == "*":
+        return any(isinstance(each, Over) or getattr(each, "op", "") == "/" for each in term.parts)
+    return isinstance(term, Over) or (isinstance(term, Apply) and term.op in ("+", "/", "neg"))
 
 
 def _may_be_random(row: Row, operand: Operand) -> bool:
     vocabulary = row.vocabulary
     known = {*row.reading.bound, *(vocabulary.integers if vocabulary.is_proposed else vocabulary.names)}
     unknown = (letter_of(each) for each in exposed(operand.term) - known)
-    return vocabulary.is_random(operand.term) or not PARAMETERS.issuperset(unknown)
+    fixed = PARAMETERS | CONSTANTS if operand.sign == "/" else PARAMETERS
+    return vocabulary.is_random(operand.term) or not fixed.issuperset(unknown)
 
 
 def _goes_on(row: Row, operator: Factor) -> BadInput:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 
-from ...language.conventions import CONSTANTS, is_latin, letter_of
-from ...language.terms import PI, Name, Number, Term, addends
+from ...language.conventions import CONSTANTS, MATRICES, is_latin, letter_of
+from ...language.errors import Place
+from ...language.terms import PI, Apply, Name, Number, Term, addends
 from .atoms import is_one_symbol
-from .doubts import multipliers
+from .doubts import matrix_or_number, multipliers
 from .names import EULER
 from .nodes import Node, ambiguity, refusal
 from .reading import Factor, Reading
 from .row import Row
 
 _NEVER_A_FACTOR = ("O", "o", "O_tilde", "Omega_tilde", "Theta_tilde", "Omega", "Theta", "Gamma")
-_STEP = re.compile(r"[ijklmnst](?:[-+]\d)?")
+_STEP = re.compile(r"(?:[ijklrstK]|ell|tau)(?:[-+].+)?|[mn][-+]\d")
+_RATES = ("beta", "gamma", "rho", "q", "r")  # whose powers are far commoner than their iterates
 
 
 def _is_undeclared(reading: Reading, name: str) -> bool:
@@ -29,11 +31,13 @@ def note_use(row: Row, term: Term, factor: Factor) -> None:
     if factor.atom.kind == "BOLD" and not row.vocabulary.is_proposed:
         raise ambiguity(("a vector or a matrix", "a number"), f'declare {name} as "vector" or "real"', factor.node)
     power = factor.sup.spelling if factor.sup else ""
+    hint = f'declare {name} as a sequence, or as "real"'
+    if power == "0" or (power.startswith("pi") and "pi" not in row.vocabulary.names):
+        raise ambiguity(("a power", "an index or a label"), hint, factor.node)
     if _STEP.fullmatch(power):
-        if letter_of(name) not in CONSTANTS:
-            hint = f'declare {name} as a sequence, or as "real"'
+        if letter_of(name) not in _RATES:
             reading.doubt(name, ambiguity(("a power", f"a term of a sequence {name}"), hint, factor.node))
-    elif power not in ("0", "1") and not (following and (following.bracket in ("(", "[") or name == "E")):
+    elif power not in ("1", "m", "n") and not (following and (following.bracket in ("(", "[") or name == "E")):
         reading.doubts.alone.add(name)
 
 
@@ -41,20 +45,30 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
     """f(x) is a product only if f is known to be a number, or also occurs alone."""
     both, is_listed = (factor.node, bracket.node), len(bracket.atom.phrases) > 1
     readings = "a function's value", "a product"
-    if term in (PI, EULER) and not factor.sup and (is_listed or is_one_symbol(bracket.atom)):
+    is_lone = is_one_symbol(bracket.atom)  # nobody puts one symbol in brackets to multiply by it
+    if term == PI and "pi" in bracket.atom.letters:
+        raise ambiguity(("the number pi", "a variable"), 'declare π as "real", or write \\cdot', *both)
+    if term in (PI, EULER) and not factor.sup and (is_listed or is_lone):
         raise ambiguity(readings, r"define or declare the function, or write \cdot for a product", *both)
     if not isinstance(term, Name) or not _is_undeclared(reading, name := term.name):
         return
     stem, vocabulary = name.partition("_")[0], reading.vocabulary
     is_word = len(stem) > 1 and f"{{{stem}}}" in reading.source(factor.atom)
-    has_argument = is_listed or (vocabulary.is_proposed and is_one_symbol(bracket.atom))
-    if is_word or has_argument or name in _NEVER_A_FACTOR or stem in vocabulary.functions:
+    if (
+        is_word
+        or is_listed
+        or (is_lone and vocabulary.is_proposed)
+        or name in _NEVER_A_FACTOR
+        or stem in vocabulary.functions
+    ):
         hint = rf"define or declare {name}, give O(.) a constant, or write \cdot for a product"
         raise refusal(f"{name} is not a known function", hint, *both)
-    has_power = factor.sup is not None and factor.sup.spelling not in ("2", "-1") and not is_one_symbol(bracket.atom)
+    hint = rf'define {name}, or declare it as "function" or "real", or write \cdot for a product'
+    if is_lone:
+        raise ambiguity(readings, hint, *both)
+    has_power = factor.sup is not None and factor.sup.spelling not in ("2", "-1")
     is_usual = has_power or re.match(r"\(\d[-+]", bracket.atom.spelling)  # as in \beta^t (x - y) and \eta(1 - \beta)
     if letter_of(name) not in CONSTANTS or not is_usual:
-        hint = rf'define {name}, or declare it as "function" or "real", or write \cdot for a product'
         reading.doubt(name, ambiguity(readings, hint, *both))
 
 
@@ -64,12 +78,16 @@ def check_power(row: Row, term: Term, factor: Factor) -> None:
     if not factor.sup or factor.sup.spelling != "T":
         return
     is_number = any(isinstance(each, Number) for each in addends(term))  # as 1 - b is
+    is_number |= isinstance(term, Apply) and term.op == "/" and len(addends(term.parts[1])) > 1
     unknown = [each for each in multipliers(term) if _is_undeclared(reading, each) or row.vocabulary.is_proposed]
     if is_number or not unknown:
         return
     error = ambiguity(("a power", "a transpose"), r'declare the name as "vector" or "real"', factor.node)
     may_be_vector = factor.atom.kind == "BOLD" or any(is_latin(e) or letter_of(e) == "theta" for e in unknown)
-    if may_be_vector and row.kind == "factor":
+    if isinstance(term, Name) and letter_of(term.name) in _RATES and "T" in row.vocabulary.names:
+        may_be_vector = factor.atom.kind == "BOLD"
+    is_matrix = row.kind != "TIMES" and any(letter_of(each) in MATRICES for each in unknown)
+    if is_matrix or (may_be_vector and row.kind == "factor"):
         raise error
     if (may_be_vector or row.kind in ("factor", "TIMES")) and _is_undeclared(reading, "T"):
         reading.doubt("T", error)
@@ -81,6 +99,4 @@ def check_multiplier(reading: Reading, term: Term, operand: Term, first: Node, l
         return
     for name in multipliers(term):
         if name[0].isupper() and _is_undeclared(reading, name):
-            hint = f'there are no matrices; if it is a number, declare {name} as "real"'
-            error = ambiguity((f"that {name} is a number", "that it is a matrix"), hint, first, last)
-            reading.doubt(name, error, reading.doubts.matrices)
+            reading.doubt(name, matrix_or_number(name, Place("", first.start, last.end)), reading.doubts.matrices)

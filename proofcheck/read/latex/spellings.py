@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ...language.greek import ACCENTS, LETTERS
 from ...language.signatures import LAWS, PROPERTIES, STRUCTURES
 
@@ -66,6 +68,15 @@ WORDS = frozenset((
     *OPERATORS, *LETTERS, "Tr", "tr", "det", "lim", "sgn", "arg", "Cov", "KL", "Reg", "mod", "for", "all", "and", "if",
     "sum", "cot", "sec", "erf", "Exp", "Log", "Max", "Min", "dim", "eps", "err", "opt", "abs", "avg", "std",
 )) - {"xi", "pi", "mu", "nu"}  # fmt: skip
+
+# The start of a remark that may limit a claim, and is not just its reason.
+CONDITION = re.compile(
+    r"(if|for|when\w*|where|with|w\.|assum\w*|provid\w*|under|on|in|only|unless|as|given|suppos\w*|let\w*|so long"
+    r"|up to|at|mod|whp|asympt\w*|eventual\w*|subject|s\.t|such|valid|holds?|true"
+    r"|requir\w*|need\w*|case|except|all|any|each|every)\b"
+    r"|(?!by|since|because)(.*\W)?(positive|negative|non-?(negative|positive|zero)|integers?|even|odd|large|small)\b",
+    re.IGNORECASE,
+)
 
 PHRASES = {
     phrase: token
