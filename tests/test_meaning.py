@@ -95,3 +95,45 @@ def test_a_bad_formula_costs_only_its_own_claim(tmp_path):
     assert run.returncode == 2 and "claims.toml, claim 'bad', column 6" in run.stderr
     assert (tmp_path / "proofcheck.lock").read_text() == before
     assert check(path, only="good").exit_status == 0 and check(path, only="bad/step-2").exit_status == 2
+
+
+def test_a_bad_formula_leaves_the_entries_of_its_citers_and_neighbours(tmp_path):
+    text = """
+        [[claim]]
+        id = "L"
+        show = "exp(c**2/4) > c"
+        hints = [{ cite = "exp-tangent", where = ["x = c**2/4", "y = 1/2"] }]
+        [[claim]]
+        id = "L/user"
+        show = "exp(a**2/4) + exp(b**2/4) > a + b"
+        hints = [{ cite = "L", where = ["c = a"] }, { cite = "L", where = ["c = b"] }]
+        [[claim]]
+        id = "L/other"
+        show = "1 < 2"
+    """
+    (path := tmp_path / "claims.toml").write_text(text)
+    assert {each.verdict for each in check(path, accept=True)} == {"proved"}
+    before = (tmp_path / "proofcheck.lock").read_text()
+    path.write_text(text.replace("/4) > c", "/4 > c").replace("1 < 2", "2 < 1"))
+    audit = check(path, only="L/user", accept=True)
+    assert [each.id for each in audit] == ["L/user"] and audit.exit_status == 2
+    assert (tmp_path / "proofcheck.lock").read_text() == before
+
+
+@pytest.mark.parametrize(
+    ("lemma", "declared", "verdict"),
+    [("E(n*X) == n*E(X)", "random int", "untested"), ("n**2 >= n", "real", "refuted")],
+)
+def test_a_result_is_not_applied_to_a_name_of_another_type(tmp_path, lemma, declared, verdict):
+    (path := tmp_path / "claims.toml").write_text(f"""
+        [[claim]]
+        id = "lemma"
+        declare = {{ n = "int", X = "random real" }}
+        show = "{lemma}"
+        [[claim]]
+        id = "user"
+        declare = {{ n = "{declared}" }}
+        show = "n**2 >= 0"
+        uses = ["lemma"]
+    """)
+    assert check(path)["user/uses-1"].verdict == verdict

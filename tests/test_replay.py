@@ -119,3 +119,15 @@ def test_tiny_values_large_cancellations_and_long_recurrences(tmp_path, show, as
     assert result.verdict == "refuted"
     (tmp_path / "replay.py").write_text(script(result), encoding="utf-8")
     assert subprocess.run([sys.executable, "-c", ALONE, tmp_path / "replay.py"], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("show", "assume"),
+    [
+        ("norm(u) <= norm(v)", ["inner(u, v) == 0", "inner(u, w) == 1/3", "inner(v, w) == 1/7", "norm(w) == 1"]),
+        ("x - y > 0", ["x == sqrt(2)/3", "y == 2/(3*sqrt(2))"]),
+    ],
+)
+def test_an_exact_tie_is_not_taken_for_a_gap(tmp_path, show, assume):
+    result = check(read_claim(show, assume=assume, declare=dict.fromkeys("uvw", "vector")))["claim"]
+    assert status(result._part.step.statement, result._finding.simplest, tmp_path) == 0

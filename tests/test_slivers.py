@@ -65,12 +65,18 @@ def test_a_sliver_is_untested(show, assume, reason):
         ("Sum(a[t+1]**2, (t, 2, T)) >= 0", ["T == 1"]),
         ("Sum(log(a[t] - a[t-1]), (t, 2, T)) <= Sum(a[t] - a[t-1], (t, 2, T))", ["T >= 1"]),
         ("Sum(a[t]**2, (t, 1, T/n)) >= 0", ["T >= 1", "n >= 1"]),
+        ("Sum(a[t], (t, 1, T)) <= T", ["T >= 2", "Sum(a[t]**2, (t, 1, T)) == 1"]),
         ("Sum(1, (k, 1, N)) >= 1", ["N >= 1"]),
         ("sqrt(Var(X) - c) >= 0", ["c >= 0"]),
     ],
 )
 def test_more_than_a_sliver_keeps_its_verdict(show, assume):
     assert result(show, *assume).verdict in ("proved", "unrefuted")
+
+
+@pytest.mark.parametrize(("show", "budget"), [("sqrt(-x**2) == 0", 0.01), ("sqrt(E(X)**2 - E(X**2)) >= 0", 1)])
+def test_a_short_budget_misses_no_sliver(show, budget):
+    assert check(read_claim(show, declare=DECLARE), budget=budget, fresh=True)["claim"].verdict == "untested"
 
 
 def test_a_sliver_can_be_refuted():

@@ -61,6 +61,13 @@ class Citations:
             links=[*own, *(each for citation, each in parts if not citation.id.endswith("/"))],
         )
 
+    def resting_on_unread(self) -> set[Part]:
+        """Those that cannot be read, and all whose proofs may need them."""
+        found = {part for part in self.grounds if part.origin.bad_input}
+        while more := {part for part, each in self.grounds.items() if not found.isdisjoint(each.for_prover)} - found:
+            found |= more
+        return found
+
     def request(self, part: Part, findings: Mapping[Part, Finding]) -> Request:
         grounds = self.grounds[part]
         proofs = {each.step.id: proof for each in grounds.for_prover if (proof := findings[each].proof)}

@@ -78,6 +78,7 @@ class Audit:
 
     claims: tuple[Result, ...]
     _gone_proofs: tuple[str, ...] = field(repr=False)
+    _bad_input: tuple[BadInput, ...] = field(default=(), repr=False)  # in these claims, or in what they rest on
 
     def __iter__(self) -> Iterator[Result]:
         return (each for claim in self.claims for each in (claim, *claim.steps))
@@ -91,10 +92,6 @@ class Audit:
     @cached_property
     def _by_id(self) -> dict[str, Result]:
         return {each.id: each for each in self}
-
-    @property
-    def _bad_input(self) -> list[BadInput]:
-        return [error for each in self.claims if (error := each._part.origin.bad_input)]
 
     @property
     def exit_status(self) -> int:

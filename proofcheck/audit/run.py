@@ -24,6 +24,7 @@ from .results import Audit, Result
 from .standing import Standing, Standings
 from .subjects import Subjects, selected
 
+_OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
 _UNCONFIRMED = (
     "the hypotheses were drafted by a program and may be incomplete, so the paper may be right; "
     "compare them with it, and then set confirmed = true"
@@ -49,7 +50,13 @@ def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: No
     findings = deciding.findings
     try:
         if options.accept:
-            records.accept({part: findings[part] for part in flattened(claims)})
+            # What rests on a bad formula may have lost its proof for that reason alone.
+            kept = {
+                part
+                for part in citations.resting_on_unread()
+                if findings[part].verdict in _OPEN and records.unedited(part)
+            }
+            records.accept({part: findings[part] for part in flattened(claims) if part not in kept})
     except BadInput as error:
         failure = error
     standings, main = Standings(subjects.catalogue, citations.grounds, findings), main_statements(claims, citations)
@@ -59,7 +66,8 @@ def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: No
         steps = tuple(map(result, part.steps))
         return replace(plain, steps=steps, explanation=explanations.get(part), _is_main=part in main)
 
-    audit = Audit(tuple(map(result, claims)), tuple(id for _, id in records.gone_proofs()))
+    bad_input = dict.fromkeys(each for part in citations.grounds if (each := part.origin.bad_input))
+    audit = Audit(tuple(map(result, claims)), tuple(id for _, id in records.gone_proofs()), tuple(bad_input))
     if failure:
         raise Unrecorded(failure, audit)
     return audit

@@ -70,14 +70,16 @@ def is_named(id: str, only: Sequence[str]) -> bool:
 
 def selected(claims: list[Part], only: Sequence[str]) -> list[Part]:
     """A step whose claim is not named stands by itself."""
-    only = [next((claim.step.id for claim in claims if claim.stands_for(each)), each) for each in only]
     ids = [part.step.id for part in flattened(claims)]
+    unread = {each: claim for each in only for claim in claims if claim.stands_for(each)}
     for wanted in only:
-        if not any(is_named(id, [wanted]) for id in ids):
+        if any(is_named(id, [wanted]) for id in ids):
+            unread.pop(wanted, None)
+        elif wanted not in unread:
             raise BadInput(f"no claim or step has the id '{wanted}'", f"the nearest is '{nearest(wanted, ids)}'")
     return [
         part
         for claim in claims
-        for part in ([claim] if is_named(claim.step.id, only) else claim.steps)
-        if is_named(part.step.id, only)
+        for part in ([claim] if is_named(claim.step.id, only) or claim in unread.values() else claim.steps)
+        if is_named(part.step.id, only) or part in unread.values()
     ]

@@ -125,6 +125,8 @@ class _Decision:
     def _verdict(self) -> Finding:
         hunt, examiner, answer = self._hunt, self._examiner, self._answer
         is_late = hunt.meter.is_spent
+        if examiner.example is None:
+            hunt.undefined_point()  # which may come upon a defined one
         sliver = "" if hunt.is_settled else hunt.sliver()
         warnings = self._warnings + (() if hunt.is_settled else hunt.warnings) + _undefined_side(hunt)
         is_admissible = examiner.example is not None or examiner.undefined is not None

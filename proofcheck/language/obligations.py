@@ -69,16 +69,24 @@ class _Translation:
             raise BadInput(problem, f"give {name} a value in the citation")
 
     def _given_for(self) -> Iterator[tuple[Variable, Term]]:
-        for name, value in self._citation.values.items():
-            if name in self._cited.variables and value.rule is not None:
-                yield self._cited.variables[name], value.rule
+        for name, variable in self._cited.variables.items():
+            if (value := self._citation.values.get(name)) is not None and value.rule is not None:
+                yield variable, value.rule
+            elif name in self._ours.variables or name in self._ours.definitions:
+                yield variable, Name(name)
 
     def integrality(self) -> list[Term]:
         """That each value for an integer is one, where its kind does not say so."""
         scope = dict.fromkeys(self.index, Kind.INT)
         values = [value for each, value in self._given_for() if each.kind == Kind.INT and each.length is None]
-        reals = [each for each in values if self._ours.kinds.of(each, scope) == Kind.REAL]
+        reals = [each for each in values if self._is_a_real(each, scope)]
         return [Apply("==", Apply("floor", each), each) for each in reals]
+
+    def _is_a_real(self, value: Term, scope: dict[str, Kind]) -> bool:
+        try:
+            return self._ours.kinds.of(value, scope) == Kind.REAL
+        except BadInput:  # our name of that spelling is a sequence or a function
+            return False
 
     def random_for_fixed(self) -> list[str]:
         """A result with no mean in it holds at each outcome, and so at random values too."""

@@ -254,7 +254,6 @@ class Hunt:
 
     def sliver(self) -> str:
         """Why undefined values leave only a sliver of what the hypotheses allow, if they do."""
-        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
         example = self.examiner.example
         return (
             "" if example is None else Slivers(self.examiner, self.sizes, self.points_at).reason(example, self.samples)

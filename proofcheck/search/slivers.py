@@ -6,6 +6,7 @@ sliver says nothing of the claim that was meant.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -56,10 +57,12 @@ class Slivers:
         self._examiner, self._sizes, self._drawn = examiner, sizes, drawn
         self._statement, self._meter = examiner.statement, examiner.meter
         self._repairer = Repairer(self._statement, sizes.names, self._meter) if self._statement.is_plain else None
+        self._so_far = ""  # what stands if the work runs out
         self._has_loss = examiner.undefined is not None
 
     def reason(self, example: Point, samples: Callable[[], Sequence[Point]]) -> str:
         """Empty unless only a sliver is left. At `example` both sides are defined."""
+        self._meter.deadline = math.inf  # the work is counted, so that a busy machine misses no sliver
         for work in (_FIRST_WORK, _WORK):
             with self._meter.allowing(work, overdraft=True):
                 try:
@@ -68,14 +71,15 @@ class Slivers:
                     return ""
             if not self._has_loss:
                 break
-        return ""
+        return self._so_far
 
     def _reason(self, example: Point, samples: Callable[[], Sequence[Point]]) -> str:
         if loss := self._pinned(example):
+            self._so_far = loss.reason(f"at single values of {loss.pinned}")
             others = (each for each in samples() if self._look(each) is True)
             if (roomy := next((each for each in others if not self._pinned(each)), None)) is None:
-                return loss.reason(f"at single values of {loss.pinned}")
-            example = roomy
+                return self._so_far
+            example, self._so_far = roomy, ""
         for name in self._lengths():
             if loss := self._capped(name, example):
                 return loss.reason(f"for small {name}")
@@ -234,7 +238,9 @@ def _with(value: Any, steps: Sequence[Any], new: Value) -> Value:
     return Table(*parts) if isinstance(value, Table) else parts
 
 
-def _moves(value: Any, counts: bool) -> list[Value]:
-    nudge = _NUDGE * (abs(value) or _NUDGE)
-    steps = [value + 1, value - 1, value + 2, value + 12, *([2 * value, 4 * value] if value else [])]
+def _moves(value: Value, counts: bool) -> list[Value]:
+    if not isinstance(value, int | Fraction):  # a repair has made it a closed form
+        return []
+    nudge = _NUDGE * (abs(Fraction(value)) or _NUDGE)
+    steps: list[Value] = [value + 1, value - 1, value + 2, value + 12, *([2 * value, 4 * value] if value else [])]
     return steps if isinstance(value, int) else [value + nudge, value - nudge, *(steps if counts else [])]

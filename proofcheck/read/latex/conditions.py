@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ...language.errors import BadInput
 from ...language.terms import Over, Term
 from .clauses import Clause, is_subject
 from .nodes import Node, ambiguity, refusal
@@ -36,6 +37,9 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
         )
         if in_proviso and shown:
             _check_next_proviso(clause, clauses[at - 1], shown, is_range)
+            between = reading.formula[clauses[at - 1].whole.end : clause.whole.start]
+            if goes_on and "IF" not in clause.links and (r"\\" in between or "." in between or "," not in between):
+                raise _claim_or_condition(clause)
         in_proviso = "IF" in clause.links or goes_on or (bool(clause.quantifier) and not is_range)
         if not in_proviso:
             shown.append(clause)
@@ -47,14 +51,16 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
         raise refusal("there is nothing to show", "", clauses[0].whole, clauses[-1].whole)
     items = _items(reading, shown)
     if len(statements := [each for each in items if isinstance(each, Clause)]) > 1:
-        readings = "a further claim", "a condition on the first"
-        raise ambiguity(
-            readings, r"join two claims with \text{ and }, and put a condition in assume", statements[1].whole
-        )
+        raise _claim_or_condition(statements[1])
     indices = {index for each in items if isinstance(each, _Quantifier) for index in each.indices}
     if any(each.free & indices for each in provisos):
         raise refusal("a condition restricts a quantified index", "put it into the range", clauses[-1].whole)
     return shown, provisos
+
+
+def _claim_or_condition(clause: Clause) -> BadInput:
+    hint = r"join two claims with \text{ and }, and put a condition in assume"
+    return ambiguity(("a further claim", "a condition on the first"), hint, clause.whole)
 
 
 def _check_next_proviso(clause: Clause, before: Clause, shown: Sequence[Clause], is_range: bool) -> None:

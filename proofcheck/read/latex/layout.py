@@ -13,7 +13,8 @@ from .spellings import CONDITION
 
 _SPACING = ("GAP", "CELL", "ROW", "PERIOD")
 _REASON = re.compile(r"(by|since|because|due|using|from|via|see|cf)\b", re.IGNORECASE)
-_ENDS_IN_IF = re.compile(r"\b(for|if|when\w*|provided|assuming|given)( all| any| every| that)?\s*$")
+_IF = r"(for|if|when\w*|where|with|as long as|provided|assuming|given)"
+_ENDS_IN_IF = re.compile(rf"\b{_IF}( all| any| every| that)?\s*$")
 _MARK = re.compile(r"[a-z]|[ivx]+|[\d.]+|\*+|\\dagger")
 _ENDS, _STARTS = (*OPERAND_ENDS, "BAR", "RIGHT"), (*OPERAND_STARTS, "BAR", "LEFT", "NOT")
 
@@ -105,7 +106,7 @@ def _without_remarks(tokens: Sequence[Node], formula: str) -> list[Node]:
         token, end, remark = tokens[at], at + 1, ""
         if token.kind == "LABEL":
             remark = plain_text(token.text)
-            if formula.startswith(r"\tag", token.start) and _is_a_condition(remark):
+            if formula.startswith(r"\tag", token.start) and _tag_may_limit(remark):
                 raise ambiguity(("a label", "a condition"), "put a condition in assume", token)
         elif not depth and kept and (_starts_a_reason(kept[-1], tokens, at) or _is_margin(kept, tokens, at)):
             end = _end_of_remark(tokens, at)
@@ -132,13 +133,19 @@ def _end_of_remark(tokens: Sequence[Node], at: int) -> int:
         depth += sum(map(text.count, "([")) * (tokens[k].kind != "CLOSE") - sum(map(text.count, ")]"))
         depth -= tokens[k].kind == "CLOSE" and text in ("(", "[")  # which is named for its opening
         if depth <= 0:
-            is_last = all(each.kind in (*_SPACING, "COMMA", "PROSE") for each in tokens[k + 1 : end])
-            return end if is_last else k + 1
+            rest = [each for each in tokens[k + 1 : end] if each.kind not in (*_SPACING, "COMMA")]
+            return end if all(each.kind == "PROSE" and not _is_a_condition(each.text) for each in rest) else k + 1
     return end
 
 
 def _is_a_condition(remark: str) -> bool:
     return bool(CONDITION.match(remark.lstrip(" ([")))
+
+
+def _tag_may_limit(tag: str) -> bool:
+    has_relation = re.search(r"[<>=≤≥∈]|\\(le|ge|ne)q?\b|\\in\b", tag)
+    is_reason = _REASON.match(tag.lstrip(" ([")) and not re.search(rf"\b{_IF}\b", tag)
+    return _is_a_condition(tag) or bool(has_relation and not is_reason)
 
 
 def _is_margin(before: Sequence[Node], tokens: Sequence[Node], at: int) -> bool:
@@ -178,4 +185,13 @@ def _starts_a_reason(before: Node, tokens: Sequence[Node], at: int) -> bool:
         e.kind in ("IF", "FORALL") or (e.kind == "PROSE" and _ENDS_IN_IF.search(e.text)) for e in remark if has_relation
     ):
         return False
+    if has_relation and not is_bracketed and _is_set_off_from_its_words(remark):
+        return False
     return bool(_REASON.match(text)) or (is_bracketed and not has_relation)
+
+
+def _is_set_off_from_its_words(remark: Sequence[Node]) -> bool:
+    """Of its relation. In `since x > 0` that is the reason, and in `by induction, n > 3` it may be a condition."""
+    first = next(at for at, each in enumerate(remark) if each.kind == "RELATION")
+    is_parted = any(each.kind in ("GAP", "COMMA") or each.text.rstrip().endswith(",") for each in remark[:first])
+    return is_parted or remark[first - 1].kind == "PROSE"

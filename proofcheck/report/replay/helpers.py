@@ -46,7 +46,8 @@ def is_tiny(x: Any) -> bool:
 
 
 def inner(u: Any, v: Any) -> Any:
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def clip(v: Any, radius: Any) -> Any:

@@ -24,7 +24,8 @@ _FOLDS = {"Product": "mp.fprod", "MaxOver": "max", "MinOver": "min", "ForAll": "
 class Python:
     """Every number but a literal is an mpf, so that no quotient is rounded to a float."""
 
-    def __init__(self, statement: Statement, taken: Set[str]) -> None:
+    def __init__(self, statement: Statement, taken: Set[str], has_closed_forms: bool) -> None:
+        self._has_closed_forms = has_closed_forms
         self._statement, self._taken = statement, {*taken, *dir(builtins), *keyword.kwlist}
         self._names: dict[str, str] = {}
 
@@ -83,6 +84,8 @@ class Python:
                 return f"E(lambda: {code(integrand(term))})", _ATOM
             case Apply("+", (first, *rest)):
                 head = code(first, _SUM) if not any(each.free for each in rest) else bare(first, _SUM)
+                if self._has_closed_forms and isinstance(first, Name | Item):
+                    head = f"1 * {head}"  # two forms of one number differ in digits that only rounding removes
                 signed = (("+", e) if _negated(e) is None else ("-", e.parts[0]) for e in rest)
                 return head + "".join(f" {sign} {bare(each, _PRODUCT)}" for sign, each in signed), _SUM
             case Apply("neg", (operand,)):

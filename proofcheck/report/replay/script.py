@@ -22,6 +22,7 @@ from ...language.statement import Statement
 from ...language.terms import ZERO, Apply, Name, Term
 from ...language.traverse import conjuncts, substitute
 from ...language.verdicts import Counterexample
+from ...search.values import is_rational
 from ..evidence import printable
 from . import helpers
 from .python import Python
@@ -104,7 +105,7 @@ def _digits(statement: Statement, witness: Counterexample) -> int:
 class _Script:
     def __init__(self, result: Result, witness: Counterexample) -> None:
         self._id, self._statement, self._point = result.id, result._part.step.statement, witness.point
-        self._python = Python(self._statement, {*_RESERVED, *_helpers()})
+        self._python = Python(self._statement, {*_RESERVED, *_helpers()}, not is_rational(self._point))
         self._families: dict[str, Family] = {}
 
     def lines(self) -> Iterator[str]:

@@ -37,7 +37,6 @@ _OUTCOMES = {9: 0.0, 16: 3.0, 36: 8.0}  # the most, once so many seconds' work i
 _SAMPLES = 12
 _NO_BOUND = "there is no proved bound to rest a test on"
 _UNCONFIRMED = "the test does not confirm it: too few paths, rare events or rounding may be the cause"
-_SLIVER_SECONDS = 2.0
 _TIDYING_SECONDS = 0.3  # past a budget
 
 
@@ -182,7 +181,6 @@ class Survey:
     def sliver(self) -> str:
         if (example := self.examiner.example) is None:
             return ""
-        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _SLIVER_SECONDS)
         sizes = next(iter(self._worlds.values())).sizes
         return Slivers(self.examiner, sizes, self._points_at).reason(example, self._more_samples)
 
