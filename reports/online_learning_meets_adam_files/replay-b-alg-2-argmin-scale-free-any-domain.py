@@ -4,27 +4,31 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm
 
-mp.dps = 159
-sys.setrecursionlimit(10**6)
+DIGITS = 151
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def clip(v, radius):
@@ -58,14 +62,14 @@ v = sequence(matrix([mpf(1)]), matrix([mpf(0)]))
 w = matrix([mpf(0)])
 
 hypotheses = [
-    sign(eta, 0) > 0,
-    sign(D, 0) > 0,
-    sign(t, 2) >= 0,
-    sign(t, T) <= 0,
-    sign(r, 0) > 0,
-    sign(r, D) <= 0,
+    sign(lambda: (eta, 0)) > 0,
+    sign(lambda: (D, 0)) > 0,
+    sign(lambda: (t, 2)) >= 0,
+    sign(lambda: (t, T)) <= 0,
+    sign(lambda: (r, 0)) > 0,
+    sign(lambda: (r, D)) <= 0,
 ]
-holds = sign(norm(-clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D)), r) <= 0 and ((not sign(norm(w), r) <= 0) or (sign(w, -clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D)) == 0 or sign(norm(-clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D))**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), -clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D)), 1, t - 1), norm(w)**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), w), 1, t - 1)) < 0))
+holds = sign(lambda: (norm(-clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D)), r)) <= 0 and ((not sign(lambda: (norm(w), r)) <= 0) or (sign(lambda: (w, -clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D))) == 0 or sign(lambda: (norm(-clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D))**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), -clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D)), 1, t - 1), norm(w)**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), w), 1, t - 1))) < 0))
 print('B/alg-2/argmin-scale-free[any-domain]')
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)

@@ -4,28 +4,33 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm
 
-mp.dps = 177
-sys.setrecursionlimit(10**6)
+DIGITS = 157
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def span(low, high):
@@ -46,12 +51,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -77,15 +98,15 @@ def alpha(k_):
     return eta / root(V(k_ - 1))
 
 hypotheses = [
-    sign(eta, 0) > 0,
-    sign(beta, 0) > 0,
-    sign(beta, 1) < 0,
-    sign(beta_2, 0) > 0,
-    sign(beta_2, 1) < 0,
-    sign(t, 2) >= 0,
-    sign(t, T) <= 0,
+    sign(lambda: (eta, 0)) > 0,
+    sign(lambda: (beta, 0)) > 0,
+    sign(lambda: (beta, 1)) < 0,
+    sign(lambda: (beta_2, 0)) > 0,
+    sign(lambda: (beta_2, 1)) < 0,
+    sign(lambda: (t, 2)) >= 0,
+    sign(lambda: (t, T)) <= 0,
 ]
-holds = sign(w, -eta * (1 - beta) * Sum(lambda s: beta**(t - 1 - s) * v(s), 1, t - 1) / root((1 - beta_2) * Sum(lambda s: beta**(t - 1 - s) * norm(v(s))**2, 1, t - 1))) == 0 or sign(norm(-eta * (1 - beta) * Sum(lambda s: beta**(t - 1 - s) * v(s), 1, t - 1) / root((1 - beta_2) * Sum(lambda s: beta**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))**2 / (2 * alpha(t)) + inner(M(t - 1), -eta * (1 - beta) * Sum(lambda s: beta**(t - 1 - s) * v(s), 1, t - 1) / root((1 - beta_2) * Sum(lambda s: beta**(t - 1 - s) * norm(v(s))**2, 1, t - 1))), norm(w)**2 / (2 * alpha(t)) + inner(M(t - 1), w)) < 0
+holds = sign(lambda: (w, -eta * (1 - beta) * Sum(lambda s: beta**(t - 1 - s) * v(s), 1, t - 1) / root((1 - beta_2) * Sum(lambda s: beta**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))) == 0 or sign(lambda: (norm(-eta * (1 - beta) * Sum(lambda s: beta**(t - 1 - s) * v(s), 1, t - 1) / root((1 - beta_2) * Sum(lambda s: beta**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))**2 / (2 * alpha(t)) + inner(M(t - 1), -eta * (1 - beta) * Sum(lambda s: beta**(t - 1 - s) * v(s), 1, t - 1) / root((1 - beta_2) * Sum(lambda s: beta**(t - 1 - s) * norm(v(s))**2, 1, t - 1))), norm(w)**2 / (2 * alpha(t)) + inner(M(t - 1), w))) < 0
 print('B/alg-3/argmin[damaged]')
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)

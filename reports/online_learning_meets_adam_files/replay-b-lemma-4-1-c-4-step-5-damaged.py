@@ -4,23 +4,26 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 180
-sys.setrecursionlimit(10**6)
+DIGITS = 158
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def span(low, high):
@@ -43,19 +46,19 @@ a = mpf("5/4")
 t = mpf(2)
 
 hypotheses = [
-    sign(eta, 0) > 0,
-    sign(a, 1) > 0,
-    sign(T, 2) >= 0,
-    sign(1 - 1 / (a * (T - 1)), beta_2) < 0,
-    sign(beta_2, 1) < 0,
-    sign(beta_2, beta) < 0,
-    sign(beta, root(beta_2)) < 0,
-    sign(t, 1) >= 0,
-    sign(t, T) <= 0,
-    sign(t, 2) >= 0,
-    sign(1 * max((norm(v(s))**2) for s in span(1, t - 1)), (1 - 1 / (a * t)) * norm(v(t))**2) <= 0,
+    sign(lambda: (eta, 0)) > 0,
+    sign(lambda: (a, 1)) > 0,
+    sign(lambda: (T, 2)) >= 0,
+    sign(lambda: (1 - 1 / (a * (T - 1)), beta_2)) < 0,
+    sign(lambda: (beta_2, 1)) < 0,
+    sign(lambda: (beta_2, beta)) < 0,
+    sign(lambda: (beta, root(beta_2))) < 0,
+    sign(lambda: (t, 1)) >= 0,
+    sign(lambda: (t, T)) <= 0,
+    sign(lambda: (t, 2)) >= 0,
+    sign(lambda: (1 * max((norm(v(s))**2) for s in span(1, t - 1)), (1 - 1 / (a * t)) * norm(v(t))**2)) <= 0,
 ]
-holds = sign((1 - beta_2) * (1 - beta_2**(t - 1)) * max((norm(v(s))**2) for s in span(1, t - 1)), (1 - beta_2) * beta_2 * norm(v(t))**2) <= 0
+holds = sign(lambda: ((1 - beta_2) * (1 - beta_2**(t - 1)) * max((norm(v(s))**2) for s in span(1, t - 1)), (1 - beta_2) * beta_2 * norm(v(t))**2)) <= 0
 print('B/lemma-4.1/C.4/step-5[damaged]')
 print("left side:", nstr((1 - beta_2) * (1 - beta_2**(t - 1)) * max((norm(v(s))**2) for s in span(1, t - 1)), 30))
 print("right side:", nstr((1 - beta_2) * beta_2 * norm(v(t))**2, 30))

@@ -4,14 +4,21 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, norm, nstr
 
-mp.dps = 168
-sys.setrecursionlimit(10**6)
+DIGITS = 154
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 # The witness
@@ -19,9 +26,9 @@ t = mpf(2)
 a = mpf(-3)
 
 hypotheses = [
-    sign(t, 1) >= 0,
+    sign(lambda: (t, 1)) >= 0,
 ]
-holds = sign((1 + a / t)**t, (1 + a / (t + 1))**(t + 1)) <= 0
+holds = sign(lambda: ((1 + a / t)**t, (1 + a / (t + 1))**(t + 1))) <= 0
 print('B/lemma-5.2/proof/monotone[any-a]')
 print("left side:", nstr((1 + a / t)**t, 30))
 print("right side:", nstr((1 + a / (t + 1))**(t + 1), 30))

@@ -4,15 +4,23 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 177
-sys.setrecursionlimit(10**6)
+DIGITS = 157
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def span(low, high):
@@ -33,12 +41,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -53,12 +77,12 @@ def m(t_):
     return (1 - beta) * Sum(lambda s: beta**(t_ + 1 - s) * v(s), 1, t_)
 
 hypotheses = [
-    sign(beta, 0) > 0,
-    sign(beta, 1) < 0,
-    sign(t, 1) >= 0,
-    sign(t, T) <= 0,
+    sign(lambda: (beta, 0)) > 0,
+    sign(lambda: (beta, 1)) < 0,
+    sign(lambda: (t, 1)) >= 0,
+    sign(lambda: (t, T)) <= 0,
 ]
-holds = sign(m(t), beta * m(t - 1) + (1 - beta) * v(t)) == 0
+holds = sign(lambda: (m(t), beta * m(t - 1) + (1 - beta) * v(t))) == 0
 print('B/sec-6/momentum[printed]')
 print("left side:", nstr(m(t), 30))
 print("right side:", nstr(beta * m(t - 1) + (1 - beta) * v(t), 30))

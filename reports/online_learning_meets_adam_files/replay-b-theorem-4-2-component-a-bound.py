@@ -4,28 +4,33 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 183
-sys.setrecursionlimit(10**6)
+DIGITS = 159
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def clip(v, radius):
@@ -50,12 +55,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -82,7 +103,7 @@ def alpha(k_):
 
 @remembered
 def z(k_):
-    return -alpha(k_) * M(k_ - 1) if sign(V(k_ - 1), 0) > 0 else mpf(0)
+    return -alpha(k_) * M(k_ - 1) if sign(lambda: (V(k_ - 1), 0)) > 0 else mpf(0)
 
 @remembered
 def v_tilde(k_):
@@ -93,21 +114,21 @@ def v_bar(k_):
     return clip(v_tilde(k_), root(V(k_ - 1)))
 
 hypotheses = [
-    sign(eta, 0) > 0,
-    sign(a, 1) > 0,
-    sign(T, 2) >= 0,
-    sign(1 - 1 / (a * (T - 1)), beta_2) < 0,
-    sign(beta_2, 1) < 0,
-    sign(beta_2, beta) < 0,
-    sign(beta, root(beta_2)) < 0,
-    all((sign(max((norm(v(s))**2) for s in span(1, k__ - 1)), (a - 1) * norm(v(k__))**2) <= 0) for k__ in span(2, T)),
-    sign(t, 2) >= 0,
-    sign(t, T) <= 0,
+    sign(lambda: (eta, 0)) > 0,
+    sign(lambda: (a, 1)) > 0,
+    sign(lambda: (T, 2)) >= 0,
+    sign(lambda: (1 - 1 / (a * (T - 1)), beta_2)) < 0,
+    sign(lambda: (beta_2, 1)) < 0,
+    sign(lambda: (beta_2, beta)) < 0,
+    sign(lambda: (beta, root(beta_2))) < 0,
+    all((sign(lambda: (max((norm(v(s))**2) for s in span(1, k__ - 1)), (a - 1) * norm(v(k__))**2)) <= 0) for k__ in span(2, T)),
+    sign(lambda: (t, 2)) >= 0,
+    sign(lambda: (t, T)) <= 0,
 ]
-holds = sign(root(V(t - 1)) / (2 * eta) * norm(z(t))**2 + inner(M(t - 1), z(t)) - (root(V(t + 1 - 1)) / (2 * eta) * norm(z(t + 1))**2 + inner(M(t + 1 - 1), z(t + 1))) + inner(v_tilde(t), z(t)), (alpha(t) / 2 * norm(v_bar(t))**2 if sign(V(t - 1), 0) > 0 else mpf(0)) + inner(v_tilde(t) - v_bar(t), z(t) - z(t + 1))) <= 0
+holds = sign(lambda: (root(V(t - 1)) / (2 * eta) * norm(z(t))**2 + inner(M(t - 1), z(t)) - (root(V(t + 1 - 1)) / (2 * eta) * norm(z(t + 1))**2 + inner(M(t + 1 - 1), z(t + 1))) + inner(v_tilde(t), z(t)), (alpha(t) / 2 * norm(v_bar(t))**2 if sign(lambda: (V(t - 1), 0)) > 0 else mpf(0)) + inner(v_tilde(t) - v_bar(t), z(t) - z(t + 1)))) <= 0
 print('B/theorem-4.2/component-A/bound')
 print("left side:", nstr(root(V(t - 1)) / (2 * eta) * norm(z(t))**2 + inner(M(t - 1), z(t)) - (root(V(t + 1 - 1)) / (2 * eta) * norm(z(t + 1))**2 + inner(M(t + 1 - 1), z(t + 1))) + inner(v_tilde(t), z(t)), 30))
-print("right side:", nstr((alpha(t) / 2 * norm(v_bar(t))**2 if sign(V(t - 1), 0) > 0 else mpf(0)) + inner(v_tilde(t) - v_bar(t), z(t) - z(t + 1)), 30))
+print("right side:", nstr((alpha(t) / 2 * norm(v_bar(t))**2 if sign(lambda: (V(t - 1), 0)) > 0 else mpf(0)) + inner(v_tilde(t) - v_bar(t), z(t) - z(t + 1)), 30))
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)
 sys.exit(0 if all(hypotheses) and not holds else 1)

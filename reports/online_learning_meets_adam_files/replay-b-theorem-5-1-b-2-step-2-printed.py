@@ -4,24 +4,31 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 192
-sys.setrecursionlimit(10**6)
+DIGITS = 162
+mp.dps = 3 * DIGITS
 now = [0]
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def span(low, high):
@@ -72,7 +79,7 @@ def by_label(names, term=lambda: 1):
 
 
 def mean_zero_given(term, known):
-    return not any((sign(each) for each in by_label(labels(known), term).values()))
+    return all((is_tiny(each) for each in by_label(labels(known), term).values()))
 
 
 # The witness
@@ -89,13 +96,13 @@ outcomes = [
 xi = lambda k: at_outcome('xi')(k)
 
 hypotheses = [
-    sign(beta, 0) > 0,
-    sign(beta, 1) < 0,
-    sign(T, 1) >= 0,
-    sign(D, 0) > 0,
+    sign(lambda: (beta, 0)) > 0,
+    sign(lambda: (beta, 1)) < 0,
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (D, 0)) > 0,
     all(mean_zero_given(lambda: xi(k), lambda: [xi(_j) for _j in span(1, T) if _j <= k - 1]) for k in span(1, T)),
 ]
-holds = sign(E(lambda: norm(Sum(lambda t: beta**(T - t) * xi(t), 1, T))), E(lambda: root(Sum(lambda t: beta**(2 * T - 2 * t) * norm(xi(t))**2, 1, T)))) <= 0
+holds = sign(lambda: (E(lambda: norm(Sum(lambda t: beta**(T - t) * xi(t), 1, T))), E(lambda: root(Sum(lambda t: beta**(2 * T - 2 * t) * norm(xi(t))**2, 1, T))))) <= 0
 print('B/theorem-5.1/B.2/step-2[printed]')
 print("left side:", nstr(E(lambda: norm(Sum(lambda t: beta**(T - t) * xi(t), 1, T))), 30))
 print("right side:", nstr(E(lambda: root(Sum(lambda t: beta**(2 * T - 2 * t) * norm(xi(t))**2, 1, T))), 30))

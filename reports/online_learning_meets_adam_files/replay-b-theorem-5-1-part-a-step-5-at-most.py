@@ -4,23 +4,26 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 183
-sys.setrecursionlimit(10**6)
+DIGITS = 159
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def span(low, high):
@@ -42,14 +45,14 @@ mu = matrix([mpf(1)])
 G = mpf(1)
 
 hypotheses = [
-    sign(beta, 0) > 0,
-    sign(beta, 1) < 0,
-    sign(T, 1) >= 0,
-    sign(D, 0) > 0,
-    sign(norm(mu), 0) > 0,
-    sign(norm(mu), G) <= 0,
+    sign(lambda: (beta, 0)) > 0,
+    sign(lambda: (beta, 1)) < 0,
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (D, 0)) > 0,
+    sign(lambda: (norm(mu), 0)) > 0,
+    sign(lambda: (norm(mu), G)) <= 0,
 ]
-holds = sign(Sum(lambda n: norm(Sum(lambda t: beta**(n - t) * mu, 1, n)) * D, 1, T), D * G * Sum(lambda t: root((1 - beta**(2 * t)) / (1 - beta)), 1, T)) <= 0
+holds = sign(lambda: (Sum(lambda n: norm(Sum(lambda t: beta**(n - t) * mu, 1, n)) * D, 1, T), D * G * Sum(lambda t: root((1 - beta**(2 * t)) / (1 - beta)), 1, T))) <= 0
 print('B/theorem-5.1/part-A/step-5[at-most]')
 print("left side:", nstr(Sum(lambda n: norm(Sum(lambda t: beta**(n - t) * mu, 1, n)) * D, 1, T), 30))
 print("right side:", nstr(D * G * Sum(lambda t: root((1 - beta**(2 * t)) / (1 - beta)), 1, T), 30))

@@ -4,14 +4,21 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, norm, nstr
 
-mp.dps = 159
-sys.setrecursionlimit(10**6)
+DIGITS = 151
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 # The witness
@@ -19,10 +26,10 @@ G = mpf(0)
 sigma = mpf(0)
 
 hypotheses = [
-    sign(G, 0) >= 0,
-    sign(sigma, 0) >= 0,
+    sign(lambda: (G, 0)) >= 0,
+    sign(lambda: (sigma, 0)) >= 0,
 ]
-holds = sign(16 * (G + sigma) + 6 * (G + sigma) + 2 * sigma, 24 * (G + sigma)) < 0
+holds = sign(lambda: (16 * (G + sigma) + 6 * (G + sigma) + 2 * sigma, 24 * (G + sigma))) < 0
 print('B/theorem-5.3/const-24[non-negative]')
 print("left side:", nstr(16 * (G + sigma) + 6 * (G + sigma) + 2 * sigma, 30))
 print("right side:", nstr(24 * (G + sigma), 30))

@@ -2,35 +2,55 @@
 
 import sys
 
-from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
+from mpmath import inf, matrix, mp, mpf, norm, nstr
 
-mp.dps = 162
-sys.setrecursionlimit(10**6)
+DIGITS = 152
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -47,14 +67,14 @@ def beta():
     return 1 - 1 / T
 
 hypotheses = [
-    sign(T, 2) > 0,
-    sign(D, 0) > 0,
-    sign(G, 0) >= 0,
-    sign(sigma, 0) >= 0,
-    sign(Delta, 0) >= 0,
-    sign(lambda_, 0) > 0,
+    sign(lambda: (T, 2)) > 0,
+    sign(lambda: (D, 0)) > 0,
+    sign(lambda: (G, 0)) >= 0,
+    sign(lambda: (sigma, 0)) >= 0,
+    sign(lambda: (Delta, 0)) >= 0,
+    sign(lambda: (lambda_, 0)) > 0,
 ]
-holds = sign((1 - beta()) * Delta / ((1 - beta()**T) * beta() * D) + 2 * ((1 - beta())**mpf("3/2") * T / (root(1 - beta()**T) * beta())) * (G + sigma) + 2 * (root(1 - beta()) / root(1 - beta()**T)) * sigma + (1 - beta())**2 * T / ((1 - beta()**T) * beta() * D) * (root(1 - beta()**T) * 4 * D * (G + sigma) / root(1 - beta())) + (1 - beta()) / ((1 - beta()**T) * D) * (root(1 - beta()**T) * 4 * D * (G + sigma) / root(1 - beta())), (1 - beta()) * Delta / ((1 - beta()**T) * beta() * D) + 6 * ((1 - beta())**mpf("3/2") * T / (root(1 - beta()**T) * beta())) * (G + sigma) + 4 * (root(1 - beta()) / root(1 - beta()**T)) * (G + sigma) + root(1 - beta()) / root(1 - beta()**T) * sigma) <= 0
+holds = sign(lambda: ((1 - beta()) * Delta / ((1 - beta()**T) * beta() * D) + 2 * ((1 - beta())**mpf("3/2") * T / (root(1 - beta()**T) * beta())) * (G + sigma) + 2 * (root(1 - beta()) / root(1 - beta()**T)) * sigma + (1 - beta())**2 * T / ((1 - beta()**T) * beta() * D) * (root(1 - beta()**T) * 4 * D * (G + sigma) / root(1 - beta())) + (1 - beta()) / ((1 - beta()**T) * D) * (root(1 - beta()**T) * 4 * D * (G + sigma) / root(1 - beta())), (1 - beta()) * Delta / ((1 - beta()**T) * beta() * D) + 6 * ((1 - beta())**mpf("3/2") * T / (root(1 - beta()**T) * beta())) * (G + sigma) + 4 * (root(1 - beta()) / root(1 - beta()**T)) * (G + sigma) + root(1 - beta()) / root(1 - beta()**T) * sigma)) <= 0
 print('B/theorem-5.3/substitute[printed]')
 print("left side:", nstr((1 - beta()) * Delta / ((1 - beta()**T) * beta() * D) + 2 * ((1 - beta())**mpf("3/2") * T / (root(1 - beta()**T) * beta())) * (G + sigma) + 2 * (root(1 - beta()) / root(1 - beta()**T)) * sigma + (1 - beta())**2 * T / ((1 - beta()**T) * beta() * D) * (root(1 - beta()**T) * 4 * D * (G + sigma) / root(1 - beta())) + (1 - beta()) / ((1 - beta()**T) * D) * (root(1 - beta()**T) * 4 * D * (G + sigma) / root(1 - beta())), 30))
 print("right side:", nstr((1 - beta()) * Delta / ((1 - beta()**T) * beta() * D) + 6 * ((1 - beta())**mpf("3/2") * T / (root(1 - beta()**T) * beta())) * (G + sigma) + 4 * (root(1 - beta()) / root(1 - beta()**T)) * (G + sigma) + root(1 - beta()) / root(1 - beta()**T) * sigma, 30))

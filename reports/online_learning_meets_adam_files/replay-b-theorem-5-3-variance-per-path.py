@@ -4,15 +4,23 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 174
-sys.setrecursionlimit(10**6)
+DIGITS = 156
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def span(low, high):
@@ -33,12 +41,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -65,11 +89,11 @@ def x(t):
     return Sum(lambda s: rho(s) * z(s), 1, t)
 
 hypotheses = [
-    sign(T, 2) > 0,
-    sign(D, 0) > 0,
-    all((sign(rho(t_), 0) > 0 and sign(norm(z(t_)), D) <= 0) for t_ in span(1, T)),
+    sign(lambda: (T, 2)) > 0,
+    sign(lambda: (D, 0)) > 0,
+    all((sign(lambda: (rho(t_), 0)) > 0 and sign(lambda: (norm(z(t_)), D)) <= 0) for t_ in span(1, T)),
 ]
-holds = sign(Sum(lambda t_: P(t_) * norm(x(t_) - x_hat())**2, 1, T), 12 * D**2 / (1 - beta())**2) <= 0
+holds = sign(lambda: (Sum(lambda t_: P(t_) * norm(x(t_) - x_hat())**2, 1, T), 12 * D**2 / (1 - beta())**2)) <= 0
 print('B/theorem-5.3/variance[per-path]')
 print("left side:", nstr(Sum(lambda t_: P(t_) * norm(x(t_) - x_hat())**2, 1, T), 30))
 print("right side:", nstr(12 * D**2 / (1 - beta())**2, 30))

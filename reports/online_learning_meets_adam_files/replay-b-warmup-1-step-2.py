@@ -4,14 +4,21 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 162
-sys.setrecursionlimit(10**6)
+DIGITS = 152
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def span(low, high):
@@ -38,11 +45,11 @@ D = mpf(1)
 g = sequence(matrix([mpf(1)]), matrix([mpf(1)]))
 
 hypotheses = [
-    sign(T, 1) >= 0,
-    sign(norm(y_0), D) <= 0,
-    all((sign(norm(g(t)), D) <= 0) for t in span(1, T)),
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (norm(y_0), D)) <= 0,
+    all((sign(lambda: (norm(g(t)), D)) <= 0) for t in span(1, T)),
 ]
-holds = sign(2 * norm(y_0)**2 + 2 * norm(Sum(lambda t: g(t), 1, T))**2, 2 * (T + 1) * D**2) <= 0
+holds = sign(lambda: (2 * norm(y_0)**2 + 2 * norm(Sum(lambda t: g(t), 1, T))**2, 2 * (T + 1) * D**2)) <= 0
 print('B/warmup-1/step-2')
 print("left side:", nstr(2 * norm(y_0)**2 + 2 * norm(Sum(lambda t: g(t), 1, T))**2, 30))
 print("right side:", nstr(2 * (T + 1) * D**2, 30))

@@ -4,27 +4,31 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm
 
-mp.dps = 177
-sys.setrecursionlimit(10**6)
+DIGITS = 157
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def span(low, high):
@@ -54,15 +58,15 @@ v = sequence(matrix([mpf(1)]), matrix([mpf(0)]))
 z = matrix([mpf(0)])
 
 hypotheses = [
-    sign(eta, 0) > 0,
-    sign(t, 2) >= 0,
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(beta_2, 0) > 0,
-    sign(beta_2, 1) < 0,
-    sign(D, 0) > 0,
+    sign(lambda: (eta, 0)) > 0,
+    sign(lambda: (t, 2)) >= 0,
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (beta_2, 0)) > 0,
+    sign(lambda: (beta_2, 1)) < 0,
+    sign(lambda: (D, 0)) > 0,
 ]
-holds = sign(norm(-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1))), D) <= 0 and ((not sign(norm(z), D) <= 0) or (sign(z, -eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1))) == 0 or sign(norm(-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))**2 / (2 * (eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))) + (1 - beta_1) * Sum(lambda s: inner(beta_1**(t - 1 - s) * v(s), -eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1))), 1, t - 1), norm(z)**2 / (2 * (eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))) + (1 - beta_1) * Sum(lambda s: inner(beta_1**(t - 1 - s) * v(s), z), 1, t - 1)) < 0))
+holds = sign(lambda: (norm(-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1))), D)) <= 0 and ((not sign(lambda: (norm(z), D)) <= 0) or (sign(lambda: (z, -eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))) == 0 or sign(lambda: (norm(-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))**2 / (2 * (eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))) + (1 - beta_1) * Sum(lambda s: inner(beta_1**(t - 1 - s) * v(s), -eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1))), 1, t - 1), norm(z)**2 / (2 * (eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)))) + (1 - beta_1) * Sum(lambda s: inner(beta_1**(t - 1 - s) * v(s), z), 1, t - 1))) < 0))
 print('A/alg-2/adam-argmin[ball]')
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)

@@ -4,18 +4,26 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, norm, nstr
 
-mp.dps = 159
-sys.setrecursionlimit(10**6)
+DIGITS = 151
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 # The witness
@@ -25,7 +33,7 @@ y = matrix([mpf(1)])
 
 hypotheses = [
 ]
-holds = sign(inner(gradient, x) - inner(gradient, y), inner(gradient, y - x)) == 0
+holds = sign(lambda: (inner(gradient, x) - inner(gradient, y), inner(gradient, y - x))) == 0
 print('A/assumption-2.1/well-behaved[damaged]')
 print("left side:", nstr(inner(gradient, x) - inner(gradient, y), 30))
 print("right side:", nstr(inner(gradient, y - x), 30))

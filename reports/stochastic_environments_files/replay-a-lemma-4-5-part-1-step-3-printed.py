@@ -4,19 +4,28 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 180
-sys.setrecursionlimit(10**6)
+DIGITS = 158
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def span(low, high):
@@ -37,12 +46,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -71,17 +96,17 @@ def u(i):
     return -D * mu(i) / norm(mu(i))
 
 hypotheses = [
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(T, 1) >= 0,
-    sign(n, 1) >= 0,
-    sign(t(mpf(0)), 1) == 0,
-    all((sign(t(i_ - 1), t(i_)) < 0) for i_ in span(1, n)),
-    sign(t(n), T + 1) == 0,
-    sign(t(n - 1), T) < 0,
-    sign(D, 0) > 0,
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (n, 1)) >= 0,
+    sign(lambda: (t(mpf(0)), 1)) == 0,
+    all((sign(lambda: (t(i_ - 1), t(i_))) < 0) for i_ in span(1, n)),
+    sign(lambda: (t(n), T + 1)) == 0,
+    sign(lambda: (t(n - 1), T)) < 0,
+    sign(lambda: (D, 0)) > 0,
 ]
-holds = sign(Sum(lambda i_: w(i_) * Sum(lambda s: beta_1**(t(i_) - 1 - s) * inner(mu(i_), u(i_)), t(i_ - 1), t(i_) - 1), 1, n), -D / (1 - beta_1) * (Sum(lambda i_: w(i_) * ((1 - decay(i_)) * norm(mu(i_))), 1, n - 1) + (1 - beta_1**(T - t(n - 1))) * norm(mu(n)))) == 0
+holds = sign(lambda: (Sum(lambda i_: w(i_) * Sum(lambda s: beta_1**(t(i_) - 1 - s) * inner(mu(i_), u(i_)), t(i_ - 1), t(i_) - 1), 1, n), -D / (1 - beta_1) * (Sum(lambda i_: w(i_) * ((1 - decay(i_)) * norm(mu(i_))), 1, n - 1) + (1 - beta_1**(T - t(n - 1))) * norm(mu(n))))) == 0
 print('A/lemma-4.5/part-1/step-3[printed]')
 print("left side:", nstr(Sum(lambda i_: w(i_) * Sum(lambda s: beta_1**(t(i_) - 1 - s) * inner(mu(i_), u(i_)), t(i_ - 1), t(i_) - 1), 1, n), 30))
 print("right side:", nstr(-D / (1 - beta_1) * (Sum(lambda i_: w(i_) * ((1 - decay(i_)) * norm(mu(i_))), 1, n - 1) + (1 - beta_1**(T - t(n - 1))) * norm(mu(n))), 30))

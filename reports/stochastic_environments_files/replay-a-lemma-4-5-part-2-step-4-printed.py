@@ -4,24 +4,28 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 180
-sys.setrecursionlimit(10**6)
+DIGITS = 158
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def span(low, high):
@@ -42,12 +46,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -77,19 +97,19 @@ def deviation(i):
     return root(Sum(lambda s: beta_1**(2 * t(i) - 2 - 2 * s) * variance(s), t(i - 1), t(i) - 1))
 
 hypotheses = [
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(T, 1) >= 0,
-    sign(n, 1) >= 0,
-    sign(t(mpf(0)), 1) == 0,
-    all((sign(t(i_ - 1), t(i_)) < 0) for i_ in span(1, n)),
-    sign(t(n), T + 1) == 0,
-    sign(D, 0) > 0,
-    sign(sigma, 0) > 0,
-    sign(t(n - 1), T) < 0,
-    all((all((sign(variance(s), 0) > 0 and sign(variance(s), sigma**2) <= 0) for s in span(t(i_ - 1), t(i_) - 1))) for i_ in span(1, n)),
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (n, 1)) >= 0,
+    sign(lambda: (t(mpf(0)), 1)) == 0,
+    all((sign(lambda: (t(i_ - 1), t(i_))) < 0) for i_ in span(1, n)),
+    sign(lambda: (t(n), T + 1)) == 0,
+    sign(lambda: (D, 0)) > 0,
+    sign(lambda: (sigma, 0)) > 0,
+    sign(lambda: (t(n - 1), T)) < 0,
+    all((all((sign(lambda: (variance(s), 0)) > 0 and sign(lambda: (variance(s), sigma**2)) <= 0) for s in span(t(i_ - 1), t(i_) - 1))) for i_ in span(1, n)),
 ]
-holds = sign(D * Sum(lambda i_: w(i_) * deviation(i_), 1, n), sigma * D * (Sum(lambda i_: w(i_) * root((1 - decay(i_)**2) / (1 - beta_1**2)), 1, n - 1) + root((1 - (beta_1**(T - t(n - 1)))**2) / (1 - beta_1**2)))) <= 0
+holds = sign(lambda: (D * Sum(lambda i_: w(i_) * deviation(i_), 1, n), sigma * D * (Sum(lambda i_: w(i_) * root((1 - decay(i_)**2) / (1 - beta_1**2)), 1, n - 1) + root((1 - (beta_1**(T - t(n - 1)))**2) / (1 - beta_1**2))))) <= 0
 print('A/lemma-4.5/part-2/step-4[printed]')
 print("left side:", nstr(D * Sum(lambda i_: w(i_) * deviation(i_), 1, n), 30))
 print("right side:", nstr(sigma * D * (Sum(lambda i_: w(i_) * root((1 - decay(i_)**2) / (1 - beta_1**2)), 1, n - 1) + root((1 - (beta_1**(T - t(n - 1)))**2) / (1 - beta_1**2))), 30))

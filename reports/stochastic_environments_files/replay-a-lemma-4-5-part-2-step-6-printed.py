@@ -4,24 +4,28 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 201
-sys.setrecursionlimit(10**6)
+DIGITS = 165
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def span(low, high):
@@ -42,12 +46,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -63,25 +83,25 @@ sigma = mpf(1)
 
 @remembered
 def first_t(i):
-    return mpf(1) if sign(i, 1) == 0 else t(i - 1)
+    return mpf(1) if sign(lambda: (i, 1)) == 0 else t(i - 1)
 
 hypotheses = [
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(N, 1) >= 0,
-    sign(T, N) >= 0,
-    all((sign(first_t(i_), t(i_)) < 0) for i_ in span(1, N - 1)),
-    all((sign(t(i_), T - (N - 1 - i_)) <= 0) for i_ in span(1, N - 1)),
-    sign(t(N), T) == 0,
-    sign(r, 1) >= 0,
-    sign(r, T) <= 0,
-    sign(Sum(lambda i_: beta_1**(T - t(i_) + 1) * root(1 - beta_1**(t(i_) - first_t(i_))), 1, N - 1) + root(1 - beta_1**(T - first_t(N) + 1)), c_0) <= 0,
-    sign(D, 0) > 0,
-    sign(sigma, 0) > 0,
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (N, 1)) >= 0,
+    sign(lambda: (T, N)) >= 0,
+    all((sign(lambda: (first_t(i_), t(i_))) < 0) for i_ in span(1, N - 1)),
+    all((sign(lambda: (t(i_), T - (N - 1 - i_))) <= 0) for i_ in span(1, N - 1)),
+    sign(lambda: (t(N), T)) == 0,
+    sign(lambda: (r, 1)) >= 0,
+    sign(lambda: (r, T)) <= 0,
+    sign(lambda: (Sum(lambda i_: beta_1**(T - t(i_) + 1) * root(1 - beta_1**(t(i_) - first_t(i_))), 1, N - 1) + root(1 - beta_1**(T - first_t(N) + 1)), c_0)) <= 0,
+    sign(lambda: (D, 0)) > 0,
+    sign(lambda: (sigma, 0)) > 0,
 ]
-holds = sign((Sum(lambda i_: beta_1**(r - t(i_) + 1) * root(1 - beta_1**(t(i_) - first_t(i_))), 1, Sum(lambda i_: mpf(1) if sign(first_t(i_), r) <= 0 else mpf(0), 1, N) - 1) + root(1 - beta_1**(r - first_t(Sum(lambda i_: mpf(1) if sign(first_t(i_), r) <= 0 else mpf(0), 1, N)) + 1))) * sigma * D / root(1 - beta_1), c_0 * sigma * D / root(1 - beta_1)) <= 0
+holds = sign(lambda: ((Sum(lambda i_: beta_1**(r - t(i_) + 1) * root(1 - beta_1**(t(i_) - first_t(i_))), 1, Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), r)) <= 0 else mpf(0), 1, N) - 1) + root(1 - beta_1**(r - first_t(Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), r)) <= 0 else mpf(0), 1, N)) + 1))) * sigma * D / root(1 - beta_1), c_0 * sigma * D / root(1 - beta_1))) <= 0
 print('A/lemma-4.5/part-2/step-6[printed]')
-print("left side:", nstr((Sum(lambda i_: beta_1**(r - t(i_) + 1) * root(1 - beta_1**(t(i_) - first_t(i_))), 1, Sum(lambda i_: mpf(1) if sign(first_t(i_), r) <= 0 else mpf(0), 1, N) - 1) + root(1 - beta_1**(r - first_t(Sum(lambda i_: mpf(1) if sign(first_t(i_), r) <= 0 else mpf(0), 1, N)) + 1))) * sigma * D / root(1 - beta_1), 30))
+print("left side:", nstr((Sum(lambda i_: beta_1**(r - t(i_) + 1) * root(1 - beta_1**(t(i_) - first_t(i_))), 1, Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), r)) <= 0 else mpf(0), 1, N) - 1) + root(1 - beta_1**(r - first_t(Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), r)) <= 0 else mpf(0), 1, N)) + 1))) * sigma * D / root(1 - beta_1), 30))
 print("right side:", nstr(c_0 * sigma * D / root(1 - beta_1), 30))
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)

@@ -6,28 +6,37 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 276
-sys.setrecursionlimit(10**6)
+DIGITS = 190
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def span(low, high):
@@ -48,12 +57,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -110,13 +135,13 @@ def by_label(names, term=lambda: 1):
 def independent(parts, alike=False):
     names = [labels(each) for each in parts]
     laws, joint = ([by_label(each) for each in names], by_label(list(zip(*names, strict=True))) if parts else {})
-    same = all((not sign(law.get(x, 0), laws[0][x]) for law in laws for x in laws[0]))
+    same = all((is_tiny(law.get(x, 0) - laws[0][x]) for law in laws for x in laws[0]))
     products = {key: mp.fprod((law[x] for law, x in zip(laws, key, strict=True))) for key in joint}
-    return (same or not alike) and all((not sign(joint[key], products[key]) for key in joint))
+    return (same or not alike) and all((is_tiny(joint[key] - products[key]) for key in joint))
 
 
 def mean_zero_given(term, known):
-    return not any((sign(each) for each in by_label(labels(known), term).values()))
+    return all((is_tiny(each) for each in by_label(labels(known), term).values()))
 
 
 def determined_by(term, known):
@@ -128,7 +153,7 @@ x_0 = matrix([mpf(-1)])
 T = mpf(1)
 F_0 = mpf("1/2")
 F_1 = matrix([mpf(-2)])
-F = lambda x: F_0 + inner(F_1, x)
+F = lambda x: 1 * F_0 + inner(F_1, x)
 grad_F = lambda x: F_1
 infimum_F = lambda: F_0
 beta_1 = mpf("4/5")
@@ -142,7 +167,7 @@ c_0 = mpf(2)
 def x_(t_):
     if t_ == 0:
         return x_0
-    return x_(t_ - 1) + rho_x(t_) * z(t_)
+    return 1 * x_(1 * t_ - 1) + rho_x(t_) * z(t_)
 
 @remembered
 def g(t_):
@@ -150,7 +175,7 @@ def g(t_):
 
 @remembered
 def first_t(i):
-    return mpf(1) if sign(i, 1) == 0 else t(i - 1)
+    return mpf(1) if sign(lambda: (i, 1)) == 0 else t(1 * i - 1)
 
 # Each outcome's probability, and the values of the random names there
 outcomes = [
@@ -164,30 +189,30 @@ xi_x = lambda k: at_outcome('xi_x')(k)
 
 hypotheses = [
     all(determined_by(lambda: z(k), lambda: [xi_x(_j) for _j in span(1, T) if _j <= k - 1] + [rho_x(_j) for _j in span(1, T) if _j <= k - 1]) for k in span(1, T)),
-    sign(T, 1) >= 0,
-    sign(sigma, 0) >= 0,
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (sigma, 0)) >= 0,
     all(mean_zero_given(lambda: xi_x(k), lambda: [xi_x(_j) for _j in span(1, T) if _j <= k - 1] + [rho_x(_j) for _j in span(1, T) if _j <= k]) for k in span(1, T)),
-    all((sign(E(lambda: norm(xi_x(s))**2), sigma**2) <= 0) for s in span(1, T)),
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(N, 1) >= 0,
-    sign(T, N) >= 0,
-    all((sign(first_t(i_), t(i_)) < 0) for i_ in span(1, N - 1)),
-    all((sign(t(i_), T - (N - 1 - i_)) <= 0) for i_ in span(1, N - 1)),
-    sign(t(N), T) == 0,
-    sign(D, 0) > 0,
+    all((sign(lambda: (E(lambda: norm(xi_x(s))**2), sigma**2)) <= 0) for s in span(1, T)),
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (N, 1)) >= 0,
+    sign(lambda: (T, N)) >= 0,
+    all((sign(lambda: (first_t(i_), t(i_))) < 0) for i_ in span(1, 1 * N - 1)),
+    all((sign(lambda: (t(i_), 1 * T - (1 * N - 1 - i_))) <= 0) for i_ in span(1, 1 * N - 1)),
+    sign(lambda: (t(N), T)) == 0,
+    sign(lambda: (D, 0)) > 0,
     independent([lambda k=k: [xi_x(k)] for k in span(1, T)], alike=False),
-    all((sign(E(lambda: norm(xi_x(s) - E(lambda: xi_x(s)))**2), 0) > 0) for s in span(1, T)),
-    all((any((sign(first_t(i_), s) == 0) for i_ in span(2, N)) or sign(E(lambda: norm(xi_x(s) - E(lambda: xi_x(s)))**2), E(lambda: norm(xi_x(s - 1) - E(lambda: xi_x(s - 1)))**2)) == 0) for s in span(2, T)),
-    all((sign(E(lambda: norm(grad_F(x_(s)) - E(lambda: grad_F(x_(s))))**2), 0) == 0) for s in span(1, T)),
-    all((any((sign(first_t(i_), s) == 0) for i_ in span(2, N)) or sign(E(lambda: grad_F(x_(s))), E(lambda: grad_F(x_(s - 1)))) == 0) for s in span(2, T)),
-    all((sign(Sum(lambda i_: beta_1**(r - t(i_) + 1) * root(1 - beta_1**(t(i_) - first_t(i_))), 1, Sum(lambda i_: mpf(1) if sign(first_t(i_), r) <= 0 else mpf(0), 1, N) - 1) + root(1 - beta_1**(r - first_t(Sum(lambda i_: mpf(1) if sign(first_t(i_), r) <= 0 else mpf(0), 1, N)) + 1)), c_0) <= 0) for r in span(1, T)),
-    sign(c_0, 1 / root(1 - beta_1)) <= 0,
+    all((sign(lambda: (E(lambda: norm(1 * xi_x(s) - E(lambda: xi_x(s)))**2), 0)) > 0) for s in span(1, T)),
+    all((any((sign(lambda: (first_t(i_), s)) == 0) for i_ in span(2, N)) or sign(lambda: (E(lambda: norm(1 * xi_x(s) - E(lambda: xi_x(s)))**2), E(lambda: norm(1 * xi_x(1 * s - 1) - E(lambda: xi_x(1 * s - 1)))**2))) == 0) for s in span(2, T)),
+    all((sign(lambda: (E(lambda: norm(grad_F(x_(s)) - E(lambda: grad_F(x_(s))))**2), 0)) == 0) for s in span(1, T)),
+    all((any((sign(lambda: (first_t(i_), s)) == 0) for i_ in span(2, N)) or sign(lambda: (E(lambda: grad_F(x_(s))), E(lambda: grad_F(x_(1 * s - 1))))) == 0) for s in span(2, T)),
+    all((sign(lambda: (Sum(lambda i_: beta_1**(1 * r - t(i_) + 1) * root(1 - beta_1**(1 * t(i_) - first_t(i_))), 1, Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), r)) <= 0 else mpf(0), 1, N) - 1) + root(1 - beta_1**(1 * r - first_t(Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), r)) <= 0 else mpf(0), 1, N)) + 1)), c_0)) <= 0) for r in span(1, T)),
+    sign(lambda: (c_0, 1 / root(1 - beta_1))) <= 0,
 ]
-holds = sign(E(lambda: Sum(lambda s: beta_1**(T - s) * (F(x_(s)) - F(x_(s - 1))), 1, T)), -(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: grad_F(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Sum(lambda s: beta_1**((t(j) - 1 if sign(j, N) < 0 else T) - s) * inner(g(s), z(s) - -D * grad_F(x_(first_t(j))) / norm(grad_F(x_(first_t(j))))), first_t(j), t(j) - 1 if sign(j, N) < 0 else T)) / root(1 - beta_1**((t(j) - 1 if sign(j, N) < 0 else T) - first_t(j) + 1))) for j in span(1, N))) <= 0
+holds = sign(lambda: (E(lambda: Sum(lambda s: beta_1**(1 * T - s) * (F(x_(s)) - F(x_(1 * s - 1))), 1, T)), -(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: grad_F(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Sum(lambda s: beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else T) - s) * inner(g(s), 1 * z(s) - -D * grad_F(x_(first_t(j))) / norm(grad_F(x_(first_t(j))))), first_t(j), 1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else T)) / root(1 - beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else T) - first_t(j) + 1))) for j in span(1, N)))) <= 0
 print('A/lemma-4.5[unbounded-F]')
-print("left side:", nstr(E(lambda: Sum(lambda s: beta_1**(T - s) * (F(x_(s)) - F(x_(s - 1))), 1, T)), 30))
-print("right side:", nstr(-(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: grad_F(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Sum(lambda s: beta_1**((t(j) - 1 if sign(j, N) < 0 else T) - s) * inner(g(s), z(s) - -D * grad_F(x_(first_t(j))) / norm(grad_F(x_(first_t(j))))), first_t(j), t(j) - 1 if sign(j, N) < 0 else T)) / root(1 - beta_1**((t(j) - 1 if sign(j, N) < 0 else T) - first_t(j) + 1))) for j in span(1, N)), 30))
+print("left side:", nstr(E(lambda: Sum(lambda s: beta_1**(1 * T - s) * (F(x_(s)) - F(x_(1 * s - 1))), 1, T)), 30))
+print("right side:", nstr(-(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: grad_F(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Sum(lambda s: beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else T) - s) * inner(g(s), 1 * z(s) - -D * grad_F(x_(first_t(j))) / norm(grad_F(x_(first_t(j))))), first_t(j), 1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else T)) / root(1 - beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else T) - first_t(j) + 1))) for j in span(1, N)), 30))
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)
 sys.exit(0 if all(hypotheses) and not holds else 1)

@@ -4,19 +4,31 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 177
-sys.setrecursionlimit(10**6)
+DIGITS = 157
+mp.dps = 3 * DIGITS
 now = [0]
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def span(low, high):
@@ -67,7 +79,7 @@ def by_label(names, term=lambda: 1):
 
 
 def mean_zero_given(term, known):
-    return not any((sign(each) for each in by_label(labels(known), term).values()))
+    return all((is_tiny(each) for each in by_label(labels(known), term).values()))
 
 
 # The witness
@@ -83,13 +95,13 @@ outcomes = [
 xi = lambda k: at_outcome('xi')(k)
 
 hypotheses = [
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(T, 1) >= 0,
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (T, 1)) >= 0,
     all(mean_zero_given(lambda: xi(k), lambda: [xi(_j) for _j in span(1, T) if _j <= k - 1]) for k in span(1, T)),
-    sign(length, T) >= 0,
+    sign(lambda: (length, T)) >= 0,
 ]
-holds = sign(E(lambda: norm(Sum(lambda s: beta_1**(T - length) * xi(s), 1, T))**2), E(lambda: Sum(lambda s: beta_1**(2 * T - 2 * s) * norm(xi(s))**2, 1, T) + Sum(lambda j: Sum(lambda r: beta_1**(T - r) * beta_1**(T - j) * inner(xi(r), xi(j)), 1, j - 1), 1, T))) == 0
+holds = sign(lambda: (E(lambda: norm(Sum(lambda s: beta_1**(T - length) * xi(s), 1, T))**2), E(lambda: Sum(lambda s: beta_1**(2 * T - 2 * s) * norm(xi(s))**2, 1, T) + Sum(lambda j: Sum(lambda r: beta_1**(T - r) * beta_1**(T - j) * inner(xi(r), xi(j)), 1, j - 1), 1, T)))) == 0
 print('A/lemma-4.5/variance/step-1[damaged]')
 print("left side:", nstr(E(lambda: norm(Sum(lambda s: beta_1**(T - length) * xi(s), 1, T))**2), 30))
 print("right side:", nstr(E(lambda: Sum(lambda s: beta_1**(2 * T - 2 * s) * norm(xi(s))**2, 1, T) + Sum(lambda j: Sum(lambda r: beta_1**(T - r) * beta_1**(T - j) * inner(xi(r), xi(j)), 1, j - 1), 1, T)), 30))

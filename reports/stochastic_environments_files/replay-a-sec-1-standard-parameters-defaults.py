@@ -2,25 +2,28 @@
 
 import sys
 
-from mpmath import inf, matrix, mp, mpf, nint, norm
+from mpmath import inf, matrix, mp, mpf, norm
 
-mp.dps = 222
-sys.setrecursionlimit(10**6)
-
-
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+DIGITS = 172
+mp.dps = 3 * DIGITS
 
 
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 # The witness
@@ -28,10 +31,10 @@ beta_1 = mpf("9/10")
 beta_2 = mpf("999/1000")
 
 hypotheses = [
-    sign(beta_1, mpf("9/10")) == 0,
-    sign(beta_2, mpf("999/1000")) == 0,
+    sign(lambda: (beta_1, mpf("9/10"))) == 0,
+    sign(lambda: (beta_2, mpf("999/1000"))) == 0,
 ]
-holds = sign(beta_1, beta_2) <= 0 and sign(beta_2, root(beta_1)) <= 0
+holds = sign(lambda: (beta_1, beta_2)) <= 0 and sign(lambda: (beta_2, root(beta_1))) <= 0
 print('A/sec-1/standard-parameters[defaults]')
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)

@@ -4,14 +4,21 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 177
-sys.setrecursionlimit(10**6)
+DIGITS = 157
+mp.dps = 3 * DIGITS
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def span(low, high):
@@ -37,11 +44,11 @@ T = mpf(2)
 f = sequence(matrix([mpf(1)]), matrix([mpf(0)]))
 
 hypotheses = [
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(T, 1) >= 0,
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (T, 1)) >= 0,
 ]
-holds = sign(norm(Sum(lambda s: beta_1**(T - s) * (1 - beta_1) / (1 - beta_1**T) * f(s), 1, T)), min((norm(f(s))) for s in span(1, T))) <= 0
+holds = sign(lambda: (norm(Sum(lambda s: beta_1**(T - s) * (1 - beta_1) / (1 - beta_1**T) * f(s), 1, T)), min((norm(f(s))) for s in span(1, T)))) <= 0
 print('A/thm-4.6/from-lemma')
 print("left side:", nstr(norm(Sum(lambda s: beta_1**(T - s) * (1 - beta_1) / (1 - beta_1**T) * f(s), 1, T)), 30))
 print("right side:", nstr(min((norm(f(s))) for s in span(1, T)), 30))

@@ -4,28 +4,37 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 177
-sys.setrecursionlimit(10**6)
+DIGITS = 157
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def inner(u, v):
-    return fdot(u, v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
+    """A product with 1 rounds to the digits in use, so that `sign` can tell a tie."""
+    return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
 def span(low, high):
@@ -46,12 +55,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -88,9 +113,9 @@ def by_label(names, term=lambda: 1):
 def independent(parts, alike=False):
     names = [labels(each) for each in parts]
     laws, joint = ([by_label(each) for each in names], by_label(list(zip(*names, strict=True))) if parts else {})
-    same = all((not sign(law.get(x, 0), laws[0][x]) for law in laws for x in laws[0]))
+    same = all((is_tiny(law.get(x, 0) - laws[0][x]) for law in laws for x in laws[0]))
     products = {key: mp.fprod((law[x] for law, x in zip(laws, key, strict=True))) for key in joint}
-    return (same or not alike) and all((not sign(joint[key], products[key]) for key in joint))
+    return (same or not alike) and all((is_tiny(joint[key] - products[key]) for key in joint))
 
 
 # The witness
@@ -117,7 +142,7 @@ def alpha_step(t_):
 
 @remembered
 def step(t_):
-    return -(alpha_step(t_) * M_step(t_ - 1)) if sign(V_step(t_ - 1), 0) > 0 else mpf(0)
+    return -(alpha_step(t_) * M_step(t_ - 1)) if sign(lambda: (V_step(t_ - 1), 0)) > 0 else mpf(0)
 
 # Each outcome's probability, and the values of the random names there
 outcomes = [
@@ -127,25 +152,25 @@ outcomes = [
 v = lambda k: at_outcome('v')(k)
 
 hypotheses = [
-    sign(root(1 - beta_1) * D, 0) > 0,
-    sign(beta_1, 0) > 0,
-    sign(beta_1, 1) < 0,
-    sign(beta_2, 0) > 0,
-    sign(beta_2, 1) < 0,
-    sign(t, 1) >= 0,
-    sign(D, 0) > 0,
-    sign(sigma, 0) >= 0,
-    sign(norm(u), D) <= 0,
-    all((sign(E(lambda: norm(v(s) - E(lambda: v(s)))**2), 0) > 0) for s in span(1, t)),
-    all((sign(norm(E(lambda: v(s))), G) <= 0) for s in span(1, t)),
-    all((sign(E(lambda: norm(v(s) - E(lambda: v(s)))**2), sigma**2) <= 0) for s in span(1, t)),
-    sign(c_1, 0) >= 0,
-    all((sign(norm(E(lambda: v(s)))**2, c_1 * (1 - beta_1) * (norm(E(lambda: v(s)))**2 + E(lambda: norm(v(s) - E(lambda: v(s)))**2))) <= 0) for s in span(1, t)),
+    sign(lambda: (root(1 - beta_1) * D, 0)) > 0,
+    sign(lambda: (beta_1, 0)) > 0,
+    sign(lambda: (beta_1, 1)) < 0,
+    sign(lambda: (beta_2, 0)) > 0,
+    sign(lambda: (beta_2, 1)) < 0,
+    sign(lambda: (t, 1)) >= 0,
+    sign(lambda: (D, 0)) > 0,
+    sign(lambda: (sigma, 0)) >= 0,
+    sign(lambda: (norm(u), D)) <= 0,
+    all((sign(lambda: (E(lambda: norm(v(s) - E(lambda: v(s)))**2), 0)) > 0) for s in span(1, t)),
+    all((sign(lambda: (norm(E(lambda: v(s))), G)) <= 0) for s in span(1, t)),
+    all((sign(lambda: (E(lambda: norm(v(s) - E(lambda: v(s)))**2), sigma**2)) <= 0) for s in span(1, t)),
+    sign(lambda: (c_1, 0)) >= 0,
+    all((sign(lambda: (norm(E(lambda: v(s)))**2, c_1 * (1 - beta_1) * (norm(E(lambda: v(s)))**2 + E(lambda: norm(v(s) - E(lambda: v(s)))**2)))) <= 0) for s in span(1, t)),
     independent([lambda k=k: [v(k)] for k in span(1, t)], alike=True),
-    sign(beta_1, beta_2) <= 0,
-    sign(beta_2, root(beta_1)) <= 0,
+    sign(lambda: (beta_1, beta_2)) <= 0,
+    sign(lambda: (beta_2, root(beta_1))) <= 0,
 ]
-holds = sign(E(lambda: Sum(lambda s: beta_1**(t - s) * inner(v(s), step(s) - u), 1, t)), 3 * root(1 + 2 * c_1) * D * root((1 - beta_1**t) / (1 - beta_1)) * root(E(lambda: norm(v(t) - E(lambda: v(t)))**2) + norm(E(lambda: v(t)))**2)) == 0
+holds = sign(lambda: (E(lambda: Sum(lambda s: beta_1**(t - s) * inner(v(s), step(s) - u), 1, t)), 3 * root(1 + 2 * c_1) * D * root((1 - beta_1**t) / (1 - beta_1)) * root(E(lambda: norm(v(t) - E(lambda: v(t)))**2) + norm(E(lambda: v(t)))**2))) == 0
 print('A/thm-5.2[printed]')
 print("left side:", nstr(E(lambda: Sum(lambda s: beta_1**(t - s) * inner(v(s), step(s) - u), 1, t)), 30))
 print("right side:", nstr(3 * root(1 + 2 * c_1) * D * root((1 - beta_1**t) / (1 - beta_1)) * root(E(lambda: norm(v(t) - E(lambda: v(t)))**2) + norm(E(lambda: v(t)))**2), 30))

@@ -2,35 +2,55 @@
 
 import sys
 
-from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
+from mpmath import inf, matrix, mp, mpf, norm, nstr
 
-mp.dps = 180
-sys.setrecursionlimit(10**6)
+DIGITS = 158
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -57,20 +77,20 @@ def K():
     return c_0 * root(1 + 2 * c_1)
 
 hypotheses = [
-    sign(epsilon, 0) > 0,
-    sign(lambda_, 0) > 0,
-    sign(G, 0) > 0,
-    sign(sigma, 0) >= 0,
-    sign(Delta, 0) >= 0,
-    sign(c_0, 1 - beta_1()) >= 0,
-    sign(c_1, 0) >= 0,
-    sign(epsilon, G + sigma) < 0,
-    sign(T, 1) >= 0,
-    sign(T, max([8 * Delta * root(lambda_) * (G + sigma)**2 / (epsilon**3 * root(epsilon)), 4 * c_0 * root(1 + 2 * c_1) * (G + sigma)**2 / epsilon**2])) >= 0,
-    sign(c_0, 1) >= 0,
-    sign(Delta, 0) > 0,
+    sign(lambda: (epsilon, 0)) > 0,
+    sign(lambda: (lambda_, 0)) > 0,
+    sign(lambda: (G, 0)) > 0,
+    sign(lambda: (sigma, 0)) >= 0,
+    sign(lambda: (Delta, 0)) >= 0,
+    sign(lambda: (c_0, 1 - beta_1())) >= 0,
+    sign(lambda: (c_1, 0)) >= 0,
+    sign(lambda: (epsilon, G + sigma)) < 0,
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (T, max([8 * Delta * root(lambda_) * (G + sigma)**2 / (epsilon**3 * root(epsilon)), 4 * c_0 * root(1 + 2 * c_1) * (G + sigma)**2 / epsilon**2]))) >= 0,
+    sign(lambda: (c_0, 1)) >= 0,
+    sign(lambda: (Delta, 0)) > 0,
 ]
-holds = sign(Delta / (D() * T) + (c_0 * sigma / (T * root(1 - beta_1())) + c_0 * sigma * root(1 - beta_1())) + (3 * K() * (G + sigma) / (T * root(1 - beta_1())) + 3 * K() * (G + sigma) * root(1 - beta_1())) + epsilon, (2 + 4 * K()) * epsilon) <= 0
+holds = sign(lambda: (Delta / (D() * T) + (c_0 * sigma / (T * root(1 - beta_1())) + c_0 * sigma * root(1 - beta_1())) + (3 * K() * (G + sigma) / (T * root(1 - beta_1())) + 3 * K() * (G + sigma) * root(1 - beta_1())) + epsilon, (2 + 4 * K()) * epsilon)) <= 0
 print('A/thm-6.1/total')
 print("left side:", nstr(Delta / (D() * T) + (c_0 * sigma / (T * root(1 - beta_1())) + c_0 * sigma * root(1 - beta_1())) + (3 * K() * (G + sigma) / (T * root(1 - beta_1())) + 3 * K() * (G + sigma) * root(1 - beta_1())) + epsilon, 30))
 print("right side:", nstr((2 + 4 * K()) * epsilon, 30))

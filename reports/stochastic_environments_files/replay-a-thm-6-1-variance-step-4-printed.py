@@ -4,24 +4,28 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
-mp.dps = 159
-sys.setrecursionlimit(10**6)
+DIGITS = 151
+mp.dps = 3 * DIGITS
 now = [0]
+pending = []
 
 
-def sign(a, b=0):
-    """Of a - b. Numbers that agree in a third of the digits count as equal."""
-    gap, size = (norm(a - b, inf), max(1, norm(a, inf), norm(b, inf)))
-    return 0 if gap <= size * mpf(10) ** (-mp.dps // 3) else 1 if isinstance(a - b, matrix) or a > b else -1
-
-
-def snapped(x):
-    """Rounding errors must not carry a number past an integer."""
-    return x if sign(x, nint(x)) else nint(x)
+def sign(sides):
+    """Of left - right. A gap that changes when the digits are doubled is a rounding error, and counts as a tie."""
+    gaps = []
+    for digits in (DIGITS, 2 * DIGITS):
+        with mp.workdps(digits):
+            left, right = sides()
+            gaps.append(mpf(1) * left - mpf(1) * right)
+    rough, fine = gaps
+    if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
+        return 0
+    return 1 if isinstance(fine, matrix) or fine > 0 else -1
 
 
 def root(x):
-    return snapped(x) ** 0.5
+    """A rounding error may have made a 0 negative."""
+    return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
 def span(low, high):
@@ -42,12 +46,28 @@ def sequence(*terms):
 
 
 def remembered(function):
+    """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
 
     def value(*index):
-        if (key := (now[0], *index)) not in known:
-            known[key] = function(*index)
-        return known[key]
+        state = (mp.dps, now[0])
+
+        def compute():
+            mp.dps, now[0] = state
+            known[state, index] = function(*index)
+            pending.pop()
+        if (state, index) not in known:
+            pending.append(compute)
+            if len(pending) > 1:
+                compute()
+            while (state, index) not in known:
+                depth = len(pending)
+                try:
+                    pending[-1]()
+                except RecursionError:
+                    if len(pending) == depth:
+                        raise
+        return known[state, index]
     return value
 
 
@@ -72,20 +92,20 @@ def D():
     return (1 - (1 - epsilon**2 / (G + sigma)**2)) * root(epsilon) / (8 * root(lambda_))
 
 hypotheses = [
-    sign(epsilon, 0) > 0,
-    sign(lambda_, 0) > 0,
-    sign(G, 0) > 0,
-    sign(sigma, 0) >= 0,
-    sign(Delta, 0) >= 0,
-    sign(c_0, 1 - beta_1()) >= 0,
-    sign(c_1, 0) >= 0,
-    sign(epsilon, G + sigma) < 0,
-    sign(T, 1) >= 0,
-    sign(scatter, 0) >= 0,
-    sign(scatter, 4 * beta_1() / ((1 - beta_1())**2 * T) * Sum(lambda t: norm(z(t))**2, 1, T)) <= 0,
-    all((sign(norm(z(t))**2, 4 * D()**2) <= 0) for t in span(1, T)),
+    sign(lambda: (epsilon, 0)) > 0,
+    sign(lambda: (lambda_, 0)) > 0,
+    sign(lambda: (G, 0)) > 0,
+    sign(lambda: (sigma, 0)) >= 0,
+    sign(lambda: (Delta, 0)) >= 0,
+    sign(lambda: (c_0, 1 - beta_1())) >= 0,
+    sign(lambda: (c_1, 0)) >= 0,
+    sign(lambda: (epsilon, G + sigma)) < 0,
+    sign(lambda: (T, 1)) >= 0,
+    sign(lambda: (scatter, 0)) >= 0,
+    sign(lambda: (scatter, 4 * beta_1() / ((1 - beta_1())**2 * T) * Sum(lambda t: norm(z(t))**2, 1, T))) <= 0,
+    all((sign(lambda: (norm(z(t))**2, 4 * D()**2)) <= 0) for t in span(1, T)),
 ]
-holds = sign(lambda_ * scatter, epsilon) == 0
+holds = sign(lambda: (lambda_ * scatter, epsilon)) == 0
 print('A/thm-6.1/variance/step-4[printed]')
 print("left side:", nstr(lambda_ * scatter, 30))
 print("right side:", nstr(epsilon, 30))
