@@ -45,6 +45,7 @@ def test_only_rises_that_shrink_like_a_power_level_off():
     assert not levels_off([(each, 1 - 1 / k) for k, each in enumerate(distances, 3)])
 
 
+@pytest.mark.slow
 def test_an_edge_is_rounded_to_the_safe_side():
     found = explain(read_claim("log(1 + x) >= x - x**2", assume="-1 < x < 0"))["claim"].explanation
     assert "x >= -0.68" in [str(each.assume) for each in found.repairs]
@@ -58,11 +59,13 @@ def test_no_cell_seems_to_hold_where_the_claim_fails_throughout(id, tmp_path):
     assert max(each for each in region.margins if each is not None) < 0
 
 
+@pytest.mark.slow
 def test_coverage_counts_no_more_than_there_is():
     claim = read_claim("Abs(sin(n)) > 1/10**7", assume="1 <= n <= 50000", declare={"n": "int"})
     assert 1000 < check(claim, fresh=True)["claim"]._finding.coverage.points <= 50000
 
 
+@pytest.mark.slow
 def test_coverage_says_that_lengths_and_dimensions_were_skipped():
     show = "Sum(sin(k*z)/k, (k, 1, n)) > -norm(u)"
     result = check(read_claim(show, assume=["0 < z < 3", "n >= 1"], declare={"n": "int", "u": "vector"}))["claim"]

@@ -97,6 +97,7 @@ def test_a_bad_formula_costs_only_its_own_claim(tmp_path):
     assert check(path, only="good").exit_status == 0 and check(path, only="bad/step-2").exit_status == 2
 
 
+@pytest.mark.slow
 def test_a_bad_formula_leaves_the_entries_of_its_citers_and_neighbours(tmp_path):
     text = """
         [[claim]]

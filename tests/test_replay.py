@@ -113,6 +113,7 @@ def test_a_script_notices_a_table_that_is_not_independent(tmp_path):
         ("m[n] <= 10", ["n >= 20000"]),
     ],
 )
+@pytest.mark.slow
 def test_tiny_values_large_cancellations_and_long_recurrences(tmp_path, show, assume):
     claim = read_claim(show, assume=assume, declare={"n": "int"}, define=["m[0] = 0", "m[t] = m[t-1] + 1/t"])
     result = check(claim)["claim"]
@@ -128,6 +129,7 @@ def test_tiny_values_large_cancellations_and_long_recurrences(tmp_path, show, as
         ("x - y > 0", ["x == sqrt(2)/3", "y == 2/(3*sqrt(2))"]),
     ],
 )
+@pytest.mark.slow
 def test_an_exact_tie_is_not_taken_for_a_gap(tmp_path, show, assume):
     result = check(read_claim(show, assume=assume, declare=dict.fromkeys("uvw", "vector")))["claim"]
     assert status(result._part.step.statement, result._finding.simplest, tmp_path) == 0

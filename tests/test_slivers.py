@@ -3,6 +3,9 @@
 import pytest
 
 from proofcheck import check, read_claim
+from proofcheck.engine.decide import decide
+from proofcheck.engine.job import Job
+from proofcheck.language.claims import parts_of
 
 from .helpers import claim_file
 
@@ -18,7 +21,9 @@ DECLARE = {
 
 
 def result(show, *assume):
-    return check(read_claim(show, assume=assume, declare=DECLARE))["claim"]
+    """With a short search and no prover, since neither decides what a sliver is."""
+    (step,) = parts_of(read_claim(show, assume=assume, declare=DECLARE))
+    return decide(Job(step.statement, effort=0.2, proves=False))
 
 
 @pytest.mark.parametrize(
@@ -71,12 +76,19 @@ def test_a_sliver_is_untested(show, assume, reason):
     ],
 )
 def test_more_than_a_sliver_keeps_its_verdict(show, assume):
-    assert result(show, *assume).verdict in ("proved", "unrefuted")
+    assert result(show, *assume).verdict == "unrefuted"
 
 
 @pytest.mark.parametrize(("show", "budget"), [("sqrt(-x**2) == 0", 0.01), ("sqrt(E(X)**2 - E(X**2)) >= 0", 1)])
+@pytest.mark.slow
 def test_a_short_budget_misses_no_sliver(show, budget):
     assert check(read_claim(show, declare=DECLARE), budget=budget, fresh=True)["claim"].verdict == "untested"
+
+
+def test_a_proof_on_a_sliver_is_no_verdict():
+    claim = read_claim("sqrt(2*T*log(delta)) <= 1/T", assume=["0 < delta <= 1", "T >= 1"], declare=DECLARE)
+    audit = check(claim, jobs=1)
+    assert audit.exit_status == 1 and audit["claim"].verdict == "untested"
 
 
 def test_a_sliver_can_be_refuted():
