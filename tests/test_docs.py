@@ -35,6 +35,7 @@ def test_the_tutorial(tmp_path):
 
 
 @pytest.mark.parametrize("text", [each for each in blocks("toml") if "[[claim]]" in each], ids=lambda _: "")
+@pytest.mark.slow
 def test_the_claim_files_in_the_manual_are_proved(text, tmp_path):
     (tmp_path / "claims.toml").write_text(text)
     assert {each.verdict for each in check(tmp_path)} == {"proved"}

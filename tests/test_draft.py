@@ -44,6 +44,7 @@ def lemma(words, proof=""):
     )
 
 
+@pytest.mark.slow
 def test_the_walk_in_the_manual(tmp_path):
     page = (ROOT / "docs" / "latex.md").read_text("utf-8")
     (first, second), (diff,), (said,) = (

@@ -23,6 +23,7 @@ def project(folder, helper, bound, imports=None):
 
 
 @pytest.mark.parametrize("helper", ["_common.py", "_common/__init__.py", "_common/deep/bounds.py"])
+@pytest.mark.slow
 def test_each_folder_has_its_own_helpers(tmp_path, helper):
     audit = check(project(tmp_path / "a", helper, 0), project(tmp_path / "b", helper, 1))
     assert [each.verdict for each in audit] == ["proved", "refuted"]

@@ -82,6 +82,7 @@ def test_a_name_that_is_likely_free_by_mistake_gets_a_warning(show, assume, warn
     assert any(warning in each for each in check(claim)["claim"].warnings)
 
 
+@pytest.mark.slow
 def test_a_bad_formula_costs_only_its_own_claim(tmp_path):
     path = claim_file(tmp_path / "claims.toml", good="x**2 >= 0", bad="x <= Abs(x) <= x**2 + 1")
     path.write_text(path.read_text() + '[[claim]]\nid = "user"\nshow = "1 < 2"\nhints = [{ cite = "bad/step-1" }]\n')

@@ -30,6 +30,7 @@ def test_a_report_replaces_no_file_of_the_user(tmp_path, name):
     assert contents(tmp_path) == before
 
 
+@pytest.mark.slow
 def test_a_report_replaces_its_own_files_until_they_are_edited(tmp_path):
     file, out = claim_file(tmp_path / "a.toml", a="x < 1"), tmp_path / "out"
     check(file, report=out)
@@ -46,6 +47,7 @@ def test_a_report_replaces_its_own_files_until_they_are_edited(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["a.toml", "proofcheck.lock", "link.json"])
+@pytest.mark.slow
 def test_json_replaces_no_other_file(tmp_path, name):
     check(claim_file(tmp_path / "a.toml", a="1 < 2"), claim_file(tmp_path / "b.toml", b="1 < 3"), accept=True)
     (tmp_path / "link.json").symlink_to("a.toml")

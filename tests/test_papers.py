@@ -158,6 +158,7 @@ def test_each_arrow_of_a_backward_argument_is_a_step():
         (is_big_O(-(n**3), n**2, n, constant=9), "refuted"),
     ],
 )
+@pytest.mark.slow
 def test_minimisers_limits_and_orders(show, verdict):
     assert check(Claim("c", show=show, assume=n >= 1), jobs=1)["c"].verdict == verdict
 

@@ -23,6 +23,7 @@ def test_claims_keep_their_meaning_verdict_and_witness(stored):
     assert (stored / "proofcheck.lock").read_text("utf-8") == before
 
 
+@pytest.mark.slow
 def test_results_keep_their_fields_and_can_be_compared_and_replaced(stored):
     old = json.loads((stored / "results.json").read_text("utf-8"))
     shutil.copy(stored / "results.json", stored / "old.json")

@@ -42,6 +42,7 @@ def _keep_mpmaths_precision():
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "reports").glob("*/replay-*.py")), ids=lambda each: each.stem)
+@pytest.mark.slow
 def test_each_recorded_script_confirms_its_refutation(path):
     run = subprocess.run([sys.executable, "-I", "-c", ALONE, path], capture_output=True, text=True)
     assert run.returncode == 0 and run.stdout.endswith("The hypotheses hold: True\nThe claim holds: False\n")
@@ -110,7 +111,7 @@ def test_a_script_notices_a_table_that_is_not_independent(tmp_path):
         ("log(1 + exp(-x)) <= 0 and x > 0", ["x >= 1000"]),
         ("n <= 1", ["n >= 2000", "1 + (1/2)**n > 1"]),
         ("cosh(x)**2 - sinh(x)**2 <= 1/2", ["x >= 1000"]),
-        ("m[n] <= 10", ["n >= 20000"]),
+        ("m[n] <= 10", ["n >= 40000"]),
     ],
 )
 @pytest.mark.slow

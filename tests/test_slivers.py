@@ -51,6 +51,7 @@ def result(show, *assume):
         ("Sum(E(Z[t+1]**2), (t, 2, T)) >= 0", ["T >= 1", "drawn(Z, Normal(0, 1))"], "only for small T"),
     ],
 )
+@pytest.mark.slow
 def test_a_sliver_is_untested(show, assume, reason):
     assert (found := result(show, *assume)).verdict == "untested" and reason in found.reason
 
