@@ -19,7 +19,7 @@ from .schedule import run_all
 Progress = Callable[[str, int, int], None]  # takes the stage, the number of jobs done, and the number in all
 
 _QUICK_EFFORT = 0.1
-_OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
+OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
 
 
 class Deciding:
@@ -44,7 +44,7 @@ class Deciding:
             # A proof that ran out of time may be what this one lacks.
             is_waiting = any(self.findings[each].out_of_time for each in self._needs(part))
             self.findings[part] = (
-                replace(finding, out_of_time=True) if is_waiting and finding.verdict in _OPEN else finding
+                replace(finding, out_of_time=True) if is_waiting and finding.verdict in OPEN else finding
             )
             progress("checking", len(self.findings) - before, len(needs))
 

@@ -14,7 +14,7 @@ from ..language.verdicts import Finding, Verdict
 from .catalogue import Catalogue
 from .citations import Citations
 from .cluster import cluster_pool
-from .deciding import Deciding, Progress
+from .deciding import OPEN, Deciding, Progress
 from .explaining import explained, inquiries, main_statements
 from .options import Options
 from .parts import Part, flattened
@@ -24,7 +24,6 @@ from .results import Audit, Result
 from .standing import Standing, Standings
 from .subjects import Subjects, selected
 
-_OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
 _UNCONFIRMED = (
     "the hypotheses were drafted by a program and may be incomplete, so the paper may be right; "
     "compare them with it, and then set confirmed = true"
@@ -54,7 +53,7 @@ def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: No
             kept = {
                 part
                 for part in citations.resting_on_unread()
-                if findings[part].verdict in _OPEN and records.unedited(part)
+                if findings[part].verdict in OPEN and records.unedited(part)
             }
             records.accept({part: findings[part] for part in flattened(claims) if part not in kept})
     except BadInput as error:

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
-from typing import Any
 
 from ..certify.judge import Outcome
 from ..language.conventions import COUNTERS, letter_of
@@ -24,7 +23,7 @@ from ..meter import MILLISECOND
 from .examiner import Examiner
 from .repair import Repairer
 from .sizes import Chosen, Sizes
-from .values import Path, at
+from .values import Path, at, changed
 
 _FIRST_WORK = 60 * MILLISECOND
 _WORK = 1500 * MILLISECOND  # once a point is lost to an undefined value
@@ -107,7 +106,7 @@ class Slivers:
             for path in _some_paths((name,), point[name]):
                 loss: _Loss | bool = False
                 for value in _moves(at(point, path), self._counts(name)):
-                    moved = self._repaired({**point, name: _with(point[name], path[1:], value)}, path)
+                    moved = self._repaired(changed(point, path, value), path)
                     if (found := self._look(moved)) is True:
                         point = moved
                         break
@@ -229,13 +228,6 @@ def _some_paths(path: Path, value: Value) -> Iterator[Path]:
             yield from _some_paths((*path, k), value[k])
     elif isinstance(value, int | Fraction):
         yield path
-
-
-def _with(value: Any, steps: Sequence[Any], new: Value) -> Value:
-    if not steps:
-        return new
-    parts: Any = (*value[: steps[0]], _with(value[steps[0]], steps[1:], new), *value[steps[0] + 1 :])
-    return Table(*parts) if isinstance(value, Table) else parts
 
 
 def _moves(value: Value, counts: bool) -> list[Value]:

@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from ..certify.numbers import Real, enclose
-from ..language.points import Point, Scalar, Value, scalars, written
+from ..language.points import Point, Scalar, Table, Value, scalars, written
 from ..language.terms import Apply, Number, Term
 
 Path = tuple[Any, ...]  # a name, then a position in a sequence and a coordinate, as far as they apply
@@ -39,7 +39,10 @@ def at(point: Point, path: Path) -> Any:
 
 def changed(point: Point, path: Path, new: Value) -> Point:
     def inside(value: Any, rest: Path) -> Any:
-        return (*value[: rest[0]], inside(value[rest[0]], rest[1:]), *value[rest[0] + 1 :]) if rest else new
+        if not rest:
+            return new
+        parts: Any = (*value[: rest[0]], inside(value[rest[0]], rest[1:]), *value[rest[0] + 1 :])
+        return Table(*parts) if isinstance(value, Table) else parts
 
     return {**point, path[0]: inside(point[path[0]], path[1:])}
 

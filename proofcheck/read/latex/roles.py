@@ -42,7 +42,7 @@ def note_use(row: Row, term: Term, factor: Factor) -> None:
 
 
 def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor) -> None:
-    """f(x) is a product only if f is known to be a number, or also occurs alone."""
+    """With f undeclared, f(x) is never a product, and f(x + y) is one if f also occurs alone."""
     both, is_listed = (factor.node, bracket.node), len(bracket.atom.phrases) > 1
     readings = "a function's value", "a product"
     is_lone = is_one_symbol(bracket.atom)  # nobody puts one symbol in brackets to multiply by it
