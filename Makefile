@@ -10,7 +10,7 @@ audit: .venv/installed
 
 test: .venv/installed-test
 	$(BIN)/python -m compileall -q proofcheck
-	$(PYTEST) -m 'not slow' --proofcheck --proofcheck-quick lemmas tests/test_*.py
+	$(PYTEST) -m 'not slow' --proofcheck --proofcheck-quick lemmas $(wildcard tests/test_*.py tests/*/test_*.py)
 
 test-slow: .venv/installed-test
 	$(PYTEST) -m slow
@@ -35,7 +35,7 @@ bench: .venv/installed-bench
 gpu:
 	$(PYTHON) -m venv .venv-cuda$(CUDA)
 	.venv-cuda$(CUDA)/bin/pip install --quiet --editable '.[cuda$(CUDA)]' pytest
-	.venv-cuda$(CUDA)/bin/pytest -m gpu tests/test_cuda.py
+	.venv-cuda$(CUDA)/bin/pytest -m gpu tests/kernels/test_cuda.py
 	.venv-cuda$(CUDA)/bin/python -m benchmarks.gpu
 
 $(BIN)/python:

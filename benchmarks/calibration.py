@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, count, islice
 
 from proofcheck import read_claim
+from proofcheck.claims.claim import parts_of
 from proofcheck.engine.decide import search_for
 from proofcheck.engine.worker import Worker
-from proofcheck.language.claims import parts_of
 from proofcheck.meter import SECOND
 
 _WORK = SECOND / 6
@@ -70,7 +70,7 @@ def searched(request):
     statement, seed = request
     search = search_for(statement, seed)
     search.run(_WORK)
-    return "refuted" if search.examiner.witnesses else str(search.open_finding().verdict)
+    return "refuted" if search.checks.witnesses else str(search.open_finding().verdict)
 
 
 def _verdicts(statements):

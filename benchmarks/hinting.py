@@ -10,11 +10,11 @@ from proofcheck.audit.parts import flattened
 from proofcheck.audit.pool import local_pool
 from proofcheck.audit.records import Records
 from proofcheck.audit.subjects import gather
-from proofcheck.language.claims import parts_of
-from proofcheck.language.definitions import Definition
-from proofcheck.language.hints import Citation, Folded
-from proofcheck.language.signatures import Kind
-from proofcheck.language.terms import ONE, Apply, Name
+from proofcheck.claims.claim import parts_of
+from proofcheck.claims.hints import Citation, Folded
+from proofcheck.core.definitions import Definition
+from proofcheck.core.signatures import Kind
+from proofcheck.core.terms import ONE, Apply, Name
 from proofcheck.meter import SECOND
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request

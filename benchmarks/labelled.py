@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proofcheck import read_claim
-from proofcheck.language.claims import parts_of
+from proofcheck.claims.claim import parts_of
 
 _CLAIM_KEYS = ("id", "declare", "define", "assume", "show", "hints")
 

@@ -11,8 +11,8 @@ import sympy
 from sympy.parsing.latex import parse_latex
 
 from proofcheck import BadInput, functions, read_formula, vectors
-from proofcheck.language.terms import Apply, Call, Item, Name, Number, Over
-from proofcheck.language.traverse import conjuncts
+from proofcheck.core.terms import Apply, Call, Item, Name, Number, Over
+from proofcheck.core.traverse import conjuncts
 
 DISPLAYS = tomllib.loads((Path(__file__).parent / "claims" / "displays.toml").read_text("utf-8"))
 _COUNTS = {"t": 5, "T": 6, "n": 3, "t_1": 4}

@@ -4,12 +4,12 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 
+from proofcheck.core.kinds import Variable
+from proofcheck.core.randomness import is_expectation
+from proofcheck.core.signatures import MIRRORED, RELATIONS, Kind
+from proofcheck.core.terms import Apply, Item, Name, Number, Over
+from proofcheck.core.traverse import conjuncts, replaced, substitute, subterms
 from proofcheck.engine.decide import search_for
-from proofcheck.language.chance import is_expectation
-from proofcheck.language.kinds import Variable
-from proofcheck.language.signatures import MIRRORED, RELATIONS, Kind
-from proofcheck.language.terms import Apply, Item, Name, Number, Over
-from proofcheck.language.traverse import conjuncts, replaced, substitute, subterms
 from proofcheck.meter import SECOND
 
 _STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "<", "!=": "=="}
@@ -93,6 +93,6 @@ def mutants(statement, seed):
 
 
 def has_witness(statement):
-    hunt = search_for(statement, seed=0)
-    hunt.run(SECOND / 12)
-    return bool(hunt.examiner.witnesses)
+    search = search_for(statement, seed=0)
+    search.run(SECOND / 12)
+    return bool(search.checks.witnesses)

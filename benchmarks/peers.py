@@ -10,11 +10,11 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from scipy.optimize import differential_evolution
 
+from proofcheck.core.signatures import Kind
 from proofcheck.engine.decide import decide
 from proofcheck.engine.job import Job
-from proofcheck.kernels.prepare.model import Model
-from proofcheck.language.signatures import Kind
-from proofcheck.language.verdicts import Verdict
+from proofcheck.kernels.prepare.prepared import Prepared
+from proofcheck.verdicts import Verdict
 
 from .unrolled import FAILURES, Floats, Unrolled, Z3Terms
 
@@ -54,13 +54,13 @@ def margin(statement, unrolled):
 
 
 def shapes(statement):
-    names = Model(statement).sizes
+    names = Prepared(statement).sizes
     for length, dimension in product(LENGTHS if names else [0], (1, 3) if statement.has_vectors else [1]):
         yield dict.fromkeys(names, length), dimension
 
 
 def with_hypothesis(statement, deadline):
-    sizes = Model(statement).sizes
+    sizes = Prepared(statement).sizes
     reals = st.floats(0, 1) | st.floats(-10, 10) | st.floats(allow_nan=False, allow_infinity=False)
 
     @seed(0)

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 import z3
 
-from proofcheck.language.terms import Apply, Call, Item, Name, Number, Over
+from proofcheck.core.terms import Apply, Call, Item, Name, Number, Over
 
 RELATIONS = {
     "<": operator.lt,

@@ -10,11 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
+from proofcheck.claims.claim import parts_of
 from proofcheck.kernels.kernel import Batch, Kernel
 from proofcheck.kernels.layout import Mode
-from proofcheck.kernels.prepare.model import Model
+from proofcheck.kernels.prepare.prepared import Prepared
 from proofcheck.kernels.regime import UNIFORM, Regime
-from proofcheck.language.claims import parts_of
 from proofcheck.read.written import read_claim
 
 MOMENTA = ["0 < b1 < 1", "b1 <= b2 <= sqrt(b1)"]
@@ -118,11 +118,11 @@ class Workload:
         return parts_of(read_claim(**self.claim))[0].statement
 
     def kernel(self, backend):
-        return Kernel(Model(self.statement), self.dimension, backend)
+        return Kernel(Prepared(self.statement), self.dimension, backend)
 
     def batch(self, kernel, horizon=None):
         horizon = horizon or self.horizon
-        scalars = kernel.layout.model.scalars
+        scalars = kernel.layout.prepared.scalars
         sizes = {"T": horizon} if horizon else {}
         regime = Regime(sizes, self.dimension, dict.fromkeys(scalars, UNIFORM), {}, dict.fromkeys(scalars, Mode.EVEN))
         return Batch(kernel, regime, {"g": horizon})

@@ -11,9 +11,11 @@ from .audit.options import Options
 from .audit.results import Audit, Result
 from .audit.run import run
 from .audit.subjects import Target, gather
-from .diagnose.explanation import Explanation
-from .language.assertions import is_argmin, is_big_O, tends_to
-from .language.builders import (
+from .claims.assertions import is_argmin, is_big_O, tends_to
+from .claims.chains import Chain, Suffices
+from .claims.claim import Claim, cite, folded
+from .claims.papers import Paper, Section
+from .core.builders import (
     Abs,
     Bernoulli,
     E,
@@ -69,14 +71,12 @@ from .language.builders import (
     tanh,
     vectors,
 )
-from .language.chains import Chain, Suffices
-from .language.claims import Claim, cite, folded
-from .language.errors import BadInput
-from .language.papers import Paper, Section
-from .language.verdicts import Verdict
+from .diagnose.explanation import Explanation
+from .errors import BadInput
 from .read.reader import read_formula
 from .read.written import read_claim
 from .report.destination import destination
+from .verdicts import Verdict
 
 __all__ = [
     "Abs", "Audit", "BadInput", "Bernoulli", "Chain", "Claim", "E", "Eq", "Exists", "Explanation", "Exponential",

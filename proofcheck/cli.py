@@ -18,7 +18,7 @@ from .audit.options import Options
 from .audit.results import FORMAT
 from .audit.run import Unrecorded, run
 from .audit.subjects import Target, gather
-from .language.errors import BadInput
+from .errors import BadInput
 from .read.written import read_claim
 from .report.destination import destination
 from .report.evidence import printable

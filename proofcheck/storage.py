@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from platformdirs import user_cache_path
 
-from .language.errors import BadInput
+from .errors import BadInput
 
 
 def write_whole(files: Mapping[Path, str | bytes]) -> None:

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from proofcheck import read_claim
-from proofcheck.language.claims import parts_of
+from proofcheck.claims.claim import parts_of
 from proofcheck.read.paths import claim_files, read_file
 
 ROOT = Path(__file__).parents[1]

@@ -21,9 +21,9 @@ def RawKernel(*_):
     {fault}
 """
 DRAWS = """import sys
-from proofcheck.search.campaign import campaign
+from proofcheck.search.hypothesis_driver import run_hypothesis
 exec(sys.argv[1])
-campaign(lambda choose: print(choose(7), choose(5000)), 300, 0)
+run_hypothesis(lambda choose: print(choose(7), choose(5000)), 300, 0)
 """
 
 

@@ -19,16 +19,17 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from ..claims.hints import Citation, Folded
+from ..core.points import Point
+from ..core.statement import spelled
 from ..diagnose.explanation import Explanation
 from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
-from ..language.errors import BadInput
-from ..language.hints import Citation, Folded
-from ..language.points import Point, to_json
-from ..language.statement import spelled
-from ..language.verdicts import Finding, Verdict
+from ..errors import BadInput
 from ..prove.request import Request
 from ..storage import cache_folder, write_whole
+from ..syntax.witnesses import to_json
+from ..verdicts import Finding, Verdict
 
 DEPENDENCIES = ("hypothesis", "llvmlite", "mpmath", "numpy", "python-flint", "sympy", "z3-solver")
 

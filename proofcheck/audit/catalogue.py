@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..language.claims import Claim
-from ..language.errors import BadInput, nearest
-from ..language.hints import Citation
-from ..language.obligations import obligation
-from ..language.readings import assertion_of, joined, split
-from ..prove.core.book import book
+from ..claims.claim import Claim
+from ..claims.hints import Citation
+from ..claims.obligations import obligation
+from ..claims.readings import assertion_of, joined, split
+from ..errors import BadInput, nearest
+from ..prove.logic.book import book
 from .parts import Part, as_part, flattened
 
 

@@ -11,15 +11,15 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from ..language.errors import BadInput
-from ..language.verdicts import Verdict
+from ..errors import BadInput
+from ..verdicts import Verdict
 from .lock import NAME
 from .results import FORMAT
 
 _FALSE = (Verdict.REFUTED, Verdict.LIKELY_FALSE)
 
 
-class Kind(StrEnum):
+class ChangeKind(StrEnum):
     NEWLY_FALSE = "newly-false"
     NO_LONGER_PROVED = "no-longer-proved"
     REPAIRED = "repaired"
@@ -31,7 +31,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class Change:
     id: str
-    kind: Kind
+    kind: ChangeKind
     old: Verdict | None
     new: Verdict | None
     edited: bool
@@ -39,7 +39,7 @@ class Change:
 
     @property
     def is_loss(self) -> bool:
-        return self.kind in (Kind.NEWLY_FALSE, Kind.NO_LONGER_PROVED)
+        return self.kind in (ChangeKind.NEWLY_FALSE, ChangeKind.NO_LONGER_PROVED)
 
 
 @dataclass(frozen=True)
@@ -67,18 +67,18 @@ def changes(old_run: Path, new_run: Path) -> list[Change]:
         if is_edited or verdicts[0] != verdicts[1]:
             dependents = tuple(each for each in _dependents(name, users) if each in new)
             found.append(Change(name, _kind(*verdicts, is_edited), *verdicts, is_edited, dependents))
-    return sorted(found, key=lambda each: list(Kind).index(each.kind))
+    return sorted(found, key=lambda each: list(ChangeKind).index(each.kind))
 
 
-def _kind(old: Verdict | None, new: Verdict | None, is_edited: bool) -> Kind:
+def _kind(old: Verdict | None, new: Verdict | None, is_edited: bool) -> ChangeKind:
     if new in _FALSE and old not in _FALSE:
-        return Kind.NEWLY_FALSE
+        return ChangeKind.NEWLY_FALSE
     if old == Verdict.PROVED and new != old:
-        return Kind.NO_LONGER_PROVED
+        return ChangeKind.NO_LONGER_PROVED
     # A search that misses the old counterexample has repaired nothing.
     if old in _FALSE and is_edited and new in (Verdict.PROVED, Verdict.UNREFUTED):
-        return Kind.REPAIRED
-    return Kind.ADDED if old is None else Kind.REMOVED if new is None else Kind.CHANGED
+        return ChangeKind.REPAIRED
+    return ChangeKind.ADDED if old is None else ChangeKind.REMOVED if new is None else ChangeKind.CHANGED
 
 
 def _dependents(name: str, users: Mapping[str, list[str]]) -> list[str]:

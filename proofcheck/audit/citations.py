@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
-from ..language.errors import BadInput
-from ..language.hints import Citation, Hint
-from ..language.verdicts import Finding
+from ..claims.hints import Citation, Hint
+from ..errors import BadInput
 from ..prove.request import Request
+from ..verdicts import Finding
 from .catalogue import Catalogue, located
 from .parts import Part
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
-from ..language.errors import BadInput
+from ..errors import BadInput
 from .pool import Pool, run_job
 
 _PATIENCE_SECONDS = 10  # for the scheduler, and for a worker to join

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from ..core.points import Point
 from ..engine.job import CLASH, Job
-from ..language.points import Point
-from ..language.verdicts import Finding, Verdict
+from ..verdicts import Finding, Verdict
 from .cache import Cache
 from .citations import Citations
 from .options import Options

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import as_completed
 
+from ..claims.readings import assertion_of
 from ..diagnose.explanation import Explanation
 from ..diagnose.inquiry import GIVEN_UP, Inquiry
-from ..language.readings import assertion_of
-from ..language.verdicts import Finding, Verdict
+from ..verdicts import Finding, Verdict
 from .cache import Cache
 from .citations import Citations
 from .parts import Part, flattened
 from .pool import Pool
-from .standing import Fault, Standings
+from .proof_status import Fault, Standings
 
 _ASKED_FOR = 4.0
 _USUAL = 1.0

@@ -9,9 +9,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ..language.errors import BadInput
-from ..language.verdicts import Verdict
+from ..errors import BadInput
 from ..storage import write_whole
+from ..verdicts import Verdict
 
 NAME = "proofcheck.lock"
 FORMAT = 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..engine.job import DEVICES
-from ..language.errors import BadInput
+from ..errors import BadInput
 
 
 @dataclass(frozen=True)

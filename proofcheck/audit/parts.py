@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ..language.claims import Claim, Origin, Step, parts_of
+from ..claims.claim import Claim, Origin, Step, parts_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ..language.points import Point, to_json
-from ..language.verdicts import Finding, Verdict
+from ..core.points import Point
 from ..read.witness import read_witness
 from ..storage import alone_in
+from ..syntax.witnesses import to_json
+from ..verdicts import Finding, Verdict
 from .lock import NAME, Entry, read_lock, write_locks
 from .parts import Part, flattened
 from .subjects import Subjects, is_named

@@ -8,17 +8,19 @@ from functools import cached_property
 from html import escape
 from typing import Any
 
+from ..certify.judge import Counterexample
+from ..claims.readings import PRINTED, is_damaged, reading_of
+from ..claims.slips import fractional_counts
+from ..core.points import Point
 from ..diagnose.explanation import Explanation, as_json
-from ..language.errors import BadInput
-from ..language.latex import latex
-from ..language.mathml import mathml
-from ..language.points import Point, described, to_json
-from ..language.readings import PRINTED, is_damaged, reading_of
-from ..language.slips import fractional_counts
-from ..language.verdicts import Counterexample, Finding, Verdict
+from ..errors import BadInput
+from ..syntax.latex import latex
+from ..syntax.mathml import mathml
+from ..syntax.witnesses import described, to_json
+from ..verdicts import Finding, Verdict
 from .citations import Grounds
 from .parts import Part
-from .standing import Fault, ProofStatus
+from .proof_status import Fault, ProofStatus
 
 FORMAT = 1
 _FINDINGS = (Verdict.REFUTED, Verdict.LIKELY_FALSE, Verdict.VACUOUS, Verdict.UNTESTED)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
+from ..claims.slips import fractional_counts, slips
 from ..diagnose.explanation import Explanation
 from ..diagnose.inquiry import Inquiry
-from ..language.errors import BadInput
-from ..language.slips import fractional_counts, slips
-from ..language.verdicts import Finding, Verdict
+from ..errors import BadInput
+from ..verdicts import Finding, Verdict
 from .catalogue import Catalogue
 from .citations import Citations
 from .cluster import cluster_pool
@@ -19,9 +19,9 @@ from .explaining import explained, inquiries, main_statements
 from .options import Options
 from .parts import Part, flattened
 from .pool import Pool, local_pool
+from .proof_status import Standing, Standings
 from .records import Records
 from .results import Audit, Result
-from .standing import Standing, Standings
 from .subjects import Subjects, selected
 
 _UNCONFIRMED = (

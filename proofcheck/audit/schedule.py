@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from ..engine.job import Job
-from ..language.verdicts import Finding, Verdict
+from ..verdicts import Finding, Verdict
 from .cache import Cache
 from .pool import Pool
 

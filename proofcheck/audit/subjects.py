@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from ..language.claims import Claim
-from ..language.errors import BadInput, nearest
+from ..claims.claim import Claim
+from ..errors import BadInput, nearest
 from ..read.paths import claim_files, read_file, refuse_duplicate_ids
 from .catalogue import Catalogue
 from .parts import Part, as_part, flattened

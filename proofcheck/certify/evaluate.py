@@ -10,12 +10,12 @@ from typing import Any
 
 from flint import fmpq
 
-from ..language.definitions import Definition
-from ..language.functions import Family
-from ..language.points import Function, Point, Value, scalars
-from ..language.signatures import RELATIONS
-from ..language.statement import Statement
-from ..language.terms import Apply, Call, Item, Name, Number, Over, Term
+from ..core.definitions import Definition
+from ..core.family import Family
+from ..core.points import Function, Point, Value, scalars
+from ..core.signatures import RELATIONS
+from ..core.statement import Statement
+from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
 from .factoring import factored
 from .numbers import ONE, ZERO, Real, Reals, Undecided, Undefined
 

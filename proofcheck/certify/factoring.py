@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
-from ..language.terms import ONE, Apply, Name, Number, Over, Term
-from ..language.traverse import from_linear_form, linear_form, subterms
+from ..core.terms import ONE, Apply, Name, Number, Over, Term
+from ..core.traverse import from_linear_form, linear_form, subterms
 
 
 @dataclass(frozen=True)

@@ -10,19 +10,19 @@ from itertools import product
 
 from flint import arb, ctx
 
-from ..language.kinds import Variable
-from ..language.points import Drawn, Function, Point, Table, Value, written
-from ..language.signatures import Kind
-from ..language.statement import Statement
-from ..language.terms import Term
-from ..language.verdicts import Counterexample
-from .envelope import Bounding, is_uncertain
+from ..core.kinds import Variable
+from ..core.points import Drawn, Function, Point, Table, Value, written
+from ..core.signatures import Kind
+from ..core.statement import Statement
+from ..core.terms import Term
 from .evaluate import Evaluator, OutOfSteps, Result
 from .numbers import Ball, Reals, Undecided, Undefined, enclose
-from .space import MAYBE, Space
+from .space import MAYBE, OutcomeSpace
+from .tail_bounds import Bounding, is_uncertain
 
 PRECISIONS = (192, 1024, 8192)
 DEFAULT_STEPS = 5_000_000
+ERROR_PROBABILITY = 1e-9  # of the test in `sampling`
 
 _SHOWN_EXACTLY_BITS = 24
 _SHOWN_DIGITS = 6
@@ -39,6 +39,16 @@ class Outcome(Enum):
     UNDEFINED = auto()  # admissible, but a side has no value
     TOO_CLOSE = auto()  # admissible, and both sides have values, which cannot be told apart
     UNDECIDED = auto()
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A point that the certifier, or a SampleTest, has confirmed. The sides are for display, and may be empty."""
+
+    point: Point
+    left: str
+    right: str
+    violation: float  # |left - right| / (|left| + |right|)
 
 
 @dataclass(frozen=True)
@@ -71,14 +81,14 @@ def judge(
                 whole = (
                     Evaluator(statement, point, Reals(exact_bits, ties), allowed)
                     if statement.is_plain
-                    else Space(statement, point, Bounding(exact_bits, ties), allowed)
+                    else OutcomeSpace(statement, point, Bounding(exact_bits, ties), allowed)
                 )
             except Undecided:
                 continue
             except (Undefined, OutOfSteps):
                 return Judgement(Outcome.UNDECIDED, used)
             try:
-                found = judged(statement, point, whole.outcomes if isinstance(whole, Space) else [whole])
+                found = judged(statement, point, whole.outcomes if isinstance(whole, OutcomeSpace) else [whole])
             except Undecided:
                 found = None
             except (OutOfSteps, RecursionError):
@@ -123,11 +133,11 @@ def is_well_formed(statement: Statement, point: Point) -> bool:
     def given(variable: Variable) -> bool:
         if (value := point.get(variable.name)) is None:
             return False
-        if variable.name in statement.chance.laws:
+        if variable.name in statement.randomness.laws:
             if not isinstance(value, Drawn) or type(value.dimension) is not int or value.dimension < 1:
                 return False
             dimensions.update([value.dimension] * (variable.kind == Kind.VECTOR))
-            return value.law == statement.chance.laws[variable.name]
+            return value.law == statement.randomness.laws[variable.name]
         if not variable.is_random:
             return fits_function(value) if variable.kind == Kind.FUNCTION else fits_once(variable, value)
         if not isinstance(value, Table) or not all(type(each) is tuple for each in value):
@@ -148,7 +158,7 @@ def judged(statement: Statement, point: Point, outcomes: Sequence[Evaluator]) ->
     """At one precision. A random hypothesis must hold at every outcome, and a random goal fails if it does at one."""
 
     def needed(condition: Term) -> Sequence[Evaluator]:
-        return outcomes if statement.chance.is_random(condition) else outcomes[:1]
+        return outcomes if statement.randomness.is_random(condition) else outcomes[:1]
 
     try:
         for variable, each in product(statement.variables.values(), outcomes):

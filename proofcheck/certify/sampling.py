@@ -15,17 +15,16 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
-from ..language.chance import integrand
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.terms import ZERO, Apply, Term
-from ..language.verdicts import ERROR_PROBABILITY
-from .envelope import Bounding, Envelope, enveloped, is_uncertain
+from ..core.points import Point
+from ..core.randomness import integrand
+from ..core.statement import Statement
+from ..core.terms import ZERO, Apply, Term
 from .evaluate import OutOfSteps, Result, Scope, paired
-from .judge import Outcome, is_well_formed, judged
-from .lanes import LanePath, LaneReals, Lanes, as_lanes
+from .interval_batch import BatchReals, IntervalBatch, LanePath, as_batch
+from .judge import ERROR_PROBABILITY, Outcome, is_well_formed, judged
 from .numbers import ONE, Ball, Real, Undecided, Undefined
-from .space import Space
+from .space import OutcomeSpace
+from .tail_bounds import Bounding, TailBound, is_uncertain, tail_bound
 
 _SEARCHES = 1000  # that may run for one claim, and share the error probability
 _STEPS = 5_000_000
@@ -43,10 +42,10 @@ def error_shares() -> Iterator[float]:
 
 
 def as_mean(statement: Statement, condition: Term) -> Term:
-    return Apply("P", ~condition) <= ZERO if statement.chance.is_random(condition) else condition
+    return Apply("P", ~condition) <= ZERO if statement.randomness.is_random(condition) else condition
 
 
-class Sampled(Space):
+class Sampled(OutcomeSpace):
     """`seed` must not have been used in choosing the point. `spend` is told of the steps taken, times their lanes."""
 
     def __init__(
@@ -63,7 +62,7 @@ class Sampled(Space):
         super().__init__(statement, point, Bounding(_EXACT_BITS, ties=False), _STEPS)
         self._samples, self._shares, self._spend = samples, shares, spend
         self.lacks_bound = False  # for some mean, so that more samples would not help
-        self._rng, self._lane_reals = np.random.default_rng(seed), LaneReals(_EXACT_BITS, ties=False)
+        self._rng, self._batch_reals = np.random.default_rng(seed), BatchReals(_EXACT_BITS, ties=False)
 
     def outcome(self) -> Outcome:
         statement = replace(self.statement, goal=as_mean(self.statement, self.statement.goal))
@@ -83,20 +82,20 @@ class Sampled(Space):
     def _bracketed(self, body: Term, scope: Scope) -> Result:
         if not is_uncertain(whole := self.weighted(body, scope)):
             return whole
-        bounds = [enveloped(each) for each in (whole if isinstance(whole, tuple) else (whole,))]
+        bounds = [tail_bound(each) for each in (whole if isinstance(whole, tuple) else (whole,))]
         brackets = [_Bracket(self, each, self._samples, next(self._shares)) for each in bounds]
         at_once = min(_MOST_LANES, max(_FEWEST_LANES, _NUMBERS_AT_ONCE // max(1, self.tails.count)))
         for first in range(0, self._samples, at_once):
             lanes = min(at_once, self._samples - first)
             value = self._simulated(body, scope, lanes)
             for k, bracket in enumerate(brackets):
-                bracket.add(as_lanes(value[k] if isinstance(value, tuple) else value), lanes)
+                bracket.add(as_batch(value[k] if isinstance(value, tuple) else value), lanes)
         means = tuple(each.ball() for each in brackets)
         return means if isinstance(whole, tuple) else means[0]
 
     def _simulated(self, body: Term, scope: Scope, lanes: int) -> Result:
         """The draws are independent of the table, so one batch of them serves all its rows."""
-        laws, reals, parts = self.statement.chance.laws, self._lane_reals, []
+        laws, reals, parts = self.statement.randomness.laws, self._batch_reals, []
         self._spend(_STEPS_PER_DRAW * self.tails.count * (lanes + _OVERHEAD))
         draws = [self._drawn(laws[name], lanes) for name, number in self._counts.items() for _ in range(number)]
         for weight, row in self._table():
@@ -110,11 +109,11 @@ class Sampled(Space):
         return reduce(lambda x, y: paired(reals.add, x, y), parts)
 
     def _drawn(self, law: Apply, lanes: int) -> Any:
-        reals, values = self._lane_reals, self.parameters(law)
+        reals, values = self._batch_reals, self.parameters(law)
 
         def uniform() -> Any:
             """NumPy gives the first 53 bits of a uniform number."""
-            return Lanes(low := self._rng.random(lanes), low + 2.0**-53)
+            return IntervalBatch(low := self._rng.random(lanes), low + 2.0**-53)
 
         def exponential() -> Any:
             return -reals.function("log", uniform())
@@ -127,8 +126,8 @@ class Sampled(Space):
             angle = reals.mul(reals.mul(fmpq(2), reals.pi()), uniform())
             standard = reals.mul(reals.sqrt(reals.mul(fmpq(2), exponential())), reals.function("cos", angle))
             return reals.add(values[0], reals.mul(values[1], standard))
-        margin = as_lanes(reals.sub(values[0] if values else fmpq(1, 2), uniform()))
-        heads: Any = Lanes(1.0 * (margin.low > 0), 1.0 * (margin.high > 0), True)
+        margin = as_batch(reals.sub(values[0] if values else fmpq(1, 2), uniform()))
+        heads: Any = IntervalBatch(1.0 * (margin.low > 0), 1.0 * (margin.high > 0), True)
         return heads if values else reals.sub(reals.add(heads, heads), ONE)
 
 
@@ -137,7 +136,7 @@ class SampleMeans(Sampled):
 
     def _bracketed(self, body: Term, scope: Scope) -> Result:
         def mean(values: Any) -> Real:
-            lanes = as_lanes(values)
+            lanes = as_batch(values)
             return Ball(arb(float(np.mean(lanes.low))).union(arb(float(np.mean(lanes.high)))))
 
         value = self._simulated(body, scope, self._samples)
@@ -147,7 +146,7 @@ class SampleMeans(Sampled):
 class _Bracket:
     """Maurer and Pontil's empirical Bernstein inequality, for the lower and the upper ends of clipped samples."""
 
-    def __init__(self, space: Space, bound: Envelope, samples: int, share: float) -> None:
+    def __init__(self, space: OutcomeSpace, bound: TailBound, samples: int, share: float) -> None:
         self._confidence, self._samples = math.log(4 / share), samples
         cuts = []
         for cut in filter(None, (space.tails.cut(bound, reach) for reach in _REACHES)):
@@ -160,7 +159,7 @@ class _Bracket:
         self._error, self._low, self._high = min(cuts)  # chosen without a look at the samples
         self._batches: list[tuple[int, Any, Any]] = []
 
-    def add(self, values: Lanes, lanes: int) -> None:
+    def add(self, values: IntervalBatch, lanes: int) -> None:
         ends = np.clip([np.broadcast_to(each, lanes) for each in (values.low, values.high)], self._low, self._high)
         self._batches.append((lanes, ends.mean(1), ends.var(1)))
 

@@ -11,16 +11,16 @@ from typing import Any, NoReturn
 
 from flint import fmpq
 
-from ..language.chance import FINITE_LAWS, integrand, is_expectation, law_domain
-from ..language.points import Drawn, Point, Table
-from ..language.signatures import QUANTIFIERS, RELATIONS, STRUCTURES, Kind
-from ..language.statement import Statement
-from ..language.terms import Apply, Call, Name, Number, Over, Term
-from ..language.traverse import replaced
-from .envelope import Bounding, Envelope, Growth, Tails, enveloped, hull, is_uncertain
+from ..core.points import Drawn, Point, Table
+from ..core.randomness import FINITE_LAWS, integrand, is_expectation, law_domain
+from ..core.signatures import QUANTIFIERS, RELATIONS, STRUCTURES, Kind
+from ..core.statement import Statement
+from ..core.terms import Apply, Call, Name, Number, Over, Term
+from ..core.traverse import replaced
 from .evaluate import Evaluator, OutOfSteps, Result, Scope, paired
 from .numbers import ONE, ZERO, Real, Undecided, Undefined
 from .structure import has_structure
+from .tail_bounds import Bounding, SizeBound, TailBound, Tails, hull, is_uncertain, tail_bound
 
 MOST_TOSSES = 8  # draws from two-point laws whose outcomes are listed
 
@@ -48,7 +48,7 @@ class _Deferred:
 class Path(Evaluator):
     """The evaluator of one outcome."""
 
-    space: Space
+    space: OutcomeSpace
 
     def value(self, term: Term, scope: Mapping[str, Result] = {}) -> Result:
         match term:
@@ -88,7 +88,7 @@ class Path(Evaluator):
     def _guarded(self, test: Term, branch: Term, scope: Scope) -> Result:
         """Under `if x > 0`, the branch may divide by x."""
         match test:
-            case Apply(">" | "!=", (x, Number(0))) if isinstance(value := self.value(x, scope), Envelope):
+            case Apply(">" | "!=", (x, Number(0))) if isinstance(value := self.value(x, scope), TailBound):
                 if _GUARDED.name not in branch.free:
                     known = replace(value, low=max(value.low, 0.0) if test.op == ">" else value.low, nonzero=True)
                     return self.value(replaced(branch, x, _GUARDED), {**scope, _GUARDED.name: known})
@@ -97,7 +97,7 @@ class Path(Evaluator):
     def related(self, op: str, left: Result, right: Result) -> Any:
         if not is_uncertain(left, right):
             return super().related(op, left, right)
-        if not isinstance(gap := self.difference(left, right), Envelope):
+        if not isinstance(gap := self.difference(left, right), TailBound):
             return MAYBE if is_uncertain(gap) else super().related(op, gap, ZERO)
         possible = {-1: gap.low < 0, 0: not gap.nonzero, 1: gap.high > 0}
         truths = {sign in RELATIONS[op] for sign, can in possible.items() if can}
@@ -106,7 +106,7 @@ class Path(Evaluator):
     def _clip(self, v: Result, radius: Real) -> Result:
         if not is_uncertain(v, radius):
             return super()._clip(v, radius)
-        if (limit := enveloped(radius)).low < 0:
+        if (limit := tail_bound(radius)).low < 0:
             raise Undecided
         shrunk = (hull(each, ZERO) for each in (v if isinstance(v, tuple) else ()))
         return (
@@ -130,7 +130,7 @@ def _joined(is_all: bool, truths: Iterator[Any]) -> Any:
     return result
 
 
-class Space:
+class OutcomeSpace:
     """Raises Undefined if the point gives no law. `outcomes` all have positive probability."""
 
     outcome_type = Path
@@ -141,7 +141,7 @@ class Space:
         variables = {name: each for name, each in statement.variables.items() if not each.is_random}
         self._certain = replace(statement, variables=variables)
         self._fixed = Evaluator(self._certain, point, reals, steps)
-        laws = statement.chance.laws
+        laws = statement.randomness.laws
         self._counts = {name: self._count(name) for name in laws}
         if sum(self._counts.values()) > steps:
             raise OutOfSteps
@@ -151,7 +151,7 @@ class Space:
         self.tails = Tails(sum(self._counts.values()), any(law.op == "Exponential" for law in laws.values()))
         self.is_listed = lists and self.tails.count <= MOST_TOSSES and all(e.op in FINITE_LAWS for e in laws.values())
         draws = [name for name in laws for _ in range(self._counts[name])]
-        faces = [self._faces(laws[name]) if self.is_listed else [(ONE, self._envelope(laws[name]))] for name in draws]
+        faces = [self._faces(laws[name]) if self.is_listed else [(ONE, self._tail_bound(laws[name]))] for name in draws]
         paths = list(product(self._table(), *faces))
         self.weights: list[Real] = [reduce(reals.mul, (chance for chance, _ in path)) for path in paths]
         self._share = steps // len(paths)
@@ -165,7 +165,7 @@ class Space:
     def rows(self) -> list[tuple[Real, Evaluator]]:
         """The table alone, with envelopes for all draws."""
         is_expanded = self.is_listed and self._counts
-        space = Space(self.statement, self._point, self.reals, self._steps, lists=False) if is_expanded else self
+        space = OutcomeSpace(self.statement, self._point, self.reals, self._steps, lists=False) if is_expanded else self
         return list(zip(space.weights, space.outcomes, strict=True))
 
     def shape(self, name: str) -> tuple[int | None, int | None]:
@@ -198,16 +198,18 @@ class Space:
         faces = [(p, ONE), (self.reals.sub(ONE, p), ZERO if law.parts else -ONE)]
         return [each for each in faces if self.reals.sign(each[0])]
 
-    def _envelope(self, law: Apply) -> Envelope:
+    def _tail_bound(self, law: Apply) -> TailBound:
         reals, values = self.reals, self.parameters(law)
         if law.op == "Normal":
-            spread = reals.add(reals.mul(Envelope(-math.inf, math.inf, Growth(1.0, 1.0)), values[1]), values[0])
-            return replace(enveloped(spread), nonzero=True)
+            spread = reals.add(reals.mul(TailBound(-math.inf, math.inf, SizeBound(1.0, 1.0)), values[1]), values[0])
+            return replace(tail_bound(spread), nonzero=True)
         if law.op == "Exponential":
-            return replace(enveloped(reals.div(Envelope(0.0, math.inf, Growth(1.0, 1.0)), values[0])), nonzero=True)
+            return replace(
+                tail_bound(reals.div(TailBound(0.0, math.inf, SizeBound(1.0, 1.0)), values[0])), nonzero=True
+            )
         if law.op == "Uniform":
             return replace(hull(*values), nonzero=True)
-        return Envelope(0.0 if law.parts else -1.0, 1.0, nonzero=not law.parts)
+        return TailBound(0.0 if law.parts else -1.0, 1.0, nonzero=not law.parts)
 
     def outcome_at(self, row: Mapping[str, Result], draws: Iterator[Result], kind: type[Path] | None = None) -> Path:
         """`draws` are the coordinates of the drawn names, in order."""
@@ -223,7 +225,7 @@ class Space:
         return outcome
 
     def varies(self, term: Term, scope: Scope) -> bool:
-        return self.statement.chance.is_random(term) or any(isinstance(scope.get(n), _Deferred) for n in term.free)
+        return self.statement.randomness.is_random(term) or any(isinstance(scope.get(n), _Deferred) for n in term.free)
 
     def expectation(self, term: Apply, scope: Scope) -> Result:
         bound = [(name, scope[name]) for name in sorted(term.free & scope.keys())]
@@ -243,4 +245,4 @@ class Space:
 
     def _mean(self, term: Apply, scope: Scope) -> Result:
         total = self.weighted(integrand(term), scope)
-        return paired(lambda x, _: self.tails.mean(x) if isinstance(x, Envelope) else x, total, ZERO)
+        return paired(lambda x, _: self.tails.mean(x) if isinstance(x, TailBound) else x, total, ZERO)

@@ -8,12 +8,12 @@ from contextlib import suppress
 from functools import reduce
 from itertools import combinations
 
-from ..language.chance import law_mean, names_in
-from ..language.statement import Statement
-from ..language.terms import Apply, Name, Number, Term
-from .envelope import is_uncertain
+from ..core.randomness import law_mean, names_in
+from ..core.statement import Statement
+from ..core.terms import Apply, Name, Number, Term
 from .evaluate import Evaluator, Result, paired
 from .numbers import ZERO, Real, Undecided
+from .tail_bounds import is_uncertain
 
 Rows = Sequence[tuple[Real, Evaluator]]
 
@@ -24,7 +24,7 @@ def has_structure(structure: Apply, statement: Statement, rows: Rows) -> bool:
 
 class _Check:
     def __init__(self, statement: Statement, rows: Rows) -> None:
-        self._statement, self._laws = statement, statement.chance.laws
+        self._statement, self._laws = statement, statement.randomness.laws
         self._weights, self._outcomes = [weight for weight, _ in rows], [outcome for _, outcome in rows]
         self._any, self._reals = rows[0][1], rows[0][1].reals
 

@@ -8,20 +8,20 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.terms import Apply, Number, Term
-from ..language.traverse import constant
-from ..language.verdicts import Verdict
+from ..core.points import Point
+from ..core.statement import Statement
+from ..core.terms import Apply, Number, Term
+from ..core.traverse import constant
 from ..meter import MILLISECOND
+from ..verdicts import Verdict
 from .explanation import Constant, Growth
-from .landscape import SATURATED, Spot
 from .ratios import DIGITS, Evidence, certified, rounded, simplified
 from .region import Profile
 from .sides import with_constant
-from .terrain import Terrain
 from .trends import closed_form, levels_off, limit_of, power_of
 from .trial import Trial
+from .worst_case import SATURATED, Spot
+from .worst_case_model import Terrain
 
 _POLISHING = 60 * MILLISECOND
 _CERTIFIED_NUMBERS = 1500  # at the usual effort
@@ -86,12 +86,12 @@ def _peaks(terrain: Terrain, profiles: Sequence[Profile]) -> list[Spot]:
     spots = [*terrain.spots, *(each for profile in profiles for each in profile.spots.values())]
     by_sizes: dict[tuple[float, ...], Spot] = {}
     for each in sorted(spots, key=lambda each: -each.score):
-        by_sizes.setdefault(tuple(each[name] for name in whole.model.sizes), each)
+        by_sizes.setdefault(tuple(each[name] for name in whole.prepared.sizes), each)
     for each in list(by_sizes.values())[: 1 + 2 * math.ceil(effort)]:
         if freed := whole.at({}, [each], 10 * MILLISECOND):
             spots.append(whole.polished(freed, _POLISHING / 2))
     best = max(spots, key=lambda each: each.score)
-    for name in sorted(whole.model.whole_sizes):  # the best size may lie between those that were tried
+    for name in sorted(whole.prepared.whole_sizes):  # the best size may lie between those that were tried
         step = max(1, round(best[name] / 4))
         for _ in range(4 + 3 * math.ceil(effort) if best[name] < 200 and best.score < SATURATED else 0):
             found = (whole.at({name: best[name] + each}, [best], MILLISECOND, afresh=False) for each in (step, -step))

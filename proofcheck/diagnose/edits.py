@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
-from ..language.signatures import Kind
-from ..language.statement import Statement
-from ..language.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ..language.traverse import from_linear_form, linear_form, subterms, unused_name
+from ..core.signatures import Kind
+from ..core.statement import Statement
+from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ..core.traverse import from_linear_form, linear_form, subterms, unused_name
 from .explanation import Threshold
 from .sides import has_scalar_sides
 

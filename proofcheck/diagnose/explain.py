@@ -6,21 +6,21 @@ from collections.abc import Sequence
 from itertools import chain
 
 from ..certify.judge import judge
+from ..core.points import Point
 from ..engine.decide import search_for
-from ..language.points import Point
 from ..meter import MILLISECOND, Meter
 from ..search.explorer import NOISE
 from .constant import best_constant, corrected
-from .course import course_of
 from .explanation import Explanation
 from .hypotheses import needs
 from .inquiry import Inquiry
 from .region import Surveyor
-from .repairs import Mender
+from .repairs import RepairFinder
 from .sides import bound_of
-from .terrain import Terrain
 from .thresholds import thresholds_of
+from .trajectory import course_of
 from .trial import Trial
+from .worst_case_model import Terrain
 
 _MOST_SPOTS = 4
 _WITH_DRAWS = "it has named laws, whose means are only simulated, so there is no region and no estimate of a constant"
@@ -38,10 +38,10 @@ def explain(inquiry: Inquiry) -> Explanation:
     thresholds = tuple(thresholds_of(terrain, profiles)) if terrain else ()
     if constant and inquiry.is_false and judge(statement, constant.witness).counterexample:
         trial.suspects.append(constant.witness)
-    repairs = Mender(trial, _samples(inquiry)).repairs(constant, thresholds) if inquiry.is_false else []
+    repairs = RepairFinder(trial, _samples(inquiry)).repairs(constant, thresholds) if inquiry.is_false else []
     if constant and bound is not None:
         constant = corrected(constant, trial, bound)
-    notes = [_WITH_DRAWS] if statement.chance.laws else [_WITH_FORMS] if terrain and not statement.is_plain else []
+    notes = [_WITH_DRAWS] if statement.randomness.laws else [_WITH_FORMS] if terrain and not statement.is_plain else []
     hypotheses = () if inquiry.is_false else tuple(needs(inquiry))
     region = surveyor.region() if surveyor else None
     met = [*([constant.witness] if constant else []), *trial.suspects, *(each.witness for each in hypotheses)]

@@ -8,9 +8,10 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-from ..language.points import Point, to_json
-from ..language.terms import Number, Term
-from ..language.verdicts import Verdict
+from ..core.points import Point
+from ..core.terms import Number, Term
+from ..syntax.witnesses import to_json
+from ..verdicts import Verdict
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..certify.judge import Outcome, judge
+from ..core.points import Point
+from ..core.signatures import NEGATED
+from ..core.terms import ZERO, Apply, Term
+from ..core.traverse import conjuncts
 from ..engine.decide import decide, search_for
 from ..engine.job import Job
-from ..language.points import Point
-from ..language.signatures import NEGATED
-from ..language.terms import ZERO, Apply, Term
-from ..language.traverse import conjuncts
 from ..meter import MILLISECOND
 from .explanation import Hypothesis, Need
 from .inquiry import Inquiry
@@ -42,13 +42,15 @@ def needs(inquiry: Inquiry) -> list[Hypothesis]:
 def _without(inquiry: Inquiry, condition: Term, others: list[Term]) -> tuple[Need | None, Point | None, float]:
     """The search is sent to where the hypothesis fails."""
     is_bound = (
-        isinstance(condition, Apply) and condition.op[0] in "<>" and not inquiry.statement.chance.is_random(condition)
+        isinstance(condition, Apply)
+        and condition.op[0] in "<>"
+        and not inquiry.statement.randomness.is_random(condition)
     )
     opposite = [Apply(NEGATED[condition.op], *condition.parts)] if isinstance(condition, Apply) and is_bound else []
     search = search_for(replace(inquiry.statement, hypotheses=(*others, *opposite)), inquiry.seed)
     search.run(_SEARCH * min(1.0, inquiry.effort) / (1 if inquiry.statement.is_plain else 2))
     need, point = None, None
-    if search.examiner.witnesses:
+    if search.checks.witnesses:
         need, point = Need.NEEDED, search.shrunk(min(1.0, inquiry.effort / 4))[0].point
     elif undefined := search.undefined_point():
         need, point = Need.DEFINING, undefined[0]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from ..language.statement import Statement
-from ..language.terms import Term
-from ..language.verdicts import Finding, Verdict
+from ..core.statement import Statement
+from ..core.terms import Term
 from ..prove.request import Request
+from ..verdicts import Finding, Verdict
 from .explanation import Explanation
 
 GIVEN_UP = "there is no explanation"

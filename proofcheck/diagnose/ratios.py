@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..certify.judge import judge
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.terms import ZERO, Apply, Number, Term
+from ..core.points import Point
+from ..core.statement import Statement
+from ..core.terms import ZERO, Apply, Number, Term
 from ..search.values import significant
 from .explanation import Constant
 from .inquiry import restated
 from .sides import coefficient, sides_at, with_constant
-from .terrain import Terrain
+from .worst_case_model import Terrain
 
 DIGITS = 6
 _MOST_SHOWN = Fraction(10**6)

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from ..language.signatures import Kind
+from ..core.signatures import Kind
 from ..meter import MILLISECOND
 from ..search.explorer import NOISE
 from .axes import Axis, axis_for
 from .explanation import Region
-from .landscape import Spot, best_of
-from .terrain import Terrain
+from .worst_case import Spot, best_of
+from .worst_case_model import Terrain
 
 _PROFILING = 600 * MILLISECOND
 _CLIMB = 1.5 * MILLISECOND
@@ -68,10 +68,10 @@ class Surveyor:
         ranges = whole.floats.tally.coverage().ranges
         for name, marked in self._mark.items():
             values = [*ranges.get(name, ()), *(each[name] for each in self._terrain.spots)]
-            is_integer = whole.model.is_integer(name) or name in whole.model.whole_sizes
+            is_integer = whole.prepared.is_integer(name) or name in whole.prepared.whole_sizes
             if min(values) < max(values):
                 axes.append(axis_for(name, (min(values), max(values)), marked, is_integer))
-        return sorted(axes, key=lambda each: (each.name not in whole.model.sizes, None in each.ends))
+        return sorted(axes, key=lambda each: (each.name not in whole.prepared.sizes, None in each.ends))
 
     def _fails(self, name: str, value: float, spot: Spot) -> bool:
         return self._inquiry.is_false and (spot.score > NOISE or value == self._mark[name])

@@ -8,12 +8,12 @@ from fractions import Fraction
 from itertools import islice
 
 from ..certify.judge import Outcome, judge
+from ..core.points import Point
+from ..core.terms import Apply, Name, Number, Term
+from ..core.traverse import constant
 from ..engine.decide import search_for
-from ..language.points import Point
-from ..language.terms import Apply, Name, Number, Term
-from ..language.traverse import constant
-from ..language.verdicts import Verdict
 from ..meter import MILLISECOND
+from ..verdicts import Verdict
 from .constant import rounded_outwards
 from .edits import outside, relations, shifts, simple_conditions
 from .explanation import Constant, Repair, Threshold
@@ -29,7 +29,7 @@ _LONG = 100  # terms
 _UNTRIED = Verdict.UNTESTED
 
 
-class Mender:
+class RepairFinder:
     def __init__(self, trial: Trial, samples: Sequence[Point]) -> None:
         self._trial, self._inquiry, self._statement = trial, trial.inquiry, trial.inquiry.statement
         judged = [(point, judge(self._statement, point, steps=50_000).outcome) for point in samples]
@@ -65,8 +65,8 @@ class Mender:
                 search = search_for(restated(self._statement, *claim), self._inquiry.seed + 1)
                 search.run(_SCREENING)
                 allowed -= search.meter.spent
-                self._trial.suspects += [witness.point for witness in search.examiner.witnesses[:1]]
-                if not search.is_settled and search.examiner.example is not None:
+                self._trial.suspects += [witness.point for witness in search.checks.witnesses[:1]]
+                if not search.is_settled and search.checks.example is not None:
                     if (verdict := self._trial.verdict(*claim)) in self._offered:
                         return replace(each, verdict=verdict)
                     allowed -= 4 * _SCREENING

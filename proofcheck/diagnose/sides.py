@@ -6,15 +6,15 @@ from fractions import Fraction
 
 from flint import ctx
 
-from ..certify.envelope import Bounding, is_uncertain
 from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined, enclose
-from ..certify.space import Space
-from ..language.points import Point
-from ..language.signatures import Kind
-from ..language.statement import Statement
-from ..language.terms import ONE, Apply, Number, Term
-from ..language.traverse import constant
+from ..certify.space import OutcomeSpace
+from ..certify.tail_bounds import Bounding, is_uncertain
+from ..core.points import Point
+from ..core.signatures import Kind
+from ..core.statement import Statement
+from ..core.terms import ONE, Apply, Number, Term
+from ..core.traverse import constant
 
 _BITS = 256
 _STEPS = 2_000_000
@@ -42,7 +42,7 @@ def sides_at(statement: Statement, point: Point) -> tuple[float, float] | None:
             outcomes = (
                 [Evaluator(statement, point, Reals(_BITS, ties=False), _STEPS)]
                 if statement.is_plain
-                else Space(statement, point, Bounding(_BITS, ties=False), _STEPS).outcomes
+                else OutcomeSpace(statement, point, Bounding(_BITS, ties=False), _STEPS).outcomes
             )
             values = [[each.value(side) for side in relation.parts] for each in outcomes]
             if any(is_uncertain(*each) for each in values):

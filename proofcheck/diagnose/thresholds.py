@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import groupby
 
+from ..core.terms import Name, Term
 from ..engine.decide import search_for
-from ..language.terms import Name, Term
 from ..meter import MILLISECOND
 from ..search.explorer import NOISE
 from ..search.values import simplest_between
 from .explanation import Threshold
 from .inquiry import restated
 from .region import Profile
-from .terrain import Terrain
+from .worst_case_model import Terrain
 
 _CLIMB = 4 * MILLISECOND
 _CONFIRMING = 100 * MILLISECOND
@@ -56,7 +56,7 @@ def _fails_in(terrain: Terrain, profile: Profile, run: list[float]) -> bool:
         limits.append(name <= Fraction(repr(run[-1])))
     search = search_for(restated(terrain.statement, None, *limits), terrain.inquiry.seed)
     search.run(_CONFIRMING * max(1.0, terrain.inquiry.effort))
-    return search.is_settled or search.examiner.example is None
+    return search.is_settled or search.checks.example is None
 
 
 def _edge(terrain: Terrain, profile: Profile, failing: float, holding: float) -> float:

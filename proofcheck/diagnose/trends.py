@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from ..language.terms import ONE, PI, Apply, Term, as_term
+from ..core.terms import ONE, PI, Apply, Term, as_term
 from ..search.values import as_quotient, simplest_between
 
 _SLOWEST_POWER = 0.1

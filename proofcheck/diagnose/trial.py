@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..certify.judge import Outcome, judge
+from ..core.points import Point
+from ..core.terms import Term
 from ..engine.decide import decide
 from ..engine.job import Job
-from ..language.points import Point
-from ..language.terms import Term
-from ..language.verdicts import Verdict
+from ..verdicts import Verdict
 from .inquiry import Inquiry, restated
 
 _STEPS = 200_000

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..language.errors import BadInput
+from ..errors import BadInput
 from .documents import Document, read_markdown, read_tex
 from .drafting import Drafting, Section
 from .scope import Drafted, Unread

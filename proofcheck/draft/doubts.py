@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 
-from ..language.errors import BadInput
+from ..errors import BadInput
 from .usage import Usage
 
 _PROJECTIONS = {"Pi"}

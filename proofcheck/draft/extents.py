@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..language.definitions import Definition
-from ..language.terms import ONE, Apply, Item, Name, Number, Over, Term
-from ..language.traverse import constant, from_linear_form, linear_form, substitute
+from ..core.definitions import Definition
+from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
+from ..core.traverse import constant, from_linear_form, linear_form, substitute
 
 _DEFINITIONS_FOLLOWED = 5  # one through another
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from ..language.errors import BadInput
+from ..errors import BadInput
 from ..read.latex import spellings
 from ..read.latex.layout import laid_out
 from ..read.latex.lexer import Lexer

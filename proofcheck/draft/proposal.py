@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..language.chance import is_expectation
-from ..language.definitions import Definition, gather, reachable
-from ..language.errors import BadInput
-from ..language.terms import ONE, RANDOM, Apply, Item, Name, Number, Over, Term
-from ..language.traverse import conjuncts, linear_form, offset, substitute, subterms, unused_name
+from ..core.definitions import Definition, gather, reachable
+from ..core.randomness import is_expectation
+from ..core.terms import ONE, RANDOM, Apply, Item, Name, Number, Over, Term
+from ..core.traverse import conjuncts, linear_form, offset, substitute, subterms, unused_name
+from ..errors import BadInput
 from ..read.latex.heads import INDEX_LETTERS
 from ..read.latex.vocabulary import Vocabulary
 from .extents import Extent, greatest, integers_in, least, reach_of, tidied

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from ..language.errors import BadInput
-from ..language.terms import Term
+from ..core.terms import Term
+from ..errors import BadInput
 from ..read.latex.heads import INDEX_LETTERS
 from ..read.latex.vocabulary import Vocabulary
 from ..read.written import written_claim

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ..language.errors import BadInput
-from ..language.signatures import RESERVED
-from ..language.terms import Apply, Call, Item, Name, Term
-from ..language.traverse import offset
+from ..core.signatures import RESERVED
+from ..core.terms import Apply, Call, Item, Name, Term
+from ..core.traverse import offset
+from ..errors import BadInput
 from ..read.formula import Shown
 from ..read.latex.formula import LatexParser
 from ..read.latex.heads import INDEX_LETTERS, Head, head_of, introduced

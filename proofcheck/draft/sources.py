@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..language.errors import BadInput
+from ..errors import BadInput
 
 MAX_BYTES = 5_000_000
 MAX_FILES = 1_000

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from ..language.errors import BadInput
+from ..errors import BadInput
 from ..read.latex.atoms import is_one_symbol
 from ..read.latex.clauses import clauses_of
 from ..read.latex.heads import INDEX_LETTERS

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
 
-from ..language.signatures import RELATIONS
-from ..language.terms import Apply, Call, Item, Name, Over, Term
-from ..language.traverse import subterms
+from ..core.signatures import RELATIONS
+from ..core.terms import Apply, Call, Item, Name, Over, Term
+from ..core.traverse import subterms
 from ..read.latex.heads import INDEX_LETTERS
 from ..read.latex.vocabulary import Vocabulary
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.verdicts import Finding, Verdict
+from ..core.points import Point
+from ..core.statement import Statement
 from ..prove.request import Request
+from ..verdicts import Finding, Verdict
 from .worker import DECIDE
 
 CLASH = "the prover and the certifier contradict each other, which is a fault in proofcheck; please report it"

@@ -6,11 +6,11 @@ import math
 from functools import reduce
 
 from .layout import INADMISSIBLE_SCORE, UNDEFINED_SCORE, Cell, Layout, Row, Setting, Stage
-from .lower import Bound, Lowering
+from .lower import Binding, Lowering
 from .place import place
 from .prepare.inline import STEP
 from .prepare.schedule import Group
-from .program import Builder, Procedure, Program, Type, Value
+from .program import Builder, DType, Procedure, Program, Value
 from .sampler import sampler
 
 _SLACK = 1e-14  # a point placed on a boundary may be a few roundings outside it
@@ -19,7 +19,7 @@ _RANGES_EVERY = 8  # rounds; a sample gives ranges that are a little too narrow,
 
 
 def assemble(layout: Layout, own_maths: bool) -> Program:
-    groups = layout.model.groups
+    groups = layout.prepared.groups
     procedures = (
         *sampler(),
         *(_extend(layout, group, own_maths) for group in groups),
@@ -37,14 +37,14 @@ def _extend(layout: Layout, group: Group, own_maths: bool) -> Procedure:
     done = b.peek(cursor)
     with b.when(b.argument > done):
         room = b.whole_setting(Setting.CAPACITY) + (group.start - 1)
-        b.poke(Cell.TOO_LONG, b.peek(Cell.TOO_LONG) | (b.argument > room).to(Type.I64))
+        b.poke(Cell.TOO_LONG, b.peek(Cell.TOO_LONG) | (b.argument > room).to(DType.I64))
         with lowering.counted(done + 1, (b.argument > room).select(done, b.argument)) as loop:
             filled = dict.fromkeys(group.leads, loop.index - 1)
             for name, lead in group.leads.items():
-                table, index, width = layout.model.tables[name], loop.index + lead, layout.width(name)
+                table, index, width = layout.prepared.tables[name], loop.index + lead, layout.width(name)
                 assert table.rule is not None
                 with lowering.changing(frozenset(group.leads), filled):
-                    entry = lowering.value(table.rule, {STEP.name: Bound(index, loop.high + lead)})
+                    entry = lowering.value(table.rule, {STEP.name: Binding(index, loop.high + lead)})
                     bases = {at: lowering.value(value, {}) for at, value in table.bases.items()}
                 row = lowering.table_row(name, loop.index - group.start)
                 for k in range(width):
@@ -64,20 +64,20 @@ def _extend(layout: Layout, group: Group, own_maths: bool) -> Procedure:
 def _evaluate(layout: Layout, own_maths: bool) -> Procedure:
     """The score is the goal's relative violation, up to 1. Any admissible point scores above any other."""
     lowering = Lowering(layout, own_maths)
-    b, model = lowering.builder, layout.model
+    b, prepared = lowering.builder, layout.prepared
     zero = b.constant(0.0)
-    shortfall = sum((lowering.truth(each, {}, _SLACK).at_most(0.0) for each in model.conditions), zero)
-    misses = [lowering.truth(each, {}).at_most(0.0) for each in model.equalities]
+    shortfall = sum((lowering.truth(each, {}, _SLACK).at_most(0.0) for each in prepared.conditions), zero)
+    misses = [lowering.truth(each, {}).at_most(0.0) for each in prepared.equalities]
     miss = sum((each * each for each in misses), zero)
-    violation = -lowering.truth(model.goal, {})
-    if model.statement.relation is not None:
-        for row, side in zip((Row.LEFT, Row.RIGHT), model.goal.parts, strict=False):
+    violation = -lowering.truth(prepared.goal, {})
+    if prepared.statement.relation is not None:
+        for row, side in zip((Row.LEFT, Row.RIGHT), prepared.goal.parts, strict=False):
             b.store(row, lowering.scalar(side, {}).value)
-    if model.equalities:
+    if prepared.equalities:
         violation -= miss * b.setting(Setting.STIFFNESS)
     # A goal of several parts, or a stiff penalty, can leave the range of a relative gap.
     violation = violation.at_most(1.0)
-    if model.equalities or model.statement.relation is None:
+    if prepared.equalities or prepared.statement.relation is None:
         violation = (violation < -1).select(INADMISSIBLE_SCORE - 1 / violation.at_least(-1e9), violation)
     score = (shortfall >= 0).select(violation, shortfall + INADMISSIBLE_SCORE)
     finished = b.peek(Cell.TOO_LONG).equals(0)
@@ -98,14 +98,14 @@ def _main(layout: Layout) -> Procedure:
         b.poke(Cell.FUEL, fuel)
         b.poke(Cell.TOO_LONG, 0)
         for stage in Stage:
-            if stage == Stage.EXPRESS and not layout.model.sequences:
+            if stage == Stage.EXPRESS and not layout.prepared.sequences:
                 continue
-            for group in layout.model.groups if stage >= Stage.PLACE else ():
+            for group in layout.prepared.groups if stage >= Stage.PLACE else ():
                 b.poke(layout.cursor(group.number), group.start - 1)
             with b.when((start <= stage) & (stop >= stage)):
                 b.call(stage.name.lower(), first_point)
 
-        point = b.lane().to(Type.F64) + first_point.to(Type.F64)
+        point = b.lane().to(DType.F64) + first_point.to(DType.F64)
         score, admissible = b.load(Row.SCORE, fresh=True), b.load(Row.ADMISSIBLE, fresh=True) > 0
         is_tested = admissible & (score > UNDEFINED_SCORE)
         initial = {Row.BEST: -math.inf, Row.BEST_POINT: 0.0, Row.TESTED: 0.0, Row.UNDEFINED_POINT: -1.0}
@@ -123,7 +123,7 @@ def _main(layout: Layout) -> Procedure:
     for row, carried in kept.items():
         b.store(row, carried.final)
 
-    steps = [b.peek(layout.cursor(group.number)) - (group.start - 1) for group in layout.model.groups]
-    b.store(Row.STEPS, reduce(Value.at_least, steps, b.constant(0, Type.I64)).to(Type.F64))
-    b.store(Row.TURNS, b.peek(Cell.TOO_LONG).equals(0).select((fuel - b.peek(Cell.FUEL)).to(Type.F64), math.inf))
+    steps = [b.peek(layout.cursor(group.number)) - (group.start - 1) for group in layout.prepared.groups]
+    b.store(Row.STEPS, reduce(Value.at_least, steps, b.constant(0, DType.I64)).to(DType.F64))
+    b.store(Row.TURNS, b.peek(Cell.TOO_LONG).equals(0).select((fuel - b.peek(Cell.FUEL)).to(DType.F64), math.inf))
     return b.finish("main")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from .program import Type, Value
+from .program import DType, Value
 
 _LN2_HIGH = float.fromhex("0x1.62e42fee00000p-1")  # short, so its product with an exponent is exact
 _LN2_LOW = float.fromhex("0x1.a39ef35793c76p-33")
@@ -40,18 +40,18 @@ def exp(x: Value) -> Value:
 
 def small_integer(x: Value) -> Value:
     """Of a whole number below 2**51. Without AVX-512, a plain conversion would go lane by lane."""
-    return (x + _SHIFTER).bits_as(Type.I64) - _SHIFTER_BITS
+    return (x + _SHIFTER).bits_as(DType.I64) - _SHIFTER_BITS
 
 
 def _two_to(k: Value) -> Value:
-    return ((k + (_SHIFTER + 1023)).bits_as(Type.I64) << 52).bits_as(Type.F64)
+    return ((k + (_SHIFTER + 1023)).bits_as(DType.I64) << 52).bits_as(DType.F64)
 
 
 def log(x: Value) -> Value:
     """As in C, -inf at 0 and NaN below, but not for subnormal numbers."""
-    bits = x.bits_as(Type.I64) + (_ONE_BITS - _ROOT_HALF_BITS)
-    twos = ((bits >> 52) | _TWO_52_BITS).bits_as(Type.F64) - (2.0**52 + 1023)
-    mantissa = ((bits & (2**52 - 1)) + _ROOT_HALF_BITS).bits_as(Type.F64)
+    bits = x.bits_as(DType.I64) + (_ONE_BITS - _ROOT_HALF_BITS)
+    twos = ((bits >> 52) | _TWO_52_BITS).bits_as(DType.F64) - (2.0**52 + 1023)
+    mantissa = ((bits & (2**52 - 1)) + _ROOT_HALF_BITS).bits_as(DType.F64)
     ratio = (mantissa - 1) / (mantissa + 1)
     series = ratio * polynomial(ratio * ratio, [2 / k for k in range(1, 21, 2)])
     result = fma(twos, _LN2_HIGH, fma(twos, _LN2_LOW, series))

@@ -12,8 +12,8 @@ import numpy as np
 from .assemble import assemble
 from .backends.base import LANES, Array, Backend
 from .layout import Layout, Mode, Row, Setting, Stage
-from .prepare.model import Model
-from .program import Loop, Step
+from .prepare.prepared import Prepared
+from .program import Instruction, Loop
 from .regime import NORMAL, UNIFORM, Regime, Shape
 
 MEMORY_BYTES = 256 * 2**20
@@ -28,9 +28,9 @@ class TooLarge(Exception):
 
 
 class Kernel:
-    def __init__(self, model: Model, dimension: int, backend: Backend, careful: bool = False) -> None:
+    def __init__(self, prepared: Prepared, dimension: int, backend: Backend, careful: bool = False) -> None:
         """A `careful` kernel only counts as a violation what rounding cannot explain."""
-        self.layout = Layout(model, dimension, careful)
+        self.layout = Layout(prepared, dimension, careful)
         self.program = assemble(self.layout, backend.own_maths)
         self.run = backend.compile(self.program)
         counts = [_count(each.body) for each in self.program.procedures if not each.shared]
@@ -39,11 +39,11 @@ class Kernel:
         self.steps_per_turn = looped / max(1, loops)
 
 
-def _count(body: list[Step | Loop]) -> tuple[int, int, int]:
+def _count(body: list[Instruction | Loop]) -> tuple[int, int, int]:
     """Steps outside loops, steps inside them, and loops."""
     straight = looped = loops = 0
     for step in body:
-        if isinstance(step, Step):
+        if isinstance(step, Instruction):
             straight += 1
             continue
         own, nested, inner = _count(step.body)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from .prepare.model import Model
+from .prepare.prepared import Prepared
 
 
 class Stage(IntEnum):
@@ -35,7 +35,7 @@ ShapeField = IntEnum("ShapeField", "ROW LENGTH WIDTH GENES PATTERN ROUGHNESS GRI
 Gene = IntEnum("Gene", "KEY SCALE RATE POWER END_POWER CUT NOISE", start=0)
 
 
-class Law(IntEnum):
+class Sampling(IntEnum):
     FIXED = 0  # centre
     UNIFORM = 1  # centre +- spread
     NORMAL = 2
@@ -67,34 +67,36 @@ TIE = 1e-300  # the score of a strict relation whose sides are equal
 
 
 class Layout:
-    def __init__(self, model: Model, dimension: int, careful: bool) -> None:
-        self.model = model
+    def __init__(self, prepared: Prepared, dimension: int, careful: bool) -> None:
+        self.prepared = prepared
         self.dimension = dimension
         self.careful = careful
 
         row = len(Row)
-        self.range_rows = {name: row + 2 * k for k, name in enumerate(model.scalars)}
-        self.drawn_row = row = row + 2 * len(model.scalars)
+        self.range_rows = {name: row + 2 * k for k, name in enumerate(prepared.scalars)}
+        self.drawn_row = row = row + 2 * len(prepared.scalars)
         self.gene_rows: dict[str, int] = {}
-        for name in model.sequences:
+        for name in prepared.sequences:
             self.gene_rows[name], row = row, row + len(Gene) + 2 * self.width(name)
         self.point_row = row
         self.rows: dict[str, int] = {}
-        for name in model.singles:
+        for name in prepared.singles:
             self.rows[name], row = row, row + self.width(name)
         self.terms_row = row
 
         self.columns: dict[str, int] = {}
         self.table_width = 0
-        for name in model.tables:
+        for name in prepared.tables:
             self.columns[name] = self.table_width
             self.table_width += self.width(name) * (2 if careful else 1)
 
         at = len(Setting)
-        self.value_at = {name: at + k for k, name in enumerate([*model.sizes, *model.singles, *model.sequences])}
+        self.value_at = {
+            name: at + k for k, name in enumerate([*prepared.sizes, *prepared.singles, *prepared.sequences])
+        }
         self.shapes_at = at = at + len(self.value_at)
-        self.shape_at = {name: at + k * len(ShapeField) for k, name in enumerate(model.sequences)}
-        self.laws_at = at + len(model.sequences) * len(ShapeField)
+        self.shape_at = {name: at + k * len(ShapeField) for k, name in enumerate(prepared.sequences)}
+        self.laws_at = at + len(prepared.sequences) * len(ShapeField)
         self.settings = self.laws_at + self.drawn * len(LawField)
 
     @property
@@ -102,7 +104,7 @@ class Layout:
         return self.terms_row - self.drawn_row
 
     def width(self, name: str) -> int:
-        return self.dimension if name in self.model.inlined.vectors else 1
+        return self.dimension if name in self.prepared.inlined.vectors else 1
 
     def cursor(self, group: int) -> int:
         """The cell that holds the last step a group of tables has made."""

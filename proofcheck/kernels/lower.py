@@ -12,18 +12,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 
-from ..language.definitions import reachable
-from ..language.signatures import RELATIONS
-from ..language.terms import ONE, Apply, Item, Name, Number, Over, Term
-from ..language.traverse import constant, linear_form
-from .arithmetic import Arithmetic, Float, is_whole
+from ..core.definitions import reachable
+from ..core.signatures import RELATIONS
+from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
+from ..core.traverse import constant, linear_form
 from .elementary import small_integer
+from .floating import Float, Floating, is_whole
 from .layout import TIE, Cell, Layout, Row, Setting, ShapeField
-from .program import Builder, Loop, Type, Value
+from .program import Builder, DType, Loop, Value
 
 # One entry for a number. It also stands for each coordinate, as a factor or as the zero vector.
 Floats = tuple[Float, ...]
-Scope = Mapping[str, "Bound"]
+Scope = Mapping[str, "Binding"]
 
 _LARGEST_INDEX = 2**52
 _LARGEST_EXPONENT = 2.0**51
@@ -32,7 +32,7 @@ _NOWHERE = -(2**60)
 
 
 @dataclass(frozen=True)
-class Bound:
+class Binding:
     """What a bound name stands for, and for a loop's index, the last value that it will take."""
 
     value: Value
@@ -43,8 +43,8 @@ class Lowering:
     def __init__(self, layout: Layout, own_maths: bool) -> None:
         self.builder = Builder()
         self.layout = layout
-        self.floats = Arithmetic(self.builder, layout.careful, own_maths)
-        self._model = layout.model
+        self.floats = Floating(self.builder, layout.careful, own_maths)
+        self._prepared = layout.prepared
         self._changing: frozenset[str] = frozenset()
         self._filled: Mapping[str, Value] = {}
 
@@ -61,13 +61,13 @@ class Lowering:
         b = self.builder
         turns, fuel = (high - low + 1).at_least(0), b.peek(Cell.FUEL)
         too_long = turns > fuel
-        b.poke(Cell.TOO_LONG, b.peek(Cell.TOO_LONG) | too_long.to(Type.I64))
+        b.poke(Cell.TOO_LONG, b.peek(Cell.TOO_LONG) | too_long.to(DType.I64))
         b.poke(Cell.FUEL, too_long.select(fuel, fuel - turns))
         with b.loop(low, too_long.select(low - 1, high)) as loop:
             yield loop
 
     def _is_changing(self, term: Term) -> bool:
-        return bool(self._changing) and not self._changing.isdisjoint(reachable(term.free, self._model.tables))
+        return bool(self._changing) and not self._changing.isdisjoint(reachable(term.free, self._prepared.tables))
 
     def _shared(self, key: object, term: Term, scope: Scope, write: Callable[[], Floats]) -> Floats:
         used = [scope[name].value for name in sorted(term.free & scope.keys())]
@@ -89,13 +89,13 @@ class Lowering:
             case Number(number):
                 return (floats.number(number),)
             case Name(name) if name in scope:
-                return (floats.exact(scope[name].value.to(Type.F64)),)
-            case Name(name) if name in self._model.sizes:
+                return (floats.exact(scope[name].value.to(DType.F64)),)
+            case Name(name) if name in self._prepared.sizes:
                 return (floats.exact(self.builder.setting(layout.value_at[name])),)
             case Name(name):
                 rows = range(layout.rows[name], layout.rows[name] + layout.width(name))
                 return tuple(self._given(name, self.builder.load(row, name in self._changing)) for row in rows)
-            case Item(name, index) if name in self._model.tables:
+            case Item(name, index) if name in self._prepared.tables:
                 return self._entry(name, index, scope)
             case Item(name, index):
                 return self._term(name, self.index(index, scope))
@@ -106,7 +106,7 @@ class Lowering:
 
     def _given(self, name: str, value: Value) -> Float:
         """A number that was moved onto an equality has been rounded on the way."""
-        is_rounded = bool(self._model.equalities) and not self._model.is_integer(name)
+        is_rounded = bool(self._prepared.equalities) and not self._prepared.is_integer(name)
         return self.floats.derived(
             value, lambda: abs(value) * _PLACING_ERROR if is_rounded else self.builder.constant(0)
         )
@@ -115,15 +115,15 @@ class Lowering:
         """The term in integer arithmetic, if it is a plain combination of indices and sizes."""
         if not _is_plain(term):
             return None
-        total = self.builder.constant(0, Type.I64)
+        total = self.builder.constant(0, DType.I64)
         for atom, weight in linear_form(term).items():
             if weight.denominator != 1 or abs(weight) > 2**10 * (2**40 if atom == ONE else 1):
                 return None
             if atom == ONE:
                 total += int(weight)
-            elif isinstance(atom, Name) and atom.name in scope and scope[atom.name].value.type == Type.I64:
+            elif isinstance(atom, Name) and atom.name in scope and scope[atom.name].value.type == DType.I64:
                 total += scope[atom.name].value * int(weight)
-            elif isinstance(atom, Name) and atom.name in self._model.whole_sizes:
+            elif isinstance(atom, Name) and atom.name in self._prepared.whole_sizes:
                 total += self.builder.whole_setting(self.layout.value_at[atom.name]) * int(weight)
             else:
                 return None
@@ -134,10 +134,10 @@ class Lowering:
         if (whole := self._whole(term, scope)) is not None:
             return whole
         value = self.scalar(term, scope).value
-        return is_whole(value).select(value.at_least(-_LARGEST_INDEX).at_most(_LARGEST_INDEX), _NOWHERE).to(Type.I64)
+        return is_whole(value).select(value.at_least(-_LARGEST_INDEX).at_most(_LARGEST_INDEX), _NOWHERE).to(DType.I64)
 
     def _rows(self, exists: Value, first: Value, count: int, fresh: bool) -> list[Value]:
-        start, step = exists.select(first, Row.NAN), exists.to(Type.I64)
+        start, step = exists.select(first, Row.NAN), exists.to(DType.I64)
         return [self.builder.load(start + step * k if k else start, fresh) for k in range(count)]
 
     def _term(self, name: str, index: Value) -> Floats:
@@ -148,7 +148,7 @@ class Lowering:
         return tuple(self._given(name, each) for each in loaded)
 
     def _entry(self, table: str, index: Term, scope: Scope) -> Floats:
-        group = next(each for each in self._model.groups if table in each.leads)
+        group = next(each for each in self._prepared.groups if table in each.leads)
         step = self.index(index, scope) - group.leads[table]
         filled = self._filled.get(table) or self._extended(table, index, scope)
         exists = (step >= group.start) & (step <= filled)
@@ -164,12 +164,12 @@ class Lowering:
     def _extended(self, table: str, index: Term, scope: Scope) -> Value:
         """Fill the table up to the index, before the loop if its last turn needs the most, and give the last step."""
         b = self.builder
-        group = next(each for each in self._model.groups if table in each.leads)
+        group = next(each for each in self._prepared.groups if table in each.leads)
         needed, depth = self.index(index, scope), b.depth
         if self._whole(index, scope) is not None and not self._is_changing(Name(table)):
             innermost = max(index.free & scope.keys(), key=lambda name: scope[name].value.depth, default=None)
             if innermost and (last := scope[innermost].last) and linear_form(index).get(Name(innermost), 0) > 0:
-                needed = self.index(index, {**scope, innermost: Bound(last)})
+                needed = self.index(index, {**scope, innermost: Binding(last)})
             depth = needed.depth
         with b.outside(depth):
             b.call(group.procedure, needed - group.leads[table])
@@ -178,7 +178,7 @@ class Lowering:
     def _fold(self, over: Over, scope: Scope, rate: Float | None = None, slack: float = 0.0) -> Floats:
         b, floats = self.builder, self.floats
         low, high = self.index(over.low, scope), self.index(over.high, scope)
-        valid = b.constant(True, Type.BOOL)
+        valid = b.constant(True, DType.BOOL)
         for limit, index in ((over.low, low), (over.high, high)):
             valid &= True if self._whole(limit, scope) is not None else index > _NOWHERE
         start, combine = {
@@ -190,7 +190,7 @@ class Lowering:
             "Exists": (-1e300, lambda p, q: floats.exact(-_both(-p.value, -q.value))),
         }[over.op]
         with self.counted(low, valid.select(high, low - 1)) as loop:
-            inside = {**scope, over.index: Bound(loop.index, loop.high)}
+            inside = {**scope, over.index: Binding(loop.index, loop.high)}
             is_quantifier = over.op in ("ForAll", "Exists")
             body = (
                 (floats.exact(self.truth(over.body, inside, slack)),)
@@ -265,7 +265,7 @@ class Lowering:
         if literal is not None:
             return floats.literal_power(x, literal)
         # Inside a loop the logarithm of the base is hoisted, which leaves less to do than squaring.
-        if not self._model.inlined.is_integer(exponent) or not exponent.free.isdisjoint(scope):
+        if not self._prepared.inlined.is_integer(exponent) or not exponent.free.isdisjoint(scope):
             return floats.power(x, self.scalar(exponent, scope))
         if (whole := self._whole(exponent, scope)) is not None:
             return floats.whole_power(x, whole)

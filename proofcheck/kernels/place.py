@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ..language.terms import Apply
-from ..language.traverse import constant, subterms
+from ..core.terms import Apply
+from ..core.traverse import constant, subterms
 from .layout import Layout, Mode, Setting, ShapeField
-from .lower import Bound, Lowering, Scope
+from .lower import Binding, Lowering, Scope
 from .prepare import bounds
 from .prepare.placement import POSITION, Adjustment, Placement
-from .program import Procedure, Type, Value
+from .program import DType, Procedure, Value
 
 
 @dataclass
@@ -24,8 +24,8 @@ class _Interval:
 
 def place(layout: Layout, own_maths: bool) -> Procedure:
     lowering = Lowering(layout, own_maths)
-    for placement in layout.model.placements:
-        if placement.bounds or placement.adjustments or layout.model.is_integer(placement.name):
+    for placement in layout.prepared.placements:
+        if placement.bounds or placement.adjustments or layout.prepared.is_integer(placement.name):
             _Placer(lowering, placement).write()
     return lowering.builder.finish("place")
 
@@ -36,15 +36,15 @@ class _Placer:
         self._placement = placement
         self._mode = self._builder.setting(self._layout.value_at[placement.name])
         self._inset = self._builder.setting(Setting.INSET)
-        self._is_integer = self._layout.model.is_integer(placement.name)
+        self._is_integer = self._layout.prepared.is_integer(placement.name)
 
     def write(self) -> None:
         name = self._placement.name
         if self._placement.bounds or self._is_integer:
             with self._each_term() as (rows, scope), self._lowering.changing(frozenset([name])):
                 raw = [self._builder.load(row, fresh=True) for row in rows]
-                scope = {**scope, bounds.BRANCH.name: Bound(_is_negative(raw[0]).select(-1.0, 1.0))}
-                is_vector = name in self._layout.model.inlined.vectors
+                scope = {**scope, bounds.BRANCH.name: Binding(_is_negative(raw[0]).select(-1.0, 1.0))}
+                is_vector = name in self._layout.prepared.inlined.vectors
                 placed = self._vector(raw, scope) if is_vector else [self._scalar(raw[0], scope)]
                 for row, value in zip(rows, placed, strict=True):
                     self._builder.store(row, value)
@@ -62,7 +62,7 @@ class _Placer:
         first, length = (b.whole_setting(layout.shape_at[name] + each) for each in (ShapeField.ROW, ShapeField.LENGTH))
         with b.loop(1, length) as loop:
             start = first + (loop.index - 1) * width
-            yield [start + k for k in range(width)], {POSITION.name: Bound(loop.index, length)}
+            yield [start + k for k in range(width)], {POSITION.name: Binding(loop.index, length)}
 
     def _adjust(self, adjustment: Adjustment) -> None:
         lowering = self._lowering
@@ -78,7 +78,7 @@ class _Placer:
                 self._builder.store(row, wanted.select(old * amount if adjustment.op == "*" else old + amount, old))
 
     def _applies(self, bound: bounds.Bound, scope: Scope) -> Value:
-        always = self._builder.constant(True, Type.BOOL)
+        always = self._builder.constant(True, DType.BOOL)
         return always if bound.active is None else self._lowering.truth(bound.active, scope) > 0
 
     def _interval(self, limits: list[bounds.Bound], scope: Scope) -> _Interval:
@@ -110,7 +110,7 @@ class _Placer:
     def _by_mode(self, raw: Value, interval: _Interval) -> Value:
         """Only the mode in force is computed."""
         b, placed = self._builder, raw
-        always = b.constant(True, Type.BOOL)
+        always = b.constant(True, DType.BOOL)
         has_low = always if self._is_always_bounded(1) else interval.low > -math.inf
         has_high = always if self._is_always_bounded(-1) else interval.high < math.inf
         one_sided = (has_low ^ has_high, has_low.select(interval.low, interval.high), has_low.select(1.0, -1.0))
@@ -185,4 +185,4 @@ class _Placer:
 
 def _is_negative(x: Value) -> Value:
     """-0.0 counts, so that both ends of an interval can be hit exactly."""
-    return x.bits_as(Type.I64) < 0
+    return x.bits_as(DType.I64) < 0

@@ -13,7 +13,7 @@ from enum import StrEnum
 from typing import Any
 
 
-class Type(StrEnum):
+class DType(StrEnum):
     F64 = "f64"
     F32 = "f32"
     I64 = "i64"
@@ -22,7 +22,7 @@ class Type(StrEnum):
 
     @property
     def is_float(self) -> bool:
-        return self in (Type.F64, Type.F32)
+        return self in (DType.F64, DType.F32)
 
 
 COMPARISONS = ("lt", "le", "eq")
@@ -36,7 +36,7 @@ def _binary(op: str, reflected: bool = False) -> Callable[[Value, Value | float]
 class Value:
     builder: Builder
     number: int
-    type: Type
+    type: DType
     varying: bool = False
     depth: int = 0
     literal: float | None = None
@@ -67,13 +67,13 @@ class Value:
         """sqrt, floor, round (to even), or a function of the C library."""
         return self.builder.op(function, self)
 
-    def to(self, type: Type) -> Value:
+    def to(self, type: DType) -> Value:
         """The same number. A float must be in the integer's range."""
         if self.literal is not None:
             return self.builder.constant(self.literal, type)
         return self if type == self.type else self.builder.op("convert", self, type=type)
 
-    def bits_as(self, type: Type) -> Value:
+    def bits_as(self, type: DType) -> Value:
         return self.builder.op("bitcast", self, type=type)
 
     def select(self, yes: Value | float, no: Value | float) -> Value:
@@ -88,7 +88,7 @@ class Value:
 
 
 @dataclass(slots=True)
-class Step:
+class Instruction:
     op: str
     operands: tuple[Value, ...]
     result: Value | None = None
@@ -112,14 +112,14 @@ class Loop:
     high: Value
     is_branch: bool  # of one turn or none, with nothing hoisted out of it
     carried: list[Carried] = field(default_factory=list)
-    body: list[Step | Loop] = field(default_factory=list)
+    body: list[Instruction | Loop] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Procedure:
     name: str
     argument: Value
-    body: list[Step | Loop]
+    body: list[Instruction | Loop]
     divergent: bool
     shared: bool = False  # the same in every program, so worth compiling once
 
@@ -136,7 +136,7 @@ class Program:
 
 @dataclass(slots=True)
 class _Block:
-    steps: list[Step | Loop]
+    steps: list[Instruction | Loop]
     floor: int  # nothing is hoisted above this depth
     known: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -155,8 +155,8 @@ class Builder:
         self._count = 0
         self._blocks = [_Block([], 0)]
         self._divergent = False
-        self._constants: dict[tuple[str, Type], Value] = {}
-        self.argument = self._value(Type.I64, False, 0)
+        self._constants: dict[tuple[str, DType], Value] = {}
+        self.argument = self._value(DType.I64, False, 0)
 
     def finish(self, name: str, shared: bool = False) -> Procedure:
         return Procedure(name, self.argument, self._blocks[0].steps, self._divergent, shared)
@@ -165,11 +165,11 @@ class Builder:
     def depth(self) -> int:
         return len(self._blocks) - 1
 
-    def _value(self, type: Type, varying: bool, depth: int) -> Value:
+    def _value(self, type: DType, varying: bool, depth: int) -> Value:
         self._count += 1
         return Value(self, self._count, type, varying, depth)
 
-    def constant(self, literal: Value | float, type: Type = Type.F64) -> Value:
+    def constant(self, literal: Value | float, type: DType = DType.F64) -> Value:
         if isinstance(literal, Value):
             return literal
         literal = float(literal) if type.is_float else int(literal)
@@ -179,28 +179,28 @@ class Builder:
             self._constants[key].literal = literal
         return self._constants[key]
 
-    def op(self, op: str, *given: Value | float, type: Type | None = None) -> Value:
+    def op(self, op: str, *given: Value | float, type: DType | None = None) -> Value:
         operand_type = next(each.type for each in given if isinstance(each, Value))
         operands = tuple(self.constant(each, operand_type) for each in given)
-        type = type or (Type.BOOL if op in COMPARISONS else operand_type)
+        type = type or (DType.BOOL if op in COMPARISONS else operand_type)
         literals = [each.literal for each in operands]
-        if op in _FOLDED and None not in literals and operand_type != Type.I32:
+        if op in _FOLDED and None not in literals and operand_type != DType.I32:
             return self.constant(_FOLDED[op](*literals), type)
         for known, other in zip(literals, reversed(operands), strict=True):
-            if (op, known) in (("mul", 1), ("add", 0), ("or", 0)) or (op, known, type) == ("and", 1, Type.BOOL):
+            if (op, known) in (("mul", 1), ("add", 0), ("or", 0)) or (op, known, type) == ("and", 1, DType.BOOL):
                 return other
-            if (op, known, type) in (("and", 0, Type.BOOL), ("or", 1, Type.BOOL)):
+            if (op, known, type) in (("and", 0, DType.BOOL), ("or", 1, DType.BOOL)):
                 return self.constant(op == "or", type)
         return self._pure(op, operands, type)
 
     def select(self, condition: Value, yes: Value | float, no: Value | float) -> Value:
-        type = next((each.type for each in (yes, no) if isinstance(each, Value)), Type.F64)
+        type = next((each.type for each in (yes, no) if isinstance(each, Value)), DType.F64)
         yes, no = self.constant(yes, type), self.constant(no, type)
         if condition.literal is not None or yes is no:
             return yes if condition.literal else no
         return self._pure("select", (condition, yes, no), type)
 
-    def _pure(self, op: str, operands: tuple[Value, ...], type: Type, varying: bool = False) -> Value:
+    def _pure(self, op: str, operands: tuple[Value, ...], type: DType, varying: bool = False) -> Value:
         def write() -> Value:
             return self._effect(op, operands, type, varying or any(each.varying for each in operands))
 
@@ -225,49 +225,49 @@ class Builder:
         yield
         self._blocks = blocks
 
-    def _effect(self, op: str, operands: tuple[Value, ...], type: Type, varying: bool) -> Value:
+    def _effect(self, op: str, operands: tuple[Value, ...], type: DType, varying: bool) -> Value:
         result = self._value(type, varying, self.depth)
-        self._blocks[-1].steps.append(Step(op, operands, result))
+        self._blocks[-1].steps.append(Instruction(op, operands, result))
         return result
 
     def _index(self, index: Value | int) -> Value:
-        value = self.constant(index, Type.I64)
+        value = self.constant(index, DType.I64)
         self._divergent |= value.varying
         return value
 
     def lane(self) -> Value:
-        return self._pure("lane", (), Type.I32, varying=True)
+        return self._pure("lane", (), DType.I32, varying=True)
 
     def widest(self, value: Value) -> Value:
         """Every bit that an integer has on any of the lanes that move together, so that a loop can serve them all."""
         return self._effect("widest", (value,), value.type, False) if value.varying else value
 
     def setting(self, index: Value | int) -> Value:
-        return self._pure("setting", (self._index(index),), Type.F64)
+        return self._pure("setting", (self._index(index),), DType.F64)
 
     def whole_setting(self, index: Value | int) -> Value:
-        return self.setting(index).to(Type.I64)
+        return self.setting(index).to(DType.I64)
 
     def load(self, row: Value | int, fresh: bool = False) -> Value:
         """`fresh` is for a row that this procedure also writes."""
-        return (self._effect if fresh else self._pure)("load", (self._index(row),), Type.F64, True)
+        return (self._effect if fresh else self._pure)("load", (self._index(row),), DType.F64, True)
 
     def store(self, row: Value | int, value: Value | float) -> None:
-        self._blocks[-1].steps.append(Step("store", (self._index(row), self.constant(value))))
+        self._blocks[-1].steps.append(Instruction("store", (self._index(row), self.constant(value))))
 
     def peek(self, cell: int) -> Value:
-        return self._effect("peek", (self._index(cell),), Type.I64, False)
+        return self._effect("peek", (self._index(cell),), DType.I64, False)
 
     def poke(self, cell: int, value: Value | int) -> None:
-        self._blocks[-1].steps.append(Step("poke", (self._index(cell), self._index(value))))
+        self._blocks[-1].steps.append(Instruction("poke", (self._index(cell), self._index(value))))
 
     def call(self, procedure: str, argument: Value | int = 0) -> None:
-        self._blocks[-1].steps.append(Step("call", (self._index(argument),), callee=procedure))
+        self._blocks[-1].steps.append(Instruction("call", (self._index(argument),), callee=procedure))
 
     @contextmanager
     def loop(self, low: Value | int, high: Value | int, is_branch: bool = False) -> Iterator[Loop]:
         low, high = self._index(low), self._index(high)
-        loop = Loop(self._value(Type.I64, False, self.depth + 1), low, high, is_branch)
+        loop = Loop(self._value(DType.I64, False, self.depth + 1), low, high, is_branch)
         self._blocks.append(_Block(loop.body, self.depth + 1 if is_branch else self._blocks[-1].floor))
         yield loop
         self._blocks.pop()
@@ -281,7 +281,7 @@ class Builder:
 
     @contextmanager
     def when(self, condition: Value) -> Iterator[Loop]:
-        with self.loop(1, condition.to(Type.I64), is_branch=True) as loop:
+        with self.loop(1, condition.to(DType.I64), is_branch=True) as loop:
             yield loop
 
     def override(self, value: Value, condition: Value, other: Callable[[], Value]) -> Value:

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .layout import Law, Mode, Pattern
+from .layout import Mode, Pattern, Sampling
 
 
 class Draw(NamedTuple):
     """The law of one number; `Law` explains the fields."""
 
-    law: Law = Law.FIXED
+    law: Sampling = Sampling.FIXED
     centre: float = 0.0
     spread: float = 1.0
     common: float = 0.0
@@ -20,11 +20,11 @@ class Draw(NamedTuple):
 
 
 def fixed(value: float) -> Draw:
-    return Draw(Law.FIXED, value)
+    return Draw(Sampling.FIXED, value)
 
 
-NORMAL = Draw(Law.NORMAL)
-UNIFORM = Draw(Law.UNIFORM)
+NORMAL = Draw(Sampling.NORMAL)
+UNIFORM = Draw(Sampling.UNIFORM)
 
 
 class Shape(NamedTuple):

@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ..language.definitions import Definition, reachable
-from ..language.kinds import Variable
-from ..language.signatures import Kind
-from ..language.statement import Statement
-from ..language.terms import ZERO, Apply, Name, Term
+from ..core.definitions import Definition, reachable
+from ..core.kinds import Variable
+from ..core.signatures import Kind
+from ..core.statement import Statement
+from ..core.terms import ZERO, Apply, Name, Term
 from .backends.base import LANES, Array, Backend
 from .device import Device
 from .kernel import FUEL, Batch, Kernel, TooLarge
 from .layout import Setting, Stage
-from .prepare.model import Model
+from .prepare.prepared import Prepared
 from .regime import Regime
 
 INDEX = Name("@index")
@@ -49,17 +49,17 @@ class Tabulator:
             (),
             Apply("size", Name(_TABLE)[Name(_LAST)]) <= ZERO,
         )
-        self.kernel = Kernel(Model(statement), dimension, backend)
-        self.is_vector = _TABLE in self.kernel.layout.model.inlined.vectors
+        self.kernel = Kernel(Prepared(statement), dimension, backend)
+        self.is_vector = _TABLE in self.kernel.layout.prepared.inlined.vectors
         self._batches: dict[object, Batch] = {}
 
     def batch(self, given: Mapping[str, Any], last: int) -> Batch:
         """Each given value has a row for each coordinate, and a column for each lane or one for all."""
         layout = self.kernel.layout
-        if any(given[name].shape[1] > 1 for name in layout.model.sizes if name != _LAST):
+        if any(given[name].shape[1] > 1 for name in layout.prepared.sizes if name != _LAST):
             raise TooLarge
-        sizes = {name: last if name == _LAST else float(given[name][0, 0]) for name in layout.model.sizes}
-        lengths = {name: len(given[name]) // layout.width(name) for name in layout.model.sequences}
+        sizes = {name: last if name == _LAST else float(given[name][0, 0]) for name in layout.prepared.sizes}
+        lengths = {name: len(given[name]) // layout.width(name) for name in layout.prepared.sequences}
         if (key := (*sizes.values(), *lengths.values())) not in self._batches:
             self._batches[key] = batch = Batch(self.kernel, Regime(sizes, layout.dimension), lengths, self._fuel)
             if self.kernel.program.divergent:

@@ -10,14 +10,14 @@ import numpy as np
 
 from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
+from ..core.definitions import Definition, reachable
+from ..core.kinds import Variable
+from ..core.signatures import Kind
+from ..core.statement import Statement
+from ..core.terms import ONE, ZERO, Term
+from ..core.traverse import offset
+from ..errors import BadInput
 from ..kernels.backends.base import Array
-from ..language.definitions import Definition, reachable
-from ..language.errors import BadInput
-from ..language.kinds import Variable
-from ..language.signatures import Kind
-from ..language.statement import Statement
-from ..language.terms import ONE, ZERO, Term
-from ..language.traverse import offset
 
 _EXACT_BITS, _STEPS = 4096, 100_000
 

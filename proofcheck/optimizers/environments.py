@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..language.builders import Eq, If, norm, sqrt
-from ..language.errors import BadInput
-from ..language.signatures import Kind
-from ..language.terms import Declared, Name, Operand, Term, as_term
+from ..core.builders import Eq, If, norm, sqrt
+from ..core.signatures import Kind
+from ..core.terms import Declared, Name, Operand, Term, as_term
+from ..errors import BadInput
 from .naming import Indexed, over, rule
 
 

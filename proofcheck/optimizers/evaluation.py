@@ -6,21 +6,21 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..claims.chains import Conditions
+from ..claims.claim import Claim, parts_of
+from ..core.builders import Eq, ForAll, vectors
+from ..core.definitions import Definition, reachable
+from ..core.kinds import Variable
+from ..core.randomness import is_expectation
+from ..core.signatures import Kind
+from ..core.statement import Statement
+from ..core.terms import ZERO, Apply, Call, Declared, Name, Operand, Over, Term, as_term
+from ..core.traverse import substitute, subterms
+from ..errors import BadInput
 from ..kernels.backends.base import Array
 from ..kernels.backends.llvm import host
 from ..kernels.kernel import TooLarge
 from ..kernels.tabulate import INDEX, Tabulator
-from ..language.builders import Eq, ForAll, vectors
-from ..language.chains import Conditions
-from ..language.chance import is_expectation
-from ..language.claims import Claim, parts_of
-from ..language.definitions import Definition, reachable
-from ..language.errors import BadInput
-from ..language.kinds import Variable
-from ..language.signatures import Kind
-from ..language.statement import Statement
-from ..language.terms import ZERO, Apply, Call, Declared, Name, Operand, Over, Term, as_term
-from ..language.traverse import substitute, subterms
 from .data import Data
 from .gradients import gradient
 

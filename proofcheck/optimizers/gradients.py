@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 
-from ..language.builders import If, cos, cosh, exp, inner, log, norm, sin, sinh, sqrt
-from ..language.errors import BadInput
-from ..language.kinds import Kinds, Scope
-from ..language.signatures import Kind
-from ..language.terms import ONE, ZERO, Apply, Name, Over, Term
-from ..language.traverse import folded, substitute, unused_name
+from ..core.builders import If, cos, cosh, exp, inner, log, norm, sin, sinh, sqrt
+from ..core.kinds import Kinds, Scope
+from ..core.signatures import Kind
+from ..core.terms import ONE, ZERO, Apply, Name, Over, Term
+from ..core.traverse import folded, substitute, unused_name
+from ..errors import BadInput
 
 _SLOPES: dict[str, Callable[[Term], Term]] = {
     "sqrt": lambda x: ONE / (2 * sqrt(x)),

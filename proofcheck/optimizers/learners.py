@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..language.builders import Eq, If, clip, norm, predictable, sqrt, vectors
-from ..language.errors import BadInput
-from ..language.terms import Declared, Name, Operand, Term, as_term
+from ..core.builders import Eq, If, clip, norm, predictable, sqrt, vectors
+from ..core.terms import Declared, Name, Operand, Term, as_term
+from ..errors import BadInput
 from .naming import Indexed, over, own_name, rule, sequence
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..language.builders import Eq
-from ..language.errors import BadInput
-from ..language.terms import ONE, Name, Operand, Over, Term, as_term
-from ..language.traverse import unused_name
+from ..core.builders import Eq
+from ..core.terms import ONE, Name, Operand, Over, Term, as_term
+from ..core.traverse import unused_name
+from ..errors import BadInput
 
 Indexed = Callable[[Term], Operand]
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..language.builders import inner
-from ..language.terms import Name, Operand, Term, as_term
+from ..core.builders import inner
+from ..core.terms import Name, Operand, Term, as_term
 from .environments import Segments
 from .learners import Learner
 from .naming import over, sequence

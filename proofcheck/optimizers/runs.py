@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..language.builders import (
+from ..core.builders import (
     E,
     Eq,
     Exponential,
@@ -20,9 +20,9 @@ from ..language.builders import (
     sqrt,
     vectors,
 )
-from ..language.errors import BadInput
-from ..language.signatures import Kind
-from ..language.terms import ONE, Declared, Name, Operand, Term, as_term
+from ..core.signatures import Kind
+from ..core.terms import ONE, Declared, Name, Operand, Term, as_term
+from ..errors import BadInput
 from .learners import Learner
 from .naming import Indexed, over, own_name, rule
 

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from ..language.signatures import RELATIONS, Kind
-from ..language.terms import ZERO, Apply, Number, Term
-from ..language.traverse import conjuncts
+from ..core.signatures import RELATIONS, Kind
+from ..core.terms import ZERO, Apply, Number, Term
+from ..core.traverse import conjuncts
 from ..meter import MILLISECOND
-from .core.context import Theorem
-from .core.solver import Method, with_meanings
 from .goals import smaller_first
+from .logic.context import Theorem
+from .logic.solver import Method, with_meanings
 from .session import Session
 
 _MOST_LINES = 8
@@ -54,7 +54,7 @@ def account(session: Session, theorem: Theorem, work: float) -> tuple[list[str],
     lines.append("the sides have the same normal form" if is_identity and _has_no_gap(session) else "real arithmetic")
     assumed = _assumed([theorem, *sides], premises)
     hypotheses = [part for each in session.theory.statement.hypotheses for part in conjuncts(each)]
-    structures = session.theory.statement.chance.structures  # normal forms use these, and keep no record of it
+    structures = session.theory.statement.randomness.structures  # normal forms use these, and keep no record of it
     return lines, [
         str(each) for each in hypotheses if each in structures or assumed & set(conjuncts(session.theory.inline(each)))
     ]

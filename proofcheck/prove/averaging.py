@@ -7,18 +7,18 @@ from contextlib import suppress
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 
-from ..language.chance import is_expectation
-from ..language.signatures import Kind
-from ..language.terms import ZERO, Apply, Call, Over, Term
-from ..language.traverse import subterms
+from ..core.randomness import is_expectation
+from ..core.signatures import Kind
+from ..core.terms import ZERO, Apply, Call, Over, Term
+from ..core.traverse import subterms
 from .bounds import bounds
-from .core import rules
-from .core.context import Context, Theorem
-from .core.polynomials import UNIT, Poly
-from .core.solver import Method
-from .core.theory import IllFormed
 from .goals import gap_of, inside
 from .limits import limits_on
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.polynomials import UNIT, Poly
+from .logic.solver import Method
+from .logic.theory import IllFormed
 
 if TYPE_CHECKING:
     from .tactics import Prover

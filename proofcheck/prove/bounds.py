@@ -10,17 +10,17 @@ from itertools import combinations, permutations
 
 from flint import fmpq
 
-from ..language.chance import is_expectation
-from ..language.signatures import Kind
-from ..language.terms import ONE, ZERO, Apply, Item, Name, Over, Term
-from .core import rules
-from .core.context import Context, Theorem
-from .core.polynomials import NIL, Poly, total
-from .core.powers import as_root
-from .core.theory import IllFormed
+from ..core.randomness import is_expectation
+from ..core.signatures import Kind
+from ..core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
 from .facts import power_facts, simplified, slotted, universals
 from .functions import function_facts
 from .goals import inside
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.polynomials import NIL, Poly, total
+from .logic.powers import as_root
+from .logic.theory import IllFormed
 from .session import Session
 
 _MOST_PARTNERS = 5

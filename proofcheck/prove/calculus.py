@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ..language.terms import ONE, ZERO, Apply, Name, Number, Over, Term
-from ..language.traverse import constant, substitute, subterms
-from .core import rules
-from .core.analysis import derivative, positive_on, rising, rising_premises
-from .core.context import Context, Theorem
-from .core.polynomials import NIL, Poly
-from .core.theory import IllFormed
+from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ..core.traverse import constant, substitute, subterms
 from .goals import positive
 from .limits import limits_on
+from .logic import rules
+from .logic.analysis import derivative, positive_on, rising, rising_premises
+from .logic.context import Context, Theorem
+from .logic.polynomials import NIL, Poly
+from .logic.theory import IllFormed
 
 if TYPE_CHECKING:
     from .tactics import Prover

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from ..language.hints import Citation, Folded
-from ..language.terms import Over, Term
-from ..language.traverse import subterms
+from ..claims.hints import Citation, Folded
+from ..core.terms import Over, Term
+from ..core.traverse import subterms
 from .citing import instance_of
-from .core import rules
-from .core.context import Context, Theorem
-from .core.theory import IllFormed
 from .facts import learn_nested
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.theory import IllFormed
 from .request import Request
 from .tactics import Prover
 

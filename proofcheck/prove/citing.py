@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..language.hints import Citation
-from ..language.terms import Name, Term
-from ..language.verdicts import Proof
-from .core import rules
-from .core.book import SEQUENCES, book
-from .core.context import Context, Theorem
-from .core.proofs import cited
-from .core.theory import IllFormed
+from ..claims.hints import Citation
+from ..core.terms import Name, Term
+from .logic import rules
+from .logic.book import SEQUENCES, book
+from .logic.context import Context, Theorem
+from .logic.proofs import cited
+from .logic.sequents import Proof
+from .logic.theory import IllFormed
 
 
 def instance_of(
@@ -51,5 +51,5 @@ def instance_of(
     if citation.id in book():
         law = book()[citation.id]
         names = law.conclusion.free.union(*(each.free for each in law.premises))
-        return rules.from_book(context, citation.id, {name: value(name, name in SEQUENCES) for name in names})
+        return rules.from_law(context, citation.id, {name: value(name, name in SEQUENCES) for name in names})
     return None

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..language.terms import Call, Item, Name, Over, Term
-from ..language.traverse import subterms
+from ..core.terms import Call, Item, Name, Over, Term
+from ..core.traverse import subterms
 from .averaging import mean_bounds
 from .bounds import bounds, partners_in
-from .core.algebra import Algebra
-from .core.context import Context, Theorem
-from .core.polynomials import NIL, UNIT, Poly, factorised
 from .goals import positive
 from .limits import Limit, limits_on
+from .logic.algebra import Algebra
+from .logic.context import Context, Theorem
+from .logic.polynomials import NIL, UNIT, Poly, factorised
 from .summing import sum_bounds
 
 if TYPE_CHECKING:

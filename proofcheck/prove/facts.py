@@ -7,15 +7,15 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, combinations
 
-from ..language.signatures import Kind
-from ..language.terms import ONE, ZERO, Apply, Item, Number, Over, Term
-from ..language.traverse import conjuncts, constant, offset, substitute
-from .core import rules
-from .core.analysis import enclosed
-from .core.context import Context, Theorem
-from .core.powers import as_root
-from .core.theory import WHOLE, IllFormed
+from ..core.signatures import Kind
+from ..core.terms import ONE, ZERO, Apply, Item, Number, Over, Term
+from ..core.traverse import conjuncts, constant, offset, substitute
 from .goals import inside
+from .logic import rules
+from .logic.analysis import enclosed
+from .logic.context import Context, Theorem
+from .logic.powers import as_root
+from .logic.theory import WHOLE, IllFormed
 from .session import Session
 
 _DIGITS = 24

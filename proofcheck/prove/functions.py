@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from ..language.signatures import PROPERTIES
-from ..language.terms import Apply, Call, Name, Term
-from .core import rules
-from .core.context import Context, Theorem
+from ..core.signatures import PROPERTIES
+from ..core.terms import Apply, Call, Name, Term
 from .goals import inside
+from .logic import rules
+from .logic.context import Context, Theorem
 from .session import Session
 
 _MOST_POINTS = 5

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..language.terms import ZERO, Apply, Over, Term
+from ..core.terms import ZERO, Apply, Over, Term
 
 
 def smaller_first(relation: Term) -> tuple[Term, ...]:

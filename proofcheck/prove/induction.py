@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from ..language.signatures import Kind
-from ..language.terms import ZERO, Apply, Item, Name, Number, Over, Term
-from ..language.traverse import linear_form, substitute, subterms
-from .core import rules
-from .core.context import Context, Theorem
+from ..core.signatures import Kind
+from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term
+from ..core.traverse import linear_form, substitute, subterms
 from .facts import slotted
 from .goals import gap_of, inside
+from .logic import rules
+from .logic.context import Context, Theorem
 from .potentials import ROUND, by_increments, linear_rule, potentials
 
 if TYPE_CHECKING:

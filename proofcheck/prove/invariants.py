@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..language.definitions import reachable
-from ..language.signatures import Kind
-from ..language.terms import ONE, ZERO, Apply, Name, Number, Over, Term
-from ..language.traverse import conjuncts, subterms
+from ..core.definitions import reachable
+from ..core.signatures import Kind
+from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ..core.traverse import conjuncts, subterms
 from .induction import by_induction, horizons
 from .session import Session
 from .tactics import Prover

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..language.terms import Apply, Term
-from .core import rules
-from .core.context import Context, Theorem
-from .core.polynomials import Poly
+from ..core.terms import Apply, Term
 from .facts import atom_facts
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.polynomials import Poly
 from .session import Session
 
 

@@ -8,15 +8,15 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..language.signatures import Kind
-from ..language.terms import ONE, ZERO, Apply, Call, Item, Name, Over, Term
-from ..language.traverse import from_linear_form, linear_form, offset, replaced, substitute, subterms
-from .core import rules
-from .core.context import Context, Theorem
-from .core.polynomials import NIL
-from .core.recursion import STEP
-from .core.theory import WHOLE, Theory
+from ..core.signatures import Kind
+from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Over, Term
+from ..core.traverse import from_linear_form, linear_form, offset, replaced, substitute, subterms
 from .goals import gap_of, inside, smaller_first
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.polynomials import NIL
+from .logic.recursion import STEP
+from .logic.theory import WHOLE, Theory
 from .summing import as_sum
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from functools import partial
 from itertools import combinations, permutations
 from typing import TYPE_CHECKING
 
-from ..language.terms import Apply, Item, Term
-from ..language.traverse import linear_form, substitute
-from .core.context import Context, Theorem
-from .core.recursion import STEP
-from .core.theory import Theory
+from ..core.terms import Apply, Item, Term
+from ..core.traverse import linear_form, substitute
 from .goals import inside
+from .logic.context import Context, Theorem
+from .logic.recursion import STEP
+from .logic.theory import Theory
 
 if TYPE_CHECKING:
     from .session import Session

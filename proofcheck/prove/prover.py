@@ -7,19 +7,19 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..language.hints import Folded
-from ..language.signatures import Kind
-from ..language.terms import Name, Number
-from ..language.traverse import subterms
-from ..language.verdicts import Proof
+from ..claims.hints import Folded
+from ..core.signatures import Kind
+from ..core.terms import Name, Number
+from ..core.traverse import subterms
 from ..meter import MILLISECOND, SECOND, Meter
 from .account import account, what_is_left
 from .chaining import Chaining
-from .core.context import Theorem
-from .core.theory import IllFormed
 from .facts import atom_facts
 from .functions import learn_constants
 from .invariants import learn_sizes
+from .logic.context import Theorem
+from .logic.sequents import Proof
+from .logic.theory import IllFormed
 from .request import Answer, Request
 from .session import Effort, Session
 from .tactics import Prover

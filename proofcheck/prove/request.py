@@ -6,10 +6,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..language.hints import Hint
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.verdicts import Proof
+from ..claims.hints import Hint
+from ..core.points import Point
+from ..core.statement import Statement
+from .logic.sequents import Proof
 
 
 @dataclass(frozen=True)

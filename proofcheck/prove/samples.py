@@ -8,14 +8,14 @@ from itertools import islice
 
 from flint import ctx, fmpq
 
-from ..certify.envelope import Bounding
 from ..certify.evaluate import Evaluator, OutOfSteps, Result
 from ..certify.numbers import Reals, Undecided, Undefined
-from ..certify.space import Path, Space
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.terms import Apply, Name, Over, Term
-from .core.context import Context
+from ..certify.space import OutcomeSpace, Path
+from ..certify.tail_bounds import Bounding
+from ..core.points import Point
+from ..core.statement import Statement
+from ..core.terms import Apply, Name, Over, Term
+from .logic.context import Context
 
 _BITS = 96
 _STEPS = 10**9
@@ -65,7 +65,7 @@ class _Outcome(_Sample, Path):
     """One outcome of a point with random names."""
 
 
-class _Outcomes(Space):
+class _Outcomes(OutcomeSpace):
     outcome_type = _Outcome
 
 

@@ -9,18 +9,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar, cast
 
-from ..language.points import Point
-from ..language.signatures import RELATIONS
-from ..language.statement import Statement
-from ..language.terms import ZERO, Apply, Item, Name, Number, Over, Term, as_term
-from ..language.traverse import offset, subterms
+from ..core.points import Point
+from ..core.signatures import RELATIONS
+from ..core.statement import Statement
+from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term, as_term
+from ..core.traverse import offset, subterms
 from ..meter import Meter
-from .core import rules
-from .core.context import Context, Theorem
-from .core.formulas import FALSE, TRUE, Formula
-from .core.proofs import Attempt
-from .core.solver import Method, Solver, with_meanings
-from .core.theory import OPAQUE, Theory
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.formulas import FALSE, TRUE, Formula
+from .logic.proofs import Attempt
+from .logic.solver import Method, Solver, with_meanings
+from .logic.theory import OPAQUE, Theory
 from .printed import as_printed
 from .samples import Samples
 
@@ -329,7 +329,7 @@ class Session:
         return [self.law(context, each, x=base, y=y, z=z) for y, z in pairs for each in (name, f"strictly-{name}")]
 
     def law(self, context: Context, name: str, **values: Term | int) -> Theorem:
-        return rules.from_book(context, name, {key: as_term(value) for key, value in values.items()})
+        return rules.from_law(context, name, {key: as_term(value) for key, value in values.items()})
 
     def applied(
         self, context: Context, theorem: Theorem, prove: Callable[[Context, Term], Theorem | None] | None = None

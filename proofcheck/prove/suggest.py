@@ -8,9 +8,9 @@ from typing import Any
 import sympy
 from sympy.concrete.gosper import gosper_term
 
-from ..language.errors import BadInput
-from ..language.terms import Apply, Declared, Name, Number, Term, as_term
-from ..language.traverse import substitute, subterms
+from ..core.terms import Apply, Declared, Name, Number, Term, as_term
+from ..core.traverse import substitute, subterms
+from ..errors import BadInput
 from ..meter import MILLISECOND, Meter
 
 _LARGEST = 14  # subterms; Gosper's algorithm cannot be interrupted

@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
-from ..language.signatures import Kind
-from ..language.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ..language.traverse import constant, linear_form, replaced, substitute, subterms
+from ..core.signatures import Kind
+from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ..core.traverse import constant, linear_form, replaced, substitute, subterms
 from .bounds import bounds
-from .core import rules
-from .core.context import Context, Theorem
-from .core.polynomials import UNIT, Poly
-from .core.theory import WHOLE
 from .facts import slotted
 from .goals import inside
 from .limits import limits_on
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.polynomials import UNIT, Poly
+from .logic.theory import WHOLE
 from .suggest import antidifference, power_of
 
 if TYPE_CHECKING:

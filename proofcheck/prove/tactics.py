@@ -6,24 +6,24 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from ..language.chance import is_expectation
-from ..language.signatures import Kind
-from ..language.terms import ZERO, Apply, Item, Over, Term
-from ..language.traverse import substitute, subterms
+from ..core.randomness import is_expectation
+from ..core.signatures import Kind
+from ..core.terms import ZERO, Apply, Item, Over, Term
+from ..core.traverse import substitute, subterms
 from ..meter import Spent
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in
 from .calculus import Calculus
-from .core import rules
-from .core.context import Context, Theorem
-from .core.formulas import FALSE
-from .core.polynomials import Poly
-from .core.powers import as_root
-from .core.theory import WHOLE, IllFormed
 from .elimination import Elimination, without_known_factors
 from .facts import learn_nested, update_rules
 from .goals import gap_of, smaller_first
 from .induction import by_closed_forms, by_induction, on_horizon
+from .logic import rules
+from .logic.context import Context, Theorem
+from .logic.formulas import FALSE
+from .logic.polynomials import Poly
+from .logic.powers import as_root
+from .logic.theory import WHOLE, IllFormed
 from .session import Session
 from .summing import sum_bounds, telescoped, termwise
 

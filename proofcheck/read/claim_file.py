@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..language.claims import Claim
-from ..language.errors import BadInput, Place, nearest
+from ..claims.claim import Claim
+from ..errors import BadInput, Place, nearest
 from .written import are_texts, written_claim
 
 MAX_FILE_BYTES = 10_000_000

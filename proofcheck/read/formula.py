@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from ..language.errors import BadInput, Place
-from ..language.signatures import BINDERS, FUNCTIONS, KEYWORDS, RELATIONS, WHEN_CALLED
-from ..language.terms import MAX_DEPTH, PI, Apply, Call, Item, Name, Number, Over, Term
+from ..core.signatures import BINDERS, FUNCTIONS, KEYWORDS, RELATIONS, WHEN_CALLED
+from ..core.terms import MAX_DEPTH, PI, Apply, Call, Item, Name, Number, Over, Term
+from ..errors import BadInput, Place
 from .tokens import Token, tokenise
 
 MAX_BRACKETS = 40

@@ -8,9 +8,9 @@ import traceback
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from ..language.claims import Claim
-from ..language.errors import BadInput
-from ..language.papers import Section
+from ..claims.claim import Claim
+from ..claims.papers import Section
+from ..errors import BadInput
 from .imports import fresh_imports
 
 

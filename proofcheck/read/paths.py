@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..language.claims import Claim, parts_of
-from ..language.errors import BadInput, nearest
+from ..claims.claim import Claim, parts_of
+from ..errors import BadInput, nearest
 from .claim_file import read_claim_file
 from .lemma_module import read_lemma_module
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ..language.conventions import SURELY_MATRICES
-from ..language.errors import BadInput, Place
-from ..language.signatures import Kind
-from ..language.terms import ONE, PI, Apply, Call, Declared, Item, Name, Term
-from ..language.traverse import conjuncts, substitute, subterms
-from ..language.undeclared import is_given_a_range
+from ..claims.undeclared import is_given_a_range
+from ..core.signatures import Kind
+from ..core.terms import ONE, PI, Apply, Call, Declared, Item, Name, Term
+from ..core.traverse import conjuncts, substitute, subterms
+from ..errors import BadInput, Place
+from ..syntax.conventions import SURELY_MATRICES
 from .formula import Parser, Shown
 from .latex.doubts import Doubts, matrix_or_number, multipliers
 from .latex.vocabulary import Vocabulary

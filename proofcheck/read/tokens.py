@@ -6,7 +6,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from ..language.errors import BadInput, Place
+from ..errors import BadInput, Place
 
 MAX_FORMULA_LENGTH = 20_000
 

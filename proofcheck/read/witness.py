@@ -5,10 +5,10 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from ..language.errors import BadInput
-from ..language.points import Drawn, Function, Point, Table, Value
-from ..language.statement import Statement
-from ..language.traverse import constant
+from ..core.points import Drawn, Function, Point, Table, Value
+from ..core.statement import Statement
+from ..core.traverse import constant
+from ..errors import BadInput
 from .formula import Parser
 
 

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
-from ..language.chains import chain_of
-from ..language.claims import Claim, cite, folded
-from ..language.errors import BadInput, Place, nearest
-from ..language.hints import Hint
-from ..language.signatures import Kind
-from ..language.terms import RANDOM, Apply, Declared, Name, Term
-from ..language.traverse import substitute
+from ..claims.chains import chain_of
+from ..claims.claim import Claim, cite, folded
+from ..claims.hints import Hint
+from ..core.signatures import Kind
+from ..core.terms import RANDOM, Apply, Declared, Name, Term
+from ..core.traverse import substitute
+from ..errors import BadInput, Place, nearest
 from .formula import Parser
 from .latex.vocabulary import Vocabulary
 from .reader import Reader

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ..audit.results import Result
-from ..language.points import described, fixed_part, outcomes
-from ..language.traverse import conjuncts
-from ..language.verdicts import Counterexample, Coverage, Verdict
+from ..certify.judge import Counterexample
+from ..core.traverse import conjuncts
+from ..syntax.witnesses import described, fixed_part, outcomes
+from ..verdicts import Coverage, Verdict
 
 MEANINGS = {
     Verdict.REFUTED: "false at a certified counterexample",

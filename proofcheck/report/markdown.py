@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
 from ..audit.results import Result
-from ..language.points import described, to_json
-from ..language.verdicts import Verdict
+from ..syntax.witnesses import described, to_json
+from ..verdicts import Verdict
 from .escapes import block, code, table, text
 from .evidence import MEANINGS, evidence, tally
 from .outline import Outline, declarations, definitions
 from .plots import Plot
+from .proof_status import FAULTS, PROOFS, mark
 from .sentences import plain, sentences
-from .standing import FAULTS, PROOFS, mark
 
 _SHORT_SETTING = 4
 

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..audit.proof_status import Fault
 from ..audit.results import Result
-from ..audit.standing import Fault
-from ..language.readings import assertion_of
-from ..language.terms import Apply, Term
-from .standing import FAULTS
+from ..claims.readings import assertion_of
+from ..core.terms import Apply, Term
+from .proof_status import FAULTS
 
 _HEADINGS = {
     Fault.ROOT: "Errors",

@@ -7,7 +7,7 @@ import json
 import re
 from pathlib import Path
 
-from ..language.errors import BadInput
+from ..errors import BadInput
 
 # People edit these two kinds into a review, so each ends with a checksum of the rest.
 _CHECKSUM_LINES = {

@@ -18,7 +18,7 @@ from matplotlib.ticker import MaxNLocator
 
 from ..audit.results import Result
 from ..diagnose.explanation import Course, Region
-from ..language.greek import LETTERS
+from ..syntax.greek import LETTERS
 from .evidence import short
 
 _RED, _BLUE, _INK = "#c0392b", "#2166ac", "#222222"

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ..audit.proof_status import Fault
 from ..audit.results import Result
-from ..audit.standing import Fault
-from ..language.greek import SPELLINGS
-from ..language.latex import latex, pieces
-from ..language.points import Point
-from ..language.terms import Term
-from ..language.verdicts import Verdict
+from ..core.points import Point
+from ..core.terms import Term
+from ..syntax.greek import SPELLINGS
+from ..syntax.latex import latex, pieces
+from ..verdicts import Verdict
 from .evidence import printable
 from .outline import Outline
 from .sentences import sentences

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ..audit.results import Result
+from ..core.points import Point
+from ..core.terms import ONE, Apply, Name, Number, Term
+from ..core.traverse import constant
 from ..diagnose.explanation import Constant, Growth, Hypothesis, Need, Repair, Threshold
-from ..language.points import Point, described
-from ..language.terms import ONE, Apply, Name, Number, Term
-from ..language.traverse import constant
-from ..language.verdicts import Verdict
+from ..syntax.witnesses import described
+from ..verdicts import Verdict
 
 Piece = str | Term | Point
 Words = list[Piece]

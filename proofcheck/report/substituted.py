@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ..language.traverse import constant, folded, substitute, subterms
+from ..core.points import Point
+from ..core.statement import Statement
+from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
+from ..core.traverse import constant, folded, substitute, subterms
 from ..search.values import as_quotient
 
 _MOST_ADDENDS = 4

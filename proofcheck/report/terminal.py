@@ -15,10 +15,10 @@ from rich.text import Text
 from ..audit.changes import Change
 from ..audit.deciding import Progress
 from ..audit.results import Audit, Result
-from ..language.verdicts import Verdict
+from ..verdicts import Verdict
 from .evidence import MEANINGS, evidence, printable, tally
+from .proof_status import errors, standing
 from .sentences import plain, sentences
-from .standing import errors, standing
 
 _COLOURS = {
     Verdict.REFUTED: "bold red",

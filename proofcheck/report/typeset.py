@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..language.functions import Family
-from ..language.latex import latex, number, symbol, value_latex
-from ..language.points import Drawn, Function, Point, Table, Value, scalars
-from ..language.terms import ONE, ZERO, Name, Number, Term
+from ..core.family import Family
+from ..core.points import Drawn, Function, Point, Table, Value, scalars
+from ..core.terms import ONE, ZERO, Name, Number, Term
+from ..syntax.latex import latex, number, symbol, value_latex
 
 _NUMBER = re.compile(r"-?\d[\d./]*(e[-+]?\d+)?")
 

@@ -9,29 +9,32 @@ from collections.abc import Mapping
 from ..kernels.backends.base import Array
 from ..kernels.kernel import Batch, Sweep
 from ..kernels.layout import UNDEFINED_SCORE, Row, Stage
-from ..kernels.prepare.model import Model
-from ..language.verdicts import Coverage
+from ..kernels.prepare.prepared import Prepared
+from ..verdicts import Coverage
 
 
 class Tally:
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, prepared: Prepared) -> None:
+        self._prepared = prepared
         self._drawn: dict[str, int] = {}  # by regime, since a sweep of one draws the same points each time
         self._sizes: dict[str, set[float]] = defaultdict(set)
         self._ranges: dict[str, tuple[float, float]] = {}
         self._dimensions: set[int] = set()
         self._closest: tuple[float, dict[str, float]] | None = None
-        relation = model.statement.relation
+        relation = prepared.statement.relation
         self._has_gap = (
-            relation is not None and relation.op != "==" and not model.inlined.is_vector(model.goal.parts[0])
+            relation is not None and relation.op != "==" and not prepared.inlined.is_vector(prepared.goal.parts[0])
         )
 
     @property
     def points(self) -> int:
         """Draws may repeat, so they count for no more than the points that their ranges hold."""
-        model, room = self._model, math.inf if self._model.sequences or self._model.statement.has_vectors else 1.0
+        prepared, room = (
+            self._prepared,
+            math.inf if self._prepared.sequences or self._prepared.statement.has_vectors else 1.0,
+        )
         for name, (low, high) in self._ranges.items():
-            own = high - low + 1 if model.is_integer(name) else 1 if low == high else math.inf
+            own = high - low + 1 if prepared.is_integer(name) else 1 if low == high else math.inf
             room *= len(self._sizes[name]) if name in self._sizes else own if own > 0 else math.inf
         return int(min(room, sum(self._drawn.values())))
 
@@ -57,14 +60,14 @@ class Tally:
             return
         gap = abs(left - right) / (abs(left) + abs(right) or math.nan)  # 0 <= 0 is no near miss
         if math.isfinite(gap) and (self._closest is None or gap < self._closest[0]):
-            scalars = {name: float(placed[batch.spans[name][0]]) for name in self._model.scalars}
+            scalars = {name: float(placed[batch.spans[name][0]]) for name in self._prepared.scalars}
             self._closest = gap, {**batch.regime.sizes, **scalars}
             self._add_ranges(batch, {})
 
     def coverage(self) -> Coverage:
         gap, where = self._closest or (None, {})
-        names = [name for name in self._model.statement.variables if name in self._ranges]
+        names = [name for name in self._prepared.statement.variables if name in self._ranges]
         ranges = {name: self._ranges[name] for name in names if all(map(math.isfinite, self._ranges[name]))}
-        dimensions = tuple(sorted(self._dimensions)) if self._model.statement.has_vectors else ()
+        dimensions = tuple(sorted(self._dimensions)) if self._prepared.statement.has_vectors else ()
         where, sizes = {n: v for n, v in where.items() if math.isfinite(v)}, self._sizes.items()
         return Coverage(self.points, ranges, dimensions, gap, where, sizes={n: frozenset(each) for n, each in sizes})

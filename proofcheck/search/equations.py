@@ -10,12 +10,12 @@ from flint import ctx, fmpq
 
 from ..certify.evaluate import Evaluator, OutOfSteps, Result, Scope
 from ..certify.numbers import Real, Reals, Undecided, Undefined
-from ..language.points import Point, scalars
-from ..language.statement import Statement
-from ..language.terms import Apply, Item, Name, Over, Term
-from ..language.traverse import conjuncts
+from ..core.points import Point, scalars
+from ..core.statement import Statement
+from ..core.terms import Apply, Item, Name, Over, Term
+from ..core.traverse import conjuncts
 from ..meter import Meter
-from .examiner import WORK_PER_STEP
+from .candidate_checks import WORK_PER_STEP
 from .values import Path, middle
 
 BITS = 640
@@ -24,7 +24,7 @@ UNSOLVABLE = (Undefined, Undecided, OutOfSteps, OverflowError, ZeroDivisionError
 _STEPS = 500_000
 
 
-class _Reader(Evaluator):
+class _Tracing(Evaluator):
     """Notes which scalars, vectors and terms of sequences it reads."""
 
     def __init__(self, statement: Statement, point: Point) -> None:
@@ -52,7 +52,7 @@ class Equation:
         if any(isinstance(side, Apply) and side.op in ("norm", "sqrt") for side in sides):
             sides = tuple(map(_squared, sides))
         with ctx.workprec(BITS):
-            reader = _Reader(self.statement, point)
+            reader = _Tracing(self.statement, point)
             try:
                 difference = reader.difference(*(reader.value(side, self.scope) for side in sides))
             finally:

@@ -9,12 +9,12 @@ from fractions import Fraction
 import numpy as np
 
 from ..certify.judge import Outcome
+from ..core.signatures import RELATIONS
 from ..kernels.backends.base import Backend
 from ..kernels.layout import INADMISSIBLE_SCORE
-from ..kernels.prepare.model import Model
-from ..language.signatures import RELATIONS
+from ..kernels.prepare.prepared import Prepared
 from ..meter import MILLISECOND, Meter
-from .examiner import Examiner
+from .candidate_checks import CandidateChecks
 from .floats import Candidate, Floats
 from .nominate import NEAR_TIE, Nominator
 from .polish import polish
@@ -30,17 +30,17 @@ _SLOW_TO_CERTIFY = 100_000  # steps of the kernel
 
 
 class Explorer:
-    def __init__(self, model: Model, meter: Meter, backend: Backend, seed: int) -> None:
-        self.model, self.meter = model, meter
+    def __init__(self, prepared: Prepared, meter: Meter, backend: Backend, seed: int) -> None:
+        self.prepared, self.meter = prepared, meter
         self.rng = np.random.default_rng(seed)
-        self.sizes = Sizes(model, meter)
-        self.floats = Floats(model, self.sizes, meter, backend, self.rng)
-        self.examiner = Examiner(model.statement, meter)
-        self.repairer = Repairer(model.statement, model.sizes, meter)
-        self.nominator = Nominator(self.floats, self.examiner, self.repairer)
+        self.sizes = Sizes(prepared, meter)
+        self.floats = Floats(prepared, self.sizes, meter, backend, self.rng)
+        self.checks = CandidateChecks(prepared.statement, meter)
+        self.repairer = Repairer(prepared.statement, prepared.sizes, meter)
+        self.nominator = Nominator(self.floats, self.checks, self.repairer)
         self.breaking: list[Candidate] = []  # those that led to a certified counterexample
         self._false_alarms = 0
-        relation = model.statement.relation
+        relation = prepared.statement.relation
         self._ties_break = relation is None or 0 not in RELATIONS[relation.op]
 
     def explore(self, plan: Plan, work: float, *, grow: bool = False) -> float | None:
@@ -49,7 +49,7 @@ class Explorer:
             return None
         sweep = self.floats.sweep(batch, self.floats.points_for(batch, work / 5))
         best = self.floats.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
-        if (not self.model.equalities or self.floats.is_admissible(best)) and self.follow_up(best):
+        if (not self.prepared.equalities or self.floats.is_admissible(best)) and self.follow_up(best):
             return best.score
         if self.meter.affords("probes", 0.12 if batch.coordinates else 0.4):
             # The best point of a sweep is no sample of it, and one that is undefined in floats may be fine.
@@ -76,13 +76,13 @@ class Explorer:
             return
         sweep = self.floats.sweep(batch, min(points, self.floats.points_for(batch, most_work)))
         for number, score in zip(sweep.numbers, sweep.scores.tolist(), strict=True):
-            if score > -_BELOW_FLOATS and not self.examiner.witnesses:
+            if score > -_BELOW_FLOATS and not self.checks.witnesses:
                 with self.meter.allowing(_CERTIFYING, overdraft=True):
                     self._probe(self.floats.drawn(plan, batch, number, score))
 
     def follow_up(self, candidate: Candidate) -> bool:
         """Whether the candidate led to a counterexample."""
-        meter, known = self.meter, len(self.examiner.witnesses)
+        meter, known = self.meter, len(self.checks.witnesses)
         if candidate.score > NOISE:
             if known or meter.affords("false alarms", 0.4):
                 with meter.allowing(0 if known else _CERTIFYING):
@@ -91,17 +91,19 @@ class Explorer:
         elif candidate.score > -NEAR_TIE and meter.affords("ties", 0.15):
             with meter.charging("ties"), meter.allowing(20 * MILLISECOND + meter.spent / 20):
                 self._examine_tie(candidate)
-        elif self.examiner.example is None and candidate.score > INADMISSIBLE_SCORE and meter.affords("example", 0.3):
+        elif self.checks.example is None and candidate.score > INADMISSIBLE_SCORE and meter.affords("example", 0.3):
             with meter.charging("example"):
                 self.nominator.probe(candidate)
-        if len(self.examiner.witnesses) > known:
+        if len(self.checks.witnesses) > known:
             self.breaking.append(candidate)
-        return len(self.examiner.witnesses) > known
+        return len(self.checks.witnesses) > known
 
     def _shortened(self, candidate: Candidate) -> Candidate:
         """Exact arithmetic is a thousand times slower than the kernel, so it gets no longer a point than it must."""
-        while candidate.batch.steps_per_point > _SLOW_TO_CERTIFY and self.model.whole_sizes and not self.meter.is_spent:
-            sizes = {n: v - v // 2 if n in self.model.whole_sizes else v for n, v in candidate.plan.sizes.items()}
+        while (
+            candidate.batch.steps_per_point > _SLOW_TO_CERTIFY and self.prepared.whole_sizes and not self.meter.is_spent
+        ):
+            sizes = {n: v - v // 2 if n in self.prepared.whole_sizes else v for n, v in candidate.plan.sizes.items()}
             shorter = None if sizes == candidate.plan.sizes else self.floats.moved(candidate, sizes)
             if shorter is None or (shorter := self.floats.climbed(shorter, 10 * MILLISECOND)).score <= NOISE:
                 break
@@ -116,17 +118,17 @@ class Explorer:
                 self.floats.careful = self._false_alarms > 1  # which takes another compile
 
     def _examine_tie(self, candidate: Candidate) -> None:
-        if (self._ties_break or self.examiner.example is None) and self.nominator.snap(candidate):
+        if (self._ties_break or self.checks.example is None) and self.nominator.snap(candidate):
             return
         point = self.nominator.probe(candidate)
         if point is not None and candidate.score > -_BELOW_FLOATS and not self.repairer.is_needed:
-            polish(self.examiner, point, self.model.sizes)
+            polish(self.checks, point, self.prepared.sizes)
 
     def _probe(self, candidate: Candidate) -> None:
-        known = len(self.examiner.witnesses)
+        known = len(self.checks.witnesses)
         if candidate.batch.coordinates * 100 < 20 * MILLISECOND + self.meter.spent / 20:
             self.nominator.probe(candidate)
-        if len(self.examiner.witnesses) > known:
+        if len(self.checks.witnesses) > known:
             self.breaking.append(candidate)
 
     def _grow(self, candidate: Candidate, work: float) -> None:
@@ -145,7 +147,7 @@ class Explorer:
             setbacks, candidate = 0 if is_nearer else setbacks + 1, grown
 
     def _larger(self, sizes: Chosen) -> Iterator[Chosen]:
-        whole = [name for name in sizes if name in self.model.whole_sizes]
+        whole = [name for name in sizes if name in self.prepared.whole_sizes]
         largest = max((sizes[name] for name in whole), default=LONGEST)
         step = min(max(1, math.floor(largest * Fraction(3, 4))), LONGEST - largest)
         for group in [whole, *([name] for name in whole if len(whole) > 1)] if step > 0 else []:

@@ -12,8 +12,8 @@ import numpy as np
 from ..kernels.backends.base import LANES, Array, Backend
 from ..kernels.device import Device
 from ..kernels.kernel import Batch, Kernel, Sweep, TooLarge
-from ..kernels.layout import INADMISSIBLE_SCORE, Gene, Law, Row, Setting, Stage
-from ..kernels.prepare.model import Model
+from ..kernels.layout import INADMISSIBLE_SCORE, Gene, Row, Sampling, Setting, Stage
+from ..kernels.prepare.prepared import Prepared
 from ..meter import MILLISECOND, Meter
 from .ascent import Climb
 from .coverage import Tally
@@ -51,10 +51,12 @@ class Candidate:
 
 
 class Floats:
-    def __init__(self, model: Model, sizes: Sizes, meter: Meter, backend: Backend, rng: np.random.Generator) -> None:
-        self._model, self._sizes, self._meter, self._backend, self._rng = model, sizes, meter, backend, rng
+    def __init__(
+        self, prepared: Prepared, sizes: Sizes, meter: Meter, backend: Backend, rng: np.random.Generator
+    ) -> None:
+        self._prepared, self._sizes, self._meter, self._backend, self._rng = prepared, sizes, meter, backend, rng
         self._kernels: dict[tuple[int, bool], Kernel] = {}
-        self.tally = Tally(model)
+        self.tally = Tally(prepared)
         self.careful = False
         self.device: Device | None = None
         self.has_run = False
@@ -65,7 +67,7 @@ class Floats:
         key = (plan.regime.dimension, self.careful)
         self._meter.spend(_WORK_PER_BATCH)
         if key not in self._kernels:
-            self._kernels[key] = kernel = Kernel(self._model, key[0], self._backend, self.careful)
+            self._kernels[key] = kernel = Kernel(self._prepared, key[0], self._backend, self.careful)
             self._meter.spent += 10 * MILLISECOND + kernel.size * _WORK_PER_COMPILED_STEP
         try:
             batch = Batch(self._kernels[key], plan.regime, lengths)
@@ -115,10 +117,10 @@ class Floats:
         """The genes first, then the terms themselves."""
         best = start
         if start.drawn is not None:
-            best = self._genes_climbed(best, work / 2 if self._model.sequences else work, enough)
-        if start.drawn is None or self._model.sequences:
+            best = self._genes_climbed(best, work / 2 if self._prepared.sequences else work, enough)
+        if start.drawn is None or self._prepared.sequences:
             best = self._terms_climbed(best, work, enough)
-        for stiffness in _STIFFENINGS if self._model.equalities else ():
+        for stiffness in _STIFFENINGS if self._prepared.equalities else ():
             if best.score < -VISIBLE or self.is_admissible(best):
                 break
             best.batch.settings[Setting.STIFFNESS] = stiffness
@@ -131,7 +133,9 @@ class Floats:
         batch, drawn = start.batch, start.drawn
         assert drawn is not None
         keys = {row + Gene.KEY - batch.layout.drawn_row for row in batch.layout.gene_rows.values()}
-        moving = np.array([k for k, law in enumerate(batch.laws) if law.law != Law.FIXED and k not in keys], np.intp)
+        moving = np.array(
+            [k for k, law in enumerate(batch.laws) if law.law != Sampling.FIXED and k not in keys], np.intp
+        )
         scale = _scale(abs(drawn), start.plan.by_ratios)
         climb = Climb(partial(self.scores, batch, Stage.EXPRESS), drawn, moving, scale, enough)
         self._run(climb, len(moving), work)

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..certify.judge import Judgement, Outcome
+from ..core.points import Point
 from ..kernels.backends.base import Array
 from ..kernels.layout import Stage
-from ..language.points import Point
-from .examiner import Examiner
+from .candidate_checks import CandidateChecks
 from .floats import Candidate, Floats
 from .repair import Repairer
 from .rounding import Rounding, exact_point, rounded, to_digits, to_fraction, to_grid, to_surd, unrounded
@@ -26,15 +26,15 @@ _SHORT = 64  # numbers; longer points are not worth continued fractions
 
 
 class Nominator:
-    def __init__(self, floats: Floats, examiner: Examiner, repairer: Repairer) -> None:
-        self._floats, self._examiner, self._repairer = floats, examiner, repairer
+    def __init__(self, floats: Floats, checks: CandidateChecks, repairer: Repairer) -> None:
+        self._floats, self._checks, self._repairer = floats, checks, repairer
 
     def _point(self, candidate: Candidate, placed: Array, rounding: Rounding) -> Point:
-        self._examiner.meter.spend(20 + len(placed) * _WORK_PER_ROUNDED_NUMBER)
+        self._checks.meter.spend(20 + len(placed) * _WORK_PER_ROUNDED_NUMBER)
         return exact_point(candidate, rounded(candidate, placed, rounding))
 
     def _judged(self, point: Point, thorough: bool = True) -> Judgement:
-        return self._examiner.judge(self._repairer.repaired(point), thorough=thorough)
+        return self._checks.judge(self._repairer.repaired(point), thorough=thorough)
 
     def certify(self, candidate: Candidate) -> Outcome:
         """HOLDS means that the floats were wrong."""
@@ -62,7 +62,7 @@ class Nominator:
         """The roundings that keep most of the violation. The kernel cannot tell that of one that needs repair."""
         tries = 0
         for rounding in _LADDER[1::2] if self._repairer.is_needed else _LADDER:
-            self._examiner.meter.spend(20 + len(placed) * _WORK_PER_ROUNDED_NUMBER)
+            self._checks.meter.spend(20 + len(placed) * _WORK_PER_ROUNDED_NUMBER)
             numbers = rounded(candidate, placed, rounding)
             if self._repairer.is_needed:
                 yield exact_point(candidate, numbers)
@@ -85,10 +85,10 @@ class Nominator:
     def probe(self, candidate: Candidate) -> Point | None:
         """Judge the point whatever the floats say, for they overflow and cancel. Gives it if the claim holds there."""
         tries = [(0.0, to_digits(2)), (0.0, unrounded), (1e-6, unrounded)]
-        for inset, rounding in tries if self._examiner.example is None or self._repairer.is_needed else tries[1:]:
+        for inset, rounding in tries if self._checks.example is None or self._repairer.is_needed else tries[1:]:
             point = self._point(candidate, candidate.placed(inset), rounding)
             point = self._repairer.repaired(point)
-            outcome = self._examiner.judge(point, thorough=False).outcome
+            outcome = self._checks.judge(point, thorough=False).outcome
             if outcome != Outcome.INADMISSIBLE:
                 return point if outcome == Outcome.HOLDS else None
         return None

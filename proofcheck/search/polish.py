@@ -6,8 +6,8 @@ from collections.abc import Container
 from fractions import Fraction
 
 from ..certify.judge import Outcome
-from ..language.points import Point
-from .examiner import Examiner
+from ..core.points import Point
+from .candidate_checks import CandidateChecks
 from .values import at, changed, paths, significant
 
 _MOST_NUMBERS = 12
@@ -16,20 +16,20 @@ _ROUNDS = 25
 _DIGITS = 70
 
 
-def polish(examiner: Examiner, point: Point, fixed: Container[str]) -> None:
+def polish(checks: CandidateChecks, point: Point, fixed: Container[str]) -> None:
     """Coordinate search with parabolic steps. The examiner keeps any counterexample that it meets."""
     steps = {
         path: _FIRST_STEP * (abs(x) or 1) for path in paths(point, fixed) if type(x := at(point, path)) is Fraction
     }
 
     def gap(moved: Point) -> Fraction | None:
-        found = examiner.judge(moved, thorough=False)
+        found = checks.judge(moved, thorough=False)
         return Fraction(found.gap) if found.outcome == Outcome.HOLDS else None
 
     best = gap(point)
     for _ in range(_ROUNDS if len(steps) <= _MOST_NUMBERS else 0):
         for path, step in steps.items():
-            if not best or examiner.witnesses:
+            if not best or checks.witnesses:
                 return
             x = at(point, path)
             gaps = {x: best} | {y: gap(changed(point, path, y)) for y in (x - step, x + step)}

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ..kernels.layout import Law, Mode, Pattern
-from ..kernels.prepare.model import Model
+from ..kernels.layout import Mode, Pattern, Sampling
+from ..kernels.prepare.prepared import Prepared
 from ..kernels.regime import NORMAL, Draw, Regime, Shape, fixed
 from .sizes import LONGEST, Chosen, Sizes
 
@@ -22,7 +22,7 @@ _SOFTNESS = (0.0, 0.0, 0.0, 1.0, 1e-3, 1e3)
 
 
 def _log(centre: float, spread: float, common: float = 0.0, snap: float = 0.0) -> Draw:
-    return Draw(Law.LOG, centre, spread, common, snap)
+    return Draw(Sampling.LOG, centre, spread, common, snap)
 
 
 @dataclass(frozen=True)
@@ -34,14 +34,14 @@ class Style:
 
 
 MODERATE = Style(_log(0, 1.2, snap=0.4))
-EVEN = Style(Draw(Law.UNIFORM, 0, 1.15), Mode.EVEN)  # a little past the ends, which puts some points on them
+EVEN = Style(Draw(Sampling.UNIFORM, 0, 1.15), Mode.EVEN)  # a little past the ends, which puts some points on them
 ON_THE_BOUNDS = Style(_log(-1.4, 1.5, snap=1))
 WIDE = Style(_log(0, 3))
 STYLES = (
     MODERATE,
     EVEN,
     WIDE,
-    Style(Draw(Law.NORMAL, 0, 2), Mode.CLAMPED),
+    Style(Draw(Sampling.NORMAL, 0, 2), Mode.CLAMPED),
     ON_THE_BOUNDS,
     Style(_log(0, 12)),
     Style(_log(0, 1, common=8)),
@@ -63,7 +63,7 @@ def families(length: int, scale: Draw) -> tuple[Shape, ...]:
         steady,
         steady._replace(rate=rate),
         steady._replace(power=NORMAL),
-        steady._replace(rate=rate, power=NORMAL, end_power=Draw(Law.NORMAL, 0, 0.5)),
+        steady._replace(rate=rate, power=NORMAL, end_power=Draw(Sampling.NORMAL, 0, 0.5)),
         steady._replace(pattern=Pattern.SWITCH, cut=cut, switched=_log(0, 2)),
         steady._replace(pattern=Pattern.SWITCH, cut=cut, switched=NORMAL, rate=rate),
         steady._replace(pattern=Pattern.PERIODIC, switched=NORMAL),
@@ -94,28 +94,28 @@ def offset_at(level: int) -> int:
     return min(LONGEST, round(_EXACT_LEVELS * 2 ** ((level - _EXACT_LEVELS) / _LEVELS_PER_DOUBLING)))
 
 
-def plain_plan(model: Model, sizes: Chosen, style: Style, dimension: int = 1, seed: int = 0) -> Plan:
+def plain_plan(prepared: Prepared, sizes: Chosen, style: Style, dimension: int = 1, seed: int = 0) -> Plan:
     shape = Shape(Pattern.STEADY, style.draw, noise=_log(-0.5, 1), usual=NORMAL, grid=style.draw.snap == 1)
     regime = Regime(
         {name: float(value) for name, value in sizes.items()},
         dimension,
-        dict.fromkeys(model.singles, style.draw),
-        dict.fromkeys(model.sequences, shape),
-        dict.fromkeys([*model.singles, *model.sequences], style.mode),
+        dict.fromkeys(prepared.singles, style.draw),
+        dict.fromkeys(prepared.sequences, shape),
+        dict.fromkeys([*prepared.singles, *prepared.sequences], style.mode),
         seed=seed,
     )
     return Plan(sizes, regime)
 
 
-def draw_plan(choose: Choose, model: Model, sizes: Sizes, dimensions: Sequence[int], seed: int) -> Plan | None:
+def draw_plan(choose: Choose, prepared: Prepared, sizes: Sizes, dimensions: Sequence[int], seed: int) -> Plan | None:
     """None if the sizes that were drawn are not admissible. They come last, where Hypothesis starts to steer."""
     usual = _USUAL_STYLES[choose(len(_USUAL_STYLES) - 1)]
     # Most names keep the usual style: with many names, independent choices would hardly ever be mild together.
-    names = [*model.singles, *model.sequences]
+    names = [*prepared.singles, *prepared.sequences]
     styles = {name: STYLES[k] if (k := choose(2 * len(STYLES)) - len(STYLES) - 1) >= 0 else usual for name in names}
-    family = {name: choose(_FAMILIES - 1) for name in model.sequences}
+    family = {name: choose(_FAMILIES - 1) for name in prepared.sequences}
     softness, by_ratios = _SOFTNESS[choose(len(_SOFTNESS) - 1)], choose(2) == 2
-    dimension = dimensions[choose(_DIMENSION_CHOICES - 1) % len(dimensions)] if model.statement.has_vectors else 1
+    dimension = dimensions[choose(_DIMENSION_CHOICES - 1) % len(dimensions)] if prepared.statement.has_vectors else 1
     offsets = {}
     for name in sizes.names:
         from_above, top_level = choose(5) == 5, _TOP_LEVELS[choose(len(_TOP_LEVELS) - 1)]
@@ -128,8 +128,8 @@ def draw_plan(choose: Choose, model: Model, sizes: Sizes, dimensions: Sequence[i
     regime = Regime(
         {name: float(value) for name, value in chosen.items()},
         dimension,
-        {name: styles[name].draw for name in model.singles},
-        {name: families(lengths[name], styles[name].draw)[family[name]] for name in model.sequences},
+        {name: styles[name].draw for name in prepared.singles},
+        {name: families(lengths[name], styles[name].draw)[family[name]] for name in prepared.sequences},
         {name: style.mode for name, style in styles.items()},
         softness,
         seed,
@@ -137,20 +137,20 @@ def draw_plan(choose: Choose, model: Model, sizes: Sizes, dimensions: Sequence[i
     return Plan(chosen, regime, by_ratios)
 
 
-def free_integers(model: Model) -> list[str]:
+def free_integers(prepared: Prepared) -> list[str]:
     """Those that vary within a batch, and that no equation fixes."""
-    pinned = {each.name for each in model.placements if any(bound.side is None for bound in each.bounds)}
-    return [name for name in model.scalars if model.is_integer(name) and name not in pinned]
+    pinned = {each.name for each in prepared.placements if any(bound.side is None for bound in each.bounds)}
+    return [name for name in prepared.scalars if prepared.is_integer(name) and name not in pinned]
 
 
-def counting_plan(model: Model, sizes: Chosen, points: int, seed: int) -> tuple[Plan, int]:
+def counting_plan(prepared: Prepared, sizes: Chosen, points: int, seed: int) -> tuple[Plan, int]:
     """A plan whose points count through all small values of the integers, and how many points that takes."""
-    names = free_integers(model)
+    names = free_integers(prepared)
     radix = max(2, int(points ** (1 / len(names))))
-    bounded = {each.name for each in model.placements if each.bounds}
-    plan = plain_plan(model, sizes, MODERATE, seed=seed)
+    bounded = {each.name for each in prepared.placements if each.bounds}
+    plan = plain_plan(prepared, sizes, MODERATE, seed=seed)
     digits = {
-        name: Draw(Law.DIGIT, 0 if name in bounded else -(radix // 2), radix, float(radix) ** place, 1)
+        name: Draw(Sampling.DIGIT, 0 if name in bounded else -(radix // 2), radix, float(radix) ** place, 1)
         for place, name in enumerate(names)
     }
     regime = replace(plan.regime, draws={**plan.regime.draws, **digits})

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from flint import fmpq
 
+from ..core.points import Point
+from ..core.statement import Statement
+from ..core.terms import Name, Term
+from ..core.traverse import substitute
 from ..kernels.prepare.bounds import solve
-from ..language.points import Point
-from ..language.statement import Statement
-from ..language.terms import Name, Term
-from ..language.traverse import substitute
 from ..meter import Meter
 from .equations import UNSOLVABLE, Equation, closed_value, equations, has_equality
 from .roots import NEGLIGIBLE, fitted, nearest_root, newton

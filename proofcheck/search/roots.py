@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
-from ..language.points import Point, Scalar
-from ..language.terms import Apply
+from ..core.points import Point, Scalar
+from ..core.terms import Apply
 from .equations import UNSOLVABLE
 from .values import Path, as_quotient, at, changed, middle, significant, simplest_near
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from ..core.points import Point, Scalar, Value
 from ..kernels.backends.base import Array
-from ..language.points import Point, Scalar, Value
 from .floats import Candidate
 from .values import significant, simplest_near, surd_near
 
@@ -45,16 +45,16 @@ def unrounded(x: Fraction, _: Fraction) -> Fraction:
 def exact_point(candidate: Candidate, numbers: Sequence[Scalar]) -> Point:
     """Puts the numbers, which are in the kernel's order, under their names."""
     layout = candidate.batch.layout
-    model = layout.model
+    prepared = layout.prepared
     point: dict[str, Value] = dict(candidate.plan.sizes)
     for name, (first, count) in candidate.batch.spans.items():
         terms: Sequence[Any] = numbers[first : first + count]
-        if model.is_integer(name):
+        if prepared.is_integer(name):
             terms = [round(each) for each in terms]
-        if name in model.inlined.vectors:
+        if name in prepared.inlined.vectors:
             terms = [tuple(terms[k : k + layout.dimension]) for k in range(0, count, layout.dimension)]
-        point[name] = tuple(terms) if name in model.sequences else terms[0]
-    return {name: point[name] for name in model.statement.variables}
+        point[name] = tuple(terms) if name in prepared.sequences else terms[0]
+    return {name: point[name] for name in prepared.statement.variables}
 
 
 def rounded(candidate: Candidate, placed: Array, rounding: Rounding) -> list[Scalar]:
@@ -65,7 +65,7 @@ def rounded(candidate: Candidate, placed: Array, rounding: Rounding) -> list[Sca
 def _rounded(candidate: Candidate, placed: Array, rounding: Rounding) -> Iterator[Scalar]:
     for name, (first, count) in candidate.batch.spans.items():
         terms = placed[first : first + count]
-        if candidate.batch.layout.model.is_integer(name):
+        if candidate.batch.layout.prepared.is_integer(name):
             yield from map(Fraction, terms.round().tolist())
             continue
         largest = Fraction(float(abs(terms).max(initial=0)))

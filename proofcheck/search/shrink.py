@@ -8,10 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..certify.judge import Outcome
+from ..certify.judge import Counterexample, Outcome
+from ..core.points import Point, scalars
 from ..kernels.layout import Stage
-from ..language.points import Point, scalars
-from ..language.verdicts import Counterexample
 from ..meter import MILLISECOND
 from .explorer import NOISE, Explorer
 from .floats import VISIBLE, Candidate
@@ -29,7 +28,7 @@ _FRESH_STARTS = 6
 class Shrinker:
     def __init__(self, explorer: Explorer) -> None:
         self._explorer, self._floats, self._meter = explorer, explorer.floats, explorer.meter
-        self._examiner, self._model = explorer.examiner, explorer.model
+        self._checks, self._prepared = explorer.checks, explorer.prepared
 
     def run(self, work: float) -> tuple[Counterexample, Counterexample]:
         """The simplest and the worst."""
@@ -44,13 +43,13 @@ class Shrinker:
             start, visible = self._simplest()
 
             def breaks(point: Point) -> bool:
-                found = self._examiner.judge(point)
+                found = self._checks.judge(point)
                 return found.outcome == Outcome.BREAKS and found.gap >= visible
 
-            Simplifier(start.point, self._model.sizes, breaks, self._explorer.repairer).run()
+            Simplifier(start.point, self._prepared.sizes, breaks, self._explorer.repairer).run()
         simplest = self._simplest()[0]
-        largest = max(each.violation for each in self._examiner.witnesses)
-        severe = [each for each in self._examiner.witnesses if each.violation >= 0.98 * largest]
+        largest = max(each.violation for each in self._checks.witnesses)
+        severe = [each for each in self._checks.witnesses if each.violation >= 0.98 * largest]
         worst = min(severe, key=lambda each: total_awkwardness(each.point))
         return simplest, worst if worst.violation > 1.1 * simplest.violation else simplest
 
@@ -59,12 +58,12 @@ class Shrinker:
 
         def bulk(witness: Counterexample) -> tuple[bool, int, Fraction]:
             numbers = sum(1 for value in witness.point.values() for _ in scalars(value))
-            sizes = {name: witness.point[name] for name in self._model.whole_sizes}
+            sizes = {name: witness.point[name] for name in self._prepared.whole_sizes}
             return not is_rational(witness.point), numbers, _extent(sizes)  # type: ignore[arg-type]
 
-        bulks = [bulk(each) for each in self._examiner.witnesses]
+        bulks = [bulk(each) for each in self._checks.witnesses]
         least = min(bulks)
-        smallest = [each for each, own in zip(self._examiner.witnesses, bulks, strict=True) if own == least]
+        smallest = [each for each, own in zip(self._checks.witnesses, bulks, strict=True) if own == least]
         visible = min(VISIBLE / 2, max(each.violation for each in smallest) / 4)
         plainest = min(
             (each for each in smallest if each.violation >= visible), key=lambda w: total_awkwardness(w.point)
@@ -109,16 +108,16 @@ class Shrinker:
         for group in self._groups():
             low, high = 0, int(min(candidate.plan.sizes[name] for name in group))
             while high - low > 1:
-                middle, known = (low + high) // 2, len(self._examiner.witnesses)
+                middle, known = (low + high) // 2, len(self._checks.witnesses)
                 if moved := self._floats.moved(candidate, _lowered(candidate.plan.sizes, group, high - middle)):
                     self._explorer.nominator.probe(moved)
-                if moved and len(self._examiner.witnesses) > known:
+                if moved and len(self._checks.witnesses) > known:
                     candidate, high = moved, middle
                 else:
                     low = middle
 
     def _groups(self) -> list[list[str]]:
-        whole = [name for name in self._model.sizes if name in self._model.whole_sizes]
+        whole = [name for name in self._prepared.sizes if name in self._prepared.whole_sizes]
         return [*([whole] if len(whole) > 1 else []), *([name] for name in whole)]
 
     def _starts(self, old: Candidate, sizes: Chosen, dimension: int) -> Iterator[Candidate]:
@@ -127,7 +126,7 @@ class Shrinker:
         yield moved
         yield replace(moved, plan=replace(moved.plan, by_ratios=not moved.plan.by_ratios), drawn=None)
         for style in (MODERATE, EVEN, WIDE) if 0 < moved.batch.coordinates <= _MOST_PLAIN_NUMBERS else ():
-            plan = plain_plan(self._model, sizes, style, dimension)
+            plan = plain_plan(self._prepared, sizes, style, dimension)
             if batch := self._floats.batch(plan):
                 sweep = self._floats.sweep(batch, self._floats.points_for(batch, MILLISECOND))
                 yield self._floats.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
@@ -141,7 +140,7 @@ class Shrinker:
             scores = self._floats.scores(like.batch, Stage.EVALUATE, floats[picks])
             breaking = np.flatnonzero(scores > max(0, min(VISIBLE, like.score) / 2))
             for k in breaking[costs[picks[:, breaking]].sum(axis=0).argsort(kind="stable")[:_FRESH_STARTS]]:
-                if self._examiner.judge(exact_point(like, [PLAIN[each] for each in picks[:, k]])).counterexample:
+                if self._checks.judge(exact_point(like, [PLAIN[each] for each in picks[:, k]])).counterexample:
                     break
 
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import partial
 from itertools import permutations, product
 
-from ..language.points import Point, Scalar, Value, scalars
-from ..language.terms import Term
+from ..core.points import Point, Scalar, Value, scalars
+from ..core.terms import Term
 from .repair import Repairer
 from .values import PLAIN, Path, at, awkwardness, changed, is_rational, mapped, paths, significant, simplest_near
 

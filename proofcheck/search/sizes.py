@@ -10,12 +10,12 @@ from itertools import count, product
 
 from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
+from ..core.definitions import reachable
+from ..core.signatures import RELATIONS
+from ..core.terms import Apply, Name, Term
+from ..core.traverse import conjuncts
 from ..kernels.prepare.bounds import BRANCH, solve
-from ..kernels.prepare.model import Model
-from ..language.definitions import reachable
-from ..language.signatures import RELATIONS
-from ..language.terms import Apply, Name, Term
-from ..language.traverse import conjuncts
+from ..kernels.prepare.prepared import Prepared
 from ..meter import Meter
 from .values import middle
 
@@ -27,10 +27,10 @@ _FAILURES = (Undefined, Undecided, OutOfSteps, OverflowError, RecursionError)
 
 
 class Sizes:
-    def __init__(self, model: Model, meter: Meter) -> None:
-        self.names = model.sizes
-        self.whole = [name for name in model.sizes if name in model.whole_sizes]
-        self._model, self._statement, self._meter = model, model.statement, meter
+    def __init__(self, prepared: Prepared, meter: Meter) -> None:
+        self.names = prepared.sizes
+        self.whole = [name for name in prepared.sizes if name in prepared.whole_sizes]
+        self._prepared, self._statement, self._meter = prepared, prepared.statement, meter
         self._own: dict[str, list[Term]] = {name: [] for name in self.names}
         for condition in (part for each in self._statement.hypotheses for part in conjuncts(each)):
             if (inputs := self._inputs(condition)) and inputs <= set(self.names):
@@ -96,7 +96,7 @@ class Sizes:
         return chosen
 
     def _near(self, name: str, offset: int, low: Fraction | None, high: Fraction | None) -> Iterator[int | Fraction]:
-        if name not in self._model.whole_sizes:
+        if name not in self._prepared.whole_sizes:
             yield from _real_near(offset, low, high)
             return
         if offset < 0 and high is None:
@@ -112,7 +112,7 @@ class Sizes:
         yield from (self.typed(name, start + step * k) for k in range(_NEARBY))
 
     def typed(self, name: str, value: int) -> int | Fraction:
-        return value if self._model.is_integer(name) else Fraction(value)
+        return value if self._prepared.is_integer(name) else Fraction(value)
 
     def lengths(self, chosen: Chosen) -> dict[str, int] | None:
         lengths = {name: each.length for name, each in self._statement.variables.items() if each.length is not None}

@@ -13,14 +13,14 @@ from fractions import Fraction
 from itertools import chain
 
 from ..certify.judge import Outcome
-from ..language.conventions import COUNTERS, letter_of
-from ..language.definitions import reachable
-from ..language.points import Drawn, Point, Table, Value
-from ..language.signatures import Kind
-from ..language.terms import Over
-from ..language.traverse import is_counted_by, subterms
+from ..core.definitions import reachable
+from ..core.points import Drawn, Point, Table, Value
+from ..core.signatures import Kind
+from ..core.terms import Over
+from ..core.traverse import is_counted_by, subterms
 from ..meter import MILLISECOND
-from .examiner import Examiner
+from ..syntax.conventions import COUNTERS, letter_of
+from .candidate_checks import CandidateChecks
 from .repair import Repairer
 from .sizes import Chosen, Sizes
 from .values import Path, at, changed
@@ -51,13 +51,13 @@ class _Unclear(Exception):
 
 
 class Slivers:
-    def __init__(self, examiner: Examiner, sizes: Sizes, drawn: Callable[[Chosen], Iterable[Point]]) -> None:
+    def __init__(self, checks: CandidateChecks, sizes: Sizes, drawn: Callable[[Chosen], Iterable[Point]]) -> None:
         """`drawn` gives points of these sizes that are likely to meet the hypotheses."""
-        self._examiner, self._sizes, self._drawn = examiner, sizes, drawn
-        self._statement, self._meter = examiner.statement, examiner.meter
+        self._checks, self._sizes, self._drawn = checks, sizes, drawn
+        self._statement, self._meter = checks.statement, checks.meter
         self._repairer = Repairer(self._statement, sizes.names, self._meter) if self._statement.is_plain else None
         self._so_far = ""  # what stands if the work runs out
-        self._has_loss = examiner.undefined is not None
+        self._has_loss = checks.undefined is not None
 
     def reason(self, example: Point, samples: Callable[[], Sequence[Point]]) -> str:
         """Empty unless only a sliver is left. At `example` both sides are defined."""
@@ -86,7 +86,7 @@ class Slivers:
 
     def _look(self, point: Point) -> _Loss | bool:
         """True if all is defined there, and False if a hypothesis is false."""
-        found = self._examiner.judge(point, thorough=False)
+        found = self._checks.judge(point, thorough=False)
         if found.outcome == Outcome.UNDECIDED:
             raise _Unclear
         if found.outcome in _DEFINED or not found.reason:
@@ -173,7 +173,7 @@ class Slivers:
         return loss
 
     def _long(self, name: str, example: Point) -> list[int]:
-        undefined = self._examiner.undefined
+        undefined = self._checks.undefined
         seen = max(2 * _size(example[name]) + 1, _size(undefined[0][name]) if undefined else 0)
         return [each * (1 + seen // 65) for each in _LONG]
 

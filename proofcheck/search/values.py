@@ -10,8 +10,8 @@ from typing import Any
 from flint import fmpq
 
 from ..certify.numbers import Real, enclose
-from ..language.points import Point, Scalar, Table, Value, scalars, written
-from ..language.terms import Apply, Number, Term
+from ..core.points import Point, Scalar, Table, Value, scalars, written
+from ..core.terms import Apply, Number, Term
 
 Path = tuple[Any, ...]  # a name, then a position in a sequence and a coordinate, as far as they apply
 

@@ -7,8 +7,8 @@ from typing import Any
 from ..api import check
 from ..audit.results import Audit
 from ..audit.subjects import Target
-from ..language.verdicts import Verdict
 from ..report.terminal import described
+from ..verdicts import Verdict
 
 __all__ = ["assert_not_refuted", "assert_proved"]
 

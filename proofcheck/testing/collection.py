@@ -17,16 +17,16 @@ from ..audit.lock import NAME
 from ..audit.options import Options
 from ..audit.parts import Part, flattened
 from ..audit.pool import local_pool
+from ..audit.proof_status import Standing
 from ..audit.records import Records
 from ..audit.results import Result
 from ..audit.run import result_of
-from ..audit.standing import Standing
 from ..audit.subjects import gather
-from ..language.errors import BadInput
-from ..language.verdicts import Verdict
+from ..errors import BadInput
 from ..read.paths import claim_files
 from ..report.evidence import printable
 from ..report.terminal import described
+from ..verdicts import Verdict
 
 
 class Claims:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...language.errors import BadInput
+from ...errors import BadInput
 from ..program import Program
 from .base import Array, Run
 from .cuda_text import source

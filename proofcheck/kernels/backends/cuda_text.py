@@ -10,17 +10,17 @@ import struct
 
 import numpy as np
 
-from ..program import Loop, Procedure, Program, Step, Type, Value
+from ..program import DType, Instruction, Loop, Procedure, Program, Value
 
-_TYPES = {Type.F64: "double", Type.F32: "float", Type.I64: "i64", Type.I32: "u32", Type.BOOL: "bool"}
+_TYPES = {DType.F64: "double", DType.F32: "float", DType.I64: "i64", DType.I32: "u32", DType.BOOL: "bool"}
 _INFIX = {
     "add": "+", "sub": "-", "mul": "*", "div": "/", "lt": "<", "le": "<=", "eq": "==",
     "and": "&", "or": "|", "xor": "^", "shl": "<<", "shr": ">>",
 }  # fmt: skip
 _FUNCTIONS = {"abs": "fabs", "round": "rint"}
 _BITCASTS = {
-    Type.F64: "__longlong_as_double", Type.I64: "__double_as_longlong",
-    Type.F32: "__uint_as_float", Type.I32: "__float_as_uint",
+    DType.F64: "__longlong_as_double", DType.I64: "__double_as_longlong",
+    DType.F32: "__uint_as_float", DType.I32: "__float_as_uint",
 }  # fmt: skip
 _PARAMETERS = "const double* __restrict__ settings, double* __restrict__ memory, i64 pitch, i64* cells, u32 lane"
 _PRELUDE = "typedef long long i64;\ntypedef unsigned long long u64;\ntypedef unsigned int u32;"
@@ -43,7 +43,7 @@ def _procedure(procedure: Procedure) -> list[str]:
     return [head, *_body(procedure.body), "}"]
 
 
-def _body(body: list[Step | Loop]) -> list[str]:
+def _body(body: list[Instruction | Loop]) -> list[str]:
     return [line for step in body for line in (_loop(step) if isinstance(step, Loop) else [_statement(step)])]
 
 
@@ -71,10 +71,10 @@ def _operand(value: Value) -> str:
         return f"({_TYPES[value.type]}){literal}LL"
     if not math.isfinite(literal):
         return f"({_TYPES[value.type]})__longlong_as_double({struct.unpack('q', struct.pack('d', literal))[0]}LL)"
-    return f"({literal!r})" if value.type == Type.F64 else f"({float(np.float32(literal))!r}f)"
+    return f"({literal!r})" if value.type == DType.F64 else f"({float(np.float32(literal))!r}f)"
 
 
-def _statement(step: Step) -> str:
+def _statement(step: Instruction) -> str:
     operands = [_operand(each) for each in step.operands]
     if step.result is not None:
         return f"{_declared(step.result)} = {_expression(step, step.result.type, operands)};"
@@ -89,7 +89,7 @@ def _place(op: str, index: str) -> str:
     return f"{'settings' if op == 'setting' else 'cells'}[{index}]"
 
 
-def _expression(step: Step, type: Type, operands: list[str]) -> str:
+def _expression(step: Instruction, type: DType, operands: list[str]) -> str:
     match step.op:
         case "lane":
             return "lane"
@@ -103,8 +103,8 @@ def _expression(step: Step, type: Type, operands: list[str]) -> str:
             return "{} ? {} : {}".format(*operands)
         case "neg":
             return f"-{operands[0]}"
-        case op if op in _INFIX and type == Type.I64:  # unsigned, for wrapping around and for shifting zeros in
+        case op if op in _INFIX and type == DType.I64:  # unsigned, for wrapping around and for shifting zeros in
             return f"(i64)((u64){operands[0]} {_INFIX[op]} (u64){operands[1]})"
         case op if op in _INFIX:
             return f"{operands[0]} {_INFIX[op]} {operands[1]}"
-    return f"{_FUNCTIONS.get(step.op, step.op)}{'f' if type == Type.F32 else ''}({', '.join(operands)})"
+    return f"{_FUNCTIONS.get(step.op, step.op)}{'f' if type == DType.F32 else ''}({', '.join(operands)})"

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..program import Loop, Procedure, Step, Type, Value
+from ..program import DType, Instruction, Loop, Procedure, Value
 
 PARAMETERS = "ptr noalias %settings, ptr noalias %memory, i64 %pitch, ptr noalias %cells, i32 %lane"
 _ARGUMENTS = "ptr %settings, ptr %memory, i64 %pitch, ptr %cells, i32 %lane"
-_TYPES = {Type.F64: "double", Type.F32: "float", Type.I64: "i64", Type.I32: "i32", Type.BOOL: "i1"}
+_TYPES = {DType.F64: "double", DType.F32: "float", DType.I64: "i64", DType.I32: "i32", DType.BOOL: "i1"}
 _ON_FLOATS = {
     "add": "fadd contract", "sub": "fsub contract", "mul": "fmul contract", "div": "fdiv",
     "lt": "fcmp olt", "le": "fcmp ole", "eq": "fcmp oeq",
@@ -19,9 +19,9 @@ _ON_FLOATS = {
 _ON_INTEGERS = {"shr": "lshr", "lt": "icmp slt", "le": "icmp sle", "eq": "icmp eq"}
 _INTRINSICS = {"abs": "fabs", "round": "nearbyint", "fma": "fmuladd"}
 _CONVERSIONS = {
-    (Type.F32, Type.F64): "fpext", (Type.I64, Type.I32): "trunc", (Type.BOOL, Type.I64): "zext",
-    **{(whole, real): "sitofp" for whole in (Type.I32, Type.I64) for real in (Type.F32, Type.F64)},
-    **{(Type.F64, whole): "fptosi" for whole in (Type.I32, Type.I64)},
+    (DType.F32, DType.F64): "fpext", (DType.I64, DType.I32): "trunc", (DType.BOOL, DType.I64): "zext",
+    **{(whole, real): "sitofp" for whole in (DType.I32, DType.I64) for real in (DType.F32, DType.F64)},
+    **{(DType.F64, whole): "fptosi" for whole in (DType.I32, DType.I64)},
 }  # fmt: skip
 # Without these LLVM splits 512-bit vectors in two on processors that have them.
 ATTRIBUTES = 'nounwind "prefer-vector-width"="512" "min-legal-vector-width"="1024"'
@@ -61,7 +61,7 @@ class Printer:
         self._lines.append(f"{name} = {instruction}")
         return name
 
-    def _type(self, type: Type, varying: bool) -> str:
+    def _type(self, type: DType, varying: bool) -> str:
         return f"<{self._width} x {_TYPES[type]}>" if varying and self._width > 1 else _TYPES[type]
 
     def _operand(self, value: Value, varying: bool = False) -> str:
@@ -71,7 +71,7 @@ class Printer:
             return f"splat ({_TYPES[value.type]} {literal})" if spread else literal
         return self._spread(f"%v{value.number}", value.type) if spread else f"%v{value.number}"
 
-    def _spread(self, name: str, type: Type) -> str:
+    def _spread(self, name: str, type: DType) -> str:
         vector = self._type(type, True)
         first = self._emit(f"insertelement {vector} poison, {_TYPES[type]} {name}, i32 0")
         return self._emit(f"shufflevector {vector} {first}, {vector} poison, <{self._width} x i32> zeroinitializer")
@@ -79,7 +79,7 @@ class Printer:
     def _typed(self, value: Value, varying: bool = False) -> str:
         return f"{self._type(value.type, varying or value.varying)} {self._operand(value, varying)}"
 
-    def _body(self, body: list[Step | Loop]) -> None:
+    def _body(self, body: list[Instruction | Loop]) -> None:
         for step in body:
             if isinstance(step, Loop):
                 self._loop(step)
@@ -113,13 +113,13 @@ class Printer:
             self._emit(phi, f"%v{each.final.number}")
         self._lines[header:header] = [] if loop.is_branch else phis
 
-    def _address(self, step: Step) -> str:
+    def _address(self, step: Instruction) -> str:
         index = self._operand(step.operands[0])
         if step.op in ("load", "store"):
             return self._emit(f"getelementptr double, ptr %memory, i64 {self._emit(f'mul i64 {index}, %pitch')}")
         return self._emit(f"getelementptr i64, ptr {'%settings' if step.op == 'setting' else '%cells'}, i64 {index}")
 
-    def _effect(self, step: Step) -> None:
+    def _effect(self, step: Instruction) -> None:
         if step.op == "call":
             address = self._addresses.get(step.callee)
             callee = f"inttoptr (i64 {address} to ptr)" if address else f"@pc_{step.callee}"
@@ -128,7 +128,7 @@ class Printer:
             value = self._typed(step.operands[1], step.op == "store")
             self._lines.append(f"store {value}, ptr {self._address(step)}, align 8")
 
-    def _instruction(self, step: Step, result: Value) -> str:
+    def _instruction(self, step: Instruction, result: Value) -> str:
         op, operands, varying = step.op, step.operands, result.varying
         type = self._type(result.type, varying)
         match op:
@@ -138,12 +138,12 @@ class Printer:
                 return "add i32 %lane, 0"
             case "lane":
                 offsets = ", ".join(f"i32 {k}" for k in range(self._width))
-                return f"add {type} {self._spread('%lane', Type.I32)}, <{offsets}>"
+                return f"add {type} {self._spread('%lane', DType.I32)}, <{offsets}>"
             case "widest" if self._width == 1:
                 return f"add {self._typed(operands[0])}, 0"
             case "widest":
                 reduction = f"i64 @llvm.vector.reduce.or.v{self._width}i64"
-                self._declarations[f"declare {reduction}({self._type(Type.I64, True)})"] = None
+                self._declarations[f"declare {reduction}({self._type(DType.I64, True)})"] = None
                 return f"call {reduction}({self._typed(operands[0])})"
             case "convert" | "bitcast":
                 cast = op if op == "bitcast" else _CONVERSIONS[operands[0].type, result.type]
@@ -161,7 +161,7 @@ class Printer:
         return f"call {type} {intrinsic}({', '.join(self._typed(each, varying) for each in operands)})"
 
 
-def _literal(literal: float, type: Type) -> str:
+def _literal(literal: float, type: DType) -> str:
     if not type.is_float:
         return str(literal)
-    return "0x" + struct.pack(">d", float(np.float32(literal)) if type == Type.F32 else literal).hex()
+    return "0x" + struct.pack(">d", float(np.float32(literal)) if type == DType.F32 else literal).hex()

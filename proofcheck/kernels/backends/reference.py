@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..program import Loop, Program, Step, Type, Value
+from ..program import DType, Instruction, Loop, Program, Value
 from .base import Array, Run
 
-_TYPES: dict[Type, Any] = {
-    Type.F64: np.float64, Type.F32: np.float32, Type.I64: np.int64, Type.I32: np.uint32, Type.BOOL: np.bool_,
+_TYPES: dict[DType, Any] = {
+    DType.F64: np.float64, DType.F32: np.float32, DType.I64: np.int64, DType.I32: np.uint32, DType.BOOL: np.bool_,
 }  # fmt: skip
 _OPS: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "eq", "xor")},
@@ -54,12 +54,12 @@ class _Machine:
         procedure = self._procedures[name]
         self._run(procedure.body, {procedure.argument: argument})
 
-    def _run(self, body: list[Step | Loop], values: dict[Value, Any]) -> None:
+    def _run(self, body: list[Instruction | Loop], values: dict[Value, Any]) -> None:
         def get(value: Value) -> Any:
             return values[value] if value.literal is None else _TYPES[value.type](value.literal)
 
         for step in body:
-            if isinstance(step, Step):
+            if isinstance(step, Instruction):
                 result = self._step(step, [get(each) for each in step.operands])
                 if step.result is not None:
                     values[step.result] = result
@@ -72,7 +72,7 @@ class _Machine:
                 state = [get(each.next) for each in step.carried]
             values.update(zip((each.final for each in step.carried), state, strict=True))
 
-    def _step(self, step: Step, operands: list[Any]) -> Any:
+    def _step(self, step: Instruction, operands: list[Any]) -> Any:
         match step.op:
             case "lane":
                 return self._lanes

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ...language.terms import ONE, ZERO, Apply, Name, Number, Term
-from ...language.traverse import constant, folded, subterms
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
+from ...core.traverse import constant, folded, subterms
 
 BRANCH = Name("#branch")  # +1 or -1, drawn with the unknown, for when there are two ways to meet a relation
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...language.definitions import Definition, reachable
-from ...language.signatures import Kind
-from ...language.statement import Statement
-from ...language.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ...language.traverse import operands
+from ...core.definitions import Definition, reachable
+from ...core.signatures import Kind
+from ...core.statement import Statement
+from ...core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
+from ...core.traverse import operands
 
 # Bound names start with a character that no user's name has, so nothing is ever captured.
 STEP = Name("#t")

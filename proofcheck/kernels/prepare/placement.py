@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from ...language.signatures import MIRRORED, NEGATED, RELATIONS
-from ...language.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ...language.traverse import conjuncts, constant, folded, linear_form, offset, substitute, subterms
+from ...core.signatures import MIRRORED, NEGATED, RELATIONS
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ...core.traverse import conjuncts, constant, folded, linear_form, offset, substitute, subterms
 from .bounds import BRANCH, Bound, solve
 from .inline import Inlined
 

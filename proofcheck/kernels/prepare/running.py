@@ -8,10 +8,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from itertools import product
 
-from ...language.definitions import Definition
-from ...language.signatures import QUANTIFIERS
-from ...language.terms import ONE, ZERO, Apply, Name, Number, Over, Term
-from ...language.traverse import from_linear_form, linear_form, substitute
+from ...core.definitions import Definition
+from ...core.signatures import QUANTIFIERS
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ...core.traverse import from_linear_form, linear_form, substitute
 from .inline import STEP, Inlined, is_bound
 
 _MOST_PIECES = 6

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ...language.definitions import Definition, reachable
-from ...language.terms import Item, Over, Term
-from ...language.traverse import constant, offset
+from ...core.definitions import Definition, reachable
+from ...core.terms import Item, Over, Term
+from ...core.traverse import constant, offset
 from .inline import STEP
 
 

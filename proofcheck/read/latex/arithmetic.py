@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...language.terms import Apply, Call, Name, Term
+from ...core.terms import Apply, Call, Name, Term
 from .atoms import arguments, atom, is_one_symbol, is_transposed, scripted
 from .names import as_name, named
 from .nodes import NAMES, Node, ambiguity, refusal

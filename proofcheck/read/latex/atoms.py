@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
-from ...language.greek import LETTERS
-from ...language.terms import ONE, ZERO, Apply, Number, Term
+from ...core.terms import ONE, ZERO, Apply, Number, Term
+from ...syntax.greek import LETTERS
 from ..formula import MAX_DIGITS
 from .names import EULER, iterate_in
 from .nodes import LINKS, NAMES, Node, ambiguity, refusal

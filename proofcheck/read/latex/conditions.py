@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...language.errors import BadInput
-from ...language.terms import Over, Term
+from ...core.terms import Over, Term
+from ...errors import BadInput
 from .clauses import Clause, is_subject
 from .nodes import Node, ambiguity, refusal
 from .ranges import Span, integers_or_reals, is_discrete, may_count, refuse_reals, spans_of

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...language.conventions import MATRICES, SURELY_MATRICES, letter_of
-from ...language.errors import BadInput, Place
-from ...language.signatures import RELATIONS
-from ...language.terms import ZERO, Apply, Name, Number, Term
+from ...core.signatures import RELATIONS
+from ...core.terms import ZERO, Apply, Name, Number, Term
+from ...errors import BadInput, Place
+from ...syntax.conventions import MATRICES, SURELY_MATRICES, letter_of
 from .vocabulary import Vocabulary
 
 

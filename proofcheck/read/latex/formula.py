@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...language.errors import Place
-from ...language.signatures import PROPERTIES, RELATIONS, STRUCTURES
-from ...language.terms import Apply, Call, Item, Term
+from ...core.signatures import PROPERTIES, RELATIONS, STRUCTURES
+from ...core.terms import Apply, Call, Item, Term
+from ...errors import Place
 from ..formula import Shown
 from .arithmetic import Arithmetic
 from .clauses import clauses_of

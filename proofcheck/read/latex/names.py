@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...language.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
-from ...language.signatures import RESERVED
-from ...language.terms import ONE, PI, Apply, Item, Name, Term
+from ...core.signatures import RESERVED
+from ...core.terms import ONE, PI, Apply, Item, Name, Term
+from ...syntax.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
 from .nodes import NAMES, Node, ambiguity, refusal
 from .reading import Factor, Reading, lone_factor
 

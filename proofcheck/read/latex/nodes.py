@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...language.errors import BadInput, Place
+from ...errors import BadInput, Place
 
 NAMES = ("LETTER", "BOLD", "WORD")
 LINKS = ("COMMA", "BREAK", "COLON", "FORALL", "EXISTS", "IF")

@@ -6,7 +6,7 @@ import re
 from contextlib import nullcontext
 from dataclasses import replace
 
-from ...language.terms import ONE, ZERO, Apply, Name, Term
+from ...core.terms import ONE, ZERO, Apply, Name, Term
 from .atoms import arguments, is_one_symbol, scripted
 from .names import as_name, named
 from .nodes import ambiguity, refusal

@@ -5,10 +5,10 @@ Of two readings that differ, the one that types, indices or randomness single ou
 
 from __future__ import annotations
 
-from ...language.chance import exposed, is_expectation
-from ...language.conventions import CONSTANTS, PARAMETERS, letter_of
-from ...language.errors import BadInput
-from ...language.terms import Apply, Over, Term
+from ...core.randomness import exposed, is_expectation
+from ...core.terms import Apply, Over, Term
+from ...errors import BadInput
+from ...syntax.conventions import CONSTANTS, PARAMETERS, letter_of
 from .nodes import Node, ambiguity
 from .ranges import refuse_reals, spans_under
 from .reading import Factor

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from ...language.errors import BadInput, Place
-from ...language.terms import MAX_DEPTH, Term
+from ...core.terms import MAX_DEPTH, Term
+from ...errors import BadInput, Place
 from ..formula import MAX_BRACKETS
 from .doubts import Doubts
 from .nodes import Node, refusal

@@ -6,9 +6,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...language.signatures import LAWS, RELATIONS
-from ...language.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ...language.traverse import unused_name
+from ...core.signatures import LAWS, RELATIONS
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ...core.traverse import unused_name
 from .atoms import arguments
 from .clauses import Clause, is_dots
 from .nodes import Node, ambiguity, refusal

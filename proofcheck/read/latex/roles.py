@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from ...language.conventions import CONSTANTS, MATRICES, is_latin, letter_of
-from ...language.errors import Place
-from ...language.terms import PI, Apply, Name, Number, Term, addends
+from ...core.terms import PI, Apply, Name, Number, Term, addends
+from ...errors import Place
+from ...syntax.conventions import CONSTANTS, MATRICES, is_latin, letter_of
 from .atoms import is_one_symbol
 from .doubts import matrix_or_number, multipliers
 from .names import EULER

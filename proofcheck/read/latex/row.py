@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from itertools import takewhile
 
-from ...language.terms import Term
+from ...core.terms import Term
 from .nodes import Node
 from .reading import Factor, Reading, factor_of
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ...language.greek import ACCENTS, LETTERS
-from ...language.signatures import LAWS, PROPERTIES, STRUCTURES
+from ...core.signatures import LAWS, PROPERTIES, STRUCTURES
+from ...syntax.greek import ACCENTS, LETTERS
 
 
 def _table(rows: dict[str, str]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from lark import Lark, Token, Tree, UnexpectedToken
 
-from ...language.errors import BadInput
+from ...errors import BadInput
 from ..formula import MAX_BRACKETS
 from ..tokens import check_length
 from .bars import paired

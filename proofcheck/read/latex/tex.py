@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from ...language.greek import ACCENTS, SPELLINGS
+from ...syntax.greek import ACCENTS, SPELLINGS
 from ..formula import MAX_BRACKETS
 from .nodes import Node, refusal
 from .spellings import UNICODE

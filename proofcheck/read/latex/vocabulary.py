@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ...language.chance import exposed
-from ...language.greek import ACCENTS, SPELLINGS
-from ...language.terms import Apply, Call, Item, Name, Over, Term
+from ...core.randomness import exposed
+from ...core.terms import Apply, Call, Item, Name, Over, Term
+from ...syntax.greek import ACCENTS, SPELLINGS
 
 
 @dataclass(frozen=True)

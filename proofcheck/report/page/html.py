@@ -10,17 +10,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from ...audit.results import Result
-from ...language.latex import SIGNS
-from ...language.mathml import mathml, typeset
-from ...language.points import Point
-from ...language.terms import Term
-from ...language.verdicts import Verdict
+from ...core.points import Point
+from ...core.terms import Term
+from ...syntax.latex import SIGNS
+from ...syntax.mathml import mathml, typeset
+from ...verdicts import Verdict
 from ..evidence import MEANINGS, evidence, printable
 from ..outline import Outline, declarations, definitions
 from ..plots import Plot
+from ..proof_status import FAULTS, PROOFS, mark
 from ..review import paragraph
 from ..sentences import Piece, sentences
-from ..standing import FAULTS, PROOFS, mark
 from ..typeset import assignments, outcomes, side
 from .graph import ROW, WIDTH, graph_of
 

@@ -8,12 +8,12 @@ import unicodedata
 from collections.abc import Set
 from fractions import Fraction
 
-from ...language.chance import integrand, is_expectation
-from ...language.points import Value, written
-from ...language.signatures import RELATIONS
-from ...language.statement import Statement
-from ...language.terms import Apply, Call, Item, Name, Number, Over, Term
-from ...language.traverse import substitute
+from ...core.points import Value, written
+from ...core.randomness import integrand, is_expectation
+from ...core.signatures import RELATIONS
+from ...core.statement import Statement
+from ...core.terms import Apply, Call, Item, Name, Number, Over, Term
+from ...core.traverse import substitute
 
 _LOOSE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(6)
 _CALLED = {"sqrt": "root", "Abs": "abs", "Min": "min", "Max": "max", "size": "norm"}
@@ -64,7 +64,7 @@ class Python:
             case Number(value):
                 return self.value(value), _ATOM
             case Name(name):
-                is_called = name not in bound and (name in definitions or name in self._statement.chance.random)
+                is_called = name not in bound and (name in definitions or name in self._statement.randomness.random)
                 return self.name(name) + "()" * is_called, _ATOM
             case Item(name, index):
                 return f"{self.name(name)}({code(index)})", _ATOM

@@ -11,17 +11,16 @@ from functools import cache, partial
 from typing import Any
 
 from ...audit.results import Result
-from ...certify.judge import judge
-from ...language.chance import is_standing, law_mean, names_in
-from ...language.definitions import Definition
-from ...language.functions import Family
-from ...language.kinds import Variable
-from ...language.points import Drawn, Function, Table, Value, scalars, written
-from ...language.signatures import PROPERTIES, Kind
-from ...language.statement import Statement
-from ...language.terms import ZERO, Apply, Name, Term
-from ...language.traverse import conjuncts, substitute
-from ...language.verdicts import Counterexample
+from ...certify.judge import Counterexample, judge
+from ...core.definitions import Definition
+from ...core.family import Family
+from ...core.kinds import Variable
+from ...core.points import Drawn, Function, Table, Value, scalars, written
+from ...core.randomness import is_standing, law_mean, names_in
+from ...core.signatures import PROPERTIES, Kind
+from ...core.statement import Statement
+from ...core.terms import ZERO, Apply, Name, Term
+from ...core.traverse import conjuncts, substitute
 from ...search.values import is_rational
 from ..evidence import printable
 from . import helpers
@@ -124,7 +123,7 @@ class _Script:
         yield from ("", "hypotheses = [", *(f"    {each}," for each in filter(None, map(self._check, conditions))), "]")
         yield f"holds = {self._check(statement.goal)}"
         yield f"print({printable(self._id)!a})"
-        if statement.relation is not None and not statement.chance.is_random(statement.goal):
+        if statement.relation is not None and not statement.randomness.is_random(statement.goal):
             for label, side in zip(("left", "right"), statement.goal.parts, strict=True):
                 yield f'print("{label} side:", nstr({python.code(side)}, 30))'
         yield 'print("The hypotheses hold:", all(hypotheses))'
@@ -187,14 +186,14 @@ class _Script:
     def _check(self, condition: Term) -> str:
         if not isinstance(condition, Apply) or not is_standing(condition):
             code = self._python.code(condition)
-            return f"all(column(lambda: {code}))" if self._statement.chance.is_random(condition) else code
+            return f"all(column(lambda: {code}))" if self._statement.randomness.is_random(condition) else code
         if condition.op in PROPERTIES:  # from bounds on the slope and the curvature
             return self._python.code(self._families[names_in(condition)[0]].has(condition.op, *condition.parts[1:]))
         return self._structure(condition.op, names_in(condition))
 
     def _structure(self, op: str, names: list[str]) -> str:
         """Drawn names are independent of all else by construction."""
-        laws, first, own = self._statement.chance.laws, names[0], self._python.name(names[0])
+        laws, first, own = self._statement.randomness.laws, names[0], self._python.name(names[0])
         if op == "martingale_difference" and first in laws:
             return self._python.code(Apply("==", law_mean(laws[first]), ZERO))
         if not (listed := [each for each in names if each not in laws]):

@@ -1,0 +1,1 @@
+"""Claims, their steps and their place in a paper."""

@@ -1,0 +1,269 @@
+"""Claims, the steps that argue for them, and their place in a paper."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+from ..core.definitions import Definition, gather
+from ..core.kinds import Kinds
+from ..core.signatures import Kind
+from ..core.statement import Statement, kinds_of, state
+from ..core.terms import ONE, Name, Term, as_term
+from ..errors import BadInput
+from ..syntax.latex import latex
+from .chains import Argument, Chain, Conditions, Hints, Link, kept, named
+from .declarations import Declarations, sides_of
+from .hints import Citation, Folded, Hint
+from .undeclared import Undeclared
+
+Proofs: TypeAlias = "Argument | Claim | str | Iterable[Proofs]"
+
+_NOTHING = Statement({}, {}, (), ONE > ONE)  # false, so that no slip can pass an untested claim off as proved
+
+
+@dataclass(frozen=True)
+class Step:
+    id: str
+    statement: Statement
+    setting: Statement  # the same, with the names that its hints and steps use too
+    by: str = ""
+    hints: tuple[Hint, ...] = ()
+    uses: tuple[Citation, ...] = ()  # the results that the paper applies here
+    parts: tuple[Citation, ...] = ()  # of the paper's proof, where they are claims of their own
+    names: Mapping[Term, str] = field(default_factory=dict)  # of hypotheses
+    note: str = ""
+    untested: str = ""  # why there is no statement
+    undeclared: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Origin:
+    source: str = ""
+    paper: str = ""
+    scopes: tuple[str, ...] = ()  # the ids under which a cited id is looked for first
+    is_ours: bool = False
+    repairs: tuple[Citation, ...] = ()
+    read_as: tuple[tuple[str, str], ...] = ()  # each formula in LaTeX, and the same in the plain syntax
+    is_confirmed: bool = True  # a draft's hypotheses are not
+    bad_input: BadInput | None = None  # why its formulas could not be read
+
+
+class Claim:
+    """An assertion about every value of its free names that meets the hypotheses.
+
+    `show` is a relation, or a Chain, whose ends are then the claim and whose links are its steps. `define` holds
+    equations `Eq(m[t], ...)`, as in a claim file. `hints` help the prover: a condition is proved first and then used,
+    and a Claim, an id or a `cite` is used once its hypotheses are proved.
+
+    `proof` is the paper's argument: further chains, and Claims or ids for its parts. `uses` are the results that it
+    applies. A claim that is `ours`, or that `repairs` others, is not the paper's. One that is `untested` has that
+    reason in place of a formula. `note` says how the text was read.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        *,
+        show: Term | Chain | None = None,
+        assume: Conditions = (),
+        define: Conditions = (),
+        proof: Proofs = (),
+        uses: Hints = (),
+        hints: Hints = (),
+        source: str = "",
+        note: str = "",
+        ours: bool = False,
+        repairs: Hints = (),
+        untested: str = "",
+    ) -> None:
+        self.id = id
+        self.source = source
+        self._neighbours: list[Claim] = []  # those of its paper, which it may cite by their ids
+        try:
+            _check_id(id)
+            if (show is None) == (not untested):
+                raise BadInput("a claim needs either `show`, or `untested` with the reason why it has no formula")
+            repaired = tuple(_citations(repairs))
+            self._origin = Origin(source, is_ours=ours or bool(repaired), repairs=repaired)
+            if show is None and (pieces_of(proof) or kept(uses)):
+                raise BadInput("a claim that is untested cannot have a proof", "give it a formula")
+            if show is None:
+                whole, steps = Step(id, _NOTHING, _NOTHING, untested=untested), []
+            else:
+                whole, *steps = _Assembly(assume, define).steps(id, show, proof, uses, hints)
+            self._parts: tuple[Step, ...] = (replace(whole, note=note or whole.note), *steps)
+        except BadInput as error:
+            error.claim = str(id)
+            raise
+
+    def __repr__(self) -> str:
+        return f"<Claim {self.id}: {self._parts[0].untested or self._parts[0].statement.goal}>"
+
+    def _repr_latex_(self) -> str | None:
+        whole = self._parts[0]
+        given = r",\ ".join(map(latex, whole.statement.hypotheses))
+        rows = [latex(whole.statement.goal), *([rf"\text{{if}}\ {given}"] if given else [])]
+        return None if whole.untested else r"$$\begin{gathered}" + r" \\ ".join(rows) + r"\end{gathered}$$"
+
+
+def parts_of(claim: Claim) -> tuple[Step, ...]:
+    """Everything that gets a verdict: the claim itself, then its steps."""
+    return claim._parts
+
+
+def cite(what: Claim | str, *values: Term, over: Sequence[Term | int] | None = None) -> Citation:
+    """A claim, a step or one of the prover's laws. Each value is an equation, as in Eq(x, a + b).
+
+    With `over=(s, 1, T)` it is cited for each s from 1 to T.
+    """
+    span = () if over is None else tuple(map(as_term, over))
+    if over is not None and (
+        len(span) != 3 or not isinstance(span[0], Name) or span[0].name in span[1].free | span[2].free
+    ):
+        raise BadInput("`over` needs an index and two limits", "write over=(s, 1, T)")
+    claim = what if isinstance(what, Claim) else None
+    return Citation(claim.id if claim else _check_id(what), values, claim=claim, over=span)
+
+
+def folded(*names: Term) -> Folded:
+    """A hint that the proof needs no more of these defined sequences than their signs and what is cited about them."""
+    if not all(isinstance(each, Name) for each in names):
+        raise BadInput("folded takes the names of defined sequences", "pass V, not V[t]")
+    return Folded(frozenset().union(*(each.free for each in names)))
+
+
+def _hints(hints: Hints) -> Iterator[Hint]:
+    for each in kept(hints):
+        if isinstance(each, Claim | str):
+            yield cite(each)
+        else:
+            yield each if isinstance(each, Citation | Folded) else as_term(each)
+
+
+def _citations(given: Hints) -> Iterator[Citation]:
+    for each in _hints(given):
+        if not isinstance(each, Citation):
+            raise BadInput(
+                "expected a claim or an id, not a formula", "a proof is made of chains and claims", term=each
+            )
+        yield each
+
+
+def pieces_of(proof: Proofs) -> list[Argument | Claim | str]:
+    if isinstance(proof, Iterable) and not isinstance(proof, str):
+        return [piece for each in proof for piece in pieces_of(each)]
+    if not isinstance(proof, Argument | Claim | str):
+        raise BadInput("a proof is made of chains, claims and ids", "write Chain(a).le(b)")
+    return [proof]
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A step whose names have lost their declarations. It can be checked once all of those are known."""
+
+    link: Link
+    hints: tuple[Hint, ...]
+    uses: tuple[Citation, ...]
+    is_shown: bool = False
+
+
+class _Assembly:
+    def __init__(self, assume: Conditions, define: Conditions) -> None:
+        self._declarations, self._assume = Declarations(), assume
+        self._definitions = gather(sides_of(self._declarations.strip(each)) for each, _ in named(define))
+        self._names: dict[Term, str] = {}
+
+    def steps(self, id: str, show: Term | Chain, proof: Proofs, uses: Hints, hints: Hints) -> tuple[Step, ...]:
+        shown, pieces = [show] if isinstance(show, Chain) else [], pieces_of(proof)
+        hypotheses = self._assumed([*named(self._assume), *(each for chain in shown for each in chain._assume)])
+        goal = self._declarations.strip(show._ends() if isinstance(show, Chain) else as_term(show))
+        links = [replace(self._draft(link), is_shown=True) for chain in shown for link in chain._links]
+        # A step of the shown chain is about the same names as the claim, so one witness can be read against all.
+        shared = frozenset().union(*(each.link.goal.free for each in links))
+        # A chain of one link is the claim.
+        drafts, own = (links, []) if len(links) > 1 else ([], links)
+        for chain in (each for each in pieces if isinstance(each, Argument)):
+            chain._check()
+            local = self._assumed(chain._assume)
+            drafts = [*drafts, *(self._draft(replace(link, given=(*local, *link.given))) for link in chain._links)]
+        whole = self._draft(Link(goal, hints=hints, uses=uses))
+
+        ids = [
+            f"{id}/step-{k}" if each.link.id is None else _check_id(each.link.id) for k, each in enumerate(drafts, 1)
+        ]
+        # The claim's hints serve its steps too.
+        inherited = [each for each in whole.hints if not isinstance(each, Citation) or not _names_any(each.id, ids)]
+        steps = [
+            self._step(
+                id, replace(each, hints=(*inherited, *each.hints)), hypotheses, shared if each.is_shown else set()
+            )
+            for id, each in zip(ids, drafts, strict=True)
+        ]
+        for each in own:
+            whole = _Draft(each.link, (*whole.hints, *each.hints), (*whole.uses, *each.uses))
+        in_steps = [term for each in drafts for term in (each.link.goal, *each.link.given)]
+        parts = tuple(cite(each) for each in pieces if not isinstance(each, Argument))
+        own_step = replace(self._step(id, whole, hypotheses, shared, in_steps), parts=parts)
+        declared, definitions = self._declarations.variables, self._definitions
+        kinds = kinds_of(tuple(declared.values()), tuple(definitions.values()))
+        Undeclared([goal, *in_steps], hypotheses, declared, definitions, kinds).check()
+        return own_step, *steps
+
+    def _assumed(self, conditions: Iterable[tuple[Term, str]]) -> list[Term]:
+        stripped = [(self._declarations.strip(each), name) for each, name in conditions]
+        self._names |= {each: name for each, name in stripped if name}
+        return [each for each, _ in stripped]
+
+    def _draft(self, link: Link) -> _Draft:
+        declarations = self._declarations
+        return _Draft(
+            replace(link, goal=declarations.strip(link.goal), given=tuple(map(declarations.strip, link.given))),
+            tuple(map(declarations.hint, _hints(link.hints))),
+            tuple(map(declarations.cited, _citations(link.uses))),
+        )
+
+    def _step(self, id: str, draft: _Draft, given: list[Term], also_free: Set[str], more: Iterable[Term] = ()) -> Step:
+        declared, definitions, link = self._declarations.variables, self._definitions, draft.link
+        names = frozenset(also_free).union(*(each.free for each in more))
+        for hint in (*draft.hints, *draft.uses):
+            if isinstance(hint, Folded):
+                _check_folded(hint, definitions)
+                continue
+            if isinstance(hint, Term):
+                state(hint, [], declared, definitions)
+            else:
+                _check_values(hint, kinds_of(tuple(declared.values()), tuple(definitions.values())))
+            names |= hint.free
+        hypotheses = [*given, *link.given]
+        statement = state(link.goal, hypotheses, declared, definitions, also_free)
+        known = statement.variables.keys() | statement.definitions.keys()
+        setting = statement if names <= known else state(link.goal, hypotheses, declared, definitions, names)
+        step = Step(id, statement, setting, link.by, draft.hints, draft.uses, names=self._names, note=link.note)
+        return replace(step, undeclared=frozenset(statement.variables.keys() - declared.keys()))
+
+
+def _names_any(cited: str, ids: Iterable[str]) -> bool:
+    return any(id == cited or id.endswith(f"/{cited}") for id in ids)
+
+
+def _check_folded(hint: Folded, definitions: Mapping[str, Definition]) -> None:
+    for name in sorted(hint.names):
+        if name not in definitions or not definitions[name].is_sequence:
+            raise BadInput(f"{name} is not a defined sequence", "only those can be left folded", term=Name(name))
+
+
+def _check_values(citation: Citation, kinds: Kinds) -> None:
+    index = [each.name for each in citation.over[:1] if isinstance(each, Name)]
+    for limit in citation.over[1:]:
+        kinds.expect(Kind.REAL, limit)
+    for value in citation.values.values():
+        for body in value.bodies:
+            kinds.of(body, dict.fromkeys([*index, *value.parameters], Kind.INT))
+
+
+def _check_id(id: object) -> str:
+    if not isinstance(id, str) or not id.strip():
+        raise BadInput("an id must be some text", 'for example "lemma-1"')
+    return id

@@ -1,0 +1,75 @@
+"""In Python a name carries its own declaration. A statement keeps them apart."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+
+from ..core.definitions import gather
+from ..core.kinds import Variable
+from ..core.signatures import RESERVED
+from ..core.terms import MAX_DEPTH, Apply, Declared, Name, Over, Term, as_term, is_free_to_use
+from ..errors import BadInput
+from .hints import Citation, Hint
+from .magnitudes import refuse_huge, refuse_long
+
+
+def sides_of(term: Term) -> tuple[Term, Term]:
+    if isinstance(term, Apply) and term.op == "==":
+        return term.parts[0], term.parts[1]
+    raise BadInput("a definition must be an equation", "write Eq(m[t], ...)", term=term)
+
+
+@lru_cache(maxsize=2**15)
+def _stripped(term: Term, bound: frozenset[str]) -> tuple[Term, tuple[Declared, ...]]:
+    """And the declarations that it carried."""
+    if isinstance(term, Name | Over) and not is_free_to_use(
+        name := term.name if isinstance(term, Name) else term.index
+    ):
+        raise BadInput(f"{name!r} cannot be a name", "leave out #, $ and @, and any space at its ends")
+    if isinstance(term, Name):
+        if term.name in RESERVED:
+            raise BadInput(f"{term.name} is a built-in name", "choose another name", term=term)
+        return Name(term.name), (term,) if isinstance(term, Declared) and term.name not in bound else ()
+    scopes = [bound | {term.index}, bound, bound] if isinstance(term, Over) else [bound] * len(term.parts)
+    parts = [_stripped(part, scope & part.free) for part, scope in zip(term.parts, scopes, strict=True)]
+    bare = term.with_parts(*(each for each, _ in parts))
+    refuse_huge(bare)
+    return bare, tuple(dict.fromkeys(each for _, names in parts for each in names))
+
+
+class Declarations:
+    """Takes the declarations off the names that carry them."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, Variable] = {}
+        self._met: set[Declared] = set()
+
+    def strip(self, term: Term, bound: frozenset[str] = frozenset()) -> Term:
+        if term.depth > MAX_DEPTH:
+            raise BadInput(f"a formula is nested more than {MAX_DEPTH} deep", "give names to its parts with define")
+        bare, declared = _stripped(term, bound & term.free)
+        for name in declared:
+            if name not in self._met:
+                self._met.add(name)
+                self._declare(name)
+        return bare
+
+    def hint(self, hint: Hint) -> Hint:
+        return self.strip(hint) if isinstance(hint, Term) else self.cited(hint) if isinstance(hint, Citation) else hint
+
+    def cited(self, citation: Citation) -> Citation:
+        # The left sides are the cited statement's names, so they declare nothing here.
+        sides = map(sides_of, map(as_term, citation.equations))
+        bound = frozenset().union(*(each.free for each in citation.over[:1]))
+        values = gather((Declarations().strip(left), self.strip(right, bound)) for left, right in sides)
+        return replace(citation, values=values, over=tuple(self.strip(each, bound) for each in citation.over))
+
+    def _declare(self, name: Declared) -> None:
+        variable = Variable(
+            name.name, name.kind, None if name.length is None else self.strip(name.length), name.is_random
+        )
+        if variable.length is not None:
+            refuse_long(variable.length, variable.length)
+        if self.variables.setdefault(name.name, variable) != variable:
+            raise BadInput(f"{name.name} is declared in two different ways", "use two names", term=name)

@@ -1,0 +1,162 @@
+"""An undeclared name is a real. These refuse one whose use says otherwise, since a verdict would be about another
+claim than its writer's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from string import ascii_letters
+
+from ..core.definitions import Definition, reachable
+from ..core.kinds import Kinds, Variable
+from ..core.randomness import Randomness, exposed, is_expectation
+from ..core.signatures import RELATIONS, Kind
+from ..core.terms import Apply, Call, Item, Name, Over, Term
+from ..core.traverse import conjuncts, constant, subterms
+from ..errors import BadInput
+from ..syntax.conventions import PARAMETERS, RANDOM, letter_of
+from ..syntax.greek import LETTERS
+
+_RUN_TOGETHER = re.compile(r"(log|ln|sqrt|exp)(\w+)")
+_INFINITY = "infinity", "there is no infinity: leave that bound out"
+_CONSTANTS = {
+    "e": ("Euler's number", "write exp(1) or exp(x)"),
+    **dict.fromkeys(("Pi", "PI"), ("the number pi", "write pi")),
+    **dict.fromkeys(("oo", "inf", "Inf", "INF", "infty", "infinity", "Infinity"), _INFINITY),
+}
+
+
+def is_given_a_range(term: Term, hypotheses: Sequence[Term]) -> bool:
+    """Whether a hypothesis compares it with a number, as nobody would a known constant."""
+    parts = (part for each in hypotheses for part in conjuncts(each))
+    sides = (each.parts for each in parts if isinstance(each, Apply) and each.op in RELATIONS)
+    return any(term in pair and any(constant(side) is not None for side in pair) for pair in sides)
+
+
+class Undeclared:
+    def __init__(
+        self,
+        goals: Sequence[Term],
+        hypotheses: Sequence[Term],
+        declared: Mapping[str, Variable],
+        definitions: Mapping[str, Definition],
+        kinds: Kinds,
+    ) -> None:
+        self._hypotheses, self._declared, self._definitions, self._kinds = hypotheses, declared, definitions, kinds
+        self._conditions = [*goals, *hypotheses]
+        used = reachable((name for each in self._conditions for name in each.free), definitions)
+        self._names = used - declared.keys() - definitions.keys()
+        self._all = used | declared.keys()
+        self._bodies = [body for name in sorted(used & definitions.keys()) for body in definitions[name].bodies]
+
+    def check(self) -> None:
+        if not self._names:
+            return
+        terms = list(subterms(*self._conditions, *self._bodies))
+        overs = [each for each in terms if isinstance(each, Over)]
+        for name in sorted(self._names):
+            for reading, fix in self._other_readings(name, overs):
+                raise _ambiguity(name, reading, fix)
+        self._check_means(terms)
+
+    def _other_readings(self, name: str, overs: Sequence[Over]) -> Iterator[tuple[str, str]]:
+        if name in _CONSTANTS and not is_given_a_range(Name(name), self._hypotheses):
+            yield _CONSTANTS[name]
+        if factors := self._factors_of(name):
+            yield "a product", f"write {'*'.join(factors)}"
+        if (call := _RUN_TOGETHER.fullmatch(name)) and (call[2].isdigit() or call[2] in self._all):
+            yield "a function's value", f"write {call[1].replace('ln', 'log')}({call[2]})"
+        if name == "i" and self._is_imaginary():
+            yield "the imaginary unit", "there are no complex numbers"
+        stem, _, script = (
+            name.rpartition("_") if "_" in name else (name.rstrip("0123456789"), "", name.lstrip(ascii_letters))
+        )
+        is_moving = script in self._all and any(e != name and e.rpartition("_")[0] == stem for e in self._names)
+        is_index = script.isdigit() or (len(script) == 1 and script in "ijklmnstdKNT")
+        is_summed = any(each.index == script and name in each.body.free for each in overs)
+        is_in_rule = any(
+            each.is_sequence and each.parameters == (script,) and each.rule is not None and name in each.rule.free
+            for each in self._definitions.values()
+        )
+        if stem and (
+            is_summed
+            or is_in_rule
+            or (is_moving and self._counts(script))
+            or (is_index and script != "0" and self._has_term(stem, name))
+        ):
+            yield f"a term of a sequence {stem}", f"write {stem}[{script}]"
+        if is_index and script != "0" and self._is_one_vector(stem):
+            yield f"a coordinate of the vector {stem}", "there are no coordinates: use norm and inner"
+
+    def _is_imaginary(self) -> bool:
+        powers = (each for each in subterms(*self._conditions) if isinstance(each, Apply) and each.op == "exp")
+        is_bounded = any("i" in each.free for each in self._hypotheses) or self._counts("i")
+        return not is_bounded and any("i" in each.free for each in powers)
+
+    def _counts(self, name: str) -> bool:
+        return any(isinstance(each, Item) and name in each.index.free for each in subterms(*self._conditions))
+
+    def _factors_of(self, name: str) -> list[str]:
+        """The x and y of xy, if the claim has those names too."""
+        if name in LETTERS or len(name) < 2:
+            return []
+        cuts = [list(name), *([name[:at], name[at:]] for at in range(1, len(name)))]
+        return next((each for each in cuts if self._all.issuperset(each)), [])
+
+    def _has_term(self, sequence: str, name: str) -> bool:
+        """The x_1 of x[1] = x_1 is the sequence's start, and no slip."""
+        if definition := self._definitions.get(sequence):
+            return definition.is_sequence and name not in reachable([sequence], self._definitions)
+        return sequence in self._declared and self._declared[sequence].length is not None
+
+    def _is_one_vector(self, name: str) -> bool:
+        if definition := self._definitions.get(name):
+            return not definition.is_sequence and self._kinds.defined.get(name) == Kind.VECTOR
+        variable = self._declared.get(name)
+        return variable is not None and variable.kind == Kind.VECTOR and variable.length is None
+
+    def _check_means(self, terms: Sequence[Term]) -> None:
+        means = [each for each in terms if is_expectation(each)]
+        if not means:
+            return
+        random = Randomness(self._declared, self._definitions, ()).random
+        parameters = {name for each in self._definitions.values() if not each.is_sequence for name in each.parameters}
+        outside = self._exposed(self._conditions)
+        calls = [each for each in terms if isinstance(each, Call) and self._takes_a_mean(each.name)]
+        for mean in (*means, *calls):
+            inside = self._exposed(mean.parts)
+            # Nobody takes the mean of what is not random.
+            is_idle = inside.isdisjoint(random) and not (random and (mean in calls or inside & parameters))
+            names = sorted(inside & self._names, key=lambda each: (letter_of(each) in PARAMETERS, each))
+            levels = {side.name for each in mean.parts for side in each.parts if isinstance(side, Name)}
+            for name in names:
+                is_level = name in levels and getattr(mean, "op", "") == "P"  # as in P(X > epsilon)
+                if is_idle or self._seems_random(name, name in outside or is_level, random):
+                    raise _ambiguity(name, "a random one", f'declare {name} as "random real"')
+
+    def _exposed(self, terms: Sequence[Term]) -> set[str]:
+        """The names that stand outside all means in them, or in the definitions that those need."""
+        found, pending = set[str](), [name for each in terms for name in exposed(each)]
+        while pending:
+            if (name := pending.pop()) not in found and (definition := self._definitions.get(name)):
+                pending += definition.free & frozenset().union(*map(exposed, definition.bodies))
+            found.add(name)
+        return found
+
+    def _takes_a_mean(self, function: str) -> bool:
+        needed = reachable([function], self._definitions) & self._definitions.keys()
+        return any(map(is_expectation, subterms(*(body for each in needed for body in self._definitions[each].bodies))))
+
+    def _seems_random(self, name: str, stands_outside: bool, random: frozenset[str]) -> bool:
+        letter, letters = letter_of(name), {letter_of(each) for each in random & self._declared.keys()}
+        if letter in RANDOM and not name.endswith(("max", "min")):
+            return True
+        if name.endswith(("_star", "_inf", "_min", "_max")):
+            return False
+        is_a_value = len(letter) == 1 and letter.islower() and all(each[0].isupper() for each in letters)  # P(X > x)
+        return not stands_outside and (letter in letters or not (letter in PARAMETERS or is_a_value))
+
+
+def _ambiguity(name: str, reading: str, fix: str) -> BadInput:
+    problem = f"{name} is ambiguous: it may mean a real number of that name, or {reading}"
+    return BadInput(problem, f'{fix}; if it is a plain number, declare {name} as "real"', term=Name(name))

@@ -1,0 +1,1 @@
+"""Typed terms, the operations on them, and statements."""

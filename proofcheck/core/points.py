@@ -1,0 +1,61 @@
+"""Exact values for a statement's free names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple
+
+from .terms import Term
+
+# An int is the value of an integer name; a Term is a closed form such as sqrt(2).
+Scalar = int | Fraction | Term
+Value = Scalar | tuple["Value", ...]
+Point = Mapping[str, Value]
+
+
+class Table(NamedTuple):
+    """A random name's value at each outcome. The tables of one point share their outcomes."""
+
+    probabilities: tuple[Value, ...]
+    values: tuple[Value, ...]
+
+
+class Drawn(NamedTuple):
+    """A name whose law a hypothesis gives. The law is repeated here only for the reader."""
+
+    law: Term
+    dimension: int
+
+
+class Function(NamedTuple):
+    """A member of the `Family`. Each ridge is a weight, a direction and an offset."""
+
+    level: Value
+    slope: Value
+    bowl: Value
+    centre: Value
+    square: tuple[Value, ...] = ()
+    huber: tuple[Value, ...] = ()
+    wave: tuple[Value, ...] = ()
+    softplus: tuple[Value, ...] = ()
+
+
+def scalars(value: Value) -> Iterator[Scalar]:
+    if isinstance(value, tuple):
+        for part in value:
+            yield from scalars(part)
+    else:
+        yield value
+
+
+def written(value: Value) -> str:
+    """A small fraction where there is one, otherwise a decimal if that is exact and shorter."""
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(written, value))}]"
+    if isinstance(value, Fraction) and max(value.denominator, abs(value.numerator) // 1000) > 1000:
+        decimal = (Decimal(value.numerator) / Decimal(value.denominator)).normalize()
+        if Fraction(decimal) == value:
+            return min(str(value), str(decimal).lower().replace("+", ""), key=len)
+    return str(value)

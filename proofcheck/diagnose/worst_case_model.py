@@ -1,0 +1,96 @@
+"""A statement with the plain one that stands in for it, its landscapes, and the best spots found in them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from ..core.points import Point
+from ..core.signatures import Kind
+from ..core.statement import Statement
+from ..meter import MILLISECOND, Meter
+from ..search.candidate_checks import CandidateChecks
+from ..search.equations import UNSOLVABLE
+from ..search.models.designs import designs
+from ..search.models.finite_model import FiniteModel
+from ..search.models.outcome_tree import OutcomeTree
+from ..search.repair import Repairer
+from ..search.simplify import Simplifier
+from .inquiry import Inquiry
+from .worst_case import Landscape, Spot
+
+_EXPLORING = 120 * MILLISECOND
+_MOST_OUTCOMES = 9
+
+
+class Terrain:
+    """Random names and unknown functions take the one form, among the first few, in which the claim fares worst."""
+
+    def __init__(self, inquiry: Inquiry, meter: Meter) -> None:
+        self.inquiry, self.meter, self.statement = inquiry, meter, inquiry.statement
+        witnesses = [each for each in (inquiry.finding.simplest, inquiry.finding.worst) if each]
+        dimension = max((_dimension(self.statement, each.point) for each in witnesses), default=0)
+        dimensions = [dimension] if dimension else [1, 2] if self.statement.has_vectors else [1]
+        self.spots: list[Spot] = []
+        self._model: FiniteModel | None = None
+        self._landscapes: dict[frozenset[str], Landscape] = {}
+        for model in self._models():
+            landscape = Landscape(model.statement if model else self.statement, meter, inquiry.seed)
+            spots = landscape.anywhere(dimensions, _EXPLORING * inquiry.effort / (2 if model else 1))
+            for each in () if model else witnesses:
+                start = Spot.of(each.point, each.violation, _dimension(self.statement, each.point))
+                spots += filter(None, [landscape.at({}, [start], 5 * MILLISECOND, afresh=False)])
+            spots.sort(key=lambda each: -each.score)
+            if spots and (not self.spots or spots[0].score > self.spots[0].score + 1e-3):
+                self.spots, self._model, self._landscapes = spots, model, {frozenset(): landscape}
+
+    def _models(self) -> Iterator[FiniteModel | None]:
+        if self.statement.is_plain:
+            yield None
+        elif not self.statement.randomness.laws:
+            forms = ((each, OutcomeTree(self.statement, each)) for each in designs(self.statement))
+            worlds = (FiniteModel(self.statement, *each) for each in forms if each[1].count <= _MOST_OUTCOMES)
+            yield from islice(worlds, 2 + int(self.inquiry.effort))
+
+    @property
+    def whole(self) -> Landscape:
+        return self._landscapes[frozenset()]
+
+    def holding(self, *names: str) -> Landscape:
+        """Sizes are held in every landscape. Each other choice of names is a kernel to compile."""
+        key = frozenset(names).difference(self.whole.prepared.sizes)
+        if key not in self._landscapes:
+            plain = self._model.statement if self._model else self.statement
+            self._landscapes[key] = Landscape(plain, self.meter, self.inquiry.seed, sorted(key))
+        return self._landscapes[key]
+
+    def exact_points(self, spot: Spot) -> Iterator[Point]:
+        """Points of the statement itself, for the certifier to judge."""
+        assert spot.found is not None
+        for point in spot.found[0].exact_points(spot):
+            with suppress(*UNSOLVABLE):
+                yield self._model.lifted(point) if self._model else point
+
+    def plainer(self, statement: Statement, witness: Point, gap: float = 0.0) -> Point:
+        """A counterexample to a statement about the same names, in simpler numbers and with at least this gap."""
+        if not statement.is_plain:
+            return witness
+        checks, sizes = CandidateChecks(statement, self.meter), self.whole.prepared.sizes
+
+        def breaks(point: Point) -> bool:
+            return (found := checks.judge(point).counterexample) is not None and found.violation >= gap
+
+        simplifier = Simplifier(witness, sizes, breaks, Repairer(statement, sizes, self.meter))
+        with self.meter.allowing(_EXPLORING * self.inquiry.effort):
+            simplifier.run()
+        return simplifier.point
+
+
+def _dimension(statement: Statement, point: Point) -> int:
+    for name, each in statement.variables.items():
+        value: Any = point[name]
+        if each.kind == Kind.VECTOR and not each.is_random and value:
+            return len(value if each.length is None else value[0])
+    return 1

@@ -1,1 +1,0 @@
-"""Terms, statements, claims and verdicts. No input or output."""

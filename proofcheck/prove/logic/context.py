@@ -1,0 +1,125 @@
+"""Assumptions, and the theorems that hold under them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Protocol
+
+from ...core.signatures import Kind
+from ...core.terms import Apply, Item, Name, Term
+from ...core.traverse import conjuncts, subterms
+from .algebra import Algebra, Atoms
+from .dependence import Dependence
+from .formulas import Translator
+from .theory import IllFormed, Theory
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    """True wherever the context's assumptions are. Only the core makes one, and a test holds tactics to that."""
+
+    context: Context
+    statement: Term
+    rule: str
+    premises: tuple[Theorem, ...] = ()
+
+
+class Helper(Protocol):
+    """Untrusted. It proves the side conditions that normal forms ask for, and keeps count of the work."""
+
+    def side_condition(self, context: Context, condition: Term) -> Theorem | None: ...
+
+    def spend(self, steps: float) -> None: ...
+
+
+class Context:
+    """`anchors` give, for an index without its constant, the constant down to which sums and recurrences unfold.
+
+    They only choose among equal forms, as does `fresh`: terms without those names are left to the parent.
+    """
+
+    def __init__(
+        self,
+        theory: Theory,
+        helper: Helper,
+        conditions: tuple[Term, ...] = (),
+        parent: Context | None = None,
+        anchors: Mapping[Term, int] = {},
+        fresh: frozenset[str] = frozenset(),
+    ) -> None:
+        self.theory, self.parent, self.fresh, self._helper = theory, parent, fresh, helper
+        self.spend = helper.spend
+        if any(theory.kind(each) != Kind.TRUTH for each in conditions):
+            raise IllFormed(conditions)
+        self.conditions = conditions
+        # Whether the assumptions hold at every outcome or at none. The statement's own are meant so.
+        self.is_sure: bool = parent is None or (parent.is_sure and not any(map(theory.is_random, conditions)))
+        self.dependence: Dependence = parent.dependence if parent else Dependence(theory)
+        self.assumptions = tuple(Theorem(self, part, "assumed") for each in conditions for part in conjuncts(each))
+        self.names: frozenset[str] = (parent.names if parent else frozenset()).union(
+            *(each.free for each in conditions)
+        )
+        self.anchors: Mapping[Term, int] = {**(parent.anchors if parent else {}), **anchors}
+        self.rewrites: dict[Term, Term] = dict(parent.rewrites if parent else {})
+        self.atoms: Atoms = parent.atoms if parent else Atoms()
+        self.algebra = Algebra(self, self.atoms)
+        self.translator = Translator(self.algebra)
+        self._ranges: dict[tuple[Term, ...], Context] = {}
+
+    def assuming(self, *conditions: Term, anchors: Mapping[Term, int] = {}, fresh: Name | None = None) -> Context:
+        names = frozenset() if fresh is None else fresh.free
+        return Context(self.theory, self._helper, conditions, self, anchors, names)
+
+    def ranging(self, index: Name, low: Term, high: Term) -> Context:
+        if (index, low, high) not in self._ranges:
+            self._ranges[index, low, high] = self.assuming(low <= index, index <= high, fresh=index)
+        return self._ranges[index, low, high]
+
+    def lineage(self) -> Iterator[Context]:
+        yield self
+        if self.parent:
+            yield from self.parent.lineage()
+
+    @property
+    def sure(self) -> Context:
+        return next(each for each in self.lineage() if each.is_sure)
+
+    def owner(self, term: Term) -> Context:
+        return self.parent.owner(term) if self.parent and self.fresh and self.fresh.isdisjoint(term.free) else self
+
+    def unused(self, stem: str, *terms: Term, start: int = 0) -> Name:
+        """A name about which nothing is assumed, and that the terms do not mention."""
+        taken = self.names.union(*(term.free for term in terms))
+        return Name(next(name for number in count(start) if (name := f"{stem}{number}") not in taken))
+
+    def check(self, theorem: Theorem, statement: Term | None = None) -> Theorem:
+        if theorem.context not in self.lineage() or (statement is not None and theorem.statement != statement):
+            raise IllFormed(theorem.statement)
+        return theorem
+
+    def holds(self, condition: Term) -> bool:
+        theorem = self._helper.side_condition(self.owner(condition), condition)
+        return theorem is not None and bool(self.check(theorem, condition))
+
+    def rewrite_by(self, theorem: Theorem) -> bool:
+        """From now on, write a name, a term of a sequence or a gradient as what the theorem says that it equals."""
+        equation = self.check(theorem).statement
+        if isinstance(equation, Apply) and equation.op == "==":
+            for one, other in (equation.parts, equation.parts[::-1]):
+                atom, value = (self.algebra.term(self.algebra.normal(side)) for side in (one, other))
+                keeps_kind = self.theory.kind(atom) != Kind.INT or self.algebra.is_integer(self.algebra.normal(other))
+                # A name that is not random may stand under a mean, or in an index.
+                keeps_kind &= self.theory.is_random(atom) or self.theory.is_fixed(value)
+                is_simple = isinstance(atom, Name | Item) or getattr(atom, "op", "") == "grad"
+                if is_simple and keeps_kind and atom not in set(subterms(value)):
+                    self.rewrites[atom] = value
+                    self.forget()
+                    return True
+        return False
+
+    def forget(self) -> None:
+        self.algebra.forget()
+        self.translator.forget()
+        self._ranges.clear()

@@ -1,0 +1,139 @@
+"""The normal form of a mean: a polynomial in the means of monomials whose factors are all random.
+
+Linearity holds by the form alone. A monomial is split where its factors are independent, and vanishes where one is a
+martingale difference and the others came before it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from typing import TYPE_CHECKING
+
+from ...core.signatures import Kind
+from ...core.terms import ONE, ZERO, Apply, Item, Over, Term
+from . import moments
+from .dependence import Read
+from .polynomials import NIL, Monomial, Poly, total
+
+if TYPE_CHECKING:
+    from .algebra import Algebra
+
+
+def mean(algebra: Algebra, term: Term) -> Poly:
+    """What is assumed of one outcome says nothing about the others."""
+    if not algebra.context.is_sure:
+        return algebra.context.sure.algebra.normal(Apply("E", term))
+    groups = algebra.normal(term).grouped(lambda atom: algebra.theory.is_random(algebra.atoms[atom]))
+    return total(algebra.product(rest, _Mean(algebra, own).value()) if own else rest for own, rest in groups.items())
+
+
+class _Mean:
+    def __init__(self, algebra: Algebra, monomial: Monomial) -> None:
+        self._algebra, self._theory, self._holds = algebra, algebra.theory, algebra.context.holds
+        self._dependence = algebra.context.dependence
+        self._term = algebra.term(Poly.of(monomial))
+        self._factors = [algebra.atoms[atom] for atom, n in monomial for _ in range(n)]
+
+    def value(self) -> Poly:
+        if self._is_fair():
+            return NIL
+        for rule in (
+            self._past_fixed_vector,
+            self._split,
+            partial(moments.known, self._algebra, self._term),
+            self._summed,
+        ):
+            if (simpler := rule()) is not None:
+                return self._algebra.normal(simpler)
+        return self._algebra.atom(Apply("E", self._term))
+
+    def _reads(self, *terms: Term) -> list[Read]:
+        reads = [read for each in terms for read in self._dependence.reads(each, self._holds)]
+        self._algebra.context.spend(len(reads))
+        return reads
+
+    def _slots(self) -> Iterator[tuple[Term, list[Term], Callable[[Term, list[Term]], Term]]]:
+        """Each part in which the monomial is linear, the other parts, and a way to put some of them together again."""
+        for position, factor in enumerate(self._factors):
+            others = [*self._factors[:position], *self._factors[position + 1 :]]
+            yield factor, others, lambda value, kept: _product([value, *kept])
+            for one, other in (factor.parts, factor.parts[::-1]) if _is_inner(factor) else ():
+                yield one, [other, *others], lambda value, kept: _product([Apply("inner", value, kept[0]), *kept[1:]])
+
+    def _is_fair(self) -> bool:
+        for part, others, _ in self._slots():
+            if isinstance(part, Item) and part.name in self._dependence.structures.fair:
+                is_whole = self._theory.kind(part.index) in (Kind.ZERO, Kind.INT)
+                if is_whole and all(
+                    self._dependence.is_known_before(part, r, self._holds) for r in self._reads(*others)
+                ):
+                    return True
+        return False
+
+    def _is_vector(self, term: Term) -> bool:
+        return self._theory.kind(term) == Kind.VECTOR
+
+    def _past_fixed_vector(self) -> Term | None:
+        halves = [
+            each for each in self._factors if _is_inner(each) and not all(map(self._theory.is_random, each.parts))
+        ]
+        if len(halves) != 1 or self._is_vector(self._term):
+            return None
+        fixed, random = sorted(halves[0].parts, key=self._theory.is_random)
+        return Apply("inner", Apply("E", _product([random, *(e for e in self._factors if e != halves[0])])), fixed)
+
+    def _split(self) -> Term | None:
+        """Average over one name or one term, where each part is a function of that alone or is independent of it."""
+        reads = self._reads(*self._factors)
+        singles = [each for each in reads if each.low is not None and each.low == each.high]
+        for pivot in dict.fromkeys([*(Read(each.name) for each in reads), *singles]):
+
+            def is_own(term: Term, pivot: Read = pivot) -> bool:
+                own = self._reads(term)
+                return bool(own) and all(each == pivot or Read(each.name) == pivot for each in own)
+
+            for part, others, rebuilt in self._slots():
+                # Of several vectors, only one can go into the mean.
+                taken = [each for each in others if is_own(each) and not self._is_vector(each)]
+                kept = [each for each in others if each not in taken]
+                outside = self._reads(*kept) if is_own(part) else []
+                if outside and all(self._dependence.is_apart(pivot, each, self._holds) for each in outside):
+                    return Apply("E", rebuilt(Apply("E", _product([part, *taken])), kept))
+        return None
+
+    def _summed(self) -> Term | None:
+        """A product of prefix sums is the sum of its steps. For one sum, that exchanges it with the mean."""
+        algebra = self._algebra
+        parts = [part for each in self._factors for part in (each.parts if _is_inner(each) else [each])]
+        sums = [
+            each for each in parts if isinstance(each, Over) and each.op == "Prefix" and self._theory.is_random(each)
+        ]
+        if not sums:
+            return None
+        end = sums[0].high
+        sums = [each for each in sums if each.high == end]
+        if len(sums) > 1 and not any(each.name in self._dependence.structures.roots for each in self._reads(*sums)):
+            return None
+        k = algebra.context.unused("#k", self._term)
+
+        def up_to(last: Term, one_more: bool) -> Term:
+            def cut(part: Term) -> Term:
+                if not isinstance(part, Over) or part not in sums:
+                    return part
+                shorter = part.with_parts(part.body, ONE, last)
+                return shorter + self._theory.substitute(part.body, {part.index: last + 1}) if one_more else shorter
+
+            return _product([e.with_parts(*map(cut, e.parts)) if _is_inner(e) else cut(e) for e in self._factors])
+
+        if not algebra.is_so(algebra.normal(end), ">="):
+            return None
+        return Over("Sum", k.name, Apply("E", up_to(k, True) - up_to(k, False)), ZERO, end - 1)
+
+
+def _is_inner(term: Term) -> bool:
+    return isinstance(term, Apply) and term.op == "inner"
+
+
+def _product(factors: list[Term]) -> Term:
+    return reduce(Term.__mul__, factors)

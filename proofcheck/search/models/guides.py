@@ -1,0 +1,63 @@
+"""What a kernel can say of a statement with drawn names, before anything is simulated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+from ...core.definitions import reachable
+from ...core.randomness import is_expectation, law_mean
+from ...core.signatures import QUANTIFIERS, Kind
+from ...core.statement import Statement
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
+
+
+def has_draws(statement: Statement, term: Term) -> bool:
+    return not reachable(term.free, statement.definitions).isdisjoint(statement.randomness.laws)
+
+
+def may_need_equality(condition: Term) -> bool:
+    match condition:
+        case Over(op, body) if op in QUANTIFIERS:
+            return may_need_equality(body)
+        case Apply("and" | "or", parts):
+            return any(map(may_need_equality, parts))
+    return isinstance(condition, Apply) and condition.op == "=="
+
+
+def rewritten(statement: Statement, change: Callable[[Term], Term]) -> Statement:
+    definitions = {
+        name: replace(
+            each,
+            rule=None if each.rule is None else change(each.rule),
+            bases={index: change(value) for index, value in each.bases.items()},
+        )
+        for name, each in statement.definitions.items()
+    }
+    return Statement(statement.variables, definitions, tuple(map(change, statement.hypotheses)), change(statement.goal))
+
+
+def setting(statement: Statement, hypotheses: Sequence[Term], goal: Term = ZERO <= ONE) -> Statement:
+    """With no random name. Neither the hypotheses nor the goal may rest on a drawn one."""
+    variables = {name: replace(each, is_random=False) for name, each in statement.variables.items()}
+    lengths = [each.length for each in variables.values() if each.length is not None]
+    used = reachable((name for each in (goal, *hypotheses, *lengths) for name in each.free), statement.definitions)
+    definitions = {name: each for name, each in statement.definitions.items() if name in used}
+    return Statement(variables, definitions, tuple(hypotheses), goal)
+
+
+def at_the_means(statement: Statement, hypotheses: Sequence[Term]) -> Statement | None:
+    """Each draw replaced by its mean. That is only a likeness, but a kernel can climb it in many variables at once."""
+    means = {name: law_mean(law) for name, law in statement.randomness.laws.items()}
+    if any(each == ZERO or statement.variables[name].kind != Kind.REAL for name, each in means.items()):
+        return None
+
+    @cache
+    def typical(term: Term) -> Term:
+        if isinstance(term, Name | Item) and term.name in means:
+            return means[term.name]
+        return typical(term.parts[0]) if is_expectation(term) else term.with_parts(*map(typical, term.parts))
+
+    likeness = rewritten(replace(statement, hypotheses=tuple(hypotheses)), typical)
+    return setting(likeness, likeness.hypotheses, likeness.goal)

@@ -1,0 +1,285 @@
+"""The search for one statement's counterexample, from the smallest cases outwards. It can be paused and resumed."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, product
+
+from ..certify.judge import Counterexample, Outcome
+from ..core.points import Point, scalars
+from ..core.statement import Statement
+from ..kernels.backends.llvm import host
+from ..kernels.device import Device
+from ..kernels.layout import INADMISSIBLE_SCORE
+from ..kernels.prepare.prepared import Prepared
+from ..meter import MILLISECOND, SECOND, Meter, Spent
+from ..verdicts import Coverage, Finding, Verdict
+from .explorer import Explorer
+from .regimes import (
+    EVEN,
+    MODERATE,
+    ON_THE_BOUNDS,
+    STYLES,
+    WIDE,
+    Choose,
+    counting_plan,
+    draw_plan,
+    free_integers,
+    plain_plan,
+)
+from .rounding import exact_point, rounded, to_digits
+from .shrink import Shrinker
+from .simplify import Simplifier
+from .sizes import Chosen, Sizes
+from .slivers import Slivers
+from .values import is_rational
+
+_EXAMPLES = 40
+_WORK_PER_CHOICE = 60.0
+_WORK_PER_EXAMPLE = 500.0
+# Each dimension is a kernel to compile, so the higher ones join as the work done grows.
+_DIMENSIONS = {1: 0.0, 2: 0.0, 3: 0.25, 5: 0.6, 4: 1.5, 8: 2.0, 16: 4.0, 32: 7.0}
+_SHRINKING = 400 * MILLISECOND
+_RATIONAL_TOO = 300 * MILLISECOND  # how long to look for a rational witness once there is a closed form
+_LARGEST_SAMPLE = 200
+_SEEKING_UNDEFINED = 100 * MILLISECOND
+_SETTLING_TIES = 50 * MILLISECOND
+_GRACE_SECONDS = 2.0
+
+
+class Search:
+    warnings: tuple[str, ...] = ()
+
+    def __init__(self, statement: Statement, seed: int) -> None:
+        self.meter = Meter()
+        self._prepared = Prepared(statement)
+        self._explorer = Explorer(self._prepared, self.meter, host(), seed)
+        self.checks, self.floats = self._explorer.checks, self._explorer.floats
+        self._seed = seed
+        self._hypothesis_runs = self._regimes = 0
+        self._ladder = self._explorer.sizes.in_order()
+        self._smallest = list(
+            islice((each for each in islice(self._explorer.sizes.in_order(), 200) if each is not None), 4)
+        )
+        self._counted = 2**9
+        self._first_found: float | None = None
+        self._is_opened = self._wants_example = False
+
+    def use(self, device: Device | None) -> None:
+        self.floats.device = device
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.checks.witnesses)
+
+    @property
+    def _is_done(self) -> bool:
+        if not self.checks.witnesses:
+            has_enough = self._wants_example and self.checks.example is not None
+            return self._is_opened and (has_enough or not self._prepared.statement.variables)
+        self._first_found = self._first_found or self.meter.spent
+        waited = self.meter.spent - self._first_found
+        return waited > _RATIONAL_TOO or any(is_rational(each.point) for each in self.checks.witnesses)
+
+    @property
+    def _grant(self) -> float:
+        """The work for one regime. It grows, so that a long search also climbs further."""
+        return MILLISECOND * (2.5 + 3 * math.sqrt(self.meter.spent / SECOND))
+
+    def open(self) -> None:
+        """The smallest cases, plainly drawn."""
+        if not self._prepared.statement.variables:
+            self.checks.judge({})
+        for number, sizes in enumerate(self._smallest if self._prepared.statement.variables else ()):
+            for style in (MODERATE, EVEN, ON_THE_BOUNDS, WIDE) if number == 0 else [(MODERATE, EVEN)[number % 2]]:
+                if not self._is_done:
+                    self._explorer.explore(plain_plan(self._prepared, sizes, style, seed=self._seed), self._grant)
+        self._is_opened = True
+
+    def run(self, work: float, *, wants_example: bool = False) -> None:
+        """With `wants_example`, any admissible point at which both sides are defined ends the search."""
+        self._wants_example = wants_example
+        with self.meter.allowing(work):
+            if not self._is_opened:
+                self.open()
+            while not self._is_done:
+                self.meter.spend(_WORK_PER_EXAMPLE)
+                self._climb_ladder()
+                self._count_integers()
+                if not self._is_done:
+                    self._run_hypothesis()
+
+    def _climb_ladder(self) -> None:
+        """Every small size in turn, for a claim that fails at only one of them."""
+        share = 0.1 if self._prepared.singles or self._prepared.sequences else 0.5
+        while self._prepared.sizes and self.meter.affords("ladder", share) and not self._is_done:
+            with self.meter.charging("ladder"):
+                self.meter.spend(20)
+                if (sizes := next(self._ladder, {})) == {}:
+                    return
+                if sizes is not None:
+                    style, dimension = STYLES[self._explorer.rng.integers(3)], self.floats.dimensions[-1]
+                    self._explorer.explore(
+                        plain_plan(self._prepared, sizes, style, dimension, self._seed), self._grant / 2
+                    )
+
+    def _count_integers(self) -> None:
+        share = 0.5 if all(map(self._prepared.is_integer, self._prepared.singles)) else 0.1
+        while self._smallest and free_integers(self._prepared) and self._counted < 2**30:
+            if self._is_done or not self.meter.affords("integers", share):
+                return
+            self._counted *= 4
+            plan, points = counting_plan(self._prepared, self._smallest[0], self._counted, self._seed)
+            with self.meter.charging("integers"):
+                self._explorer.count(plan, points, min(self.meter.left, SECOND / 10 + 2 * self.meter.spent))
+
+    def _run_hypothesis(self) -> None:
+        from .hypothesis_driver import run_hypothesis  # Hypothesis is slow to import, and the opening often suffices
+
+        self._hypothesis_runs += 1
+        with self.meter.allowing(math.inf):
+            run_hypothesis(self._explore, _EXAMPLES, self._seed * 1_000_003 + self._hypothesis_runs)
+
+    def _explore(self, choose: Choose) -> float | None:
+        from .hypothesis_driver import Broken
+
+        def paid(most: int) -> int:
+            self.meter.spent += _WORK_PER_CHOICE
+            return choose(most)
+
+        self.meter.spend(_WORK_PER_EXAMPLE)
+        if self._is_done and self.meter.spent > (self._first_found or 0) + _SHRINKING / 4:
+            raise Spent
+        known = len(self.checks.witnesses)
+        self._regimes += not known  # a regime that is being shrunk keeps its points
+        dimensions = sorted(d for d, when in _DIMENSIONS.items() if when * SECOND <= self.meter.spent)
+        plan = draw_plan(paid, self._prepared, self._explorer.sizes, dimensions, self._seed * 4099 + self._regimes)
+        score = None if plan is None else self._explorer.explore(plan, self._grant, grow=not known)
+        if len(self.checks.witnesses) > known:
+            raise Broken
+        # Steering takes half of a campaign's examples, and leads to ties as readily as to violations.
+        return max(score, -1e9) if score is not None and self._hypothesis_runs % 3 == 2 else None
+
+    def samples(self) -> tuple[Point, ...]:
+        """Small admissible points of moderate size, some of them near a tie. They are not certified."""
+        points: list[Point] = []
+        larger = self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, 6))
+        with self.meter.allowing(SECOND / 5):
+            for sizes, style in product(
+                [*self._smallest, *([larger] if larger else [])], (MODERATE, EVEN, WIDE, ON_THE_BOUNDS)
+            ):
+                plan = plain_plan(self._prepared, sizes, style, 1 + self._prepared.statement.has_vectors, self._seed)
+                if (batch := self.floats.batch(plan)) is not None and batch.coordinates <= _LARGEST_SAMPLE:
+                    sweep = self.floats.sweep(batch, 64)
+                    for rank in (
+                        (0, 8, 15) if not self._prepared.sizes else (0, 12)[: 1 + (style in (EVEN, ON_THE_BOUNDS))]
+                    ):
+                        if sweep.scores[rank] > INADMISSIBLE_SCORE:
+                            drawn = self.floats.drawn(plan, batch, sweep.numbers[rank])
+                            point = exact_point(
+                                drawn,
+                                rounded(
+                                    drawn, drawn.placed(0 if style == ON_THE_BOUNDS and rank else 1e-3), to_digits(6)
+                                ),
+                            )
+                            points.append(self._explorer.repairer.repaired(point))
+        self._explorer.rng.shuffle(points)
+        return tuple(points)
+
+    def shrunk(self, effort: float = 1.0) -> tuple[Counterexample, Counterexample]:
+        """The simplest counterexample and the worst. A hard find is worth more care."""
+        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
+        return Shrinker(self._explorer).run(effort * (_SHRINKING + min(self.meter.spent, 2 * SECOND)))
+
+    def plainer(self, point: Point, is_wanted: Callable[[Point], bool]) -> Point:
+        """A point of small fractions at which the statement holds, as it does at this one."""
+
+        def accepts(simpler: Point) -> bool:
+            return self.checks.judge(simpler, thorough=False).outcome == Outcome.HOLDS and is_wanted(simpler)
+
+        simplifier = Simplifier(point, self._prepared.sizes, accepts, self._explorer.repairer)
+        with self.meter.allowing(_SHRINKING / 2):
+            simplifier.run()
+        return simplifier.point
+
+    def coverage(self) -> Coverage:
+        return self.floats.tally.coverage()
+
+    def open_finding(self) -> Finding:
+        """Where nothing has been certified or proved."""
+        if self.checks.example is None:
+            return Finding(Verdict.UNTESTED, reason=self._why_untested())
+        coverage = self.coverage()
+        return Finding(Verdict.UNREFUTED, coverage=replace(coverage, points=coverage.points or 1))
+
+    def _why_untested(self) -> str:
+        if self.checks.undefined:
+            return "a side is undefined at every admissible point that was found"
+        if self.floats.tally.points:
+            return "some points meet the hypotheses in floating point, but none could be confirmed exactly"
+        if self.floats.has_run:
+            return "no point was found that meets all the hypotheses and can be evaluated"
+        return "no sizes were found that meet the hypotheses and are small enough to evaluate"
+
+    @property
+    def sizes(self) -> Sizes:
+        return self._explorer.sizes
+
+    def points_at(self, sizes: Chosen) -> Iterator[Point]:
+        """Drawn in each style, and as near to meeting the hypotheses as floats can tell."""
+        for style in STYLES:
+            plan = plain_plan(self._prepared, sizes, style, seed=self._seed)
+            if (batch := self.floats.batch(plan)) is None:
+                return
+            sweep = self.floats.sweep(batch, 256)
+            number = sweep.numbers[0] if sweep.tested or sweep.undefined is None else sweep.undefined
+            drawn = self.floats.drawn(plan, batch, number)
+            yield self._explorer.repairer.repaired(exact_point(drawn, rounded(drawn, drawn.placed(1e-3), to_digits(9))))
+
+    def settle_ties(self) -> None:
+        """Large terms that cancel, as in cosh(x)^2 - sinh(x)^2, hide any gap until the precision is high."""
+
+        def magnitude(point: Point) -> Fraction:
+            numbers = (each for value in point.values() for each in scalars(value) if isinstance(each, int | Fraction))
+            return sum((abs(Fraction(each)) for each in numbers), Fraction(0))
+
+        with self.meter.allowing(_SETTLING_TIES, overdraft=True):
+            for point in sorted(self.checks.ties, key=magnitude)[:3]:
+                if not self.is_settled:
+                    self.checks.judge(point)
+
+    def sliver(self) -> str:
+        """Why undefined values leave only a sliver of what the hypotheses allow, if they do."""
+        example = self.checks.example
+        return "" if example is None else Slivers(self.checks, self.sizes, self.points_at).reason(example, self.samples)
+
+    def seek_undefined(self) -> None:
+        """In the smallest cases, which a search that ends at its first witness may not have been through."""
+        with self.meter.allowing(_SEEKING_UNDEFINED, overdraft=True):
+            for sizes, style in product(self._smallest, (MODERATE, ON_THE_BOUNDS)):
+                plan = plain_plan(self._prepared, sizes, style, seed=self._seed)
+                if self.checks.undefined is None and (batch := self.floats.batch(plan)) is not None:
+                    sweep = self.floats.sweep(batch, 256)
+                    if sweep.undefined is not None:
+                        self._explorer.nominator.probe(self.floats.drawn(plan, batch, sweep.undefined))
+
+    def undefined_point(self) -> tuple[Point, str] | None:
+        """An admissible point at which a side has no value, and why."""
+        self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
+        self.seek_undefined()
+        if self.checks.undefined is None:
+            return None
+        point, reason = self.checks.undefined
+
+        def is_undefined(simpler: Point) -> bool:
+            found = self.checks.judge(simpler, thorough=False)
+            return found.outcome == Outcome.UNDEFINED and found.reason == reason
+
+        simplifier = Simplifier(point, self._prepared.sizes, is_undefined, self._explorer.repairer)
+        with self.meter.allowing(20 * MILLISECOND):
+            simplifier.run()
+        return simplifier.point, reason

@@ -1,0 +1,234 @@
+"""Terms as LaTeX that needs no more than amsmath and amssymb. Braces keep the groupings that need no bracket."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from ..core.points import Value, written
+from ..core.signatures import QUANTIFIERS, RELATIONS
+from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
+from ..core.traverse import is_counted_by, subterms
+from .greek import ACCENTS, LETTERS, SPELLINGS
+from .text import decimal_text
+
+# A sum over an index reaches to the next + or -, so it can only be the last of a product's factors.
+_QUANTIFIED, _OR, _AND, _RELATION, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
+SIGNS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
+_FENCES = {
+    "Abs": ("|", "|"), "norm": (r"\|", r"\|"), "size": (r"\|", r"\|"), "inner": (r"\langle", r"\rangle"),
+    "floor": (r"\lfloor", r"\rfloor"), "ceiling": (r"\lceil", r"\rceil"),
+}  # fmt: skip
+_COMMANDS = {
+    **{name: "\\" + name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
+    "atan": r"\arctan", "Min": r"\min", "Max": r"\max", "P": r"\mathbb{P}",
+}  # fmt: skip
+_BIG = {"Sum": r"\sum", "Product": r"\prod"}
+_TALL = re.compile(r"\\(frac|sum|prod|binom|begin|sqrt|left|max_|min_)")
+_LONGEST_ROW = 12
+
+
+def latex(term: Term, binding: int = _QUANTIFIED) -> str:
+    text, strength = _write(term)
+    return text if strength >= binding else _fenced("(", text, ")")
+
+
+def pieces(term: Term) -> Iterator[str]:
+    """The formula, cut at the relations, signs and connectives before which a line may break."""
+    match term:
+        case Apply(op, (left, right)) if op in RELATIONS:
+            first, *rest = _side(right)
+            yield from (*_side(left), f"{{}} {SIGNS[op]} {first}", *rest)
+        case Apply("and" | "or" as op, parts):
+            for position, part in enumerate(parts):
+                is_bare = _write(part)[1] >= (_AND if op == "and" else _OR)
+                first, *rest = pieces(part) if is_bare else [_fenced("(", latex(part), ")")]
+                yield from (rf"\ \text{{{op}}}\ {first}" if position else first, *rest)
+        case _:
+            yield from _side(term, _QUANTIFIED)
+
+
+def _side(term: Term, binding: int = _SUM) -> list[str]:
+    if isinstance(term, Apply) and term.op == "+":
+        return [_first_addend(term.parts[0]), *("{}" + _addend(each) for each in term.parts[1:])]
+    return [latex(term, binding)]
+
+
+def _write(term: Term) -> tuple[str, int]:
+    match term:
+        case Number(value):
+            return number(value), _SUM if value < 0 else _ATOM if _is_digits(value) else _POWER
+        case Name(name):
+            return symbol(name), _ATOM
+        case Item(name, index):
+            base = symbol(name)
+            return f"{{{base}}}_{{{latex(index)}}}" if "_{" in base else f"{base}_{{{latex(index)}}}", _ATOM
+        case Call(name, arguments):
+            return symbol(name) + _listed("(", arguments, ")"), _ATOM
+        case Over():
+            return _over(term)
+    assert isinstance(term, Apply)
+    return _operator(term) or _function(term.op, term.parts)
+
+
+def _over(term: Over) -> tuple[str, int]:
+    index, low, high = symbol(term.index), latex(term.low), latex(term.high)
+    is_unclear = term.op in ("Product", "MaxOver", "MinOver") and _ends_without(term.body, {term.index})
+    body = "" if term.op in QUANTIFIERS else latex(term.body, _ATOM if is_unclear else _OPEN)
+    if term.op in _BIG and isinstance(term.low, Name) and term.high in (ZERO, ONE):  # or it would seem to run downward
+        return rf"{_BIG[term.op]}_{{{index} \in [{low} : {high}]}} {body}", _OPEN
+    if term.op in _BIG:
+        return f"{_BIG[term.op]}_{{{index}={low}}}^{{{high}}} {body}", _OPEN
+    span = rf"{low} \le {index} \le {high}"
+    if not any(isinstance(each, Item) and is_counted_by(each, term.index) for each in subterms(term.body)):
+        # Nothing in the formula would tell that from an interval of reals.
+        is_downward = term.low.free and not term.high.free
+        span = rf"{index} \in [{low} : {high}]" if is_downward else rf"{index} \in \{{{low}, \dots, {high}\}}"
+    if term.op in ("MaxOver", "MinOver"):
+        return f"\\{term.op[:3].lower()}_{{{span}}} {body}", _OPEN
+    return rf"\{term.op.lower()}\, {span} : {latex(term.body)}", _QUANTIFIED
+
+
+def _ends_without(term: Term, indices: set[str]) -> bool:
+    """Whether its last factor lacks these indices, so that it would seem to stand outside their reach."""
+    if isinstance(term, Over):
+        return _ends_without(term.body, {*indices, term.index})
+    return _is(term, "*") and (term.parts[1].free.isdisjoint(indices) or _ends_without(term.parts[1], indices))
+
+
+def _operator(term: Apply) -> tuple[str, int] | None:
+    match term.op, term.parts:
+        case "+", (first, *rest):
+            return _first_addend(first) + "".join(map(_addend, rest)), _SUM
+        case "neg", (operand,):
+            return "-" + _grouped(operand, "*", _OPEN), _SUM
+        case "*", (left, right):
+            before = "-" + _grouped(left.parts[0], "*", _PRODUCT) if _is(left, "neg") else latex(left, _PRODUCT)
+            after, is_open = _grouped(right, "*", _OPEN), _write(right)[1] == _OPEN
+            start = after.lstrip("{")
+            is_unclear = start[0].isdigit() or (before[-1].isdigit() and start.startswith(r"\frac"))
+            joint = r" \cdot " if is_unclear or before.lstrip("-") in ("0", "1") else " "
+            return before + joint + after, _SUM if before[0] == "-" else _OPEN if is_open else _PRODUCT
+        case "/", (left, right):
+            return rf"\frac{{{latex(left)}}}{{{latex(right)}}}", _POWER
+        case "**", (base, exponent):
+            return f"{latex(base, _ATOM)}^{{{latex(exponent)}}}", _POWER
+        case op, (left, right) if op in RELATIONS:
+            return f"{latex(left, _SUM)} {SIGNS[op]} {latex(right, _SUM)}", _RELATION
+        case "and" | "or" as op, parts:
+            strength = _AND if op == "and" else _OR
+            return rf"\ \text{{{op}}}\ ".join(_grouped(each, op, strength) for each in parts), strength
+        case "not", (operand,):
+            return r"\neg " + _fenced("(", latex(operand), ")"), _RELATION
+        case "if", (test, yes, no):
+            rows = rf"{latex(yes)} & \text{{if}}\ {latex(test)} \\ {latex(no)} & \text{{otherwise}}"
+            return rf"\begin{{cases}} {rows} \end{{cases}}", _OPEN
+    return None
+
+
+def _function(op: str, parts: tuple[Term, ...]) -> tuple[str, int]:
+    match op, parts:
+        case "pi", _:
+            return r"\pi", _ATOM
+        case "sqrt", (operand,):
+            return rf"\sqrt{{{latex(operand)}}}", _POWER
+        case "factorial", (operand,):
+            return latex(operand, _ATOM) + "!", _POWER
+        case "binomial", (top, bottom):
+            return rf"\binom{{{latex(top)}}}{{{latex(bottom)}}}", _ATOM
+        case "E", _:
+            return r"\mathbb{E}" + _listed("[", parts, "]"), _POWER
+        case "grad", (function, point):
+            return rf"\nabla {latex(function)}" + _listed("(", [point], ")"), _POWER
+        case "infimum", (function,):
+            return rf"\inf {latex(function)}", _OPEN
+        case "Abs", (Apply("Abs") as inner,):
+            return _fenced("|", _fenced("(", latex(inner), ")"), "|"), _ATOM  # two bars are a norm
+        case "Normal", (mean, deviation):
+            return r"\mathcal{N}" + _listed("(", [mean, deviation if deviation == ONE else deviation**2], ")"), _POWER
+        case "drawn", (name, law):
+            return rf"{latex(name)} \sim {latex(law)}", _RELATION
+    if op in _FENCES:
+        return _listed(_FENCES[op][0], parts, _FENCES[op][1]), _ATOM
+    head = _COMMANDS.get(op) or (rf"\text{{{op.replace('_', ' ')}}}" if "_" in op else rf"\operatorname{{{op}}}")
+    return head + _listed("(", parts, ")") * bool(parts), _POWER
+
+
+def _is(term: Term, op: str) -> bool:
+    return isinstance(term, Apply) and term.op == op
+
+
+def _grouped(term: Term, op: str, binding: int) -> str:
+    text, strength = _write(term)
+    return _fenced("(", text, ")") if strength < binding else f"{{{text}}}" if _is(term, op) else text
+
+
+def _first_addend(term: Term) -> str:
+    return latex(term, _OPEN if _is(term, "+") else _SUM)
+
+
+def _addend(term: Term) -> str:
+    if isinstance(term, Apply) and term.op == "neg":
+        return " - " + latex(term.parts[0], _OPEN)
+    return " + " + latex(term, _OPEN)
+
+
+def _listed(opening: str, terms: Iterable[Term], closing: str) -> str:
+    return _fenced(opening, ", ".join(map(latex, terms)), closing)
+
+
+def _fenced(opening: str, inside: str, closing: str) -> str:
+    if _TALL.search(inside) or opening in ("|", r"\|"):
+        return rf"\left{opening} {inside} \right{closing}"
+    return f"{opening} {inside} {closing}" if opening[-1].isalpha() else f"{opening}{inside}{closing}"
+
+
+def symbol(name: str) -> str:
+    """beta_1 is a subscript, and v_hat an accent."""
+    stem, *suffixes = name.split("_") if all(name.split("_")) else [name]
+    written = _word(stem)
+    for accent in (each for each in suffixes if each in ACCENTS):
+        written = rf"\{accent}{{{written}}}"
+    subscripts = [_word(each) for each in suffixes if each not in ACCENTS]
+    return f"{written}_{{{','.join(subscripts)}}}" if subscripts else written
+
+
+def _word(word: str) -> str:
+    if (letter := SPELLINGS.get(word, word)) in LETTERS:
+        return "\\" + letter
+    if word.isascii() and (word.isdigit() or (word.isalpha() and len(word) == 1)):
+        return word
+    spelled = (f"{{\\{SPELLINGS[c]}}}" if c in SPELLINGS else c if c.isalnum() else r"\_" for c in word)
+    return rf"\mathit{{{''.join(spelled)}}}"
+
+
+def _is_digits(value: Fraction) -> bool:
+    return "e" not in (decimal_text(value) or "e")
+
+
+def number(value: Fraction, text: str | None = None) -> str:
+    """`text` is a spelling of it: a decimal, a quotient, or one with an exponent."""
+    text = (text or decimal_text(value) or str(value)).lstrip("-")
+    if "/" in text:
+        text = r"\frac{{{}}}{{{}}}".format(*text.split("/"))
+    elif "e" in text:
+        mantissa, _, exponent = text.partition("e")
+        text = ("" if mantissa == "1" else rf"{mantissa} \cdot ") + f"10^{{{int(exponent)}}}"
+    return "-" * (value < 0) + text
+
+
+def value_latex(value: Value) -> str:
+    """A long sequence is cut to its ends, and a vector with one coordinate is that number."""
+    if isinstance(value, Term):
+        return latex(value)
+    if not isinstance(value, tuple):
+        text = number(Fraction(value), written(value))
+        return f"{{{text}}}" if value < 0 else text  # the braces keep the sign from being spaced as a difference
+    if len(value) == 1:
+        return value_latex(value[0])
+    is_long = len(value) > _LONGEST_ROW
+    shown = (
+        [*map(value_latex, value[:3]), r"\dots", *map(value_latex, value[-2:])] if is_long else map(value_latex, value)
+    )
+    return _fenced("(", ", ".join(shown), ")")

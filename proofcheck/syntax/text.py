@@ -1,0 +1,80 @@
+"""Terms in the syntax of claim files."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache
+
+from ..core.signatures import RELATIONS
+from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
+
+_IF, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
+
+
+def text(term: Term, binding: int = _IF) -> str:
+    """The term as a formula, bracketed if it binds more loosely than `binding`."""
+    written, strength = _write(term)
+    return written if strength >= binding else f"({written})"
+
+
+@lru_cache(maxsize=2**13)
+def _write(term: Term) -> tuple[str, int]:
+    match term:
+        case Number(value):
+            return _number(value)
+        case Name(name):
+            return name, _ATOM
+        case Item(name, index):
+            return f"{name}[{text(index)}]", _ATOM
+        case Over(op, body, index, low, high):
+            return f"{op}({text(body)}, ({index}, {text(low)}, {text(high)}))", _ATOM
+        case Apply("pi"):
+            return "pi", _ATOM
+        case Apply("+", (first, *rest)):
+            return text(first, _PRODUCT) + "".join(map(_addend, rest)), _SUM
+        case Apply("neg", (operand,)):
+            return "-" + text(operand, _POWER), _SIGN
+        case Apply("*" | "/" as op, (left, right)):
+            return text(left, _PRODUCT) + op + text(right, _POWER), _PRODUCT
+        case Apply("**", (base, exponent)):
+            return f"{text(base, _ATOM)}**{text(exponent, _ATOM)}", _POWER
+        case Apply(op, (left, right)) if op in RELATIONS:
+            return f"{text(left, _SUM)} {op} {text(right, _SUM)}", _RELATION
+        case Apply("and" | "or" as op, parts):
+            strength = _AND if op == "and" else _OR
+            return f" {op} ".join(text(part, strength + 1) for part in parts), strength
+        case Apply("not", (operand,)):
+            return "not " + text(operand, _SUM), _NOT
+        case Apply("if", (test, yes, no)):
+            return f"{text(yes, _OR)} if {text(test, _OR)} else {text(no)}", _IF
+        case Apply(name, arguments) | Call(name, arguments):
+            return f"{name}({', '.join(map(text, arguments))})", _ATOM
+    raise TypeError(type(term))
+
+
+def _addend(term: Term) -> str:
+    if isinstance(term, Apply) and term.op == "neg":
+        return " - " + text(term.parts[0], _PRODUCT)
+    return " + " + text(term, _PRODUCT)
+
+
+def _number(value: Fraction) -> tuple[str, int]:
+    written = decimal_text(value)
+    if written is None:
+        return str(value), _PRODUCT
+    return written, _SIGN if value < 0 else _ATOM
+
+
+def decimal_text(value: Fraction) -> str | None:
+    """The exact decimal spelling, if there is one."""
+    most = value.denominator.bit_length()
+    if 10**most % value.denominator:
+        return None
+    digits = str(abs(value.numerator) * 10**most // value.denominator).zfill(most + 1)
+    whole, fraction = digits[:-most], digits[-most:].rstrip("0")
+    significant = fraction.lstrip("0")
+    sign = "-" if value < 0 else ""
+    if whole == "0" and len(fraction) - len(significant) > 4:
+        mantissa = f"{significant[0]}.{significant[1:]}".rstrip(".")
+        return f"{sign}{mantissa}e-{len(fraction) - len(significant) + 1}"
+    return f"{sign}{whole}.{fraction}".rstrip(".")

@@ -1,0 +1,161 @@
+"""The CUDA source is compiled by NVRTC and run by a C++ compiler everywhere, and run on a GPU where there is one."""
+
+import ctypes
+import random
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from benchmarks.workloads import WORKLOADS
+from proofcheck import BadInput, check, read_claim
+from proofcheck.core.randomness import integrand, is_expectation
+from proofcheck.core.traverse import subterms
+from proofcheck.kernels.assemble import assemble
+from proofcheck.kernels.backends.cuda import Cuda, gpu
+from proofcheck.kernels.backends.cuda_text import source
+from proofcheck.kernels.backends.llvm import host
+from proofcheck.kernels.backends.reference import Reference
+from proofcheck.kernels.device import Device
+from proofcheck.kernels.kernel import Batch, Kernel
+from proofcheck.kernels.layout import Layout, Row
+from proofcheck.kernels.prepare.prepared import Prepared
+from proofcheck.meter import Meter
+from proofcheck.search.models.designs import designs
+from proofcheck.search.models.finite_model import FiniteModel
+from proofcheck.search.models.outcome_tree import OutcomeTree
+from proofcheck.search.models.paths import Paths
+from proofcheck.search.regimes import MODERATE, plain_plan
+from proofcheck.search.search import Search
+from tests.agreement import results_at
+from tests.formulas import Formulas, random_point
+from tests.helpers import command, lemma_parts, statement
+
+SHIM = """
+#include <math.h>
+#include <string.h>
+#define __device__
+#define __global__
+static struct { int x; } blockIdx, threadIdx, blockDim, gridDim;
+template <class To, class From> To bits(From x) { To y; memcpy(&y, &x, sizeof y); return y; }
+#define __longlong_as_double bits<double, long long>
+#define __double_as_longlong bits<long long, double>
+#define __uint_as_float bits<float, unsigned>
+#define __float_as_uint bits<unsigned, float>
+extern "C" void entry(const double*, double*, long long);
+extern "C" void launch(int grid, int block, const double* settings, double* memory, long long lanes) {
+  gridDim.x = grid, blockDim.x = block;
+  for (blockIdx.x = 0; blockIdx.x < grid; blockIdx.x++)
+    for (threadIdx.x = 0; threadIdx.x < block; threadIdx.x++) entry(settings, memory, lanes);
+}
+"""
+
+
+def why_no_gpu():
+    try:
+        gpu()
+    except BadInput as error:
+        return error.problem
+    return None
+
+
+@pytest.fixture
+def emulated(tmp_path):
+    """The CUDA back end, with g++ and NumPy in CuPy's place."""
+    if shutil.which("g++") is None:
+        pytest.skip("g++ is not installed")
+
+    def raw_kernel(text, name):
+        library = tmp_path / f"{len(list(tmp_path.iterdir()))}.so"
+        subprocess.run(
+            ["g++", "-shared", "-fPIC", "-xc++", "-", "-o", library], input=SHIM + text, text=True, check=True
+        )
+        launch = ctypes.CDLL(library).launch
+        launch.argtypes = [ctypes.c_int, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64]
+        return lambda grid, block, given: launch(*grid, *block, given[0].ctypes.data, given[1].ctypes.data, given[2])
+
+    arrays = {"asarray": np.asarray, "asnumpy": np.asarray, "empty": lambda shape: np.full(shape, 1e99)}
+    return Cuda(SimpleNamespace(RawKernel=raw_kernel, random=np.random, **arrays))
+
+
+@pytest.fixture(params=["emulated", pytest.param("real", marks=pytest.mark.gpu)])
+def device(request):
+    if request.param == "real" and (reason := why_no_gpu()):
+        pytest.skip(reason)
+    return Device(gpu() if request.param == "real" else request.getfixturevalue("emulated"))
+
+
+def model_of(claim):
+    """Of a kernel that the search runs: the claim's own, a world's, or that of what the goal's first mean averages."""
+    if claim.is_plain:
+        return Prepared(claim)
+    design = min(designs(claim), key=lambda each: OutcomeTree(claim, each).count)
+    model = FiniteModel(claim, design, OutcomeTree(claim, design)).statement
+    if not claim.randomness.laws:
+        return Prepared(model)
+    mean = next(filter(is_expectation, subterms(model.goal)))
+    return Paths(model, Meter()).integrand(integrand(mean), frozenset(), 1).tabulator.kernel.layout.prepared
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("part", lemma_parts(), ids=lambda each: each.id)
+def test_nvrtc_compiles_every_lemma(part):
+    compiler = pytest.importorskip("cupy.cuda.compiler")
+    is_small = part.statement.is_plain  # NVRTC is slow on the others
+    layout = Layout(model_of(part.statement), 1 + is_small, careful=is_small and len(part.id) % 2 == 0)
+    program = compiler._NVRTCProgram(source(assemble(layout, own_maths=False)), method="cubin")
+    cubin, _ = program.compile(("-arch=sm_90",))
+    assert cubin.startswith(b"\x7fELF")
+
+
+@pytest.mark.slow
+def test_the_cuda_source_agrees_with_the_reference(emulated):
+    rng = random.Random(0)
+    for number in range(12):
+        claim = Formulas(rng).statement()
+        cuda, reference = (Kernel(Prepared(claim), 2, each, careful=number % 2) for each in (emulated, Reference()))
+        for point in (random_point(rng, claim, length, 2) for length in range(5)):
+            rows = [Row.SCORE, Row.ADMISSIBLE, Row.LEFT, Row.RIGHT]
+            expected = pytest.approx(results_at(reference, point)[rows], abs=1e-9, nan_ok=True)
+            assert results_at(cuda, point)[rows] == expected, f"{claim.goal} at {point}"
+
+
+@pytest.mark.parametrize("workload", WORKLOADS, ids=lambda each: each.name)
+def test_the_device_picks_the_point_that_the_cpu_does(device, workload):
+    batch = workload.batch(workload.kernel(host()), workload.horizon and 6)
+    there, here = device.sweep(batch, 1024), batch.sweep(1024)
+    assert there.tested == here.tested == 1024
+    assert there.scores[0] == pytest.approx(here.scores[0], rel=1e-3, abs=1e-9)
+
+
+def test_a_devices_best_point_can_be_drawn_again_on_the_cpu(device):
+    prepared = Prepared(statement("a[n] <= x", "1 <= n <= T", "T:int n:int a:real[T]"))
+    batch = Batch(Kernel(prepared, 1, host()), plain_plan(prepared, {"T": 3, "n": 2}, MODERATE).regime, {"a": 3})
+    sweep = device.sweep(batch, 256)
+    redrawn = batch.results(np.stack([batch.drawn(each) for each in sweep.numbers], axis=1), 1)
+    assert redrawn[Row.SCORE] == pytest.approx(sweep.scores, rel=1e-3)
+
+
+@pytest.mark.slow
+def test_a_search_on_the_device_gives_a_certified_witness(device):
+    search = Search(statement("(x - 3)**2 + (y + 2)**2 >= 0.001"), seed=0)
+    search.floats.device = device
+    search.run(1e6)
+    assert search.checks.witnesses
+
+
+@pytest.mark.gpu
+def test_the_device_option_on_a_gpu():
+    if reason := why_no_gpu():
+        pytest.skip(reason)
+    audit = check(read_claim("Abs(sin(n)) >= 1e-6", assume="n >= 1", declare={"n": "int"}), device="cuda", budget=20)
+    assert audit["claim"].verdict == "refuted"
+
+
+def test_asking_for_a_gpu_that_is_not_there(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    run = command("try", "x < 1", "--device", "cuda", cwd=tmp_path)
+    assert run.returncode == 2
+    assert "cuda12" in run.stderr and "Traceback" not in run.stderr
