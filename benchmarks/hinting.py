@@ -13,8 +13,8 @@ from proofcheck.audit.subjects import gather
 from proofcheck.claims.claim import parts_of
 from proofcheck.claims.hints import Citation, Folded
 from proofcheck.core.definitions import Definition
-from proofcheck.core.signatures import Kind
 from proofcheck.core.terms import ONE, Apply, Name
+from proofcheck.core.types import Type
 from proofcheck.meter import SECOND
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request
@@ -56,7 +56,7 @@ def citing(mutant, proof, rng):
     """A request that cites the true claim of which this is a mutant: as it stands, and with one name moved."""
     true = proof.statement
     hints = [*rng.choice([(), _folding(mutant)]), Citation("true")]
-    names = [n for n, each in true.variables.items() if each.length is None and each.kind != Kind.FUNCTION]
+    names = [n for n, each in true.variables.items() if each.length is None and each.type != Type.FUNCTION]
     if names:
         name = rng.choice(names)
         hints.append(Citation("true", values={name: Definition(name, (), rng.choice(_values_for(name, true)))}))
@@ -71,5 +71,5 @@ def _folding(statement):
 def _values_for(name, statement):
     """Some are of the wrong kind, random, or a mean."""
     own, random = Name(name), [Name(n) for n, v in statement.variables.items() if v.is_random and v.length is None]
-    numbers = [] if statement.variables[name].kind == Kind.VECTOR else [own + 1, own - 1, ONE * 3 / 2]
+    numbers = [] if statement.variables[name].type == Type.VECTOR else [own + 1, own - 1, ONE * 3 / 2]
     return [own / 2, -own, 2 * own, *numbers, *random, *(Apply("E", each) for each in random)]

@@ -4,11 +4,12 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 
-from proofcheck.core.kinds import Variable
+from proofcheck.core.definitions import Variable
+from proofcheck.core.ops.logic import MIRRORED, RELATIONS
 from proofcheck.core.randomness import is_expectation
-from proofcheck.core.signatures import MIRRORED, RELATIONS, Kind
 from proofcheck.core.terms import Apply, Item, Name, Number, Over
 from proofcheck.core.traverse import conjuncts, replaced, substitute, subterms
+from proofcheck.core.types import Type
 from proofcheck.engine.decide import search_for
 from proofcheck.meter import SECOND
 
@@ -52,7 +53,7 @@ def _variants(term):
 
 def _with_random_shifts(statement):
     """Under one mean, a sum's index is moved by a random integer."""
-    shift = Variable("shift", Kind.INT, is_random=True)
+    shift = Variable("shift", Type.INT, is_random=True)
     for total in subterms(statement.goal):
         for mean in filter(is_expectation, subterms(total.body)) if isinstance(total, Over) else ():
             if total.index in mean.free:

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from scipy.optimize import differential_evolution
 
-from proofcheck.core.signatures import Kind
+from proofcheck.core.types import Type
 from proofcheck.engine.decide import decide
 from proofcheck.engine.job import Job
 from proofcheck.kernels.prepare.prepared import Prepared
@@ -31,13 +31,13 @@ def filled(statement, numbers, sizes, dimension, draw):
     unrolled.point.update(sizes)
 
     def one(kind):
-        return np.array([draw(Kind.REAL) for _ in range(dimension)]) if kind == Kind.VECTOR else draw(kind)
+        return np.array([draw(Type.REAL) for _ in range(dimension)]) if kind == Type.VECTOR else draw(kind)
 
     for each in sorted(statement.variables.values(), key=lambda each: each.length is not None):
         if each.length is not None:
-            unrolled.point[each.name] = [one(each.kind) for _ in range(unrolled.value(each.length))]
+            unrolled.point[each.name] = [one(each.type) for _ in range(unrolled.value(each.length))]
         elif each.name not in sizes:
-            unrolled.point[each.name] = one(each.kind)
+            unrolled.point[each.name] = one(each.type)
     return unrolled
 
 
@@ -79,7 +79,7 @@ def with_hypothesis(statement, deadline):
             Floats(),
             chosen,
             dimension,
-            lambda kind: data.draw(st.integers(-(10**9), 10**9) if kind == Kind.INT else reals),
+            lambda kind: data.draw(st.integers(-(10**9), 10**9) if kind == Type.INT else reals),
         )
         if (is_broken := margin(statement, unrolled) < 0) or time.monotonic() > deadline:
             raise Finished(is_broken)
@@ -99,7 +99,7 @@ def with_scipy(statement, deadline):
             Floats(),
             sizes,
             dimension,
-            lambda kind: round(next(numbers)) if kind == Kind.INT else next(numbers),
+            lambda kind: round(next(numbers)) if kind == Type.INT else next(numbers),
         )
         if (value := margin(statement, unrolled)) < 0 or time.monotonic() > deadline:
             raise Finished(value < 0)
@@ -133,7 +133,7 @@ def with_z3(statement, deadline):
                 terms,
                 sizes,
                 dimension,
-                lambda kind: z3.ToReal(z3.FreshInt()) if kind == Kind.INT else z3.FreshReal(),
+                lambda kind: z3.ToReal(z3.FreshInt()) if kind == Type.INT else z3.FreshReal(),
             )
             solver = z3.Solver()
             solver.add(*map(unrolled.value, statement.hypotheses), z3.Not(unrolled.value(statement.goal)))

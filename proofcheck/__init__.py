@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .api import *  # noqa: F403
+    from .core.ops import *  # noqa: F403
 else:
     # Loaded on first use, so that the command can start a worker before it spends half a second importing SymPy.
     def __getattr__(name: str) -> object:

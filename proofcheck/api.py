@@ -12,65 +12,12 @@ from .audit.results import Audit, Result
 from .audit.run import run
 from .audit.subjects import Target, gather
 from .claims.assertions import is_argmin, is_big_O, tends_to
+from .claims.builders import defined, functions, integers, reals, vectors
 from .claims.chains import Chain, Suffices
 from .claims.claim import Claim, cite, folded
 from .claims.papers import Paper, Section
-from .core.builders import (
-    Abs,
-    Bernoulli,
-    E,
-    Eq,
-    Exists,
-    Exponential,
-    ForAll,
-    If,
-    Max,
-    MaxOver,
-    Min,
-    MinOver,
-    Ne,
-    Normal,
-    P,
-    Product,
-    Rademacher,
-    Sum,
-    Uniform,
-    Var,
-    atan,
-    binomial,
-    ceiling,
-    clip,
-    convex,
-    cos,
-    cosh,
-    defined,
-    drawn,
-    exp,
-    factorial,
-    floor,
-    functions,
-    grad,
-    iid,
-    independent,
-    infimum,
-    inner,
-    integers,
-    lipschitz,
-    log,
-    martingale_difference,
-    norm,
-    pi,
-    predictable,
-    reals,
-    sin,
-    sinh,
-    smooth,
-    sqrt,
-    strongly_convex,
-    tan,
-    tanh,
-    vectors,
-)
+from .core.ops import *  # noqa: F403
+from .core.ops import PUBLIC
 from .diagnose.explanation import Explanation
 from .errors import BadInput
 from .read.reader import read_formula
@@ -79,13 +26,9 @@ from .report.destination import destination
 from .verdicts import Verdict
 
 __all__ = [
-    "Abs", "Audit", "BadInput", "Bernoulli", "Chain", "Claim", "E", "Eq", "Exists", "Explanation", "Exponential",
-    "ForAll", "If", "Max", "MaxOver", "Min", "MinOver", "Ne", "Normal", "P", "Paper", "Product", "Rademacher", "Result",
-    "Section", "Suffices", "Sum", "Uniform", "Var", "Verdict", "atan", "binomial", "ceiling", "check", "cite", "clip",
-    "convex", "cos", "cosh", "defined", "drawn", "exp", "explain", "factorial", "floor", "folded", "functions", "grad",
-    "iid", "independent", "infimum", "inner", "integers", "is_argmin", "is_big_O", "lipschitz", "log",
-    "martingale_difference", "norm", "pi", "predictable", "read_claim", "read_formula", "reals", "sin", "sinh",
-    "smooth", "sqrt", "strongly_convex", "tan", "tanh", "tends_to", "vectors",
+    "Audit", "BadInput", "Chain", "Claim", "Explanation", "Paper", "Result", "Section", "Suffices", "Verdict", "check",
+    "cite", "defined", "explain", "folded", "functions", "integers", "is_argmin", "is_big_O", "read_claim",
+    "read_formula", "reals", "tends_to", "vectors", *PUBLIC,
 ]  # fmt: skip
 
 

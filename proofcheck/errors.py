@@ -1,4 +1,4 @@
-"""The one error that a user's input can cause."""
+"""The error that a user's input can cause, and the prover's refusal."""
 
 from __future__ import annotations
 
@@ -53,6 +53,14 @@ class BadInput(Exception):
         if self.hint:
             lines.append(f"hint: {self.hint}")
         return "\n".join(lines)
+
+
+class IllFormed(Exception):
+    """A tactic has misused a rule of the prover, or a term is too large for it."""
+
+
+class IllTyped(BadInput, IllFormed):
+    """A term cannot be built from these parts."""
 
 
 def nearest(word: str, known: Iterable[str]) -> str:

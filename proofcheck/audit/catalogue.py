@@ -10,8 +10,8 @@ from ..claims.claim import Claim
 from ..claims.hints import Citation
 from ..claims.obligations import obligation
 from ..claims.readings import assertion_of, joined, split
+from ..core.laws import LAWS
 from ..errors import BadInput, nearest
-from ..prove.logic.book import book
 from .parts import Part, as_part, flattened
 
 
@@ -84,7 +84,7 @@ class Catalogue:
         for id in self._spellings(citation, citer):
             if parts := self._by_id.get(id) or [each for each in self._unread if each.stands_for(id)]:
                 return _nearby(parts, citer)[0]
-        if citation.id in book():
+        if citation.id in LAWS:
             return None
         raise self._unknown(citation, citer)
 
@@ -119,7 +119,7 @@ class Catalogue:
     def _unknown(self, citation: Citation, citer: Part) -> BadInput:
         spellings = list(self._spellings(citation, citer))
         readings = [each.step.id for id in spellings for each in self._by_assertion.get(id, ())]
-        closest = nearest(spellings[0], [*self._by_id, *book()])
+        closest = nearest(spellings[0], [*self._by_id, *LAWS])
         hint = f"the nearest is '{closest}'; a claim in another file must be among those checked"
         hint = f"name one of its readings, as in '{readings[0]}'" if readings else hint
         return located(citer, BadInput(f"no claim, step or law is called '{citation.id}'", hint))

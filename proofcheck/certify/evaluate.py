@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from typing import Any
+from functools import partial, reduce
+from typing import Any, assert_never
 
 from flint import fmpq
 
+from ..core.arithmetic import paired
 from ..core.definitions import Definition
 from ..core.family import Family
+from ..core.operations import OPERATIONS, Form, Operation, binder_of, unfold
 from ..core.points import Function, Point, Value, scalars
-from ..core.signatures import RELATIONS
 from ..core.statement import Statement
-from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
+from ..core.terms import Call, Item, Name, Number, Over, Term
 from .factoring import factored
-from .numbers import ONE, ZERO, Real, Reals, Undecided, Undefined
+from .numbers import ZERO, Maybe, Reals, Undecided, Undefined, is_uncertain
 
-# A Real, a bool, or a tuple of Reals for a vector. The statement's kinds have been checked, so a Real that stands
-# where a vector belongs is the zero vector.
+# A Real, a truth value, or a tuple of Reals for a vector. Terms are typed, so a Real that stands where a vector belongs
+# is the zero vector.
 Result = Any
 Scope = Mapping[str, Result]
 
@@ -74,11 +75,11 @@ class Evaluator:
         family = Family.of(function, named)
         return _Member(family, numbers, family.value(_ARGUMENT), family.gradient(_ARGUMENT))
 
-    def _about_function(self, op: str, function: _Member, values: list[Result]) -> Result:
-        """A condition that is only enough for a property says nothing where it fails."""
-        family, scope = function.family, {**function.numbers, _ARGUMENT.name: values[0] if values else ZERO}
-        if op in ("value", "grad"):
-            return self.value(function.value if op == "value" else function.gradient, scope)
+    def _about_function(self, op: str, function: _Member, argument: Result = ZERO) -> Result:
+        """With no `op`, its value. A condition that is only enough for a property says nothing where it fails."""
+        family, scope = function.family, {**function.numbers, _ARGUMENT.name: argument}
+        if op in ("", "grad"):
+            return self.value(function.gradient if op else function.value, scope)
         if not self.value(family.has_level_as_infimum() if op == "infimum" else family.has(op, _ARGUMENT), scope):
             raise Undecided
         return self.value(family.level, scope) if op == "infimum" else True
@@ -87,9 +88,9 @@ class Evaluator:
         self.steps_left -= 1
         if self.steps_left < 0:
             raise OutOfSteps
+        if term.op:
+            return self._applied(OPERATIONS[term.op], term, scope)
         match term:
-            case Apply(op, parts):
-                return self._apply(op, parts, scope)
             case Name(name):
                 if name in scope:
                     return scope[name]
@@ -98,15 +99,91 @@ class Evaluator:
                 return fmpq(number.numerator, number.denominator)
             case Item(name, index):
                 return self._item(name, self.index(index, scope))
-            case Call(name, (argument,)) if name in self.given:
-                return self._about_function("value", self.given[name], [self.value(argument, scope)])
-            case Call(name, arguments):
-                function = self._definitions[name]
-                assert function.rule is not None
-                values = [self.value(argument, scope) for argument in arguments]
-                return self.value(function.rule, dict(zip(function.parameters, values, strict=True)))
-        assert isinstance(term, Over)
-        return self._over(term, scope)
+        assert isinstance(term, Call)
+        if term.name in self.given:
+            return self._about_function("", *(self.value(each, scope) for each in term.parts))
+        function = self._definitions[term.name]
+        assert function.rule is not None
+        return self.value(function.rule, dict(zip(function.parameters, self._arguments(term, scope), strict=True)))
+
+    def _arguments(self, call: Call, scope: Scope) -> list[Result]:
+        return [self.value(each, scope) for each in call.arguments]
+
+    def _applied(self, operation: Operation, term: Term, scope: Scope) -> Result:
+        if operation.value is not None:
+            return operation.value(self.reals, *[self.value(part, scope) for part in term.parts])
+        match operation.form:
+            case Form.RELATION:
+                return self.reals.related(term.op, *[self.value(part, scope) for part in term.parts])
+            case Form.BINDER:
+                return self._over(term, scope)
+            case Form.CONNECTIVE if term.op == "not":
+                return self.reals.negated(self.value(term.parts[0], scope))
+            case Form.CONNECTIVE:
+                return self._joined(term.op == "and", (self.value(part, scope) for part in term.parts))
+            case Form.CHOICE:
+                return self._chosen(term, scope)
+            case Form.DERIVED:
+                return self._derived(operation, [self.value(part, scope) for part in term.parts])
+            case Form.MACRO:
+                return self.value(unfold(term), scope)
+            case Form.FUNCTIONAL:
+                return self._about_function(term.op, *(self.value(part, scope) for part in term.parts))
+            case Form.MEAN | Form.STRUCTURE:
+                return self._about_law(term, scope)
+            case Form.PRIMITIVE | Form.OPAQUE:
+                raise Undecided
+            case _:
+                assert_never(operation.form)
+
+    def _about_law(self, term: Term, scope: Scope) -> Result:
+        """One point has no law."""
+        raise Undecided
+
+    def _derived(self, operation: Operation, values: list[Result]) -> Result:
+        scope = self._within_domain(operation, values)
+        return self.value(unfold(operation(*map(Name, scope))), scope)
+
+    def _within_domain(self, operation: Operation, values: list[Result]) -> Scope:
+        """The values, under names of their own."""
+        scope = {f"#{position}": value for position, value in enumerate(values)}
+        for condition, failure in operation.domain(*map(Name, scope)):
+            # A batch of intervals has no say on what is defined. A Maybe raises Undecided here.
+            if not is_uncertain(truth := self.value(condition, scope)) and not truth:
+                raise Undefined(failure)
+        return scope
+
+    def _joined(self, is_all: bool, truths: Iterable[Result]) -> Result:
+        """`and` or `or`, from left to right. The second is the negation of the first on negated parts."""
+        reals, unknown = self.reals, None
+        try:
+            for truth in truths:
+                if truth is (not is_all):
+                    return truth
+                if truth is not is_all:
+                    truth = truth if is_all else reals.negated(truth)
+                    unknown = truth if unknown is None else reals.both(unknown, truth)
+        except Undefined:
+            if unknown is None:
+                raise
+            raise Undecided from None  # that part may never be reached
+        return is_all if unknown is None else unknown if is_all else reals.negated(unknown)
+
+    def _chosen(self, choice: Term, scope: Scope) -> Result:
+        test, yes, no = choice.parts
+        if isinstance(truth := self.value(test, scope), bool):
+            return self.value(yes if truth else no, scope)
+        try:
+            one, other = self._branch(test, yes, scope), self._branch(~test, no, scope)
+        except Undefined:
+            raise Undecided from None  # that branch may never be taken
+        if isinstance(truth, Maybe) and isinstance(one, bool | Maybe):
+            return reduce(self.reals.both, (each for each in (truth, one, other) if isinstance(each, Maybe)))
+        return paired(partial(self.reals.either, truth), one, other)
+
+    def _branch(self, test: Term, branch: Term, scope: Scope) -> Result:
+        """Its value where the test holds."""
+        return self.value(branch, scope)
 
     def index(self, term: Term, scope: Mapping[str, Result] = {}) -> int:
         index = self.reals.integer(self.value(term, scope))
@@ -155,146 +232,31 @@ class Evaluator:
         return self._known[key]
 
     def _over(self, term: Over, scope: Scope) -> Result:
-        low, high = self.index(term.low, scope), self.index(term.high, scope)
+        binder, low, high = binder_of(term), self.index(term.low, scope), self.index(term.high, scope)
 
         def body(index: int) -> Result:
             return self.value(term.body, {**scope, term.index: fmpq(index)})
 
-        if term.op in ("ForAll", "Exists"):
-            return (all if term.op == "ForAll" else any)(map(body, range(low, high + 1)))
+        if (join := OPERATIONS[binder.joins].value) is None:
+            return self._joined(binder.joins == "and", map(body, range(low, high + 1)))
         if high < low:
-            if term.op in ("MaxOver", "MinOver"):
+            if binder.empty is None:
                 raise Undefined("a maximum or minimum over an empty range")
-            return ZERO if term.op == "Sum" else ONE
-        reals = self.reals
-        combine = {"Sum": self._add, "Product": reals.mul, "MaxOver": reals.maximum, "MinOver": reals.minimum}[term.op]
+            return self.value(binder.empty)
         # A body that sees no outer index has the same partial results every time, which keeps prefix sums linear.
         shared = (term.body.free - {term.index}).isdisjoint(scope)
         if not shared and term.op == "Sum" and high - low > _WORTH_FACTORING:
             parts = factored(term, frozenset(scope) - {term.index})
-            if parts and all(reals.sign(self.value(base, scope)) > 0 for base in parts.bases):
-                return self._mul(self.value(parts.outside, scope), self._over(parts.inside, scope))
-        partial = self._partial.setdefault((term.op, term.index, term.body, low), []) if shared else []
-        if high - low - len(partial) > self.steps_left:
+            if parts and all(self.reals.sign(self.value(base, scope)) > 0 for base in parts.bases):
+                return paired(self.reals.mul, self.value(parts.outside, scope), self._over(parts.inside, scope))
+        results = self._partial.setdefault((term.op, term.index, term.body, low), []) if shared else []
+        if high - low - len(results) > self.steps_left:
             raise OutOfSteps
-        while (done := len(partial)) <= high - low:
+        while (done := len(results)) <= high - low:
             value = body(low + done)
-            if len(partial) == done:  # a recurrence in the body may have come through here meanwhile
-                partial.append(combine(partial[-1], value) if done else value)
-        return partial[high - low]
-
-    def _apply(self, op: str, parts: tuple[Term, ...], scope: Scope) -> Result:
-        if op == "if":
-            return self.value(parts[1] if self.value(parts[0], scope) else parts[2], scope)
-        if op in ("and", "or"):
-            return (all if op == "and" else any)(self.value(part, scope) for part in parts)
-        values = [self.value(part, scope) for part in parts]
-        reals = self.reals
-        if values and isinstance(values[0], _Member):
-            return self._about_function(op, values[0], values[1:])
-        match op:
-            case "+":
-                return reduce(self._add, values)
-            case "*":
-                return self._mul(*values)
-            case "neg":
-                return _each(reals.neg, values[0])
-            case "/":
-                return self._mul(values[0], reals.reciprocal(values[1]))
-            case "**":
-                return reals.power(*values)
-            case _ if op in RELATIONS:
-                return self.related(op, *values)
-        return self._function(op, values)
-
-    def _function(self, name: str, values: list[Result]) -> Result:
-        reals = self.reals
-        match name:
-            case "not":
-                return not values[0]
-            case "pi":
-                return reals.pi()
-            case "sqrt":
-                return reals.sqrt(values[0])
-            case "Abs":
-                return reals.absolute(values[0])
-            case "Min" | "Max":
-                return reduce(reals.minimum if name == "Min" else reals.maximum, values)
-            case "floor":
-                return reals.floor(values[0])
-            case "ceiling":
-                return -reals.floor(reals.neg(values[0]))
-            case "factorial":
-                return reals.factorial(values[0])
-            case "binomial":
-                return self._binomial(*values)
-            case "norm" | "size":
-                return self.norm(values[0])
-            case "inner":
-                return self._inner(*values)
-            case "clip":
-                return self._clip(*values)
-        return reals.function(name, values[0])
-
-    def related(self, op: str, left: Result, right: Result) -> bool:
-        if not isinstance(left, tuple) and not isinstance(right, tuple):
-            return self.reals.compare(left, right) in RELATIONS[op]
-        undecided = False
-        for coordinate in self.difference(left, right):
-            try:
-                if self.reals.sign(coordinate):
-                    return op == "!="
-            except Undecided:
-                undecided = True
-        if undecided:
-            raise Undecided
-        return op == "=="
+            if len(results) == done:  # a recurrence in the body may have come through here meanwhile
+                results.append(join(self.reals, results[-1], value) if done else value)
+        return results[high - low]
 
     def difference(self, x: Result, y: Result) -> Result:
         return paired(self.reals.sub, x, y)
-
-    def _add(self, x: Result, y: Result) -> Result:
-        return paired(self.reals.add, x, y)
-
-    def _mul(self, x: Result, y: Result) -> Result:
-        return paired(self.reals.mul, x, y)
-
-    def _inner(self, u: Result, v: Result) -> Real:
-        products = self._mul(u, v)
-        return reduce(self.reals.add, products) if isinstance(products, tuple) else products
-
-    def norm(self, v: Result) -> Real:
-        if not isinstance(v, tuple) or len(v) == 1:
-            return self.reals.absolute(v[0] if isinstance(v, tuple) else v)
-        return self.reals.sqrt(self._inner(v, v))
-
-    def _clip(self, v: Result, radius: Real) -> Result:
-        if self.reals.sign(radius) < 0:
-            raise Undefined("a negative clip radius")
-        if self.reals.sign(radius) == 0:
-            return self._mul(v, ZERO)
-        longer = self.reals.maximum(radius, self.norm(v))
-        return v if longer is radius else self._mul(v, self.reals.div(radius, longer))
-
-    def _binomial(self, x: Real, chosen: Real) -> Real:
-        reals = self.reals
-        k = reals.integer(chosen)
-        if k is None:
-            raise Undefined("a binomial coefficient whose lower entry is not an integer")
-        if k < 0:
-            return ZERO
-        self.steps_left -= 3 * k
-        if self.steps_left < 0:
-            raise OutOfSteps
-        return reduce(reals.mul, (reals.div(reals.sub(x, fmpq(j)), fmpq(j + 1)) for j in range(k)), ONE)
-
-
-def _each(op: Callable[[Real], Real], x: Result) -> Result:
-    return tuple(map(op, x)) if isinstance(x, tuple) else op(x)
-
-
-def paired(op: Callable[[Real, Real], Real], x: Result, y: Result) -> Result:
-    """Coordinate by coordinate. A number stands for each coordinate: it is a factor, or the zero vector."""
-    if isinstance(x, tuple):
-        return tuple(map(op, x, y)) if isinstance(y, tuple) else tuple(op(each, y) for each in x)
-    return tuple(op(x, each) for each in y) if isinstance(y, tuple) else op(x, y)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache, reduce
 
+from ..core.linear import from_linear_form, linear_form
 from ..core.terms import ONE, Apply, Name, Number, Over, Term
-from ..core.traverse import from_linear_form, linear_form, subterms
+from ..core.traverse import subterms
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ def factored(total: Over, outer: frozenset[str]) -> Factored | None:
             outside.append(factor)
         elif _is_discount(factor, outer | {total.index}):
             base, form = factor.parts[0], linear_form(factor.parts[1])
-            inside.append(base ** (Number(form.pop(Name(total.index), 0)) * Name(total.index)))
+            index = next((each for each in form if total.index in each.free), ONE)
+            inside.append(base ** (Number(form.pop(index, 0)) * index))
             outside.append(base ** from_linear_form(form))
             bases.append(base)
         else:
@@ -57,4 +59,5 @@ def _is_discount(term: Term, indices: frozenset[str]) -> bool:
         each.op in ("+", "neg", "*") if isinstance(each, Apply) else isinstance(each, Name | Number)
         for each in subterms(exponent)
     )
-    return is_polynomial and linear_form(exponent).keys() - {ONE} == set(map(Name, exponent.free))
+    atoms = linear_form(exponent).keys() - {ONE}
+    return is_polynomial and atoms == {each for each in subterms(exponent) if isinstance(each, Name)}

@@ -10,15 +10,15 @@ from itertools import product
 
 from flint import arb, ctx
 
-from ..core.kinds import Variable
-from ..core.points import Drawn, Function, Point, Table, Value, written
-from ..core.signatures import Kind
+from ..core.arithmetic import coordinates
+from ..core.points import Point, written
 from ..core.statement import Statement
 from ..core.terms import Term
 from .evaluate import Evaluator, OutOfSteps, Result
-from .numbers import Ball, Reals, Undecided, Undefined, enclose
-from .space import MAYBE, OutcomeSpace
-from .tail_bounds import Bounding, is_uncertain
+from .numbers import Ball, Maybe, Reals, Undecided, Undefined, enclose, is_uncertain
+from .space import OutcomeSpace
+from .tail_bounds import Bounding
+from .well_formed import is_well_formed
 
 PRECISIONS = (192, 1024, 8192)
 DEFAULT_STEPS = 5_000_000
@@ -28,8 +28,6 @@ _SHOWN_EXACTLY_BITS = 24
 _SHOWN_DIGITS = 6
 _MOST_SHOWN_DIGITS = 60
 _SHOWN_ERROR = 1e-12
-_RIDGE = (Kind.REAL, Kind.VECTOR, Kind.REAL)
-_PLAIN_PARTS = (Kind.REAL, Kind.VECTOR) * 2
 
 
 class Outcome(Enum):
@@ -103,57 +101,6 @@ def judge(
     return Judgement(unsettled, used)
 
 
-def is_well_formed(statement: Statement, point: Point) -> bool:
-    dimensions: set[int] = set()
-    tables: set[Value] = set()
-
-    def fits(kind: Kind, value: Value) -> bool:
-        if kind == Kind.VECTOR:
-            if type(value) is not tuple or not value:
-                return False
-            dimensions.add(len(value))
-            return all(fits(Kind.REAL, coordinate) for coordinate in value)
-        if kind == Kind.INT:
-            return type(value) is int
-        return isinstance(value, Fraction) or (isinstance(value, Term) and _is_closed_number(statement, value))
-
-    def fits_function(value: Value) -> bool:
-        if not isinstance(value, Function) or not all(isinstance(each, tuple) for each in value[4:]):
-            return False
-        parts = [(_PLAIN_PARTS, value[:4]), *((_RIDGE, ridge) for ridges in value[4:] for ridge in ridges)]
-        return all(
-            isinstance(own, tuple) and len(own) == len(kinds) and all(map(fits, kinds, own)) for kinds, own in parts
-        )
-
-    def fits_once(variable: Variable, value: Value) -> bool:
-        if variable.length is None:
-            return fits(variable.kind, value)
-        return type(value) is tuple and all(fits(variable.kind, each) for each in value)
-
-    def given(variable: Variable) -> bool:
-        if (value := point.get(variable.name)) is None:
-            return False
-        if variable.name in statement.randomness.laws:
-            if not isinstance(value, Drawn) or type(value.dimension) is not int or value.dimension < 1:
-                return False
-            dimensions.update([value.dimension] * (variable.kind == Kind.VECTOR))
-            return value.law == statement.randomness.laws[variable.name]
-        if not variable.is_random:
-            return fits_function(value) if variable.kind == Kind.FUNCTION else fits_once(variable, value)
-        if not isinstance(value, Table) or not all(type(each) is tuple for each in value):
-            return False
-        tables.add(value.probabilities)
-        has_rows = 0 < len(value.values) == len(value.probabilities)
-        is_law = has_rows and all(fits(Kind.REAL, each) for each in value.probabilities)
-        return is_law and all(fits_once(variable, each) for each in value.values)
-
-    return all(map(given, statement.variables.values())) and len(dimensions) <= 1 and len(tables) <= 1
-
-
-def _is_closed_number(statement: Statement, term: Term) -> bool:
-    return not term.free and statement.kinds.of(term) in (Kind.ZERO, Kind.INT, Kind.REAL)
-
-
 def judged(statement: Statement, point: Point, outcomes: Sequence[Evaluator]) -> Judgement:
     """At one precision. A random hypothesis must hold at every outcome, and a random goal fails if it does at one."""
 
@@ -199,11 +146,8 @@ def _of_goal(statement: Statement, point: Point, evaluator: Evaluator) -> Judgem
         sides, holds = [], evaluator.value(statement.goal)
     else:
         sides = [evaluator.value(side) for side in relation.parts]
-        try:
-            holds = evaluator.related(relation.op, *sides)
-        except Undecided:
-            holds = MAYBE
-    if holds is MAYBE:
+        holds = evaluator.reals.related(relation.op, *sides)
+    if isinstance(holds, Maybe):
         return Judgement(Outcome.TOO_CLOSE)
     sides = [] if is_uncertain(*sides) else sides
     gap = _relative_gap(evaluator, *sides) if sides else arb(1)
@@ -216,10 +160,10 @@ def _of_goal(statement: Statement, point: Point, evaluator: Evaluator) -> Judgem
 
 def _relative_gap(evaluator: Evaluator, left: Result, right: Result) -> arb:
     def size(value: Result) -> arb:
-        return sum((abs(enclose(each).mid()) for each in (value if isinstance(value, tuple) else (value,))), arb(0))
+        return sum((abs(enclose(each).mid()) for each in coordinates(value)), arb(0))
 
     difference = evaluator.difference(left, right)
-    if all(0 in enclose(each) for each in (difference if isinstance(difference, tuple) else (difference,))):
+    if all(0 in enclose(each) for each in coordinates(difference)):
         return arb(0)
     return (size(difference) / (size(left) + size(right))).mid()
 

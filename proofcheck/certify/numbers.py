@@ -6,17 +6,19 @@ Arb's comparisons give False for "unknown" too, so only a True is ever acted on.
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TypeAlias
+from fractions import Fraction
+from typing import Any, NoReturn, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
+from ..core.arithmetic import RealFunction, paired
+from ..core.ops.logic import RELATIONS
 from .separation import Algebraic
 
 _LARGEST_INTEGER_BITS = 4096
 _LARGEST_ROOT = 1000
-_EXACT_VALUES = {"exp": (0, 1), "log": (1, 0), "cos": (0, 1), "cosh": (0, 1)}  # any other function is 0 at 0
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 
@@ -39,6 +41,30 @@ class Ball:
 
 
 Real: TypeAlias = fmpq | Ball
+
+
+class Maybe:
+    """A condition that has a truth value, which is not known."""
+
+    def __bool__(self) -> NoReturn:
+        raise Undecided
+
+
+MAYBE = Maybe()
+
+
+class Uncertain:
+    """A number that depends on draws from named laws."""
+
+
+def is_uncertain(*values: Any) -> bool:
+    return any(is_uncertain(*each) if isinstance(each, tuple) else isinstance(each, Uncertain) for each in values)
+
+
+def if_uncertain(rule: Callable[..., Any]) -> Callable[..., Any]:
+    """For a subclass of Reals: operands that are all certain still get the rule of Reals."""
+    certain = getattr(Reals, rule.__name__)
+    return lambda self, *operands: (rule if is_uncertain(*operands) else certain)(self, *operands)
 
 
 class Reals:
@@ -64,6 +90,9 @@ class Reals:
 
     def _capped(self, x: fmpq) -> Real:
         return x if x.height_bits() <= self._exact_bits else self._ball(arb(x), "rounded", x)
+
+    def number(self, value: Fraction) -> Real:
+        return fmpq(value.numerator, value.denominator)
 
     def pi(self) -> Real:
         return self._ball(arb.pi(), "pi")
@@ -120,6 +149,31 @@ class Reals:
             return int(x > y) - int(x < y)
         return self.sign(self.sub(x, y))
 
+    def related(self, op: str, left: Any, right: Any) -> Any:
+        """True, False or a Maybe. Arrays are only equal or not."""
+        if not isinstance(left, tuple) and not isinstance(right, tuple):
+            try:
+                return self.compare(left, right) in RELATIONS[op]
+            except Undecided:
+                return MAYBE
+        truths = [self.related("==", each, ZERO) for each in paired(self.sub, left, right)]
+        if any(each is False for each in truths):
+            return op == "!="
+        return MAYBE if MAYBE in truths else op == "=="
+
+    def negated(self, truth: Any) -> Any:
+        return truth if isinstance(truth, Maybe) else not truth
+
+    def both(self, one: Any, other: Any) -> Any:
+        """Of two conditions whose truth is not known."""
+        return other if one is MAYBE else one
+
+    def either(self, test: Any, yes: Any, no: Any) -> Any:
+        """The number `yes if test else no`, where the test is not known. Across a jump, more precision must tell."""
+        if not enclose(yes).overlaps(enclose(no)):
+            raise Undecided
+        return yes if not isinstance(yes, Ball) and _is(no, yes) else Ball(enclose(yes).union(enclose(no)))
+
     def maximum(self, x: Real, y: Real) -> Real:
         try:
             return x if self.compare(x, y) >= 0 else y
@@ -159,7 +213,7 @@ class Reals:
         if sign > 0:
             if not isinstance(y, Ball) and y.q <= _LARGEST_ROOT:
                 return self._whole_power(self._root(x, int(y.q)), int(y.p))
-            return self.function("exp", self.mul(y, self.function("log", x)))
+            return self.exp(self.mul(y, self.log(x)))
         if sign == 0 and self.sign(y) > 0:
             return ZERO
         if (n := self.integer(y)) is not None:
@@ -198,14 +252,16 @@ class Reals:
     def sqrt(self, x: Real) -> Real:
         return self.power(x, HALF)
 
-    def function(self, name: str, x: Real) -> Real:
-        """exp, log, or a circular or hyperbolic function. At a pole of tan, the ball is not finite."""
-        if name == "log" and self.sign(x) <= 0:
+    def exp(self, x: Real) -> Real:
+        return ONE if _is(x, ZERO) else self._ball(enclose(x).exp(), "exp", x)
+
+    def log(self, x: Real) -> Real:
+        if self.sign(x) <= 0:
             raise Undefined("the logarithm of a number that is not positive")
-        at, value = _EXACT_VALUES.get(name, (0, 0))
-        if _is(x, fmpq(at)):
-            return fmpq(value)
-        return self._ball(getattr(enclose(x), name)(), name, x)
+        return ZERO if _is(x, ONE) else self._ball(enclose(x).log(), "log", x)
+
+    def function(self, function: RealFunction, x: Real) -> Real:
+        return fmpq(function.at_zero) if _is(x, ZERO) else self._ball(function.ball(enclose(x)), function, x)
 
     def factorial(self, x: Real) -> Real:
         n = self.integer(x)

@@ -15,16 +15,20 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
+from ..core.arithmetic import coordinates, each_of, paired
+from ..core.ops.distributions import DISTRIBUTIONS, Continuous, Standard
+from ..core.ops.elementary import REAL_FUNCTIONS
 from ..core.points import Point
 from ..core.randomness import integrand
 from ..core.statement import Statement
 from ..core.terms import ZERO, Apply, Term
-from .evaluate import OutOfSteps, Result, Scope, paired
-from .interval_batch import BatchReals, IntervalBatch, LanePath, as_batch
-from .judge import ERROR_PROBABILITY, Outcome, is_well_formed, judged
-from .numbers import ONE, Ball, Real, Undecided, Undefined
+from .evaluate import OutOfSteps, Result, Scope
+from .interval_batch import BatchReals, IntervalBatch, as_batch
+from .judge import ERROR_PROBABILITY, Outcome, judged
+from .numbers import ONE, Ball, Real, Undecided, Undefined, is_uncertain
 from .space import OutcomeSpace
-from .tail_bounds import Bounding, TailBound, is_uncertain, tail_bound
+from .tail_bounds import Bounding, TailBound, tail_bound
+from .well_formed import is_well_formed
 
 _SEARCHES = 1000  # that may run for one claim, and share the error probability
 _STEPS = 5_000_000
@@ -71,7 +75,7 @@ class Sampled(OutcomeSpace):
         except (Undecided, OutOfSteps):
             return Outcome.UNDECIDED
 
-    def _mean(self, term: Apply, scope: Scope) -> Result:
+    def _mean(self, term: Term, scope: Scope) -> Result:
         try:
             with np.errstate(all="ignore"):
                 return self._bracketed(integrand(term), scope)
@@ -82,7 +86,7 @@ class Sampled(OutcomeSpace):
     def _bracketed(self, body: Term, scope: Scope) -> Result:
         if not is_uncertain(whole := self.weighted(body, scope)):
             return whole
-        bounds = [tail_bound(each) for each in (whole if isinstance(whole, tuple) else (whole,))]
+        bounds = [tail_bound(each) for each in coordinates(whole)]
         brackets = [_Bracket(self, each, self._samples, next(self._shares)) for each in bounds]
         at_once = min(_MOST_LANES, max(_FEWEST_LANES, _NUMBERS_AT_ONCE // max(1, self.tails.count)))
         for first in range(0, self._samples, at_once):
@@ -99,7 +103,7 @@ class Sampled(OutcomeSpace):
         self._spend(_STEPS_PER_DRAW * self.tails.count * (lanes + _OVERHEAD))
         draws = [self._drawn(laws[name], lanes) for name, number in self._counts.items() for _ in range(number)]
         for weight, row in self._table():
-            path = self.outcome_at(row, iter(draws), LanePath)
+            path = self.outcome_at(row, iter(draws))
             path.reals = reals
             try:
                 parts.append(paired(reals.mul, weight, path.value(body, scope)))
@@ -108,27 +112,27 @@ class Sampled(OutcomeSpace):
             self._spend((self._share - path.steps_left) * (lanes + _OVERHEAD))
         return reduce(lambda x, y: paired(reals.add, x, y), parts)
 
-    def _drawn(self, law: Apply, lanes: int) -> Any:
-        reals, values = self._batch_reals, self.parameters(law)
+    def _drawn(self, law: Term, lanes: int) -> Any:
+        reals, distribution = self._batch_reals, DISTRIBUTIONS[law.op]
+        if isinstance(distribution, Continuous):
+            location, scale = self.fixed(*distribution.location_and_scale(*law.parts))
+            return reals.add(location, reals.mul(scale, self._standard(distribution.standard, lanes)))
+        (chance,) = self.fixed(distribution.chance(*law.parts))
+        is_one = reals.related(">", chance, self._standard(Standard.UNIFORM, lanes))
+        return reals.either(is_one, ONE, fmpq(distribution.other))
 
-        def uniform() -> Any:
-            """NumPy gives the first 53 bits of a uniform number."""
-            return IntervalBatch(low := self._rng.random(lanes), low + 2.0**-53)
-
-        def exponential() -> Any:
-            return -reals.function("log", uniform())
-
-        if law.op == "Uniform":
-            return reals.add(values[0], reals.mul(reals.sub(values[1], values[0]), uniform()))
-        if law.op == "Exponential":
-            return reals.div(exponential(), values[0])
-        if law.op == "Normal":  # Box and Muller
-            angle = reals.mul(reals.mul(fmpq(2), reals.pi()), uniform())
-            standard = reals.mul(reals.sqrt(reals.mul(fmpq(2), exponential())), reals.function("cos", angle))
-            return reals.add(values[0], reals.mul(values[1], standard))
-        margin = as_batch(reals.sub(values[0] if values else fmpq(1, 2), uniform()))
-        heads: Any = IntervalBatch(1.0 * (margin.low > 0), 1.0 * (margin.high > 0), True)
-        return heads if values else reals.sub(reals.add(heads, heads), ONE)
+    def _standard(self, standard: Standard, lanes: int) -> Any:
+        reals, low = self._batch_reals, self._rng.random(lanes)
+        uniform: Any = IntervalBatch(low, low + 2.0**-53)  # NumPy gives the first 53 bits of a uniform number
+        if standard == Standard.UNIFORM:
+            return uniform
+        if standard == Standard.EXPONENTIAL:
+            return -reals.log(uniform)
+        # Box and Muller
+        radius = reals.sqrt(reals.mul(fmpq(2), self._standard(Standard.EXPONENTIAL, lanes)))
+        return reals.mul(
+            radius, reals.function(REAL_FUNCTIONS["cos"], reals.mul(reals.mul(fmpq(2), reals.pi()), uniform))
+        )
 
 
 class SampleMeans(Sampled):
@@ -140,7 +144,7 @@ class SampleMeans(Sampled):
             return Ball(arb(float(np.mean(lanes.low))).union(arb(float(np.mean(lanes.high)))))
 
         value = self._simulated(body, scope, self._samples)
-        return tuple(map(mean, value)) if isinstance(value, tuple) else mean(value)
+        return each_of(mean, value)
 
 
 class _Bracket:
@@ -153,7 +157,8 @@ class _Bracket:
             size, lost = (math.nextafter(float(each), math.inf) for each in cut)
             low, high = max(bound.low, -size), min(bound.high, size)
             error = 7 * (high - low) * self._confidence / (3 * (samples - 1)) + lost + _SUMMING_ERROR * max(-low, high)
-            cuts += [(error, low, high)] * (low <= high and error < 1e150)
+            if low <= high and error < 1e150:
+                cuts.append((error, low, high))
         if not cuts:
             raise Undecided
         self._error, self._low, self._high = min(cuts)  # chosen without a look at the samples

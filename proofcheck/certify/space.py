@@ -1,40 +1,34 @@
-"""A point with random names: a finite table of outcomes, and envelopes for the draws that cannot be listed."""
+"""A point with random names: a finite table of outcomes, and tail bounds for the draws that cannot be listed."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import product
-from typing import Any, NoReturn
+from typing import Any
 
 from flint import fmpq
 
+from ..core.arithmetic import coordinates, each_of, paired
+from ..core.operations import Operation
+from ..core.ops.distributions import DISTRIBUTIONS, Continuous, Standard, TwoPoint, law_domain
+from ..core.ops.logic import NEGATED
 from ..core.points import Drawn, Point, Table
-from ..core.randomness import FINITE_LAWS, integrand, is_expectation, law_domain
-from ..core.signatures import QUANTIFIERS, RELATIONS, STRUCTURES, Kind
+from ..core.randomness import integrand, is_expectation
 from ..core.statement import Statement
-from ..core.terms import Apply, Call, Name, Number, Over, Term
+from ..core.terms import Call, Name, Number, Term
 from ..core.traverse import replaced
-from .evaluate import Evaluator, OutOfSteps, Result, Scope, paired
-from .numbers import ONE, ZERO, Real, Undecided, Undefined
+from ..core.types import Type
+from .evaluate import Evaluator, OutOfSteps, Result, Scope
+from .numbers import ONE, Real, Undecided, Undefined, is_uncertain
 from .structure import has_structure
-from .tail_bounds import Bounding, SizeBound, TailBound, Tails, hull, is_uncertain, tail_bound
+from .tail_bounds import Bounding, SizeBound, TailBound, Tails, hull, tail_bound
 
 MOST_TOSSES = 8  # draws from two-point laws whose outcomes are listed
 
 _GUARDED = Name("#guarded")
-
-
-class Maybe:
-    """A condition that almost surely has a truth value, which may depend on the draws."""
-
-    def __bool__(self) -> NoReturn:
-        raise Undecided
-
-
-MAYBE = Maybe()
 
 
 @dataclass(frozen=True)
@@ -51,83 +45,38 @@ class Path(Evaluator):
     space: OutcomeSpace
 
     def value(self, term: Term, scope: Mapping[str, Result] = {}) -> Result:
-        match term:
-            case Name(name) if isinstance(argument := scope.get(name), _Deferred):
-                return self.value(argument.term, argument.scope)
-            case Call(name, arguments) if (function := self._definitions.get(name)) and function.rule is not None:
-                values = [self.value(each, scope) for each in arguments]
-                values = [
-                    _Deferred(each, scope) if self.space.varies(each, scope) else value
-                    for each, value in zip(arguments, values, strict=True)
-                ]
-                return self.value(function.rule, dict(zip(function.parameters, values, strict=True)))
-            case Apply(op) if op in STRUCTURES:
-                return has_structure(term, self.space.statement, self.space.rows)
-            case Apply() if is_expectation(term):
-                return self.space.expectation(term, scope)
-            case Over(op, body, index, low, high) if op in QUANTIFIERS:
-                indices = range(self.index(low, scope), self.index(high, scope) + 1)
-                return _joined(op == "ForAll", (self.value(body, {**scope, index: fmpq(k)}) for k in indices))
+        if isinstance(term, Name) and isinstance(argument := scope.get(term.name), _Deferred):
+            return self.value(argument.term, argument.scope)
         return super().value(term, scope)
 
-    def _apply(self, op: str, parts: tuple[Term, ...], scope: Scope) -> Result:
-        if op in ("and", "or"):
-            return _joined(op == "and", (self.value(part, scope) for part in parts))
-        if op == "not":
-            return truth if (truth := self.value(parts[0], scope)) is MAYBE else not truth
-        if op != "if":
-            return super()._apply(op, parts, scope)
-        if (truth := self.value(parts[0], scope)) is not MAYBE:
-            return self.value(parts[1] if truth else parts[2], scope)
-        try:
-            yes, no = self._guarded(parts[0], parts[1], scope), self.value(parts[2], scope)
-        except Undefined:
-            raise Undecided from None  # that branch may never be taken
-        return MAYBE if isinstance(yes, bool | Maybe) else paired(hull, yes, no)
+    def _arguments(self, call: Call, scope: Scope) -> list[Result]:
+        pairs = zip(call.arguments, super()._arguments(call, scope), strict=True)
+        return [_Deferred(each, scope) if self.space.varies(each, scope) else value for each, value in pairs]
 
-    def _guarded(self, test: Term, branch: Term, scope: Scope) -> Result:
-        """Under `if x > 0`, the branch may divide by x."""
-        match test:
-            case Apply(">" | "!=", (x, Number(0))) if isinstance(value := self.value(x, scope), TailBound):
-                if _GUARDED.name not in branch.free:
-                    known = replace(value, low=max(value.low, 0.0) if test.op == ">" else value.low, nonzero=True)
-                    return self.value(replaced(branch, x, _GUARDED), {**scope, _GUARDED.name: known})
+    def _about_law(self, term: Term, scope: Scope) -> Result:
+        if is_expectation(term):
+            return self.space.expectation(term, scope)
+        return has_structure(term, self.space.statement, self.space.rows)
+
+    def _branch(self, test: Term, branch: Term, scope: Scope) -> Result:
+        """Under x != 0, or x > y for a y that is not negative, the branch may divide by x."""
+        is_negated = test.op == "not" and test.parts[0].op in NEGATED
+        op, sides = (NEGATED[test.parts[0].op], test.parts[0].parts) if is_negated else (test.op, test.parts)
+        if (op == ">" or (op == "!=" and sides[1] == Number(0))) and _GUARDED.name not in branch.free:
+            x, y = (self.value(side, scope) for side in sides)
+            if isinstance(x, TailBound) and (least := tail_bound(y).low) >= 0:
+                known = replace(x, low=max(x.low, least) if op == ">" else x.low, nonzero=True)
+                if known.low < known.high:
+                    return self.value(replaced(branch, sides[0], _GUARDED), {**scope, _GUARDED.name: known})
         return self.value(branch, scope)
 
-    def related(self, op: str, left: Result, right: Result) -> Any:
-        if not is_uncertain(left, right):
-            return super().related(op, left, right)
-        if not isinstance(gap := self.difference(left, right), TailBound):
-            return MAYBE if is_uncertain(gap) else super().related(op, gap, ZERO)
-        possible = {-1: gap.low < 0, 0: not gap.nonzero, 1: gap.high > 0}
-        truths = {sign in RELATIONS[op] for sign, can in possible.items() if can}
-        return truths.pop() if len(truths) == 1 else MAYBE
-
-    def _clip(self, v: Result, radius: Real) -> Result:
-        if not is_uncertain(v, radius):
-            return super()._clip(v, radius)
-        if (limit := tail_bound(radius)).low < 0:
-            raise Undecided
-        shrunk = (hull(each, ZERO) for each in (v if isinstance(v, tuple) else ()))
-        return (
-            tuple(replace(each, low=max(each.low, -limit.high), high=min(each.high, limit.high)) for each in shrunk)
-            or ZERO
-        )
-
-
-def _joined(is_all: bool, truths: Iterator[Any]) -> Any:
-    result: Any = is_all
-    try:
-        for truth in truths:
-            if truth is MAYBE:
-                result = MAYBE
-            elif truth != is_all:
-                return truth
-    except Undefined:
-        if result is MAYBE:  # that part may never be reached
-            raise Undecided from None
-        raise
-    return result
+    def _derived(self, operation: Operation, values: list[Result]) -> Result:
+        value = super()._derived(operation, values)
+        if operation.bound is None or not all(isinstance(each, TailBound) for each in coordinates(value)):
+            return value
+        scope = self._within_domain(operation, values)
+        most = tail_bound(self.value(operation.bound(*map(Name, scope)), scope)).high
+        return each_of(lambda x: replace(x, low=max(x.low, -most), high=min(x.high, most)), value)
 
 
 class OutcomeSpace:
@@ -145,17 +94,22 @@ class OutcomeSpace:
         self._counts = {name: self._count(name) for name in laws}
         if sum(self._counts.values()) > steps:
             raise OutOfSteps
-        for law in laws.values():
-            if not self._fixed.value(law_domain(law, strict=True)):
-                raise Undecided if self._fixed.value(law_domain(law, strict=False)) else Undefined("no law")
-        self.tails = Tails(sum(self._counts.values()), any(law.op == "Exponential" for law in laws.values()))
-        self.is_listed = lists and self.tails.count <= MOST_TOSSES and all(e.op in FINITE_LAWS for e in laws.values())
-        draws = [name for name in laws for _ in range(self._counts[name])]
-        faces = [self._faces(laws[name]) if self.is_listed else [(ONE, self._tail_bound(laws[name]))] for name in draws]
+        self._check_parameters(laws.values())
+        distributions = [DISTRIBUTIONS[law.op] for law in laws.values()]
+        is_heavy = any(isinstance(each, Continuous) and each.standard == Standard.EXPONENTIAL for each in distributions)
+        self.tails = Tails(sum(self._counts.values()), is_heavy)
+        is_finite = all(isinstance(each, TwoPoint) for each in distributions)
+        self.is_listed = lists and is_finite and self.tails.count <= MOST_TOSSES
+        faces = [self._faces(laws[name]) for name in laws for _ in range(self._counts[name])]
         paths = list(product(self._table(), *faces))
         self.weights: list[Real] = [reduce(reals.mul, (chance for chance, _ in path)) for path in paths]
         self._share = steps // len(paths)
         self.outcomes = [self.outcome_at(path[0][1], (value for _, value in path[1:])) for path in paths]
+
+    def _check_parameters(self, laws: Iterable[Term]) -> None:
+        for law in laws:
+            if not self._fixed.value(law_domain(law, strict=True)):
+                raise Undecided if self._fixed.value(law_domain(law, strict=False)) else Undefined("no law")
 
     @property
     def steps_left(self) -> int:
@@ -163,7 +117,7 @@ class OutcomeSpace:
 
     @cached_property
     def rows(self) -> list[tuple[Real, Evaluator]]:
-        """The table alone, with envelopes for all draws."""
+        """The table alone, with tail bounds for all draws."""
         is_expanded = self.is_listed and self._counts
         space = OutcomeSpace(self.statement, self._point, self.reals, self._steps, lists=False) if is_expanded else self
         return list(zip(space.weights, space.outcomes, strict=True))
@@ -173,13 +127,14 @@ class OutcomeSpace:
         variable, drawn = self.statement.variables[name], self._point[name]
         assert isinstance(drawn, Drawn)
         length = None if variable.length is None else max(0, self._fixed.index(variable.length))
-        return length, drawn.dimension if variable.kind == Kind.VECTOR else None
+        return length, drawn.dimension if variable.type == Type.VECTOR else None
 
     def _count(self, name: str) -> int:
         return math.prod(each for each in self.shape(name) if each is not None)
 
-    def parameters(self, law: Apply) -> list[Real]:
-        return [self._fixed.value(each) for each in law.parts]
+    def fixed(self, *terms: Term) -> list[Real]:
+        """The values of terms that are not random."""
+        return [self._fixed.value(each) for each in terms]
 
     def _table(self) -> list[tuple[Real, Any]]:
         tables = {name: each for name in self.statement.variables if isinstance(each := self._point[name], Table)}
@@ -193,25 +148,26 @@ class OutcomeSpace:
             for row, chance in enumerate(chances)
         ]
 
-    def _faces(self, law: Apply) -> list[tuple[Real, Any]]:
-        (p,) = self.parameters(law) or [fmpq(1, 2)]
-        faces = [(p, ONE), (self.reals.sub(ONE, p), ZERO if law.parts else -ONE)]
+    def _faces(self, law: Term) -> list[tuple[Real, Any]]:
+        """One draw's values with their probabilities, or else one bound on all its values."""
+        distribution = DISTRIBUTIONS[law.op]
+        if isinstance(distribution, Continuous):
+            return [(ONE, replace(self._continuous(distribution, law.parts), nonzero=True))]
+        if not self.is_listed:
+            return [(ONE, TailBound(float(distribution.other), 1.0, nonzero=distribution.other != 0))]
+        (p,) = self.fixed(distribution.chance(*law.parts))
+        faces = [(p, ONE), (self.reals.sub(ONE, p), fmpq(distribution.other))]
         return [each for each in faces if self.reals.sign(each[0])]
 
-    def _tail_bound(self, law: Apply) -> TailBound:
-        reals, values = self.reals, self.parameters(law)
-        if law.op == "Normal":
-            spread = reals.add(reals.mul(TailBound(-math.inf, math.inf, SizeBound(1.0, 1.0)), values[1]), values[0])
-            return replace(tail_bound(spread), nonzero=True)
-        if law.op == "Exponential":
-            return replace(
-                tail_bound(reals.div(TailBound(0.0, math.inf, SizeBound(1.0, 1.0)), values[0])), nonzero=True
-            )
-        if law.op == "Uniform":
-            return replace(hull(*values), nonzero=True)
-        return TailBound(0.0 if law.parts else -1.0, 1.0, nonzero=not law.parts)
+    def _continuous(self, distribution: Continuous, parameters: tuple[Term, ...]) -> TailBound:
+        low, high = distribution.support(*parameters)
+        if low is not None and high is not None:
+            return hull(*self.fixed(low, high))
+        location, scale = self.fixed(*distribution.location_and_scale(*parameters))
+        standard = TailBound(-math.inf if low is None else 0.0, math.inf, SizeBound(1.0, 1.0))
+        return tail_bound(self.reals.add(self.reals.mul(standard, scale), location))
 
-    def outcome_at(self, row: Mapping[str, Result], draws: Iterator[Result], kind: type[Path] | None = None) -> Path:
+    def outcome_at(self, row: Mapping[str, Result], draws: Iterator[Result]) -> Path:
         """`draws` are the coordinates of the drawn names, in order."""
 
         def shaped(length: int | None, dimension: int | None) -> Result:
@@ -219,7 +175,7 @@ class OutcomeSpace:
                 return tuple(shaped(None, dimension) for _ in range(length))
             return next(draws) if dimension is None else shaped(dimension, None)
 
-        outcome = (kind or self.outcome_type)(self._certain, self._point, self.reals, self._share)
+        outcome = self.outcome_type(self._certain, self._point, self.reals, self._share)
         outcome.space = self
         outcome.given |= {**row, **{name: shaped(*self.shape(name)) for name in self._counts}}
         return outcome
@@ -227,7 +183,7 @@ class OutcomeSpace:
     def varies(self, term: Term, scope: Scope) -> bool:
         return self.statement.randomness.is_random(term) or any(isinstance(scope.get(n), _Deferred) for n in term.free)
 
-    def expectation(self, term: Apply, scope: Scope) -> Result:
+    def expectation(self, term: Term, scope: Scope) -> Result:
         bound = [(name, scope[name]) for name in sorted(term.free & scope.keys())]
         if any(is_uncertain(value) for _, value in bound):
             raise Undecided
@@ -238,11 +194,11 @@ class OutcomeSpace:
         return self._means[key]
 
     def weighted(self, body: Term, scope: Scope) -> Result:
-        """The mean over the outcomes, which leaves an envelope if there are draws."""
+        """The mean over the outcomes, which leaves a tail bound if there are draws."""
         pairs = zip(self.weights, self.outcomes, strict=True)
         parts = (paired(self.reals.mul, weight, outcome.value(body, scope)) for weight, outcome in pairs)
         return reduce(lambda x, y: paired(self.reals.add, x, y), parts)
 
-    def _mean(self, term: Apply, scope: Scope) -> Result:
+    def _mean(self, term: Term, scope: Scope) -> Result:
         total = self.weighted(integrand(term), scope)
-        return paired(lambda x, _: self.tails.mean(x) if isinstance(x, TailBound) else x, total, ZERO)
+        return each_of(lambda x: self.tails.mean(x) if isinstance(x, TailBound) else x, total)

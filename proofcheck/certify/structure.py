@@ -8,12 +8,13 @@ from contextlib import suppress
 from functools import reduce
 from itertools import combinations
 
-from ..core.randomness import law_mean, names_in
+from ..core.arithmetic import paired
+from ..core.ops.distributions import law_mean
+from ..core.randomness import names_in
 from ..core.statement import Statement
 from ..core.terms import Apply, Name, Number, Term
-from .evaluate import Evaluator, Result, paired
-from .numbers import ZERO, Real, Undecided
-from .tail_bounds import is_uncertain
+from .evaluate import Evaluator, Result
+from .numbers import ZERO, Real, Undecided, is_uncertain
 
 Rows = Sequence[tuple[Real, Evaluator]]
 
@@ -60,7 +61,7 @@ class _Check:
     def _are_equal(self, x: Result, y: Result) -> bool:
         if isinstance(x, tuple) and isinstance(y, tuple):
             return len(x) == len(y) and all(map(self._are_equal, x, y))
-        return bool(self._any.related("==", x, y))
+        return bool(self._reals.related("==", x, y))
 
     def _labels(self, column: list[Result]) -> list[int]:
         """For each row, the first that has its value."""

@@ -11,11 +11,13 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from .numbers import HALF, ZERO, Ball, Real, Reals, Undecided, enclose
+from ..core.arithmetic import RealFunction, paired
+from ..core.ops.logic import RELATIONS
+from .numbers import HALF, ZERO, Ball, Maybe, Real, Reals, Uncertain, Undecided, enclose, if_uncertain, is_uncertain
 
 _OUTWARDS = 1e-12  # far more than the error of any float operation here
 _TINY = 1e-300
-_RISING = {"exp": math.exp, "log": math.log, "atan": math.atan, "tanh": math.tanh}
+VARYING = Maybe()  # its truth may depend on the draws
 
 
 class SizeBound(NamedTuple):
@@ -30,7 +32,7 @@ UNBOUNDED = SizeBound(math.inf)
 
 
 @dataclass(eq=False)
-class TailBound:
+class TailBound(Uncertain):
     """A quantity that almost surely has a value between `low` and `high`. One object is one quantity."""
 
     low: float
@@ -72,10 +74,11 @@ def _times(x: float, y: float) -> tuple[float, float]:
 
 
 def _applied(function: Any, *arguments: float) -> float:
+    """For a rising function."""
     try:
         return float(function(*arguments))
     except OverflowError:
-        return math.inf
+        return math.copysign(math.inf, arguments[0])
 
 
 def _float(x: arb) -> float:
@@ -95,33 +98,33 @@ def _joint(x: TailBound, y: TailBound, scale: float) -> SizeBound:
     return SizeBound(scale, max(x.growth.power, y.growth.power), max(x.growth.rate, y.growth.rate))
 
 
+def _exponential(x: SizeBound) -> SizeBound:
+    """Of exp(Abs(x))."""
+    return SizeBound(1.0, 0.0, x.scale) if x.power <= 1 and not x.rate else UNBOUNDED
+
+
 def hull(one: Real | TailBound, other: Real | TailBound) -> TailBound:
     x, y = tail_bound(one), tail_bound(other)
     return TailBound(min(x.low, y.low), max(x.high, y.high), _joint(x, y, max(x.growth.scale, y.growth.scale)))
 
 
-def is_uncertain(*values: Any) -> bool:
-    return any(is_uncertain(*each) if isinstance(each, tuple) else isinstance(each, TailBound) for each in values)
-
-
 class Bounding(Reals):
-    """Arithmetic on envelopes too. Where one might be undefined, it is undecided."""
+    """Arithmetic on tail bounds too. Where one might be undefined, it is undecided."""
 
+    @if_uncertain
     def add(self, x: Any, y: Any) -> Any:
-        if not is_uncertain(x, y):
-            return super().add(x, y)
         x, y = tail_bound(x), tail_bound(y)
         return TailBound(_down(x.low + y.low), _up(x.high + y.high), _joint(x, y, _up(x.growth.scale + y.growth.scale)))
 
+    @if_uncertain
     def neg(self, x: Any) -> Any:
-        return -x if is_uncertain(x) else super().neg(x)
+        return -x
 
     def sub(self, x: Any, y: Any) -> Any:
         return ZERO if x is y and is_uncertain(x) else super().sub(x, y)
 
+    @if_uncertain
     def mul(self, x: Any, y: Any) -> Any:
-        if not is_uncertain(x, y):
-            return super().mul(x, y)
         if any(isinstance(each, fmpq) and each == 0 for each in (x, y)):
             return ZERO
         x, y = (self.absolute(x),) * 2 if x is y else (tail_bound(x), tail_bound(y))
@@ -131,55 +134,52 @@ class Bounding(Reals):
             min(ends), max(ends), SizeBound(_times(c, d)[1], _added(k, m), _added(a, b)), x.nonzero and y.nonzero
         )
 
+    @if_uncertain
     def reciprocal(self, x: Any) -> Any:
-        if not is_uncertain(x):
-            return super().reciprocal(x)
         if not x.nonzero:
             raise Undecided
         if x.low < 0:
             return -self.reciprocal(-x) if x.high <= 0 else TailBound(-math.inf, math.inf, nonzero=True)
         return TailBound(_down(1 / x.high), _up(1 / x.low) if x.low else math.inf, nonzero=True)
 
+    @if_uncertain
     def sign(self, x: Any) -> int:
-        if not is_uncertain(x):
-            return super().sign(x)
         if not x.nonzero or x.low < 0 < x.high:
             raise Undecided
         return 1 if x.low >= 0 else -1
 
+    @if_uncertain
     def compare(self, x: Any, y: Any) -> int:
-        return self.sign(self.sub(x, y)) if is_uncertain(x, y) else super().compare(x, y)
+        return int(self.sign(self.sub(x, y)))
 
+    @if_uncertain
     def maximum(self, x: Any, y: Any) -> Any:
-        if not is_uncertain(x, y):
-            return super().maximum(x, y)
         return replace(hull(x, y), low=max(tail_bound(x).low, tail_bound(y).low))
 
+    @if_uncertain
     def minimum(self, x: Any, y: Any) -> Any:
-        return -self.maximum(self.neg(x), self.neg(y)) if is_uncertain(x, y) else super().minimum(x, y)
+        return -self.maximum(self.neg(x), self.neg(y))
 
+    @if_uncertain
     def absolute(self, x: Any) -> Any:
-        if not is_uncertain(x):
-            return super().absolute(x)
         return replace(x, low=max(0.0, x.low, -x.high), high=max(-x.low, x.high))
 
+    @if_uncertain
     def floor(self, x: Any) -> Any:
-        return self.add(x, TailBound(-1.0, 0.0)) if is_uncertain(x) else super().floor(x)
+        return self.add(x, TailBound(-1.0, 0.0))
 
+    @if_uncertain
     def integer(self, x: Any) -> int | None:
-        if is_uncertain(x):
-            raise Undecided
-        return super().integer(x)
+        raise Undecided
 
+    @if_uncertain
     def power(self, x: Any, y: Any) -> Any:
-        if not is_uncertain(x, y):
-            return super().power(x, y)
         if isinstance(y, fmpq) and y.q == 1:
             return self._whole_power(x, int(y.p))
         if not isinstance(y, fmpq):
             if self.sign(x) <= 0:
                 raise Undecided
-            return self.function("exp", self.mul(y, self.function("log", x)))
+            return self.exp(self.mul(y, self.log(x)))
         if x.low < 0:
             raise Undecided
         p, (c, k, a) = _float(arb(abs(y))), x.growth
@@ -189,33 +189,45 @@ class Bounding(Reals):
         )
         return raised if y > 0 else self.reciprocal(raised)
 
+    @if_uncertain
     def _whole_power(self, x: Any, n: int) -> Any:
-        if not is_uncertain(x):
-            return super()._whole_power(x, n)
         if n < 2:
             return fmpq(1) if n == 0 else x if n == 1 else self._whole_power(self.reciprocal(x), -n)
         square = self._whole_power(self.mul(x, x), n // 2)
         return self.mul(square, x) if n % 2 else square
 
-    def function(self, name: str, x: Any) -> Any:
-        if not is_uncertain(x):
-            return super().function(name, x)
-        if name in ("sin", "cos"):
-            return TailBound(-1.0, 1.0)
-        if name in ("sinh", "cosh"):
-            rising, falling = self.function("exp", x), self.function("exp", -x)
-            return self.mul(self.add(rising, falling if name == "cosh" else -falling), fmpq(1, 2))
-        if name not in _RISING or (name == "log" and self.sign(x) < 0):
+    @if_uncertain
+    def exp(self, x: Any) -> Any:
+        low, high = (_applied(math.exp, end) for end in (x.low, x.high))
+        return TailBound(_down(low), _up(high or _TINY), _exponential(x.growth), nonzero=True)
+
+    @if_uncertain
+    def log(self, x: Any) -> Any:
+        if self.sign(x) < 0:
             raise Undecided
-        c, k, a = x.growth
-        if name == "log" and x.low <= 0:
+        if x.low <= 0:
             return TailBound(-math.inf, math.inf)
-        low, high = (_applied(_RISING[name], end) for end in (x.low, x.high))
-        if name == "exp":
-            growth = SizeBound(1.0, 0.0, c) if k <= 1 and not a else UNBOUNDED
-            return TailBound(_down(low), _up(high or _TINY), growth, nonzero=True)
-        growth = SizeBound(_up(abs(low) + abs(math.log(c)) + k + a), 1.0) if name == "log" else UNBOUNDED
-        return TailBound(_down(low), _up(high), growth)
+        (c, k, a), low = x.growth, math.log(x.low)
+        return TailBound(_down(low), _up(math.log(x.high)), SizeBound(_up(abs(low) + abs(math.log(c)) + k + a), 1.0))
+
+    @if_uncertain
+    def function(self, function: RealFunction, x: Any) -> Any:
+        if function.shape == "wave":
+            return TailBound(-1.0, 1.0)
+        x = self.absolute(x) if function.shape == "even" else x
+        low, high = (_applied(function.floats, end) for end in (x.low, x.high))
+        return TailBound(_down(low), _up(high), _exponential(x.growth) if function.is_exponential else UNBOUNDED)
+
+    @if_uncertain
+    def related(self, op: str, left: Any, right: Any) -> Any:
+        if not isinstance(gap := paired(self.sub, left, right), TailBound):
+            return VARYING if is_uncertain(gap) else self.related(op, gap, ZERO)
+        possible = {-1: gap.low < 0, 0: not gap.nonzero, 1: gap.high > 0}
+        truths = {sign in RELATIONS[op] for sign, can in possible.items() if can}
+        return truths.pop() if len(truths) == 1 else VARYING
+
+    def either(self, test: Any, yes: Any, no: Any) -> Any:
+        return hull(yes, no) if test is VARYING or is_uncertain(yes, no) else super().either(test, yes, no)
 
 
 @dataclass(frozen=True)

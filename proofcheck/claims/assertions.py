@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..core.builders import Abs, Eq
+from ..core.ops.logic import Eq
+from ..core.ops.piecewise import Abs
 from ..core.terms import Name, Operand, Term, as_term
 from ..core.traverse import substitute
 from ..errors import BadInput

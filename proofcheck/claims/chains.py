@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self, TypeAlias, TypedDict, Unpack
+from typing import Protocol, Self, TypeAlias, TypedDict, Unpack
 
 from ..core.terms import Apply, Operand, Term, as_term
 from ..errors import BadInput
 from .hints import Hint
 
-if TYPE_CHECKING:
-    from .claim import Claim
+
+class Citable(Protocol):
+    """A claim."""
+
+    id: str
+
 
 Conditions: TypeAlias = "Term | Iterable[Conditions] | Mapping[str, Conditions]"
-Hints: TypeAlias = "Hint | Claim | str | Iterable[Hints]"
+Hints: TypeAlias = "Hint | Citable | str | Iterable[Hints]"
 
 
 class _About(TypedDict, total=False):

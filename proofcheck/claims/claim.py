@@ -6,16 +6,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from ..core.definitions import Definition, gather
-from ..core.kinds import Kinds
-from ..core.signatures import Kind
-from ..core.statement import Statement, kinds_of, state
-from ..core.terms import ONE, Name, Term, as_term
+from ..core.definitions import Definition
+from ..core.inference import Inference
+from ..core.statement import Statement
+from ..core.terms import ONE, Name, Term, as_term, expect
+from ..core.types import Type
 from ..errors import BadInput
 from ..syntax.latex import latex
 from .chains import Argument, Chain, Conditions, Hints, Link, kept, named
 from .declarations import Declarations, sides_of
+from .equations import gather
 from .hints import Citation, Folded, Hint
+from .statements import inference_for, state
 from .undeclared import Undeclared
 
 Proofs: TypeAlias = "Argument | Claim | str | Iterable[Proofs]"
@@ -184,32 +186,38 @@ class _Assembly:
         shared = frozenset().union(*(each.link.goal.free for each in links))
         # A chain of one link is the claim.
         drafts, own = (links, []) if len(links) > 1 else ([], links)
-        for chain in (each for each in pieces if isinstance(each, Argument)):
-            chain._check()
-            local = self._assumed(chain._assume)
-            drafts = [*drafts, *(self._draft(replace(link, given=(*local, *link.given))) for link in chain._links)]
+        drafts = [*drafts, *self._drafts_of(pieces)]
         whole = self._draft(Link(goal, hints=hints, uses=uses))
 
-        ids = [
-            f"{id}/step-{k}" if each.link.id is None else _check_id(each.link.id) for k, each in enumerate(drafts, 1)
-        ]
-        # The claim's hints serve its steps too.
-        inherited = [each for each in whole.hints if not isinstance(each, Citation) or not _names_any(each.id, ids)]
-        steps = [
-            self._step(
-                id, replace(each, hints=(*inherited, *each.hints)), hypotheses, shared if each.is_shown else set()
-            )
-            for id, each in zip(ids, drafts, strict=True)
-        ]
+        steps = self._own_steps(id, drafts, whole.hints, hypotheses, shared)
         for each in own:
             whole = _Draft(each.link, (*whole.hints, *each.hints), (*whole.uses, *each.uses))
         in_steps = [term for each in drafts for term in (each.link.goal, *each.link.given)]
         parts = tuple(cite(each) for each in pieces if not isinstance(each, Argument))
         own_step = replace(self._step(id, whole, hypotheses, shared, in_steps), parts=parts)
-        declared, definitions = self._declarations.variables, self._definitions
-        kinds = kinds_of(tuple(declared.values()), tuple(definitions.values()))
-        Undeclared([goal, *in_steps], hypotheses, declared, definitions, kinds).check()
+        Undeclared([goal, *in_steps], hypotheses, self._declarations.variables, self._inference.definitions).check()
         return own_step, *steps
+
+    def _drafts_of(self, pieces: Iterable[object]) -> Iterator[_Draft]:
+        for chain in (each for each in pieces if isinstance(each, Argument)):
+            chain._check()
+            local = self._assumed(chain._assume)
+            yield from (self._draft(replace(link, given=(*local, *link.given))) for link in chain._links)
+
+    def _own_steps(
+        self, id: str, drafts: list[_Draft], hints: Iterable[Hint], given: list[Term], shared: Set[str]
+    ) -> list[Step]:
+        ids = [f"{id}/step-{k}" if e.link.id is None else _check_id(e.link.id) for k, e in enumerate(drafts, 1)]
+        # The claim's hints serve its steps too.
+        inherited = [each for each in hints if not isinstance(each, Citation) or not _names_any(each.id, ids)]
+        return [
+            self._step(id, replace(each, hints=(*inherited, *each.hints)), given, shared if each.is_shown else set())
+            for id, each in zip(ids, drafts, strict=True)
+        ]
+
+    @property
+    def _inference(self) -> Inference:
+        return inference_for(tuple(self._declarations.variables.values()), tuple(self._definitions.values()))
 
     def _assumed(self, conditions: Iterable[tuple[Term, str]]) -> list[Term]:
         stripped = [(self._declarations.strip(each), name) for each, name in conditions]
@@ -234,7 +242,7 @@ class _Assembly:
             if isinstance(hint, Term):
                 state(hint, [], declared, definitions)
             else:
-                _check_values(hint, kinds_of(tuple(declared.values()), tuple(definitions.values())))
+                _check_values(hint, self._inference)
             names |= hint.free
         hypotheses = [*given, *link.given]
         statement = state(link.goal, hypotheses, declared, definitions, also_free)
@@ -254,13 +262,13 @@ def _check_folded(hint: Folded, definitions: Mapping[str, Definition]) -> None:
             raise BadInput(f"{name} is not a defined sequence", "only those can be left folded", term=Name(name))
 
 
-def _check_values(citation: Citation, kinds: Kinds) -> None:
+def _check_values(citation: Citation, typed: Inference) -> None:
     index = [each.name for each in citation.over[:1] if isinstance(each, Name)]
     for limit in citation.over[1:]:
-        kinds.expect(Kind.REAL, limit)
+        expect(typed(limit), Type.REAL)
     for value in citation.values.values():
         for body in value.bodies:
-            kinds.of(body, dict.fromkeys([*index, *value.parameters], Kind.INT))
+            typed(body, {each: Name(each, Type.INT) for each in (*index, *value.parameters)})
 
 
 def _check_id(id: object) -> str:

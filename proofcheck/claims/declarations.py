@@ -5,17 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
-from ..core.definitions import gather
-from ..core.kinds import Variable
-from ..core.signatures import RESERVED
-from ..core.terms import MAX_DEPTH, Apply, Declared, Name, Over, Term, as_term, is_free_to_use
+from ..core.definitions import Variable
+from ..core.terms import MAX_DEPTH, Declared, Name, Over, Term, as_term, is_internal
 from ..errors import BadInput
+from ..syntax.words import RESERVED
+from .builders import length_of
+from .equations import gather
 from .hints import Citation, Hint
 from .magnitudes import refuse_huge, refuse_long
 
 
 def sides_of(term: Term) -> tuple[Term, Term]:
-    if isinstance(term, Apply) and term.op == "==":
+    if term.op == "==":
         return term.parts[0], term.parts[1]
     raise BadInput("a definition must be an equation", "write Eq(m[t], ...)", term=term)
 
@@ -23,9 +24,7 @@ def sides_of(term: Term) -> tuple[Term, Term]:
 @lru_cache(maxsize=2**15)
 def _stripped(term: Term, bound: frozenset[str]) -> tuple[Term, tuple[Declared, ...]]:
     """And the declarations that it carried."""
-    if isinstance(term, Name | Over) and not is_free_to_use(
-        name := term.name if isinstance(term, Name) else term.index
-    ):
+    if isinstance(term, Name | Over) and is_internal(name := term.name if isinstance(term, Name) else term.index):
         raise BadInput(f"{name!r} cannot be a name", "leave out #, $ and @, and any space at its ends")
     if isinstance(term, Name):
         if term.name in RESERVED:
@@ -66,8 +65,9 @@ class Declarations:
         return replace(citation, values=values, over=tuple(self.strip(each, bound) for each in citation.over))
 
     def _declare(self, name: Declared) -> None:
+        length = length_of(name)
         variable = Variable(
-            name.name, name.kind, None if name.length is None else self.strip(name.length), name.is_random
+            name.name, name.type.of_terms, None if length is None else self.strip(length), name.is_random
         )
         if variable.length is not None:
             refuse_long(variable.length, variable.length)

@@ -6,23 +6,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from ..core.definitions import Definition, reachable
-from ..core.kinds import Variable
+from ..core.definitions import Definition, Variable, reachable
 from ..core.randomness import is_expectation, is_standing
-from ..core.signatures import Kind
-from ..core.statement import Statement, state
+from ..core.statement import Statement
 from ..core.terms import Apply, Item, Name, Over, Term
-from ..core.traverse import conjuncts, substitute, subterms, unused_name
-from ..errors import BadInput
+from ..core.traverse import conjuncts, substitute, subterms, untyped, unused_name
+from ..core.types import Type
+from ..errors import BadInput, IllTyped
 from .claim import Step
 from .hints import Citation
+from .statements import state
 
 
 def obligation(id: str, user: Step, citation: Citation, cited: Statement) -> Step | None:
     """None if each of those hypotheses is one of the user's, word for word."""
     ours = user.setting
     translation = _Translation(ours, citation, cited)
-    given = {part for each in ours.hypotheses for part in conjuncts(each)}
+    given = {part for each in ours.hypotheses for part in conjuncts(untyped(each))}
     theirs = dict.fromkeys(translation.of(part) for each in cited.hypotheses for part in conjuncts(each))
     needed = [each for each in theirs if each not in given or not each.free.isdisjoint(translation.index)]
     needed += translation.integrality()
@@ -41,11 +41,11 @@ def obligation(id: str, user: Step, citation: Citation, cited: Statement) -> Ste
 
 
 class _Translation:
-    """Writes the cited statement's terms in our names. A name with no value stands for the same name here."""
+    """Writes the cited statement's terms in our names, untyped. A name with no value stands for ours."""
 
     def __init__(self, ours: Statement, citation: Citation, cited: Statement) -> None:
         self._ours, self._citation, self._cited = ours, citation, cited
-        self.definitions: dict[str, Definition] = dict(ours.definitions)
+        self.definitions = {name: each.rewritten(untyped) for name, each in ours.definitions.items()}
         self.index = frozenset().union(*(each.free for each in citation.over[:1]))
         self._values: dict[str, Term] = {}
         self._sequences: dict[str, Definition] = {}
@@ -63,9 +63,11 @@ class _Translation:
                 self._values[name] = value.rule
             return
         own = self._ours.variables.get(name)
-        is_alike = own is not None and (own.kind == variable.kind or (own.kind, variable.kind) == (Kind.INT, Kind.REAL))
+        is_alike = own is not None and own.type.fits(variable.type)
         if not (is_alike or name in self._ours.definitions or name in self.index):
-            problem = f"{self._citation.id} has a hypothesis on {name}, and there is no such {variable.type} here"
+            problem = (
+                f"{self._citation.id} has a hypothesis on {name}, and there is no such {variable.declaration} here"
+            )
             raise BadInput(problem, f"give {name} a value in the citation")
 
     def _given_for(self) -> Iterator[tuple[Variable, Term]]:
@@ -76,16 +78,15 @@ class _Translation:
                 yield variable, Name(name)
 
     def integrality(self) -> list[Term]:
-        """That each value for an integer is one, where its kind does not say so."""
-        scope = dict.fromkeys(self.index, Kind.INT)
-        values = [value for each, value in self._given_for() if each.kind == Kind.INT and each.length is None]
-        reals = [each for each in values if self._is_a_real(each, scope)]
+        """That each value for an integer is one, where its type does not say so."""
+        values = [value for each, value in self._given_for() if each.type == Type.INT and each.length is None]
+        reals = [each for each in values if self._is_a_real(each)]
         return [Apply("==", Apply("floor", each), each) for each in reals]
 
-    def _is_a_real(self, value: Term, scope: dict[str, Kind]) -> bool:
+    def _is_a_real(self, value: Term) -> bool:
         try:
-            return self._ours.kinds.of(value, scope) == Kind.REAL
-        except BadInput:  # our name of that spelling is a sequence or a function
+            return self._ours.typed(value, self.index).type == Type.REAL
+        except IllTyped:  # our name of that spelling is a defined function
             return False
 
     def random_for_fixed(self) -> list[str]:
@@ -96,8 +97,9 @@ class _Translation:
 
     def _bring_definitions(self, names: list[str]) -> None:
         """Under new names, unless all of them are ours too."""
-        theirs, changed = self._cited.definitions, {*self._values, *self._sequences, *self.index}
-        if all(theirs[n] == self._ours.definitions.get(n) and theirs[n].free.isdisjoint(changed) for n in names):
+        theirs = {name: each.rewritten(untyped) for name, each in self._cited.definitions.items()}
+        changed = {*self._values, *self._sequences, *self.index}
+        if all(theirs[n] == self.definitions.get(n) and theirs[n].free.isdisjoint(changed) for n in names):
             return
         taken = frozenset([*self._ours.variables, *self.definitions, *self._cited.variables, *theirs])
         renamed = {name: unused_name(f"{name}_there", taken) for name in names}
@@ -119,7 +121,7 @@ class _Translation:
     def of(self, term: Term) -> Term:
         """All at once: no value is rewritten by another."""
         marks = {name: Name(f"{name}#") for name in self._sequences}
-        return self._expanded(substitute(term, {**self._values, **marks}))
+        return self._expanded(substitute(untyped(term), {**self._values, **marks}))
 
     def _expanded(self, term: Term) -> Term:
         if isinstance(term, Over):

@@ -9,11 +9,12 @@ from difflib import SequenceMatcher
 from fractions import Fraction
 
 from ..core.definitions import reachable
+from ..core.linear import offset
 from ..core.points import Point
-from ..core.signatures import Kind
 from ..core.statement import Statement
 from ..core.terms import Apply, Item, Name, Over, Term
-from ..core.traverse import offset, subterms
+from ..core.traverse import subterms
+from ..core.types import Type
 from ..syntax.conventions import COUNTERS, letter_of
 
 _LONG_NAME = 4
@@ -42,7 +43,7 @@ def slips(statement: Statement, undeclared: Set[str] = frozenset()) -> list[str]
     warnings += [
         f"{name} is a real, but only its integer values are checked, since it is a limit or a length: declare it as int"
         for name, variable in statement.variables.items()
-        if variable.kind == Kind.REAL and any(offset(limit, name) is not None for limit in limits)
+        if variable.type == Type.REAL and any(offset(limit, name) is not None for limit in limits)
         if name not in {t.index for t in subterms(statement.goal, *bodies) if isinstance(t, Over)}
     ]
     return [*warnings, *_free_optima(statement, loose, undeclared), *_free_indices(statement)]
@@ -52,7 +53,7 @@ def _free_optima(statement: Statement, loose: Sequence[str], undeclared: Set[str
     for name in loose:
         stem, _, mark = name.rpartition("_")
         function = statement.variables.get(stem)
-        if name in undeclared and mark in ("star", "min", "inf") and function and function.kind == Kind.FUNCTION:
+        if name in undeclared and mark in ("star", "min", "inf") and function and function.type == Type.FUNCTION:
             yield f"{name} is a free real here: for the least value of {stem}, define {name} = infimum({stem})"
 
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from string import ascii_letters
 
-from ..core.definitions import Definition, reachable
-from ..core.kinds import Kinds, Variable
-from ..core.randomness import Randomness, exposed, is_expectation
-from ..core.signatures import RELATIONS, Kind
+from ..core.definitions import Definition, Variable, reachable
+from ..core.linear import constant
+from ..core.ops.logic import RELATIONS
+from ..core.randomness import Randomness, exposed, is_expectation, takes_a_mean
 from ..core.terms import Apply, Call, Item, Name, Over, Term
-from ..core.traverse import conjuncts, constant, subterms
+from ..core.traverse import conjuncts, subterms
+from ..core.types import Type
 from ..errors import BadInput
 from ..syntax.conventions import PARAMETERS, RANDOM, letter_of
 from ..syntax.greek import LETTERS
@@ -40,9 +42,8 @@ class Undeclared:
         hypotheses: Sequence[Term],
         declared: Mapping[str, Variable],
         definitions: Mapping[str, Definition],
-        kinds: Kinds,
     ) -> None:
-        self._hypotheses, self._declared, self._definitions, self._kinds = hypotheses, declared, definitions, kinds
+        self._hypotheses, self._declared, self._definitions = hypotheses, declared, definitions
         self._conditions = [*goals, *hypotheses]
         used = reachable((name for each in self._conditions for name in each.free), definitions)
         self._names = used - declared.keys() - definitions.keys()
@@ -55,11 +56,11 @@ class Undeclared:
         terms = list(subterms(*self._conditions, *self._bodies))
         overs = [each for each in terms if isinstance(each, Over)]
         for name in sorted(self._names):
-            for reading, fix in self._other_readings(name, overs):
+            for reading, fix in chain(self._other_readings(name), self._subscripted_readings(name, overs)):
                 raise _ambiguity(name, reading, fix)
         self._check_means(terms)
 
-    def _other_readings(self, name: str, overs: Sequence[Over]) -> Iterator[tuple[str, str]]:
+    def _other_readings(self, name: str) -> Iterator[tuple[str, str]]:
         if name in _CONSTANTS and not is_given_a_range(Name(name), self._hypotheses):
             yield _CONSTANTS[name]
         if factors := self._factors_of(name):
@@ -68,24 +69,20 @@ class Undeclared:
             yield "a function's value", f"write {call[1].replace('ln', 'log')}({call[2]})"
         if name == "i" and self._is_imaginary():
             yield "the imaginary unit", "there are no complex numbers"
+
+    def _subscripted_readings(self, name: str, overs: Sequence[Over]) -> Iterator[tuple[str, str]]:
         stem, _, script = (
             name.rpartition("_") if "_" in name else (name.rstrip("0123456789"), "", name.lstrip(ascii_letters))
         )
         is_moving = script in self._all and any(e != name and e.rpartition("_")[0] == stem for e in self._names)
-        is_index = script.isdigit() or (len(script) == 1 and script in "ijklmnstdKNT")
+        is_index = re.fullmatch(r"(?!0$)\d+|[ijklmnstdKNT]", script)
         is_summed = any(each.index == script and name in each.body.free for each in overs)
-        is_in_rule = any(
-            each.is_sequence and each.parameters == (script,) and each.rule is not None and name in each.rule.free
-            for each in self._definitions.values()
-        )
-        if stem and (
-            is_summed
-            or is_in_rule
-            or (is_moving and self._counts(script))
-            or (is_index and script != "0" and self._has_term(stem, name))
-        ):
+        rules = (each.rule for each in self._definitions.values() if each.is_sequence and each.parameters == (script,))
+        is_in_rule = any(name in each.free for each in rules if each is not None)
+        is_term = (is_moving and self._counts(script)) or (is_index and self._has_term(stem, name))
+        if stem and (is_summed or is_in_rule or is_term):
             yield f"a term of a sequence {stem}", f"write {stem}[{script}]"
-        if is_index and script != "0" and self._is_one_vector(stem):
+        if is_index and self._is_one_vector(stem):
             yield f"a coordinate of the vector {stem}", "there are no coordinates: use norm and inner"
 
     def _is_imaginary(self) -> bool:
@@ -110,10 +107,8 @@ class Undeclared:
         return sequence in self._declared and self._declared[sequence].length is not None
 
     def _is_one_vector(self, name: str) -> bool:
-        if definition := self._definitions.get(name):
-            return not definition.is_sequence and self._kinds.defined.get(name) == Kind.VECTOR
-        variable = self._declared.get(name)
-        return variable is not None and variable.kind == Kind.VECTOR and variable.length is None
+        known = self._definitions.get(name) or self._declared.get(name)
+        return known is not None and known.term.type == Type.VECTOR
 
     def _check_means(self, terms: Sequence[Term]) -> None:
         means = [each for each in terms if is_expectation(each)]
@@ -122,16 +117,13 @@ class Undeclared:
         random = Randomness(self._declared, self._definitions, ()).random
         parameters = {name for each in self._definitions.values() if not each.is_sequence for name in each.parameters}
         outside = self._exposed(self._conditions)
-        calls = [each for each in terms if isinstance(each, Call) and self._takes_a_mean(each.name)]
+        calls = [each for each in terms if isinstance(each, Call) and takes_a_mean(each.parts[0], self._definitions)]
         for mean in (*means, *calls):
             inside = self._exposed(mean.parts)
             # Nobody takes the mean of what is not random.
             is_idle = inside.isdisjoint(random) and not (random and (mean in calls or inside & parameters))
-            names = sorted(inside & self._names, key=lambda each: (letter_of(each) in PARAMETERS, each))
-            levels = {side.name for each in mean.parts for side in each.parts if isinstance(side, Name)}
-            for name in names:
-                is_level = name in levels and getattr(mean, "op", "") == "P"  # as in P(X > epsilon)
-                if is_idle or self._seems_random(name, name in outside or is_level, random):
+            for name in sorted(inside & self._names, key=lambda each: (letter_of(each) in PARAMETERS, each)):
+                if is_idle or self._seems_random(name, name in outside | _levels(mean), random):
                     raise _ambiguity(name, "a random one", f'declare {name} as "random real"')
 
     def _exposed(self, terms: Sequence[Term]) -> set[str]:
@@ -143,10 +135,6 @@ class Undeclared:
             found.add(name)
         return found
 
-    def _takes_a_mean(self, function: str) -> bool:
-        needed = reachable([function], self._definitions) & self._definitions.keys()
-        return any(map(is_expectation, subterms(*(body for each in needed for body in self._definitions[each].bodies))))
-
     def _seems_random(self, name: str, stands_outside: bool, random: frozenset[str]) -> bool:
         letter, letters = letter_of(name), {letter_of(each) for each in random & self._declared.keys()}
         if letter in RANDOM and not name.endswith(("max", "min")):
@@ -155,6 +143,11 @@ class Undeclared:
             return False
         is_a_value = len(letter) == 1 and letter.islower() and all(each[0].isupper() for each in letters)  # P(X > x)
         return not stands_outside and (letter in letters or not (letter in PARAMETERS or is_a_value))
+
+
+def _levels(mean: Term) -> set[str]:
+    """The epsilon of P(X > epsilon)."""
+    return {side.name for side in mean.parts[0].parts if isinstance(side, Name)} if mean.op == "P" else set()
 
 
 def _ambiguity(name: str, reading: str, fix: str) -> BadInput:

@@ -1,1 +1,3 @@
 """Typed terms, the operations on them, and statements."""
+
+from . import ops as ops  # no term can be built before its operation is defined

@@ -1,18 +1,36 @@
-"""Named values, functions and sequences, gathered from their equations."""
+"""What names stand for: free variables and definitions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from graphlib import CycleError, TopologicalSorter
+from functools import cached_property
 
-from ..errors import BadInput
-from .terms import ONE, Apply, Call, Item, Name, Number, Over, Term
-from .traverse import constant, linear_form, offset, operands, substitute
+from ..errors import IllTyped
+from .operations import common_type
+from .terms import ONE, Name, Term, expect
+from .traverse import substitute, untyped
+from .types import Integers, SequenceType, Type
 
-_FORMS = "write name = ..., name(x, y) = ..., name[t] = ... or a base case such as name[0] = ..."
-_REACH = 6  # how far from its starting index a cycle is followed
+
+@dataclass(frozen=True)
+class Variable:
+    """A free name. With a length it is a sequence, indexed from 1, and `type` is that of its terms."""
+
+    name: str
+    type: Type
+    length: Term | None = None
+    is_random: bool = False
+
+    @cached_property
+    def term(self) -> Name:
+        span = None if self.length is None else Integers(ONE, untyped(self.length))
+        return Name(self.name, self.type if span is None else SequenceType(self.type, span))
+
+    @property
+    def declaration(self) -> str:
+        """As in a claim file, without the length."""
+        return f"random {self.type}" if self.is_random else str(self.type)
 
 
 @dataclass(frozen=True)
@@ -32,54 +50,48 @@ class Definition:
     def bodies(self) -> list[Term]:
         return [*self.bases.values(), *([] if self.rule is None else [self.rule])]
 
+    @property
+    def is_function(self) -> bool:
+        return bool(self.parameters) and not self.is_sequence
+
+    @property
+    def is_typed(self) -> bool:
+        return self.is_function or all(each.is_typed for each in self.bodies)
+
+    @cached_property
+    def term(self) -> Name:
+        """Its name, with the type of its bodies. A function's type depends on the call."""
+        if not self.is_sequence:
+            return Name(self.name, Type.UNKNOWN if self.is_function else self.bodies[0].type)
+        try:
+            return Name(self.name, SequenceType(common_type(*(expect(each, Type.VALUE) for each in self.bodies))))
+        except IllTyped as error:
+            if error.term is None:
+                error.problem, error.term = "a sequence mixes vectors and numbers", self.bodies[-1]
+            raise
+
+    def at(self, *arguments: Term) -> Term:
+        """The rule, with these in place of the parameters."""
+        assert self.rule is not None
+        return substitute(self.rule, dict(zip(self.parameters, arguments, strict=True)))
+
+    def rewritten(self, change: Callable[[Term], Term], of_rule: Callable[[Term], Term] | None = None) -> Definition:
+        rule = None if self.rule is None else (of_rule or change)(self.rule)
+        return replace(self, rule=rule, bases={index: change(value) for index, value in self.bases.items()})
+
     @cached_property
     def free(self) -> frozenset[str]:
         in_rule = frozenset() if self.rule is None else self.rule.free.difference(self.parameters)
         return in_rule.union(*(base.free for base in self.bases.values()))
 
     def equations(self) -> list[tuple[Term, Term]]:
+        """The left sides have no types."""
         name, parameters = Name(self.name), [Name(each) for each in self.parameters]
         cases = [(name[index], value) for index, value in sorted(self.bases.items())]
         if self.rule is None:
             return cases
         left = name[parameters[0]] if self.is_sequence else name(*parameters) if parameters else name
         return [*cases, (left, self.rule)]
-
-
-def gather(equations: Iterable[tuple[Term, Term]]) -> dict[str, Definition]:
-    definitions: dict[str, Definition] = {}
-    for left, right in equations:
-        new = _definition(left, right)
-        definitions[new.name] = _merged(definitions[new.name], new, left) if new.name in definitions else new
-    return definitions
-
-
-@lru_cache(maxsize=2**12)
-def _definition(left: Term, right: Term) -> Definition:
-    match left:
-        case Name(name):
-            return Definition(name, (), right)
-        case Call(name, arguments):
-            parameters = tuple(each.name for each in arguments if isinstance(each, Name))
-            if parameters and len(set(parameters)) == len(arguments):
-                return Definition(name, parameters, right)
-        case Item(name, index) if not index.free and (at := constant(index)) is not None and at.denominator == 1:
-            return Definition(name, (), None, is_sequence=True, bases={int(at): right})
-        case Item(name, index) if len(index.free) == 1:
-            (parameter,) = index.free
-            if (shift := offset(index, parameter)) is not None:
-                earlier = Name(parameter) - shift if shift > 0 else Name(parameter) + -shift
-                rule = substitute(right, {parameter: earlier}) if shift else right
-                return Definition(name, (parameter,), rule, is_sequence=True)
-    raise BadInput("this cannot be the left side of a definition", _FORMS, term=left)
-
-
-def _merged(old: Definition, new: Definition, left: Term) -> Definition:
-    two_rules = old.rule is not None and new.rule is not None
-    if two_rules or not (old.is_sequence and new.is_sequence) or old.bases.keys() & new.bases.keys():
-        hint = "a sequence has one rule, and base cases at literal indices; use `a if p else b` for other cases"
-        raise BadInput(f"{new.name} is defined twice", hint, term=left)
-    return replace(new if old.rule is None else old, bases={**old.bases, **new.bases})
 
 
 def reachable(names: Iterable[str], definitions: Mapping[str, Definition]) -> set[str]:
@@ -91,78 +103,3 @@ def reachable(names: Iterable[str], definitions: Mapping[str, Definition]) -> se
             found.add(name)
             pending.extend(definitions[name].free if name in definitions else ())
     return found
-
-
-def refuse_cycles(definitions: Mapping[str, Definition]) -> None:
-    """Refuse a term that plainly depends on itself. A cycle that only some points meet is left to evaluation."""
-    plain = {name: each.free for name, each in definitions.items() if not each.is_sequence}
-    _refuse_cycle({Name(name): [Name(used) for used in sorted(free)] for name, free in plain.items()})
-
-    needs: dict[Term, list[Term]] = {}
-    pending = [left for each in definitions.values() for left, _ in each.equations() if not isinstance(left, Call)]
-    generic = Name("t")
-    pending = [Name(t.name)[generic] if isinstance(t, Item) and t.index.free else t for t in pending]
-    while pending:
-        if (term := pending.pop()) not in needs:
-            needs[term] = list(_needed(term, definitions))
-            pending.extend(needs[term])
-    _refuse_cycle(needs)
-
-
-def _refuse_cycle(needs: Mapping[Term, list[Term]]) -> None:
-    try:
-        TopologicalSorter(needs).prepare()
-    except CycleError as error:
-        cycle = error.args[1][::-1]
-        raise BadInput(
-            "circular definition: " + " needs ".join(map(str, cycle)),
-            "a recurrence must use earlier terms, as in m[0] = 0 and m[t] = b*m[t-1] + g[t]",
-            term=cycle[0].parts[0] if isinstance(cycle[0], Item) else cycle[0],
-        ) from None
-
-
-def _needed(term: Term, definitions: Mapping[str, Definition]) -> Iterator[Term]:
-    """The defined terms that a name, or an item at a literal index or at t + k, is sure to use."""
-    assert isinstance(term, Name | Item)
-    definition = definitions[term.name]
-    body, scope = definition.rule, {}
-    if isinstance(term, Item):
-        at = constant(term.index)
-        if at is not None and definition.bases and int(at) < min(definition.bases):
-            return
-        if at is not None and at in definition.bases:
-            body = definition.bases[int(at)]
-        else:
-            scope = dict.fromkeys(definition.parameters, term.index)
-    if body is not None:
-        yield from _uses(body, scope, definitions)
-
-
-def _uses(term: Term, scope: Mapping[str, Term], definitions: Mapping[str, Definition]) -> Iterator[Term]:
-    def located(index: Term) -> Term | None:
-        if not index.free <= scope.keys():
-            return None
-        index = substitute(index, scope)
-        shift = linear_form(index).get(ONE, 0)
-        if not -_REACH <= shift <= _REACH:
-            return None
-        if constant(index) is not None:
-            return Number(shift)
-        if offset(index, "t") is None:
-            return None
-        return Name("t") + shift if shift else Name("t")
-
-    match term:
-        case Name(name) if name in definitions and name not in scope:
-            yield term
-        case Item(name, index) if name in definitions and (at := located(index)) is not None:
-            yield Name(name)[at]
-        case Apply("if" | "and" | "or", (first, *_)):
-            yield from _uses(first, scope, definitions)
-        case Over(_, body, index, _, high):
-            last = located(high)
-            if last is not None and last.free:
-                yield from _uses(body, {**scope, index: last}, definitions)
-        case _:
-            for part in operands(term):
-                yield from _uses(part, scope, definitions)

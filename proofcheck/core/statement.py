@@ -1,20 +1,19 @@
-"""What gets a verdict: one goal under its hypotheses, checked to make sense."""
+"""What gets a verdict: one goal under its hypotheses."""
 
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from graphlib import CycleError, TopologicalSorter
+from functools import cached_property
 
-from ..errors import BadInput
-from .definitions import Definition, reachable, refuse_cycles
-from .kinds import Kinds, Variable
+from .definitions import Definition, Variable, reachable
+from .inference import Inference
+from .ops.logic import RELATIONS
 from .randomness import Randomness, is_expectation
-from .signatures import RELATIONS, Kind
-from .terms import Apply, Call, Item, Name, Number, Over, Term
-from .traverse import subterms
+from .terms import Apply, Item, Name, Number, Over, Term
+from .traverse import subterms, untyped
+from .types import Type
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,30 @@ class Statement:
     hypotheses: tuple[Term, ...]
     goal: Term
 
-    @cached_property
-    def kinds(self) -> Kinds:
-        return Kinds(self.variables, self.definitions)
+    def __post_init__(self) -> None:
+        """Terms that come without types are given them."""
+        lengths = (each.length for each in self.variables.values() if each.length is not None)
+        are_typed = all(each.is_typed for each in (*self.hypotheses, self.goal, *lengths))
+        if not (are_typed and all(each.is_typed for each in self.definitions.values())):
+            typed = Inference(self.variables, self.definitions)
+            hypotheses, goal = tuple(map(typed, self.hypotheses)), typed(self.goal)
+            vars(self).update(
+                variables=typed.variables, definitions=typed.definitions, hypotheses=hypotheses, goal=goal
+            )
+
+    @property
+    def names(self) -> dict[str, Name]:
+        """Each variable and definition as a typed term."""
+        return {n: v.term for n, v in self.variables.items()} | {n: d.term for n, d in self.definitions.items()}
+
+    def typed(self, term: Term, indices: Iterable[str] = ()) -> Term:
+        return Inference(self.variables, self.definitions)(term, {each: Name(each, Type.INT) for each in indices})
+
+    def rewritten(self, change: Callable[[Term], Term]) -> Statement:
+        """The change may alter types, so they are inferred anew."""
+        definitions = {name: each.rewritten(change).rewritten(untyped) for name, each in self.definitions.items()}
+        *hypotheses, goal = (untyped(change(each)) for each in (*self.hypotheses, self.goal))
+        return Statement(self.variables, definitions, tuple(hypotheses), goal)
 
     @property
     def relation(self) -> Apply | None:
@@ -35,7 +55,7 @@ class Statement:
 
     @property
     def has_vectors(self) -> bool:
-        return any(variable.kind in (Kind.VECTOR, Kind.FUNCTION) for variable in self.variables.values())
+        return any(variable.type in (Type.VECTOR, Type.FUNCTION) for variable in self.variables.values())
 
     @cached_property
     def randomness(self) -> Randomness:
@@ -44,8 +64,13 @@ class Statement:
     @cached_property
     def is_plain(self) -> bool:
         """With no random name, expectation or unknown function."""
-        has_unknowns = any(each.is_random or each.kind == Kind.FUNCTION for each in self.variables.values())
+        has_unknowns = any(each.is_random or each.type == Type.FUNCTION for each in self.variables.values())
         return not has_unknowns and not any(map(is_expectation, subterms(*self.terms)))
+
+    @property
+    def used(self) -> set[str]:
+        """The names that the goal and the hypotheses need."""
+        return reachable(self.goal.free.union(*(each.free for each in self.hypotheses)), self.definitions)
 
     @property
     def terms(self) -> list[Term]:
@@ -56,7 +81,9 @@ class Statement:
         """A hash that ignores spacing, ids and the order of hypotheses. Lock files store it, so it must not change."""
         lines = [f"show {spelled(self.goal)}", *(f"assume {spelled(each)}" for each in self.hypotheses)]
         for each in self.variables.values():
-            lines.append(f"declare {each.name} {each.type} {'' if each.length is None else spelled(each.length)}")
+            lines.append(
+                f"declare {each.name} {each.declaration} {'' if each.length is None else spelled(each.length)}"
+            )
         for definition in self.definitions.values():
             lines += [f"define {spelled(left)} {spelled(right)}" for left, right in definition.equations()]
         return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()[:32]
@@ -76,62 +103,3 @@ def spelled(term: Term) -> str:
         case _:
             head = "[]" if isinstance(term, Item) else "()"
     return f"({' '.join([head, *map(spelled, term.parts)])})"
-
-
-def state(
-    goal: Term,
-    hypotheses: Sequence[Term],
-    declared: Mapping[str, Variable],
-    definitions: Mapping[str, Definition],
-    also_free: Iterable[str] = (),
-) -> Statement:
-    """Check the parts and keep the declarations and definitions that they use."""
-    for name in sorted(declared.keys() & definitions.keys()):
-        raise BadInput(f"{name} is both declared and defined", "a defined name needs no declaration", term=Name(name))
-    kinds = kinds_of(tuple(declared.values()), tuple(definitions.values()))
-    for condition in (*hypotheses, goal):
-        _expect_condition(kinds, condition)
-    lengths = {name: each.length for name, each in declared.items() if each.length is not None}
-    for length in lengths.values():
-        kinds.expect(Kind.REAL, length)
-    _refuse_cycles(tuple(definitions.values()))
-    _refuse_circular_lengths(lengths, definitions)
-    Randomness(declared, definitions, hypotheses).check(goal)
-
-    used = reachable(goal.free.union(also_free, *(each.free for each in hypotheses)), definitions)
-    while missing := {name for each in used & lengths.keys() for name in lengths[each].free} - used:
-        used |= reachable(missing, definitions)
-    bodies = [body for each in definitions.values() for body in each.bodies]
-    as_read = [term.name for term in subterms(*hypotheses, goal, *bodies) if isinstance(term, Name | Item | Call)]
-    order = [name for name in dict.fromkeys([*declared, *as_read, *sorted(used)]) if name in used]
-    return Statement(
-        variables={name: declared.get(name, Variable(name, Kind.REAL)) for name in order if name not in definitions},
-        definitions={name: each for name, each in definitions.items() if name in used},
-        hypotheses=tuple(hypotheses),
-        goal=goal,
-    )
-
-
-# The steps of a paper share most of their definitions and hypotheses, so these are checked once.
-@lru_cache(maxsize=2**9)
-def kinds_of(declared: tuple[Variable, ...], definitions: tuple[Definition, ...]) -> Kinds:
-    return Kinds({each.name: each for each in declared}, {each.name: each for each in definitions})
-
-
-@lru_cache(maxsize=2**12)
-def _expect_condition(kinds: Kinds, term: Term) -> None:
-    kinds.expect(Kind.TRUTH, term)
-
-
-@lru_cache(maxsize=2**9)
-def _refuse_cycles(definitions: tuple[Definition, ...]) -> None:
-    refuse_cycles({each.name: each for each in definitions})
-
-
-def _refuse_circular_lengths(lengths: Mapping[str, Term], definitions: Mapping[str, Definition]) -> None:
-    try:
-        TopologicalSorter({name: reachable(length.free, definitions) for name, length in lengths.items()}).prepare()
-    except CycleError as error:
-        name = min(error.args[1])
-        hint = 'give the length a name of its own, as in "real[T]"'
-        raise BadInput(f"the length of {name} depends on {name}", hint, term=lengths[name]) from None

@@ -1,10 +1,12 @@
-"""Inert SymPy nodes: `x/x` stays `x/x`, so a formula keeps the form and the domain it was printed with.
+"""Typed, inert SymPy nodes: `x/x` stays `x/x`, so a formula keeps the form and the domain it was printed with.
 
-Every attribute is derived from `args`, so terms hash, pickle and `xreplace` like any SymPy expression.
+A term is checked when it is built. Every attribute is derived from `args`, so terms hash, pickle and `xreplace` like
+any SymPy expression.
 """
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational
@@ -15,19 +17,35 @@ from weakref import WeakValueDictionary
 import sympy
 from sympy.core.symbol import Str
 
-from ..errors import BadInput
-from .signatures import FUNCTIONS, RELATIONS, Kind
+from ..errors import BadInput, IllTyped
+from .types import SequenceType, Type, spoken
 
 MAX_DEPTH = 100
-RANDOM = "random "  # before a kind
+SIGNATURES: dict[str, Callable[..., Type]] = {}  # for each operation, its type from its operands
+
 _TYPED_DIGITS = 13
+_HINTS = {
+    ("a number", "a vector"): "norm(v) and inner(u, v) turn vectors into numbers",
+    ("a vector", "a number"): "declare the name as a vector, or use Abs, Min, Max and * on numbers",
+    ("a number", "a condition"): "`1 if p else 0` turns a condition into a number",
+    ("a condition", "a number"): "compare it with something, as in x > 0",
+    ("a condition", "a vector"): "compare it with something, as in norm(v) > 0",
+}
+_NO_VALUES = {
+    "a sequence": "take one of its terms, as in {0}[t]",
+    "a function": "write {0}(x) or grad({0}, x)",
+    "a law": "assume drawn(X, {0})",
+}
 
 
 class Term(sympy.Expr):
     """A number, a vector or a condition."""
 
-    __slots__ = ("__weakref__", "_hash", "_labels", "depth", "free", "parts")
+    __slots__ = ("__weakref__", "_hash", "_labels", "depth", "free", "is_typed", "op", "parts", "type")
+    op: str  # the name of its operation, if it has one
     parts: tuple[Term, ...]
+    type: Type
+    is_typed: bool  # whether all its names have types
     free: frozenset[str]
     depth: int
     _hash: int
@@ -46,11 +64,17 @@ class Term(sympy.Expr):
         if (known := _TERMS.get(key)) is not None:
             return known
         term: Self = sympy.Expr.__new__(cls, *map(_label, labels), *parts)
-        term.parts, term._labels, term._hash = parts, labels, hash((cls.__name__, labels, parts))
+        term.op, term.parts, term._labels, term._hash = "", parts, labels, hash((cls.__name__, labels[:1], parts))
         term.free = frozenset().union(*(part.free for part in parts))
         term.depth = 1 + max((part.depth for part in parts), default=0)
+        term.is_typed = all(part.is_typed for part in parts)
+        term._complete(*labels)
         _TERMS[key] = term
         return term
+
+    def _complete(self, *labels: Any) -> None:
+        """Set the type, and the attributes of this class of term."""
+        raise NotImplementedError
 
     def __hash__(self) -> int:
         return self._hash
@@ -66,8 +90,11 @@ class Term(sympy.Expr):
     def with_parts(self, *parts: Term) -> Term:
         if parts == self.parts:
             return self
-        rebuilt: Term = self.func(*self._labels, *parts)
-        return rebuilt
+        try:
+            return self._make(self._labels, parts)
+        except IllTyped as error:
+            error.term = self if error.term is None else error.term
+            raise
 
     def __add__(self, other: Operand) -> Term:
         return Apply("+", *addends(self), as_term(other))
@@ -156,8 +183,26 @@ def _printed(printer: str, term: Term) -> str:
     return str(resolve_name(f"proofcheck.syntax.{printer}:{printer}")(term))
 
 
+class _TypeLabel(sympy.Atom):
+    """A type among SymPy's `args`."""
+
+    __slots__ = ("type",)
+
+    def __new__(cls, type: Type) -> Self:
+        label: Self = sympy.Atom.__new__(cls)
+        label.type = type
+        return label
+
+    def __getnewargs__(self) -> tuple[Type]:
+        return (self.type,)
+
+    _hashable_content = __getnewargs__
+
+
 def _label(label: object) -> object:
-    return Str(label) if isinstance(label, str) else sympy.Rational(*label) if isinstance(label, tuple) else label
+    if isinstance(label, Type):
+        return _TypeLabel(label)
+    return sympy.Rational(*label) if isinstance(label, tuple) else Str(str(label))
 
 
 class Number(Term):
@@ -166,28 +211,26 @@ class Number(Term):
     value: Fraction
 
     def __new__(cls, value: Any) -> Self:
-        exact = Fraction(int(value.numerator), int(value.denominator))
-        term = cls._make((exact.as_integer_ratio(),), ())
-        term.value = exact
-        return term
+        return cls._make(((int(value.numerator), int(value.denominator)),), ())
+
+    def _complete(self, *labels: Any) -> None:
+        self.value = Fraction(*labels[0])
+        self.type = Type.ZERO if self.value == 0 else Type.INT if self.value.denominator == 1 else Type.REAL
 
 
 class Name(Term):
-    """A free, defined or bound name. What it stands for is recorded in the statement."""
+    """A free, defined or bound name. It has no type until its claim is assembled, unless it is given one."""
 
     __slots__ = ("name",)
     __match_args__ = ("name",)
     name: str
 
-    def __new__(cls, name: Any) -> Self:
-        return cls._named(str(name))
+    def __new__(cls, name: Any, type: Any = Type.UNKNOWN, *more: Any) -> Self:
+        return cls._make((str(name), type if isinstance(type, Type) else type.type, *map(str, more)), ())
 
-    @classmethod
-    def _named(cls, name: str, *labels: Any) -> Self:
-        term = cls._make((name, *labels), ())
-        term.name = name
-        term.free = frozenset((name,))
-        return term
+    def _complete(self, *labels: Any) -> None:
+        self.name, self.type = labels[:2]
+        self.free, self.is_typed = frozenset((self.name,)), self.type is not Type.UNKNOWN
 
     def __getitem__(self, index: Operand) -> Term:
         return Item(self, index)
@@ -197,18 +240,13 @@ class Name(Term):
 
 
 class Declared(Name):
-    """A name that brings its own declaration, as in a Python lemma."""
+    """A name that brings its own declaration, as in a Python lemma. A third label, "random", makes it random."""
 
-    __slots__ = ("is_random", "kind", "length")
-    kind: Kind
-    is_random: bool
-    length: Term | None
+    __slots__ = ()
 
-    def __new__(cls, name: Any, kind: Any, *length: Term) -> Self:
-        term = cls._named(str(name), str(kind), *length)
-        term.kind, term.is_random = Kind(str(kind).removeprefix(RANDOM)), str(kind).startswith(RANDOM)
-        term.length = length[0] if length else None
-        return term
+    @property
+    def is_random(self) -> bool:
+        return "random" in self._labels[2:]
 
 
 class Item(Term):
@@ -219,10 +257,15 @@ class Item(Term):
     name: str
     index: Term
 
-    def __new__(cls, sequence: Name, index: Operand) -> Self:
-        term = cls._make((), (sequence, as_term(index)))
-        term.name, term.index = sequence.name, term.parts[1]
-        return term
+    def __new__(cls, sequence: Term, index: Operand) -> Self:
+        return cls._make((), (sequence, as_term(index)))
+
+    def _complete(self, *labels: Any) -> None:
+        sequence = self.parts[0]
+        self.name, self.index, self.type = sequence.name, expect(self.parts[1], Type.REAL), sequence.type.of_terms
+        if sequence.is_typed and not isinstance(sequence.type, SequenceType):
+            hint = f'declare {self.name} as "real[T]" or "vector[T]", or define {self.name}[t]'
+            raise IllTyped(f"{self.name} is not a sequence", hint)
 
 
 class Call(Term):
@@ -233,51 +276,81 @@ class Call(Term):
     name: str
     arguments: tuple[Term, ...]
 
-    def __new__(cls, function: Name, *arguments: Operand) -> Self:
-        term = cls._make((), (function, *map(as_term, arguments)))
-        term.name, term.arguments = function.name, term.parts[1:]
-        return term
+    def __new__(cls, function: Term, *arguments: Operand) -> Self:
+        return cls._make((), (function, *map(as_term, arguments)))
+
+    def _complete(self, *labels: Any) -> None:
+        function = self.parts[0]
+        self.name, self.arguments, self.type = function.name, self.parts[1:], Type.UNKNOWN
+        if (signature := function.type.signature) is not None:
+            if len(signature.parameters) != len(self.arguments):
+                listed = " and ".join(map(spoken, signature.parameters))
+                raise IllTyped(f"wrong number of arguments for {self.name}", f"it takes {listed}")
+            for argument, type in zip(self.arguments, signature.parameters, strict=True):
+                expect(argument, type)
+            self.type = signature.result
 
 
 class Apply(Term):
-    """A built-in operator, function, relation or connective. `a - b` is `+` of `a` and `neg` of `b`."""
+    """A built-in operator, function, relation or connective."""
 
-    __slots__ = ("op",)
+    __slots__ = ()
     __match_args__ = ("op", "parts")
-    op: str
 
     def __new__(cls, op: Any, *operands: Operand) -> Self:
-        term = cls._make((str(op),), tuple(map(as_term, operands)))
-        term.op = str(op)
-        return term
+        return cls._make((str(op),), tuple(map(as_term, operands)))
+
+    def _complete(self, *labels: Any) -> None:
+        self.op = labels[0]
+        self.type = SIGNATURES[self.op](*self.parts)
 
 
 class Over(Term):
     """A sum, product, extreme or quantifier over the integers from `low` to `high`, both included."""
 
-    __slots__ = ("body", "high", "index", "low", "op")
+    __slots__ = ("body", "high", "index", "low")
     __match_args__ = ("op", "body", "index", "low", "high")
-    op: str
     body: Term
     index: str
     low: Term
     high: Term
 
     def __new__(cls, op: Any, index: Any, body: Operand, low: Operand, high: Operand) -> Self:
-        term = cls._make((str(op), str(index)), (as_term(body), as_term(low), as_term(high)))
-        term.op, term.index = str(op), str(index)
-        term.body, term.low, term.high = term.parts
-        term.free = (term.body.free - {term.index}) | term.low.free | term.high.free
+        return cls._make((str(op), str(index)), (as_term(body), as_term(low), as_term(high)))
+
+    def _complete(self, *labels: Any) -> None:
+        (self.op, self.index), (self.body, self.low, self.high) = labels, self.parts
+        self.free = (self.body.free - {self.index}) | self.low.free | self.high.free
+        self.type = SIGNATURES[self.op](*self.parts)
+
+    @property
+    def variable(self) -> Name:
+        return Name(self.index, Type.INT)
+
+    @property
+    def has_whole_limits(self) -> bool:
+        return self.low.type.is_whole and self.high.type.is_whole
+
+
+def expect(term: Term, wanted: Type) -> Term:
+    """The term, if its type fits."""
+    if term.type.fits(wanted):
         return term
+    needed, found = spoken(wanted), spoken(term.type)
+    if wanted == Type.FUNCTION:
+        raise IllTyped("expected an unknown function here", 'declare F as "function"', term=term)
+    if found in _NO_VALUES:
+        raise IllTyped(f"{term.op or term} is {found}, not a value", _NO_VALUES[found].format(term), term=term)
+    raise IllTyped(f"expected {needed} here, not {found}", _HINTS.get((needed, found), ""), term=term)
 
 
-def is_free_to_use(name: str) -> bool:
-    """The names that proofcheck makes for itself have one of these signs, or end in a space."""
-    return bool(name) and name == name.strip() and set(name).isdisjoint("#$@")
+def is_internal(name: str) -> bool:
+    """The names that proofcheck makes for itself have one of these signs, or end in a space. No claim may use one."""
+    return not name or name != name.strip() or not set(name).isdisjoint("#$@")
 
 
 def addends(term: Term) -> tuple[Term, ...]:
-    return term.parts if isinstance(term, Apply) and term.op == "+" else (term,)
+    return term.parts if term.op == "+" else (term,)
 
 
 def as_term(value: object) -> Term:
@@ -313,7 +386,7 @@ def _from_sympy(value: Any) -> Term:
     if isinstance(value, sympy.Symbol):
         return _from_symbol(value)
     if value is sympy.pi:
-        return PI
+        return Apply("pi")
     if value is sympy.E:
         return Apply("exp", ONE)
     if isinstance(value, sympy.Sum | sympy.Product):
@@ -327,7 +400,7 @@ def _from_sympy(value: Any) -> Term:
         first, rest = value.as_two_terms()
         return Apply("*", first, rest)
     op = {"Pow": "**", "And": "and", "Or": "or", "Not": "not"}.get(head) or getattr(value, "rel_op", head)
-    if op in FUNCTIONS or op in RELATIONS or op in ("**", "and", "or", "not"):
+    if op in SIGNATURES and not isinstance(value, sympy.core.function.AppliedUndef):
         return Apply(op, *value.args)
     raise BadInput(f"SymPy's {head} is not part of the language", "build it from proofcheck's own functions")
 
@@ -335,9 +408,9 @@ def _from_sympy(value: Any) -> Term:
 def _from_symbol(symbol: Any) -> Term:
     if isinstance(symbol, sympy.Dummy):
         raise BadInput(f"the Dummy {symbol} has no name of its own", "use a Symbol, or reals() and integers()")
-    for flags, kind in (({}, Kind.REAL), ({"real": True}, Kind.REAL), ({"integer": True}, Kind.INT)):
+    for flags, type in (({}, Type.REAL), ({"real": True}, Type.REAL), ({"integer": True}, Type.INT)):
         if symbol == sympy.Symbol(symbol.name, **flags):
-            return Declared(symbol.name, kind)
+            return Declared(symbol.name, type)
     raise BadInput(
         f"the symbol {symbol} carries assumptions, which SymPy uses to rewrite formulas",
         "make it with reals() or integers(), and state the assumptions as hypotheses",
@@ -345,4 +418,3 @@ def _from_symbol(symbol: Any) -> Term:
 
 
 ZERO, ONE = Number(0), Number(1)
-PI = Apply("pi")

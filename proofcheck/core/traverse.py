@@ -1,11 +1,14 @@
-"""Walking, substituting and taking apart terms."""
+"""Walking and rewriting terms."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from fractions import Fraction
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
 
-from .terms import ONE, Apply, Call, Item, Name, Number, Over, Term
+from .terms import Call, Item, Name, Over, Term
+from .types import Type
+
+Scope = Mapping[str, Term]
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
@@ -31,6 +34,51 @@ def unused_name(stem: str, taken: frozenset[str]) -> str:
     return stem
 
 
+def rewrite(term: Term, rule: Callable[[Term], Term | None]) -> Term:
+    """From the top down. Where the rule gives None, the term's parts are rewritten."""
+    done: dict[Term, Term] = {}
+
+    def visit(part: Term) -> Term:
+        if part not in done:
+            done[part] = part.with_parts(*map(visit, part.parts)) if (new := rule(part)) is None else new
+        return done[part]
+
+    return visit(term)
+
+
+class Rewriter(ABC):
+    """Like `rewrite`, for a rule that must know what the bound names stand for. It keeps its results."""
+
+    def __init__(self) -> None:
+        self._done: dict[object, Term] = {}
+
+    def __call__(self, term: Term, scope: Mapping[str, Term] = {}) -> Term:
+        scope = {name: value for name, value in scope.items() if name in term.free}
+        if (key := (term, *scope.items())) not in self._done:
+            self._done[key] = self.rewritten(term, scope)
+        return self._done[key]
+
+    def forget(self) -> None:
+        self._done.clear()
+
+    @abstractmethod
+    def index_of(self, over: Over, scope: Scope) -> str:
+        """The name that the binder's index is to have."""
+
+    def rewritten(self, term: Term, scope: Scope) -> Term:
+        if isinstance(term, Over):
+            index = Name(self.index_of(term, scope), Type.INT)
+            body = self(term.body, {**scope, term.index: index})
+            return Over(term.op, index.name, body, self(term.low, scope), self(term.high, scope))
+        if isinstance(term, Name):
+            return scope.get(term.name, term)
+        return term.with_parts(*(self(part, scope) for part in term.parts))
+
+
+def untyped(term: Term) -> Term:
+    return rewrite(term, lambda part: Name(part.name) if isinstance(part, Name) else None)
+
+
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Replace free names, renaming any index that would capture part of a replacement."""
     values = {name: value for name, value in values.items() if name in term.free}
@@ -44,7 +92,7 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
             incoming = frozenset().union(*(value.free for name, value in inside.items() if name in body.free))
             if index in incoming:
                 renamed = unused_name(index, incoming | body.free)
-                inside[index], index = Name(renamed), renamed
+                inside[index], index = Name(renamed, Type.INT), renamed
             return Over(op, index, substitute(body, inside), substitute(low, values), substitute(high, values))
     return term.with_parts(*(substitute(part, values) for part in term.parts))
 
@@ -53,87 +101,14 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
     """Except under a binder whose index either of the two mentions, and under the name of a sequence."""
     if term == old or not old.free <= term.free:
         return new if term == old else term
-    kept = len(term.parts) - len(operands(term)) + (isinstance(term, Over) and term.index in old.free | new.free)
+    is_shielded = isinstance(term, Over) and term.index in old.free | new.free
+    kept = 1 if is_shielded or isinstance(term, Item | Call) else 0
     return term.with_parts(*term.parts[:kept], *(replaced(part, old, new) for part in term.parts[kept:]))
 
 
 def conjuncts(condition: Term) -> Iterator[Term]:
-    if isinstance(condition, Apply) and condition.op == "and":
+    if condition.op == "and":
         for part in condition.parts:
             yield from conjuncts(part)
     else:
         yield condition
-
-
-def linear_form(term: Term) -> dict[Term, Fraction]:
-    """The term as rational multiples of subterms that are not sums. The constant is the multiple of ONE."""
-    match term:
-        case Number(value):
-            return {ONE: value} if value else {}
-        case Apply("+", parts):
-            total: dict[Term, Fraction] = {}
-            for part in parts:
-                for atom, weight in linear_form(part).items():
-                    total[atom] = total.get(atom, Fraction(0)) + weight
-            return {atom: weight for atom, weight in total.items() if weight}
-        case Apply("neg", (operand,)):
-            return _scaled(operand, Fraction(-1))
-        case Apply("*", (left, right)):
-            if (factor := constant(left)) is not None:
-                return _scaled(right, factor)
-            if (factor := constant(right)) is not None:
-                return _scaled(left, factor)
-        case Apply("/", (left, right)) if divisor := constant(right):
-            return _scaled(left, 1 / divisor)
-    return {term: Fraction(1)}
-
-
-def _scaled(term: Term, factor: Fraction) -> dict[Term, Fraction]:
-    return {atom: weight * factor for atom, weight in linear_form(term).items()} if factor else {}
-
-
-def constant(term: Term) -> Fraction | None:
-    """The value that a linear term has wherever it is defined, if that is one rational number."""
-    form = linear_form(term)
-    return form.get(ONE, Fraction(0)) if form.keys() <= {ONE} else None
-
-
-def folded(term: Term) -> Term:
-    value = constant(term)
-    return term if value is None else Number(value)
-
-
-def offset(term: Term, name: str) -> int | None:
-    """The integer k for which the term is `name + k`."""
-    form = linear_form(term)
-    shift = form.pop(ONE, Fraction(0))
-    return int(shift) if form == {Name(name): 1} and shift.denominator == 1 else None
-
-
-def is_counted_by(term: Term, name: str) -> bool:
-    """Whether the name stands where only an integer can: in an index, a limit, a factorial or a binomial."""
-    if name not in term.free:
-        return False
-    counts: tuple[Term, ...] = ()
-    match term:
-        case Item(_, count) | Apply("factorial", (count,)) | Apply("binomial", (_, count)):
-            counts = (count,)
-        case Over(_, _, _, low, high):
-            counts = (low, high)
-    parts = counts if isinstance(term, Over) and term.index == name else term.parts
-    return any(_is_in_polynomial(name, each) for each in counts) or any(is_counted_by(each, name) for each in parts)
-
-
-def _is_in_polynomial(name: str, term: Term) -> bool:
-    if isinstance(term, Apply) and term.op in ("+", "neg", "*"):
-        return any(_is_in_polynomial(name, each) for each in term.parts)
-    return isinstance(term, Name) and term.name == name
-
-
-def from_linear_form(form: Mapping[Term, Fraction]) -> Term:
-    parts = [
-        Number(weight) if atom == ONE else atom if weight == 1 else -atom if weight == -1 else Number(weight) * atom
-        for atom, weight in form.items()
-        if weight
-    ]
-    return Number(0) if not parts else parts[0] if len(parts) == 1 else Apply("+", *parts)

@@ -8,10 +8,10 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
+from ..core.linear import constant
 from ..core.points import Point
 from ..core.statement import Statement
 from ..core.terms import Apply, Number, Term
-from ..core.traverse import constant
 from ..meter import MILLISECOND
 from ..verdicts import Verdict
 from .explanation import Constant, Growth

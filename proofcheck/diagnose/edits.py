@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import permutations
 
-from ..core.signatures import Kind
+from ..core.linear import from_linear_form, linear_form
 from ..core.statement import Statement
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import from_linear_form, linear_form, subterms, unused_name
+from ..core.traverse import rewrite, subterms, unused_name
+from ..core.types import Type
 from .explanation import Threshold
 from .sides import has_scalar_sides
 
@@ -28,7 +29,7 @@ def relations(statement: Statement) -> Iterator[Term]:
 def shifts(statement: Statement) -> Iterator[tuple[Term, Change]]:
     """An index, a limit or an exponent moved by one: wherever its term stands, and then on one side alone."""
     goal = statement.goal
-    counters = {name for name, each in statement.variables.items() if each.kind == Kind.INT}
+    counters = {name for name, each in statement.variables.items() if each.type == Type.INT}
     counters |= {each.index for each in subterms(goal) if isinstance(each, Over)}
     for term in subterms(goal):
         is_power = isinstance(term, Apply) and term.op == "**" and not counters.isdisjoint(term.parts[1].free)
@@ -55,7 +56,7 @@ def _plus(index: Term, step: int) -> Term:
 
 
 def _swapped(term: Term, change: Change) -> Term:
-    return change[1] if term == change[0] else term.with_parts(*(_swapped(part, change) for part in term.parts))
+    return rewrite(term, dict([change]).get)
 
 
 def outside(threshold: Threshold) -> Iterator[Term]:
@@ -78,7 +79,7 @@ def _past(edge: Fraction, direction: int) -> Iterator[Fraction]:
 
 def simple_conditions(statement: Statement) -> Iterator[Term]:
     """Signs, comparisons with 1, and comparisons between two names."""
-    numbers = {name: each for name, each in statement.variables.items() if each.kind in (Kind.INT, Kind.REAL)}
+    numbers = {name: each for name, each in statement.variables.items() if each.type in (Type.INT, Type.REAL)}
     index = unused_name("s", frozenset({*statement.variables, *statement.definitions}))
     for op, limit in ((">=", ZERO), (">", ZERO), ("<=", ONE), ("<", ONE), (">=", ONE), (">", ONE)):
         for name, each in numbers.items():
@@ -87,5 +88,5 @@ def simple_conditions(statement: Statement) -> Iterator[Term]:
             else:
                 yield Over("ForAll", index, Apply(op, Name(name)[Name(index)], limit), ONE, each.length)
     for one, other in permutations((each for each in numbers.values() if each.length is None), 2):
-        if one.kind == other.kind:
+        if one.type == other.type:
             yield Name(one.name) <= Name(other.name)

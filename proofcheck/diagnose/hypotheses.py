@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..certify.judge import Outcome, judge
+from ..core.ops.logic import NEGATED
 from ..core.points import Point
-from ..core.signatures import NEGATED
 from ..core.terms import ZERO, Apply, Term
 from ..core.traverse import conjuncts
 from ..engine.decide import decide, search_for

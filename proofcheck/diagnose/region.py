@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from ..core.signatures import Kind
+from ..core.types import Type
 from ..meter import MILLISECOND
 from ..search.explorer import NOISE
 from .axes import Axis, axis_for
@@ -50,7 +50,7 @@ class Surveyor:
         names = [
             name
             for name, each in statement.variables.items()
-            if each.kind in (Kind.INT, Kind.REAL) and each.length is None and not each.is_random
+            if each.type in (Type.INT, Type.REAL) and each.length is None and not each.is_random
         ]
         witness = simplest and Spot.of({name: simplest.point[name] for name in names}, simplest.violation, 1)
         self._mark = {name: (witness or terrain.spots[0])[name] for name in names}

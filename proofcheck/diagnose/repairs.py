@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import islice
 
 from ..certify.judge import Outcome, judge
+from ..core.linear import constant
 from ..core.points import Point
 from ..core.terms import Apply, Name, Number, Term
-from ..core.traverse import constant
 from ..engine.decide import search_for
 from ..meter import MILLISECOND
 from ..verdicts import Verdict

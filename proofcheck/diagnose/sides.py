@@ -7,14 +7,13 @@ from fractions import Fraction
 from flint import ctx
 
 from ..certify.evaluate import Evaluator, OutOfSteps
-from ..certify.numbers import Reals, Undecided, Undefined, enclose
+from ..certify.numbers import Reals, Undecided, Undefined, enclose, is_uncertain
 from ..certify.space import OutcomeSpace
-from ..certify.tail_bounds import Bounding, is_uncertain
+from ..certify.tail_bounds import Bounding
+from ..core.linear import constant
 from ..core.points import Point
-from ..core.signatures import Kind
 from ..core.statement import Statement
 from ..core.terms import ONE, Apply, Number, Term
-from ..core.traverse import constant
 
 _BITS = 256
 _STEPS = 2_000_000
@@ -22,7 +21,7 @@ _STEPS = 2_000_000
 
 def has_scalar_sides(statement: Statement) -> bool:
     relation = statement.relation
-    return relation is not None and all(statement.kinds.of(side) != Kind.VECTOR for side in relation.parts)
+    return relation is not None and not any(side.type.is_array for side in relation.parts)
 
 
 def bound_of(statement: Statement) -> Apply | None:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..certify.judge import judge
+from ..core.linear import offset
 from ..core.points import Drawn, Point, Table, Value
-from ..core.signatures import Kind
 from ..core.statement import Statement
-from ..core.traverse import offset
+from ..core.types import Type
 from .explanation import Course
 from .region import Profile
 from .sides import sides_at
@@ -54,7 +54,7 @@ def _time(statement: Statement) -> str | None:
     integers = [
         name
         for name, each in statement.variables.items()
-        if each.kind == Kind.INT and each.length is None and not each.is_random and name in statement.goal.free
+        if each.type == Type.INT and each.length is None and not each.is_random and name in statement.goal.free
     ]
     integers.sort(key=lambda name: all(offset(each, name) is None for each in lengths))
     return integers[0] if lengths and integers else None

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from ..core.terms import ONE, PI, Apply, Term, as_term
+from ..core.ops.algebra import pi
+from ..core.terms import ONE, Apply, Term, as_term
 from ..search.values import as_quotient, simplest_between
 
 _SLOWEST_POWER = 0.1
@@ -16,9 +17,9 @@ _TWO = as_quotient(Fraction(2))
 _UNITS = (
     (ONE, 1.0),
     (Apply("exp", ONE), math.e),
-    (PI, math.pi),
-    (PI**2, math.pi**2),
-    (Apply("sqrt", PI), math.sqrt(math.pi)),
+    (pi, math.pi),
+    (pi**2, math.pi**2),
+    (Apply("sqrt", pi), math.sqrt(math.pi)),
     (Apply("log", _TWO), math.log(2)),
     (ONE - Apply("exp", -ONE), 1 - 1 / math.e),
     (ONE + Apply("sqrt", _TWO), 1 + math.sqrt(2)),

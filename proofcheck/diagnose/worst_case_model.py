@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any
 
 from ..core.points import Point
-from ..core.signatures import Kind
 from ..core.statement import Statement
+from ..core.types import Type
 from ..meter import MILLISECOND, Meter
 from ..search.candidate_checks import CandidateChecks
 from ..search.equations import UNSOLVABLE
@@ -91,6 +91,6 @@ class Terrain:
 def _dimension(statement: Statement, point: Point) -> int:
     for name, each in statement.variables.items():
         value: Any = point[name]
-        if each.kind == Kind.VECTOR and not each.is_random and value:
+        if each.type == Type.VECTOR and not each.is_random and value:
             return len(value if each.length is None else value[0])
     return 1

@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..core.definitions import Definition
+from ..core.linear import constant, from_linear_form, linear_form
 from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import constant, from_linear_form, linear_form, substitute
+from ..core.traverse import substitute
 
 _DEFINITIONS_FOLLOWED = 5  # one through another
 
@@ -86,6 +87,6 @@ def integers_in(term: Term) -> set[str]:
     )
     if isinstance(term, Apply) and term.op in ("factorial", "binomial"):
         own = term.parts[-1].free
-    if isinstance(term, Apply) and term.op == "==" and term.parts[0] == Apply("floor", term.parts[1]):
+    if term.op == "==" and term.parts[0].op == "floor" and term.parts[0].parts == term.parts[1:]:
         own = term.free
     return set(own).union(*map(integers_in, term.parts)) & term.free

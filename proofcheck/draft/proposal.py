@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from ..core.definitions import Definition, gather, reachable
+from ..claims.equations import gather
+from ..core.definitions import Definition, reachable
+from ..core.linear import linear_form, offset
 from ..core.randomness import is_expectation
-from ..core.terms import ONE, RANDOM, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import conjuncts, linear_form, offset, substitute, subterms, unused_name
+from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
+from ..core.traverse import conjuncts, substitute, subterms, unused_name
 from ..errors import BadInput
 from ..read.latex.heads import INDEX_LETTERS
 from ..read.latex.vocabulary import Vocabulary
@@ -74,7 +76,7 @@ def proposed(goal: Term, facts: Sequence[Fact], known: Vocabulary) -> Proposal:
     declare, define = {}, [(str(each.term).replace("==", "=", 1), each.where) for each in equations]
     for name in sorted(names, key=lambda each: (each not in integers, each)):
         kind = "function" if name in known.functions else "vector" if name in vectors else "real"
-        kind = RANDOM * (name in random) + ("int" if name in integers else kind)
+        kind = "random " * (name in random) + ("int" if name in integers else kind)
         if own := [each for each in reach if each.sequence == name]:
             shift = 1 - least(each.low for each in own)
             stored = f"{name}_shifted" if shift else name  # a declared sequence is indexed from 1

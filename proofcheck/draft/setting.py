@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ..core.signatures import RESERVED
+from ..core.linear import offset
 from ..core.terms import Apply, Call, Item, Name, Term
-from ..core.traverse import offset
 from ..errors import BadInput
 from ..read.formula import Shown
 from ..read.latex.formula import LatexParser
 from ..read.latex.heads import INDEX_LETTERS, Head, head_of, introduced
 from ..read.latex.vocabulary import Vocabulary
+from ..syntax.words import RESERVED
 from .doubts import FUNCTION_LETTERS, refuse_doubtful_calls, refuse_doubtful_powers
 from .pieces import Piece
 from .usage import Usage, namesakes, tree_or_none, usage_in

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
 
-from ..core.signatures import RELATIONS
+from ..core.operations import OPERATIONS
+from ..core.ops.logic import RELATIONS
 from ..core.terms import Apply, Call, Item, Name, Over, Term
 from ..core.traverse import subterms
+from ..core.types import Type
 from ..read.latex.heads import INDEX_LETTERS
 from ..read.latex.vocabulary import Vocabulary
 
@@ -41,12 +43,8 @@ class Vectors:
 
     def _vector_parts(self, term: Term, functions: Set[str]) -> Sequence[Term]:
         match term:
-            case Apply("norm" | "inner", parts):
-                return parts
-            case Apply("clip", parts):
-                return parts[:1]
-            case Apply("grad", parts):
-                return parts[1:]
+            case Apply(op, parts) if Type.VECTOR in (takes := OPERATIONS[op].takes):
+                return [part for part, type in zip(parts, takes, strict=True) if type == Type.VECTOR]
             case Call(name, arguments) if name in functions:
                 return arguments
             case Apply("+" | "==", parts) if any(map(self._is_vector, parts)):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from functools import reduce
 
+from ..core.inlining import STEP
 from .layout import INADMISSIBLE_SCORE, UNDEFINED_SCORE, Cell, Layout, Row, Setting, Stage
 from .lower import Binding, Lowering
 from .place import place
-from .prepare.inline import STEP
 from .prepare.schedule import Group
 from .program import Builder, DType, Procedure, Program, Value
 from .sampler import sampler
@@ -70,9 +70,8 @@ def _evaluate(layout: Layout, own_maths: bool) -> Procedure:
     misses = [lowering.truth(each, {}).at_most(0.0) for each in prepared.equalities]
     miss = sum((each * each for each in misses), zero)
     violation = -lowering.truth(prepared.goal, {})
-    if prepared.statement.relation is not None:
-        for row, side in zip((Row.LEFT, Row.RIGHT), prepared.goal.parts, strict=False):
-            b.store(row, lowering.scalar(side, {}).value)
+    for row, side in zip((Row.LEFT, Row.RIGHT), prepared.sides, strict=False):
+        b.store(row, lowering.scalar(side, {}).value)
     if prepared.equalities:
         violation -= miss * b.setting(Setting.STIFFNESS)
     # A goal of several parts, or a stiff penalty, can leave the range of a relative gap.

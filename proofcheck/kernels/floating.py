@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
 
+from ..core.arithmetic import RealFunction
 from . import elementary
 from .program import Builder, DType, Value
 
@@ -17,16 +18,9 @@ _LONGEST_PRODUCT = 1024
 _STIRLING = (1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188)
 _STIRLING_SHIFT = 12
 
-# Bounds on the size of the derivative, from the function's value.
-_SLOPES: dict[str, Callable[[Value], Value]] = {
-    **dict.fromkeys(("sin", "cos", "atan", "tanh"), lambda y: y.builder.constant(1.0)),
-    **dict.fromkeys(("sinh", "cosh"), lambda y: abs(y) + 1),
-    "tan": lambda y: y * y + 1,
-    "exp": lambda y: y,
-}
 
-
-class Float(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Float:
     value: Value
     error: Value  # the literal 0 unless errors are tracked
 
@@ -51,6 +45,9 @@ class Floating:
         nearest = float(number) if abs(number) < 2**1023 else math.inf if number > 0 else -math.inf
         error = 0 if nearest == number else abs(nearest) * _ROUNDING + _UNDERFLOW
         return self.derived(self._builder.constant(nearest), lambda: self._builder.constant(error))
+
+    def pi(self) -> Float:
+        return self.number(Fraction(math.pi) + Fraction(1, 2**53))
 
     def library(self, name: str, x: Value) -> Value:
         if self._own_maths and name in ("exp", "log"):
@@ -87,10 +84,18 @@ class Floating:
         value = self.library("log", (x.value > 0).select(x.value, math.nan))
         return self._rounded(value, lambda: x.error / (x.value - x.error).at_least(0.0) + abs(value) * _ROUNDING)
 
-    def function(self, name: str, x: Float) -> Float:
-        value = self.library(name, x.value)
+    def exp(self, x: Float) -> Float:
+        value = self.library("exp", x.value)
+        return self._smooth(x, value, lambda: value)
+
+    def function(self, function: RealFunction, x: Float) -> Float:
+        value = function.kernel(self.library, x.value)
+        return self._smooth(x, value, lambda: abs(value) + 2)
+
+    def _smooth(self, x: Float, value: Value, slope: Callable[[], Value]) -> Float:
+        """`slope` gives a bound on the size of the derivative."""
         return self._rounded(
-            value, lambda: _times(x.error, _SLOPES[name](value) * (x.error + 1)) + abs(value) * _ROUNDING + _UNDERFLOW
+            value, lambda: _times(x.error, slope() * (x.error + 1)) + abs(value) * _ROUNDING + _UNDERFLOW
         )
 
     def floor(self, x: Float) -> Float:

@@ -104,7 +104,7 @@ class Layout:
         return self.terms_row - self.drawn_row
 
     def width(self, name: str) -> int:
-        return self.dimension if name in self.prepared.inlined.vectors else 1
+        return self.dimension if self.prepared.inlined.is_vector(name) else 1
 
     def cursor(self, group: int) -> int:
         """The cell that holds the last step a group of tables has made."""

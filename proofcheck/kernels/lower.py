@@ -6,16 +6,20 @@ A condition becomes a number: positive if true, negative if false, NaN if undefi
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import reduce
 
+from ..core.arithmetic import coordinates, paired
 from ..core.definitions import reachable
-from ..core.signatures import RELATIONS
+from ..core.linear import constant, linear_form
+from ..core.operations import OPERATIONS, binder_of
+from ..core.ops.binders import QUANTIFIERS
+from ..core.ops.logic import RELATIONS
+from ..core.ops.norms import inner_product, length
 from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import constant, linear_form
+from ..core.types import Type
 from .elementary import small_integer
 from .floating import Float, Floating, is_whole
 from .layout import TIE, Cell, Layout, Row, Setting, ShapeField
@@ -29,6 +33,7 @@ _LARGEST_INDEX = 2**52
 _LARGEST_EXPONENT = 2.0**51
 _PLACING_ERROR = 1e-14
 _NOWHERE = -(2**60)
+_NEUTRAL = {"+": 0.0, "*": 1.0, "Max": -math.inf, "Min": math.inf, "and": 1e300, "or": -1e300}
 
 
 @dataclass(frozen=True)
@@ -168,7 +173,11 @@ class Lowering:
         needed, depth = self.index(index, scope), b.depth
         if self._whole(index, scope) is not None and not self._is_changing(Name(table)):
             innermost = max(index.free & scope.keys(), key=lambda name: scope[name].value.depth, default=None)
-            if innermost and (last := scope[innermost].last) and linear_form(index).get(Name(innermost), 0) > 0:
+            if (
+                innermost
+                and (last := scope[innermost].last)
+                and linear_form(index).get(Name(innermost, Type.INT), 0) > 0
+            ):
                 needed = self.index(index, {**scope, innermost: Binding(last)})
             depth = needed.depth
         with b.outside(depth):
@@ -181,17 +190,9 @@ class Lowering:
         valid = b.constant(True, DType.BOOL)
         for limit, index in ((over.low, low), (over.high, high)):
             valid &= True if self._whole(limit, scope) is not None else index > _NOWHERE
-        start, combine = {
-            "Sum": (0.0, floats.add),
-            "Product": (1.0, floats.mul),
-            "MaxOver": (-math.inf, floats.maximum),
-            "MinOver": (math.inf, floats.minimum),
-            "ForAll": (1e300, lambda p, q: floats.exact(_both(p.value, q.value))),
-            "Exists": (-1e300, lambda p, q: floats.exact(-_both(-p.value, -q.value))),
-        }[over.op]
+        binder, is_quantifier = binder_of(over), over.op in QUANTIFIERS
         with self.counted(low, valid.select(high, low - 1)) as loop:
             inside = {**scope, over.index: Binding(loop.index, loop.high)}
-            is_quantifier = over.op in ("ForAll", "Exists")
             body = (
                 (floats.exact(self.truth(over.body, inside, slack)),)
                 if is_quantifier
@@ -199,73 +200,56 @@ class Lowering:
             )
             results = []
             for coordinate in body:
-                value = b.carry(loop, start)
+                value = b.carry(loop, _NEUTRAL[binder.joins])
                 error = b.carry(loop, 0.0) if floats.careful else None
                 so_far = Float(value.current, error.current) if error else floats.exact(value.current)
-                value.next, next_error = combine(so_far if rate is None else floats.mul(so_far, rate), coordinate)
+                joined = self._joined(binder.joins, so_far if rate is None else floats.mul(so_far, rate), coordinate)
+                value.next = joined.value
                 if error:
-                    error.next = next_error
+                    error.next = joined.error
                 results.append(Float(value.final, error.final) if error else floats.exact(value.final))
-        if over.op in ("MaxOver", "MinOver"):
+        if binder.empty is None:
             valid &= low <= high
         return tuple(floats.only_if(valid, each) for each in results)
 
+    def _joined(self, op: str, x: Float, y: Float) -> Float:
+        if (rule := OPERATIONS[op].value) is not None:
+            joined: Float = rule(self.floats, x, y)
+            return joined
+        return self.floats.exact(_both(x.value, y.value) if op == "and" else -_both(-x.value, -y.value))
+
     def _apply(self, term: Apply, scope: Scope) -> Floats:
-        floats, op = self.floats, term.op
-        match op, term.parts:
+        floats = self.floats
+        match term.op, term.parts:
             case "if", (test, yes, no):
-                return self._choice(test, scope, self.value(yes, scope), self.value(no, scope))
+                one, other, truth = self.value(yes, scope), self.value(no, scope), self.truth(test, scope)
+                return _paired(lambda x, y: floats.select(truth > 0, x, floats.only_if(truth < 0, y)), one, other)
+            case "given", (first, *others):
+                value, defined = self.value(first, scope), self._are_defined(others, scope)
+                return tuple(floats.only_if(defined, each) for each in value)
             case "discounted", (rate, Over() as total):
                 return self._fold(total, scope, self.scalar(rate, scope))
             case "**", (base, exponent):
                 return (self._power(base, exponent, scope),)
-            case "pi", _:
-                return (floats.number(Fraction(math.pi) + Fraction(1, 2**53)),)
-        values = [self.value(part, scope) for part in term.parts]
-        first = values[0][0]
-        match op:
-            case "+" | "*" | "Min" | "Max":
-                combine = {"+": floats.add, "*": floats.mul, "Min": floats.minimum, "Max": floats.maximum}[op]
-                return reduce(lambda x, y: paired(combine, x, y), values)
-            case "neg":
-                return tuple(map(floats.neg, values[0]))
-            case "/":
-                return self._quotient(values[0], values[1][0])
-            case "Abs" | "norm":
-                return (self.norm(values[0]),)
-            case "inner":
-                return (self._inner(*values),)
-            case "clip":
-                return self._clip(values[0], values[1][0])
-            case "given":
-                defined = reduce(Value.__and__, (~others[0].value.is_nan() for others in values[1:]))
-                return tuple(floats.only_if(defined, each) for each in values[0])
-            case "ceiling":
-                return (floats.neg(floats.floor(floats.neg(first))),)
-            case "sqrt" | "log" | "floor" | "factorial":
-                return (getattr(floats, op)(first),)
-        return (floats.function(op, first),)
+        if (rule := OPERATIONS[term.op].value) is None:
+            raise TypeError(f"a kernel has no rule for {term.op}")
+        return coordinates(rule(floats, *(_bare(self.value(part, scope)) for part in term.parts)))
 
-    def _choice(self, test: Term, scope: Scope, yes: Floats, no: Floats) -> Floats:
-        floats, truth = self.floats, self.truth(test, scope)
-        return paired(lambda x, y: floats.select(truth > 0, x, floats.only_if(truth < 0, y)), yes, no)
-
-    def _quotient(self, x: Floats, divisor: Float) -> Floats:
-        if len(x) == 1:
-            return (self.floats.div(x[0], divisor),)
-        return paired(self.floats.mul, x, (self.floats.div(self.floats.exact(1), divisor),))
+    def _are_defined(self, terms: Sequence[Term], scope: Scope) -> Value:
+        values = (self.truth(e, scope) if e.type is Type.BOOL else self.scalar(e, scope).value for e in terms)
+        return reduce(Value.__and__, (~each.is_nan() for each in values))
 
     def _power(self, base: Term, exponent: Term, scope: Scope) -> Float:
         floats = self.floats
         literal = constant(exponent) if _is_plain(exponent) else None
         if literal is not None and literal % 2 == 0 and isinstance(base, Apply) and base.op == "norm":
             vector = self.value(base.parts[0], scope)
-            return floats.literal_power(self._inner(vector, vector), literal / 2)
+            return floats.literal_power(inner_product(floats, vector, vector), literal / 2)
         x = self.scalar(base, scope)
         if literal is not None:
             return floats.literal_power(x, literal)
         # Inside a loop the logarithm of the base is hoisted, which leaves less to do than squaring.
-        if not self._prepared.inlined.is_integer(exponent) or not exponent.free.isdisjoint(scope):
+        if not exponent.type.is_whole or not exponent.free.isdisjoint(scope):
             return floats.power(x, self.scalar(exponent, scope))
         if (whole := self._whole(exponent, scope)) is not None:
             return floats.whole_power(x, whole)
@@ -273,16 +257,9 @@ class Lowering:
         fits = abs(n) < _LARGEST_EXPONENT
         return floats.only_if(fits, floats.whole_power(x, small_integer(fits.select(n, 0.0))))
 
-    def _inner(self, u: Floats, v: Floats) -> Float:
-        return reduce(self.floats.add, paired(self.floats.mul, u, v))
-
     def norm(self, v: Floats) -> Float:
-        return self.floats.absolute(v[0]) if len(v) == 1 else self.floats.sqrt(self._inner(v, v))
-
-    def _clip(self, v: Floats, radius: Float) -> Floats:
-        floats, length = self.floats, self.norm(v)
-        factor = floats.select(length.value <= radius.value, floats.exact(1), floats.div(radius, length))
-        return paired(floats.mul, v, (floats.only_if(radius.value >= 0, factor),))
+        size: Float = length(self.floats, v)
+        return size
 
     def truth(self, condition: Term, scope: Scope, slack: float = 0.0) -> Value:
         """A relation that is not strict may fail by `slack` times the size of a side."""
@@ -297,24 +274,26 @@ class Lowering:
             return self._fold(condition, scope, slack=slack)[0].value
         assert isinstance(condition, Apply)
         op, parts = condition.op, condition.parts
-        if op in RELATIONS:
-            return self._relation(op, [self.value(part, scope) for part in parts], slack)
+        if op in RELATIONS or op == "scaled":
+            relation, *scale = parts if op == "scaled" else [condition]
+            return self._relation(relation.op, [self.value(part, scope) for part in (*relation.parts, *scale)], slack)
         if op == "given":
-            defined = reduce(Value.__and__, (~self.scalar(part, scope).value.is_nan() for part in parts[1:]))
-            return defined.select(self.truth(parts[0], scope, slack), math.nan)
+            return self._are_defined(parts[1:], scope).select(self.truth(parts[0], scope, slack), math.nan)
         truths = [self.truth(part, scope, slack) for part in parts]
         if op == "if":
             return (truths[0] > 0).select(truths[1], (truths[0] < 0).select(truths[2], math.nan))
         if op == "and":
             return reduce(_both, truths)
+        if op not in ("not", "or"):
+            raise TypeError(f"a kernel has no rule for {op}")
         return -truths[0] if op == "not" else -reduce(_both, (-each for each in truths))
 
     def _relation(self, op: str, values: list[Floats], slack: float) -> Value:
         floats = self.floats
         left, right = values[1::-1] if ">" in op else values[:2]
-        difference = paired(floats.add, right, tuple(map(floats.neg, left)))
-        gap, error = self.norm(difference) if op in ("==", "!=") else difference[0]
-        gap = -gap if op == "==" else gap
+        difference = _paired(floats.add, right, tuple(map(floats.neg, left)))
+        apart = self.norm(difference) if op in ("==", "!=") else difference[0]
+        gap, error = -apart.value if op == "==" else apart.value, apart.error
         is_strict = 0 not in RELATIONS[op]
         if slack and not is_strict:
             gap += self.norm(right).value * slack
@@ -339,6 +318,9 @@ def _both(first: Value, second: Value) -> Value:
     return (first < 0).select(first + (second < 0).select(second, 0.0), if_first_holds)
 
 
-def paired(op: Callable[[Float, Float], Float], x: Floats, y: Floats) -> Floats:
-    width = max(len(x), len(y))
-    return tuple(op(x[k % len(x)], y[k % len(y)]) for k in range(width))
+def _bare(x: Floats) -> Floats | Float:
+    return x[0] if len(x) == 1 else x
+
+
+def _paired(op: Callable[[Float, Float], Float], x: Floats, y: Floats) -> Floats:
+    return coordinates(paired(op, _bare(x), _bare(y)))

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ..core.linear import constant
 from ..core.terms import Apply
-from ..core.traverse import constant, subterms
+from ..core.traverse import subterms
 from .layout import Layout, Mode, Setting, ShapeField
 from .lower import Binding, Lowering, Scope
 from .prepare import bounds
@@ -44,7 +45,7 @@ class _Placer:
             with self._each_term() as (rows, scope), self._lowering.changing(frozenset([name])):
                 raw = [self._builder.load(row, fresh=True) for row in rows]
                 scope = {**scope, bounds.BRANCH.name: Binding(_is_negative(raw[0]).select(-1.0, 1.0))}
-                is_vector = name in self._layout.prepared.inlined.vectors
+                is_vector = self._layout.prepared.inlined.is_vector(name)
                 placed = self._vector(raw, scope) if is_vector else [self._scalar(raw[0], scope)]
                 for row, value in zip(rows, placed, strict=True):
                     self._builder.store(row, value)

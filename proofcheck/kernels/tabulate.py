@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..core.definitions import Definition, reachable
-from ..core.kinds import Variable
-from ..core.signatures import Kind
+from ..core.definitions import Definition, Variable, reachable
+from ..core.ops.norms import size
 from ..core.statement import Statement
-from ..core.terms import ZERO, Apply, Name, Term
+from ..core.terms import ZERO, Name, Term
+from ..core.types import Type
 from .backends.base import LANES, Array, Backend
 from .device import Device
 from .kernel import FUEL, Batch, Kernel, TooLarge
@@ -44,13 +44,13 @@ class Tabulator:
         self.inputs = {name: replace(each, is_random=False) for name, each in variables.items() if name in used}
         table = Definition(_TABLE, (INDEX.name,), term, is_sequence=True, bases={0: ZERO})
         statement = Statement(
-            {**self.inputs, _LAST: Variable(_LAST, Kind.INT)},
+            {**self.inputs, _LAST: Variable(_LAST, Type.INT)},
             {**{name: each for name, each in definitions.items() if name in used}, _TABLE: table},
             (),
-            Apply("size", Name(_TABLE)[Name(_LAST)]) <= ZERO,
+            size(Name(_TABLE)[Name(_LAST)]) <= ZERO,
         )
         self.kernel = Kernel(Prepared(statement), dimension, backend)
-        self.is_vector = _TABLE in self.kernel.layout.prepared.inlined.vectors
+        self.is_vector = self.kernel.layout.prepared.inlined.is_vector(_TABLE)
         self._batches: dict[object, Batch] = {}
 
     def batch(self, given: Mapping[str, Any], last: int) -> Batch:
@@ -77,11 +77,11 @@ class Tabulator:
         for first in range(0, lanes, most):
             count = min(most, lanes - first)
             memory = arrays.empty((batch.rows, most)) if device else batch.memory(-(-count // LANES) * LANES)
-            for name, (start, size) in batch.spans.items():
+            for name, (start, extent) in batch.spans.items():
                 part = arrays.asarray(
                     given[name][:, first : first + count] if given[name].shape[1] > 1 else given[name]
                 )
-                place = memory[layout.point_row + start : layout.point_row + start + size]
+                place = memory[layout.point_row + start : layout.point_row + start + extent]
                 place[:, :count], place[:, count:] = part, part[:, :1]
             memory[rows] = np.nan
             run = device.compiled(self.kernel) if device else self.kernel.run

@@ -10,12 +10,11 @@ import numpy as np
 
 from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
-from ..core.definitions import Definition, reachable
-from ..core.kinds import Variable
-from ..core.signatures import Kind
+from ..core.definitions import Definition, Variable, reachable
+from ..core.linear import offset
 from ..core.statement import Statement
 from ..core.terms import ONE, ZERO, Term
-from ..core.traverse import offset
+from ..core.types import Type
 from ..errors import BadInput
 from ..kernels.backends.base import Array
 
@@ -35,7 +34,7 @@ class Data:
             array, axes = _numbers(variables[name], values[name]), _axes(variables[name])
             if array.ndim > len(axes):
                 paths[name] = len(array)
-            if variables[name].kind == Kind.VECTOR:
+            if variables[name].type == Type.VECTOR:
                 dimensions[name] = array.shape[-1]
             self._arrays[name] = array if name in paths else array[None]
         self.paths = _common(paths, "number of paths")
@@ -63,7 +62,7 @@ class Data:
         variables = {name: each for name, each in self._variables.items() if name in used}
         if any(len(self._arrays[name]) > 1 for name in variables):
             raise BadInput("a length or limit cannot differ from path to path", term=term)
-        point = {name: _exact(self._arrays[name][0].tolist(), each.kind) for name, each in variables.items()}
+        point = {name: _exact(self._arrays[name][0].tolist(), each.type) for name, each in variables.items()}
         statement = Statement(variables, {n: d for n, d in self._definitions.items() if n in used}, (), ZERO <= ONE)
         try:
             return Evaluator(statement, point, Reals(_EXACT_BITS, ties=True), _STEPS).index(term)
@@ -77,7 +76,7 @@ class Data:
 
 
 def _axes(variable: Variable) -> list[str]:
-    return [str(variable.length)] * (variable.length is not None) + ["d"] * (variable.kind == Kind.VECTOR)
+    return [str(variable.length)] * (variable.length is not None) + ["d"] * (variable.type == Type.VECTOR)
 
 
 def _numbers(variable: Variable, value: Any) -> Array:
@@ -94,7 +93,7 @@ def _numbers(variable: Variable, value: Any) -> Array:
         raise BadInput(f"{name} must be {wanted}, but its value has the shape {array.shape}", hint)
     if not np.isfinite(array).all():
         raise BadInput(f"the value of {name} is not finite")
-    if variable.kind == Kind.INT and (array != np.floor(array)).any():
+    if variable.type == Type.INT and (array != np.floor(array)).any():
         raise BadInput(f"{name} is declared as an integer, but its value is not one")
     return array
 
@@ -106,8 +105,8 @@ def _common(sizes: Mapping[str, int], what: str) -> int | None:
     return next(iter(sizes.values()), None)
 
 
-def _exact(value: Any, kind: Kind) -> Any:
+def _exact(value: Any, kind: Type) -> Any:
     """A float stands for the decimal that it prints as, like one in a formula."""
     if isinstance(value, list):
         return tuple(_exact(each, kind) for each in value)
-    return int(value) if kind == Kind.INT else Fraction(repr(value))
+    return int(value) if kind == Type.INT else Fraction(repr(value))

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from ..core.builders import Eq, If, norm, sqrt
-from ..core.signatures import Kind
+from ..claims.builders import length_of
+from ..core.ops.logic import Eq, If
+from ..core.ops.norms import norm
+from ..core.ops.powers import sqrt
 from ..core.terms import Declared, Name, Operand, Term, as_term
+from ..core.types import Type
 from ..errors import BadInput
 from .naming import Indexed, over, rule
 
@@ -17,9 +20,9 @@ class Segments:
     """
 
     def __init__(self, ends: Name, *, T: Operand, counts_last_round: bool = True) -> None:
-        if not isinstance(ends, Declared) or ends.kind != Kind.INT or ends.length is None:
+        if not isinstance(ends, Declared) or ends.type.of_terms != Type.INT or (N := length_of(ends)) is None:
             raise BadInput("the ends of the segments must be a sequence of integers", 'write integers("t", length=N)')
-        self.T, self._ends, self._N, self._is_whole = as_term(T), ends, ends.length, counts_last_round
+        self.T, self._ends, self._N, self._is_whole = as_term(T), ends, N, counts_last_round
         self._first = Name(f"first_{ends.name}")
         self.define: tuple[Term, ...] = (rule(self._first, lambda i: If(Eq(i, 1), 1, ends[i - 1]), "i"),)
         self.assume: tuple[Term, ...] = (

@@ -6,23 +6,24 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ..claims.builders import vectors
 from ..claims.chains import Conditions
 from ..claims.claim import Claim, parts_of
-from ..core.builders import Eq, ForAll, vectors
-from ..core.definitions import Definition, reachable
-from ..core.kinds import Variable
+from ..core.definitions import Definition, Variable, reachable
+from ..core.derivatives import derivative
+from ..core.ops.binders import ForAll
+from ..core.ops.logic import Eq
 from ..core.randomness import is_expectation
-from ..core.signatures import Kind
 from ..core.statement import Statement
 from ..core.terms import ZERO, Apply, Call, Declared, Name, Operand, Over, Term, as_term
-from ..core.traverse import substitute, subterms
-from ..errors import BadInput
+from ..core.traverse import substitute, subterms, untyped
+from ..core.types import Type
+from ..errors import BadInput, IllTyped
 from ..kernels.backends.base import Array
 from ..kernels.backends.llvm import host
 from ..kernels.kernel import TooLarge
 from ..kernels.tabulate import INDEX, Tabulator
 from .data import Data
-from .gradients import gradient
 
 _ARGUMENT = "_x_"
 _ONCE = Name("_once_")
@@ -52,7 +53,7 @@ def evaluate(
     body = concrete.written(span.body.parts[0])
     data = Data(concrete.variables, concrete.definitions, given)
     low, high = data.whole(span.low), data.whole(span.high)
-    body = substitute(body, {span.index: INDEX + (low - 1)})
+    body = substitute(untyped(body), {span.index: INDEX + (low - 1)})
     data.require(reachable(body.free - {INDEX.name}, concrete.definitions))
     tabulator = Tabulator(body, concrete.variables, concrete.definitions, data.dimension, host(), _FUEL)
     columns = {name: data.columns(name) for name in tabulator.inputs}
@@ -87,7 +88,7 @@ class _Concrete:
         self._formulas: dict[str, Statement] = {}
         definitions = dict(statement.definitions)
         for name, variable in statement.variables.items():
-            if variable.kind != Kind.FUNCTION:
+            if variable.type != Type.FUNCTION:
                 self.variables[name] = variable
                 continue
             if isinstance(given.get(name), Term) or not callable(given.get(name)):
@@ -95,20 +96,17 @@ class _Concrete:
             formula = _formula(name, given[name])
             is_closed = all(isinstance(each, Declared) for each in subterms(formula) if isinstance(each, Name))
             self._formulas[name] = own = _stated(formula <= ZERO, () if is_closed else define)
-            if Kind.FUNCTION in (each.kind for each in own.variables.values()):
+            if Type.FUNCTION in (each.type for each in own.variables.values()):
                 raise BadInput(f"the formula for {name} uses an unknown function", "write it out")
             self.variables |= {n: each for n, each in own.variables.items() if n != _ARGUMENT}
             definitions |= own.definitions
         self.definitions = {name: self._definition(each) for name, each in definitions.items()}
 
     def _definition(self, old: Definition) -> Definition:
-        bases = {index: self.written(value) for index, value in old.bases.items()}
-        if old.rule is None:
-            return replace(old, bases=bases)
         # A formula's own names must not be taken for the parameters.
         renamed = {each: Name(f"@{each}") for each in old.parameters}
-        rule = self.written(substitute(old.rule, renamed))
-        return replace(old, parameters=tuple(each.name for each in renamed.values()), rule=rule, bases=bases)
+        new = old.rewritten(self.written, lambda rule: self.written(substitute(rule, renamed))).rewritten(untyped)
+        return replace(new, parameters=tuple(each.name for each in renamed.values()))
 
     def written(self, term: Term) -> Term:
         match term:
@@ -116,8 +114,9 @@ class _Concrete:
                 return self.written(substitute(self._formulas[name].goal.parts[0], {_ARGUMENT: x}))
             case Apply("grad", (Name(name), x)):
                 own = self._formulas[name]
-                slope = gradient(own.goal.parts[0], Name(_ARGUMENT), own.kinds)
-                return self.written(substitute(slope + ZERO * Name(_ARGUMENT), {_ARGUMENT: x}))
+                argument = Name(_ARGUMENT, Type.VECTOR)
+                slope = derivative(own.goal.parts[0], argument)[0]
+                return self.written(substitute(slope + ZERO * argument, {_ARGUMENT: x}))
             case Apply(op) if op == "infimum" or is_expectation(term):
                 hint = "evaluate what is inside and average over paths" if op != "infimum" else "give it as a number"
                 raise BadInput(f"{op} has no value on data", hint, term=term)
@@ -129,6 +128,6 @@ class _Concrete:
 def _formula(name: str, function: Any) -> Term:
     try:
         return as_term(function(vectors(_ARGUMENT)))
-    except (TypeError, AttributeError, ValueError) as error:
+    except (TypeError, AttributeError, ValueError, IllTyped) as error:
         hint = "it is called once, on a term, so build it from proofcheck's functions and not NumPy's"
         raise BadInput(f"the function for {name} gives no formula: {error}", hint) from error

@@ -8,7 +8,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.builders import Eq, If, clip, norm, predictable, sqrt, vectors
+from ..claims.builders import vectors
+from ..core.ops.logic import Eq, If
+from ..core.ops.norms import clip, norm
+from ..core.ops.powers import sqrt
+from ..core.ops.probability import predictable
 from ..core.terms import Declared, Name, Operand, Term, as_term
 from ..errors import BadInput
 from .naming import Indexed, over, own_name, rule, sequence

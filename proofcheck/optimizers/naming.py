@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..core.builders import Eq
+from ..core.ops.logic import Eq
 from ..core.terms import ONE, Name, Operand, Over, Term, as_term
 from ..core.traverse import unused_name
 from ..errors import BadInput

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..core.builders import inner
+from ..core.ops.norms import inner
 from ..core.terms import Name, Operand, Term, as_term
 from .environments import Segments
 from .learners import Learner

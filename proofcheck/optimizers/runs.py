@@ -4,24 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..core.builders import (
-    E,
-    Eq,
-    Exponential,
-    If,
-    Max,
-    drawn,
-    grad,
-    infimum,
-    martingale_difference,
-    norm,
-    predictable,
-    reals,
-    sqrt,
-    vectors,
-)
-from ..core.signatures import Kind
+from ..claims.builders import reals, vectors
+from ..core.ops.distributions import Exponential
+from ..core.ops.logic import Eq, If
+from ..core.ops.norms import norm
+from ..core.ops.piecewise import Max
+from ..core.ops.powers import sqrt
+from ..core.ops.probability import E, drawn, martingale_difference, predictable
+from ..core.ops.unknowns import grad, infimum
 from ..core.terms import ONE, Declared, Name, Operand, Term, as_term
+from ..core.types import Type
 from ..errors import BadInput
 from .learners import Learner
 from .naming import Indexed, over, own_name, rule
@@ -44,7 +36,7 @@ class Descent:
             raise BadInput("expected a learner", 'make one first, as in gradient_descent(defined("g"), eta=eta)')
         if isinstance(learner.losses, Declared):
             raise BadInput("the oracle defines the learner's losses", f'make them with defined("{learner.losses}")')
-        if not isinstance(F, Declared) or F.kind != Kind.FUNCTION:
+        if not isinstance(F, Declared) or F.type != Type.FUNCTION:
             raise BadInput("the objective must be an unknown function", 'make it with functions("F")')
         self.x, self.g, self._F, self._T = own_name(name), learner.losses, F, as_term(T)
         self.xi: Name = vectors(f"xi_{name}", length=T, random=True)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from ..core.signatures import RELATIONS, Kind
+from ..core.ops.logic import RELATIONS
 from ..core.terms import ZERO, Apply, Number, Term
 from ..core.traverse import conjuncts
 from ..meter import MILLISECOND
@@ -25,7 +25,7 @@ _ROUTINE = ("", "assumed", "product", "strict-product", "cancel", "strict-cancel
 
 def spoken(term: Term) -> str:
     """With the prover's own names and operations as a reader would write them."""
-    while getattr(term, "op", "") == "implies":
+    while term.op == "implies":
         term = term.parts[-1]
     return re.sub(r"[#$](\w*)", lambda name: name[1] if name[1][:1].isalpha() else f"y{name[1]}", str(term)).replace(
         "Prefix(", "Sum("
@@ -56,7 +56,7 @@ def account(session: Session, theorem: Theorem, work: float) -> tuple[list[str],
     hypotheses = [part for each in session.theory.statement.hypotheses for part in conjuncts(each)]
     structures = session.theory.statement.randomness.structures  # normal forms use these, and keep no record of it
     return lines, [
-        str(each) for each in hypotheses if each in structures or assumed & set(conjuncts(session.theory.inline(each)))
+        str(each) for each in hypotheses if each in structures or assumed & set(conjuncts(session.theory(each)))
     ]
 
 
@@ -66,7 +66,7 @@ def _assumed(theorems: list[Theorem], premises: dict[Theorem, Sequence[Theorem]]
 
 def _has_no_gap(session: Session) -> bool:
     goal = session.attempt.goal
-    return getattr(goal, "op", "") in RELATIONS and not session.root.algebra.normal(goal.parts[0] - goal.parts[1])
+    return goal.op in RELATIONS and not session.root.algebra.normal(goal.parts[0] - goal.parts[1])
 
 
 def _is_notable(theorem: Theorem) -> bool:
@@ -112,7 +112,7 @@ def what_is_left(session: Session) -> str:
     content, factors = algebra.factors(algebra.normal(larger - smaller))
     sign, kept = 1 if content > 0 else -1, []
     for factor, n in factors:
-        is_vector = session.theory.kind(algebra.term(factor)) == Kind.VECTOR
+        is_vector = (algebra.term(factor)).type.is_array
         if len(factors) > 1 and not is_vector and (own := algebra.sign(factor, strict=True)):
             sign *= own ** abs(n)
         else:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING
 
 from ..core.randomness import is_expectation
-from ..core.signatures import Kind
 from ..core.terms import ZERO, Apply, Call, Over, Term
 from ..core.traverse import subterms
+from ..errors import IllFormed
 from .bounds import bounds
 from .goals import gap_of, inside
 from .limits import limits_on
@@ -18,10 +17,7 @@ from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.polynomials import UNIT, Poly
 from .logic.solver import Method
-from .logic.theory import IllFormed
-
-if TYPE_CHECKING:
-    from .tactics import Prover
+from .session import Prover
 
 _MOST_MEANS = 8
 _MOST_LIMITS = 12
@@ -105,7 +101,7 @@ class _MeanFacts:
         return (proved := self._session.side_condition(self._context, relation)) and rules.averaged(proved)
 
     def _is_vector(self, term: Term) -> bool:
-        return self._session.theory.kind(term) == Kind.VECTOR
+        return term.type.is_array
 
     def by_shape(self, term: Term) -> Iterator[Theorem | None]:
         if self._is_vector(term):
@@ -138,7 +134,7 @@ class _MeanFacts:
                 yield self._law("mean-square", X=x ** (r / 2))
             for base in (x, abs(x)):
                 yield from (self._law(f"jensen-for-{name}", X=base, r=r) for name in ("powers", "roots"))
-        if any(getattr(each, "op", "") == "exp" for each in inside(term)) and self._context.holds(term > ZERO):
+        if any(each.op == "exp" for each in inside(term)) and self._context.holds(term > ZERO):
             yield self._law("jensen-for-exp", X=self._algebra.term(self._algebra.normal(Apply("log", term))))
         for other in self._averaged:
             if other != term and not self._is_vector(other):
@@ -151,14 +147,14 @@ class _MeanFacts:
         part, threshold = algebra.term(poly - fixed), algebra.term(-fixed)
         sizes = [(part, threshold), (abs(part), threshold), (part**2, threshold**2)]
         for each in self._averaged:
-            if getattr(each, "op", "") == "exp" and (rate := algebra.normal(each.parts[0]).quotient(poly - fixed)):
+            if each.op == "exp" and (rate := algebra.normal(each.parts[0]).quotient(poly - fixed)):
                 sizes.append((each, Apply("exp", algebra.term(rate) * threshold)))
         for size, level in sizes:
             goal = level * indicator <= size
             if not self._session.is_false(self._context, goal):
                 more = (
                     [self._session.law(self._context, "rising-exp", x=level.parts[0], y=size.parts[0])]
-                    if getattr(size, "op", "") == "exp"
+                    if size.op == "exp"
                     else []
                 )
                 yield (proved := self._session.closed(self._context, goal, more)) and rules.averaged(proved)

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
+from ..core.derivatives import derivative
+from ..core.linear import constant
+from ..core.operations import OPERATIONS
 from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
-from ..core.traverse import constant, substitute, subterms
+from ..core.traverse import substitute, subterms
+from ..core.types import Type
+from ..errors import IllFormed
 from .goals import positive
 from .limits import limits_on
 from .logic import rules
-from .logic.analysis import derivative, positive_on, rising, rising_premises
+from .logic.analysis import positive_on, rising, rising_premises
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL, Poly
-from .logic.theory import IllFormed
+from .session import Prover
 
-if TYPE_CHECKING:
-    from .tactics import Prover
-
-_TRANSCENDENTAL = ("exp", "log", "sin", "cos", "atan", "**")
 _DERIVATIVES = 4
 _BOXES = 300
 _CUTS = tuple(map(Fraction, ("1/2", "1/8", "2", "8")))
@@ -40,9 +40,9 @@ class Calculus:
             return None
         if theorem := self._on_a_box(context, gap, strict):
             return theorem
-        inside = frozenset().union(*(each.free for each in atoms if getattr(each, "op", "") in _TRANSCENDENTAL))
+        inside = frozenset().union(*(each.free for each in atoms if each.op and OPERATIONS[each.op].is_transcendental))
         numerator = algebra.term(algebra.numerator(algebra.normal(gap)))
-        for x in [only] if only is not None else map(Name, sorted(inside)):
+        for x in [only] if only is not None else self._numbers(inside):
             for form in (
                 dict.fromkeys([self._isolated(context, numerator, x), gap, numerator])
                 if fuel and x.name in gap.free
@@ -60,7 +60,7 @@ class Calculus:
         """Divided by the weight of a logarithm, which one derivative then removes."""
         algebra, poly = context.algebra, context.algebra.normal(term)
         for atom in poly.degrees:
-            if getattr(algebra.atoms[atom], "op", "") in ("log", "atan") and x.name in algebra.atoms[atom].free:
+            if algebra.atoms[atom].op in ("log", "atan") and x.name in algebra.atoms[atom].free:
                 weight = poly.coefficients(atom)[poly.degrees[atom]]
                 if weight.constant is None and (sign := algebra.sign(weight, strict=True)):
                     return algebra.term(algebra.product(poly, algebra.inverse(weight.scaled(sign))))
@@ -68,13 +68,13 @@ class Calculus:
 
     def _anchors(self, context: Context, gap: Term, x: Name) -> Iterator[Term]:
         """Points from which the gap may rise both ways: where it is stationary or zero, and the ends of the domain."""
-        algebra, y = context.algebra, context.unused("$", gap)
+        algebra, y = context.algebra, context.unused("$", gap, type=Type.REAL)
         try:
             slope = derivative(substitute(gap, {x.name: y}), y)[0]
         except IllFormed:
             return
         slope_poly = algebra.numerator(algebra.normal(substitute(slope, {y.name: x})))
-        points = [ZERO, ONE, *(Name(each) for each in sorted(gap.free - {x.name}) if self._is_real(Name(each)))]
+        points = [ZERO, ONE, *self._numbers(gap.free - {x.name})]
         moving = [atom for atom in slope_poly.degrees if x.name in algebra.atoms[atom].free]
         if len(moving) == 1 and (level := self._root(context, slope_poly, moving[0])) is not None:
             inverse = {Apply("log", x): Apply("exp", level), Apply("exp", x): Apply("log", level), x: level}
@@ -90,11 +90,8 @@ class Calculus:
         values = {each: algebra.normal(substitute(gap, {x.name: each})) for each in usable}
         yield from sorted(usable, key=lambda each: bool(values[each]))
 
-    def _is_real(self, name: Name) -> bool:
-        return self._session.theory.kind(name) in ("real", "int") and name.name not in {
-            *self._session.theory.lengths,
-            *self._session.theory.recurrences,
-        }
+    def _numbers(self, names: Iterable[str]) -> list[Name]:
+        return [each for name in sorted(names) if (each := self._session.theory.names[name]).type.is_number]
 
     def _root(self, context: Context, poly: Poly, atom: int) -> Term | None:
         by_power = poly.coefficients(atom)
@@ -133,7 +130,7 @@ class Calculus:
     def _rising(
         self, context: Context, gap: Term, x: Name, anchor: Term, direction: int, strict: bool, fuel: int
     ) -> Theorem | None:
-        session, y = self._session, context.unused("$", gap, anchor)
+        session, y = self._session, context.unused("$", gap, anchor, type=Type.REAL)
         term, ends = substitute(gap, {x.name: y}), (anchor, x) if direction > 0 else (x, anchor)
         term = term if direction > 0 else -term
         proofs: list[Theorem] = []
@@ -184,13 +181,13 @@ class Calculus:
 
     def _on_a_box(self, context: Context, gap: Term, strict: bool) -> Theorem | None:
         session, box = self._session, {}
-        if not 1 <= len(gap.free) <= 3 or not all(self._is_real(Name(each)) for each in gap.free):
+        if not 1 <= len(gap.free) <= 3 or len(self._numbers(gap.free)) < len(gap.free):
             return None
         numbers = (
             each.value for c in context.lineage() for each in subterms(*c.conditions) if isinstance(each, Number)
         )
         probes = sorted({*_PROBES, *(sign * each for each in numbers for sign in (1, -1))})
-        for name in map(Name, sorted(gap.free)):
+        for name in self._numbers(gap.free):
             if not (context.holds(Number(probes[0]) <= name) or context.holds(name <= Number(probes[-1]))):
                 return None
             box[name] = _last(context, name, ">=", probes), _last(context, name, "<=", probes[::-1])

@@ -9,13 +9,13 @@ from functools import partial
 from ..claims.hints import Citation, Folded
 from ..core.terms import Over, Term
 from ..core.traverse import subterms
+from ..errors import IllFormed
 from .citing import instance_of
 from .facts import learn_nested
 from .logic import rules
 from .logic.context import Context, Theorem
-from .logic.theory import IllFormed
 from .request import Request
-from .tactics import Prover
+from .session import Prover
 
 _MOST_CASES = 2
 
@@ -39,7 +39,7 @@ class Chaining:
                     link = instance_of(root, hint, self._request.proofs)
                     theorem = link and session.applied(root, link, premise)
                 else:
-                    fact = session.theory.inline(hint)
+                    fact = session.theory(hint)
                     link = theorem = self.prove(root, fact) or prove(root, fact)
                 if link:
                     self._links[hint] = theorem or link
@@ -53,7 +53,7 @@ class Chaining:
 
     def _over_range(self, citation: Citation, prove: Callable[[Context, Term], Theorem | None]) -> Theorem | None:
         session, root = self._session, self._session.root
-        (name,), (low, high) = citation.over[0].free, map(session.theory.inline, citation.over[1:])
+        (name,), (low, high) = citation.over[0].free, map(session.theory, citation.over[1:])
         index = root.unused("#n", low, high)
         inner = session.assuming(root, low <= index, index <= high, fresh=index)
         learn_nested(session, inner, index)
@@ -105,4 +105,4 @@ class Chaining:
 
 
 def _has_binder(condition: Term) -> bool:
-    return any(getattr(each, "op", "") == "ForAll" for each in subterms(condition))
+    return any(each.op == "ForAll" for each in subterms(condition))

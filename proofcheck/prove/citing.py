@@ -1,17 +1,18 @@
-"""A citation as a theorem: a law of the book, or a statement that has been proved, at the values given."""
+"""A citation as a theorem: a law, or a statement that has been proved, at the values given."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 
 from ..claims.hints import Citation
-from ..core.terms import Name, Term
+from ..core.laws import LAWS
+from ..core.terms import Term
+from ..core.types import SequenceType
+from ..errors import IllFormed
 from .logic import rules
-from .logic.book import SEQUENCES, book
 from .logic.context import Context, Theorem
 from .logic.proofs import cited
 from .logic.sequents import Proof
-from .logic.theory import IllFormed
 
 
 def instance_of(
@@ -22,22 +23,14 @@ def instance_of(
     known = {*theory.statement.variables, *theory.statement.definitions}
 
     def value(name: str, is_sequence: bool) -> Term:
-        if (
-            (given := citation.values.get(name)) is not None
-            and given.rule is not None
-            and given.is_sequence == is_sequence
-        ):
-            return theory.inline(given.rule, {**index, **dict.fromkeys(given.parameters, rules.SLOT)})
+        given = citation.values.get(name)
+        if given is not None and given.rule is not None and given.is_sequence == is_sequence:
+            return theory(given.rule, {**index, **dict.fromkeys(given.parameters, rules.SLOT)})
         if name in index and not is_sequence:
             return index[name]
-        if (
-            name not in known
-            or name in citation.values
-            or is_sequence
-            != (name in theory.lengths or getattr(theory.statement.definitions.get(name), "is_sequence", False))
-        ):
+        if name not in known or given is not None or is_sequence != theory.is_sequence(name):
             raise IllFormed(name)
-        return theory.inline(Name(name)[rules.SLOT] if is_sequence else Name(name), {rules.SLOT.name: rules.SLOT})
+        return theory.term_of(name, rules.SLOT)
 
     if citation.id in proofs:
         proof = proofs[citation.id]
@@ -48,8 +41,8 @@ def instance_of(
             if each.name in known or each.name in citation.values or each.name in index
         }
         return cited(context, proof, citation.id, values)
-    if citation.id in book():
-        law = book()[citation.id]
-        names = law.conclusion.free.union(*(each.free for each in law.premises))
-        return rules.from_law(context, citation.id, {name: value(name, name in SEQUENCES) for name in names})
+    if citation.id in LAWS:
+        types = LAWS[citation.id].types
+        values = {name: value(name, isinstance(type, SequenceType)) for name, type in types.items()}
+        return rules.from_law(context, citation.id, values)
     return None

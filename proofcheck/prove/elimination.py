@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ..core.terms import Call, Item, Name, Over, Term
 from ..core.traverse import subterms
@@ -16,10 +15,8 @@ from .limits import Limit, limits_on
 from .logic.algebra import Algebra
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL, UNIT, Poly, factorised
+from .session import Prover
 from .summing import sum_bounds
-
-if TYPE_CHECKING:
-    from .tactics import Prover
 
 _REACHES = (1, 2, 3, 5, 9)
 _ATOMS_TRIED = 3
@@ -135,7 +132,7 @@ class Elimination:
             return sorted(found, key=lambda each: len(each.poly.degrees.keys() - gap.degrees.keys()))
 
         for atom in atoms[: _ATOMS_TRIED + self._depth]:
-            op = getattr(algebra.atoms[atom], "op", "")
+            op = algebra.atoms[atom].op
             squared = [partial(self._squared, gap, strict, atom, path)] * (gap.degrees[atom] == 1)
             yield from squared * (op == "sqrt")
             if algebra.sign(gap.coefficients(atom)[gap.degrees[atom]], strict=False):
@@ -185,7 +182,7 @@ def _complexity(atom: Term) -> tuple[int, ...]:
     """An unknown function's values and sums go first, since what replaces them is simpler, and names last."""
     parts = list(subterms(atom))
     has_sum = any(isinstance(each, Over) for each in parts)
-    is_product = getattr(atom, "op", "") == "inner" and atom.parts[0] != atom.parts[1]
+    is_product = atom.op == "inner" and atom.parts[0] != atom.parts[1]
     return (
         any(isinstance(each, Call) for each in parts),
         has_sum and not isinstance(atom, Over),

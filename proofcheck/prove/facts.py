@@ -5,18 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations
 
-from ..core.signatures import Kind
+from ..core.laws import Stage
+from ..core.linear import constant, linear_form, offset
+from ..core.operations import binder_of, unfold
+from ..core.ops.norms import norm
 from ..core.terms import ONE, ZERO, Apply, Item, Number, Over, Term
-from ..core.traverse import conjuncts, constant, offset, substitute
-from .goals import inside
+from ..core.traverse import conjuncts, substitute, subterms
+from ..core.types import Type
+from ..errors import IllFormed
+from .goals import has_index, inside
 from .logic import rules
+from .logic.algebra import as_root
 from .logic.analysis import enclosed
 from .logic.context import Context, Theorem
-from .logic.powers import as_root
-from .logic.theory import WHOLE, IllFormed
+from .logic.theory import Theory
 from .session import Session
+from .triggers import slotted, triggered
 
 _DIGITS = 24
 
@@ -34,48 +40,56 @@ def atom_facts(session: Session, context: Context, atom: int) -> list[Theorem]:
 
 
 def _own(session: Session, context: Context, term: Term) -> Iterator[Theorem | None]:
-    def law(name: str, **values: Term | int) -> Theorem:
-        return session.law(context, name, **values)
-
     if not term.free and not as_root(term) and (bounds := enclosed(context, term, _DIGITS)):
         yield bounds
         return
+    for name, values in triggered(Stage.ALWAYS, term):
+        law = session.law(context, name, **values)
+        if isinstance(law.statement, Over):
+            session.learn(law)
+        else:
+            yield _by_terms(session, context, law) if isinstance(term, Over) else law
+    if term.op == "**" and not as_root(term):
+        yield from power_facts(session, context, *term.parts)
+    if term.type.is_number:
+        yield from _signs(session, context, term)
+    for item in _items(term):
+        if item.name in session.theory.unfoldable:
+            session.sources.learn_signs(session, item.name)
+
+
+def _signs(session: Session, context: Context, term: Term) -> Iterator[Theorem | None]:
     match term:
-        case Apply("**", (base, exponent)) if not as_root(term):
-            yield from power_facts(session, context, base, exponent)
-        case Apply("exp", (x,)):
-            yield from (law("positive-exp", x=x), law("exp-tangent", x=x, y=0), law("exp-tangent", x=0, y=x))
-        case Apply("log", (x,)):
-            yield from (law("log-tangent", x=x, y=1), law("log-tangent", x=1, y=x))
-        case Apply("sin" | "cos", (x,)):
-            yield from (law("circle", x=x), law("sine-is-lipschitz", x=x, y=0))
-        case Apply("atan", (x,)):
-            yield law("arctangent", x=x)
-        case Apply("factorial", (n,)) if session.theory.kind(n) == Kind.INT:
-            yield law("positive-factorial", n=n)
-        case Apply("inner", (u, v)) if u != v:
-            yield law("cauchy-schwarz", u=u, v=v)
-        case Apply("E", (random,)) if session.theory.kind(term) != Kind.VECTOR and not _is_adrift(context, term):
-            for sign in (random > ZERO, random >= ZERO, random <= ZERO):
-                if proved := session.side_condition(context.sure, sign):
-                    yield rules.averaged(proved)
-                    break
-        case Over("Prefix") if session.theory.kind(term) != Kind.VECTOR and not _is_adrift(context, term):
+        case Apply("E", (random,)) if not _is_adrift(context, term):
+            signs = (session.side_condition(context.sure, e) for e in (random > ZERO, random >= ZERO, random <= ZERO))
+            yield (proved := next(filter(None, signs), None)) and rules.averaged(proved)
+        case Over("Prefix") if not _is_adrift(context, term):
             yield from _signs_of_sum(session, context, term)
-        case Item(name) if name in session.theory.folded and session.theory.kind(term) != Kind.VECTOR:
+        case Item(name) if name in session.theory.folded:
             definition = rules.by_definition(context, term)
             if proved := session.side_condition(context, definition.statement.parts[1] >= ZERO):
                 yield session.linear(context, term >= ZERO, [definition, proved])
-        case Over("Product", _, _, low, high):
-            yield _by_terms(session, context, law("positive-product", a=slotted(term), lo=low, hi=high))
-            yield _by_terms(session, context, law("factorwise", a=slotted(term), b=1, lo=low, hi=high))
-        case Over("MaxOver", _, _, low, high):
-            session.learn(law("below-the-maximum", a=slotted(term), lo=low, hi=high))
-    for item in _items(term):
-        if item.name in session.theory.unfoldable:
-            from .invariants import learn_signs
 
-            learn_signs(session, item.name)
+
+def as_written(session: Session, context: Context, statements: list[Term]) -> list[Theorem]:
+    """What normal forms hide, such as that a square multiplied out is a square."""
+    terms = list(dict.fromkeys(part for each in statements for part in inside(each) if isinstance(part, Apply)))
+    squares = [each for each in terms if each.op == "**" and each.parts[0].op == "norm"]
+    vectors = [each.parts[0].parts[0] for each in squares]
+    found = [("vector-square", {"u": each}) for each in vectors if len(context.algebra.normal(each).terms) > 1]
+    for position, term in enumerate(
+        [*terms, *(each for v in vectors for each in _unfolded_distances(session.theory, v))]
+    ):
+        found += triggered(Stage.AS_WRITTEN, term, terms[position + 1 :])
+    return [session.law(context, name, **values) for name, values in found]
+
+
+def _unfolded_distances(theory: Theory, difference: Term) -> Iterator[Term]:
+    """norm(x[t] - v)**2, with a recurrence's rule in place of its term."""
+    form = linear_form(difference)
+    for item, other in permutations(form) if sorted(form.values()) == [-1, 1] else ():
+        if isinstance(item, Item) and item.name in theory.unfoldable and theory.recurrences[item.name].rule is not None:
+            yield norm(Apply("+", theory.recurrences[item.name].at(item.index), -other)) ** 2
 
 
 def power_facts(session: Session, context: Context, base: Term, exponent: Term) -> Iterator[Theorem | None]:
@@ -89,7 +103,7 @@ def power_facts(session: Session, context: Context, base: Term, exponent: Term) 
     low, high = context.holds(base <= ONE), context.holds(base >= ONE)
     start = ONE if context.holds(exponent >= ONE) else ZERO
     pairs = [(start, exponent)] if context.holds(exponent >= ZERO) else [(ZERO, exponent), (exponent, ZERO)]
-    for name in ["falling-powers"] * (not high or low) + ["rising-powers"] * (not low):
+    for name in ["falling-powers"] if low else ["rising-powers"] if high else ["falling-powers", "rising-powers"]:
         for y, z in pairs:
             yield simplified(session, context, law(name, y=y, z=z))
             if not context.holds(exponent >= ONE):
@@ -98,16 +112,11 @@ def power_facts(session: Session, context: Context, base: Term, exponent: Term) 
 
 def simplified(session: Session, context: Context, theorem: Theorem) -> Theorem | None:
     """Without its premises if they hold, and None if one of them fails."""
-    if getattr(theorem.statement, "op", "") != "implies":
+    if theorem.statement.op != "implies":
         return theorem
     if plain := session.applied(context, theorem):
         return plain
     return None if any(context.holds(~each) for each in theorem.statement.parts[:-1]) else theorem
-
-
-def slotted(over: Over, body: Term | None = None) -> Term:
-    """The body, as a value for one of the book's sequences."""
-    return substitute(over.body if body is None else body, {over.index: rules.SLOT})
 
 
 def for_all(session: Session, context: Context, goal: Term) -> Theorem | None:
@@ -152,12 +161,12 @@ def _signs_of_sum(session: Session, context: Context, total: Over) -> Iterator[T
 
 def _is_adrift(context: Context, term: Term) -> bool:
     """Normal forms also look at indices about which nothing is assumed. No hypothesis can apply to those."""
-    return any(name[0] == "#" for name in term.free - context.names)
+    return has_index(term.free - context.names)
 
 
 def _items(term: Term) -> list[Item]:
     """The terms of sequences that an atom is made of directly."""
-    parts: Iterable[Term] = term.parts if getattr(term, "op", "") == "inner" else [term]
+    parts: Iterable[Term] = term.parts if term.op == "inner" else [term]
     return [each for each in parts if isinstance(each, Item)]
 
 
@@ -165,7 +174,7 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
     """At the indices that make one of its terms a term of the atom, or one of its sums the atom's."""
     statement, algebra = universal.statement, context.algebra
     assert isinstance(statement, Over)
-    if any(session.theory.kind(limit) not in WHOLE for limit in statement.parts[1:]):
+    if not statement.has_whole_limits:
         return []
     items = [each for each in inside(term) if isinstance(each, Item)]
     indices = []
@@ -177,8 +186,8 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
             and isinstance(term, Over)
             and (shift := offset(each.high, statement.index)) is not None
         ):
-            is_alike = each.op == term.op or (each.op, term.op) in (("Sum", "Prefix"), ("MinOver", "MaxOver"))
-            indices += [term.high - Number(shift), term.high + 1 - Number(shift)][: is_alike * (1 + (each.op == "Sum"))]
+            indices += [term.high - Number(shift)] if _is_alike(each, term) else []
+            indices += [term.high + 1 - Number(shift)] if (each.op, term.op) == ("Sum", "Prefix") else []
     found = []
     for index in dict.fromkeys(algebra.term(algebra.index(each)) for each in indices if not _is_adrift(context, each)):
         owner = max(context.owner(index), universal.context, key=lambda each: len(list(each.lineage())))
@@ -186,6 +195,12 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
             ("instance", owner, universal, index), partial(_instance, session, owner, universal, index), []
         )
     return found
+
+
+def _is_alike(written: Over, atom: Over) -> bool:
+    """Whether the one's normal form has the other's operation."""
+    forms = subterms(unfold(written)) if binder_of(written).definition else [written]
+    return any(isinstance(each, Over) and binder_of(each).joins == binder_of(atom).joins for each in forms)
 
 
 def learn_nested(session: Session, context: Context, index: Term) -> None:
@@ -199,7 +214,7 @@ def learn_nested(session: Session, context: Context, index: Term) -> None:
 
 
 def universals(session: Session, context: Context) -> list[Theorem]:
-    return [each for each in session.facts(context) if getattr(each.statement, "op", "") == "ForAll"]
+    return [each for each in session.facts(context) if each.statement.op == "ForAll"]
 
 
 def _ties_neighbours(universal: Term) -> bool:
@@ -226,11 +241,11 @@ def update_rules(session: Session, context: Context, goal: Term) -> list[Theorem
     for universal in universals(session, context):
         over = universal.statement
         for equation in conjuncts(over.body) if isinstance(over, Over) else ():
-            item = equation.parts[0] if getattr(equation, "op", "") == "==" else None
+            item = equation.parts[0] if equation.op == "==" else None
             if not isinstance(item, Item) or (lead := offset(item.index, over.index)) is None:
                 continue
             indices = [each.index for each in inside(goal) if isinstance(each, Item) and each.name == item.name]
             ahead = {k: each for each in indices if (k := constant(each - indices[0])) is not None}
-            if len(ahead) > 1 and session.theory.kind(latest := ahead[max(ahead)]) == Kind.INT:
+            if len(ahead) > 1 and (latest := ahead[max(ahead)]).type is Type.INT:
                 found.append(session.applied(context, rules.instance(universal, latest - lead)))
     return [part for each in found if each for part in rules.parts(each)]

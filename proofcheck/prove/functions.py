@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from ..core.signatures import PROPERTIES
-from ..core.terms import Apply, Call, Name, Term
+from ..core.ops.unknowns import PROPERTIES
+from ..core.terms import Apply, Call, Term
+from ..core.types import Type
 from .goals import inside
 from .logic import rules
 from .logic.context import Context, Theorem
@@ -18,7 +19,7 @@ _MOST_POINTS = 5
 def uses(term: Term) -> Iterator[tuple[Term, Term]]:
     """Each function with a point at which its value or gradient is taken."""
     for each in inside(term):
-        if isinstance(each, Call) or getattr(each, "op", "") == "grad":
+        if (isinstance(each, Call) or each.op == "grad") and each.parts[0].type == Type.FUNCTION:
             yield each.parts[0], each.parts[1]
 
 
@@ -26,8 +27,8 @@ class Functions:
     def __init__(self, session: Session, context: Context, function: Term) -> None:
         self._session, self._context, self._function = session, context, function
         known = (each.statement for each in session.facts(context))
-        own = [each for each in known if getattr(each, "op", "") in PROPERTIES and each.parts[0] == function]
-        self._constants = {op: [each.parts[-1] for each in own if getattr(each, "op", "") == op] for op in PROPERTIES}
+        own = [each for each in known if each.op in PROPERTIES and each.parts[0] == function]
+        self._constants = {op: [each.parts[-1] for each in own if each.op == op] for op in PROPERTIES}
         self._is_bounded = any(each.statement == Apply("bounded_below", function) for each in session.facts(context))
 
     def _law(self, name: str, **values: Term) -> list[Theorem]:
@@ -76,9 +77,9 @@ class Functions:
 
 
 def learn_constants(session: Session) -> None:
-    for name, each in session.theory.statement.variables.items():
-        if each.kind == "function":
-            Functions(session, session.root, Name(name)).learn_constants()
+    for each in session.theory.statement.variables.values():
+        if each.type == Type.FUNCTION:
+            Functions(session, session.root, each.term).learn_constants()
 
 
 def function_facts(session: Session, context: Context, atom: Term, partners: list[Term]) -> Iterator[Theorem]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..core.terms import ZERO, Apply, Over, Term
 
@@ -26,5 +26,10 @@ def positive(gap: Term, strict: bool) -> Term:
 def inside(term: Term) -> Iterator[Term]:
     """Its subterms, but for the bodies of binders."""
     yield term
-    for part in term.parts[isinstance(term, Over) :]:
+    for part in term.parts[1:] if isinstance(term, Over) else term.parts:
         yield from inside(part)
+
+
+def has_index(names: Iterable[str]) -> bool:
+    """Whether one of them is an index of the prover's own."""
+    return any(name.startswith("#") for name in names)

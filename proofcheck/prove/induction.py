@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from ..core.signatures import Kind
+from ..core.linear import linear_form
 from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import linear_form, substitute, subterms
-from .facts import slotted
+from ..core.traverse import substitute, subterms
+from ..core.types import Type
 from .goals import gap_of, inside
 from .logic import rules
 from .logic.context import Context, Theorem
 from .potentials import ROUND, by_increments, linear_rule, potentials
-
-if TYPE_CHECKING:
-    from .tactics import Prover
+from .session import Prover
+from .triggers import slotted
 
 _STARTS = (4, 3, 2, 1, 0, -1)
 
@@ -35,18 +33,10 @@ def by_induction(prover: Prover, context: Context, goal: Over, depth: int) -> Th
 def horizons(prover: Prover, goal: Term) -> list[Name]:
     counts = []
     for each in subterms(goal):
-        op = getattr(each, "op", "")
-        counts += (
-            [each.high]
-            if isinstance(each, Over)
-            else [each.parts[-1]]
-            if isinstance(each, Item) or op in ("**", "factorial")
-            else []
-        )
+        if isinstance(each, Over | Item) or each.op in ("**", "factorial"):
+            counts.append(each.parts[-1])
     names = (atom for count in counts for atom in linear_form(count) if type(atom) is Name and atom.name in goal.free)
-    return [
-        name for name in dict.fromkeys(names) if isinstance(name, Name) and prover.session.theory.kind(name) == Kind.INT
-    ]
+    return [name for name in dict.fromkeys(names) if isinstance(name, Name) and name.type is Type.INT]
 
 
 def on_horizon(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Callable[[], Theorem | None]]:
@@ -71,7 +61,7 @@ def _may_shrink(prover: Prover, context: Context, universal: Over) -> bool:
     """A gap that never shrinks makes for an easy step."""
     if (sign := gap_of(universal.body)) is None:
         return False
-    later = substitute(sign[0], {universal.index: Name(universal.index) + 1})
+    later = substitute(sign[0], {universal.index: universal.variable + 1})
     return prover.session.is_false(context, universal.with_parts(later >= sign[0], universal.low, universal.high - 1))
 
 
@@ -95,8 +85,8 @@ def by_closed_forms(prover: Prover, context: Context, goal: Term, depth: int) ->
             and (form := _closed_form(prover, context, item.name, index)) is not None
         ):
             first = Number(min(session.theory.recurrences[item.name].bases))
-            universal = Over("ForAll", index.name, Apply("==", Name(item.name)[index], form), first, item.index)
-            proved = session.theory.kind(item.index) == Kind.INT and by_induction(prover, context, universal, 1)
+            universal = Over("ForAll", index.name, Apply("==", item.parts[0][index], form), first, item.index)
+            proved = item.index.type is Type.INT and by_induction(prover, context, universal, 1)
             if proved and (equation := session.applied(context, rules.instance(proved, item.index))):
                 equations.append(equation)
     return prover.given(context, goal, equations, depth, may_induct=False) if equations else None

@@ -5,27 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..core.definitions import reachable
-from ..core.signatures import Kind
+from ..core.inlining import STEP
+from ..core.operations import size_bound
 from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
 from ..core.traverse import conjuncts, subterms
+from ..core.types import Type
 from .induction import by_induction, horizons
 from .session import Session
-from .tactics import Prover
+from .tactics import Tactics
 
-_INDEX = Name("#t")
+_INDEX = Name("#t", Type.INT)
 
 
 def learn_signs(session: Session, name: str) -> None:
-    term = Name(name)[_INDEX]
-    if session.theory.kind(term) != Kind.VECTOR:
+    term = session.theory.names[name][_INDEX]
+    if not term.type.is_array:
         _learn(session, name, "signs", [[term > ZERO, term >= ZERO, term <= ZERO]])
 
 
 def learn_sizes(session: Session) -> None:
     for name in session.theory.recurrences:
         if name in session.theory.unfoldable:
-            term = Name(name)[_INDEX]
-            is_vector = session.theory.kind(term) == Kind.VECTOR
+            term = session.theory.names[name][_INDEX]
+            is_vector = term.type.is_array
             size, limits = Apply("norm" if is_vector else "Abs", term), list(dict.fromkeys(_limits(session, name)))
             floors = [] if is_vector else [[term >= each for each in limits]]
             _learn(
@@ -40,12 +42,13 @@ def _limits(session: Session, name: str) -> Iterator[Term]:
     theory = session.theory
     for universal in (each for each in theory.hypotheses if isinstance(each, Over)):
         for side in (side for each in conjuncts(universal.body) for side in each.parts):
-            if side.free and universal.index not in side.free and theory.kind(side) in (Kind.REAL, Kind.INT):
+            if side.free and universal.index not in side.free and side.type in (Type.REAL, Type.INT):
                 yield from (side, side**2)
     for base in theory.recurrences[name].bases.values():
-        yield Apply("norm", base) if theory.kind(base) == Kind.VECTOR else base
-    clips = subterms(*theory.recurrences[name].bodies)
-    yield from (each.parts[1] for each in clips if getattr(each, "op", "") == "clip" and "#" not in each.parts[1].free)
+        yield Apply("norm", base) if base.type.is_array else base
+    for each in subterms(*theory.recurrences[name].bodies):
+        if each.type.is_array and (bound := size_bound(each)) is not None and STEP.name not in bound.free:
+            yield bound
     yield ONE
 
 
@@ -54,13 +57,13 @@ def _learn(session: Session, name: str, what: str, alternatives: list[list[Term]
     if (key := (what, name)) in session.memo:
         return
     session.memo[key] = True
-    theory, prover = session.theory, Prover(session)
+    theory, prover = session.theory, Tactics(session)
     lengths = [theory.lengths[each] for each in sorted(reachable([name], theory.recurrences)) if each in theory.lengths]
     horizon = (lengths or horizons(prover, theory.goal) or [ZERO])[0]
     first = min(theory.recurrences[name].bases)
     ranges = [(Number(first + late), horizon + ahead) for late in (0, 1) for ahead in (1, 0)]
     try:
-        for candidates in alternatives if theory.kind(horizon) == Kind.INT else ():
+        for candidates in alternatives if horizon.type is Type.INT else ():
             goals = (Over("ForAll", _INDEX.name, each, *span) for each in candidates for span in ranges)
             proofs = (
                 by_induction(prover, session.root, each, 0)

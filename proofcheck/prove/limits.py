@@ -40,7 +40,7 @@ def limits_on(session: Session, context: Context, atom: int, extra: Iterable[The
 def _limits(session: Session, context: Context, atom: int, facts: Iterable[Theorem]) -> Iterator[Limit]:
     for fact in facts:
         conclusion = fact.statement
-        while getattr(conclusion, "op", "") == "implies":
+        while conclusion.op == "implies":
             conclusion = conclusion.parts[-1]
         if atom not in context.translator.formula(conclusion).atoms or not (plain := session.applied(context, fact)):
             continue

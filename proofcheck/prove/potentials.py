@@ -6,23 +6,23 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from ..core.signatures import Kind
+from ..core.inlining import STEP
+from ..core.linear import from_linear_form, linear_form, offset
+from ..core.operations import size_bound
 from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Over, Term
-from ..core.traverse import from_linear_form, linear_form, offset, replaced, substitute, subterms
+from ..core.traverse import replaced, substitute, subterms
+from ..core.types import Type
 from .goals import gap_of, inside, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL
-from .logic.recursion import STEP
-from .logic.theory import WHOLE, Theory
+from .logic.theory import Theory
+from .session import Prover
 from .summing import as_sum
 
-if TYPE_CHECKING:
-    from .tactics import Prover
-
-ROUND = Name("#round")
+ROUND = Name("#round", Type.INT)
 
 
 class Potential(NamedTuple):
@@ -49,13 +49,13 @@ def potentials(prover: Prover, gap: Term, horizon: Name) -> list[Potential]:
 def by_increments(
     prover: Prover, context: Context, goal: Term, potential: Potential, horizon: Name, depth: int
 ) -> Theorem | None:
-    """Each round is paid for by the fall of the potential and an even share of the rest. That step has no sums."""
+    """Prove cost[t] <= P[t-1] - P[t] + rest/T, which has no sums, and then sum over t."""
     session, (rest, _) = prover.session, gap_of(goal) or (ZERO, True)
     pieces = as_sum(rest, rules.SLOT)
     if len(spans := {(total.low, total.high) for _, total in pieces}) != 1:
         return None
     ((low, high),) = spans
-    if session.theory.kind(low) not in WHOLE or (shift := offset(high, horizon.name)) is None:
+    if not low.type.is_whole or (shift := offset(high, horizon.name)) is None:
         return None
     for _, total in pieces:
         rest = replaced(rest, total, ZERO)
@@ -72,9 +72,9 @@ def _addends(term: Term, horizon: Name) -> dict[Term, Fraction]:
     """Those that do not grow with the horizon. Brackets with such a term and another are multiplied out."""
     found = {}
     for part, weight in linear_form(term).items():
-        op, form = getattr(part, "op", ""), {}
+        op, form = part.op, {}
         if op in ("*", "/"):
-            side = int(op == "*" and horizon.name in part.parts[1].free)
+            side = 1 if op == "*" and horizon.name in part.parts[1].free else 0
             form = linear_form(part.parts[side]) if horizon.name in part.parts[side].free else {}
         if len(form) > 1:
             for each, factor in _addends(from_linear_form(form), horizon).items():
@@ -87,22 +87,22 @@ def _addends(term: Term, horizon: Name) -> dict[Term, Fraction]:
 def _distances(prover: Prover, gap: Term) -> Iterator[Term]:
     """For steps x - h*g, the squared distance to a centre over 2*h, which a tuned bound no longer shows."""
     theory, algebra = prover.session.theory, prover.session.root.algebra
-    totals = [total for _, total in as_sum(gap, ROUND) if theory.kind(total) != Kind.VECTOR]
+    totals = [total for _, total in as_sum(gap, ROUND) if not total.type.is_array]
     for total in dict.fromkeys(totals):
         for name in sorted(total.free & theory.unfoldable):
             centres = list(_centres(theory, total, name))
             if centres and (size := _step_size(prover, name)) is not None:
                 weight = algebra.term(algebra.normal(replaced(gap, total, ZERO) - replaced(gap, total, ONE)))
                 for centre, later in product(centres, (ROUND + 1, ROUND)):
-                    yield weight * Apply("norm", Name(name)[later] - centre) ** 2 / (2 * size)
+                    yield weight * Apply("norm", theory.names[name][later] - centre) ** 2 / (2 * size)
 
 
 def _step_size(prover: Prover, name: str) -> Term | None:
     """The h of a sequence of vectors that moves by -h*g in every round, and may then be clipped."""
     theory, algebra = prover.session.theory, prover.session.root.algebra
-    if (rule := theory.recurrences[name].rule) is None or theory.kind(rule) != Kind.VECTOR:
+    if (rule := theory.recurrences[name].rule) is None or not rule.type.is_array:
         return None
-    step = Name(name)[STEP - 1] - (rule.parts[0] if getattr(rule, "op", "") == "clip" else rule)
+    step = theory.names[name][STEP - 1] - (rule.parts[0] if size_bound(rule) is not None else rule)
     sizes = set(algebra.normal(substitute(step, {STEP.name: ROUND})).grouped(algebra.is_vector).values())
     return size if len(sizes) == 1 and ROUND.name not in (size := algebra.term(sizes.pop())).free else None
 
@@ -111,27 +111,27 @@ def _starts(theory: Theory, gap: Term, later: Term) -> list[tuple[Term, Term]]:
     """The terms that may stand for a starting point, each with what it has become at the later index."""
     starts = []
     for name, sequence in theory.recurrences.items():
-        starts += [(base, Name(name)[later]) for base in sequence.bases.values() if base.free]
+        starts += [(base, theory.names[name][later]) for base in sequence.bases.values() if base.free]
         if ZERO in sequence.bases.values():  # the distance from the start to u is then printed as the size of u
-            starts += [(centre, centre - Name(name)[later]) for centre in _centres(theory, gap, name)]
-    starts += [(each, Name(each.name)[later]) for each in inside(gap) if isinstance(each, Item) and not each.index.free]
+            starts += [(centre, centre - theory.names[name][later]) for centre in _centres(theory, gap, name)]
+    starts += [(each, each.parts[0][later]) for each in inside(gap) if isinstance(each, Item) and not each.index.free]
     return list(dict.fromkeys(starts))
 
 
 def _centres(theory: Theory, term: Term, sequence: str) -> Iterator[Term]:
     """The names that the sequence's terms are compared with, as in x[t] - u or F(x[t]) - F(u)."""
-    is_vector = theory.kind(Name(sequence)[ROUND]) == Kind.VECTOR
-    for difference in (each for each in subterms(term) if getattr(each, "op", "") == "+"):
+    is_vector = theory.names[sequence][ROUND].type.is_array
+    for difference in (each for each in subterms(term) if each.op == "+"):
         points = [each.arguments[-1] if isinstance(each, Call) else each for each in linear_form(difference)]
         if any(isinstance(each, Item) and each.name == sequence for each in points):
             names = (each for each in points if type(each) is Name and each.name in term.free)
-            yield from (each for each in names if (theory.kind(each) == Kind.VECTOR) == is_vector)
+            yield from (each for each in names if (each.type.is_array) == is_vector)
 
 
 def _bounded(theory: Theory) -> Iterator[tuple[Term, Term]]:
     """What a hypothesis bounds from above by a name, and that name."""
     for each in theory.hypotheses:
-        if getattr(each, "op", "") in ("<", "<=", ">", ">="):
+        if each.op in ("<", "<=", ">", ">="):
             size, bound = smaller_first(each)
             if type(bound) is Name:
                 yield size, bound
@@ -140,9 +140,7 @@ def _bounded(theory: Theory) -> Iterator[tuple[Term, Term]]:
 def _tails(prover: Prover, body: Term, k: Name) -> Iterator[Term]:
     """What a sum's last term leaves for later ones: its part that looks ahead, or all that it would decay into."""
     theory, algebra = prover.session.theory, prover.session.root.algebra
-    rates = [
-        each.parts[0] for each in subterms(body) if getattr(each, "op", "") == "**" and k.name in each.parts[1].free
-    ]
+    rates = [each.parts[0] for each in subterms(body) if each.op == "**" and k.name in each.parts[1].free]
     for name in sorted(body.free & theory.unfoldable):
         form = linear_rule(prover, prover.session.root, name, k)
         rates += [] if form is None or form[0] == ONE else [form[0]]
@@ -168,7 +166,7 @@ def linear_rule(prover: Prover, context: Context, name: str, s: Name) -> tuple[T
     if sequence.rule is None or len(sequence.bases) != 1:
         return None
     rule = algebra.normal(substitute(sequence.rule, {STEP.name: s}))
-    previous = algebra.normal(Name(name)[s - 1]).lone_atom
+    previous = algebra.normal(context.theory.names[name][s - 1]).lone_atom
     if previous is None or rule.degrees.get(previous) != 1:
         return None
     rate, added = (algebra.term(rule.coefficients(previous).get(n, NIL)) for n in (1, 0))

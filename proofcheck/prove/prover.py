@@ -8,21 +8,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..claims.hints import Folded
-from ..core.signatures import Kind
 from ..core.terms import Name, Number
 from ..core.traverse import subterms
+from ..core.types import Type
+from ..errors import IllFormed
 from ..meter import MILLISECOND, SECOND, Meter
 from .account import account, what_is_left
 from .chaining import Chaining
-from .facts import atom_facts
+from .facts import as_written, atom_facts
 from .functions import learn_constants
-from .invariants import learn_sizes
+from .invariants import learn_signs, learn_sizes
 from .logic.context import Theorem
 from .logic.sequents import Proof
-from .logic.theory import IllFormed
 from .request import Answer, Request
-from .session import Effort, Session
-from .tactics import Prover
+from .session import Effort, FactSources, Session
+from .tactics import Tactics
 
 _EFFORTS = (
     Effort(1, 25_000, 700 * MILLISECOND),
@@ -34,8 +34,10 @@ _EFFORTS = (
 _ACCOUNTING = 250 * MILLISECOND
 _MOST_EXHAUSTED = 5000
 
+SOURCES = FactSources(atom_facts, as_written, learn_signs)
 
-_latest: dict[bool, _Search] = {}  # by whether it is for vacuity
+
+_latest: dict[bool, _ProofSearch] = {}  # by whether it is for vacuity
 
 
 def prove(request: Request) -> Answer:
@@ -43,11 +45,11 @@ def prove(request: Request) -> Answer:
         folded = frozenset().union(*(each.names for each in request.hints if isinstance(each, Folded)))
         try:
             session = Session(
-                request.statement, request.points, Meter(), atom_facts, vacuity=request.vacuity, folded=folded
+                request.statement, request.points, Meter(), SOURCES, vacuity=request.vacuity, folded=folded
             )
         except IllFormed:
             return Answer(warnings=("the prover cannot work with an index or limit that depends on a random name",))
-        _latest[request.vacuity] = _Search(request, session)
+        _latest[request.vacuity] = _ProofSearch(request, session)
     search = _latest[request.vacuity]
     meter = search.session.meter
     meter.deadline = time.monotonic() + request.seconds
@@ -72,9 +74,9 @@ def prove(request: Request) -> Answer:
     return Answer(left=left, warnings=warnings, out_of_time=out_of_time)
 
 
-class _Search:
+class _ProofSearch:
     def __init__(self, request: Request, session: Session) -> None:
-        self._request, self.session, self._prover = request, session, Prover(session)
+        self._request, self.session, self._prover = request, session, Tactics(session)
         self.statement, self.chaining = request.statement, Chaining(self._prover, request)
 
     def attempts(self) -> Iterator[Theorem | Proof | None]:
@@ -98,29 +100,28 @@ class _Search:
         yield chained
 
     def _exhausted(self) -> Proof | None:
-        session, root, statement = self.session, self.session.root, self._request.statement
+        session, statement = self.session, self._request.statement
         names = sorted(session.root.names.union(session.theory.goal.free) & statement.variables.keys())
-        if (
-            self._request.vacuity
-            or not statement.is_plain
-            or any(statement.variables[n].kind != Kind.INT or n in session.theory.lengths for n in names)
-        ):
+        integers = [statement.variables[name].term for name in names]
+        if self._request.vacuity or not statement.is_plain or any(each.type is not Type.INT for each in integers):
             return None
-        numbers = {math.floor(each.value) for each in subterms(*root.conditions) if isinstance(each, Number)}
-        probes = sorted({sign * each + shift for each in {0, *numbers} for sign in (1, -1) for shift in (0, 1)})
         ranges, bounds = {}, []
-        for name in map(Name, names):
-            low = next((each for each in reversed(probes) if root.holds(name >= each)), None)
-            high = next((each for each in probes if root.holds(name < each)), None)
-            if (
-                low is None
-                or high is None
-                or not (bound := session.side_condition(root, (name >= low) & (name < high)))
-            ):
+        for name in integers:
+            if (span := self._range_of(name)) is None:
                 return None
-            ranges[name.name] = range(low, high)
+            if not (bound := session.side_condition(session.root, (name >= span.start) & (name < span.stop))):
+                return None
+            ranges[name.name] = span
             bounds.append(bound)
         with suppress(IllFormed):
             if math.prod(max(0, each.stop - each.start) for each in ranges.values()) <= _MOST_EXHAUSTED:
                 return session.attempt.exhausted(ranges, bounds, steps=1_000_000)
         return None
+
+    def _range_of(self, name: Name) -> range | None:
+        root = self.session.root
+        numbers = {math.floor(each.value) for each in subterms(*root.conditions) if isinstance(each, Number)}
+        probes = sorted({sign * each + shift for each in {0, *numbers} for sign in (1, -1) for shift in (0, 1)})
+        low = next((each for each in reversed(probes) if root.holds(name >= each)), None)
+        high = next((each for each in probes if root.holds(name < each)), None)
+        return None if low is None or high is None else range(low, high)

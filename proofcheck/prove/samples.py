@@ -14,7 +14,7 @@ from ..certify.space import OutcomeSpace, Path
 from ..certify.tail_bounds import Bounding
 from ..core.points import Point
 from ..core.statement import Statement
-from ..core.terms import Apply, Name, Over, Term
+from ..core.terms import Over, Term
 from .logic.context import Context
 
 _BITS = 96
@@ -44,13 +44,7 @@ class _Sample(Evaluator):
         return self._values[term]
 
     def _value(self, term: Term, scope: Mapping[str, Result]) -> Result:
-        if isinstance(term, Apply) and term.op == "implies":
-            return not all(self.value(each, scope) for each in term.parts[:-1]) or self.value(term.parts[-1], scope)
-        if isinstance(term, Apply) and term.op in ("surely", "bounded_below"):
-            raise Undecided
-        if isinstance(term, Over) and term.op in ("Prefix", "ArgMax"):
-            if term.op == "ArgMax" or self.index(term.high, scope) < 0:
-                raise Undecided
+        if isinstance(term, Over) and term.op == "Prefix" and self.index(term.high, scope) >= 0:
             term = Over("Sum", term.index, *term.parts)
         return super().value(term, scope)
 
@@ -115,7 +109,7 @@ def _extended(sample: _Sample, context: Context) -> list[_Sample]:
     values = list(_INDICES)
     if name.startswith("$"):
         try:
-            ends = (part for each in context.conditions for part in each.parts if part != Name(name))
+            ends = (part for each in context.conditions for part in each.parts if part.free != {name} or part.parts)
             low, high = (sample.value(each, sample.bound) for each in ends)
             values = [low + (high - low) * share for share in _SHARES]
         except (*_UNKNOWN, TypeError, ValueError):

@@ -7,21 +7,23 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeVar, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
+from ..core.linear import linear_form, offset
+from ..core.ops.logic import RELATIONS
 from ..core.points import Point
-from ..core.signatures import RELATIONS
 from ..core.statement import Statement
-from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term, as_term
-from ..core.traverse import offset, subterms
+from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term, as_term, is_internal
+from ..core.traverse import subterms
+from ..core.types import Type
 from ..meter import Meter
+from .goals import has_index
 from .logic import rules
 from .logic.context import Context, Theorem
-from .logic.formulas import FALSE, TRUE, Formula
+from .logic.formulas import FALSE, TRUE, Formula, is_opaque
 from .logic.proofs import Attempt
 from .logic.solver import Method, Solver, with_meanings
-from .logic.theory import OPAQUE, Theory
-from .printed import as_printed
+from .logic.theory import Theory
 from .samples import Samples
 
 _WORK_PER_STEP = 80.0
@@ -37,7 +39,27 @@ _SHALLOW = 5
 _WIDENING = ((True, 0), (True, 1), (False, 2))  # for a side condition: plain facts only, and the rounds
 
 Kept = TypeVar("Kept")
-AtomFacts = Callable[["Session", Context, int], Iterable[Theorem]]
+
+
+class FactSources(NamedTuple):
+    """Where a session gets facts that it was not given. They prove their own side conditions in that session."""
+
+    of_atom: Callable[[Session, Context, int], Iterable[Theorem]]
+    as_written: Callable[[Session, Context, list[Term]], list[Theorem]]
+    learn_signs: Callable[[Session, str], None]
+
+
+class Prover(Protocol):
+    """What a tactic may call on for its subgoals."""
+
+    session: Session
+
+    def briefly(self, context: Context, goal: Term) -> Theorem | None: ...
+    def prove(self, context: Context, goal: Term, depth: int, may_induct: bool = True) -> Theorem | None: ...
+    def by_tactics(self, context: Context, goal: Term, depth: int) -> Theorem | None: ...
+    def given(
+        self, context: Context, goal: Term, facts: Sequence[Theorem], depth: int, may_induct: bool = True
+    ) -> Theorem | None: ...
 
 
 @dataclass(frozen=True)
@@ -53,12 +75,12 @@ class Session:
         statement: Statement,
         points: Sequence[Point],
         meter: Meter,
-        atom_facts: AtomFacts,
+        sources: FactSources,
         *,
         vacuity: bool,
         folded: frozenset[str] = frozenset(),
     ) -> None:
-        self.meter, self.solver, self._atom_facts = meter, Solver(), atom_facts
+        self.meter, self.solver, self.sources = meter, Solver(), sources
         anchors = anchors_in(Theory(statement, folded=folded).goal)
         self.attempt = Attempt(statement, self, anchors, vacuity=vacuity, folded=folded)
         self.root, self.theory = self.attempt.context, self.attempt.theory
@@ -126,7 +148,7 @@ class Session:
         if context.fresh:
             return
         for fact in own:
-            if getattr(fact.statement, "op", "") == "==" and self._solved(context, fact):
+            if fact.statement.op == "==" and self._solved(context, fact):
                 self.rewrites.append(fact)
         for _ in range(2):
             self._is_cut_short = False
@@ -137,12 +159,9 @@ class Session:
             self._forget(context)
         # What only the domain asks for, and what is implied anyway, would slow the solver down.
         for fact in own:
-            if getattr(fact.statement, "op", "") == "!=" and not self._is_vector(fact.statement):
+            if fact.statement.op == "!=" and not any(side.type.is_array for side in fact.statement.parts):
                 self._facts[context].remove(fact)
                 self._facts[context] += self._with_sign(context, fact)
-
-    def _is_vector(self, relation: Term) -> bool:
-        return self.theory.kind(relation.parts[0] - relation.parts[1]) == "vector"
 
     def _with_sign(self, context: Context, unequal: Theorem) -> list[Theorem]:
         left, right = unequal.statement.parts
@@ -162,12 +181,7 @@ class Session:
         poly = algebra.cleared(algebra.normal(left - right))[0]
         for atom, degree in reversed(poly.degrees.items()):
             name, by_power = algebra.atoms[atom], poly.coefficients(atom)
-            if (
-                degree == 1
-                and self.theory.kind(name) == "real"
-                and type(name) is Name
-                and algebra.is_nonzero(by_power[1])
-            ):
+            if degree == 1 and name.type is Type.REAL and type(name) is Name and algebra.is_nonzero(by_power[1]):
                 value = algebra.term(by_power[1] * context.algebra.atom(name) - poly) / algebra.term(by_power[1])
                 solution = Apply("==", name, value)
                 solved = self.ask(context, solution, self.gathered(context, solution), Method.CELLS, _SIDE_STEPS)
@@ -182,12 +196,15 @@ class Session:
             self._atoms[formula] = frozenset().union(*(each.atoms for each in formulas))
         return self._atoms[formula]
 
+    def _unquantified(self, context: Context, plain: bool) -> list[Theorem]:
+        facts = (each for each in self.facts(context) if not isinstance(each.statement, Over))
+        return [each for each in facts if not plain or _is_plain(each.statement)]
+
     def gathered(
         self, context: Context, goal: Term, extra: Sequence[Theorem] = (), plain: bool = False, rounds: int = _ROUNDS
     ) -> list[Theorem]:
         """The facts that are connected to the goal through shared atoms, nearest first."""
-        waiting = [each for each in self.facts(context) if not isinstance(each.statement, Over)]
-        waiting = [each for each in waiting if _is_plain(each.statement)] if plain else waiting
+        waiting = self._unquantified(context, plain)
         atoms = {each: self.atoms_of(context, each.statement) for each in (*waiting, *extra)}
         found = {each.statement: each for each in extra}
         reached, visited = set(self.atoms_of(context, goal)).union(*(atoms[each] for each in extra)), set[int]()
@@ -196,7 +213,7 @@ class Session:
         for round in range(2 * _ROUNDS):
             new = [each for each in waiting if not atoms[each].isdisjoint(reached) or not atoms[each]]
             for atom in sorted(reached - visited) if round < rounds else ():
-                new += self._atom_facts(self, context, atom)
+                new += self.sources.of_atom(self, context, atom)
             visited |= reached
             for each in new:
                 if each.statement not in found and context.translator.formula(each.statement) is not TRUE:
@@ -226,7 +243,9 @@ class Session:
         if not extra and _is_plain(goal) and goal.depth <= _SHALLOW and (theorem := self.side_condition(context, goal)):
             return theorem
         facts, steps = self.gathered(context, goal, extra), self.effort.steps
-        facts += as_printed(self, context, [goal, *(each.statement for each in facts if each.rule == "assumed")])
+        facts += self.sources.as_written(
+            self, context, [goal, *(each.statement for each in facts if each.rule == "assumed")]
+        )
         own = self.atoms_of(context, goal)
         near = [each for each in facts if self.atoms_of(context, each.statement) <= own]
         questions = [(facts, Method.LINEAR), (near, Method.CELLS), (facts, Method.CELLS), (facts, Method.LEMMAS)]
@@ -238,7 +257,7 @@ class Session:
         return None
 
     def side_condition(self, context: Context, condition: Term) -> Theorem | None:
-        context = context.owner(condition)
+        context = context.owner(self.theory.admit(condition))
         while context.parent and self._is_beside_the_point(context, condition):
             context = context.parent.owner(condition)
         for each in context.lineage():
@@ -277,26 +296,30 @@ class Session:
                 _has_sequences(each)
                 or (
                     each.free.isdisjoint(condition.free)
-                    and all(self.theory.kind(Name(name)) == "int" for name in each.free)
-                    and all(self.theory.kind(Name(name)) != "int" for name in condition.free)
+                    and all(self.theory.names[name].type is Type.INT for name in each.free)
+                    and all(self.theory.names[name].type is not Type.INT for name in condition.free)
                 )
                 for each in context.conditions
             )
-            and not any(name[0] in "#$" for name in condition.free)
+            and not any(map(is_internal, condition.free))
         )
 
     def _quickly(self, context: Context, condition: Term) -> Theorem | None:
-        if getattr(condition, "op", "") == "surely":
-            return (proved := self.side_condition(context.sure, condition.parts[0])) and rules.surely(proved)
-        if getattr(condition, "op", "") in OPAQUE or (formula := context.translator.formula(condition, False)) is TRUE:
+        if condition.op == "surely":
+            return (proved := self.side_condition(context.sure, condition.parts[0])) and rules.surely_true(proved)
+        if is_opaque(condition) or (formula := context.translator.formula(condition, False)) is TRUE:
             return next((each for each in self.facts(context) if each.statement == condition), None)
         if formula is FALSE:
             return self.linear(context, condition, [])
         atoms = [context.atoms.terms[each] for each in formula.atoms]
         if theorem := self._as_positive_power(context, condition, atoms):
             return theorem
-        is_about_indices = any(name[0] == "#" for name in condition.free) and all(
-            type(each) is Name and self.theory.kind(each) == "int" for each in atoms
+        return self._widening(context, condition, atoms)
+
+    def _widening(self, context: Context, condition: Term, atoms: list[Term]) -> Theorem | None:
+        """Ask with few facts first, and then with more."""
+        is_about_indices = has_index(condition.free) and all(
+            type(each) is Name and each.type is Type.INT for each in atoms
         )
         tried = None
         for plain, rounds in _WIDENING[: 1 if is_about_indices else None]:
@@ -320,7 +343,7 @@ class Session:
 
     def _ordered_powers(self, context: Context, atoms: list[Term]) -> list[Theorem]:
         """b**x - b**y is what normal forms make of 1 - b**(y - x)."""
-        powers = [each.parts for each in atoms if getattr(each, "op", "") == "**" and each.parts[1].free]
+        powers = [each.parts for each in atoms if each.op == "**" and each.parts[1].free]
         if len(powers) != 2 or powers[0][0] != powers[1][0]:
             return []
         (base, one), (_, other) = powers
@@ -335,7 +358,7 @@ class Session:
         self, context: Context, theorem: Theorem, prove: Callable[[Context, Term], Theorem | None] | None = None
     ) -> Theorem | None:
         """The conclusion of an implication, if its premises can be proved. Any other theorem is itself."""
-        while getattr(theorem.statement, "op", "") == "implies":
+        while theorem.statement.op == "implies":
             premises = []
             for premise in theorem.statement.parts[:-1]:
                 if (proved := (prove or self.side_condition)(context, premise)) is None:
@@ -365,11 +388,14 @@ def anchors_in(term: Term) -> Mapping[Term, int]:
     parts = list(subterms(term))
     indices = [each.index for each in parts if isinstance(each, Item)]
     indices += [limit for each in parts if isinstance(each, Over) for limit in (each.low - 1, each.high)]
-    return _lowest(each.parts[1] for each in parts if getattr(each, "op", "") == "**") | _lowest(indices)
+    return _lowest(each.parts[1] for each in parts if each.op == "**") | _lowest(indices)
 
 
 def _lowest(indices: Iterable[Term]) -> dict[Term, int]:
     shifts = [
-        (Name(name), k) for index in indices for name in sorted(index.free) if (k := offset(index, name)) is not None
+        (next(each for each in linear_form(index) if each.free), k)
+        for index in indices
+        for name in sorted(index.free)
+        if (k := offset(index, name)) is not None
     ]
     return dict(sorted(shifts, key=lambda each: -each[1]))

@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 from sympy.concrete.gosper import gosper_term
 
-from ..core.terms import Apply, Declared, Name, Number, Term, as_term
+from ..core.terms import Apply, Name, Number, Term, as_term
 from ..core.traverse import substitute, subterms
 from ..errors import BadInput
 from ..meter import MILLISECOND, Meter
@@ -32,9 +32,7 @@ def _to_sympy(term: Term, symbols: dict[Term, Any]) -> Any:
 
 
 def _from_sympy(expression: Any, symbols: dict[Term, Any]) -> Term:
-    term = as_term(expression)
-    names = {each.name for each in subterms(term) if isinstance(each, Declared)}
-    return substitute(term, {symbol.name: original for original, symbol in symbols.items() if symbol.name in names})
+    return substitute(as_term(expression), {symbol.name: original for original, symbol in symbols.items()})
 
 
 def power_of(term: Term, k: Name) -> Fraction | None:

@@ -4,23 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
-from typing import TYPE_CHECKING
 
-from ..core.signatures import Kind
+from ..core.linear import constant, linear_form
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import constant, linear_form, replaced, substitute, subterms
+from ..core.traverse import replaced, substitute, subterms
 from .bounds import bounds
-from .facts import slotted
-from .goals import inside
+from .goals import has_index, inside
 from .limits import limits_on
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.polynomials import UNIT, Poly
-from .logic.theory import WHOLE
+from .session import Prover
 from .suggest import antidifference, power_of
-
-if TYPE_CHECKING:
-    from .tactics import Prover
+from .triggers import slotted
 
 Span = tuple[Term, Term]
 
@@ -38,7 +34,7 @@ def spans(prover: Prover, context: Context, total: Over) -> list[Span]:
 def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners: list[Term]) -> Iterator[Theorem]:
     term = context.atoms.terms[atom]
     totals = [each for each in inside(term) if isinstance(each, Over) and each.op == "Prefix"]
-    op = getattr(term, "op", "")
+    op = term.op
     if op not in ("Prefix", "norm", "Abs", "inner") or (op == "inner" and term.parts[0] != term.parts[1]):
         return
     for total in dict.fromkeys(totals):
@@ -52,7 +48,7 @@ def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners:
                 yield from filter(None, summand.compared())
     if op == "Prefix":  # a shift of the index can hide the form in which the sum was printed
         for printed in dict.fromkeys(each for each in inside(prover.session.theory.goal) if isinstance(each, Over)):
-            is_whole = all(prover.session.theory.kind(each) in WHOLE for each in printed.parts[1:])
+            is_whole = all(each.type.is_whole for each in printed.parts[1:])
             if printed.op == "Sum" and is_whole and atom in context.algebra.normal(printed).degrees:
                 summand = _Summand(prover, context, printed, (printed.low, printed.high), partners)
                 yield from filter(None, summand.without_sequences())
@@ -65,7 +61,7 @@ class _Summand:
         self._k = context.unused("#k", total, *span, *partners)
         self._inner = context.ranging(self._k, *span)
         self._body = substitute(total.body, {total.index: self._k})
-        self._is_vector = self._session.theory.kind(total) == Kind.VECTOR
+        self._is_vector = total.type.is_array
 
     def _slotted(self, term: Term) -> Term:
         return substitute(term, {self._k.name: rules.SLOT})
@@ -91,9 +87,7 @@ class _Summand:
             each
             for partner in self._partners
             for each in inside(partner)
-            if getattr(each, "op", "") == "Prefix"
-            and each != self._total
-            and self._session.theory.kind(each) != Kind.VECTOR
+            if each.op == "Prefix" and each != self._total and not each.type.is_array
         )
         return [substitute(each.body, {each.index: self._k}) for each in dict.fromkeys(alike) if isinstance(each, Over)]
 
@@ -203,16 +197,14 @@ class _Summand:
 
 
 def _is_discount(term: Term) -> bool:
-    return getattr(term, "op", "") == "**" and any(name[0] == "#" for name in term.parts[1].free)
+    return term.op == "**" and has_index(term.parts[1].free)
 
 
 def telescoped(prover: Prover, context: Context, goal: Term) -> Theorem | None:
     """For a sum that is printed as one of differences, where normal forms may not show it."""
     session, facts = prover.session, []
     for total in dict.fromkeys(each for each in inside(goal) if isinstance(each, Over) and each.op == "Sum"):
-        if session.theory.kind(total) == Kind.VECTOR or any(
-            session.theory.kind(each) not in WHOLE for each in total.parts[1:]
-        ):
+        if total.type.is_array or any(not each.type.is_whole for each in total.parts[1:]):
             continue
         k = context.unused("#k", total)
         body, inner = substitute(total.body, {total.index: k}), context.ranging(k, total.low, total.high)
@@ -253,7 +245,7 @@ def termwise(prover: Prover, context: Context, gap: Term, strict: bool, depth: i
         first = pieces[0][1]
         body = Apply("+", *(each for each, over in pieces if constant(over.high - first.high) is not None))
         for low, high in [(first.low, first.high)] if first.op == "Sum" else spans(prover, context, first):
-            if any(session.theory.kind(each) not in (Kind.INT, Kind.ZERO) for each in (low, high)):
+            if any(not each.type.is_whole for each in (low, high)):
                 continue
             rest = algebra.term(algebra.normal(form - Over("Sum", k.name, body, low, high)))
             for share, left in [(ZERO, rest), *([(rest / (high - low + 1), ZERO)] if rest != ZERO else [])]:

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import chain
 
 from ..core.randomness import is_expectation
-from ..core.signatures import Kind
 from ..core.terms import ZERO, Apply, Item, Over, Term
 from ..core.traverse import substitute, subterms
+from ..errors import IllFormed
 from ..meter import Spent
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in
@@ -19,11 +19,10 @@ from .facts import learn_nested, update_rules
 from .goals import gap_of, smaller_first
 from .induction import by_closed_forms, by_induction, on_horizon
 from .logic import rules
+from .logic.algebra import as_root
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE
 from .logic.polynomials import Poly
-from .logic.powers import as_root
-from .logic.theory import WHOLE, IllFormed
 from .session import Session
 from .summing import sum_bounds, telescoped, termwise
 
@@ -33,7 +32,7 @@ _MOST_EXTRA_FACTS = 60
 _SHARE = 0.7  # of a tactic's work, the most that one tactic inside it may take
 
 
-class Prover:
+class Tactics:
     def __init__(self, session: Session) -> None:
         self.session = session
         self._may_induct = True
@@ -72,9 +71,7 @@ class Prover:
     def _taken_apart(self, context: Context, goal: Term, depth: int) -> Theorem | None:
         session = self.session
         match goal:
-            case Over("ForAll", body, name, low, high) if all(
-                session.theory.kind(each) in WHOLE for each in (low, high)
-            ):
+            case Over("ForAll", body, name, low, high) if all(each.type.is_whole for each in (low, high)):
                 index = context.unused("#n", goal)
                 body = substitute(body, {name: index})
                 inner = session.assuming(context, low <= index, index <= high, fresh=index, about=body)
@@ -89,20 +86,20 @@ class Prover:
             case Apply("and", parts):
                 return self._all(context, goal, parts, depth)
             case Apply("surely", (condition,)):
-                return (proved := self.prove(context.sure, condition, depth)) and rules.surely(proved)
+                return (proved := self.prove(context.sure, condition, depth)) and rules.surely_true(proved)
             case Apply("implies", (*premises, conclusion)):
                 inner = session.assuming(context, *premises)
                 return (proved := self.prove(inner, conclusion, depth)) and rules.discharged(proved, inner)
             case Apply("or", (first, *others)):
                 if context.holds(~first):
                     return session.linear(context, goal, [self.prove(context, _any(others), depth)])
-                inner = session.assuming(context, first.parts[0] if getattr(first, "op", "") == "not" else ~first)
+                inner = session.assuming(context, first.parts[0] if first.op == "not" else ~first)
                 proved = self.prove(inner, _any(others), depth)
                 return session.linear(context, goal, [proved and rules.discharged(proved, inner)])
         if context.translator.formula(goal, False) is FALSE:
             return session.linear(context, goal, [])
         atoms = [context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal))]
-        for test in [each.parts[0] for each in atoms if getattr(each, "op", "") == "if"][:1]:
+        for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:
             at_once = self._first(iter([lambda: session.closed(context, goal)]))
             return at_once or self._by_cases(context, goal, (test, ~test), depth)
         squares = None if _is_inductive(session, goal) else self._squares(context, goal)
@@ -191,15 +188,12 @@ class Prover:
 
         def roots(*terms: Term) -> bool:
             atoms = (atom for each in terms for atom in algebra.normal(each).degrees)
-            return any(
-                getattr(algebra.atoms[each], "op", "") in ("sqrt", "norm") and algebra.atoms[each].depth > 3
-                for each in atoms
-            )
+            return any(algebra.atoms[each].op in ("sqrt", "norm") and algebra.atoms[each].depth > 3 for each in atoms)
 
         if (
             ZERO in sides
             or not roots(*sides)
-            or any(getattr(each, "op", "") == "+" for each in sides)
+            or any(each.op == "+" for each in sides)
             or roots(*(each**2 for each in sides))
         ):
             return None
@@ -213,7 +207,7 @@ class Prover:
         yield partial(telescoped, self, context, goal)
         if (sign := gap_of(goal)) is not None:
             yield lambda: self.session.linear(context, goal, [termwise(self, context, *sign, depth)])
-        elif getattr(goal, "op", "") == "==" and self.session.theory.kind(goal.parts[0]) != Kind.VECTOR:
+        elif goal.op == "==" and not goal.parts[0].type.is_array:
             yield partial(self._equal_termwise, context, goal, depth)
         if self._may_induct and any(isinstance(each, Over | Item) for each in subterms(goal)):
             yield from on_horizon(self, context, goal, depth)
@@ -235,11 +229,7 @@ class Prover:
             yield lambda: self._by_exponentials(context, goal, *sign, depth)
             for test in _kinks(context, goal, session)[:1]:
                 yield partial(self._by_cases, context, goal, (test, ~test), depth)
-        elif (
-            isinstance(goal, Apply)
-            and goal.op in ("==", "!=")
-            and session.theory.kind(goal.parts[0] - goal.parts[1]) != Kind.VECTOR
-        ):
+        elif isinstance(goal, Apply) and goal.op in ("==", "!=") and not (goal.parts[0] - goal.parts[1]).type.is_array:
             left, right = goal.parts
             for parts in [(left <= right, left >= right)] if goal.op == "==" else [(left < right,), (left > right,)]:
                 yield partial(self._all, context, goal, parts, depth)
@@ -274,18 +264,14 @@ class Prover:
     def _doubtful_bases(self, context: Context, goal: Term) -> list[Term]:
         """Those that are not negative but may be 0, which keeps their powers from being taken apart."""
         gap = [context.atoms.terms[each] for each in sorted(self.session.atoms_of(context, goal))]
-        powers = [
-            each
-            for each in subterms(*gap)
-            if getattr(each, "op", "") == "**" and each.parts[1].free and not as_root(each)
-        ]
+        powers = [each for each in subterms(*gap) if each.op == "**" and each.parts[1].free and not as_root(each)]
         bases = [each.parts[0] for each in powers if each.parts[0].free and each.parts[0].free <= goal.free]
         return [each for each in dict.fromkeys(bases) if context.holds(each >= ZERO) and not context.holds(each > ZERO)]
 
     def _by_logarithms(self, context: Context, goal: Term, gap: Term, strict: bool, depth: int) -> Theorem | None:
         algebra = context.algebra
         poly = algebra.numerator(algebra.normal(gap))
-        groups = poly.grouped(lambda atom: getattr(algebra.atoms[atom], "op", "") in ("**", "exp"))
+        groups = poly.grouped(lambda atom: algebra.atoms[atom].op in ("**", "exp"))
         if len(groups) != 2:
             return None
         sides = [Poly.of(own) * weight for own, weight in groups.items()]
@@ -299,7 +285,7 @@ class Prover:
 
     def _by_exponentials(self, context: Context, goal: Term, gap: Term, strict: bool, depth: int) -> Theorem | None:
         algebra, poly = context.algebra, context.algebra.normal(gap)
-        logs = poly.grouped(lambda atom: getattr(algebra.atoms[atom], "op", "") == "log")
+        logs = poly.grouped(lambda atom: algebra.atoms[atom].op == "log")
         if not any(logs) or any(own and (len(own) > 1 or weight.constant is None) for own, weight in logs.items()):
             return None
         law = self.session.law(context, "strictly-" * strict + "taking-exponentials", x=gap)
@@ -321,9 +307,7 @@ def _is_inductive(session: Session, goal: Term) -> bool:
 def _kinks(context: Context, goal: Term, session: Session) -> list[Term]:
     atoms = (context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal)))
     return [
-        each.parts[0] >= (each.parts[1] if each.op == "Max" else ZERO)
-        for each in atoms
-        if getattr(each, "op", "") in ("Max", "Abs")
+        each.parts[0] >= (each.parts[1] if each.op == "Max" else ZERO) for each in atoms if each.op in ("Max", "Abs")
     ]
 
 

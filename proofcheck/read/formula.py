@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from ..core.signatures import BINDERS, FUNCTIONS, KEYWORDS, RELATIONS, WHEN_CALLED
-from ..core.terms import MAX_DEPTH, PI, Apply, Call, Item, Name, Number, Over, Term
-from ..errors import BadInput, Place
+from ..core.ops.algebra import pi
+from ..core.ops.logic import KEYWORDS, RELATIONS
+from ..core.terms import MAX_DEPTH, Apply, Call, Item, Name, Number, Over, Term
+from ..errors import BadInput, IllTyped, Place
+from ..syntax.words import BINDERS, RESERVED, WHEN_CALLED
 from .tokens import Token, tokenise
 
 MAX_BRACKETS = 40
@@ -47,7 +49,12 @@ class Parser:
         self._chain: tuple[Term, list[Apply]] | None = None
 
     def term(self) -> Term:
-        term = self._conditional()
+        try:
+            term = self._conditional()
+        except IllTyped as error:
+            whole = Place(self._formula, 0, self._tokens[self._at - 1].end)
+            error.place = self._places.get(error.term, whole) if isinstance(error.term, Term) else whole
+            raise
         self._expect("")
         return term
 
@@ -191,10 +198,10 @@ class Parser:
     def _named(self, token: Token) -> Term:
         word = token.text
         if word == "pi":
-            return PI
+            return pi
         if word in BINDERS:
             return self._over(word)
-        if word in FUNCTIONS:
+        if word in RESERVED:
             if not self._take("("):
                 raise self._error(f"{word} is a function", f"its arguments go in round brackets: {word}(x)")
             return Apply(word, *self._arguments())

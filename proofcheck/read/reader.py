@@ -8,10 +8,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ..claims.builders import length_of
 from ..claims.undeclared import is_given_a_range
-from ..core.signatures import Kind
-from ..core.terms import ONE, PI, Apply, Call, Declared, Item, Name, Term
-from ..core.traverse import conjuncts, substitute, subterms
+from ..core.ops.algebra import pi
+from ..core.ops.logic import Eq
+from ..core.terms import ONE, Apply, Call, Declared, Item, Name, Term
+from ..core.traverse import conjuncts, operands, substitute, subterms
+from ..core.types import Type
 from ..errors import BadInput, Place
 from ..syntax.conventions import SURELY_MATRICES
 from .formula import Parser, Shown
@@ -35,9 +38,13 @@ class Reader:
         self._assumed = set[str]()
         plain = [tokenise(each) for each in define if not is_latex(each)]
         self._own = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("}
-        self._own |= {name for name, each in declared.items() if each.kind == Kind.FUNCTION}
+        self._own |= {name for name, each in declared.items() if each.type == Type.FUNCTION}
+        if in_latex := [each for each in define if is_latex(each)]:
+            from .latex.heads import head_of  # Lark is slow to import
+
+            self._own |= {head.name() for head in map(head_of, in_latex) if head.is_function}
         is_taken = any(tokens[0].text == "π" for tokens in plain)
-        self._values: dict[str, Term] = {**({} if is_taken else {"π": PI}), **declared}
+        self._values: dict[str, Term] = {**({} if is_taken else {"π": pi}), **declared}
 
     def settle(self) -> None:
         """Refuses what the claim's formulas, now that all are read, leave in doubt."""
@@ -60,8 +67,8 @@ class Reader:
     def hypothesis(self, formula: str) -> Term:
         term = self.term(formula)
         self._assumed |= term.free
-        for name, value in {"pi": PI, "e": Apply("exp", ONE)}.items():
-            is_set = any(getattr(each, "op", "") == "==" and each.parts[0] == value for each in conjuncts(term))
+        for name, value in {"pi": pi, "e": Apply("exp", ONE)}.items():
+            is_set = any(each.op == "==" and each.parts[0] == value for each in conjuncts(term))
             is_variable = is_set or is_given_a_range(value, [term]) or abs(value) in subterms(term)
             if (is_latex(formula) or "π" in formula) and is_variable:
                 problem = f"this is ambiguous: it may mean the constant {name}, or a variable of that name"
@@ -69,15 +76,22 @@ class Reader:
                 raise BadInput(problem, hint, place=Place(formula, 0, len(formula)))
         return term
 
-    def equation(self, formula: str) -> tuple[Term, Term]:
-        """The left side is left untyped."""
+    def equation(self, formula: str) -> Term:
+        """The left side and its parameters are given no declarations."""
         left, right = self._parser(formula).equation()
         self._note(formula, f"{left} = {right}", right)
-        return left, self._typed(right)
+        parameters = frozenset().union(*(each.free for each in operands(left)))
+        return Eq(
+            left, substitute(right, {name: each for name, each in self._values.items() if name not in parameters})
+        )
 
     def definition(self, formula: str) -> Term:
-        left, right = self.equation(formula)
-        return Apply("==", self._typed(left), right)
+        equation = self.equation(formula)
+        if (name := getattr(equation.parts[0], "name", "")) in self._declared:
+            raise BadInput(
+                f"{name} is both declared and defined", "a defined name needs no declaration", term=Name(name)
+            )
+        return equation
 
     def shown(self, formula: str) -> Shown:
         shown = self._parser(formula).shown()
@@ -117,7 +131,7 @@ class Reader:
             functions=known.functions.union(name for name, role in roles if role == "function"),
         )
         # Whether a defined name is a vector or random shows in its formula, whose reading may depend on the others.
-        while (more := _with_kinds_of(known, list(self._equations(known)))) != known:
+        while (more := _with_types_of(known, list(self._equations(known)))) != known:
             known = more
         return known
 
@@ -131,23 +145,23 @@ def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
     """By what the terms show of their names: a declaration, or a use such as m[t] or f(x)."""
     declared = [each for each in subterms(*terms) if isinstance(each, Declared)]
     used = [each for each in terms if isinstance(each, Name | Item | Call)]
+
+    def having(type: Type) -> set[str]:
+        return {each.name for each in declared if each.type.of_terms == type}
+
+    sequences = [each.name for each in declared if length_of(each) is not None]
     return replace(
         known,
         names=known.names.union(each.name for each in (*declared, *used)),
-        sequences=known.sequences.union(
-            (each.name for each in declared if each.length is not None), (e.name for e in used if isinstance(e, Item))
-        ),
-        functions=known.functions.union(
-            (each.name for each in declared if each.kind == Kind.FUNCTION),
-            (each.name for each in used if isinstance(each, Call)),
-        ),
-        vectors=known.vectors.union(each.name for each in declared if each.kind == Kind.VECTOR),
-        integers=known.integers.union(each.name for each in declared if each.kind == Kind.INT),
+        sequences=known.sequences.union(sequences, (each.name for each in used if isinstance(each, Item))),
+        functions=known.functions.union(having(Type.FUNCTION), (each.name for each in used if isinstance(each, Call))),
+        vectors=known.vectors | having(Type.VECTOR),
+        integers=known.integers | having(Type.INT),
         random=known.random.union(each.name for each in declared if each.is_random),
     )
 
 
-def _with_kinds_of(known: Vocabulary, equations: Sequence[tuple[Term, ...]]) -> Vocabulary:
+def _with_types_of(known: Vocabulary, equations: Sequence[tuple[Term, ...]]) -> Vocabulary:
     defined = [(left.name, right) for left, right in equations if isinstance(left, Name | Item | Call)]
     return replace(
         known,
@@ -161,7 +175,7 @@ def read_formula(formula: str, *names: Term) -> Term:
     equations = [each.parts for each in names if isinstance(each, Apply) and each.op == "=="]
     known = extended(Vocabulary(), [*names, *(left for left, _ in equations)])
     for _ in equations:
-        known = _with_kinds_of(known, equations)
+        known = _with_types_of(known, equations)
     declared = {each.name: each for each in subterms(*names) if isinstance(each, Declared)}
     reader = Reader(declared, (), {}, known)
     term = reader.term(formula)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
+from ..core.linear import constant
 from ..core.points import Drawn, Function, Point, Table, Value
 from ..core.statement import Statement
-from ..core.traverse import constant
 from ..errors import BadInput
 from .formula import Parser
 

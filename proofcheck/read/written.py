@@ -7,12 +7,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
+from ..claims.builders import declared
 from ..claims.chains import chain_of
 from ..claims.claim import Claim, cite, folded
 from ..claims.hints import Hint
-from ..core.signatures import Kind
-from ..core.terms import RANDOM, Apply, Declared, Name, Term
-from ..core.traverse import substitute
+from ..core.terms import Declared, Name, Term
+from ..core.traverse import substitute, untyped
+from ..core.types import Type
 from ..errors import BadInput, Place, nearest
 from .formula import Parser
 from .latex.vocabulary import Vocabulary
@@ -20,7 +21,8 @@ from .reader import Reader
 
 Formulas = str | Iterable[str]
 
-_KINDS = (*(prefix + kind for prefix in ("", RANDOM) for kind in (Kind.REAL, Kind.INT, Kind.VECTOR)), "function")
+_TYPES = {str(each): each for each in (Type.REAL, Type.INT, Type.VECTOR, Type.FUNCTION)}
+_DECLARATIONS = (*_TYPES, "random real", "random int", "random vector")
 _DECLARATION = re.compile(r"\s*(?P<kind>[^\[]*?)\s*(?:\[(?P<length>.*)\]\s*)?", re.DOTALL)
 
 
@@ -77,7 +79,7 @@ def written_claim(
     except BadInput as error:
         error.claim = id
         if error.place is None and isinstance(error.term, Term):
-            error.place = places.get(_untyped(error.term))
+            error.place = places.get(untyped(error.term))
         raise
     claim._origin = replace(claim._origin, read_as=tuple(reader.read_as.items()))
     return claim
@@ -88,10 +90,10 @@ def _hint(reader: Reader, hint: object) -> Hint:
         case str():
             return reader.term(hint)
         case {"folded": names, **rest} if not rest and are_texts(names):
-            return folded(*(_untyped(reader.term(each)) for each in _listed(names)))
+            return folded(*(untyped(reader.term(each)) for each in _listed(names)))
         case {"cite": str(id), **rest} if rest.keys() <= {"where", "over"}:
             if are_texts(where := rest.get("where", [])) and are_texts(over := rest.get("over", [])):
-                values = (Apply("==", *reader.equation(each)) for each in _listed(where))
+                values = map(reader.equation, _listed(where))
                 return cite(id, *values, over=list(map(reader.term, _listed(over))) if "over" in rest else None)
     raise BadInput(
         "a hint is a formula or a citation",
@@ -107,10 +109,6 @@ def _listed(formulas: Formulas) -> Iterable[str]:
     return [formulas] if isinstance(formulas, str) else formulas
 
 
-def _untyped(term: Term) -> Term:
-    return Name(term.name) if isinstance(term, Name) else term.with_parts(*map(_untyped, term.parts))
-
-
 def _declared(declare: Mapping[str, str], places: dict[Term, Place]) -> dict[str, Declared]:
     kinds: dict[str, tuple[str, Term | None]] = {}
     for spelling, declaration in declare.items():
@@ -118,8 +116,8 @@ def _declared(declare: Mapping[str, str], places: dict[Term, Place]) -> dict[str
         if not isinstance(name, Name):
             raise BadInput(f"{spelling!r} cannot be declared", 'declare a plain name, as in g = "vector[T]"')
         match = _DECLARATION.fullmatch(" ".join(declaration.split()))
-        if match is None or match["kind"] not in _KINDS:
-            guess = nearest(declaration.partition("[")[0], _KINDS)
+        if match is None or match["kind"] not in _DECLARATIONS:
+            guess = nearest(declaration.partition("[")[0], _DECLARATIONS)
             hint = f'the nearest is "{guess}"; write real, int, vector or function, or the like of random real[T]'
             raise BadInput(f"unknown type {declaration!r} for {name}", hint)
         length = None if match["length"] is None else Parser(match["length"], places).term()
@@ -127,11 +125,12 @@ def _declared(declare: Mapping[str, str], places: dict[Term, Place]) -> dict[str
 
     def typed(name: str, within: frozenset[str]) -> Declared:
         kind, length = kinds[name]
+        type, is_random = _TYPES[kind.split()[-1]], kind.startswith("random")
         if length is None:
-            return Declared(name, kind)
+            return declared(name, type, random=is_random)
         if name in within:
             raise BadInput(f"the length of {name} depends on {name}", "give it a name of its own", term=length)
         inner = {each: typed(each, within | {name}) for each in length.free & kinds.keys()}
-        return Declared(name, kind, substitute(length, inner))
+        return declared(name, type, substitute(length, inner), is_random)
 
     return {name: typed(name, frozenset()) for name in kinds}

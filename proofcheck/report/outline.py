@@ -91,9 +91,9 @@ class Outline:
 
 def declarations(result: Result) -> list[str]:
     return [
-        f"{each.name}: {each.type}{'' if each.length is None else f'[{each.length}]'}"
+        f"{each.name}: {each.declaration}{'' if each.length is None else f'[{each.length}]'}"
         for each in result._part.step.statement.variables.values()
-        if each.type != "real" or each.length is not None
+        if each.declaration != "real" or each.length is not None
     ]
 
 

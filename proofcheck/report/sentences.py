@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ..audit.results import Result
+from ..core.linear import constant
 from ..core.points import Point
 from ..core.terms import ONE, Apply, Name, Number, Term
-from ..core.traverse import constant
 from ..diagnose.explanation import Constant, Growth, Hypothesis, Need, Repair, Threshold
 from ..syntax.witnesses import described
 from ..verdicts import Verdict

@@ -6,10 +6,13 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+from ..core.linear import constant, folded
+from ..core.operations import binder_of
+from ..core.ops.internal import vector_of
 from ..core.points import Point
 from ..core.statement import Statement
-from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ..core.traverse import constant, folded, substitute, subterms
+from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
+from ..core.traverse import substitute, subterms, untyped
 from ..search.values import as_quotient
 
 _MOST_ADDENDS = 4
@@ -25,7 +28,7 @@ def substituted(statement: Statement, point: Point) -> Term | None:
     if not statement.is_plain:
         return None
     try:
-        term = _Writer(statement, point).written(statement.goal)
+        term = _Writer(statement, point).written(untyped(statement.goal))
     except _TooLong:
         return None
     return term if sum(1 for _ in subterms(term)) <= _MOST_PARTS else None
@@ -43,7 +46,7 @@ class _Writer:
             case Name(name) if name in self._point:
                 return _literal(self._point[name], term)
             case Name(name) if (rule := self._statement.definitions[name].rule) is not None:
-                return self.written(rule)
+                return self.written(untyped(rule))
             case Item(name, index):
                 at, terms = folded(self.written(index)), self._point.get(name)
                 if isinstance(at, Number) and isinstance(terms, tuple) and at.value in range(1, len(terms) + 1):
@@ -63,17 +66,19 @@ class _Writer:
             raise _TooLong
         indices = range(int(low), int(high) + 1)
         parts = [self.written(substitute(term.body, {term.index: Number(k)})) for k in indices]
-        if len(parts) == 1 or (not parts and term.op in ("Sum", "Product")):
-            return parts[0] if parts else ZERO if term.op == "Sum" else ONE
-        if not parts:
+        binder = binder_of(term)
+        if parts:
+            return (
+                reduce(Term.__mul__, parts) if binder.joins == "*" or len(parts) == 1 else Apply(binder.joins, *parts)
+            )
+        if not isinstance(binder.empty, Number):
             raise _TooLong
-        op = {"Sum": "+", "MaxOver": "Max", "MinOver": "Min", "ForAll": "and", "Exists": "or"}.get(term.op)
-        return reduce(Term.__mul__, parts) if op is None else Apply(op, *parts)
+        return binder.empty
 
 
 def _literal(value: Any, name: Term) -> Term:
     if isinstance(value, tuple):
-        return _literal(value[0], name) if len(value) == 1 else name
+        return vector_of(_literal(value[0], name)) if len(value) == 1 else name
     if isinstance(value, Term):
         return value
     return (

@@ -22,9 +22,7 @@ class Tally:
         self._dimensions: set[int] = set()
         self._closest: tuple[float, dict[str, float]] | None = None
         relation = prepared.statement.relation
-        self._has_gap = (
-            relation is not None and relation.op != "==" and not prepared.inlined.is_vector(prepared.goal.parts[0])
-        )
+        self._has_gap = relation is not None and relation.op != "==" and not relation.parts[0].type.is_array
 
     @property
     def points(self) -> int:

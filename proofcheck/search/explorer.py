@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from ..certify.judge import Outcome
-from ..core.signatures import RELATIONS
+from ..core.ops.logic import RELATIONS
 from ..kernels.backends.base import Backend
 from ..kernels.layout import INADMISSIBLE_SCORE
 from ..kernels.prepare.prepared import Prepared

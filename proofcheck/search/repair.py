@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ..core.points import Point
 from ..core.statement import Statement
-from ..core.terms import Name, Term
+from ..core.terms import Term
 from ..core.traverse import substitute
 from ..kernels.prepare.bounds import solve
 from ..meter import Meter
@@ -114,7 +114,7 @@ def _solved_symbolically(equation: Equation, point: Point, free: list[Path]) -> 
         if not isinstance(value, tuple)
     }
     for name in (path[0] for path in free if path[0] in known):
-        for bound in solve(equation.relation, Name(name), is_vector=False):
+        for bound in solve(equation.relation, equation.statement.variables[name].term):
             with suppress(*UNSOLVABLE):
                 if not (form := substitute(bound.value, known)).free:
                     yield {**point, name: middle(value) if isinstance(value := closed_value(form), fmpq) else form}

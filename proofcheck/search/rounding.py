@@ -51,7 +51,7 @@ def exact_point(candidate: Candidate, numbers: Sequence[Scalar]) -> Point:
         terms: Sequence[Any] = numbers[first : first + count]
         if prepared.is_integer(name):
             terms = [round(each) for each in terms]
-        if name in prepared.inlined.vectors:
+        if prepared.inlined.is_vector(name):
             terms = [tuple(terms[k : k + layout.dimension]) for k in range(0, count, layout.dimension)]
         point[name] = tuple(terms) if name in prepared.sequences else terms[0]
     return {name: point[name] for name in prepared.statement.variables}

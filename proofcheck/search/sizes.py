@@ -11,8 +11,8 @@ from itertools import count, product
 from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
 from ..core.definitions import reachable
-from ..core.signatures import RELATIONS
-from ..core.terms import Apply, Name, Term
+from ..core.ops.logic import RELATIONS
+from ..core.terms import Apply, Term
 from ..core.traverse import conjuncts
 from ..kernels.prepare.bounds import BRANCH, solve
 from ..kernels.prepare.prepared import Prepared
@@ -40,7 +40,7 @@ class Sizes:
                 bound
                 for each in conditions
                 if isinstance(each, Apply) and each.op in RELATIONS
-                for bound in solve(each, Name(name), is_vector=False)
+                for bound in solve(each, self._statement.variables[name].term)
                 if all(self._is_known_before(term, name) for term in (bound.value, bound.side) if term is not None)
             ]
             for name, conditions in self._own.items()

@@ -15,11 +15,11 @@ from itertools import chain
 from ..certify.judge import Outcome
 from ..core.definitions import reachable
 from ..core.points import Drawn, Point, Table, Value
-from ..core.signatures import Kind
 from ..core.terms import Over
-from ..core.traverse import is_counted_by, subterms
+from ..core.traverse import subterms
+from ..core.types import Type
 from ..meter import MILLISECOND
-from ..syntax.conventions import COUNTERS, letter_of
+from ..syntax.conventions import COUNTERS, is_counted_by, letter_of
 from .candidate_checks import CandidateChecks
 from .repair import Repairer
 from .sizes import Chosen, Sizes
@@ -101,7 +101,7 @@ class Slivers:
         """
         point = self._widened(point)
         for name, variable in self._statement.variables.items():
-            if variable.kind == Kind.FUNCTION or name in self._sizes.names:
+            if variable.type == Type.FUNCTION or name in self._sizes.names:
                 continue
             for path in _some_paths((name,), point[name]):
                 loss: _Loss | bool = False
@@ -127,7 +127,7 @@ class Slivers:
             variable = self._statement.variables[name]
             if isinstance(value, Table) and len(value.values) == 1:
                 wider[name] = Table((Fraction(1, 2),) * 2, value.values * 2)
-            elif is_plain and variable.kind == Kind.VECTOR and isinstance(value, tuple):
+            elif is_plain and variable.type == Type.VECTOR and isinstance(value, tuple):
                 rows = [
                     (*each, Fraction(0))
                     for each in ([value] if variable.length is None else value)

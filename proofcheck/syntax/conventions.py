@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..core.terms import Apply, Item, Name, Over, Term
 from .greek import SPELLINGS
 
 _GREEK_CONSTANTS = "alpha beta gamma delta epsilon varepsilon eta kappa lambda mu nu rho tau"
@@ -22,3 +23,23 @@ def letter_of(name: str) -> str:
 
 def is_latin(name: str) -> bool:
     return len(letter_of(name)) == 1
+
+
+def is_counted_by(term: Term, name: str) -> bool:
+    """Whether the name stands where only an integer can: in an index, a limit, a factorial or a binomial."""
+    if name not in term.free:
+        return False
+    counts: tuple[Term, ...] = ()
+    match term:
+        case Item(_, count) | Apply("factorial", (count,)) | Apply("binomial", (_, count)):
+            counts = (count,)
+        case Over(_, _, _, low, high):
+            counts = (low, high)
+    parts = counts if isinstance(term, Over) and term.index == name else term.parts
+    return any(_is_in_polynomial(name, each) for each in counts) or any(is_counted_by(each, name) for each in parts)
+
+
+def _is_in_polynomial(name: str, term: Term) -> bool:
+    if isinstance(term, Apply) and term.op in ("+", "neg", "*"):
+        return any(_is_in_polynomial(name, each) for each in term.parts)
+    return isinstance(term, Name) and term.name == name

@@ -6,25 +6,20 @@ import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from ..core.operations import OPERATIONS, Latex, binder_of
+from ..core.ops.logic import RELATIONS
 from ..core.points import Value, written
-from ..core.signatures import QUANTIFIERS, RELATIONS
 from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ..core.traverse import is_counted_by, subterms
+from ..core.traverse import subterms
+from ..core.types import Type
+from .conventions import is_counted_by
 from .greek import ACCENTS, LETTERS, SPELLINGS
 from .text import decimal_text
 
 # A sum over an index reaches to the next + or -, so it can only be the last of a product's factors.
 _QUANTIFIED, _OR, _AND, _RELATION, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
 SIGNS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
-_FENCES = {
-    "Abs": ("|", "|"), "norm": (r"\|", r"\|"), "size": (r"\|", r"\|"), "inner": (r"\langle", r"\rangle"),
-    "floor": (r"\lfloor", r"\rfloor"), "ceiling": (r"\lceil", r"\rceil"),
-}  # fmt: skip
-_COMMANDS = {
-    **{name: "\\" + name for name in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh")},
-    "atan": r"\arctan", "Min": r"\min", "Max": r"\max", "P": r"\mathbb{P}",
-}  # fmt: skip
-_BIG = {"Sum": r"\sum", "Product": r"\prod"}
+_STRENGTHS = {"atom": _ATOM, "power": _POWER, "open": _OPEN, "relation": _RELATION}
 _TALL = re.compile(r"\\(frac|sum|prod|binom|begin|sqrt|left|max_|min_)")
 _LONGEST_ROW = 12
 
@@ -74,27 +69,32 @@ def _write(term: Term) -> tuple[str, int]:
 
 def _over(term: Over) -> tuple[str, int]:
     index, low, high = symbol(term.index), latex(term.low), latex(term.high)
-    is_unclear = term.op in ("Product", "MaxOver", "MinOver") and _ends_without(term.body, {term.index})
-    body = "" if term.op in QUANTIFIERS else latex(term.body, _ATOM if is_unclear else _OPEN)
-    if term.op in _BIG and isinstance(term.low, Name) and term.high in (ZERO, ONE):  # or it would seem to run downward
-        return rf"{_BIG[term.op]}_{{{index} \in [{low} : {high}]}} {body}", _OPEN
-    if term.op in _BIG:
-        return f"{_BIG[term.op]}_{{{index}={low}}}^{{{high}}} {body}", _OPEN
-    span = rf"{low} \le {index} \le {high}"
-    if not any(isinstance(each, Item) and is_counted_by(each, term.index) for each in subterms(term.body)):
-        # Nothing in the formula would tell that from an interval of reals.
-        is_downward = term.low.free and not term.high.free
-        span = rf"{index} \in [{low} : {high}]" if is_downward else rf"{index} \in \{{{low}, \dots, {high}\}}"
-    if term.op in ("MaxOver", "MinOver"):
-        return f"\\{term.op[:3].lower()}_{{{span}}} {body}", _OPEN
-    return rf"\{term.op.lower()}\, {span} : {latex(term.body)}", _QUANTIFIED
+    head, joins = _notation(term.op).head, binder_of(term).joins
+    if term.type is Type.BOOL:
+        return rf"{head}\, {_span(term)} : {latex(term.body)}", _QUANTIFIED
+    is_unclear = joins != "+" and _ends_without(term.body, {term.index})
+    body = latex(term.body, _ATOM if is_unclear else _OPEN)
+    if joins not in ("+", "*"):
+        return f"{head}_{{{_span(term)}}} {body}", _OPEN
+    if isinstance(term.low, Name) and term.high in (ZERO, ONE):  # or it would seem to run downward
+        return rf"{head}_{{{index} \in [{low} : {high}]}} {body}", _OPEN
+    return f"{head}_{{{index}={low}}}^{{{high}}} {body}", _OPEN
+
+
+def _span(term: Over) -> str:
+    index, low, high = symbol(term.index), latex(term.low), latex(term.high)
+    if any(isinstance(each, Item) and is_counted_by(each, term.index) for each in subterms(term.body)):
+        return rf"{low} \le {index} \le {high}"
+    # Nothing in the formula would tell that from an interval of reals.
+    is_downward = term.low.free and not term.high.free
+    return rf"{index} \in [{low} : {high}]" if is_downward else rf"{index} \in \{{{low}, \dots, {high}\}}"
 
 
 def _ends_without(term: Term, indices: set[str]) -> bool:
     """Whether its last factor lacks these indices, so that it would seem to stand outside their reach."""
     if isinstance(term, Over):
         return _ends_without(term.body, {*indices, term.index})
-    return _is(term, "*") and (term.parts[1].free.isdisjoint(indices) or _ends_without(term.parts[1], indices))
+    return term.op == "*" and (term.parts[1].free.isdisjoint(indices) or _ends_without(term.parts[1], indices))
 
 
 def _operator(term: Apply) -> tuple[str, int] | None:
@@ -104,7 +104,7 @@ def _operator(term: Apply) -> tuple[str, int] | None:
         case "neg", (operand,):
             return "-" + _grouped(operand, "*", _OPEN), _SUM
         case "*", (left, right):
-            before = "-" + _grouped(left.parts[0], "*", _PRODUCT) if _is(left, "neg") else latex(left, _PRODUCT)
+            before = "-" + _grouped(left.parts[0], "*", _PRODUCT) if left.op == "neg" else latex(left, _PRODUCT)
             after, is_open = _grouped(right, "*", _OPEN), _write(right)[1] == _OPEN
             start = after.lstrip("{")
             is_unclear = start[0].isdigit() or (before[-1].isdigit() and start.startswith(r"\frac"))
@@ -129,43 +129,29 @@ def _operator(term: Apply) -> tuple[str, int] | None:
 
 def _function(op: str, parts: tuple[Term, ...]) -> tuple[str, int]:
     match op, parts:
-        case "pi", _:
-            return r"\pi", _ATOM
-        case "sqrt", (operand,):
-            return rf"\sqrt{{{latex(operand)}}}", _POWER
-        case "factorial", (operand,):
-            return latex(operand, _ATOM) + "!", _POWER
-        case "binomial", (top, bottom):
-            return rf"\binom{{{latex(top)}}}{{{latex(bottom)}}}", _ATOM
-        case "E", _:
-            return r"\mathbb{E}" + _listed("[", parts, "]"), _POWER
-        case "grad", (function, point):
-            return rf"\nabla {latex(function)}" + _listed("(", [point], ")"), _POWER
-        case "infimum", (function,):
-            return rf"\inf {latex(function)}", _OPEN
         case "Abs", (Apply("Abs") as inner,):
             return _fenced("|", _fenced("(", latex(inner), ")"), "|"), _ATOM  # two bars are a norm
         case "Normal", (mean, deviation):
             return r"\mathcal{N}" + _listed("(", [mean, deviation if deviation == ONE else deviation**2], ")"), _POWER
-        case "drawn", (name, law):
-            return rf"{latex(name)} \sim {latex(law)}", _RELATION
-    if op in _FENCES:
-        return _listed(_FENCES[op][0], parts, _FENCES[op][1]), _ATOM
-    head = _COMMANDS.get(op) or (rf"\text{{{op.replace('_', ' ')}}}" if "_" in op else rf"\operatorname{{{op}}}")
-    return head + _listed("(", parts, ")") * bool(parts), _POWER
+    head, (opening, closing), binds = _notation(op)
+    listed = parts[head.count("#") :]
+    head = re.sub(r"#(\(?)(\d)\)?", lambda at: latex(parts[int(at[2]) - 1], _ATOM if at[1] else _QUANTIFIED), head)
+    return head + (_listed(opening, listed, closing) if listed else ""), _STRENGTHS[binds]
 
 
-def _is(term: Term, op: str) -> bool:
-    return isinstance(term, Apply) and term.op == op
+def _notation(op: str) -> Latex:
+    return OPERATIONS[op].latex or Latex(
+        rf"\text{{{op.replace('_', ' ')}}}" if "_" in op else rf"\operatorname{{{op}}}"
+    )
 
 
 def _grouped(term: Term, op: str, binding: int) -> str:
     text, strength = _write(term)
-    return _fenced("(", text, ")") if strength < binding else f"{{{text}}}" if _is(term, op) else text
+    return _fenced("(", text, ")") if strength < binding else f"{{{text}}}" if term.op == op else text
 
 
 def _first_addend(term: Term) -> str:
-    return latex(term, _OPEN if _is(term, "+") else _SUM)
+    return latex(term, _OPEN if term.op == "+" else _SUM)
 
 
 def _addend(term: Term) -> str:
@@ -215,7 +201,7 @@ def number(value: Fraction, text: str | None = None) -> str:
     elif "e" in text:
         mantissa, _, exponent = text.partition("e")
         text = ("" if mantissa == "1" else rf"{mantissa} \cdot ") + f"10^{{{int(exponent)}}}"
-    return "-" * (value < 0) + text
+    return f"-{text}" if value < 0 else text
 
 
 def value_latex(value: Value) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 
-from ..core.signatures import RELATIONS
+from ..core.ops.logic import RELATIONS
 from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
 
 _IF, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from flint import arb, ctx
 
-from proofcheck.certify.interval_batch import BatchReals, LanePath, as_batch
+from proofcheck.certify.interval_batch import BatchReals, as_batch
 from proofcheck.certify.judge import Outcome
 from proofcheck.certify.numbers import Undecided, Undefined, enclose
 from proofcheck.certify.sampling import Sampled, error_shares
 from proofcheck.certify.space import OutcomeSpace
 from proofcheck.certify.tail_bounds import Bounding
 from proofcheck.core.points import Drawn, Table
+from proofcheck.core.types import Type
 from tests.formulas import Formulas, random_point
 from tests.helpers import statement
 
@@ -40,8 +41,10 @@ def test_lanes_enclose_the_exact_value():
                 claim, random_point(rng, claim, rng.randint(1, 4), 2), Bounding(512, ties=False), 10**5
             )
             (exact,), side = space.outcomes, claim.goal.parts[0]
-            varying = {name: lanes(exact.given[name]) for name, each in claim.variables.items() if each.kind != "int"}
-            path = space.outcome_at(varying, iter(()), LanePath)
+            varying = {
+                name: lanes(exact.given[name]) for name, each in claim.variables.items() if each.type != Type.INT
+            }
+            path = space.outcome_at(varying, iter(()))
             path.reals = BatchReals(512, ties=False)
             try:
                 value, found = enclose(exact.value(side)), as_batch(path.value(side))

@@ -17,9 +17,9 @@ from proofcheck.certify.numbers import enclose
 from proofcheck.claims.hints import Citation
 from proofcheck.core.points import Drawn, Table
 from proofcheck.core.terms import ZERO, Apply, Name
+from proofcheck.errors import IllFormed
 from proofcheck.meter import SECOND
 from proofcheck.prove.logic import rules
-from proofcheck.prove.logic.theory import IllFormed
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request
 from proofcheck.prove.samples import samples_at
@@ -191,18 +191,21 @@ def test_a_random_index_in_a_definition_is_a_dependence(show, assume):
 def test_terms_of_one_law_share_only_the_moments_that_exist():
     def form(assume):
         session = session_for(statement("0 < 1 or E(a[2]**2) > 0", ["iid(a)", "T >= 2", *assume], NAMES))
-        return str(session.root.algebra.term(session.root.algebra.normal(Apply("E", Name("a")[2] ** 2))))
+        return str(
+            session.root.algebra.term(session.root.algebra.normal(session.theory(Apply("E", Name("a")[2] ** 2))))
+        )
 
     assert [form([each]) for each in ("E(a[T]) > 0", "Var(a[T]) > 0")] == ["E(a[2]**2)", "E(a[1]**2)"]
 
 
 def test_nothing_about_one_outcome_can_be_averaged():
     root = session_for(statement("X > 0", [], NAMES)).root
-    inner = root.assuming(Name("X") > 0).assuming(Name("X") > 1)
+    X = root.theory.names["X"]
+    inner = root.assuming(X > 0).assuming(X > 1)
     for misuse in (
         lambda: rules.averaged(inner.assumptions[0]),
-        lambda: rules.surely(inner.assumptions[0]),
-        lambda: rules.from_law(root, "markov", {"X": Name("X"), "r": Name("X")}),
+        lambda: rules.surely_true(inner.assumptions[0]),
+        lambda: rules.from_law(root, "markov", {"X": X, "r": X}),
     ):
         with pytest.raises(IllFormed):
             misuse()

@@ -12,6 +12,7 @@ from proofcheck.engine import decide as engine
 from proofcheck.engine.job import Job
 from proofcheck.engine.worker import Worker
 from proofcheck.meter import SECOND
+from proofcheck.prove.logic.sealed import make
 from proofcheck.prove.logic.sequents import Proof
 from proofcheck.prove.logic.solver import _cell_tactic
 from proofcheck.prove.prover import prove
@@ -240,7 +241,13 @@ def test_bad_citations(hints, message):
 def test_a_proof_of_something_false_is_an_error(monkeypatch):
     claim = statement("x < y", "x > 0")
     monkeypatch.setattr(engine, "_OPENING_WORK", 0)
-    monkeypatch.setattr(engine, "_asked", lambda request: Answer(None if request.vacuity else Proof(claim)))
+    monkeypatch.setattr(
+        engine,
+        "_asked",
+        lambda request: Answer(
+            None if request.vacuity else make(Proof, statement=claim, is_vacuous=False, sequent=None)
+        ),
+    )
     assert engine.decide(Job(claim)).verdict == "error"
 
 

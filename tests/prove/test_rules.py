@@ -1,55 +1,69 @@
 """The rule core, held against the certifier."""
 
-import ast
 import random
 from collections import Counter
-from dataclasses import replace
+from dataclasses import FrozenInstanceError, replace
 from fractions import Fraction
 
 import pytest
 
 from proofcheck.certify.judge import Outcome, judge
-from proofcheck.core.terms import ONE, ZERO, Apply, Name, Number, Over
-from proofcheck.core.traverse import substitute
+from proofcheck.core.derivatives import derivative
+from proofcheck.core.laws import LAWS
+from proofcheck.core.ops.logic import ALWAYS, Eq, If
+from proofcheck.core.terms import ONE, ZERO, Item, Name, Number, Over
+from proofcheck.core.traverse import rewrite, substitute
+from proofcheck.core.types import Type
 from proofcheck.engine.decide import search_for
+from proofcheck.errors import IllFormed
 from proofcheck.meter import SECOND, Meter
-from proofcheck.prove.facts import atom_facts
 from proofcheck.prove.logic import analysis, rules
-from proofcheck.prove.logic.book import book
+from proofcheck.prove.logic.context import Theorem
 from proofcheck.prove.logic.proofs import cited
+from proofcheck.prove.logic.sequents import Proof
 from proofcheck.prove.logic.solver import Method
-from proofcheck.prove.logic.theory import IllFormed, Theory
-from proofcheck.prove.prover import prove
+from proofcheck.prove.logic.theory import Theory
+from proofcheck.prove.prover import SOURCES, prove
 from proofcheck.prove.request import Request
 from proofcheck.prove.session import Session
+from proofcheck.prove.triggers import slotted
 from proofcheck.read.formula import Parser
 from tests.formulas import Formulas, random_point
-from tests.helpers import ROOT, statement
+from tests.helpers import statement
 
 from .total import Total
 
 DECLARED = "n:int m:int lo:int hi:int u:vector v:vector w:vector a:real[hi+1] b:real[hi+1] c:real[hi+1] g:vector[hi+1]"
 DECLARED += " F:function X:random_real Y:random_real U:random_vector V:random_vector"
-K, X = Name("#k"), Name("$x")
+K, X = Name("#k", Type.INT), Name("$x", Type.REAL)
 
 
 def session_for(claim):
-    session = Session(claim, (), Meter(), atom_facts, vacuity=False)
+    session = Session(claim, (), Meter(), SOURCES, vacuity=False)
     session.facts(session.root)
     return session
 
 
-@pytest.mark.parametrize("name", book())
+@pytest.mark.parametrize("name", LAWS)
 @pytest.mark.slow
 def test_a_law_is_defined_and_unbroken(name):
-    law = book()[name]
+    law, a = LAWS[name], Name("a")
 
-    def written(formula):
-        return formula.replace("p[k]", "a[k] > 0").replace("p[k + 1]", "a[k + 1] > 0").replace("p[lo]", "a[lo] > 0")
+    def plain(term):
+        """The conditions p[k] become a[k] > 0, and what only the prover can say is left to the search."""
+        if isinstance(term, Item) and term.name == "p":
+            return a[term.index] > 0
+        if term.op == "ArgMax":
+            is_largest = Eq(a[Name("i")], Over("MaxOver", term.index, *term.parts))
+            return Over("MinOver", "i", If(is_largest, Name("i"), term.high), term.low, term.high)
+        return rewrite(term.parts[0], plain) if term.op == "surely" else ALWAYS if term.op == "bounded_below" else None
+
+    def written(term):
+        return str(rewrite(term, plain))
 
     span = ["lo >= 2", "hi >= 0", "lo <= hi + 2"] if "lo" in law.conclusion.free else []
-    show = book()["convex"].show if law.show == "convex(F)" else law.show
-    search = search_for(statement(written(show), [*span, *map(written, law.assume)], DECLARED), seed=0)
+    show = LAWS["convex"].conclusion if law.conclusion.op == "convex" else law.conclusion
+    search = search_for(statement(written(show), [*span, *map(written, law.premises)], DECLARED), seed=0)
     search.run(SECOND / 10)
     assert search.checks.example is not None
     assert (search.checks.witnesses, search.checks.undefined) == ([], None)
@@ -71,7 +85,7 @@ def test_a_normal_form_has_the_value_of_its_term(seed):
         )
         left = Theory(claim).goal.parts[0]
         session = session_for(replace(claim, goal=ZERO < ONE))
-        context = session.root.assuming(anchors={Name("T"): rng.randint(-1, 1)})
+        context = session.root.assuming(anchors={Name("T", Type.INT): rng.randint(-1, 1)})
         algebra, form = context.algebra, None
         with session.meter.allowing(SECOND):
             form = algebra.normal(left)
@@ -103,7 +117,8 @@ def test_the_domain_conditions_hold_wherever_a_statement_is_defined(seed):
 
 
 def test_derivatives_match_difference_quotients():
-    rng, theory, compared = random.Random(0), Theory(statement("x < y")), 0
+    claim = statement("x < y")
+    rng, theory, compared = random.Random(0), Theory(claim), 0
     forms = ["{}*{}", "{}/{}", "{} - {}", "({})**3", "({})**({})", "({})**-2", "sqrt({})", "log({})"]
     forms += [f"{each}({{}})" for each in ("exp", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")]
 
@@ -115,7 +130,7 @@ def test_derivatives_match_difference_quotients():
         )
 
     for term in (Parser(formula(2)).term() for _ in range(400)):
-        slope, smooth = analysis.derivative(term, Name("x"))
+        slope, smooth = derivative(claim.typed(term), Name("x", Type.REAL))
         x, step = Fraction(rng.randint(-9, 9), 7), Fraction(1, 10**25)
         here, there = (Total(theory, {"x": each, "y": Fraction(3, 5)}) for each in (x, x + step))
         if all(map(here.value, smooth)):
@@ -135,7 +150,8 @@ def test_ball_rules_hold_at_points_of_their_box():
             ).term()
             - level
         )
-        proved = analysis.positive_on(context, term, {Name("x"): (low, low + 1)}, 200)
+        term = theory(term)
+        proved = analysis.positive_on(context, term, {theory.names["x"]: (low, low + 1)}, 200)
         values = [Total(theory, {"x": low + Fraction(k, 20)}).value(term) for k in range(21)]
         assert not proved or min(values) > 0
         outcomes[bool(proved)] += 1
@@ -152,9 +168,10 @@ def test_unfolding_and_the_attained_maximum_hold_at_random_points():
         define=["r[0] = x", "r[2] = 1", "r[t] = r[t-1]*y + a[t]"],
     )
     session = session_for(claim)
+    item, maximum = session.theory.goal.parts
     theorems = (
-        rules.unfolded(session.root, session.theory.goal.parts[0]),
-        rules.attained(session.root, session.theory.goal.parts[1]),
+        rules.unfolded(session.root, item),
+        session.law(session.root, "attained-maximum", a=slotted(maximum), lo=maximum.low, hi=maximum.high),
     )
     for point in (random_point(rng, claim, rng.randint(-1, 5), 1) for _ in range(100)):
         assert all(Total(session.theory, point).value(each.statement) for each in theorems)
@@ -162,9 +179,10 @@ def test_unfolding_and_the_attained_maximum_hold_at_random_points():
 
 def test_rules_refuse_any_other_shape():
     session = session_for(statement("a[T] > 0", "ForAll(a[s] > x, (s, 1, T))", "T:int a:real[T]"))
-    root, x, a = session.root, Name("x"), Name("a")
+    root, (x, a, T) = session.root, map(session.theory.names.get, "xaT")
     universal = root.assumptions[0]
     inner = root.assuming(K > 0, x > 0)
+    root.assuming(X > 0)
     rises = analysis.rising_premises(X, X, ZERO, ONE, strict=False)
     for misuse in (
         lambda: rules.by_arithmetic(root, x > 0, [inner.assumptions[1]], session.solver, Method.LINEAR, 1000),
@@ -172,14 +190,19 @@ def test_rules_refuse_any_other_shape():
         lambda: rules.detached(root, rules.instance(universal, ZERO), []),
         lambda: rules.detached(inner, rules.instance(universal, ZERO), inner.assumptions),
         lambda: rules.generalised(inner, universal.statement, K, rules.instance(universal, K)),
-        lambda: rules.generalised(root, universal.statement, Name("T"), rules.instance(universal, Name("T"))),
+        lambda: rules.generalised(root, universal.statement, T, rules.instance(universal, T)),
         lambda: rules.generalised(root, Over("ForAll", "#j", a[K] > x, ONE, K), K, rules.instance(universal, K)),
         lambda: rules.discharged(inner.assumptions[0], root.assuming(x > 1)),
         lambda: rules.from_law(root, "integer-gap", {"n": x}),
         lambda: rules.from_law(root, "vector-square", {"u": x}),
         lambda: analysis.rising(root, X, X, (ZERO, ONE), False, [universal, universal]),
         lambda: analysis.rising(root.assuming(*rises), X, X, (ZERO, ONE), False, []),
-        lambda: analysis.derivative(Apply("Abs", X), X),
+        lambda: analysis.rising_premises(abs(X), X, ZERO, ONE, strict=False),
+        lambda: analysis.rising(root, K, K, (ZERO, ONE), False, [universal, universal]),
+        lambda: rules.from_law(root, "integer-gap", {"n": Name("x", Type.INT)}),
+        lambda: rules.from_law(root, "square", {"x": Name("y")}),
+        lambda: rules.instance(universal, Name("$x", Type.INT)),
+        lambda: root.assuming(x + 1),
         lambda: session.attempt.finished(universal),
         lambda: session.attempt.exhausted({}, [], 100),
         lambda: cited(root, prove(Request(statement("n*n >= n", declare="n:int"))).proof, "", {"n": x}),
@@ -188,11 +211,18 @@ def test_rules_refuse_any_other_shape():
             misuse()
 
 
-def test_only_the_core_makes_theorems_and_proofs():
-    makers = {
-        path.parent.name
-        for path in (ROOT / "proofcheck").rglob("*.py")
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("Theorem", "Proof", "Context")
-    }
-    assert makers == {"logic"}
+def test_a_theorem_or_proof_cannot_be_forged():
+    theorem, proof = (
+        session_for(statement("x > 0", "x > 1")).root.assumptions[0],
+        prove(Request(statement("x*x >= 0"))).proof,
+    )
+    for forge in (
+        lambda: replace(theorem, statement=ZERO > ONE),
+        lambda: replace(proof, statement=statement("x > 0")),
+        lambda: Theorem(theorem.context, ZERO > ONE, "", ()),
+        lambda: Proof(statement("x > 0"), False, None),
+    ):
+        with pytest.raises(TypeError, match="only a rule"):
+            forge()
+    with pytest.raises(FrozenInstanceError):
+        theorem.statement = ZERO > ONE

@@ -9,12 +9,13 @@ import sympy
 from benchmarks.hinting import written_requests
 from benchmarks.soundness import is_proved, trial
 from proofcheck import BadInput, Claim, Sum, check, reals
-from proofcheck.core.kinds import Variable
-from proofcheck.core.signatures import Kind
+from proofcheck.core.definitions import Variable
 from proofcheck.core.statement import Statement
 from proofcheck.core.terms import Name
+from proofcheck.core.types import Type
+from proofcheck.errors import IllFormed
 from proofcheck.meter import SECOND
-from proofcheck.prove.logic.theory import IllFormed, Theory
+from proofcheck.prove.logic.theory import Theory
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request
 from proofcheck.read.formula import Parser
@@ -108,7 +109,7 @@ def test_a_name_like_one_of_our_own_is_refused(name):
         with pytest.raises(BadInput, match="cannot be a name"):
             Claim("c", show=show)
     with pytest.raises(IllFormed):
-        Theory(Statement({name: Variable(name, Kind.REAL)}, {}, (), Name(name) > 0))
+        Theory(Statement({name: Variable(name, Type.REAL)}, {}, (), Name(name) > 0))
 
 
 @pytest.mark.parametrize("name", ["x'", r"\hat v", "x_{1}"])

@@ -7,7 +7,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from proofcheck.core.signatures import RELATIONS
+from proofcheck.core.ops.logic import RELATIONS
 from proofcheck.core.terms import Apply, Item, Name, Number, Over
 from proofcheck.core.traverse import subterms
 
@@ -98,7 +98,9 @@ class Total:
         if 1 <= index <= len(self.point[name]):
             return number(self.point[name][index - 1])
         arbitrary = mp.mpf(index - 2) / 3
-        return np.array([arbitrary, mp.one], dtype=object) if self.theory.kind(Name(name)) == "vector" else arbitrary
+        return (
+            np.array([arbitrary, mp.one], dtype=object) if self.theory.names[name].type.of_terms.is_array else arbitrary
+        )
 
     def _over(self, term, scope):
         low, high = floor(self.value(term.low, scope)), floor(self.value(term.high, scope))

@@ -87,7 +87,7 @@ def test_sympys_names_are_plain_variables():
         ("x <= (1", [], r"column 8: expected `\)`"),
         ("2x <= 1", [], r"a product needs a \*"),
         ("sqr(x) <= 1", [], "nearest known function is sqrt"),
-        ("u + x <= 1", [], "column 1: a vector is added to a number"),
+        ("norm(u + x) <= 1", [], "column 6: a vector is added to a number"),
         ("u*u <= 1", [], "inner"),
         ("x <= y >= 1", [], "mixes directions"),
         ("x = 1", [], "equality is =="),

@@ -16,8 +16,6 @@ _TYPES: dict[DType, Any] = {
 }  # fmt: skip
 _OPS: dict[str, Callable[..., Any]] = {
     **{name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs", "lt", "le", "eq", "xor")},
-    **{name: getattr(np, name) for name in ("sqrt", "floor", "exp", "log", "sin", "cos", "tan", "atan")},
-    **{name: getattr(np, name) for name in ("sinh", "cosh", "tanh")},
     "div": operator.truediv,
     "and": operator.and_,
     "or": operator.or_,
@@ -90,5 +88,5 @@ class _Machine:
                 assert step.result is not None
                 return (operands[0].astype if step.op == "convert" else operands[0].view)(_TYPES[step.result.type])
             case _:
-                return _OPS[step.op](*operands)
+                return (_OPS.get(step.op) or getattr(np, step.op))(*operands)  # NumPy has the names of the C library
         return None

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from ...core.linear import constant, folded
 from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
-from ...core.traverse import constant, folded, subterms
+from ...core.traverse import subterms
+from ...core.types import Type
+from ...errors import IllTyped
 
-BRANCH = Name("#branch")  # +1 or -1, drawn with the unknown, for when there are two ways to meet a relation
+BRANCH = Name("#branch", Type.REAL)  # +1 or -1, drawn with the unknown, for when there are two ways to meet a relation
 
 
 @dataclass(frozen=True)
@@ -21,19 +24,20 @@ class Bound:
     active: Term | None = None  # of a sequence: the condition on the position for the bound to apply
 
 
-def solve(relation: Apply, unknown: Term, is_vector: bool) -> list[Bound]:
+def solve(relation: Apply, unknown: Term) -> list[Bound]:
     """Bounds that amount to the relation, or none if it cannot be solved."""
     if relation.op == "!=":
         return []
     side = None if relation.op == "==" else Number(-1) if "<" in relation.op else ONE
-    solver = _Solver(unknown, is_vector, strict=relation.op in ("<", ">"))
-    return solver.solve(relation.parts[0] - relation.parts[1], ZERO, side)
+    try:
+        return _Solver(unknown, relation.op in ("<", ">")).solve(relation.parts[0] - relation.parts[1], ZERO, side)
+    except IllTyped:  # it would take a division by a vector
+        return []
 
 
 @dataclass(frozen=True)
 class _Solver:
     unknown: Term
-    is_vector: bool
     strict: bool
 
     def _has(self, term: Term) -> bool:
@@ -58,7 +62,7 @@ class _Solver:
                 return self.solve(last, first / value, _turned(side, -first))
             case "Abs":
                 return self._either_sign(first, value, side)
-            case "norm" if (split := self._affine(first)) and split[1] == self.unknown and self.is_vector:
+            case "norm" if (split := self._affine(first)) and split[1] == self.unknown and self.unknown.type.is_array:
                 slope, _, rest = split
                 radius = value if slope == ONE else value / abs(slope)
                 return [Bound(radius, side, self.strict, centre=_over(_minus(ZERO, rest), slope))]

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from ...core.signatures import MIRRORED, NEGATED, RELATIONS
+from ...core.linear import constant, folded, linear_form, offset
+from ...core.operations import binder_of
+from ...core.ops.logic import MIRRORED, NEGATED, RELATIONS, And
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
-from ...core.traverse import conjuncts, constant, folded, linear_form, offset, substitute, subterms
+from ...core.traverse import conjuncts, substitute, subterms
+from ...core.types import Type
 from .bounds import BRANCH, Bound, solve
 from .inline import Inlined
 
-POSITION = Name("#position")  # of the term of a sequence that is being placed
+POSITION = Name("#position", Type.INT)  # of the term of a sequence that is being placed
 _MOST_PAIRED = 4
 
 
@@ -104,24 +108,30 @@ def _relations(condition: Term, span: Over | None = None) -> Iterator[tuple[Appl
                 yield from _relations(Apply(NEGATED[op], *sides), span)
             case Apply(">" | ">=" as op, (left, right)):
                 yield from _relations(Apply(MIRRORED[op], right, left), span)
-            case Apply("<" | "<=" as op, (Apply("Max", members), right)):
-                yield from _relations(Apply("and", *(Apply(op, each, right) for each in members)), span)
-            case Apply("<" | "<=" as op, (left, Apply("Min", members))):
-                yield from _relations(Apply("and", *(Apply(op, left, each) for each in members)), span)
-            case Apply("<" | "<=" as op, (Over("MaxOver", body, index, low, high), right)) if span is None:
-                yield from _relations(Over("ForAll", index, Apply(op, body, right), low, high))
-            case Apply("<" | "<=" as op, (left, Over("MinOver", body, index, low, high))) if span is None:
-                yield from _relations(Over("ForAll", index, Apply(op, left, body), low, high))
+            case Apply("<" | "<=" as op, (left, right)) if _is_extreme(left, "Max", span):
+                yield from _relations(_of_each(left, partial(Apply, op), right), span)
+            case Apply("<" | "<=" as op, (left, right)) if _is_extreme(right, "Min", span):
+                yield from _relations(_of_each(right, partial(Apply, MIRRORED[op]), left), span)
             case Apply(op) if op in RELATIONS:
                 yield part, None if span is None else Over("ForAll", span.index, part, span.low, span.high)
 
 
+def _is_extreme(term: Term, op: str, span: Over | None) -> bool:
+    return binder_of(term).joins == op and span is None if isinstance(term, Over) else term.op == op
+
+
+def _of_each(extreme: Term, related: Callable[[Term, Term], Term], other: Term) -> Term:
+    if isinstance(extreme, Over):
+        return Over("ForAll", extreme.index, related(extreme.body, other), extreme.low, extreme.high)
+    return And(*(related(each, other) for each in extreme.parts))
+
+
 def _bounds(inlined: Inlined, name: str, constraint: _Constraint) -> list[Bound]:
     relation, span = constraint.relation, constraint.span
-    is_vector = name in inlined.vectors
+    unknown = inlined.names[name]
     if name not in inlined.lengths:
         hidden = any(name in inlined.inputs(Name(table)) for table in relation.free & inlined.tables.keys())
-        return [] if span is not None or hidden else solve(relation, Name(name), is_vector)
+        return [] if span is not None or hidden else solve(relation, unknown)
     indices = [term.index for term in subterms(relation) if isinstance(term, Item) and term.name == name]
     if span is None:
         fixed = [index for index in indices if index.free <= inlined.variables.keys() - {name}]
@@ -129,13 +139,18 @@ def _bounds(inlined: Inlined, name: str, constraint: _Constraint) -> list[Bound]
             return []
         last = max(fixed, key=lambda index: (bool(index.free), linear_form(index).get(ONE, 0)))
         active = Apply("==", POSITION, last)
-        return [replace(bound, active=active) for bound in solve(relation, Name(name)[last], is_vector)]
+        return [replace(bound, active=active) for bound in solve(relation, unknown[last])]
+    return _bounds_over(span, relation, unknown, indices, inlined.lengths[name])
+
+
+def _bounds_over(span: Over, relation: Apply, sequence: Name, indices: list[Term], length: Term) -> list[Bound]:
+    """On each term of the sequence, from a relation under a ForAll."""
     shifts = {shift: index for index in indices if (shift := offset(index, span.index)) is not None}
-    if not shifts or name in span.low.free | span.high.free:
+    if not shifts or sequence.name in span.low.free | span.high.free:
         return []
     shift = max(shifts)
     at = {span.index: POSITION - shift if shift else POSITION}
-    covers_all = constant(span.low + shift) == 1 and constant(span.high + shift - inlined.lengths[name]) == 0
+    covers_all = constant(span.low + shift) == 1 and constant(span.high + shift - length) == 0
     within = None if covers_all else (span.low <= at[span.index]) & (at[span.index] <= span.high)
     return [
         Bound(
@@ -145,12 +160,12 @@ def _bounds(inlined: Inlined, name: str, constraint: _Constraint) -> list[Bound]
             None if bound.centre is None else substitute(bound.centre, at),
             within,
         )
-        for bound in solve(relation, Name(name)[shifts[shift]], is_vector)
+        for bound in solve(relation, sequence[shifts[shift]])
     ]
 
 
 def _is_adjustable(inlined: Inlined, name: str, constraint: _Constraint) -> bool:
-    is_whole = name in inlined.lengths or name in inlined.vectors
+    is_whole = name in inlined.lengths or inlined.is_vector(name)
     if not is_whole or constraint.span is not None or constraint.relation.op == "!=":
         return False
     return bool(_adjustments(inlined, name, [constraint.relation], bounded=False))
@@ -165,9 +180,9 @@ def _adjustments(inlined: Inlined, name: str, relations: list[Apply], bounded: b
         if name in inlined.inputs(fixed) or degree is None or constant(degree) == 0:
             continue
         unless = None if relation.op == "==" else relation
-        if constant(fixed) != 0 and not inlined.is_vector(moving):
+        if constant(fixed) != 0 and not moving.type.is_array:
             scalings.append(Adjustment("*", (fixed / moving) ** (1 / degree), unless))
-        elif unless is None and not bounded and (slope := _slope(moving, name)) is not None:
+        elif unless is None and not bounded and (slope := _slope(moving, name)) is not None and slope.type.is_number:
             shifts.append(Adjustment("+", (fixed - moving) / slope, None))
     return [*shifts[:1], *scalings[:1]]
 

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from ...core.signatures import RELATIONS, Kind
+from ...core.linear import constant, linear_form
+from ...core.ops.internal import scaled
+from ...core.ops.logic import RELATIONS
+from ...core.ops.norms import size
 from ...core.statement import Statement
 from ...core.terms import Apply, Item, Name, Over, Term
-from ...core.traverse import conjuncts, constant, linear_form, subterms
+from ...core.traverse import conjuncts, subterms
+from ...core.types import Type
 from .bounds import Bound
 from .inline import Inlined
 from .placement import Adjustment, Placement, plan
@@ -17,10 +21,7 @@ from .schedule import schedule
 
 
 class Prepared:
-    """`sizes` are the names that shape loops and sequences. A batch shares them; the rest vary from point to point.
-
-    A relation may have a third part: the scale against which its gap is measured.
-    """
+    """`sizes` are the names that shape loops and sequences. A batch shares them; the rest vary from point to point."""
 
     def __init__(self, statement: Statement, held: Iterable[str] = ()) -> None:
         """The numbers that are `held` count as sizes too."""
@@ -31,7 +32,7 @@ class Prepared:
         varying = [name for name in statement.variables if name not in self.sizes]
         self.sequences = [name for name in varying if name in inlined.lengths]
         self.singles = [name for name in varying if name not in inlined.lengths]
-        self.scalars = [name for name in self.singles if name not in inlined.vectors]
+        self.scalars = [name for name in self.singles if not inlined.is_vector(name)]
 
         self._running = running = RunningSums(inlined)
         self.conditions: list[Term] = []
@@ -42,12 +43,13 @@ class Prepared:
             else:
                 self.conditions.append(running.rewrite(_with_scales(condition, only_signs=True)))
         self.goal = running.rewrite(_with_scales(inlined.goal))
+        self.sides = () if statement.relation is None else self.goal.parts[0].parts
         self.placements = [self._rewritten(each) for each in plan(inlined, frozenset(self.sizes))]
         self.tables = running.tables
         self.groups = schedule(self.tables)
 
     def is_integer(self, name: str) -> bool:
-        return self.statement.variables[name].kind == Kind.INT
+        return self.statement.variables[name].type == Type.INT
 
     def _rewritten(self, placement: Placement) -> Placement:
         def terms_of(item: Bound | Adjustment) -> dict[str, Term]:
@@ -66,8 +68,8 @@ def _sizes(inlined: Inlined) -> tuple[list[str], set[str]]:
     counts = list(inlined.lengths.values())
     for term in subterms(inlined.goal, *inlined.hypotheses, *bodies):
         counts += [term.index] if isinstance(term, Item) else [term.low, term.high] if isinstance(term, Over) else []
-    scalars = [name for name in inlined.variables if name not in inlined.lengths and name not in inlined.vectors]
-    whole = {name for count in counts for name in inlined.inputs(count) if inlined.is_integer(Name(name))}
+    scalars = [name for name in inlined.variables if name not in inlined.lengths and not inlined.is_vector(name)]
+    whole = {name for count in counts for name in inlined.inputs(count) if inlined.variables[name].type == Type.INT}
     whole |= {atom.name for count in counts for atom in linear_form(count) if isinstance(atom, Name)}
     in_lengths = {name for length in inlined.lengths.values() for name in inlined.inputs(length)}
     return [name for name in scalars if name in whole | in_lengths], whole.intersection(scalars)
@@ -84,19 +86,15 @@ def _with_scales(condition: Term, only_signs: bool = False) -> Term:
     match condition:
         case Apply(op, (left, right)) if op in RELATIONS:
             # Against zero, a side's own size would give the same relative gap everywhere.
-            measure = _magnitude if 0 in (constant(left), constant(right)) else _size
-            if only_signs and (measure is _size or all(measure(each) == _size(each) for each in (left, right))):
+            measure = _magnitude if 0 in (constant(left), constant(right)) else size
+            if only_signs and (measure is size or all(measure(each) == size(each) for each in (left, right))):
                 return condition
-            return Apply(op, left, right, measure(left) + measure(right))
+            return scaled(condition, measure(left) + measure(right))
         case Apply("and" | "or" | "not"):
             return condition.with_parts(*(_with_scales(part, only_signs) for part in condition.parts))
         case Over(_, body, _, low, high):
             return condition.with_parts(_with_scales(body, only_signs), low, high)
     return condition
-
-
-def _size(term: Term) -> Term:
-    return Apply("norm", term)
 
 
 def _magnitude(term: Term) -> Term:
@@ -107,9 +105,9 @@ def _magnitude(term: Term) -> Term:
         case Apply("neg", (operand,)):
             return _magnitude(operand)
         case Apply("/", (left, right)):
-            return _magnitude(left) / _size(right)
+            return _magnitude(left) / size(right)
         case Apply("inner", (left, right)):
             return _magnitude(left) * _magnitude(right)
         case Over("Sum", body, _, low, high):
             return term.with_parts(_magnitude(body), low, high)
-    return _size(term)
+    return size(term)

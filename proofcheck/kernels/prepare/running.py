@@ -1,18 +1,23 @@
-"""Prefix and discounted sums as recurrences, so that a horizon T costs O(T) and not O(T**2).
-
-Adds one operation: discounted(rate, Sum(x[s], (s, low, high))) is the sum of rate**(high - s)*x[s].
-"""
+"""Prefix and discounted sums as recurrences, so that a horizon T costs O(T) and not O(T**2)."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
 
 from ...core.definitions import Definition
-from ...core.signatures import QUANTIFIERS
+from ...core.inlining import STEP
+from ...core.linear import from_linear_form, linear_form
+from ...core.operations import binder_of, unfold
+from ...core.ops.binders import QUANTIFIERS
+from ...core.ops.internal import discounted, is_integer
+from ...core.ops.logic import If
+from ...core.ops.norms import inner, size
 from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
-from ...core.traverse import from_linear_form, linear_form, substitute
-from .inline import STEP, Inlined, is_bound
+from ...core.traverse import substitute
+from ...core.types import SequenceType
+from .inline import UNDEFINED, Inlined, is_bound
 
 _MOST_PIECES = 6
 
@@ -25,28 +30,25 @@ class _Piece:
     rate: Term = ONE
     inside: Term = ONE
 
-    def times(self, other: _Piece) -> _Piece:
-        return _Piece(*map(_times, self.factors, other.factors))
+    def times(self, other: _Piece, of_insides: Callable[[Term, Term], Term] | None = None) -> _Piece:
+        inside = (of_insides or _times)(self.inside, other.inside)
+        return _Piece(_times(self.outside, other.outside), _times(self.rate, other.rate), inside)
 
     def mapped(self, op: str, *more: Term) -> _Piece:
         """Under a function that is multiplicative."""
-        return _Piece(*(each if each == ONE else Apply(op, each, *more) for each in self.factors))
-
-    @property
-    def factors(self) -> tuple[Term, Term, Term]:
-        return self.outside, self.rate, self.inside
+        return _Piece(
+            *(each if each == ONE else Apply(op, each, *more) for each in (self.outside, self.rate, self.inside))
+        )
 
 
 class RunningSums:
     def __init__(self, inlined: Inlined) -> None:
         self._inlined = inlined
         self._done: dict[Term, Term] = {}
-        self._names: dict[tuple[Term, Term], str] = {}
+        self._names: dict[tuple[str, Term, Term], str] = {}
         self.tables: dict[str, Definition] = {}
         for name, table in inlined.tables.items():
-            assert table.rule is not None
-            bases = {index: self.rewrite(value) for index, value in table.bases.items()}
-            self.tables[name] = replace(table, rule=self.rewrite(table.rule), bases=bases)
+            self.tables[name] = table.rewritten(self.rewrite)
 
     def rewrite(self, term: Term) -> Term:
         if term not in self._done:
@@ -63,7 +65,7 @@ class RunningSums:
             if not is_running:
                 return over
             running = self._running(over, ONE, over.body)
-            return _unless_empty(over, ONE, running) if over.op == "Product" else running
+            return running if (empty := binder_of(over).empty) is None else _unless_empty(over, empty, running)
         pieces = self._separate(over.body, over)
         if pieces is None or (pieces == [_Piece(inside=over.body)] and not _nested(over)):
             return over
@@ -76,29 +78,26 @@ class RunningSums:
         if is_prefix or is_suffix:
             return self._running(over, piece.rate, piece.inside)
         plain = over.with_parts(piece.inside, over.low, over.high)
-        return plain if piece.rate == ONE else Apply("discounted", piece.rate, plain)
+        return plain if piece.rate == ONE else discounted(piece.rate, plain)
 
     def _running(self, over: Over, rate: Term, body: Term) -> Term:
         """An entry of the table whose k-th entry folds the k terms nearest to the fixed limit."""
         position = over.high + 1 - STEP if _nested(over.low) else over.low - 1 + STEP
         latest = substitute(body, {over.index: _tidy(position)})
-        name = self._names.setdefault((Apply(over.op, rate), latest), f"running#{len(self._names)}")
-        previous = Name(name)[STEP - 1]
-        if over.op == "Sum":
-            base, rule = ZERO, _times(rate, previous) + latest
-        elif over.op == "Product":
-            base, rule = ONE, previous * latest
-        else:
-            base, rule = ZERO / 0, Apply("if", STEP <= 1, latest, Apply(over.op[:3], previous, latest))
-        self.tables[name] = Definition(name, (STEP.name,), rule, is_sequence=True, bases={0: base})
-        if self._inlined.is_vector(body):
-            self._inlined.vectors.add(name)
-        return Name(name)[_tidy(over.high + 1 - over.low)]
+        name = self._names.setdefault((over.op, rate, latest), f"running#{len(self._names)}")
+        table = self._inlined.names[name] = Name(name, SequenceType((rate * latest).type))
+        binder = binder_of(over)
+        rule = Apply(binder.joins, _times(rate, table[STEP - 1]), latest)
+        if binder.empty is None:
+            rule = If(STEP <= 1, latest, rule)
+        bases = {0: UNDEFINED if binder.empty is None else binder.empty}
+        self.tables[name] = Definition(name, (STEP.name,), rule, is_sequence=True, bases=bases)
+        return table[_tidy(over.high + 1 - over.low)]
 
     def _whole_limits(self, over: Over, value: Term) -> Term:
         for limit in (over.low, over.high):
-            if not self._inlined.is_integer(limit):
-                value = Apply("if", Apply("==", Apply("floor", limit), limit), value, ZERO / 0)
+            if not limit.type.is_whole:
+                value = If(unfold(is_integer(limit)), value, UNDEFINED)
         return value
 
     def _separate(self, term: Term, over: Over) -> list[_Piece] | None:
@@ -111,8 +110,6 @@ class RunningSums:
         return pieces if is_discounted or _nested(term, over.index) else [_Piece(inside=term)]
 
     def _taken_apart(self, term: Term, over: Over) -> list[_Piece] | None:
-        if not isinstance(term, Apply):
-            return None
         if term.op == "**" and over.index not in term.parts[0].free:
             return _discount(term, over)
         if term.op not in ("+", "neg", "*", "/", "**", "Abs", "norm", "inner"):
@@ -120,29 +117,33 @@ class RunningSums:
         parts = [pieces for part in term.parts if (pieces := self._separate(part, over))]
         if len(parts) < len(term.parts):
             return None
-        match term.op, parts, term.parts[-1]:
-            case "+", _, _:
-                return [piece for pieces in parts for piece in pieces]
-            case "neg", [pieces], _:
-                return [replace(piece, outside=-piece.outside) for piece in pieces]
-            case "*", [left, right], _:
-                return [one.times(other) for one, other in product(left, right)]
-            case "/", [left, [divisor]], _:
-                return [piece.times(divisor.mapped("**", Number(-1))) for piece in left]
-            case "**", [[base], _], Number(exponent) if exponent.denominator == 1:
-                return [base.mapped("**", Number(exponent))]
-            case "Abs" | "norm", [[piece]], _:
-                return [piece.mapped(term.op)]
-            case "inner", [left, right], _ if not any(self._inlined.is_vector(p.outside) for p in left + right):
-                pairs = product(left, right)
-                return [replace(u.times(v), inside=Apply("inner", u.inside, v.inside)) for u, v in pairs]
-        return None
+        return _combined(term, parts)
 
 
-def _discount(power: Apply, over: Over) -> list[_Piece] | None:
+def _combined(term: Term, parts: list[list[_Piece]]) -> list[_Piece] | None:
+    """The pieces of a term, from those of its operands."""
+    match term.op, parts, term.parts[-1]:
+        case "+", _, _:
+            return [piece for pieces in parts for piece in pieces]
+        case "neg", [pieces], _:
+            return [replace(piece, outside=-piece.outside) for piece in pieces]
+        case "*", [left, right], _:
+            return [one.times(other) for one, other in product(left, right)]
+        case "/", [left, [divisor]], _:
+            return [piece.times(divisor.mapped("**", Number(-1))) for piece in left]
+        case "**", [[base], _], Number(exponent) if exponent.denominator == 1:
+            return [base.mapped("**", Number(exponent))]
+        case "Abs" | "norm", [[piece]], _:
+            return [piece.mapped(size.name)]
+        case "inner", [left, right], _ if all(each.inside.type.is_array for each in left + right):
+            return [u.times(v, inner) for u, v in product(left, right)]
+    return None
+
+
+def _discount(power: Term, over: Over) -> list[_Piece] | None:
     base, exponent = power.parts
     form = linear_form(exponent)
-    slope = form.pop(Name(over.index), None)
+    slope = form.pop(over.variable, None)
     if slope is None or slope.denominator != 1 or any(over.index in atom.free for atom in form):
         return None
     if slope > 0 and not _nested(power, over.index):

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...core.definitions import Definition, reachable
+from ...core.inlining import STEP
+from ...core.linear import constant, offset
 from ...core.terms import Item, Over, Term
-from ...core.traverse import constant, offset
-from .inline import STEP
 
 
 @dataclass(frozen=True)

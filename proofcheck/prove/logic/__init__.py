@@ -1,4 +1,4 @@
-"""The rule core. Trusted: only this code can make a proof.
+"""The rules of inference. Trusted: only this code can make a proof.
 
 Here every term has a value everywhere. Where the language leaves it undefined, 1/0 is 0, as is a root, logarithm or
 power outside its domain; an index is rounded down; and a sequence has arbitrary terms outside its range, which are 0
@@ -8,14 +8,9 @@ middle term is undefined.
 
 In the same way every mean exists, because the law is taken to have finitely many outcomes. That loses nothing: by
 Richter's theorem some such law, inside any event of probability 1, agrees with the given one on finitely many
-integrable functions. `sources` keeps only the independence that this law can share, and `moments` asks it to agree
+integrable functions. `dependence` keeps only the independence that this law can share, and `moments` asks it to agree
 only on means that exist. A theorem holds at each outcome at which its context's assumptions do.
 
-These operations are added to the language:
-- Prefix(f, (k, 1, n)) is the P with P(0) = 0 and P(n) = P(n - 1) + f(n), for negative n too.
-- ArgMax(f, (k, low, high)) is the first index at which f is largest.
-- implies(p, ..., q) says that the others give the last.
-- surely(p) says that p holds at every outcome, and bounded_below(F) that F has an infimum.
-The core's own names are integers if they start with #, and reals if they start with $. None of them is random. A Theory
-refuses a statement that has such a name.
+`core.ops.internal` has the operations that are added to the language here. A name that the statement does not have is
+a variable of its own type, and is not random. A Theory refuses a statement whose names could clash with ours.
 """

@@ -1,25 +1,50 @@
-"""Terms as polynomials in atoms, equal to them wherever the context's assumptions hold.
+"""Arithmetic on polynomials in atoms, which is exact wherever the context's assumptions hold.
 
 An atom is a term that is not a sum or a product. A vector is a polynomial with one vector atom in each monomial.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from ...core.signatures import RELATIONS, Kind
-from ...core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
-from . import means, powers, sums
+from ...core.ops.logic import RELATIONS
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
+from ...core.types import Type
+from .dependence import Dependence
 from .polynomials import NIL, UNIT, Poly, Rational, factorised, total
-from .recursion import STEP
-from .theory import WHOLE
+from .theory import Theory
 
-if TYPE_CHECKING:
-    from .context import Context
+HIGHEST_ROOT = 6
 
-_MOST_UNFOLDED = 6
+
+class Assumptions(Protocol):
+    """What normal forms need of a context."""
+
+    theory: Theory
+    dependence: Dependence
+    algebra: Algebra
+    anchors: Mapping[Term, int]
+    rewrites: dict[Term, Term]
+    is_sure: bool
+    spend: Callable[[float], None]
+
+    @property
+    def sure(self) -> Assumptions: ...
+    def owner(self, term: Term) -> Assumptions: ...
+    def ranging(self, index: Name, low: Term, high: Term) -> Assumptions: ...
+    def holds(self, condition: Term) -> bool: ...
+    def unused(self, stem: str, *terms: Term, start: int = 0) -> Name: ...
+
+
+def as_root(term: Term) -> tuple[int, Term] | None:
+    match term:
+        case Apply("sqrt", (x,)):
+            return 2, x
+        case Apply("**", (x, Number(power))) if power.numerator == 1 and 1 < power.denominator <= HIGHEST_ROOT:
+            return power.denominator, x
+    return None
 
 
 class Atoms:
@@ -50,7 +75,8 @@ class Atoms:
 
 
 class Algebra:
-    def __init__(self, context: Context, atoms: Atoms) -> None:
+    def __init__(self, context: Assumptions, atoms: Atoms, normalise: Callable[[Algebra, Term], Poly]) -> None:
+        self._normalise = normalise
         self.context, self.theory, self.atoms = context, context.theory, atoms.terms
         self.atom, self.term = atoms.poly, atoms.term
         self._known: dict[Term, Poly] = {}
@@ -74,87 +100,24 @@ class Algebra:
         return bool(self.sign(poly, strict=True)) or self.is_so(poly, "!=")
 
     def is_integer(self, poly: Poly) -> bool:
-        has_whole_atoms = all(self.theory.kind(self.atoms[each]) in WHOLE for each in poly.degrees)
+        has_whole_atoms = all(self.atoms[each].type.is_whole for each in poly.degrees)
         return has_whole_atoms and all(weight.q == 1 for weight in poly.terms.values())
 
     def is_vector(self, atom: int) -> bool:
-        return self.theory.kind(self.atoms[atom]) == Kind.VECTOR
+        return self.atoms[atom].type.is_array
 
     def normal(self, term: Term) -> Poly:
         if (outer := self.context.owner(term)) is not self.context:
             return outer.algebra.normal(term)
         if term not in self._known:
             self.context.spend(1)
-            self._known[term] = NIL if self.theory.kind(term) == Kind.ZERO else self._normal(term)
+            self._known[term] = NIL if self.theory.admit(term).type is Type.ZERO else self._normalise(self, term)
         return self._known[term]
 
-    def _normal(self, term: Term) -> Poly:
-        match term:
-            case Number(value):
-                return Poly.number(value)
-            case Name():
-                return self._rewritten(term)
-            case Item(name, index):
-                return self._item(name, self.index(index))
-            case Over():
-                return sums.over(self, term)
-            case Call(name, (point,)):
-                return self.atom(Name(name)(self.term(self.normal(point))))
-            case Apply("grad", (function, point)):
-                return self._rewritten(term.with_parts(function, self.term(self.normal(point))))
-            case Apply("E", (random,)):
-                return means.mean(self, random)
-            case Apply("if", (test, yes, no)):
-                chosen = self.indicator(test)
-                branches = ((chosen, yes), (UNIT - chosen, no))
-                return total(self.product(weight, self.normal(part)) for weight, part in branches if weight)
-            case Apply("/", (left, right)):
-                return self.product(self.normal(left), self._reciprocal(right))
-        assert isinstance(term, Apply)
-        return self._applied(term.op, [self.normal(part) for part in term.parts])
-
-    def _reciprocal(self, term: Term) -> Poly:
-        """Factor by factor, since multiplying out could hide a factor behind the square of a root."""
-        match term:
-            case Apply("*", (left, right)):
-                return self.product(self._reciprocal(left), self._reciprocal(right))
-            case Apply("**", (base, Number(n))) if n.denominator == 1 and 0 < n <= 4:
-                return self.product(*[self._reciprocal(base)] * int(n))
-        return self.inverse(self.normal(term))
-
-    def _applied(self, op: str, values: list[Poly]) -> Poly:
-        match op, values:
-            case "+", _:
-                return total(values)
-            case "neg", [x]:
-                return -x
-            case "*", _:
-                return self.product(*values)
-            case "Max", _:
-                return reduce(self._maximum, values)
-            case "Min", _:
-                return reduce(lambda x, y: x + y - self._maximum(x, y), values)
-            case "floor", [x]:
-                return self._floor(x)
-            case "ceiling", [x]:
-                return -self._floor(-x)
-            case "inner", [u, v]:
-                return self.inner(u, v)
-            case "norm", [v]:
-                return self._norm(v)
-            case "clip", [v, radius]:
-                length, limit = self.term(self._norm(v)), self.term(radius)
-                return self.product(v, self.normal(Apply("if", length <= limit, ONE, limit / length)))
-        return powers.applied(self, op, values)
-
-    def _rewritten(self, atom: Term) -> Poly:
-        value = self.context.rewrites.get(atom)
-        return self.atom(atom) if value is None else self.normal(value)
-
     def index(self, term: Term) -> Poly:
-        return self._floor(self.normal(term))
+        return self.floor(self.normal(term))
 
-    def _floor(self, x: Poly) -> Poly:
+    def floor(self, x: Poly) -> Poly:
         whole = Poly.number(x.offset.floor())
         if self.is_integer(x - Poly.number(x.offset)):
             return x - Poly.number(x.offset) + whole
@@ -164,17 +127,6 @@ class Algebra:
         """How far the index is past the one in terms of which its neighbours are written, if there is one."""
         anchor = self.context.anchors.get(self.term(index - Poly.number(index.offset)))
         return None if anchor is None else int(index.offset) - anchor
-
-    def _item(self, name: str, index: Poly) -> Poly:
-        if name in self.theory.unfoldable:
-            sequence, at = self.theory.recurrences[name], index.constant
-            if at is not None and int(at) in sequence.bases:
-                return self.normal(sequence.bases[int(at)])
-            steps = (self.beyond_anchor(index) or 0) if at is None else int(at) - min(sequence.bases)
-            past_bases = at is not None or (steps > 0 and self.is_so(index - Poly.number(max(sequence.bases)), ">"))
-            if sequence.rule is not None and 0 < steps <= _MOST_UNFOLDED and past_bases:
-                return self.normal(self.theory.substitute(sequence.rule, {STEP.name: self.term(index)}))
-        return self._rewritten(Name(name)[self.term(index)])
 
     def indicator(self, condition: Term) -> Poly:
         if self.context.holds(condition):
@@ -191,11 +143,6 @@ class Algebra:
                 return condition.with_parts(*map(self._canonical, parts))
         return condition
 
-    def _maximum(self, x: Poly, y: Poly) -> Poly:
-        if sign := self.sign(x - y, strict=False):
-            return x if sign > 0 else y
-        return self.atom(Apply("Max", *map(self.term, sorted((x, y), key=lambda each: sorted(each.terms.items())))))
-
     def inner(self, u: Poly, v: Poly) -> Poly:
         left, right = u.grouped(self.is_vector), v.grouped(self.is_vector)
         return total(
@@ -203,12 +150,6 @@ class Algebra:
             for ((i, _),), x in left.items()
             for ((j, _),), y in right.items()
         )
-
-    def _norm(self, v: Poly) -> Poly:
-        content, factors = self.factors(v)
-        scalars = [(factor, n) for factor, n in factors if not any(map(self.is_vector, factor.degrees))]
-        lengths = (self.atom(Apply("norm", self.term(each))) for each, n in factors if (each, n) not in scalars)
-        return self.product(powers.absolute(self, content, scalars), *lengths)
 
     def product(self, *factors: Poly) -> Poly:
         return reduce(lambda x, y: self.tidy(x * y), factors, UNIT)
@@ -230,7 +171,7 @@ class Algebra:
                 return 2, self.inner(self.normal(v), self.normal(v))
             case Apply("if"):
                 return 2, Poly.atom(atom)
-        root = powers.as_root(self.atoms[atom])
+        root = as_root(self.atoms[atom])
         return (root[0], self.normal(root[1])) if root and self.is_so(self.normal(root[1]), ">=") else None
 
     def tidy(self, poly: Poly) -> Poly:

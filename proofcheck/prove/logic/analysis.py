@@ -4,36 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import reduce
 
 from flint import arb, ctx, fmpq
 
 from ...certify.evaluate import Evaluator, OutOfSteps
 from ...certify.numbers import Ball, Reals, Undecided, Undefined, enclose
-from ...core.signatures import FUNCTIONS
+from ...core.derivatives import derivative
+from ...core.operations import Form, form_of
+from ...core.ops.internal import implies
+from ...core.ops.logic import NEVER
 from ...core.statement import Statement
-from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
-from ...core.traverse import constant, subterms
-from .context import Context, Theorem
-from .rules import implies
-from .theory import IllFormed
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Term, expect, is_internal
+from ...core.traverse import subterms
+from ...core.types import Type
+from ...errors import IllFormed
+from .context import Context, Theorem, conclude
 
 Box = Mapping[Name, tuple[Fraction, Fraction]]
 
 _BITS = 128
-_SCALAR_OPS = {"+", "neg", "*", "/", "**", "pi", *FUNCTIONS} - {"norm", "inner", "clip"}
 
 
 def _ball(term: Term, box: Box) -> arb | None:
     """Holds every value that the term has in the box, where it is defined throughout."""
-    is_scalar = all(
-        each in box or isinstance(each, Number) or (isinstance(each, Apply) and each.op in _SCALAR_OPS)
-        for each in subterms(term)
-    )
+    parts = (each for each in subterms(term) if each not in box and not isinstance(each, Number))
+    is_scalar = all(form_of(each) in (Form.PRIMITIVE, Form.DERIVED) and each.type.is_number for each in parts)
     with ctx.workprec(_BITS):
         balls = {name.name: [arb(fmpq(end.numerator, end.denominator)) for end in ends] for name, ends in box.items()}
         scope = {name: Ball(low.union(high)) for name, (low, high) in balls.items()}
-        evaluator = Evaluator(Statement({}, {}, (), term), {}, Reals(4096, ties=False), 100_000)
+        evaluator = Evaluator(Statement({}, {}, (), NEVER), {}, Reals(4096, ties=False), 100_000)
         try:
             return enclose(evaluator.value(term, scope)) if is_scalar else None
         except (Undefined, Undecided, OutOfSteps):
@@ -50,7 +49,7 @@ def enclosed(context: Context, term: Term, digits: int) -> Theorem | None:
         if not (ball * unit > nearest - 1 and ball * unit < nearest + 2):
             return None
     low, high = (Number(Fraction(nearest + each, unit)) for each in (-1, 2))
-    return Theorem(context, (low < term) & (term < high), "ball arithmetic")
+    return conclude(context, (low < term) & (term < high), "ball arithmetic")
 
 
 def positive_on(context: Context, term: Term, box: Box, most_boxes: int) -> Theorem | None:
@@ -66,46 +65,16 @@ def positive_on(context: Context, term: Term, box: Box, most_boxes: int) -> Theo
             pending += [{**part, widest: ends} for ends in ((low, (low + high) / 2), ((low + high) / 2, high))]
         if not pending:
             inside = [each for name, (low, high) in box.items() for each in (Number(low) <= name, name <= Number(high))]
-            return Theorem(context, implies(inside, term > ZERO), "branch and bound in ball arithmetic")
+            return conclude(context, implies(inside, term > ZERO), "branch and bound in ball arithmetic")
     return None
 
 
-def derivative(term: Term, x: Name) -> tuple[Term, list[Term]]:
-    """And conditions under which the term is differentiable."""
-    if x.name not in term.free or term == x:
-        return ONE if term == x else ZERO, []
-    if not isinstance(term, Apply):
-        raise IllFormed(term)
-    slopes, inner = zip(*(derivative(part, x) for part in term.parts), strict=True)
-    u, v, du, dv = term.parts[0], term.parts[-1], slopes[0], slopes[-1]
-    power, own = constant(v), []
-    match term.op:
-        case "+" | "neg":
-            slope = term.with_parts(*slopes)
-        case "*":
-            slope = du * v + u * dv
-        case "/":
-            slope, own = du / v - u * dv / v**2, [Apply("!=", v, ZERO)] if x.name in v.free else []
-        case "**" if isinstance(v, Number) and power is not None and power.denominator == 1 and power > 0:
-            slope = v * u ** Number(power - 1) * du
-        case "**":
-            slope, own = term * (dv * Apply("log", u) + v * du / u), [u > ZERO]
-        case "sqrt" | "log":
-            slope, own = du / (2 * term if term.op == "sqrt" else u), [u > ZERO]
-        case "tan":
-            slope, own = du * (1 + term**2), [Apply("!=", Apply("cos", u), ZERO)]
-        case "exp" | "sin" | "cos" | "sinh" | "cosh" | "tanh" | "atan" as op:
-            outer = {"exp": term, "cos": -Apply("sin", u), "tanh": 1 - term**2, "atan": 1 / (1 + u**2)}
-            slope = du * (outer[op] if op in outer else Apply({"sin": "cos", "sinh": "cosh", "cosh": "sinh"}[op], u))
-        case _:
-            raise IllFormed(term)
-    return slope, [*reduce(list.__add__, inner), *own]
-
-
 def rising_premises(term: Term, x: Name, low: Term, high: Term, strict: bool) -> tuple[Term, Term]:
-    slope, smooth = derivative(term, x)
+    slope, smooth = derivative(expect(term, Type.REAL), x)
+    if NEVER in smooth:
+        raise IllFormed(term)
     return (
-        implies([low <= x, x <= high], Apply("and", *dict.fromkeys([ZERO < ONE, *smooth]))),
+        implies([low <= x, x <= high], Apply("and", ZERO < ONE, *smooth)),
         implies([low < x, x < high], slope > ZERO if strict else slope >= ZERO),
     )
 
@@ -115,9 +84,10 @@ def rising(
 ) -> Theorem:
     """The term rises as x goes from one end to the other, given proofs of `rising_premises`."""
     low, high = ends
-    if not x.name.startswith("$") or x.name in context.names | low.free | high.free or len(proofs) != 2:
+    is_fresh = is_internal(x.name) and x.name not in context.names | low.free | high.free
+    if not is_fresh or x.type is not Type.REAL or len(proofs) != 2:
         raise IllFormed(x)
     checked = tuple(map(context.check, proofs, rising_premises(term, x, low, high, strict)))
     first, last = (context.theory.substitute(term, {x.name: end}) for end in ends)
     statement = implies([low < high], first < last) if strict else implies([low <= high], first <= last)
-    return Theorem(context, statement, "the sign of the derivative", checked)
+    return conclude(context, statement, "the sign of the derivative", checked)

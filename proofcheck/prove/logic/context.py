@@ -2,28 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
 
-from ...core.signatures import Kind
-from ...core.terms import Apply, Item, Name, Term
+from ...core.terms import Apply, Item, Name, Term, expect
 from ...core.traverse import conjuncts, subterms
+from ...core.types import Type
+from ...errors import IllFormed
 from .algebra import Algebra, Atoms
 from .dependence import Dependence
 from .formulas import Translator
-from .theory import IllFormed, Theory
+from .normal_forms import normalise
+from .sealed import Sealed, make
+from .theory import Theory
 
 
-@dataclass(frozen=True, eq=False)
-class Theorem:
-    """True wherever the context's assumptions are. Only the core makes one, and a test holds tactics to that."""
+@dataclass(frozen=True, eq=False, init=False)
+class Theorem(Sealed):
+    """True wherever the context's assumptions are."""
 
     context: Context
     statement: Term
     rule: str
-    premises: tuple[Theorem, ...] = ()
+    premises: tuple[Theorem, ...]
+
+
+def conclude(context: Context, statement: Term, rule: str = "", premises: Iterable[Theorem] = ()) -> Theorem:
+    """For the rules alone."""
+    statement = context.theory.admit(expect(statement, Type.BOOL))
+    return make(Theorem, context=context, statement=statement, rule=rule, premises=tuple(premises))
 
 
 class Helper(Protocol):
@@ -50,22 +59,20 @@ class Context:
         fresh: frozenset[str] = frozenset(),
     ) -> None:
         self.theory, self.parent, self.fresh, self._helper = theory, parent, fresh, helper
-        self.spend = helper.spend
-        if any(theory.kind(each) != Kind.TRUTH for each in conditions):
-            raise IllFormed(conditions)
+        self.spend: Callable[[float], None] = helper.spend
         self.conditions = conditions
         # Whether the assumptions hold at every outcome or at none. The statement's own are meant so.
         self.is_sure: bool = parent is None or (parent.is_sure and not any(map(theory.is_random, conditions)))
         self.dependence: Dependence = parent.dependence if parent else Dependence(theory)
-        self.assumptions = tuple(Theorem(self, part, "assumed") for each in conditions for part in conjuncts(each))
+        self.assumptions = tuple(conclude(self, part, "assumed") for each in conditions for part in conjuncts(each))
         self.names: frozenset[str] = (parent.names if parent else frozenset()).union(
             *(each.free for each in conditions)
         )
         self.anchors: Mapping[Term, int] = {**(parent.anchors if parent else {}), **anchors}
         self.rewrites: dict[Term, Term] = dict(parent.rewrites if parent else {})
         self.atoms: Atoms = parent.atoms if parent else Atoms()
-        self.algebra = Algebra(self, self.atoms)
-        self.translator = Translator(self.algebra)
+        self.algebra: Algebra = Algebra(self, self.atoms, normalise)
+        self.translator: Translator = Translator(self.algebra, lambda term: self.owner(term).translator)
         self._ranges: dict[tuple[Term, ...], Context] = {}
 
     def assuming(self, *conditions: Term, anchors: Mapping[Term, int] = {}, fresh: Name | None = None) -> Context:
@@ -89,10 +96,10 @@ class Context:
     def owner(self, term: Term) -> Context:
         return self.parent.owner(term) if self.parent and self.fresh and self.fresh.isdisjoint(term.free) else self
 
-    def unused(self, stem: str, *terms: Term, start: int = 0) -> Name:
+    def unused(self, stem: str, *terms: Term, start: int = 0, type: Type = Type.INT) -> Name:
         """A name about which nothing is assumed, and that the terms do not mention."""
         taken = self.names.union(*(term.free for term in terms))
-        return Name(next(name for number in count(start) if (name := f"{stem}{number}") not in taken))
+        return Name(next(name for number in count(start) if (name := f"{stem}{number}") not in taken), type)
 
     def check(self, theorem: Theorem, statement: Term | None = None) -> Theorem:
         if theorem.context not in self.lineage() or (statement is not None and theorem.statement != statement):
@@ -109,11 +116,11 @@ class Context:
         if isinstance(equation, Apply) and equation.op == "==":
             for one, other in (equation.parts, equation.parts[::-1]):
                 atom, value = (self.algebra.term(self.algebra.normal(side)) for side in (one, other))
-                keeps_kind = self.theory.kind(atom) != Kind.INT or self.algebra.is_integer(self.algebra.normal(other))
+                keeps_type = atom.type is not Type.INT or self.algebra.is_integer(self.algebra.normal(other))
                 # A name that is not random may stand under a mean, or in an index.
-                keeps_kind &= self.theory.is_random(atom) or self.theory.is_fixed(value)
-                is_simple = isinstance(atom, Name | Item) or getattr(atom, "op", "") == "grad"
-                if is_simple and keeps_kind and atom not in set(subterms(value)):
+                keeps_type &= self.theory.is_random(atom) or self.theory.is_fixed(value)
+                is_simple = isinstance(atom, Name | Item) or atom.op == "grad"
+                if is_simple and keeps_type and atom not in set(subterms(value)):
                     self.rewrites[atom] = value
                     self.forget()
                     return True

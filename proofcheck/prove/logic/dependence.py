@@ -8,10 +8,12 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from ...core.inlining import STEP
+from ...core.linear import from_linear_form, linear_form
 from ...core.terms import ONE, ZERO, Item, Name, Number, Over, Term
-from ...core.traverse import from_linear_form, linear_form
-from .recursion import STEP, lead, longest_paths
-from .theory import WHOLE, Theory
+from ...core.types import Type
+from .recursion import lead, longest_paths
+from .theory import Theory
 
 Holds = Callable[[Term], bool]
 
@@ -40,16 +42,15 @@ class Dependence:
             case Item(_, index) if not self._theory.is_fixed(index):
                 yield _ANYTHING
             case Item(name, index):
-                yield Read(name, index, index) if self._theory.kind(index) in WHOLE else Read(name)
+                yield Read(name, index, index) if index.type.is_whole else Read(name)
             case Over(op, body, index, low, high):
-                self._theory.kind(term)  # refuses random limits
+                self._theory.admit(term)  # refuses random limits
                 spans = [(low, high)]
                 if op == "Prefix" and not (bound.isdisjoint(high.free) and holds(high >= ZERO)):
                     spans.append((high + 1, ZERO))
-                is_whole = all(self._theory.kind(each) in WHOLE for each in (low, high))
                 for read, span in product(dict.fromkeys(self._direct(body, holds, bound | {index})), spans):
                     ends = _at_end(read.low, index, *span), _at_end(read.high, index, *span[::-1])
-                    yield Read(read.name, *ends) if is_whole else Read(read.name)
+                    yield Read(read.name, *ends) if term.has_whole_limits else Read(read.name)
             case _:
                 for part in term.parts:
                     yield from self._direct(part, holds, bound)
@@ -89,7 +90,8 @@ class Dependence:
                 found.append(
                     Read(name, None, None if read.high is None or ahead == math.inf else read.high + int(ahead))
                 )
-            found += [read] * (read.name not in self._leads)
+            if read.name not in self._leads:
+                found.append(read)
         # A recurrence that cannot be unfolded might be a function of anything.
         declared = {*self._theory.statement.variables, *self.structures.roots}
         return list(dict.fromkeys(each if each.name in declared else _ANYTHING for each in found))
@@ -126,7 +128,7 @@ def _at_end(term: Term | None, index: str, rising: Term, falling: Term) -> Term 
     if term is None or index not in term.free:
         return term
     form = linear_form(term)
-    slope = form.pop(Name(index), 0)
+    slope = form.pop(Name(index, Type.INT), 0)
     if any(index in each.free for each in form) or index in rising.free | falling.free:
         return None
     return from_linear_form(form) + Number(slope) * (rising if slope > 0 else falling)

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from functools import cache
 
+from ...core.inlining import STEP
 from ...core.terms import Item, Name, Over, Term
-from ...core.traverse import operands, unused_name
-from .recursion import STEP
-from .theory import WHOLE, Theory
+from ...core.traverse import operands, rewrite, unused_name
+from ...core.types import Type
+from .theory import Theory
 
 
 def unfold_all(theory: Theory, term: Term) -> Term:
     """With each term of a folded sequence written out."""
 
-    @cache
-    def unfold(part: Term) -> Term:
-        if isinstance(part, Item) and (value := theory.written_out(part)) is not None:
-            return unfold(value)
-        return part.with_parts(*map(unfold, part.parts))
+    def unfold(part: Term) -> Term | None:
+        value = theory.written_out(part) if isinstance(part, Item) else None
+        return None if value is None else rewrite(value, unfold)
 
-    return unfold(term) if theory.folded else term
+    return rewrite(term, unfold) if theory.folded else term
 
 
 def fold_all(theory: Theory, term: Term) -> Term:
@@ -31,8 +30,8 @@ def fold_all(theory: Theory, term: Term) -> Term:
         part = part.with_parts(*part.parts[: len(part.parts) - len(values)], *map(fold, values))
         for name in sorted(theory.folded) if values else ():
             index = _index_in(theory.recurrences[name].rule, part)
-            if index is not None and theory.kind(index) in WHOLE and theory.is_fixed(index):
-                value = theory.written_out(item := Item(Name(name), index))
+            if index is not None and index.type.is_whole and theory.is_fixed(index):
+                value = theory.written_out(item := Item(theory.names[name], index))
                 if value is not None and are_alike(theory, value, part):
                     return item
         return part
@@ -55,10 +54,10 @@ def are_alike(theory: Theory, one: Term, other: Term) -> bool:
     if one == other:
         return True
     if isinstance(one, Over) and isinstance(other, Over):
-        index = Name(unused_name("#same", one.body.free | other.body.free))
+        index = Name(unused_name("#same", one.body.free | other.body.free), Type.INT)
         ours, theirs = ((theory.substitute(e.body, {e.index: index}), e.low, e.high) for e in (one, other))
         return one.op == other.op and all(are_alike(theory, *pair) for pair in zip(ours, theirs, strict=True))
-    is_same_head = type(one) is type(other) and getattr(one, "op", "") == getattr(other, "op", "")
+    is_same_head = type(one) is type(other) and one.op == other.op
     if not is_same_head or not one.parts or len(one.parts) != len(other.parts):
         return False
     return all(are_alike(theory, *pair) for pair in zip(one.parts, other.parts, strict=True))

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from flint import fmpq
 
-from ...core.signatures import NEGATED, RELATIONS, Kind
-from ...core.terms import Apply, Over, Term
-from .algebra import Algebra
+from ...core.operations import Form, form_of
+from ...core.ops.logic import NEGATED, RELATIONS
+from ...core.terms import Apply, Call, Over, Term
+from ...errors import IllFormed
+from .algebra import Algebra, as_root
 from .polynomials import UNIT, Poly
-from .powers import as_root
-from .theory import OPAQUE, WHOLE, IllFormed
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,9 +40,14 @@ def joined(op: str, *parts: Formula) -> Formula:
     return decisive if decisive in kept else neutral if not kept else kept[0] if len(kept) == 1 else Formula(op, kept)
 
 
+def is_opaque(condition: Term) -> bool:
+    """Whether the solver sees it as one unknown truth value."""
+    return isinstance(condition, Over | Call) or form_of(condition) in (Form.FUNCTIONAL, Form.OPAQUE)
+
+
 class Translator:
-    def __init__(self, algebra: Algebra) -> None:
-        self._algebra = algebra
+    def __init__(self, algebra: Algebra, owner: Callable[[Term], Translator]) -> None:
+        self._algebra, self._owner = algebra, owner
         self._formulas: dict[tuple[Term, bool], Formula] = {}
         self._meanings: dict[int, Formula] = {}
 
@@ -51,8 +57,8 @@ class Translator:
 
     def formula(self, condition: Term, truth: bool = True) -> Formula:
         """Holds just where the condition has this truth value."""
-        if (outer := self._algebra.context.owner(condition)) is not self._algebra.context:
-            return outer.translator.formula(condition, truth)
+        if (outer := self._owner(condition)) is not self:
+            return outer.formula(condition, truth)
         if (condition, truth) not in self._formulas:
             self._formulas[condition, truth] = self._formula(condition, truth)
         return self._formulas[condition, truth]
@@ -60,7 +66,7 @@ class Translator:
     def _formula(self, condition: Term, truth: bool) -> Formula:
         both, either = ("and", "or") if truth else ("or", "and")
         match condition:
-            case Over(op) | Apply(op) if op in OPAQUE:
+            case _ if is_opaque(condition):
                 return Formula("is" if truth else "is not", quantifier=condition)
             case Apply("not", (part,)):
                 return self.formula(part, not truth)
@@ -74,9 +80,7 @@ class Translator:
                 return self.formula((test & yes) | (~test & no), truth)
             case Apply(op, (left, right)) if op in RELATIONS:
                 gap = self._algebra.normal(left - right)
-                if self._algebra.theory.kind(left - right) == Kind.VECTOR:
-                    if op not in ("==", "!="):
-                        raise IllFormed(condition)
+                if (left - right).type.is_array:
                     gap = self._algebra.inner(gap, gap)
                 return self.compared(gap, op if truth else NEGATED[op])
         raise IllFormed(condition)
@@ -90,7 +94,7 @@ class Translator:
         if (value := numerator.constant) is not None:
             return TRUE if int(value > 0) - int(value < 0) in RELATIONS[op] else FALSE
         algebra = self._algebra
-        if op != "==" and all(algebra.theory.kind(algebra.atoms[atom]) in WHOLE for atom in poly.degrees):
+        if op != "==" and all(algebra.atoms[atom].type.is_whole for atom in poly.degrees):
             weights = [weight for monomial, weight in poly.terms.items() if monomial]
             poly = poly.scaled(fmpq(math.lcm(*(int(w.q) for w in weights)), math.gcd(*(int(w.p) for w in weights))))
             whole = poly.offset.floor() if op == ">=" else poly.offset.ceil() - 1
@@ -98,9 +102,8 @@ class Translator:
         return Formula(op, polys=tuple(dict.fromkeys((numerator, poly))))
 
     def meaning(self, atom: int) -> Formula:
-        algebra = self._algebra
-        if (outer := algebra.context.owner(algebra.atoms[atom])) is not algebra.context:
-            return outer.translator.meaning(atom)
+        if (outer := self._owner(self._algebra.atoms[atom])) is not self:
+            return outer.meaning(atom)
         if atom not in self._meanings:
             self._meanings[atom] = self._meaning(atom, Poly.atom(atom))
         return self._meanings[atom]

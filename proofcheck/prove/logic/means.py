@@ -8,16 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
-from typing import TYPE_CHECKING
 
-from ...core.signatures import Kind
 from ...core.terms import ONE, ZERO, Apply, Item, Over, Term
 from . import moments
+from .algebra import Algebra
 from .dependence import Read
 from .polynomials import NIL, Monomial, Poly, total
-
-if TYPE_CHECKING:
-    from .algebra import Algebra
 
 
 def mean(algebra: Algebra, term: Term) -> Poly:
@@ -64,7 +60,7 @@ class _Mean:
     def _is_fair(self) -> bool:
         for part, others, _ in self._slots():
             if isinstance(part, Item) and part.name in self._dependence.structures.fair:
-                is_whole = self._theory.kind(part.index) in (Kind.ZERO, Kind.INT)
+                is_whole = part.index.type.is_whole
                 if is_whole and all(
                     self._dependence.is_known_before(part, r, self._holds) for r in self._reads(*others)
                 ):
@@ -72,7 +68,7 @@ class _Mean:
         return False
 
     def _is_vector(self, term: Term) -> bool:
-        return self._theory.kind(term) == Kind.VECTOR
+        return term.type.is_array
 
     def _past_fixed_vector(self) -> Term | None:
         halves = [

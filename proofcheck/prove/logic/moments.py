@@ -3,55 +3,55 @@
 from __future__ import annotations
 
 import math
-from fractions import Fraction
-from typing import TYPE_CHECKING
 
-from ...core.randomness import is_expectation, law_mean
-from ...core.signatures import Kind
-from ...core.terms import ONE, PI, ZERO, Apply, Item, Name, Number, Over, Term
+from ...core.ops.algebra import pi
+from ...core.ops.distributions import DISTRIBUTIONS, TwoPoint, law_mean
+from ...core.randomness import is_expectation
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term, is_internal
 from ...core.traverse import conjuncts, replaced, subterms
+from ...core.types import SequenceType, Type
+from .algebra import Algebra
 from .integrable import growth, order
 from .polynomials import NIL
-
-if TYPE_CHECKING:
-    from .algebra import Algebra
-    from .theory import Theory
+from .theory import Theory
 
 
 def is_known_before_the_law(theory: Theory, term: Term) -> bool:
     """A finite law can agree with the given one on finitely many means, so none may vary with the law or a real."""
-    return theory.is_fixed(term) and not any(name[0] == "$" for name in term.free)
+    own = (each for each in subterms(term) if isinstance(each, Name) and is_internal(each.name))
+    return theory.is_fixed(term) and all(each.type is Type.INT for each in own)
 
 
 def known(algebra: Algebra, monomial: Term) -> Term | None:
     theory, structures = algebra.theory, algebra.theory.structures
     if (given := _assumed(algebra, monomial)) is not None:
         return given
-    parts = list(subterms(monomial))
-    sequences = {each.parts[0] for each in parts if isinstance(each, Item)}
-    random = [
-        each for each in parts if isinstance(each, Name | Item) and each not in sequences and theory.is_random(each)
-    ]
-    if len(random) != 1 or any(map(is_expectation, parts)):
-        return None
-    (x,) = random
-    assert isinstance(x, Name | Item)
-    if not is_known_before_the_law(theory, replaced(monomial, x, ZERO)):
-        return None
-    if isinstance(x, Item) and not _is_in_range(algebra, x):
+    if (x := _only_random_part(theory, monomial)) is None or (isinstance(x, Item) and not _is_in_range(algebra, x)):
         return None
     if x.name in structures.laws:
-        return _drawn(algebra, monomial, x, theory.inline(structures.laws[x.name]))
+        return _drawn(algebra, monomial, x, theory(structures.laws[x.name]))
     alike = [x.name] if x.name in structures.identical else structures.twins if isinstance(x, Name) else []
-    first = Name(x.name)[ONE] if isinstance(x, Item) else Name(min(alike, default=""))
-    if x.name in alike and x != first and growth(monomial, x) <= max(order(algebra.context, name) for name in alike):
+    if x.name not in alike:
+        return None
+    first = theory.names[x.name][ONE] if isinstance(x, Item) else theory.names[min(alike)]
+    if x != first and growth(monomial, x) <= max(order(theory.moments, name, algebra.context.holds) for name in alike):
         return Apply("E", replaced(monomial, x, first))
     return None
 
 
+def _only_random_part(theory: Theory, monomial: Term) -> Name | Item | None:
+    """The name or term of a sequence that it is a function of, where that function is known before the law."""
+    parts = list(subterms(monomial))
+    values = (each for each in parts if isinstance(each, Name | Item) and not isinstance(each.type, SequenceType))
+    random = list(filter(theory.is_random, values))
+    if len(random) != 1 or any(map(is_expectation, parts)):
+        return None
+    return random[0] if is_known_before_the_law(theory, replaced(monomial, random[0], ZERO)) else None
+
+
 def _is_in_range(algebra: Algebra, item: Item) -> bool:
     length, holds = algebra.theory.lengths.get(item.name), algebra.context.holds
-    is_whole = algebra.theory.kind(item.index) == Kind.INT
+    is_whole = item.index.type is Type.INT
     return length is not None and is_whole and holds(item.index >= ONE) and holds(item.index <= length)
 
 
@@ -61,59 +61,47 @@ def _assumed(algebra: Algebra, x: Term) -> Term | None:
     for hypothesis in theory.hypotheses if isinstance(x, Name | Item) else ():
         equations, span = [hypothesis], []
         is_universal = isinstance(hypothesis, Over) and hypothesis.op == "ForAll"
-        if is_universal and isinstance(x, Item) and theory.kind(x.index) == Kind.INT:
+        if is_universal and isinstance(x, Item) and x.index.type is Type.INT:
             assert isinstance(hypothesis, Over)
             equations = list(conjuncts(theory.substitute(hypothesis.body, {hypothesis.index: x.index})))
             span = [hypothesis.low <= x.index, x.index <= hypothesis.high]
         for equation in equations:
-            for one, other in (equation.parts, equation.parts[::-1]) if getattr(equation, "op", "") == "==" else ():
+            for one, other in (equation.parts, equation.parts[::-1]) if equation.op == "==" else ():
                 if one == Apply("E", x) and theory.is_fixed(other) and all(map(holds, span)):
                     return other
     return None
 
 
 def _drawn(algebra: Algebra, monomial: Term, x: Term, law: Term) -> Term | None:
-    assert isinstance(law, Apply)
-    if algebra.theory.kind(x) == Kind.VECTOR:
+    distribution = DISTRIBUTIONS[law.op]
+    if x.type.is_array:
         return ZERO if monomial == x and not algebra.normal(law_mean(law)) else None
-    if law.op in ("Bernoulli", "Rademacher"):
-        chance, other = (law.parts[0], ZERO) if law.parts else (ONE / 2, -ONE)
+    if isinstance(distribution, TwoPoint):
+        chance, other = distribution.chance(*law.parts), Number(distribution.other)
         return chance * replaced(monomial, x, ONE) + (ONE - chance) * replaced(monomial, x, other)
+    location, scale = distribution.location_and_scale(*law.parts)
     match monomial:
         case _ if monomial == x:
             return law_mean(law)
-        case Apply("**", (base, Number(n))) if base == x and n.denominator == 1 and 0 < n <= 64:
-            return _power(law, int(n))
-        case Apply("Abs", (base,)) if base == x and law.op == "Normal" and not algebra.normal(law.parts[0]):
-            return law.parts[1] * Apply("sqrt", Number(2) / PI)
-    return _exponential(algebra, monomial, x, law)
-
-
-def _power(law: Apply, n: int) -> Term:
-    if law.op == "Exponential":
-        return Number(math.factorial(n)) / law.parts[0] ** n
-    a, b = law.parts
-    if law.op == "Uniform":
-        return Apply("+", *(a**k * b ** (n - k) for k in range(n + 1))) / (n + 1)
-    weights = {k: Fraction(math.comb(n, k) * math.prod(range(1, k, 2))) for k in range(0, n + 1, 2)}
-    return Apply("+", ZERO, *(Number(weight) * a ** (n - k) * b**k for k, weight in weights.items()))
-
-
-def _exponential(algebra: Algebra, monomial: Term, x: Term, law: Apply) -> Term | None:
-    """Of a monomial that is exp(slope*x)."""
-    atom = algebra.normal(x).lone_atom
-    if atom is None or algebra.atoms[atom] != x or algebra.theory.kind(monomial) == Kind.VECTOR:
+        case Apply("**", (base, Number(power))) if base == x and power.denominator == 1 and 0 < power <= 64:
+            n = int(power)  # by the binomial theorem
+            weights = {k: math.comb(n, k) * distribution.standard.moment(k) for k in range(n + 1)}
+            return Apply("+", *(weight * location ** (n - k) * scale**k for k, weight in weights.items() if weight))
+        case Apply("Abs", (base,)) if base == x and law.op == "Normal" and not algebra.normal(location):
+            return scale * Apply("sqrt", Number(2) / pi)
+    if distribution.exponential_mean is None or (slope := _slope(algebra, monomial, x)) is None:
         return None
-    if not any(getattr(each, "op", "") == "exp" for each in subterms(monomial)) or not algebra.context.holds(
-        monomial > 0
-    ):
+    mean, condition = distribution.exponential_mean(slope, *law.parts)
+    return mean if algebra.context.holds(condition) else None
+
+
+def _slope(algebra: Algebra, monomial: Term, x: Term) -> Term | None:
+    """The s of a monomial that is exp(s*x)."""
+    atom = algebra.normal(x).lone_atom
+    if atom is None or algebra.atoms[atom] != x or monomial.type.is_array:
+        return None
+    if not any(each.op == "exp" for each in subterms(monomial)) or not algebra.context.holds(monomial > 0):
         return None
     by_power = algebra.normal(Apply("log", monomial)).coefficients(atom)
     slope = algebra.term(by_power.get(1, NIL))
-    if by_power.keys() != {1} or not algebra.theory.is_fixed(slope):
-        return None
-    if law.op == "Normal":
-        return Apply("exp", slope * law.parts[0] + (slope * law.parts[1]) ** 2 / 2)
-    if law.op == "Exponential" and algebra.context.holds(slope < law.parts[0]):
-        return law.parts[0] / (law.parts[0] - slope)
-    return None
+    return slope if by_power.keys() == {1} and algebra.theory.is_fixed(slope) else None

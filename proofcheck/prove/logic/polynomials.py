@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from .theory import IllFormed
+from ...errors import IllFormed
 
 Rational: TypeAlias = fmpq
 Monomial = tuple[tuple[int, int], ...]  # atoms, rising, with their powers

@@ -3,58 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from functools import partial
 
 from flint import fmpq
 
-from ...core.terms import Apply, Number, Term
+from ...core.terms import Apply
+from .algebra import HIGHEST_ROOT, Algebra
 from .polynomials import NIL, UNIT, Poly, Rational, total
-
-if TYPE_CHECKING:
-    from .algebra import Algebra
 
 Factors = Sequence[tuple[Poly, int]]
 
 _MOST_EXPANDED = 8
-_HIGHEST_ROOT = 6
 _MOST_PEELED = 6
 _FACTORED_BITS = 60
 _EXACT_BITS = 20_000
-_AT_ZERO = {"sin": NIL, "atan": NIL, "cos": UNIT, "factorial": UNIT}
 
 
-def applied(algebra: Algebra, op: str, values: list[Poly]) -> Poly:
-    match op, values:
-        case "**", [base, exponent]:
-            return _power(algebra, base, exponent)
-        case "sqrt", [x]:
-            return _root(algebra, x, 2)
-        case "Abs", [x]:
-            sign = algebra.sign(x, strict=False)
-            return x.scaled(sign) if sign else absolute(algebra, *algebra.factors(x))
-        case "exp", [x]:
-            return _exp(algebra, x)
-        case "log", [x]:
-            return _log(algebra, x)
-        case "sinh" | "cosh", [x]:
-            return (_exp(algebra, x) + _exp(algebra, -x).scaled(1 if op == "cosh" else -1)).scaled(fmpq(1, 2))
-        case "tan" | "tanh", _:
-            above, below = (applied(algebra, each + op[3:], values) for each in ("sin", "cos"))
-            return algebra.product(above, algebra.inverse(below))
-        case _, [x] if not x and op in _AT_ZERO:
-            return _AT_ZERO[op]
-    return algebra.atom(Apply(op, *map(algebra.term, values)))
-
-
-def as_root(term: Term) -> tuple[int, Term] | None:
-    match term:
-        case Apply("sqrt", (x,)):
-            return 2, x
-        case Apply("**", (x, Number(power))) if power.numerator == 1 and 1 < power.denominator <= _HIGHEST_ROOT:
-            return power.denominator, x
-    return None
+def _size(algebra: Algebra, x: Poly) -> Poly:
+    sign = algebra.sign(x, strict=False)
+    return x.scaled(sign) if sign else absolute(algebra, *algebra.factors(x))
 
 
 def absolute(algebra: Algebra, content: Rational, factors: Factors) -> Poly:
@@ -108,7 +77,7 @@ def _root(algebra: Algebra, x: Poly, order: int) -> Poly:
 
 
 def _is_small(power: Rational) -> bool:
-    return bool(abs(power) <= _MOST_EXPANDED and power.q <= _HIGHEST_ROOT)
+    return bool(abs(power) <= _MOST_EXPANDED and power.q <= HIGHEST_ROOT)
 
 
 def _rational_power(algebra: Algebra, base: Poly, power: Rational) -> Poly:
@@ -160,7 +129,7 @@ def _exp(algebra: Algebra, x: Poly) -> Poly:
     for monomial, weight in x.terms.items():
         outside = weight if _is_small(weight) else fmpq(1 if weight > 0 else -1)
         inside = Poly({monomial: weight / outside})
-        logs = [atom for atom, n in monomial if n == 1 and getattr(algebra.atoms[atom], "op", "") == "log"]
+        logs = [atom for atom, n in monomial if n == 1 and algebra.atoms[atom].op == "log"]
         base = algebra.normal(algebra.atoms[logs[0]].parts[0]) if len(logs) == 1 else NIL
         if algebra.is_so(base, ">"):
             exponent = inside.coefficients(logs[0])[1]
@@ -196,3 +165,12 @@ def _log_of_factor(algebra: Algebra, x: Poly) -> Poly:
         case Apply("**", (base, power)) if x.lone_atom is not None and algebra.is_so(algebra.normal(base), ">"):
             return algebra.product(algebra.normal(power), _log(algebra, algebra.normal(base)))
     return algebra.atom(Apply("log", algebra.term(x)))
+
+
+RULES: dict[str, Callable[..., Poly]] = {
+    "**": _power,
+    "sqrt": partial(_root, order=2),
+    "Abs": _size,
+    "exp": _exp,
+    "log": _log,
+}

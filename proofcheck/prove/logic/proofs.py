@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from functools import partial
 from itertools import product
 
 from ...certify.judge import Outcome, judge
-from ...core.definitions import Definition, reachable
+from ...core.definitions import Definition, Variable, reachable
+from ...core.ops.internal import implies
 from ...core.randomness import is_expectation
-from ...core.signatures import Kind
 from ...core.statement import Statement
-from ...core.terms import ONE, ZERO, Apply, Name, Term
+from ...core.terms import ONE, ZERO, Apply, Term, expect
 from ...core.traverse import subterms
-from .context import Context, Helper, Theorem
+from ...core.types import Type
+from ...errors import IllFormed
+from .context import Context, Helper, Theorem, conclude
 from .folding import are_alike, fold_all, unfold_all
 from .integrable import order
 from .moments import is_known_before_the_law
-from .rules import SLOT, filled, implies, refuse_random
+from .rules import SLOT, filled, refuse_random
+from .sealed import make
 from .sequents import Proof, Sequent
-from .theory import IllFormed, Theory
+from .theory import Theory
 
 ABSURD = ZERO > ONE
 
@@ -44,18 +47,16 @@ class Attempt:
 
     def finished(self, theorem: Theorem) -> Proof:
         self.context.check(theorem, self.goal)
-        return Proof(self._statement, self._vacuity, None if self._vacuity else _sequent(self.context, self.goal))
+        sequent = None if self._vacuity else _sequent(self.context, self.goal)
+        return make(Proof, statement=self._statement, is_vacuous=self._vacuity, sequent=sequent)
 
     def exhausted(self, ranges: Mapping[str, range], bounds: Sequence[Theorem], steps: int) -> Proof | None:
         """By judging every point, for a statement about a few integers that are proved to lie in these ranges."""
         statement, names = self._statement, list(ranges)
         for name, bound in zip(names, bounds, strict=True):
-            self.context.check(bound, (Name(name) >= ranges[name].start) & (Name(name) < ranges[name].stop))
-            if statement.variables[name].kind != Kind.INT or statement.variables[name].length is not None:
-                raise IllFormed(name)
-        used = reachable(
-            statement.goal.free.union(*(each.free for each in statement.hypotheses)), statement.definitions
-        )
+            x = expect(statement.variables[name].term, Type.INT)
+            self.context.check(bound, (x >= ranges[name].start) & (x < ranges[name].stop))
+        used = statement.used
         if self._vacuity or not statement.is_plain or not used & statement.variables.keys() <= set(names):
             raise IllFormed(statement.goal)
         narrowed = Statement(
@@ -69,7 +70,7 @@ class Attempt:
             self.context.spend(2 + found.steps / 20)
             if found.outcome not in (Outcome.HOLDS, Outcome.INADMISSIBLE, Outcome.UNDEFINED):
                 return None
-        return Proof(statement)
+        return make(Proof, statement=statement, is_vacuous=False, sequent=None)
 
 
 def _sequent(context: Context, goal: Term) -> Sequent:
@@ -77,44 +78,37 @@ def _sequent(context: Context, goal: Term) -> Sequent:
     surely = (Apply("surely", each) if theory.is_random(each) else each for each in context.conditions)
     premises, conclusion = tuple(unfold_all(theory, each) for each in surely), unfold_all(theory, goal)
     recurrences = _unfolded_recurrences(theory)
-    # The proof may rest on the kind of a name that only a law's parameter mentions.
-    laws = map(theory.inline, theory.structures.laws.values())
+    # The proof may rest on the type of a name that only a law's parameter mentions.
+    laws = map(theory, theory.structures.laws.values())
     used = reachable(conclusion.free.union(*(each.free for each in (*premises, *laws))), recurrences)
     alike = {*theory.structures.identical, *theory.structures.twins}
     return Sequent(
         premises,
         conclusion,
-        kinds={name: theory.kind(Name(name)) for name in sorted(used - recurrences.keys())},
+        types={name: theory.names[name].type for name in sorted(used - recurrences.keys())},
         recurrences={name: each for name, each in recurrences.items() if name in used},
         moments=tuple((name, p) for name, p, _ in theory.moments if name in alike),
     )
 
 
 def _unfolded_recurrences(theory: Theory) -> dict[str, Definition]:
-    return {
-        name: replace(
-            each,
-            rule=None if each.rule is None else unfold_all(theory, each.rule),
-            bases={index: unfold_all(theory, value) for index, value in each.bases.items()},
-        )
-        for name, each in theory.recurrences.items()
-        if name not in theory.folded
-    }
+    unfolded = partial(unfold_all, theory)
+    return {name: each.rewritten(unfolded) for name, each in theory.recurrences.items() if name not in theory.folded}
 
 
 def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term]) -> Theorem:
     """A proof's sequent, at these values of its names, as an implication."""
     sequent, statement = proof.sequent, proof.statement
-    if sequent is None or not sequent.kinds.keys() <= values.keys():
+    if sequent is None or not sequent.types.keys() <= values.keys():
         raise IllFormed(name)
-    values = {each: values[each] for each in sequent.kinds}
+    values = {each: values[each] for each in sequent.types}
     if statement.randomness.random or any(map(is_expectation, subterms(*statement.terms, *sequent.premises))):
         refuse_random(context, (value for each, value in values.items() if not statement.variables[each].is_random))
     if statement.randomness.structures:
         _require_same_law(context, statement, sequent, values)
     _require_same_recurrences(context, sequent, values)
-    instance = filled(context, implies(sequent.premises, sequent.conclusion), sequent.kinds, values)
-    return Theorem(context, fold_all(context.theory, instance), name)
+    instance = filled(context, implies(sequent.premises, sequent.conclusion), sequent.types, values)
+    return conclude(context, fold_all(context.theory, instance), name)
 
 
 def _require_same_recurrences(context: Context, sequent: Sequent, values: Mapping[str, Term]) -> None:
@@ -126,7 +120,7 @@ def _require_same_recurrences(context: Context, sequent: Sequent, values: Mappin
         if len(theirs.equations()) != len(ours[name].equations()):
             raise IllFormed(name)
         for (left, body), (own_left, own_body) in zip(theirs.equations(), ours[name].equations(), strict=True):
-            instance = unfold_all(theory, filled(context, body, sequent.kinds, values))
+            instance = unfold_all(theory, filled(context, body, sequent.types, values))
             if left != own_left or not are_alike(theory, instance, own_body):
                 raise IllFormed(name)
 
@@ -138,17 +132,22 @@ def _require_same_law(context: Context, theirs: Statement, sequent: Sequent, val
     finite law is chosen to suit that value, which therefore must not depend on the law or range over an interval.
     """
     theory, ours = context.theory, context.theory.statement
-    lengths = {name: each.length for name, each in theirs.variables.items() if each.length is not None}
-    bound = {name for each in (*theirs.randomness.structures, *lengths.values()) for name in each.free}
-    bound |= {name for each in theirs.definitions.values() for name in each.free}
-    own = {name: each for name, each in theirs.variables.items() if name in bound or each.is_random}
+    own = _part_of_the_law(theirs)
     is_alike = (
         set(theirs.randomness.structures) == set(ours.randomness.structures)
         and own.items() <= ours.variables.items()
         and all(ours.definitions.get(name) == each for name, each in theirs.definitions.items())
-        and all(value == (Name(n)[SLOT] if n in lengths else Name(n)) for n, value in values.items() if n in own)
-        and all(is_known_before_the_law(theory, value) for n, value in values.items() if n not in own)
+        and all(value == theory.term_of(name, SLOT) for name, value in values.items() if name in own)
+        and all(is_known_before_the_law(theory, value) for name, value in values.items() if name not in own)
     )
     # A step's sides can have moments that the claim's do not.
-    if not is_alike or any(p > order(context, name) for name, p in sequent.moments):
+    if not is_alike or any(p > order(theory.moments, name, context.holds) for name, p in sequent.moments):
         raise IllFormed(theirs.goal)
+
+
+def _part_of_the_law(statement: Statement) -> dict[str, Variable]:
+    """The random names, and those that a structure, a length or a definition mentions."""
+    lengths = [each.length for each in statement.variables.values() if each.length is not None]
+    mentioned = {name for each in (*statement.randomness.structures, *lengths) for name in each.free}
+    mentioned |= {name for each in statement.definitions.values() for name in each.free}
+    return {name: each for name, each in statement.variables.items() if name in mentioned or each.is_random}

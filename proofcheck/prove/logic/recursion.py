@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import product
 
 from ...core.definitions import Definition, reachable
-from ...core.terms import ONE, Item, Name, Over, Term
-from ...core.traverse import linear_form
+from ...core.inlining import STEP
+from ...core.linear import linear_form
+from ...core.terms import ONE, Item, Over, Term
 
-STEP = Name("#")  # the index in a recurrence's rule
 
-
-def well_founded(recurrences: Mapping[str, Definition], is_whole: Callable[[Term], bool]) -> set[str]:
+def well_founded(recurrences: Mapping[str, Definition]) -> set[str]:
     """Those in which every way from a sequence back to itself leads to a lower index, and ends at a base case."""
     steps: dict[tuple[str, str], float] = {}
     for name, each in recurrences.items():
         bodies: list[tuple[Term, float]] = [(body, index) for index, body in each.bases.items()]
         bodies += [] if each.rule is None else [(each.rule, min(each.bases, default=-math.inf) + 1)]
         for body, first in bodies:
-            for used, index in _uses(body, (), is_whole):
+            for used, index in _uses(body, ()):
                 if used in recurrences:
                     steps[name, used] = max(steps.get((name, used), -math.inf), lead(index, first))
     ahead = longest_paths(recurrences, steps)
@@ -37,17 +36,17 @@ def longest_paths(names: Collection[str], steps: Mapping[tuple[str, str], float]
     return paths
 
 
-def _uses(term: Term, binders: tuple[Over, ...], is_whole: Callable[[Term], bool]) -> Iterator[tuple[str, Term]]:
+def _uses(term: Term, binders: tuple[Over, ...]) -> Iterator[tuple[str, Term]]:
     """Each sequence that is used, and a term that its index does not exceed."""
     if isinstance(term, Item):
         index = term.index
         for over in reversed(binders):
-            if weight := linear_form(index).get(Name(over.index)):
-                lowest = over.low if is_whole(over.low) else over.low - 1  # limits are rounded down
-                index = index + ((over.high if weight > 0 else lowest) - Name(over.index)) * weight
+            if weight := linear_form(index).get(over.variable):
+                lowest = over.low if over.low.type.is_whole else over.low - 1  # limits are rounded down
+                index = index + ((over.high if weight > 0 else lowest) - over.variable) * weight
         yield term.name, index
     for position, part in enumerate(term.parts):
-        yield from _uses(part, (*binders, term) if isinstance(term, Over) and position == 0 else binders, is_whole)
+        yield from _uses(part, (*binders, term) if isinstance(term, Over) and position == 0 else binders)
 
 
 def lead(index: Term, first: float) -> float:

@@ -6,26 +6,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ...core.definitions import Definition
-from ...core.signatures import Kind
 from ...core.statement import Statement
 from ...core.terms import Term
+from ...core.types import Type
+from .sealed import Sealed
 
 
 @dataclass(frozen=True)
 class Sequent:
-    """Just what the rule core proved: the premises give the conclusion, for all values of these kinds."""
+    """Just what the rules proved: the premises give the conclusion, for all values of these types."""
 
     premises: tuple[Term, ...]
     conclusion: Term
-    kinds: Mapping[str, Kind]
+    types: Mapping[str, Type]
     recurrences: Mapping[str, Definition]  # every other definition is written out
     moments: tuple[tuple[str, float], ...]  # a random name, and the order of a moment that was taken to exist
 
 
-@dataclass(frozen=True)
-class Proof:
-    """The rule core's word that the statement is true. Only one with a sequent can be cited."""
+@dataclass(frozen=True, init=False)
+class Proof(Sealed):
+    """The rules' word that the statement is true. Only one with a sequent can be cited."""
 
     statement: Statement
-    is_vacuous: bool = False
-    sequent: Sequent | None = None
+    is_vacuous: bool
+    sequent: Sequent | None

@@ -31,7 +31,7 @@ class Solver:
         self._counted = 0
         self.steps = 0  # Z3's own count of its work, for the latest question
         self.is_satisfiable = False
-        self.seconds = 10.0  # a net under the count, which Z3 does not always keep
+        self.seconds = 10.0  # a timeout, because Z3 can exceed rlimit
 
     def refutes(self, formulas: Sequence[Formula], method: Method, steps: int) -> bool:
         names: dict[str, str] = {}
@@ -54,7 +54,7 @@ class Solver:
         is_linear = method == Method.LINEAR
         lines = [f"(assert {self._text(each, is_linear, names)})" for each in fixed]
         lines += [f"(assert (=> t{k} {self._text(each, is_linear, names)}))" for k, each in enumerate(formulas)]
-        for solver in [z3.SimpleSolver(self._z3), *[self._cells.solver()] * (method == Method.CELLS)][::-1]:
+        for solver in [*([self._cells.solver()] if method == Method.CELLS else []), z3.SimpleSolver(self._z3)]:
             solver.set("rlimit", steps, "timeout", 200, "unsat_core", True)
             solver.from_string("".join([*(f"(declare-const {name} {sort})" for name, sort in names.items()), *lines]))
             with suppress(z3.Z3Exception):

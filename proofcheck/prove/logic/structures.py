@@ -8,12 +8,16 @@ and one martingale. Any further hypothesis is left out, which is safe.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
-from ...core.randomness import law_domain, names_in
-from ...core.signatures import STRUCTURES, Kind
-from ...core.statement import Statement
-from ...core.terms import ONE, ZERO, Apply, Name, Over, Term
-from ...core.traverse import conjuncts, unused_name
+from ...core.operations import Form, form_of
+from ...core.ops.distributions import DISTRIBUTIONS, TwoPoint, law_domain
+from ...core.ops.logic import Eq
+from ...core.randomness import names_in
+from ...core.statement import Statement, spelled
+from ...core.terms import ONE, Apply, Name, Over, Term
+from ...core.traverse import conjuncts
+from ...core.types import Type
 
 
 class Structures:
@@ -22,7 +26,7 @@ class Structures:
         self._definitions = statement.definitions
         # In an order that two statements with the same hypotheses share.
         given = sorted(
-            statement.randomness.structures, key=lambda each: (each.op != "martingale_difference", str(each))
+            statement.randomness.structures, key=lambda each: (each.op != "martingale_difference", spelled(each))
         )
         self._predictions = [each for each in given if each.op == "predictable" and names_in(each)[0] not in self.laws]
         self.blocks: list[str] = []  # names that are independent of each other
@@ -53,44 +57,47 @@ class Structures:
         for each in inner:
             first, *others = self._undrawn(names_in(each))
             # Any other definition is written out, or has no first term from which it is known.
-            others = [name for name in others if name not in self._definitions or self._definitions[name].bases]
-            if others:
+            if others := [name for name in others if name not in self._definitions or self._definitions[name].bases]:
                 self.fair[first] = others
                 return
-        subjects = [names_in(each)[0] for each in inner]
+        self._keep_blocks(partitions, {each: names_in(each)[0] for each in inner})
+
+    def _keep_blocks(self, partitions: list[Apply], subjects: dict[Apply, str]) -> None:
+        """The largest partition that has a sequence with a structure of its own, and the structures of its names."""
+        sequences = list(subjects.values())
         for each in partitions:
             names = self._undrawn(names_in(each))
-            if len(names) > len(self.blocks) and (not subjects or not set(names).isdisjoint(subjects)):
+            if len(names) > len(self.blocks) and (not sequences or not set(names).isdisjoint(sequences)):
                 self.blocks, self.twins = names, names if each.op == "iid" else []
-        for each, name in zip(inner, subjects, strict=True):
-            if name in (self.blocks or subjects[:1]):
-                if each.op == "martingale_difference":
-                    self.fair[name] = []
-                else:
-                    self.termwise.add(name)
-                    self.identical.update([name] * (each.op == "iid"))
+        for each, name in subjects.items():
+            if name not in (self.blocks or sequences[:1]):
+                continue
+            if each.op == "martingale_difference":
+                self.fair[name] = []
+            else:
+                self.termwise.add(name)
+            if each.op == "iid":
+                self.identical.add(name)
 
 
 def without_structure(hypothesis: Term, statement: Statement) -> Iterator[Term]:
     """Its plain conditions. A named law gives those on its parameters and on its values."""
     for part in conjuncts(hypothesis):
-        if not isinstance(part, Apply) or part.op not in STRUCTURES:
+        if form_of(part) != Form.STRUCTURE:
             yield part
         elif part.op == "drawn":
             variable = statement.variables[names_in(part)[0]]
-            law, index = statement.randomness.laws[variable.name], unused_name("k", part.free)
+            law, index = part.parts[1], Name("#drawn", Type.INT)
             yield law_domain(law, strict=False)
-            x = Name(variable.name) if variable.length is None else Name(variable.name)[Name(index)]
-            if variable.kind != Kind.VECTOR and (support := _support(law, x)) is not None:
-                yield support if variable.length is None else Over("ForAll", index, support, ONE, variable.length)
+            x = variable.term if variable.length is None else variable.term[index]
+            if variable.type != Type.VECTOR and (support := _support(law, x)) is not None:
+                yield support if variable.length is None else Over("ForAll", index.name, support, ONE, variable.length)
 
 
-def _support(law: Apply, x: Term) -> Term | None:
-    match law.op:
-        case "Uniform":
-            return (law.parts[0] <= x) & (x <= law.parts[1])
-        case "Exponential":
-            return x >= ZERO
-        case "Bernoulli" | "Rademacher":
-            return Apply("==", x, ONE) | Apply("==", x, ZERO if law.parts else -ONE)
-    return None
+def _support(law: Term, x: Term) -> Term | None:
+    distribution = DISTRIBUTIONS[law.op]
+    if isinstance(distribution, TwoPoint):
+        return Eq(x, ONE) | Eq(x, distribution.other)
+    low, high = distribution.support(*law.parts)
+    ends = [*([] if low is None else [low <= x]), *([] if high is None else [x <= high])]
+    return reduce(Term.__and__, ends) if ends else None

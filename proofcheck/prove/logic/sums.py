@@ -6,16 +6,14 @@ Linearity, shifting, splitting and telescoping then hold by the form alone.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpq_poly
 
+from ...core.operations import Form, binder_of, form_of
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from ...core.traverse import subterms
+from .algebra import Algebra
 from .polynomials import NIL, UNIT, Monomial, Poly, total
-
-if TYPE_CHECKING:
-    from .algebra import Algebra
 
 _MOST_WRITTEN_OUT = 12
 _SHIFTS = 2
@@ -27,26 +25,19 @@ def over(algebra: Algebra, term: Over) -> Poly:
     body = algebra.theory.substitute(term.body, {term.index: k})
     if term.op == "Prefix":
         return _between(algebra, k, algebra.normal(body), NIL, high, _SHIFTS)
-    if term.op == "MinOver":
-        return -algebra.normal(Over("MaxOver", term.index, -term.body, term.low, term.high))
-    if count.constant is not None and count.constant <= _MOST_WRITTEN_OUT and term.op != "ArgMax":
+    if count.constant is not None and count.constant <= _MOST_WRITTEN_OUT and form_of(term) == Form.BINDER:
         terms = [_at(algebra, body, k, low + Poly.number(j)) for j in range(int(count.constant))]
-        if terms or term.op != "MaxOver":
-            maximum = Apply("Max", *map(algebra.term, terms))
-            return (
-                total(terms)
-                if term.op == "Sum"
-                else algebra.product(*terms)
-                if term.op == "Product"
-                else algebra.normal(maximum)
-            )
+        if term.op in ("Sum", "Product"):
+            return total(terms) if term.op == "Sum" else algebra.product(*terms)
+        if terms:
+            return algebra.normal(Apply(binder_of(term).joins, *map(algebra.term, terms)))
     if term.op == "Sum" and 0 < (algebra.beyond_anchor(high) or 0) <= _MOST_WRITTEN_OUT and algebra.is_so(count, ">"):
         shorter = term.with_parts(term.body, algebra.term(low), algebra.term(high - UNIT))
         return algebra.normal(shorter) + _at(algebra, body, k, high)
     inside = algebra.context.ranging(k, algebra.term(low), algebra.term(high)).algebra.normal(body)
     if term.op != "Sum":
         name, inside = _renamed(algebra, k, inside, term)
-        return algebra.atom(Over(term.op, name, algebra.term(inside), algebra.term(low), algebra.term(high)))
+        return algebra.atom(Over(term.op, name.name, algebra.term(inside), algebra.term(low), algebra.term(high)))
     signed = _between(algebra, k, inside, low - UNIT, high, _SHIFTS)
     return algebra.product(algebra.indicator(algebra.term(count) >= ZERO), signed)
 
@@ -114,7 +105,7 @@ def _with_fixed_vector(algebra: Algebra, k: Name, monomial: Monomial) -> Iterato
     """A sum can move inside an inner product with a vector that does not depend on its index."""
     if not any(algebra.is_vector(atom) for atom, _ in monomial):
         for atom, n in monomial:
-            if n == 1 and getattr(term := algebra.atoms[atom], "op", "") == "inner":
+            if n == 1 and (term := algebra.atoms[atom]).op == "inner":
                 for moving, fixed in (term.parts, term.parts[::-1]):
                     if k.name not in fixed.free:
                         yield atom, moving, fixed
@@ -138,12 +129,12 @@ def _shift(algebra: Algebra, k: Name, term: Term) -> tuple[int, Poly] | None:
 
 
 def _is_arithmetic(term: Term) -> bool:
-    return isinstance(term, Name | Number) or getattr(term, "op", "") in ("+", "neg", "*")
+    return isinstance(term, Name | Number) or term.op in ("+", "neg", "*")
 
 
 def _outside_binders(term: Term) -> Iterator[Term]:
     yield term
-    for part in term.parts[isinstance(term, Over) :]:
+    for part in term.parts[1:] if isinstance(term, Over) else term.parts:
         yield from _outside_binders(part)
 
 
@@ -152,7 +143,7 @@ def _prefix(algebra: Algebra, name: Name, monomial: Monomial, end: Poly) -> Poly
     beyond = int(end.offset) if beyond is None else beyond
     beyond = beyond if abs(beyond) <= _MOST_WRITTEN_OUT else 0
     anchor, body = end - Poly.number(beyond), algebra.term(Poly.of(monomial))
-    atom = algebra.atom(Over("Prefix", name, body, ONE, algebra.term(anchor))) if anchor else NIL
+    atom = algebra.atom(Over("Prefix", name.name, body, ONE, algebra.term(anchor))) if anchor else NIL
     steps = range(1, beyond + 1) if beyond > 0 else range(beyond + 1, 1)
     return atom + total(_at(algebra, body, name, anchor + Poly.number(j)) for j in steps).scaled(
         1 if beyond > 0 else -1

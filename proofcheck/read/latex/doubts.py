@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ...core.signatures import RELATIONS
+from ...core.ops.logic import RELATIONS
 from ...core.terms import ZERO, Apply, Name, Number, Term
 from ...errors import BadInput, Place
 from ...syntax.conventions import MATRICES, SURELY_MATRICES, letter_of

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ...core.signatures import PROPERTIES, RELATIONS, STRUCTURES
+from ...core.operations import Form, named
+from ...core.ops.logic import RELATIONS
+from ...core.ops.unknowns import PROPERTIES
 from ...core.terms import Apply, Call, Item, Term
 from ...errors import Place
 from ..formula import Shown
@@ -16,7 +18,7 @@ from .relations import joined, links_of
 from .syntax import placed_in, refuse_unknown, tree_of
 from .vocabulary import Vocabulary
 
-_CONDITIONS = (*PROPERTIES, *STRUCTURES)
+_CONDITIONS = (*PROPERTIES, *named(Form.STRUCTURE))
 
 
 class LatexParser(Reading):

@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...core.signatures import RESERVED
-from ...core.terms import ONE, PI, Apply, Item, Name, Term
+from ...core.ops.algebra import pi
+from ...core.terms import ONE, Apply, Item, Name, Term
 from ...syntax.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
+from ...syntax.words import RESERVED
 from .nodes import NAMES, Node, ambiguity, refusal
 from .reading import Factor, Reading, lone_factor
 
@@ -68,7 +69,7 @@ def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     if name in vocabulary.sequences and factor.sup and factor.sup.spelling not in ("2", "transpose"):
         return Item(Name(name), reading.read(iterate_in(factor.sup) or factor.sup)), replace(factor, sub=None, sup=None)
     _check(reading, factor, name)
-    constants = {"pi": PI, "e": EULER}
+    constants = {"pi": pi, "e": EULER}
     term = constants[name] if name in constants and name not in vocabulary.names else Name(name)
     return term, replace(factor, sub=None)
 

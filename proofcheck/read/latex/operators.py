@@ -6,6 +6,7 @@ import re
 from contextlib import nullcontext
 from dataclasses import replace
 
+from ...core.ops.binders import MaxOver, MinOver
 from ...core.terms import ONE, ZERO, Apply, Name, Term
 from .atoms import arguments, is_one_symbol, scripted
 from .names import as_name, named
@@ -14,7 +15,7 @@ from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_arg
 from .reading import Factor
 from .row import BRACKETS, Row
 
-_EXTREMES = {"Max": "Max", "sup": "Max", "Min": "Min", "inf": "Min"}
+_EXTREMES = {"Max": MaxOver, "sup": MaxOver, "Min": MinOver, "inf": MinOver}
 
 
 def operator_in(row: Row, factor: Factor) -> str:
@@ -42,7 +43,7 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
     if op == "inf" and (function := _minimised(row, factor)):
         return Apply("infimum", Name(function)), none_left
     if op in ("Sum", "Product") or (op in _EXTREMES and factor.sub):
-        return over(row, f"{_EXTREMES[op]}Over" if op in _EXTREMES else op, factor), none_left
+        return over(row, _EXTREMES[op].name if op in _EXTREMES else op, factor), none_left
     if op == "indicator" and factor.sub and not factor.sup:
         return Apply("if", row.reading.read(factor.sub), ONE, ZERO), none_left
     if op in OF_ONE_NUMBER:
@@ -61,7 +62,7 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
 
 def _bracketed(row: Row, op: str, factor: Factor, bracket: Factor) -> Term:
     if op not in ("E", "P", "Var", "indicator"):
-        return Apply(_EXTREMES.get(op, op), *arguments(row.reading, bracket.atom))
+        return Apply(_EXTREMES[op].joins if op in _EXTREMES else op, *arguments(row.reading, bracket.atom))
     with row.reading.under_mean() if op != "indicator" else nullcontext():
         inside = row.reading.read(bracket.atom)
     if op == "E":

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...core.linear import constant
 from ...core.terms import ONE, ZERO, Name, Number, Term
-from ...core.traverse import constant, is_counted_by
 from ...errors import BadInput
-from ...syntax.conventions import COUNTERS, TIMES, letter_of
+from ...syntax.conventions import COUNTERS, TIMES, is_counted_by, letter_of
 from .clauses import Clause, clauses_of, is_dots
 from .nodes import Node, ambiguity, refusal
 from .reading import Factor, Reading, factor_of

@@ -5,8 +5,10 @@ Of two readings that differ, the one that types, indices or randomness single ou
 
 from __future__ import annotations
 
+from ...core.operations import OPERATIONS
 from ...core.randomness import exposed, is_expectation
 from ...core.terms import Apply, Over, Term
+from ...core.types import Type
 from ...errors import BadInput
 from ...syntax.conventions import CONSTANTS, PARAMETERS, letter_of
 from .nodes import Node, ambiguity
@@ -14,7 +16,10 @@ from .ranges import refuse_reals, spans_under
 from .reading import Factor
 from .row import Operand, Row
 
-OF_ONE_NUMBER = ("exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "sqrt")
+# These need no brackets around their argument.
+OF_ONE_NUMBER = tuple(
+    name for name, each in OPERATIONS.items() if (each.takes, each.gives) == ((Type.REAL,), Type.REAL)
+)
 _UNDOING = (("log", "exp"), ("log", "cosh"), ("exp", "log"))  # as in \log \frac12 \exp(x)
 
 
@@ -34,7 +39,7 @@ def over(row: Row, op: str, factor: Factor) -> Term:
     if op != "Sum":  # a sum is linear, so its readings agree
         refuse_loose_end(row, "product" if op == "Product" else "extreme", factor.node)
     for span in reversed(spans):
-        if op.endswith("Over"):
+        if op not in ("Sum", "Product"):
             refuse_reals(row.reading, span, term, factor.node)
         term = Over(op, span.index, term, span.low, span.high)
     return term
@@ -97,7 +102,7 @@ def check_end_of_mean(row: Row, mean: Factor, bracket: Factor, inside: Term) -> 
 def needs_brackets(term: Term) -> bool:
     """Whether it would have brackets of its own as a factor or under a power, with no mean before it."""
     if isinstance(term, Apply) and term.op == "*":
-        return any(isinstance(each, Over) or getattr(each, "op", "") == "/" for each in term.parts)
+        return any(isinstance(each, Over) or each.op == "/" for each in term.parts)
     return isinstance(term, Over) or (isinstance(term, Apply) and term.op in ("+", "/", "neg"))
 
 

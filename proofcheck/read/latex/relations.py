@@ -6,7 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...core.signatures import LAWS, RELATIONS
+from ...core.ops.distributions import DISTRIBUTIONS
+from ...core.ops.logic import RELATIONS
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from ...core.traverse import unused_name
 from .atoms import arguments
@@ -123,8 +124,8 @@ def _law(reading: Reading, node: Node) -> Term:
     bracket = factor_of(rest[0]) if len(rest) == 1 and rest[0].kind == "factor" else None
     if name == "Rademacher" and not rest:
         return Apply(name)
-    if name not in (*LAWS, "N") or not bracket or not bracket.is_bare or bracket.bracket not in ("(", "["):
-        raise refusal("this law is not known", f"the laws are {', '.join(LAWS)}", node)
+    if name not in (*DISTRIBUTIONS, "N") or not bracket or not bracket.is_bare or bracket.bracket not in ("(", "["):
+        raise refusal("this law is not known", f"the laws are {', '.join(DISTRIBUTIONS)}", node)
     phrases = bracket.atom.phrases
     if name not in ("N", "Normal") or len(phrases) != 2:
         inner = phrases[0].atom if len(phrases) == 1 and name == "Uniform" else None

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ...core.terms import PI, Apply, Name, Number, Term, addends
+from ...core.ops.algebra import pi
+from ...core.terms import Apply, Name, Number, Term, addends
 from ...errors import Place
 from ...syntax.conventions import CONSTANTS, MATRICES, is_latin, letter_of
 from .atoms import is_one_symbol
@@ -46,9 +47,9 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
     both, is_listed = (factor.node, bracket.node), len(bracket.atom.phrases) > 1
     readings = "a function's value", "a product"
     is_lone = is_one_symbol(bracket.atom)  # nobody puts one symbol in brackets to multiply by it
-    if term == PI and "pi" in bracket.atom.letters:
+    if term == pi and "pi" in bracket.atom.letters:
         raise ambiguity(("the number pi", "a variable"), 'declare π as "real", or write \\cdot', *both)
-    if term in (PI, EULER) and not factor.sup and (is_listed or is_lone):
+    if term in (pi, EULER) and not factor.sup and (is_listed or is_lone):
         raise ambiguity(readings, r"define or declare the function, or write \cdot for a product", *both)
     if not isinstance(term, Name) or not _is_undeclared(reading, name := term.name):
         return

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...core.signatures import LAWS, PROPERTIES, STRUCTURES
+from ...core.operations import OPERATIONS
 from ...syntax.greek import ACCENTS, LETTERS
 
 
@@ -55,18 +55,11 @@ OTHER_RELATIONS = _commands(
     "subset subseteq cong"
 )
 
-OPERATORS = {
-    **{each: each for each in ("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sqrt", "clip", "floor")},
-    **{each: each for each in (*LAWS, *STRUCTURES, *PROPERTIES, "Var", "sup", "inf", "Abs")},
-    **_table({
-        "log": "ln", "atan": "arctan atan", "Max": "max", "Min": "min", "Abs": "abs", "ceiling": "ceil", "P": "Pr Prob",
-        "Var": "var", "clip": "Clip", "Uniform": "Unif", "Bernoulli": "Bern Ber", "Rademacher": "Rad",
-    }),
-}  # fmt: skip
+OPERATORS = {"sup": "sup", "inf": "inf", **_table({name: each.spellings for name, each in OPERATIONS.items()})}
 # Typed with no backslash, these are not products of letters.
 WORDS = frozenset((
-    *OPERATORS, *LETTERS, "Tr", "tr", "det", "lim", "sgn", "arg", "Cov", "KL", "Reg", "mod", "for", "all", "and", "if",
-    "sum", "cot", "sec", "erf", "Exp", "Log", "Max", "Min", "dim", "eps", "err", "opt", "abs", "avg", "std",
+    *OPERATORS, *LETTERS, "Tr", "tr", "det", "lim", "arg", "Cov", "KL", "Reg", "mod", "for", "all", "and", "if",
+    "sum", "cot", "sec", "Exp", "Log", "Max", "Min", "dim", "eps", "err", "opt", "abs", "avg", "std",
 )) - {"xi", "pi", "mu", "nu"}  # fmt: skip
 
 # The start of a remark that may limit a claim, and is not just its reason.

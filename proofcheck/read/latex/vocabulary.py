@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ...core.randomness import exposed
-from ...core.terms import Apply, Call, Item, Name, Over, Term
+from ...core.terms import Call, Item, Name, Term
+from ...core.types import Type
+from ...errors import IllTyped
 from ...syntax.greek import ACCENTS, SPELLINGS
 
 
@@ -35,15 +37,16 @@ class Vocabulary:
         return not self.random.isdisjoint(exposed(term))
 
     def is_vector(self, term: Term) -> bool:
-        """It may err towards no, and then the kinds refuse what was made of it."""
-        match term:
-            case Name(name) | Item(name) | Call(name):
-                return name in self.vectors
-            case Over("Sum", body):
-                return self.is_vector(body)
-            case Apply("+" | "neg" | "*" | "/" | "if" | "E", parts):
-                return any(map(self.is_vector, parts))
-        return isinstance(term, Apply) and term.op in ("clip", "grad")
+        """It may err towards no, and then the types refuse what was made of it."""
+        return self._with_vectors(term).type == Type.VECTOR
+
+    def _with_vectors(self, term: Term) -> Term:
+        if isinstance(term, Name | Item | Call):
+            return Name(term.name, Type.VECTOR if term.name in self.vectors else Type.UNKNOWN)
+        try:
+            return term.with_parts(*map(self._with_vectors, term.parts))
+        except IllTyped:
+            return Name("unknown")
 
 
 def _sound(name: str) -> str:

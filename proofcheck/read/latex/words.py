@@ -26,13 +26,16 @@ def letters(first: Node, queue: deque[Node], names: Container[str]) -> list[Node
         return [Node("WORD", word, *span)]
     if word in OPERATORS:
         return [Node("OPERATOR", OPERATORS[word], *span)]
+    if _may_be_a_word(word) and not all(each in names for each in word):
+        return [Node("WORD", word, *span)]
+    return [Node("LETTER", each.text, each.start, each.end) for each in run]
+
+
+def _may_be_a_word(word: str) -> bool:
     is_alphabetical = all(one < other for one, other in pairwise(word))  # as in abcd
     is_wordlike = re.fullmatch("[A-Za-z]+[a-z]{3}", word) and re.search("[aeiouy]", word) and not is_alphabetical
     is_syllable = re.fullmatch("[b-df-hj-np-tv][aeiou][b-df-hj-np-t]", word)  # as tol and reg are
-    is_suspect = word in WORDS or word in _NUMERALS or is_wordlike or is_syllable or _HIDDEN_FUNCTION.search(word)
-    if is_suspect and not all(each in names for each in word):
-        return [Node("WORD", word, *span)]
-    return [Node("LETTER", each.text, each.start, each.end) for each in run]
+    return bool(word in WORDS or word in _NUMERALS or is_wordlike or is_syllable or _HIDDEN_FUNCTION.search(word))
 
 
 def upright(group: Node, is_operator: bool, names: Container[str]) -> Node | None:

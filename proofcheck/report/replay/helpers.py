@@ -50,10 +50,6 @@ def inner(u: Any, v: Any) -> Any:
     return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
-def clip(v: Any, radius: Any) -> Any:
-    return v if norm(v) <= radius else v * (radius / norm(v))
-
-
 def span(low: Any, high: Any) -> list[Any]:
     return [mpf(k) for k in range(int(nint(low)), int(nint(high)) + 1)]
 
@@ -116,20 +112,23 @@ def at_outcome(name: str) -> Any:
     return outcomes[now[0]][1][name]
 
 
-def normal(mean: Any, sd: Any) -> list[tuple[Any, Any]]:
-    """Three points with the law's first five moments stand in for it. Other means are approximate."""
-    return [(mpf(weight) / 6, mean + sd * x * root(mpf(3))) for weight, x in ((1, -1), (4, 0), (1, 1))]
+def normal() -> list[tuple[Any, Any]]:
+    """Three points with the standard law's first five moments stand in for it. Other means are approximate."""
+    return [(mpf(weight) / 6, x * root(mpf(3))) for weight, x in ((1, -1), (4, 0), (1, 1))]
 
 
-def uniform(low: Any, high: Any) -> list[tuple[Any, Any]]:
-    """Three points with the law's first five moments stand in for it. Other means are approximate."""
-    reach = (high - low) * root(mpf(3) / 20)
-    return [(mpf(weight) / 18, (low + high) / 2 + x * reach) for weight, x in ((5, -1), (8, 0), (5, 1))]
+def uniform() -> list[tuple[Any, Any]]:
+    """Three points with the standard law's first five moments stand in for it. Other means are approximate."""
+    return [(mpf(weight) / 18, mpf(1) / 2 + x * root(mpf(3) / 20)) for weight, x in ((5, -1), (8, 0), (5, 1))]
 
 
-def exponential(rate: Any) -> list[tuple[Any, Any]]:
-    """Three points with the law's first five moments stand in for it. Other means are approximate."""
-    return [(x / (4 * mp.laguerre(4, 0, x)) ** 2, x / rate) for x in mp.polyroots([1, -9, 18, -6], 200, extraprec=99)]
+def exponential() -> list[tuple[Any, Any]]:
+    """Three points with the standard law's first five moments stand in for it. Other means are approximate."""
+    return [(x / (4 * mp.laguerre(4, 0, x)) ** 2, x) for x in mp.polyroots([1, -9, 18, -6], 200, extraprec=99)]
+
+
+def moved(law: list[tuple[Any, Any]], location: Any, scale: Any) -> list[tuple[Any, Any]]:
+    return [(chance, location + scale * x) for chance, x in law]
 
 
 def draw(name: str, law: list[tuple[Any, Any]], length: int | None, dimension: int | None) -> None:

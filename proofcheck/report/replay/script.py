@@ -12,15 +12,16 @@ from typing import Any
 
 from ...audit.results import Result
 from ...certify.judge import Counterexample, judge
-from ...core.definitions import Definition
+from ...core.definitions import Definition, Variable
 from ...core.family import Family
-from ...core.kinds import Variable
+from ...core.ops.distributions import DISTRIBUTIONS, Continuous, law_mean
+from ...core.ops.unknowns import PROPERTIES
 from ...core.points import Drawn, Function, Table, Value, scalars, written
-from ...core.randomness import is_standing, law_mean, names_in
-from ...core.signatures import PROPERTIES, Kind
+from ...core.randomness import is_standing, names_in
 from ...core.statement import Statement
-from ...core.terms import ZERO, Apply, Name, Term
+from ...core.terms import ONE, ZERO, Apply, Name, Term
 from ...core.traverse import conjuncts, substitute
+from ...core.types import Type
 from ...search.values import is_rational
 from ..evidence import printable
 from . import helpers
@@ -45,13 +46,6 @@ _RESERVED = {
 }
 _LEAST_DIGITS = 20
 _BITS = (192, 1024, 4096, 16384, 131072)
-_LAWS = {
-    "Normal": "normal({0}, {1})",
-    "Uniform": "uniform({0}, {1})",
-    "Exponential": "exponential({0})",
-    "Bernoulli": "[({0}, mpf(1)), (1 - {0}, mpf(0))]",
-    "Rademacher": "[(mpf(1) / 2, mpf(1)), (mpf(1) / 2, mpf(-1))]",
-}
 
 
 def script(result: Result) -> str:
@@ -152,13 +146,13 @@ class _Script:
         yield f"{python.name(f'infimum_{name} ')} = lambda: {python.code(family.level)}"
 
     def _definition(self, definition: Definition) -> Iterator[str]:
-        python, is_function = self._python, definition.parameters and not definition.is_sequence
+        python, is_function = self._python, definition.is_function
         if is_function and not self._statement.is_plain:
             return
         # A base case may mention a name that is spelled like the index.
         renamed = {each: Name(f"{each} ") for each in definition.parameters}
-        parameters = [python.code(each) for each in renamed.values()] or ["k"] * definition.is_sequence
-        yield from ["", *(["@remembered"] * (not is_function))]
+        parameters = [python.code(each) for each in renamed.values()] or (["k"] if definition.is_sequence else [])
+        yield "" if is_function else "\n@remembered"
         yield f"def {python.name(definition.name)}({', '.join(parameters)}):"
         for index, value in sorted(definition.bases.items()):
             yield from (f"    if {parameters[0]} == {index}:", f"        return {python.code(value)}")
@@ -176,12 +170,20 @@ class _Script:
         for name, each in variables.items():
             if isinstance(drawn := self._point[name], Drawn) and isinstance(law := drawn.law, Apply):
                 length = None if each.length is None else f"len(span(1, {python.code(each.length)}))"
-                points = _LAWS[law.op].format(*(f"({python.code(part)})" for part in law.parts))
-                dimension = drawn.dimension if each.kind == Kind.VECTOR else None
-                yield f"draw({python.name(name)!a}, {points}, {length}, {dimension})"
+                dimension = drawn.dimension if each.type == Type.VECTOR else None
+                yield f"draw({python.name(name)!a}, {self._points(law)}, {length}, {dimension})"
             if each.is_random:
                 own, value = python.name(name), f"at_outcome({python.name(name)!a})"
                 yield f"{own} = lambda: {value}" if each.length is None else f"{own} = lambda k: {value}(k)"
+
+    def _points(self, law: Term) -> str:
+        distribution, code = DISTRIBUTIONS[law.op], self._python.code
+        if isinstance(distribution, Continuous):
+            return (
+                f"moved({distribution.standard}(), {', '.join(map(code, distribution.location_and_scale(*law.parts)))})"
+            )
+        chance = distribution.chance(*law.parts)
+        return f"[({code(chance)}, mpf(1)), ({code(ONE - chance)}, mpf({distribution.other}))]"
 
     def _check(self, condition: Term) -> str:
         if not isinstance(condition, Apply) or not is_standing(condition):
@@ -203,7 +205,7 @@ class _Script:
             parts = f"[{whole}]" if len(names) > 1 else f"[lambda k=k: [{own}(k)] for k in {self._indices(first)}]"
             return f"independent({parts}, alike={op == 'iid'})"
         is_fair = op == "martingale_difference"
-        known = [self._history(first, "k - 1")] * is_fair
+        known = [self._history(first, "k - 1")] if is_fair else []
         known += [self._history(each, "k" if is_fair else "k - 1") for each in names[1:]]
         test = "mean_zero_given" if is_fair else "determined_by"
         check = f"{test}(lambda: {own}(k), lambda: {' + '.join(known) or '[]'})"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from ...core.signatures import Kind
 from ...core.statement import Statement
+from ...core.types import Type
 from .guides import has_draws, may_need_equality
 
 
@@ -39,7 +39,7 @@ _RIGID = (
 
 
 def designs(statement: Statement) -> Iterator[Design]:
-    has_function = any(each.kind == Kind.FUNCTION for each in statement.variables.values())
+    has_function = any(each.type == Type.FUNCTION for each in statement.variables.values())
     if any(may_need_equality(each) and has_draws(statement, each) for each in statement.randomness.conditions):
         yield from _RIGID
     pairs = product(enumerate(_LAWS), enumerate(_FUNCTIONS if has_function else [()]))

@@ -13,7 +13,7 @@ from ...certify.tail_bounds import Bounding, tail_bound
 from ...core.points import Point
 from ...core.randomness import integrand
 from ...core.statement import Statement
-from ...core.terms import Apply, Term
+from ...core.terms import Term
 from .paths import Paths, Summary, summaries
 
 _STEPS = 2_000_000
@@ -41,7 +41,7 @@ class Estimate(OutcomeSpace):
         wider._kept, wider._has_bars = self._kept, True
         return wider
 
-    def _mean(self, term: Apply, scope: Scope) -> Result:
+    def _mean(self, term: Term, scope: Scope) -> Result:
         body = integrand(term)
         if self.is_listed or not self.statement.randomness.is_random(body):
             return super()._mean(term, scope)

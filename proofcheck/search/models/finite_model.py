@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, reduce
+from functools import reduce
 from typing import Any
 
 from flint import ctx, fmpq
@@ -13,15 +13,16 @@ from flint import ctx, fmpq
 from ...certify.evaluate import Evaluator
 from ...certify.numbers import Reals
 from ...core.definitions import Definition, reachable
+from ...core.ops.distributions import law_domain, law_mean
+from ...core.ops.norms import squared
 from ...core.points import Drawn, Function, Point, Table, Value, scalars
-from ...core.randomness import integrand, is_expectation, law_domain, law_mean, squared
-from ...core.signatures import Kind
+from ...core.randomness import integrand, is_expectation
 from ...core.statement import Statement
 from ...core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ...core.traverse import conjuncts, substitute, subterms, unused_name
+from ...core.traverse import conjuncts, rewrite, substitute, subterms, unused_name
+from ...core.types import Type
 from ..values import as_quotient, middle
 from .designs import Design
-from .guides import rewritten
 from .members import Member
 from .outcome_tree import OutcomeTree
 
@@ -39,7 +40,7 @@ class FiniteModel:
         self._members = {
             name: Member(original, name, design.pieces)
             for name, each in original.variables.items()
-            if each.kind == Kind.FUNCTION
+            if each.type == Type.FUNCTION
         }
         self._done: dict[tuple[Term, int], Term] = {}
         self._definitions: dict[str, Definition] = {}
@@ -119,7 +120,7 @@ class FiniteModel:
         (part,), laws = term.parts, self._original.randomness.laws
         if term.op == "E" and isinstance(part, Name | Item) and part.name in laws:
             mean = law_mean(laws[part.name])
-            if mean == ZERO or self._original.variables[part.name].kind != Kind.VECTOR:
+            if mean == ZERO or self._original.variables[part.name].type != Type.VECTOR:
                 return mean
         is_simulated, body = not part.free.isdisjoint(self._drawn), integrand(term)
         if term.op == "Var" and is_simulated:  # a mean inside a mean could only be estimated
@@ -133,13 +134,13 @@ class FiniteModel:
         """The point of the original statement. `dimension` counts only if the point has no vector."""
         original, model = self._original, self.statement
         certain = replace(model, variables={n: each for n, each in model.variables.items() if not each.is_random})
-        vectors = (n for n, each in certain.variables.items() if each.kind == Kind.VECTOR and point[n])
+        vectors = (n for n, each in certain.variables.items() if each.type == Type.VECTOR and point[n])
         if (name := next(vectors, None)) is not None:
             value: Any = point[name]
             dimension = len(value if model.variables[name].length is None else value[0])
         with ctx.workprec(256):
             exact = _Exact(certain, point, dimension)
-            chances = tuple(exact.of(each, Kind.REAL) for each in self._weights)
+            chances = tuple(exact.of(each, Type.REAL) for each in self._weights)
             columns = {
                 name: [exact.random(name, each, original) for each in self._values[name]] for name in self._values
             }
@@ -152,7 +153,7 @@ class FiniteModel:
             lifted[name] = Table(tuple(rows.values()), values)
         for name, member in self._members.items():
             level, slope, bowl, centre, *by_shape = member.fields
-            kinds = (Kind.REAL, Kind.VECTOR, Kind.REAL, Kind.VECTOR)
+            kinds = (Type.REAL, Type.VECTOR, Type.REAL, Type.VECTOR)
             ridges = (tuple(tuple(map(exact.of, ridge, kinds)) for ridge in each) for each in by_shape)
             lifted[name] = Function._make((*map(exact.of, (level, slope, bowl, centre), kinds), *ridges))
         lifted |= {name: Drawn(law, dimension) for name, law in original.randomness.laws.items()}
@@ -169,14 +170,14 @@ class _Exact:
     def random(self, name: str, term: Term, original: Statement) -> Value:
         variable = original.variables[name]
         if variable.length is None:
-            return self.of(term, variable.kind)
+            return self.of(term, variable.type)
         indices = range(1, self._evaluator.index(variable.length) + 1)
-        return tuple(self.of(substitute(term, {_INDEX.name: Number(t)}), variable.kind) for t in indices)
+        return tuple(self.of(substitute(term, {_INDEX.name: Number(t)}), variable.type) for t in indices)
 
-    def of(self, term: Term, kind: Kind) -> Value:
+    def of(self, term: Term, kind: Type) -> Value:
         value = self._evaluator.value(term)
-        if kind != Kind.VECTOR:
-            return int(middle(value)) if kind == Kind.INT else self._number(value, term, 0)
+        if kind != Type.VECTOR:
+            return int(middle(value)) if kind == Type.INT else self._number(value, term, 0)
         coordinates = value if isinstance(value, tuple) else (value,) * self._dimension
         return tuple(self._number(each, term, k) for k, each in enumerate(coordinates))
 
@@ -200,13 +201,11 @@ class _Exact:
 def _without_idle_means(statement: Statement) -> Statement:
     """A design may leave no draw inside a mean, as in the gradient of a linear function."""
 
-    @cache
-    def plain(term: Term) -> Term:
-        if is_expectation(term) and not statement.randomness.is_random(term.parts[0]):
-            return plain(term.parts[0])
-        return term.with_parts(*map(plain, term.parts))
+    def plain(term: Term) -> Term | None:
+        is_idle = is_expectation(term) and not statement.randomness.is_random(term.parts[0])
+        return rewrite(term.parts[0], plain) if is_idle else None
 
-    return rewritten(statement, plain) if statement.randomness.laws else statement
+    return statement.rewritten(lambda term: rewrite(term, plain)) if statement.randomness.laws else statement
 
 
 def _is_pointwise(condition: Term) -> bool:

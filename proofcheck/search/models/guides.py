@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
 from ...core.definitions import reachable
-from ...core.randomness import is_expectation, law_mean
-from ...core.signatures import QUANTIFIERS, Kind
+from ...core.ops.binders import QUANTIFIERS
+from ...core.ops.distributions import law_mean
+from ...core.randomness import is_expectation
 from ...core.statement import Statement
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
+from ...core.traverse import rewrite
+from ...core.types import Type
 
 
 def has_draws(statement: Statement, term: Term) -> bool:
@@ -26,18 +28,6 @@ def may_need_equality(condition: Term) -> bool:
     return isinstance(condition, Apply) and condition.op == "=="
 
 
-def rewritten(statement: Statement, change: Callable[[Term], Term]) -> Statement:
-    definitions = {
-        name: replace(
-            each,
-            rule=None if each.rule is None else change(each.rule),
-            bases={index: change(value) for index, value in each.bases.items()},
-        )
-        for name, each in statement.definitions.items()
-    }
-    return Statement(statement.variables, definitions, tuple(map(change, statement.hypotheses)), change(statement.goal))
-
-
 def setting(statement: Statement, hypotheses: Sequence[Term], goal: Term = ZERO <= ONE) -> Statement:
     """With no random name. Neither the hypotheses nor the goal may rest on a drawn one."""
     variables = {name: replace(each, is_random=False) for name, each in statement.variables.items()}
@@ -50,14 +40,13 @@ def setting(statement: Statement, hypotheses: Sequence[Term], goal: Term = ZERO 
 def at_the_means(statement: Statement, hypotheses: Sequence[Term]) -> Statement | None:
     """Each draw replaced by its mean. That is only a likeness, but a kernel can climb it in many variables at once."""
     means = {name: law_mean(law) for name, law in statement.randomness.laws.items()}
-    if any(each == ZERO or statement.variables[name].kind != Kind.REAL for name, each in means.items()):
+    if any(each == ZERO or statement.variables[name].type != Type.REAL for name, each in means.items()):
         return None
 
-    @cache
-    def typical(term: Term) -> Term:
+    def typical(term: Term) -> Term | None:
         if isinstance(term, Name | Item) and term.name in means:
             return means[term.name]
-        return typical(term.parts[0]) if is_expectation(term) else term.with_parts(*map(typical, term.parts))
+        return rewrite(term.parts[0], typical) if is_expectation(term) else None
 
-    likeness = rewritten(replace(statement, hypotheses=tuple(hypotheses)), typical)
+    likeness = replace(statement, hypotheses=tuple(hypotheses)).rewritten(lambda term: rewrite(term, typical))
     return setting(likeness, likeness.hypotheses, likeness.goal)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from ...core.definitions import Variable
 from ...core.family import SHAPES, Family
-from ...core.kinds import Variable
-from ...core.signatures import Kind
 from ...core.statement import Statement
-from ...core.terms import ZERO, Apply, Name, Term
+from ...core.terms import ZERO, Name, Term
 from ...core.traverse import subterms
+from ...core.types import Type
 
 
 class Member:
@@ -18,8 +18,8 @@ class Member:
     def __init__(self, statement: Statement, name: str, pieces: tuple[str, ...]) -> None:
         self._name = name
         self.variables: dict[str, Variable] = {}
-        own = [each for each in statement.randomness.properties if each.parts[0] == Name(name)]
-        has_infimum = Apply("infimum", Name(name)) in set(subterms(*statement.terms))
+        own = [each for each in statement.randomness.properties if name in each.parts[0].free]
+        has_infimum = any(each.op == "infimum" and name in each.free for each in subterms(*statement.terms))
         barred = {"slope", "softplus"} if has_infimum else set()
         barred |= {"bowl", "square"} if any(each.op == "lipschitz" for each in own) else set()
         kept = [each for each in pieces if each not in barred] or ["huber"]
@@ -27,23 +27,23 @@ class Member:
         has_offsets = not has_infimum and len(kept) > 1
 
         def ridge() -> tuple[Term, ...]:
-            return self._new(Kind.REAL), self._new(Kind.VECTOR), self._new(Kind.REAL, has_offsets)
+            return self._new(Type.REAL), self._new(Type.VECTOR), self._new(Type.REAL, has_offsets)
 
         # In the order of a `Function`'s fields.
         self.fields: list[Any] = [
-            self._new(Kind.REAL),
-            self._new(Kind.VECTOR, "slope" in kept),
-            self._new(Kind.REAL, "bowl" in kept),
-            self._new(Kind.VECTOR, {"slope", "level"}.isdisjoint(kept) or len(kept) > 2),
+            self._new(Type.REAL),
+            self._new(Type.VECTOR, "slope" in kept),
+            self._new(Type.REAL, "bowl" in kept),
+            self._new(Type.VECTOR, {"slope", "level"}.isdisjoint(kept) or len(kept) > 2),
             *(tuple(ridge() for each in kept if each == shape) for shape in SHAPES),
         ]
         self.family = Family.of(self.fields, lambda term: term)
         self.hypotheses = [self.family.has(each.op, *each.parts[1:]) for each in own]
         self.hypotheses += [self.family.has_level_as_infimum()] * has_infimum
 
-    def _new(self, kind: Kind, is_wanted: bool = True) -> Term:
+    def _new(self, kind: Type, is_wanted: bool = True) -> Term:
         if not is_wanted:
             return ZERO
         name = f"{self._name}@{len(self.variables)}"
         self.variables[name] = Variable(name, kind)
-        return Name(name)
+        return Name(name, kind)

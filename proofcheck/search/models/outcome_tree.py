@@ -7,12 +7,11 @@ from dataclasses import replace
 from functools import reduce
 from itertools import product
 
-from ...core.definitions import reachable
-from ...core.kinds import Variable
+from ...core.definitions import Variable, reachable
 from ...core.randomness import names_in
-from ...core.signatures import Kind
 from ...core.statement import Statement
 from ...core.terms import ONE, ZERO, Apply, Name, Term
+from ...core.types import Type
 from .designs import Design
 
 Coin = tuple[str, int]  # whose it is, and for which term of a sequence; 0 if for all
@@ -74,7 +73,7 @@ class OutcomeTree:
         stem = f"@{owner}@{0 if 'iid' in self._traits.get(owner, ()) else coin[1]}"
         free = [Name(f"{stem}@{face}") for face in range(self._design.faces - 1)]
         if free[0].name not in self.variables:
-            self.variables |= {each.name: Variable(each.name, Kind.REAL) for each in free}
+            self.variables |= {each.name: Variable(each.name, Type.REAL) for each in free}
             self.hypotheses += [*(each > ZERO for each in free), _total(free) < ONE]
         return [*free, ONE - _total(free)]
 

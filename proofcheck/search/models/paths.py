@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,13 +12,13 @@ import numpy as np
 from ...certify.evaluate import Result, Scope
 from ...certify.numbers import Undecided, Undefined, enclose
 from ...certify.space import OutcomeSpace
-from ...core.definitions import reachable
-from ...core.kinds import Variable
+from ...core.definitions import Variable, reachable
+from ...core.ops.distributions import DISTRIBUTIONS, Continuous, Standard
 from ...core.randomness import is_expectation
-from ...core.signatures import Kind
 from ...core.statement import Statement
 from ...core.terms import Name, Over, Term
 from ...core.traverse import subterms
+from ...core.types import Type
 from ...kernels.backends.base import Array
 from ...kernels.backends.llvm import host
 from ...kernels.device import Device
@@ -33,12 +33,10 @@ _WORK_PER_STEP = 4e-5
 _WORK_PER_COMPILED_STEP = 45.0
 _TAIL_SHARE = 50  # one in so many samples belongs to the tail
 
-_DRAWS: dict[str, Callable[..., Any]] = {
-    "Normal": lambda rng, shape, mean, sd: mean + sd * rng.standard_normal(shape),
-    "Uniform": lambda rng, shape, low, high: low + (high - low) * rng.random(shape),
-    "Exponential": lambda rng, shape, rate: rng.standard_exponential(shape) / rate,
-    "Bernoulli": lambda rng, shape, p: (rng.random(shape) < p) * 1.0,
-    "Rademacher": lambda rng, shape: (rng.random(shape) < 0.5) * 2.0 - 1,
+_STANDARD = {
+    Standard.NORMAL: "standard_normal",
+    Standard.UNIFORM: "random",
+    Standard.EXPONENTIAL: "standard_exponential",
 }
 
 
@@ -77,9 +75,9 @@ class Paths:
     def integrand(self, body: Term, indices: frozenset[str], dimension: int) -> Integrand:
         if (key := (body, indices, dimension)) not in self._integrands:
             inner: dict[str, Term] = {}
-            term, kinds = self._hoisted(body, frozenset(), inner), dict.fromkeys(indices, Kind.INT)
-            kinds |= {name: self._statement.kinds.of(each, kinds) for name, each in inner.items()}
-            more = {name: Variable(name, kind) for name, kind in kinds.items()}
+            term = self._hoisted(self._statement.typed(body, indices), frozenset(), inner)
+            types = dict.fromkeys(indices, Type.INT) | {name: each.type for name, each in inner.items()}
+            more = {name: Variable(name, type) for name, type in types.items()}
             variables, definitions = {**self._statement.variables, **more}, self._statement.definitions
             tabulator = Tabulator(term, variables, definitions, dimension, host())
             self._meter.spent += 10 * MILLISECOND + tabulator.kernel.size * _WORK_PER_COMPILED_STEP
@@ -97,7 +95,7 @@ class Paths:
             raise Unsupported("a mean inside a recurrence or sum that is itself averaged cannot be simulated")
         name = next((name for name, each in inner.items() if each == term), f"@mean{len(inner)}")
         inner[name] = term
-        return Name(name)
+        return Name(name, term.type)
 
     def samples(
         self, space: OutcomeSpace, integrand: Integrand, scope: Scope, count: int, seed: tuple[int, ...]
@@ -108,7 +106,7 @@ class Paths:
         given: dict[str, Any] = {}
         for name in tabulator.inputs.keys() - laws.keys():
             numbers = _floats(known[name])
-            is_zero_vector = tabulator.inputs[name].kind == Kind.VECTOR and not isinstance(known[name], tuple)
+            is_zero_vector = tabulator.inputs[name].type == Type.VECTOR and not isinstance(known[name], tuple)
             given[name] = np.array(numbers * (tabulator.kernel.layout.dimension if is_zero_vector else 1))[:, None]
         at_once = max(16, _NUMBERS_AT_ONCE // max(1, space.tails.count))
         device = self.device if count >= 4096 else None
@@ -118,7 +116,7 @@ class Paths:
                 state = np.random.SeedSequence([*seed, batch, number]).generate_state(1, np.uint64)[0]
                 rng = (device.arrays if device else np).random.default_rng(int(state))
                 shape = (math.prod(each for each in space.shape(name) if each is not None), lanes)
-                draws[name] = _DRAWS[law.op](rng, shape, *_floats(tuple(space.parameters(law))))
+                draws[name] = _draws(space, law, rng, shape)
             try:
                 steps = tabulator.batch(given | draws, 1).steps_per_point
             except TooLarge:
@@ -126,6 +124,15 @@ class Paths:
             per_path = steps * _WORK_PER_STEP + (space.tails.count + 1) * _WORK_PER_NUMBER
             self._meter.spend(_WORK_PER_CALL + lanes * per_path / (20 if device else 1))
             yield tabulator.values(given | draws, 1, lanes, device)[0]
+
+
+def _draws(space: OutcomeSpace, law: Term, rng: Any, shape: tuple[int, int]) -> Any:
+    distribution = DISTRIBUTIONS[law.op]
+    if isinstance(distribution, Continuous):
+        location, scale = _floats(tuple(space.fixed(*distribution.location_and_scale(*law.parts))))
+        return location + scale * getattr(rng, _STANDARD[distribution.standard])(shape)
+    (chance,) = _floats(tuple(space.fixed(distribution.chance(*law.parts))))
+    return (rng.random(shape) < chance) * (1.0 - distribution.other) + distribution.other
 
 
 def _floats(value: Result) -> list[float]:

@@ -18,8 +18,9 @@ from ...certify.judge import Outcome, judged
 from ...certify.numbers import Undecided, Undefined, enclose
 from ...certify.sampling import as_mean
 from ...certify.space import OutcomeSpace
+from ...core.ops.logic import RELATIONS
+from ...core.ops.norms import length
 from ...core.points import Drawn, Point
-from ...core.signatures import RELATIONS
 from ...core.statement import Statement
 from ...core.terms import ONE, ZERO, Apply, Over, Term
 from ...core.traverse import conjuncts
@@ -294,8 +295,10 @@ def _violation(estimate: Estimate, condition: Term, scope: Mapping[str, Result] 
         return -0.5 if outcome.value(condition, scope) else 0.5
     left, right = (outcome.value(side, scope) for side in condition.parts)
     gap = outcome.difference(*((right, left) if ">" in condition.op else (left, right)))
-    gap = outcome.norm(gap) if condition.op == "==" else gap
-    return float(enclose(gap) / (enclose(outcome.norm(left)) + enclose(outcome.norm(right)) + arb(1e-300)))
+    gap = length(outcome.reals, gap) if condition.op == "==" else gap
+    return float(
+        enclose(gap) / (enclose(length(outcome.reals, left)) + enclose(length(outcome.reals, right)) + arb(1e-300))
+    )
 
 
 def shown_sides(estimate: OutcomeSpace, goal: Term) -> tuple[str, ...]:

@@ -1,0 +1,66 @@
+"""Whether a point gives each free name a value of its type."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from ..core.definitions import Variable
+from ..core.points import Drawn, Function, Point, Table, Value
+from ..core.statement import Statement
+from ..core.terms import Term
+from ..core.traverse import untyped
+from ..core.types import SequenceType, Type
+
+_RIDGE = (Type.REAL, Type.VECTOR, Type.REAL)
+_PLAIN_PARTS = (Type.REAL, Type.VECTOR, Type.REAL, Type.VECTOR)
+
+
+def is_well_formed(statement: Statement, point: Point) -> bool:
+    check = _Check(statement.randomness.laws)
+    is_complete = all(name in point and check.gives(each, point[name]) for name, each in statement.variables.items())
+    return is_complete and len(check.dimensions) <= 1 and len(check.probabilities) <= 1
+
+
+class _Check:
+    def __init__(self, laws: Mapping[str, Term]) -> None:
+        self._laws = laws
+        self.dimensions: set[int] = set()
+        self.probabilities: set[Value] = set()
+
+    def gives(self, variable: Variable, value: Value) -> bool:
+        if variable.name in self._laws:
+            if not isinstance(value, Drawn) or type(value.dimension) is not int or value.dimension < 1:
+                return False
+            if variable.type == Type.VECTOR:
+                self.dimensions.add(value.dimension)
+            return untyped(value.law) == untyped(self._laws[variable.name])
+        if not variable.is_random:
+            return self._fits(variable.term.type, value)
+        if not isinstance(value, Table) or not all(type(each) is tuple for each in value):
+            return False
+        self.probabilities.add(value.probabilities)
+        has_rows = 0 < len(value.values) == len(value.probabilities)
+        is_law = has_rows and all(self._fits(Type.REAL, each) for each in value.probabilities)
+        return is_law and all(self._fits(variable.term.type, each) for each in value.values)
+
+    def _fits(self, wanted: Type, value: Value) -> bool:
+        if isinstance(wanted, SequenceType):
+            return type(value) is tuple and all(self._fits(wanted.item, each) for each in value)
+        if wanted == Type.VECTOR and type(value) is tuple and value:
+            self.dimensions.add(len(value))
+            return all(self._fits(Type.REAL, each) for each in value)
+        if wanted == Type.FUNCTION and isinstance(value, Function):
+            return self._fits_function(value)
+        if wanted == Type.REAL and isinstance(value, Term):
+            return not value.free and value.type.is_number
+        return (wanted, type(value)) in ((Type.INT, int), (Type.REAL, Fraction))
+
+    def _fits_function(self, function: Function) -> bool:
+        if not all(isinstance(each, tuple) for each in function[4:]):
+            return False
+        parts = [(_PLAIN_PARTS, function[:4]), *((_RIDGE, ridge) for ridges in function[4:] for ridge in ridges)]
+        return all(
+            isinstance(own, tuple) and len(own) == len(types) and all(map(self._fits, types, own))
+            for types, own in parts
+        )

@@ -1,0 +1,120 @@
+"""A statement from its parts, once they are checked to make sense."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from ..core.definitions import Definition, Variable, reachable
+from ..core.inference import Inference
+from ..core.ops.distributions import DISTRIBUTIONS, TwoPoint
+from ..core.randomness import is_standing, names_in, takes_a_mean
+from ..core.statement import Statement
+from ..core.terms import Call, Item, Name, Term, expect
+from ..core.traverse import subterms, untyped
+from ..core.types import Type
+from ..errors import BadInput
+from .cycles import refuse_circular_lengths, refuse_cycles
+
+_FORMS = {
+    "independent": "write independent(X, Y, ...), or independent(v) for the terms of a sequence",
+    "iid": "write iid(X, Y, ...) for names of one type, or iid(v) for the terms of a sequence",
+    "martingale_difference": "write martingale_difference(v) or martingale_difference(v, w, ...)",
+    "predictable": "write predictable(z, v, ...)",
+    "drawn": "write drawn(X, Normal(0, 1))",
+}
+
+
+def state(
+    goal: Term,
+    hypotheses: Sequence[Term],
+    declared: Mapping[str, Variable],
+    definitions: Mapping[str, Definition],
+    also_free: Iterable[str] = (),
+) -> Statement:
+    """Only the declarations and definitions that the parts use are kept."""
+    for name in sorted(declared.keys() & definitions.keys()):
+        raise BadInput(f"{name} is both declared and defined", "a defined name needs no declaration", term=Name(name))
+    typed = inference_for(tuple(declared.values()), tuple(definitions.values()))
+    *hypotheses, goal = (expect(typed(each), Type.BOOL) for each in (*hypotheses, goal))
+    whole = Statement(typed.variables, typed.definitions, tuple(hypotheses), goal)
+    _check_randomness(whole)
+    used = _used(whole, also_free)
+    as_read = [term.name for term in subterms(*whole.terms) if isinstance(term, Name | Item | Call)]
+    order = [name for name in dict.fromkeys([*declared, *as_read, *sorted(used)]) if name in used - definitions.keys()]
+    variables = {name: whole.variables.get(name, Variable(name, Type.REAL)) for name in order}
+    return replace(whole, variables=variables, definitions={n: d for n, d in whole.definitions.items() if n in used})
+
+
+# The steps of a paper share most of their definitions and hypotheses, so these are checked once.
+@lru_cache(maxsize=2**9)
+def inference_for(declared: tuple[Variable, ...], definitions: tuple[Definition, ...]) -> Inference:
+    bare = {each.name: each.rewritten(untyped) for each in definitions}
+    inference = Inference({each.name: each for each in declared}, bare)
+    refuse_cycles(bare)
+    refuse_circular_lengths({each.name: each.length for each in declared if each.length is not None}, bare)
+    return inference
+
+
+def _used(statement: Statement, also_free: Iterable[str]) -> set[str]:
+    lengths = {name: each.length for name, each in statement.variables.items() if each.length is not None}
+    used, missing = set[str](), statement.goal.free.union(also_free, *(each.free for each in statement.hypotheses))
+    while missing:
+        used |= reachable(missing, statement.definitions)
+        missing = frozenset(name for each in used & lengths.keys() for name in lengths[each].free) - used
+    return used
+
+
+def _check_randomness(statement: Statement) -> None:
+    randomness, definitions = statement.randomness, statement.definitions
+    bodies = [body for each in definitions.values() for body in each.bodies]
+    for term in filter(is_standing, subterms(statement.goal, *randomness.conditions, *bodies)):
+        raise BadInput(f"{term} can only be a hypothesis", "let it stand by itself in assume", term=term)
+    for each in randomness.structures:
+        _check_names(statement, each)
+        _check_types(statement, each)
+    lengths = [_length(statement, each) for each in statement.variables.values() if each.length is not None]
+    drawn = [each for each in randomness.structures if each.op == "drawn"]
+    constants = [part for each in randomness.properties for part in each.parts[1:]]
+    for term in (*lengths, *constants, *(each.parts[1] for each in drawn)):
+        if reachable(term.free, definitions) & randomness.random:
+            problem = "a length, a law's parameter or a function's constant cannot depend on a random name"
+            raise BadInput(problem, "give it a name of its own, and relate the two in a hypothesis", term=term)
+    names = [each.parts[0] for each in drawn]
+    for name in (each for each in names if names.count(each) > 1):
+        raise BadInput(f"{name} is drawn from two laws", "use two names", term=name)
+
+
+def _length(statement: Statement, sequence: Variable) -> Term:
+    assert sequence.length is not None
+    if sequence.type == Type.FUNCTION:
+        raise BadInput("there are no sequences of functions", 'declare it as "function"', term=sequence.term)
+    if takes_a_mean(sequence.length, statement.definitions):
+        hint = "give the length a name of its own, and relate the two in a hypothesis"
+        raise BadInput("a length cannot depend on a mean", hint, term=sequence.length)
+    return sequence.length
+
+
+def _check_names(statement: Statement, structure: Term) -> None:
+    op, names = structure.op, names_in(structure)
+    if len(set(names)) < (1 if op == "drawn" else len(structure.parts)):
+        raise BadInput(f"{op} takes names, each once", _FORMS[op], term=structure)
+    for position, name in enumerate(names):
+        may_be_defined = position > 0 and op not in ("independent", "iid")
+        is_random = name in statement.variables and statement.variables[name].is_random
+        if not is_random and not (may_be_defined and name in statement.definitions):
+            hint = f'declare {name} as "random real", "random vector[T]" or the like'
+            raise BadInput(f"{op} needs a name that is declared random here", hint, term=Name(name))
+
+
+def _check_types(statement: Statement, structure: Term) -> None:
+    op, names = structure.op, names_in(structure)
+    first = statement.variables[names[0]]
+    needs_sequence = op in ("martingale_difference", "predictable") or (op != "drawn" and len(names) == 1)
+    if needs_sequence and first.length is None:
+        raise BadInput(f"{first.name} is not a sequence", _FORMS[op], term=structure)
+    if op == "iid" and len({each.type for each in structure.parts}) > 1:
+        raise BadInput("names of different types cannot have one law", _FORMS[op], term=structure)
+    if op == "drawn" and first.type == Type.INT and not isinstance(DISTRIBUTIONS[structure.parts[1].op], TwoPoint):
+        raise BadInput("this law does not give integers", f'declare {first.name} as "random real"', term=structure)

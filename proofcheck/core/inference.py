@@ -1,0 +1,114 @@
+"""Giving each name its type. A term's own type then follows from the signatures as it is rebuilt."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ..errors import IllTyped, nearest
+from .definitions import Definition, Variable
+from .operations import Visibility, named
+from .terms import Call, Item, Name, Over, Term, expect
+from .traverse import Rewriter, Scope
+from .types import FunctionType, SequenceType, Type
+
+_OTHER_SPELLINGS = {
+    "ln": "log", "arctan": "atan", "dot": "inner", "prod": "Product", "ceil": "ceiling", "all": "ForAll",
+    "any": "Exists", "comb": "binomial", "choose": "binomial", "fabs": "Abs",
+}  # fmt: skip
+
+
+class Inference(Rewriter):
+    """Calling it gives a term with typed names. An undeclared name is a real.
+
+    A defined function is typed anew at each call, so its own rule stays without types.
+    """
+
+    def __init__(self, variables: Mapping[str, Variable], definitions: Mapping[str, Definition]) -> None:
+        super().__init__()
+        self._functions = {name: each for name, each in definitions.items() if each.is_function}
+        self._calling: list[str] = []
+        self._names = {name: each.term for name, each in variables.items()}
+        values = {name: each for name, each in definitions.items() if not each.is_function}
+        if all(each.is_typed for each in values.values()):
+            self._names |= {name: each.term for name, each in values.items()}
+        else:
+            self._settle(values)
+        self.definitions = {name: self._definition(each) for name, each in definitions.items()}
+        self.variables = {
+            name: each if each.length is None else replace(each, length=expect(self(each.length), Type.REAL))
+            for name, each in variables.items()
+        }
+
+    def _settle(self, definitions: Mapping[str, Definition]) -> None:
+        """Each type starts as that of 0, and rises until nothing changes. Any error is met again afterwards."""
+        for name, each in definitions.items():
+            self._names[name] = Name(name, SequenceType(Type.ZERO) if each.is_sequence else Type.ZERO)
+        before = None
+        while before != self._names:
+            before = dict(self._names)
+            for name, each in definitions.items():
+                with suppress(IllTyped):
+                    term = self._definition(each).term
+                    if term != self._names[name] and self._names[name].type.of_terms in _below(term.type.of_terms):
+                        self._names[name] = term
+                        self.forget()
+
+    def _definition(self, definition: Definition) -> Definition:
+        if definition.is_function:
+            return definition
+        scope = {each: Name(each, Type.INT) for each in definition.parameters}
+        typed = definition.rewritten(self._value, lambda rule: self._value(rule, scope))
+        _ = typed.term  # refuses bodies that have no common type
+        return typed
+
+    def _value(self, term: Term, scope: Mapping[str, Term] = {}) -> Term:
+        """Or a condition."""
+        typed = self(term, scope)
+        return typed if typed.type is Type.BOOL else expect(typed, Type.VALUE)
+
+    def rewritten(self, term: Term, scope: Scope) -> Term:
+        match term:
+            case Item(name) if name in scope:
+                raise IllTyped(f"{name} is an index or argument here, not a sequence", "rename one", term=term)
+            case Name(name) if name in self._functions and name not in scope:
+                hint = f"call it: {self._functions[name].equations()[0][0]}"
+                raise IllTyped(f"{name} is a function", hint, term=term)
+            case Name(name) if name not in scope:
+                return self._names.get(name, Name(name, Type.REAL))
+            case Call(name) if name in scope or name not in self._names or not self._names[name].type.signature:
+                return self._call(term, scope)
+        return super().rewritten(term, scope)
+
+    def index_of(self, over: Over, scope: Scope) -> str:
+        return over.index
+
+    def _call(self, call: Call, scope: Scope) -> Term:
+        name, function = call.name, self._functions.get(call.name)
+        if function is None or name in scope:
+            known = [*named(Visibility.RESERVED, Visibility.WHEN_CALLED), *self._functions]
+            guess = _OTHER_SPELLINGS.get(name) or nearest(name, known)
+            hint = f"the nearest known function is {guess}; a product needs a *, as in {name}*(...)"
+            raise IllTyped(f"unknown function {name}", hint, term=call.parts[0])
+        if len(call.arguments) != len(function.parameters):
+            hint = f"it is defined as {function.equations()[0][0]}"
+            raise IllTyped(f"wrong number of arguments for {name}", hint, term=call)
+        if name in self._calling:
+            hint = "write a recurrence as a sequence, with a base case"
+            raise IllTyped(f"circular definition: {name} needs itself", hint, term=call)
+        assert function.rule is not None
+        arguments = [self._value(each, scope) for each in call.arguments]
+        types = tuple(each.type for each in arguments)
+        self._calling.append(name)
+        try:
+            result = self._value(
+                function.rule, dict(zip(function.parameters, map(Name, function.parameters, types), strict=True))
+            )
+        finally:
+            self._calling.pop()
+        return Call(Name(name, FunctionType(types, result.type)), *arguments)
+
+
+def _below(type: Type) -> tuple[Type, ...]:
+    return (Type.ZERO, Type.INT) if type is Type.REAL else (Type.ZERO,)

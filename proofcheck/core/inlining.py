@@ -1,0 +1,49 @@
+"""Writing definitions out."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Mapping
+from dataclasses import replace
+
+from .definitions import Definition, reachable
+from .statement import Statement
+from .terms import Call, Item, Name, Over, Term
+from .traverse import Rewriter, Scope, operands, unused_name
+from .types import Type
+
+STEP = Name("#", Type.INT)  # the index in the rule of a recurrence
+
+
+def recurrences_in(definitions: Mapping[str, Definition]) -> set[str]:
+    """The sequences that cannot be written out, since they have base cases or use themselves."""
+    plain = {name: each for name, each in definitions.items() if not each.bases}
+    sequences = (each for each in definitions.values() if each.is_sequence)
+    return {each.name for each in sequences if each.bases or each.name in reachable(each.free, plain)}
+
+
+class Inliner(Rewriter):
+    """Writes out all definitions but the `kept`. Each name gets its type, and each index a name that no claim has."""
+
+    def __init__(self, statement: Statement, kept: Container[str]) -> None:
+        super().__init__()
+        self.names, self._definitions, self._kept = statement.names, statement.definitions, kept
+
+    def rewritten(self, term: Term, scope: Scope) -> Term:
+        if isinstance(term, Name | Item | Call) and term.name not in scope:
+            if term.name in self._definitions and term.name not in self._kept:
+                return self.expanded(self._definitions[term.name], [self(each, scope) for each in operands(term)])
+            if isinstance(term, Name):
+                return self.names.get(term.name, term)
+        return super().rewritten(term, scope)
+
+    def index_of(self, over: Over, scope: Scope) -> str:
+        return unused_name(f"#{over.index}", frozenset().union(*(value.free for value in scope.values())))
+
+    def expanded(self, definition: Definition, arguments: list[Term]) -> Term:
+        assert definition.rule is not None
+        return self(definition.rule, dict(zip(definition.parameters, arguments, strict=True)))
+
+    def recurrence(self, sequence: Definition) -> Definition:
+        """With STEP as its index."""
+        written = sequence.rewritten(self, lambda rule: self(rule, {sequence.parameters[0]: STEP}))
+        return replace(written, parameters=(STEP.name,))

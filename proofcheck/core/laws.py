@@ -1,0 +1,83 @@
+"""The standard facts that a proof may use. Each stands beside the operation that it is about.
+
+A law's premises must make it defined everywhere. A test sets the search on each, and finds it defined and unbroken.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from .terms import Name, Operand, Term, as_term
+from .traverse import subterms
+from .types import SequenceType, Type
+
+# A citation gives values to these names, so they are part of the laws' interface.
+x, y, z, r = (Name(each, Type.REAL) for each in "xyzr")
+n, m, lo, hi, j, k = (Name(each, Type.INT) for each in ("n", "m", "lo", "hi", "j", "k"))
+u, v, w = (Name(each, Type.VECTOR) for each in "uvw")
+a, b, c = (Name(each, SequenceType(Type.REAL)) for each in "abc")
+g, p = Name("g", SequenceType(Type.VECTOR)), Name("p", SequenceType(Type.BOOL))
+F = Name("F", Type.FUNCTION)
+# Beside a mean, only these may be given random values, and a premise on them must hold at every outcome.
+X, Y, U, V = Name("X", Type.REAL), Name("Y", Type.REAL), Name("U", Type.VECTOR), Name("V", Type.VECTOR)
+RANDOM_NAMES = frozenset("XYUV")
+
+
+class Stage(Enum):
+    ALWAYS = auto()  # for each atom of a normal form
+    ON_DEMAND = auto()  # for the atoms of a goal that did not follow at once
+    AS_WRITTEN = auto()  # for the terms of a goal or hypothesis before they are put in normal form
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """When the tactics use a law. The first pattern matches the term at hand, and the others match terms beside it.
+
+    Different names match different terms. `values` are for the law's names that no pattern has.
+    """
+
+    stage: Stage
+    patterns: tuple[Term, ...]
+    values: Mapping[str, Term]
+
+
+def always(*patterns: Term, **values: Operand) -> Trigger:
+    return Trigger(Stage.ALWAYS, patterns, {name: as_term(each) for name, each in values.items()})
+
+
+def on_demand(*patterns: Term, **values: Operand) -> Trigger:
+    return Trigger(Stage.ON_DEMAND, patterns, always(**values).values)
+
+
+def as_written(*patterns: Term) -> Trigger:
+    return Trigger(Stage.AS_WRITTEN, patterns, {})
+
+
+@dataclass(frozen=True)
+class Law:
+    premises: tuple[Term, ...]
+    conclusion: Term
+    triggers: tuple[Trigger, ...]
+    is_axiom: bool
+
+    @cached_property
+    def types(self) -> dict[str, Type]:
+        """Of its free names."""
+        free = self.conclusion.free.union(*(each.free for each in self.premises))
+        names = (each for each in subterms(self.conclusion, *self.premises) if isinstance(each, Name))
+        return {each.name: each.type for each in names if each.name in free}
+
+
+LAWS: dict[str, Law] = {}
+
+
+def axiom(name: str, premises: list[Term], conclusion: Term, *triggers: Trigger) -> None:
+    LAWS[name] = Law(tuple(premises), conclusion, triggers, is_axiom=True)
+
+
+def lemma(name: str, premises: list[Term], conclusion: Term, *triggers: Trigger) -> None:
+    """A test proves it from the definitions, the axioms and the lemmas before it."""
+    LAWS[name] = Law(tuple(premises), conclusion, triggers, is_axiom=False)

@@ -1,0 +1,184 @@
+"""The record that says what an operation means. Readers, printers, back ends and the prover all consult it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from ..errors import BadInput, IllTyped
+from .terms import SIGNATURES, Apply, Name, Operand, Over, Term, as_term, expect
+from .types import Type, spoken
+
+
+class Form(Enum):
+    """How an operation is evaluated. Each back end has one rule for each form."""
+
+    PRIMITIVE = auto()  # by `value`, from the values of all its operands
+    DERIVED = auto()  # by `definition`, from the values of all its operands
+    MACRO = auto()  # by `definition`, with the operands put in as they are written
+    RELATION = auto()
+    CONNECTIVE = auto()
+    CHOICE = auto()
+    BINDER = auto()
+    MEAN = auto()
+    FUNCTIONAL = auto()  # a value or a property of an unknown function
+    STRUCTURE = auto()  # a hypothesis on the joint law
+    OPAQUE = auto()  # it has no value at a point
+
+
+class Visibility(Enum):
+    RESERVED = auto()  # no claim may use its name for anything else
+    WHEN_CALLED = auto()  # built in only where it is called and the claim gives the name no other meaning
+    HIDDEN = auto()  # it has no name in formulas: it is an operator's sign, or is internal
+
+
+class Latex(NamedTuple):
+    """#1 and #2 in the head stand for operands, and #(1) for one in brackets if need be. The rest are listed."""
+
+    head: str
+    fences: tuple[str, str] = ("(", ")")
+    binds: Literal["atom", "power", "open", "relation"] = "power"
+
+
+class Requirement(NamedTuple):
+    condition: Term
+    failure: str  # what is undefined where the condition fails
+
+
+class Partial(NamedTuple):
+    """The seed times the derivative in one operand, and what makes the operation differentiable in that operand."""
+
+    value: Term
+    smooth_if: Term | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Operation:
+    """Calling it builds a term."""
+
+    name: str
+    form: Form
+    takes: tuple[Type, ...]
+    gives: Type | Callable[..., Type]  # a function takes the operands
+    repeats: bool = False  # the first operand
+    visibility: Visibility = Visibility.WHEN_CALLED
+    latex: Latex | None = None  # None for \operatorname{name}
+    spellings: str = ""  # the words by which LaTeX may name it
+    domain: Callable[..., Sequence[Requirement]] = lambda *operands: ()  # what it needs of its operands
+    definition: Callable[..., Term] | None = None
+    is_atomic: bool = False  # the prover does not unfold the definition
+    value: Callable[..., Any] | None = None  # takes an Arithmetic first, which checks the domain
+    mpmath: str = ""  # in a replay script, with {0} for an operand or {all}
+    derivative: Callable[..., Sequence[Partial]] | None = None  # takes the seed first
+    bound: Callable[..., Term] | None = None  # on its size, if its domain is all that its being defined takes
+    is_transcendental: bool = False
+
+    def __post_init__(self) -> None:
+        needs = {Form.PRIMITIVE: self.value, Form.DERIVED: self.definition, Form.MACRO: self.definition}
+        is_named = self.visibility != Visibility.HIDDEN
+        if needs.get(self.form, True) is None or (self.form == Form.PRIMITIVE and is_named and not self.mpmath):
+            raise TypeError(f"the operation {self.name} lacks a rule")
+        if OPERATIONS.setdefault(self.name, self) is not self:
+            raise TypeError(f"the operation {self.name} is defined twice")
+        SIGNATURES[self.name] = self._type_of
+
+    def __call__(self, *operands: Operand) -> Term:
+        return Apply(self.name, *operands)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def _type_of(self, *operands: Term) -> Type:
+        wanted = self.takes[:1] * max(1, len(operands)) if self.repeats else self.takes
+        if len(wanted) != len(operands):
+            listed = " and ".join(map(spoken, self.takes)) or "none"
+            raise IllTyped(f"wrong number of arguments for {self.name}", f"it takes {listed}")
+        for operand, type in zip(operands, wanted, strict=True):
+            expect(operand, type)
+        return self.gives if isinstance(self.gives, Type) else self.gives(*operands)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Binder(Operation):
+    """It joins the body's values over a range of integers by the operation `joins`. Its definition takes the term."""
+
+    form: Form = Form.BINDER
+    visibility: Visibility = Visibility.RESERVED
+    joins: str
+    empty: Term | None  # its value over an empty range, if it has one
+
+    def __call__(self, body: Operand, span: tuple[Term, Operand, Operand]) -> Term:  # type: ignore[override]
+        if not isinstance(span, tuple) or len(span) != 3 or not isinstance(index := as_term(span[0]), Name):
+            raise BadInput(f"{self.name} needs an index and two limits", f"write {self.name}(..., (s, 1, T))")
+        term = Over(self.name, index.name, body, span[1], span[2])
+        # A Python helper that is handed its own index has already mixed the two up in the body.
+        if index.name in term.low.free | term.high.free:
+            raise BadInput(f"{index} is both the index and in a limit", "use another index", term=term)
+        return term
+
+
+OPERATIONS: dict[str, Operation] = {}
+
+
+def primitive(name: str, takes: tuple[Type, ...], gives: Type | Callable[..., Type], **rules: Any) -> Operation:
+    return Operation(name=name, form=Form.PRIMITIVE, takes=takes, gives=gives, **rules)
+
+
+def derived(name: str, takes: tuple[Type, ...], gives: Type | Callable[..., Type], **rules: Any) -> Operation:
+    return Operation(name=name, form=Form.DERIVED, takes=takes, gives=gives, **rules)
+
+
+def special(
+    form: Form, name: str, takes: tuple[Type, ...], gives: Type | Callable[..., Type], **rules: Any
+) -> Operation:
+    return Operation(name=name, form=form, takes=takes, gives=gives, **rules)
+
+
+def binder_of(term: Term) -> Binder:
+    operation = OPERATIONS[term.op]
+    assert isinstance(operation, Binder)
+    return operation
+
+
+def form_of(term: Term) -> Form | None:
+    return OPERATIONS[term.op].form if term.op else None
+
+
+def named(*wanted: Form | Visibility) -> tuple[str, ...]:
+    """The operations that have one of these forms or visibilities."""
+    return tuple(name for name, each in OPERATIONS.items() if each.form in wanted or each.visibility in wanted)
+
+
+@lru_cache(maxsize=2**13)
+def unfold(term: Term) -> Term:
+    """By its operation's definition."""
+    definition = OPERATIONS[term.op].definition
+    assert definition is not None
+    return definition(term) if isinstance(term, Over) else definition(*term.parts)
+
+
+def size_bound(term: Term) -> Term | None:
+    bound = OPERATIONS[term.op].bound if term.op else None
+    return None if bound is None else bound(*term.parts)
+
+
+def common_type(*operands: Term, verb: str = "added to") -> Type:
+    """The least type that all of these values fit."""
+    types = {each.type for each in operands}
+    if arrays := {each for each in types if each.is_array}:
+        if len(arrays) > 1:
+            raise IllTyped(f"a vector is {verb} one of another size", "declare them with one dimension")
+        if not types.isdisjoint((Type.INT, Type.REAL)):
+            hint = "undeclared names are reals; declare each vector, or take a norm"
+            raise IllTyped(f"a vector is {verb} a number", hint)
+        return arrays.pop()
+    if Type.UNKNOWN in types:
+        return Type.UNKNOWN if types.isdisjoint((Type.INT, Type.REAL)) else Type.REAL
+    return next(each for each in (Type.REAL, Type.INT, Type.ZERO) if each in types)
+
+
+def whole_if_all(*operands: Term) -> Type:
+    return Type.INT if all(each.type.is_whole for each in operands) else Type.REAL

@@ -1,0 +1,98 @@
+"""The laws from which a name may be drawn."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+
+from ..operations import OPERATIONS, Form, Operation
+from ..terms import ONE, ZERO, Term
+from ..types import Type
+from .logic import ALWAYS
+from .powers import exp
+
+__all__ = ["Bernoulli", "Exponential", "Normal", "Rademacher", "Uniform"]
+
+
+class Standard(StrEnum):
+    """A normal variable with mean 0 and variance 1, a uniform one on [0, 1], or an exponential one with rate 1."""
+
+    NORMAL = "normal"
+    UNIFORM = "uniform"
+    EXPONENTIAL = "exponential"
+
+    def moment(self, n: int) -> Fraction:
+        if self == Standard.NORMAL:
+            return Fraction(0 if n % 2 else math.prod(range(1, n, 2)))
+        return Fraction(1, n + 1) if self == Standard.UNIFORM else Fraction(math.factorial(n))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Distribution(Operation):
+    """Each rule takes the parameters.
+
+    Whether a law with no spread counts is left open: proofs cover all that `allows`, and witnesses need a `spread`.
+    """
+
+    form: Form = Form.OPAQUE
+    gives: Type = Type.LAW
+    mean: Callable[..., Term]
+    allows: Callable[..., Term]
+    spread: Callable[..., Term] | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class TwoPoint(Distribution):
+    """It gives 1 with probability `chance`, and otherwise `other`."""
+
+    chance: Callable[..., Term]
+    other: int
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Continuous(Distribution):
+    """It gives location + scale*standard."""
+
+    standard: Standard
+    location_and_scale: Callable[..., tuple[Term, Term]]
+    support: Callable[..., tuple[Term | None, Term | None]]
+    exponential_mean: Callable[..., tuple[Term, Term]] | None = None  # takes s first: E(exp(s*X)), and where it holds
+
+
+Normal = Continuous(
+    name="Normal", takes=(Type.REAL, Type.REAL), spellings="Normal",
+    mean=lambda mean, sd: mean, allows=lambda mean, sd: sd >= ZERO, spread=lambda mean, sd: sd > ZERO,
+    standard=Standard.NORMAL, location_and_scale=lambda mean, sd: (mean, sd), support=lambda mean, sd: (None, None),
+    exponential_mean=lambda s, mean, sd: (exp(s * mean + (s * sd) ** 2 / 2), ALWAYS),
+)  # fmt: skip
+Uniform = Continuous(
+    name="Uniform", takes=(Type.REAL, Type.REAL), spellings="Uniform Unif",
+    mean=lambda low, high: (low + high) / 2, allows=lambda low, high: high >= low, spread=lambda low, high: high > low,
+    standard=Standard.UNIFORM, location_and_scale=lambda low, high: (low, high - low), support=lambda *ends: ends,
+)  # fmt: skip
+Exponential = Continuous(
+    name="Exponential", takes=(Type.REAL,), spellings="Exponential",
+    mean=lambda rate: ONE / rate, allows=lambda rate: rate > ZERO,
+    standard=Standard.EXPONENTIAL, location_and_scale=lambda rate: (ZERO, ONE / rate), support=lambda _: (ZERO, None),
+    exponential_mean=lambda s, rate: (rate / (rate - s), s < rate),
+)  # fmt: skip
+Bernoulli = TwoPoint(
+    name="Bernoulli", takes=(Type.REAL,), spellings="Bernoulli Bern Ber",
+    mean=lambda p: p, allows=lambda p: (p >= ZERO) & (p <= ONE), chance=lambda p: p, other=0,
+)  # fmt: skip
+Rademacher = TwoPoint(
+    name="Rademacher", takes=(), spellings="Rademacher Rad",
+    mean=lambda: ZERO, allows=lambda: ONE > ZERO, chance=lambda: ONE / 2, other=-1,
+)  # fmt: skip
+
+DISTRIBUTIONS = {name: each for name, each in OPERATIONS.items() if isinstance(each, TwoPoint | Continuous)}
+
+
+def law_mean(law: Term) -> Term:
+    return DISTRIBUTIONS[law.op].mean(*law.parts)
+
+
+def law_domain(law: Term, strict: bool) -> Term:
+    distribution = DISTRIBUTIONS[law.op]
+    return (distribution.spread if strict and distribution.spread else distribution.allows)(*law.parts)

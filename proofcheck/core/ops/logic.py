@@ -1,0 +1,43 @@
+"""Relations, connectives and cases. Evaluation goes from left to right, and stops once the answer is known."""
+
+from ..operations import Form, Visibility, common_type, special
+from ..terms import ONE, Apply, Operand, Term, expect
+from ..types import Type
+
+__all__ = ["Eq", "If", "Ne"]
+
+# The signs of left - right at which each relation holds.
+RELATIONS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+MIRRORED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
+NEGATED = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+KEYWORDS = ("and", "or", "not", "if", "else")
+
+
+def _equation_type(left: Term, right: Term) -> Type:
+    """The left side of a definition has no type yet, and the right side may then be a condition."""
+    if Type.UNKNOWN not in (left.type, right.type):
+        common_type(expect(left, Type.VALUE), expect(right, Type.VALUE), verb="compared with")
+    return Type.BOOL
+
+
+def _choice_type(_: Term, yes: Term, no: Term) -> Type:
+    if Type.BOOL in (yes.type, no.type) and yes.type.fits(no.type):
+        return Type.BOOL
+    return common_type(expect(yes, Type.VALUE), expect(no, Type.VALUE), verb="an alternative to")
+
+
+for sign in ("<", "<=", ">=", ">"):
+    special(Form.RELATION, sign, (Type.REAL, Type.REAL), Type.BOOL, visibility=Visibility.HIDDEN)
+Eq = special(Form.RELATION, "==", (Type.UNKNOWN, Type.UNKNOWN), _equation_type, visibility=Visibility.HIDDEN)
+Ne = special(Form.RELATION, "!=", (Type.VALUE, Type.VALUE), _equation_type, visibility=Visibility.HIDDEN)
+And = special(Form.CONNECTIVE, "and", (Type.BOOL,), Type.BOOL, repeats=True, visibility=Visibility.HIDDEN)
+Or = special(Form.CONNECTIVE, "or", (Type.BOOL,), Type.BOOL, repeats=True, visibility=Visibility.HIDDEN)
+special(Form.CONNECTIVE, "not", (Type.BOOL,), Type.BOOL, visibility=Visibility.HIDDEN)
+special(Form.CHOICE, "if", (Type.BOOL, Type.UNKNOWN, Type.UNKNOWN), _choice_type, visibility=Visibility.HIDDEN)
+
+ALWAYS, NEVER = ONE >= ONE, ONE > ONE
+
+
+def If(condition: Term, then: Operand, otherwise: Operand) -> Term:
+    """`then if condition else otherwise`. The branch not taken may be undefined."""
+    return Apply("if", condition, then, otherwise)

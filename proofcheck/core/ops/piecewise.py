@@ -1,0 +1,52 @@
+"""Functions with kinks and jumps. At a kink a gradient takes one of the pieces, or 0."""
+
+from functools import partial, reduce
+
+from ..laws import axiom, on_demand, x
+from ..operations import Latex, Partial, Visibility, derived, primitive, whole_if_all
+from ..terms import ZERO, Term
+from ..types import Type
+from .logic import NEVER, If
+
+__all__ = ["Abs", "Max", "Min", "ceiling", "floor"]
+
+_extreme = partial(primitive, takes=(Type.REAL,), gives=whole_if_all, repeats=True, visibility=Visibility.RESERVED)
+
+
+def _larger(x: Term, y: Term) -> Term:
+    return If(x >= y, x, y)
+
+
+def _smaller(x: Term, y: Term) -> Term:
+    return If(x <= y, x, y)
+
+
+Abs = primitive(
+    "Abs", (Type.REAL,), whole_if_all, visibility=Visibility.RESERVED,
+    latex=Latex("", ("|", "|"), "atom"), spellings="Abs abs",
+    value=lambda arithmetic, x: arithmetic.absolute(x), mpmath="abs({0})",
+    derivative=lambda seed, x: [Partial(seed * If(x > 0, 1, If(x < 0, -1, 0)), NEVER)],
+)  # fmt: skip
+Max = _extreme(
+    "Max", latex=Latex(r"\max"), spellings="max",
+    definition=lambda *numbers: reduce(_larger, numbers),
+    value=lambda arithmetic, *numbers: reduce(arithmetic.maximum, numbers), mpmath="max([{all}])",
+)  # fmt: skip
+Min = _extreme(
+    "Min", latex=Latex(r"\min"), spellings="min",
+    definition=lambda *numbers: reduce(_smaller, numbers),
+    value=lambda arithmetic, *numbers: reduce(arithmetic.minimum, numbers), mpmath="min([{all}])",
+)  # fmt: skip
+floor = primitive(
+    "floor", (Type.REAL,), Type.INT, visibility=Visibility.RESERVED,
+    latex=Latex("", (r"\lfloor", r"\rfloor"), "atom"), spellings="floor",
+    value=lambda arithmetic, x: arithmetic.floor(x), mpmath="whole(lambda: {0})",
+    derivative=lambda seed, x: [Partial(ZERO, NEVER)],
+)  # fmt: skip
+ceiling = derived(
+    "ceiling", (Type.REAL,), Type.INT, visibility=Visibility.RESERVED,
+    latex=Latex("", (r"\lceil", r"\rceil"), "atom"), spellings="ceil",
+    definition=lambda x: -floor(-x),
+)  # fmt: skip
+
+axiom("absolute-value", [], (Abs(x) >= x) & (Abs(x) >= -x), on_demand(Abs(x)))

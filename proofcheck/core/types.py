@@ -1,0 +1,125 @@
+"""The types of terms."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+
+class Type:
+    UNKNOWN: ClassVar[Type]  # of a name before its claim is assembled, so it fits everywhere
+    ZERO: ClassVar[Type]  # 0 wherever it is defined, so it serves as a number and as an array
+    INT: ClassVar[Type]
+    REAL: ClassVar[Type]
+    BOOL: ClassVar[Type]
+    LAW: ClassVar[Type]
+    VALUE: ClassVar[Type]  # only in signatures: a number or an array
+    VECTOR: ClassVar[Type]
+    FUNCTION: ClassVar[Type]  # from vectors to reals
+
+    def fits(self, wanted: Type) -> bool:
+        """Whether a term of this type may stand where the other is wanted."""
+        if self == wanted or self is Type.UNKNOWN or wanted is Type.UNKNOWN:
+            return True
+        if wanted is Type.VALUE:
+            return self.is_number or self.is_array
+        if self is Type.ZERO:
+            return wanted.is_number or wanted.is_array
+        return self is Type.INT and wanted is Type.REAL
+
+    @property
+    def is_whole(self) -> bool:
+        return self is Type.INT or self is Type.ZERO
+
+    @property
+    def is_number(self) -> bool:
+        return self is Type.REAL or self.is_whole
+
+    @property
+    def is_array(self) -> bool:
+        return isinstance(self, ArrayType)
+
+    @property
+    def signature(self) -> FunctionType | None:
+        """What a name of this type takes and gives, if it can be called."""
+        if isinstance(self, SetType):
+            return FunctionType((self.member,), Type.BOOL)
+        return self if isinstance(self, FunctionType) else None
+
+    @property
+    def of_terms(self) -> Type:
+        """The type of a sequence's terms. Any other type is itself."""
+        return self.item if isinstance(self, SequenceType) else self
+
+
+@dataclass(frozen=True, eq=False)
+class Simple(Type):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (Type, self.name.upper())
+
+
+class Integers(NamedTuple):
+    """From one term to another, both included."""
+
+    low: Any
+    high: Any
+
+
+@dataclass(frozen=True)
+class ArrayType(Type):
+    """A value with coordinates. Without a range, it has the dimension that a claim's vectors share."""
+
+    item: Type
+    range: Integers | None = None
+
+    def __str__(self) -> str:
+        return "vector" if self.range is None else f"vector({self.range.high})"
+
+
+@dataclass(frozen=True)
+class SequenceType(Type):
+    """Unlike an array, it is used only through its terms. A defined sequence has no range."""
+
+    item: Type
+    range: Integers | None = None
+
+    def __str__(self) -> str:
+        return "sequence"
+
+
+@dataclass(frozen=True)
+class FunctionType(Type):
+    """A name of this type that has no definition is an uninterpreted function."""
+
+    parameters: tuple[Type, ...]
+    result: Type
+
+    def __str__(self) -> str:
+        return "function"
+
+
+@dataclass(frozen=True)
+class SetType(Type):
+    """Applied to a value, a set gives the condition that the value is a member."""
+
+    member: Type
+
+    def __str__(self) -> str:
+        return "set"
+
+
+Type.UNKNOWN, Type.ZERO, Type.INT, Type.REAL = map(Simple, ("unknown", "zero", "int", "real"))
+Type.BOOL, Type.LAW, Type.VALUE = map(Simple, ("bool", "law", "value"))
+Type.VECTOR = ArrayType(Type.REAL)
+Type.FUNCTION = FunctionType((Type.VECTOR,), Type.REAL)
+
+
+def spoken(type: Type) -> str:
+    if type.is_number or type is Type.VALUE:
+        return "a number"
+    return "a condition" if type is Type.BOOL else f"a {type}"
