@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...core.terms import Apply, Call, Name, Term
 from .atoms import arguments, atom, is_one_symbol, is_transposed, scripted
 from .names import as_name, named
-from .nodes import NAMES, Node, ambiguity, refusal
+from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .operators import operated, operator_in
 from .reach import OF_ONE_NUMBER, refuse_loose_end
 from .reading import Factor, Reading, factor_of
@@ -18,7 +18,7 @@ from .row import Row
 class Arithmetic(Row):
     def __init__(self, reading: Reading, terms: Node) -> None:
         super().__init__(reading, terms)
-        self._operands: dict[int, tuple[Term, int]] = {}  # by where they start, so that looking ahead costs nothing
+        self._operands: dict[int, tuple[Term, int]] = {}  # cached by start, as lookahead reads them again
 
     def sum(self) -> Term:
         addends = [self.product()]
@@ -74,7 +74,7 @@ class Arithmetic(Row):
         """Braces are not printed, so x - {a + b} shows one thing and groups another."""
         head = ""
         for node in (each.parts[0] for each in self.nodes[start : self.at] if each.parts):
-            has_signs = any(each.kind == "SIGN" for phrase in node.phrases for each in phrase.parts)
+            has_signs = any(has_kind(phrase.parts, "SIGN") for phrase in node.phrases)
             if node.kind == "group" and has_signs and head not in OF_ONE_NUMBER:
                 raise ambiguity(("a bracket", "none, as it is printed"), "use round brackets, or no braces", node)
             head = node.text

@@ -10,7 +10,7 @@ from ...core.terms import ONE, ZERO, Apply, Number, Term
 from ...syntax.greek import LETTERS
 from ..formula import MAX_DIGITS
 from .names import EULER, iterate_in
-from .nodes import LINKS, NAMES, Node, ambiguity, refusal
+from .nodes import LINKS, NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor
 
 _MARKS = {
@@ -47,7 +47,7 @@ def atom(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
 
 def _starts_with_d(group: Node) -> bool:
     tokens = [each for each in group.walk() if not each.parts]
-    return tokens[1].text == "d" and all(each.kind not in ("SIGN", "TIMES") for each in tokens)
+    return tokens[1].text == "d" and not has_kind(tokens, "SIGN", "TIMES")
 
 
 def _number(node: Node) -> Term:
@@ -58,10 +58,14 @@ def _number(node: Node) -> Term:
     return Number(Fraction(node.text))
 
 
+def refuse_unmatched(node: Node) -> None:
+    if node.parts[0].text != node.parts[-1].text:
+        raise refusal("these brackets do not match", "", node)
+
+
 def arguments(reading: Reading, node: Node) -> list[Term]:
     """What stands between the commas in a bracket."""
-    if node.kind == "fenced" and node.parts[0].text != node.parts[-1].text:
-        raise refusal("these brackets do not match", "", node)
+    refuse_unmatched(node)
     kinds = [each.kind for run in node.parts[1:-1] for each in run.parts]
     if kinds and (set(kinds[1::2]) - {"COMMA"} or set(kinds[::2]) & set(LINKS) or len(kinds) % 2 == 0):
         return [reading.read(node.parts[1])]
@@ -70,8 +74,7 @@ def arguments(reading: Reading, node: Node) -> list[Term]:
 
 def _fenced(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     node, op, sub = factor.atom, factor.bracket, factor.sub
-    if op != node.parts[-1].text:
-        raise refusal("these brackets do not match", "", node)
+    refuse_unmatched(node)
     if op == "inner":
         return Apply(op, *arguments(reading, node)), factor
     if op == "norm" and sub:
@@ -112,7 +115,7 @@ def scripted(reading: Reading, term: Term, factor: Factor) -> Term:
         term = Apply("factorial", term)
     if (sup := factor.sup) is None:
         return term
-    if (inside := sup.atom) and inside.kind == "fenced" and inside.parts[0].text == "[":
+    if sup.fenced_by("["):
         raise refusal("a superscript in square brackets is not a power", "define what it stands for", factor.node)
     word = (iterate_in(sup) or sup).spelling
     if re.fullmatch("[a-zA-Z]{3,}", word) and word not in reading.vocabulary.names:

@@ -74,7 +74,8 @@ def _pairings(tokens: Sequence[Node], bars: Sequence[int]) -> Iterator[Pairs]:
             return
         done, opened, pairs = pending.pop()
         if done == len(bars):
-            yield from [] if opened else [pairs]
+            if not opened:
+                yield pairs
             continue
         at, bar = bars[done], tokens[bars[done]]
         before, after = tokens[at - 1].kind if at else "", tokens[at + 1].kind if at + 1 < len(tokens) else ""

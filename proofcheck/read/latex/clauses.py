@@ -1,4 +1,4 @@
-"""The statements in a list, whose commas may also part the names in a, b > 0 or the numbers in t = 1, ..., T."""
+"""The statements in a list, whose commas may also separate the names in a, b > 0 or the numbers in t = 1, ..., T."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def is_subject(node: Node) -> bool:
     return (factor := lone_factor(node)) is not None and as_name(factor) is not None
 
 
-def clauses_of(run: Node) -> list[Clause]:
+def _phrases(run: Node) -> list[Clause]:
     phrases: list[Clause] = []
     links: list[str] = []
     for each in run.parts:
@@ -44,12 +44,21 @@ def clauses_of(run: Node) -> list[Clause]:
         else:
             phrases.append(Clause(tuple(links), each))
             links = []
-    found: list[Clause] = []
+    return phrases
+
+
+def _end_of_list(phrases: Sequence[Clause], at: int) -> int:
+    """The last phrase of a list such as a, b, c > 0."""
+    while phrases[at].node.kind == "terms" and at + 1 < len(phrases) and phrases[at + 1].links == ("COMMA",):
+        at += 1
+    return at
+
+
+def clauses_of(run: Node) -> list[Clause]:
+    phrases, found = _phrases(run), list[Clause]()
     at = 0
     while at < len(phrases):
-        end = at
-        while phrases[end].node.kind == "terms" and end + 1 < len(phrases) and phrases[end + 1].links == ("COMMA",):
-            end += 1
+        end = _end_of_list(phrases, at)
         first, nodes = phrases[at], [each.node for each in phrases[at : end + 1]]
         goes_on = bool(found) and first.links == ("COMMA",) and found[-1].node.kind == "chain" and not found[-1].tails
         dots = next((k for k, each in enumerate(nodes[:-1]) if is_dots(each)), None)
@@ -68,7 +77,7 @@ def clauses_of(run: Node) -> list[Clause]:
 
 
 def _refuse_shared_bounds(before: Node, nodes: Sequence[Node]) -> None:
-    """0 < a, b < 1 is two bounds on each name to some, and one to others."""
+    """0 < a, b < 1 may put both bounds on each name, or one on each."""
     after = nodes[-1]
     if after.kind == "chain" and is_subject(before.parts[-1]) and is_subject(after.parts[0]):
         signs = {before.parts[-2].text[0], after.parts[1].text[0]}

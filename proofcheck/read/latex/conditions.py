@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...core.terms import Over, Term
 from ...errors import BadInput
 from .clauses import Clause, is_subject
-from .nodes import Node, ambiguity, refusal
-from .ranges import Span, integers_or_reals, is_discrete, may_count, refuse_reals, spans_of
+from .nodes import ambiguity, has_kind, refusal
+from .ranges import Span, integers_or_reals, is_discrete, may_count, refuse_index_in_limit, refuse_reals, spans_of
 from .reading import Reading
 from .relations import condition, joined
 
@@ -31,15 +31,11 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
     shown, provisos, in_proviso = list[Clause](), [], False
     for at, clause in enumerate(clauses):
         is_range = bool(_range_in(reading, clause, clauses))
-        colon_follows = any("COLON" in each.links for each in clauses[at + 1 :])
-        goes_on = (
-            in_proviso and not clause.quantifier and "COLON" not in clause.links and (bool(shown) or colon_follows)
-        )
         if in_proviso and shown:
-            _check_next_proviso(clause, clauses[at - 1], shown, is_range)
-            between = reading.formula[clauses[at - 1].whole.end : clause.whole.start]
-            if goes_on and "IF" not in clause.links and (r"\\" in between or "." in between or "," not in between):
-                raise _claim_or_condition(clause)
+            _check_next_proviso(reading, clause, clauses[at - 1], shown, is_range)
+        goes_on = in_proviso and not clause.quantifier and "COLON" not in clause.links
+        if goes_on and not shown:
+            goes_on = _has_colon(clauses[at + 1 :])
         in_proviso = "IF" in clause.links or goes_on or (bool(clause.quantifier) and not is_range)
         if not in_proviso:
             shown.append(clause)
@@ -47,15 +43,29 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
             raise ambiguity(("that the quantifier ends at the arrow", "that it goes on"), "add brackets", clause.whole)
         elif not is_subject(clause.node):
             provisos.append(condition(reading, clause))
+    _check_shown(reading, shown, provisos, clauses)
+    return shown, provisos
+
+
+def _has_colon(clauses: Sequence[Clause]) -> bool:
+    return any("COLON" in each.links for each in clauses)
+
+
+def _statements(items: Sequence[Clause | _Quantifier]) -> list[Clause]:
+    return [each for each in items if isinstance(each, Clause)]
+
+
+def _check_shown(
+    reading: Reading, shown: Sequence[Clause], provisos: Sequence[Term], clauses: Sequence[Clause]
+) -> None:
     if not shown:
         raise refusal("there is nothing to show", "", clauses[0].whole, clauses[-1].whole)
     items = _items(reading, shown)
-    if len(statements := [each for each in items if isinstance(each, Clause)]) > 1:
+    if len(statements := _statements(items)) > 1:
         raise _claim_or_condition(statements[1])
     indices = {index for each in items if isinstance(each, _Quantifier) for index in each.indices}
     if any(each.free & indices for each in provisos):
         raise refusal("a condition restricts a quantified index", "put it into the range", clauses[-1].whole)
-    return shown, provisos
 
 
 def _claim_or_condition(clause: Clause) -> BadInput:
@@ -63,17 +73,20 @@ def _claim_or_condition(clause: Clause) -> BadInput:
     return ambiguity(("a further claim", "a condition on the first"), hint, clause.whole)
 
 
-def _check_next_proviso(clause: Clause, before: Clause, shown: Sequence[Clause], is_range: bool) -> None:
+def _check_next_proviso(
+    reading: Reading, clause: Clause, before: Clause, shown: Sequence[Clause], is_range: bool
+) -> None:
     """In `p if a, q if b`, q is no condition on p. In `p if a_t > 0 for all t`, the quantifier is the condition's."""
     is_new = "IF" in clause.links or bool(clause.quantifier)
     may_be_a_claim = before.node.kind == "conjunction" or not ("IF" in before.links or before.quantifier)
-    own = clause.whole.letters & before.whole.letters
-    is_of_condition = (
-        "IF" in before.links and (clause.quantifier or clause.tails) and (is_range or is_subject(clause.node))
-    )
-    if (is_new and may_be_a_claim) or (is_of_condition and any(not _mention(shown, frozenset([e])) for e in own)):
+    own = (clause.whole.letters & before.whole.letters).difference(*(each.whole.letters for each in shown))
+    quantifies = (clause.quantifier or clause.tails) and (is_range or is_subject(clause.node))
+    if (is_new and may_be_a_claim) or ("IF" in before.links and quantifies and own):
         readings = "a condition on the first claim", "one on what stands just before it"
         raise ambiguity(readings, "write one claim, and put its conditions in assume", clause.whole)
+    between = reading.formula[before.whole.end : clause.whole.start]
+    if not is_new and "COLON" not in clause.links and (r"\\" in between or "." in between or "," not in between):
+        raise _claim_or_condition(clause)
 
 
 def conjunction(reading: Reading, clauses: Sequence[Clause]) -> Term:
@@ -81,11 +94,11 @@ def conjunction(reading: Reading, clauses: Sequence[Clause]) -> Term:
         if "IF" in clause.links:
             raise refusal("a condition on a condition", r"write p \implies q, or two hypotheses", clause.whole)
     items = _items(reading, clauses)
-    statements = [each for each in items if isinstance(each, Clause)]
+    statements = _statements(items)
     for each in statements if len(statements) > 1 else ():
         if each.node.kind in ("implication", "disjunction"):
             raise ambiguity(("that the comma binds tighter", "that it binds less"), "add brackets", each.whole)
-        if each.node.kind == "terms" and all(node.kind not in ("RELATION", "OPERATOR") for node in each.node.walk()):
+        if each.node.kind == "terms" and not has_kind(each.node.walk(), "RELATION", "OPERATOR"):
             hint = "there are no pairs or tuples, and a decimal takes a point"
             raise refusal("a value stands in a list of conditions", hint, each.whole)
     return joined("and", _conditions(reading, items))
@@ -97,7 +110,7 @@ def _range_in(reading: Reading, clause: Clause, clauses: Sequence[Clause]) -> li
     spans, body = spans_of(reading, clause), [each.whole for each in clauses if each is not clause]
     reading.spent = spent
     unsure = [each for each in spans if not is_discrete(reading, each, body)]
-    at = next(at for at, each in enumerate(clauses) if each is clause)
+    at = clauses.index(clause)
     follows_one = len(clauses) > 2 and at and clauses[at - 1].quantifier and "COLON" not in clause.links
     for span in unsure if clause.quantifier or follows_one else ():
         if may_count(reading, span) or len(unsure) < len(spans):
@@ -108,32 +121,35 @@ def _range_in(reading: Reading, clause: Clause, clauses: Sequence[Clause]) -> li
 def _items(reading: Reading, clauses: Sequence[Clause]) -> list[Clause | _Quantifier]:
     items: list[Clause | _Quantifier] = []
     for at, clause in enumerate(clauses):
-        op, before = clause.quantifier, [each for each in items if isinstance(each, Clause)]
-        is_after_one = bool(items) and isinstance(items[-1], _Quantifier) and "COLON" not in clause.links
-        spans = _range_in(reading, clause, clauses) if op or before or is_after_one else []
-        indices = frozenset(each.index for each in spans)
-        if op and not spans:
+        op, later = clause.quantifier, clauses[at + 1 :]
+        may_be_range = op or _statements(items) or (items and "COLON" not in clause.links)
+        indices = frozenset(each.index for each in _range_in(reading, clause, clauses)) if may_be_range else frozenset()
+        if op and not indices:
             raise refusal("this quantifier has no range of integers with both of its ends", _NO_RANGE, clause.whole)
-        if not op and indices and items:
-            if isinstance(last := items[-1], _Quantifier):
-                others = before or clauses[at + 1 :]
-                op = last.op if is_after_one and indices.isdisjoint(last.indices) and _mention(others, indices) else ""
-            elif clause.tails and _mention(before, indices):
-                op = "ForAll"
-            elif _are_indices_in(before, indices):
-                readings = "all values in this range", "one of them"
-                raise ambiguity(readings, r"write \forall, or make the range a hypothesis of its own", clause.whole)
-        is_before_colon = any("COLON" in each.links for each in clauses[at + 1 : at + 2])
-        items.append(_Quantifier(op, clause, indices, is_before_colon) if op else clause)
+        if indices and not op:
+            op = _implied_quantifier(clause, indices, items, later)
+        items.append(_Quantifier(op, clause, indices, _has_colon(later[:1])) if op else clause)
     return items
+
+
+def _implied_quantifier(
+    clause: Clause, indices: frozenset[str], earlier: Sequence[Clause | _Quantifier], later: Sequence[Clause]
+) -> str:
+    """The quantifier of a range that is written without one, or "" if the range is just a condition."""
+    before = _statements(earlier)
+    if isinstance(last := earlier[-1], _Quantifier):
+        goes_on = "COLON" not in clause.links and indices.isdisjoint(last.indices)
+        return last.op if goes_on and _mention(before or later, indices) else ""
+    if clause.tails and _mention(before, indices):
+        return "ForAll"
+    if any(node.kind == "sub" and node.letters & indices for each in before for node in each.whole.walk()):
+        readings = "all values in this range", "one of them"
+        raise ambiguity(readings, r"write \forall, or make the range a hypothesis of its own", clause.whole)
+    return ""
 
 
 def _mention(clauses: Sequence[Clause], indices: frozenset[str]) -> bool:
     return any(each.whole.letters & indices for each in clauses)
-
-
-def _are_indices_in(clauses: Sequence[Clause], indices: frozenset[str]) -> bool:
-    return any(node.kind == "sub" and node.letters & indices for each in clauses for node in each.whole.walk())
 
 
 def _conditions(reading: Reading, items: Sequence[Clause | _Quantifier]) -> list[Term]:
@@ -146,24 +162,12 @@ def _conditions(reading: Reading, items: Sequence[Clause | _Quantifier]) -> list
             continue
         group, covered = [item], list[Clause | _Quantifier]()
         if not pending or (not item.is_before_colon and _mention(waiting, item.indices)):
-            while (
-                pending
-                and isinstance(more := pending[0], _Quantifier)
-                and _mention(waiting, more.indices)
-                and not more.is_before_colon
-            ):
-                group.append(more)
-                del pending[0]
-            parts = [part for each in waiting for part in _conjuncts(each)]
+            group, parts = _trailing_group(item, pending, waiting), list(_conjuncts(waiting))
             indices = frozenset().union(*(each.indices for each in group))
             covered += [each for each in parts if _mention([each], indices)] or parts
-            waiting = [each for each in parts if all(each is not other for other in covered)]
-            if len({each.op for each in group}) > 1:
-                raise ambiguity(("either order of the quantifiers", "the other"), "put them first", item.clause.whole)
-            if any(group[0].clause.whole.letters & each.indices for each in group[1:]):
-                group.reverse()
+            waiting = [each for each in parts if each not in covered]
         else:
-            while pending and not (any(isinstance(each, Clause) for each in covered) and _is_beyond(pending[0], item)):
+            while pending and not (_statements(covered) and _is_beyond(pending[0], item)):
                 covered.append(pending.pop(0))
         if not covered:
             raise refusal("this quantifier has no statement", "", item.clause.whole)
@@ -172,25 +176,40 @@ def _conditions(reading: Reading, items: Sequence[Clause | _Quantifier]) -> list
     return [*found, *(condition(reading, each) for each in waiting)]
 
 
+def _trailing_group(
+    first: _Quantifier, pending: list[Clause | _Quantifier], statements: Sequence[Clause]
+) -> list[_Quantifier]:
+    """Takes the quantifiers that follow the statements off `pending`, and gives the outermost first."""
+    group = [first]
+    while pending and isinstance(more := pending[0], _Quantifier):
+        if more.is_before_colon or not _mention(statements, more.indices):
+            break
+        group.append(more)
+        del pending[0]
+    if any(each.op != first.op for each in group):
+        raise ambiguity(("either order of the quantifiers", "the other"), "put them first", first.clause.whole)
+    return group[::-1] if any(first.clause.whole.letters & each.indices for each in group[1:]) else group
+
+
 def _is_beyond(item: Clause | _Quantifier, quantifier: _Quantifier) -> bool:
     return isinstance(item, _Quantifier) or not _mention([item], quantifier.indices)
 
 
-def _conjuncts(clause: Clause) -> list[Clause]:
-    is_plain = clause.node.kind == "conjunction" and not clause.heads and not clause.tails
-    return [replace(clause, node=each) for each in clause.node.parts[::2]] if is_plain else [clause]
+def _conjuncts(clauses: Sequence[Clause]) -> Iterator[Clause]:
+    for clause in clauses:
+        is_plain = clause.node.kind == "conjunction" and not clause.heads and not clause.tails
+        yield from [replace(clause, node=each) for each in clause.node.parts[::2]] if is_plain else [clause]
 
 
 def _quantified(reading: Reading, group: Sequence[_Quantifier], body: Sequence[Clause | _Quantifier]) -> Term:
     if not group:
         return joined("and", _conditions(reading, body))
-    first: Node = group[0].clause.whole
+    first = group[0].clause.whole
     spans = spans_of(reading, group[0].clause)
     with reading.nested(first), reading.binding(each.index for each in spans):
         term = _quantified(reading, group[1:], body)
     for span in reversed(spans):
-        if span.index in span.low.free | span.high.free:
-            raise refusal(f"{span.index} is both the index and in a limit", "use another index", first)
+        refuse_index_in_limit(span, first)
         refuse_reals(reading, span, term, first)
         term = reading.placed(Over(group[0].op, span.index, term, span.low, span.high), first)
     return term

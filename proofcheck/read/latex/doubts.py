@@ -14,7 +14,7 @@ from .vocabulary import Vocabulary
 
 @dataclass
 class Doubts:
-    alone: set[str] = field(default_factory=set)  # the names that occur as no function or iterate would
+    alone: set[str] = field(default_factory=set)  # names that occur with no bracket or index-like power
     unless_alone: list[tuple[str, BadInput]] = field(default_factory=list)
     if_alone: list[tuple[str, BadInput]] = field(default_factory=list)
     matrices: list[tuple[str, BadInput]] = field(default_factory=list)

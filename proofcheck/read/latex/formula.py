@@ -1,4 +1,4 @@
-"""One formula in LaTeX, with the same three uses as one in the plain syntax."""
+"""Parses a LaTeX formula as a term, as a goal or as a definition."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ from ...core.terms import Apply, Call, Item, Term
 from ...errors import Place
 from ..formula import Shown
 from .arithmetic import Arithmetic
+from .atoms import refuse_unmatched
 from .clauses import clauses_of
 from .conditions import conjunction, without_provisos
 from .doubts import Doubts
-from .nodes import Node, refusal
+from .nodes import Node, has_kind, refusal
 from .reading import Reading
 from .relations import joined, links_of
 from .syntax import placed_in, refuse_unknown, tree_of
@@ -65,8 +66,7 @@ class LatexParser(Reading):
             case "group" | "fenced":
                 if len(parts) == 2:
                     raise refusal("there is nothing in these brackets", "", node)
-                if parts[0].text != parts[-1].text:
-                    raise refusal("these brackets do not match", "", node)
+                refuse_unmatched(node)
                 return self.read(parts[1])
             case "run":
                 if not (clauses := clauses_of(node)) or parts[-1].kind in ("FORALL", "EXISTS", "IF"):
@@ -90,24 +90,20 @@ class LatexParser(Reading):
         return self.placed(term, node)
 
     def _is_of_numbers(self, node: Node) -> bool:
-        """As a \\vee b is. With a sum on either side there is no telling how far the sign reaches."""
+        """Whether a \\vee b is a maximum or minimum. It is not read so beside a sum, where its scope is unclear."""
         return all(self.source(each) in (r"\vee", r"\wedge", "∨", "∧") for each in node.parts[1::2]) and all(
             side.kind == "terms"
-            and all(each.kind != "SIGN" for each in side.parts)
+            and not has_kind(side.parts, "SIGN")
             and all(each.kind != "RELATION" and each.text not in _CONDITIONS for each in side.walk())
             for side in node.parts[::2]
         )
 
 
 def sides_of(tree: Node) -> tuple[Node, Node]:
-    """Of a definition: what it defines, and as what."""
+    """What a definition defines, and its value."""
     chain = tree.parts[0]
-    if (
-        len(tree.parts) > 1
-        or chain.kind != "chain"
-        or len(chain.parts) > 3
-        or chain.parts[1].text not in ("==", ":=", "=:")
-    ):
+    is_one_relation = len(tree.parts) == 1 and chain.kind == "chain" and len(chain.parts) == 3
+    if not is_one_relation or chain.parts[1].text not in ("==", ":=", "=:"):
         raise refusal("a definition is one equation", "write $c = ...$, $f(x) = ...$ or $m_t = ...$", tree)
     left, sign, right = chain.parts
     return (right, left) if sign.text == "=:" else (left, right)

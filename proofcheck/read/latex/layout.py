@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, takewhile
+from itertools import takewhile
 
 from .lexer import plain_text
-from .nodes import CLOSERS, LINKS, OPENERS, OPERAND_ENDS, OPERAND_STARTS, Node, ambiguity
+from .nodes import CLOSERS, LINKS, OPENERS, OPERAND_ENDS, OPERAND_STARTS, Node, ambiguity, depths, has_kind
 from .spellings import CONDITION
 
 _SPACING = ("GAP", "CELL", "ROW", "PERIOD")
@@ -29,58 +29,74 @@ def laid_out(tokens: Sequence[Node], formula: str) -> list[Node]:
         if token.kind in _SPACING and not (in_cases and token.kind in ("CELL", "ROW")):
             spacing.append(token)
             continue
-        if token.kind == "RELATION" and not opened and any(each.kind == "ROW" for each in spacing):
+        starts_row = has_kind(spacing, "ROW")
+        if starts_row and token.kind == "RELATION" and not opened:
             _refuse_condition_before(kept, token)
-        if token.kind in ("CELL", "ROW", "END", "AND", "OR", "IMPLIES"):
-            while kept and kept[-1].kind in ("COMMA", "ROW" if token.kind == "END" else ""):
-                kept.pop()
-        elif token.kind in ("FORALL", "EXISTS") and kept and kept[-1].kind == "AND":
+        if token.kind == "END":
+            _strip(kept, "COMMA", "ROW")
+        elif token.kind in ("CELL", "ROW", "AND", "OR", "IMPLIES"):
+            _strip(kept, "COMMA")
+        elif token.kind in ("FORALL", "EXISTS") and has_kind(kept[-1:], "AND"):
             kept[-1] = replace(kept[-1], kind="COMMA")
-        elif token.kind == "RELATION" and spacing and kept and kept[-1].kind == "COMMA":
-            kept.pop()
-        elif spacing and kept and _parts(kept, spacing, tokens[at:], is_outermost=not opened):
-            kept.append(Node("BREAK", "", spacing[0].start, spacing[-1].end))
-        elif spacing and kept and kept[-1].kind == "COMMA" and not opened:
-            kept[-1] = replace(kept[-1], kind="BREAK", end=spacing[-1].end)
-        elif spacing and spacing[-1].kind == "PERIOD" and token.kind not in (*CLOSERS, *LINKS):
-            kept.append(replace(spacing[-1], kind="UNKNOWN"))
-        if kept and any(each.kind == "ROW" for each in spacing) and token.text == kept[-1].text == "-":
-            raise ambiguity(("one minus sign", "two"), "write it once, or add brackets", kept[-1], token)
-        is_repeated = kept and any(each.kind == "ROW" for each in spacing) and token.kind == kept[-1].kind == "TIMES"
-        if not is_repeated:
-            kept.append(
-                replace(token, kind="UNKNOWN", text=f"the text “{token.text.strip()}”")
-                if token.kind == "PROSE"
-                else token
-            )
+        elif spacing:
+            _take_spacing(kept, spacing, tokens[at:], is_outermost=not opened)
+        _take_token(kept, token, starts_row)
         opened = [*opened, token.kind] if token.kind in OPENERS else opened[:-1] if token.kind in CLOSERS else opened
         spacing = []
-    while kept and kept[-1].kind in ("COMMA", "BREAK", "COLON"):
-        kept.pop()
+    _strip(kept, "COMMA", "BREAK", "COLON")
     return kept
+
+
+def _strip(kept: list[Node], *kinds: str) -> None:
+    while kept and kept[-1].kind in kinds:
+        kept.pop()
+
+
+def _take_spacing(kept: list[Node], spacing: Sequence[Node], after: Sequence[Node], is_outermost: bool) -> None:
+    """Spacing between two statements becomes a BREAK. Elsewhere it is dropped, but a stray period is refused."""
+    follows_comma = has_kind(kept[-1:], "COMMA")
+    if follows_comma and after[0].kind == "RELATION":
+        kept.pop()
+    elif kept and is_outermost and _separates(kept, spacing, after):
+        kept.append(Node("BREAK", "", spacing[0].start, spacing[-1].end))
+    elif follows_comma and is_outermost:
+        kept[-1] = replace(kept[-1], kind="BREAK", end=spacing[-1].end)
+    elif spacing[-1].kind == "PERIOD" and after[0].kind not in (*CLOSERS, *LINKS):
+        kept.append(replace(spacing[-1], kind="UNKNOWN"))
+
+
+def _take_token(kept: list[Node], token: Node, starts_row: bool) -> None:
+    """Some authors repeat the sign that ends one row at the start of the next."""
+    if starts_row and kept and token.text == kept[-1].text == "-":
+        raise ambiguity(("one minus sign", "two"), "write it once, or add brackets", kept[-1], token)
+    if token.kind == "PROSE":
+        kept.append(replace(token, kind="UNKNOWN", text=f"the text “{token.text.strip()}”"))
+    elif not (starts_row and kept and token.kind == kept[-1].kind == "TIMES"):
+        kept.append(token)
 
 
 def _refuse_condition_before(kept: Sequence[Node], relation: Node) -> None:
     """A row that starts with a relation goes on with the chain, not with a condition in the margin."""
     has_relation = False
     for token in kept:
-        if has_relation and token.kind in ("IF", "FORALL") and not any(e.kind == "CASES" for e in kept):
+        if has_relation and token.kind in ("IF", "FORALL") and not has_kind(kept, "CASES"):
             readings = "a condition on one step", "one on the whole chain"
             raise ambiguity(readings, "put it after the last row, or among the hypotheses", token, relation)
         has_relation = token.kind != "BREAK" and (has_relation or token.kind == "RELATION")
 
 
-def _parts(before: Sequence[Node], spacing: Sequence[Node], after: Sequence[Node], is_outermost: bool) -> bool:
+def _separates(before: Sequence[Node], spacing: Sequence[Node], after: Sequence[Node]) -> bool:
     """Whether the spacing stands between two statements."""
     kinds = [each.kind for each in spacing]
-    if not is_outermost or before[-1].kind not in _ENDS or kinds == ["PERIOD"]:
+    if before[-1].kind not in _ENDS or kinds == ["PERIOD"]:
         return False
     if after[0].kind in _STARTS:
-        return kinds != ["CELL"] or (after[0].kind == "OPEN" and any(each.kind == "RELATION" for each in before))
+        return kinds != ["CELL"] or (after[0].kind == "OPEN" and has_kind(before, "RELATION"))
     if after[0].kind != "SIGN" or kinds == ["CELL"] or (kinds[0] == "ROW" and "CELL" in kinds):
         return False
-    row = list(_outermost_in_row(after))
-    if "RELATION" not in row or all(each.kind != "RELATION" for each in before):
+    outermost = (each.kind for each, depth in zip(after, depths(after), strict=True) if depth <= 0)
+    row = list(takewhile(lambda kind: kind not in ("ROW", "GAP", *LINKS), outermost))
+    if "RELATION" not in row or not has_kind(before, "RELATION"):
         return False
     if "CELL" in row[: row.index("RELATION")]:
         return True
@@ -88,14 +104,8 @@ def _parts(before: Sequence[Node], spacing: Sequence[Node], after: Sequence[Node
     raise ambiguity(readings, "remove the break, or write two formulas", spacing[0], after[0])
 
 
-def _outermost_in_row(tokens: Sequence[Node]) -> Iterator[str]:
-    depth = 0
-    for token in tokens:
-        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
-        if depth <= 0:
-            if token.kind in ("ROW", "GAP", *LINKS):
-                return
-            yield token.kind
+def _without_spacing(tokens: Iterable[Node]) -> list[Node]:
+    return [each for each in tokens if each.kind not in (*_SPACING, "COMMA")]
 
 
 def _without_remarks(tokens: Sequence[Node], formula: str) -> list[Node]:
@@ -112,7 +122,7 @@ def _without_remarks(tokens: Sequence[Node], formula: str) -> list[Node]:
             end = _end_of_remark(tokens, at)
             remark = plain_text(formula[token.start : max(each.end for each in tokens[at:end])]).rstrip(".,")
         else:
-            depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+            depth += token.nesting
             relation = len(kept) if token.kind == "RELATION" and not depth else relation
             kept.append(token)
         if remark and relation:
@@ -126,14 +136,17 @@ def _end_of_row(tokens: Sequence[Node], at: int) -> int:
 
 
 def _end_of_remark(tokens: Sequence[Node], at: int) -> int:
-    """One that starts with a bracket ends with it."""
+    """A remark that starts with a bracket ends with it. Any other ends with the row."""
     end, depth = _end_of_row(tokens, at), 0
-    for k in range(at, end if tokens[at].text.lstrip().startswith(("(", "[")) else at):
-        text = tokens[k].text if tokens[k].kind in ("PROSE", "OPEN", "CLOSE") else ""
-        depth += sum(map(text.count, "([")) * (tokens[k].kind != "CLOSE") - sum(map(text.count, ")]"))
-        depth -= tokens[k].kind == "CLOSE" and text in ("(", "[")  # which is named for its opening
+    if not tokens[at].text.lstrip().startswith(("(", "[")):
+        return end
+    for k, token in enumerate(tokens[at:end], at):
+        if token.kind == "PROSE":
+            depth += sum(map(token.text.count, "([")) - sum(map(token.text.count, ")]"))
+        elif token.text in ("(", "["):  # a closing token has the text of its opening
+            depth += token.nesting
         if depth <= 0:
-            rest = [each for each in tokens[k + 1 : end] if each.kind not in (*_SPACING, "COMMA")]
+            rest = _without_spacing(tokens[k + 1 : end])
             return end if all(each.kind == "PROSE" and not _is_a_condition(each.text) for each in rest) else k + 1
     return end
 
@@ -152,46 +165,46 @@ def _is_margin(before: Sequence[Node], tokens: Sequence[Node], at: int) -> bool:
     """Whether the rest of the row is a mark such as (a), a citation or words, set off from a finished side."""
     if before[-1].kind not in ("GAP", "CELL") or tokens[at].kind not in ("OPEN", "PROSE", "WORD"):
         return False
-    row = list(takewhile(lambda each: each.kind != "ROW", reversed(before)))
-    last = next((each for each in row if each.kind not in (*_SPACING, "COMMA")), None)
-    if last is None or last.kind not in _ENDS:
+    earlier = _without_spacing(takewhile(lambda each: each.kind != "ROW", reversed(before)))
+    if not has_kind(earlier[:1], *_ENDS):
         return False
     end = _end_of_row(tokens, at)
-    rest = [each for each in tokens[at:end] if each.kind not in (*_SPACING, "COMMA")]
+    rest = _without_spacing(tokens[at:end])
     if rest[0].kind != "OPEN":
         is_set_off = rest[0].text.startswith("\\") or before[-1].kind == "CELL"
         is_words = all(each.kind in ("PROSE", "WORD", "AND") for each in rest)
         return is_set_off and is_words and not CONDITION.match(rest[0].text.strip())
-    depths = list(accumulate((each.kind in OPENERS) - (each.kind in CLOSERS) for each in rest))
-    if rest[0].text != "(" or depths[-1] or 0 in depths[:-1]:
+    *inner, last = depths(rest)
+    if rest[0].text != "(" or last or 0 in inner:
         return False
     following = next((each.kind for each in tokens[end:] if each.kind not in (*_SPACING, "LABEL")), "")
-    is_reason = following == "RELATION" and any(each.kind == "RELATION" for each in rest)
+    is_reason = following == "RELATION" and has_kind(rest, "RELATION")
     return is_reason or bool(_MARK.fullmatch("".join(each.text for each in rest[1:-1])))
 
 
 def _starts_a_reason(before: Node, tokens: Sequence[Node], at: int) -> bool:
     is_bracketed = tokens[at].kind == "OPEN" and tokens[at].text in "(["
-    first = tokens[min(at + is_bracketed, len(tokens) - 1)]
+    first = tokens[at + 1] if is_bracketed and at + 1 < len(tokens) else tokens[at]
     if first.kind != "PROSE" and not (is_bracketed and first.kind == "WORD" and before.kind in ("GAP", "CELL")):
         return False
     is_bracketed, text = is_bracketed or first.text.lstrip().startswith(("(", "[")), first.text.lstrip(" ([")
-    if CONDITION.match(text) or (before.kind not in ("GAP", "CELL", "COMMA") and before.kind not in _ENDS):
+    if CONDITION.match(text) or before.kind not in ("GAP", "CELL", "COMMA", *_ENDS):
         return False
-    # A remark with a relation in it may be a condition, unless its first word says that it is a reason.
     remark = tokens[at : _end_of_remark(tokens, at)]
-    has_relation = any(each.kind == "RELATION" for each in remark)
-    if any(
-        e.kind in ("IF", "FORALL") or (e.kind == "PROSE" and _ENDS_IN_IF.search(e.text)) for e in remark if has_relation
-    ):
+    if not has_kind(remark, "RELATION"):
+        return is_bracketed or bool(_REASON.match(text))
+    # A remark with a relation in it may be a condition, unless its first word says that it is a reason.
+    if not _REASON.match(text) or any(map(_introduces_a_condition, remark)):
         return False
-    if has_relation and not is_bracketed and _is_set_off_from_its_words(remark):
-        return False
-    return bool(_REASON.match(text)) or (is_bracketed and not has_relation)
+    return is_bracketed or not _is_set_off_from_its_words(remark)
+
+
+def _introduces_a_condition(token: Node) -> bool:
+    return token.kind in ("IF", "FORALL") or (token.kind == "PROSE" and bool(_ENDS_IN_IF.search(token.text)))
 
 
 def _is_set_off_from_its_words(remark: Sequence[Node]) -> bool:
-    """Of its relation. In `since x > 0` that is the reason, and in `by induction, n > 3` it may be a condition."""
+    """In `since x > 0` the relation is the reason, but in `by induction, n > 3` it may be a condition."""
     first = next(at for at, each in enumerate(remark) if each.kind == "RELATION")
     is_parted = any(each.kind in ("GAP", "COMMA") or each.text.rstrip().endswith(",") for each in remark[:first])
     return is_parted or remark[first - 1].kind == "PROSE"

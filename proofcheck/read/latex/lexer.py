@@ -13,6 +13,7 @@ from .nodes import NAMES, Node, ambiguity, refusal
 from .words import blackboard, letters, upright, words
 
 _LOOSE = ("SIGN", "TIMES", "SLASH", "RELATION", "COMMA", "PERIOD")
+_NEED_NO_BRACES = (*NAMES, "OPERATOR", "SET", "OPEN", "CLOSE", "BAR", "LEFT", "RIGHT")
 _FONTS = "|".join(map(re.escape, (*known.FONTS, *known.FONT_SWITCHES, *known.CITATIONS, r"\tiny")))
 _MARKUP = re.compile(rf"(?:{_FONTS})(?![a-zA-Z])|[{{}}$]")
 # The e-4 of 3e-4, in any font and with any braces.
@@ -31,7 +32,11 @@ class Lexer:
             if node.text in known.INFIX_FRACTIONS:
                 sides = list(queue)[:at], list(queue)[at + 1 :]
                 above, below = (Node("braces", "", node.start, node.end, tuple(each)) for each in sides)
-                return [_as(node, "FRACTION", known.INFIX_FRACTIONS[node.text]), *self._kept(above), *self._kept(below)]
+                return [
+                    _as(node, "FRACTION", known.INFIX_FRACTIONS[node.text]),
+                    *self._kept(above),
+                    *self._kept(below),
+                ]
         while queue:
             found += self._next(queue.popleft(), queue)
         return found
@@ -45,6 +50,7 @@ class Lexer:
         return found
 
     def _kept(self, group: Node, tokens: Sequence[Node] | None = None, fence: str = "") -> list[Node]:
+        """The group's tokens between braces, or between the brackets that `fence` names."""
         opening, closing = ("OPEN", "CLOSE") if fence else ("LBRACE", "RBRACE")
         inside = self._inside(group) if tokens is None else tokens
         return [
@@ -54,7 +60,7 @@ class Lexer:
         ]
 
     def _argument(self, command: Node, queue: deque[Node]) -> Node:
-        """As in TeX, one token will do. So will a font or an accent with its own argument."""
+        """A group or one token, as in TeX. A font or an accent with its own argument counts as one token."""
         taken = []
         while queue and (queue[0].text in known.FONTS or queue[0].text in known.ACCENT_COMMANDS):
             taken.append(queue.popleft())
@@ -87,7 +93,7 @@ class Lexer:
         if _is_digit(node) or (text == "." and queue and _is_digit(queue[0]) and queue[0].start == node.end):
             return [self._number(node, queue)]
         if text in ("^", "_"):
-            return self._script(node, queue)
+            return [_as(node, "SUP" if text == "^" else "SUB"), *self._kept(self._last_argument(node, queue))]
         if text in known.FONT_SWITCHES:
             rest = Node("braces", "", node.end, queue[-1].end if queue else node.end, tuple(queue))
             queue.clear()
@@ -101,15 +107,14 @@ class Lexer:
             return _sized(node, queue)
         if text in known.TOKENS:
             return [self._sign(node, queue)]
-        return self._command(node, queue)
+        return self._markup(node, queue)
 
     def _group(self, node: Node, queue: deque[Node]) -> list[Node]:
         inside, is_scripted = self._inside(node), bool(queue) and queue[0].text in ("^", "_")
         is_fragment = not inside or (not is_scripted and (inside[0].kind in _LOOSE or inside[-1].kind in _LOOSE))
-        is_name = bool(inside) and inside[0].kind in (*NAMES, "OPERATOR", "SET") and len(inside) == 1
-        is_sign = len(inside) == 1 and inside[0].kind in ("OPEN", "CLOSE", "BAR", "LEFT", "RIGHT")
+        is_single = len(inside) == 1 and inside[0].kind in _NEED_NO_BRACES
         is_sum = bool(inside) and inside[0].text in ("Sum", "Product") and _is_all_scripts(inside[1:])
-        return inside if is_fragment or is_name or is_sign or is_sum else self._kept(node, inside)
+        return inside if is_fragment or is_single or is_sum else self._kept(node, inside)
 
     def _number(self, first: Node, queue: deque[Node]) -> Node:
         text, end = first.text, first.end
@@ -123,9 +128,6 @@ class Lexer:
             readings = "a power of ten", "a product"
             raise ambiguity(readings, r"write it as in 3 \cdot 10^{-4}", replace(number, end=end + exponent.end()))
         return number
-
-    def _script(self, node: Node, queue: deque[Node]) -> list[Node]:
-        return [_as(node, "SUP" if node.text == "^" else "SUB"), *self._kept(self._last_argument(node, queue))]
 
     def _last_argument(self, command: Node, queue: deque[Node]) -> Node:
         """TeX takes one digit of x^10 or \\sqrt 2.5, where the writer may mean all."""
@@ -170,10 +172,8 @@ class Lexer:
         while inside[0].text in "RNZ" and queue and queue[0].text in ("^", "_"):
             scripts += queue[0].text
             script = self._argument(queue.popleft(), queue)
-            scripts, whole = (
-                scripts + "".join(each.text for each in self._inside(script)),
-                replace(whole, end=script.end),
-            )
+            scripts += "".join(each.text for each in self._inside(script))
+            whole = replace(whole, end=script.end)
         return [blackboard(whole, inside[0].text, scripts)]
 
     def _prose(self, whole: Node, source: str) -> Iterator[Node]:
@@ -193,7 +193,8 @@ class Lexer:
         end = inside[0].end if inside[1:] else argument.end
         return [Node(inside[0].kind, f"{inside[0].text}_{accent}", command.start, end), *inside[1:]]
 
-    def _command(self, node: Node, queue: deque[Node]) -> list[Node]:
+    def _markup(self, node: Node, queue: deque[Node]) -> list[Node]:
+        """Reads a command that only decorates or annotates, and passes any other on."""
         text = node.text
         if text in known.IGNORED:
             return []
@@ -201,11 +202,8 @@ class Lexer:
             _skip(queue, "*")
             self._optional(queue)
             argument = self._argument(node, queue)
-            return (
-                [Node("GAP", "", node.start, argument.end)]
-                if text == r"\hspace" and "-" not in self._source(argument)
-                else []
-            )
+            is_gap = text == r"\hspace" and "-" not in self._source(argument)
+            return [Node("GAP", "", node.start, argument.end)] if is_gap else []
         if text in (r"\label", r"\tag"):
             _skip(queue, "*")
             argument = self._argument(node, queue)
@@ -217,6 +215,15 @@ class Lexer:
         if text in known.WRAPPERS:
             argument = self._argument(node, queue)
             return self._inside(argument) if text != r"\smash" else self._group(argument, queue)
+        if text in known.BRACES:
+            argument = replace(self._argument(node, queue), start=node.start)
+            while queue and queue[0].text in ("^", "_"):
+                argument = replace(argument, end=self._argument(queue.popleft(), queue).end)
+            return self._group(argument, queue)
+        return self._command(node, queue)
+
+    def _command(self, node: Node, queue: deque[Node]) -> list[Node]:
+        text = node.text
         if text in known.FRACTIONS:
             above, below = self._argument(node, queue), self._last_argument(node, queue)
             return [_as(node, "FRACTION", known.FRACTIONS[text]), *self._kept(above), *self._kept(below)]
@@ -227,11 +234,6 @@ class Lexer:
             _skip(queue, "*")
             argument = replace(self._argument(node, queue), start=node.start)
             return self._kept(argument, fence="norm" if text == r"\norm" else "Abs")
-        if text in known.BRACES:
-            argument = replace(self._argument(node, queue), start=node.start)
-            while queue and queue[0].text in ("^", "_"):
-                argument = replace(argument, end=self._argument(queue.popleft(), queue).end)
-            return self._group(argument, queue)
         if text in known.STACKS:
             return self._stacked(node, self._argument(node, queue), self._argument(node, queue))
         if text in (r"\begin", r"\end"):
@@ -272,7 +274,7 @@ class Lexer:
 
 
 def plain_text(source: str) -> str:
-    """A reason, without its fonts."""
+    """The text without font commands, braces and dollar signs."""
     return " ".join(_MARKUP.sub("", source).replace("~", " ").split())
 
 
@@ -309,13 +311,14 @@ def _sized(size: Node, queue: deque[Node]) -> list[Node]:
     """\\left and its kin tell on which side a bar stands, and make < an angle bracket."""
     if not queue:
         raise refusal(f"{size.text} lacks its bracket", r"write \left( ... \right)", size)
-    sign, side = (
-        queue.popleft(),
-        "RIGHT" if size.text.endswith(("right", "r")) else "LEFT" * size.text.endswith(("left", "l")),
-    )
+    sign = queue.popleft()
     text = {"<": r"\langle", ">": r"\rangle", r"\mid": "|"}.get(sign.text, sign.text)
     kind, _, meaning = known.TOKENS.get(text, "").partition(" ")
     if kind not in ("OPEN", "CLOSE", "BAR", "LEFT", "RIGHT", "SLASH", "PERIOD"):
         queue.appendleft(sign)
         return []
-    return [] if kind == "PERIOD" else [Node(side if side and kind == "BAR" else kind, meaning, size.start, sign.end)]
+    if kind == "BAR" and size.text.endswith(("right", "r")):
+        kind = "RIGHT"
+    elif kind == "BAR" and size.text.endswith(("left", "l")):
+        kind = "LEFT"
+    return [] if kind == "PERIOD" else [Node(kind, meaning, size.start, sign.end)]

@@ -9,14 +9,14 @@ from dataclasses import replace
 from ...core.signatures import RESERVED
 from ...core.terms import ONE, PI, Apply, Item, Name, Term
 from ...syntax.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
-from .nodes import NAMES, Node, ambiguity, refusal
+from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor
 
 EULER = Apply("exp", ONE)
 
 
 def as_name(factor: Factor) -> Factor | None:
-    """With a star, plus or prime taken into its letter. The braces in {x_0}_t are looked through."""
+    """The factor as a name, which includes a star, plus or prime. The braces in {x_0}_t are ignored."""
     if factor.atom.kind == "group" and (inner := lone_factor(factor.atom)) and (inner := as_name(inner)):
         if inner.sub and factor.sub and not inner.sup and (label := label_of(inner.sub)):
             inner = replace(inner, atom=replace(inner.atom, text=f"{inner.atom.text}_{label}"), sub=None)
@@ -26,10 +26,8 @@ def as_name(factor: Factor) -> Factor | None:
     if factor.atom.kind not in NAMES:
         return None
     text, sup = factor.atom.text + "_prime" * factor.primes, factor.sup
-    if sup and re.fullmatch(r"\*|(prime)+", sup.spelling):
-        text, sup = text + sup.spelling.replace("*", "_star").replace("prime", "_prime"), None
-    elif sup and sup.spelling == "+":
-        text, sup = f"{text}_plus", None
+    if sup and re.fullmatch(r"\*|\+|(prime)+", sup.spelling):
+        text, sup = text + sup.spelling.replace("*", "_star").replace("+", "_plus").replace("prime", "_prime"), None
     return replace(factor, atom=replace(factor.atom, text=text), sup=sup, primes=0)
 
 
@@ -47,9 +45,8 @@ def label_of(script: Node) -> str:
 
 def iterate_in(script: Node | None) -> Node | None:
     """The t of x^{(t)}."""
-    atom = script and script.atom
-    is_bracketed = atom and atom.kind == "fenced" and atom.parts[0].text == "(" and len(atom.phrases) == 1
-    return atom.phrases[0] if atom and is_bracketed else None
+    bracket = script and script.fenced_by("(")
+    return bracket.phrases[0] if bracket and len(bracket.phrases) == 1 else None
 
 
 def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
@@ -61,7 +58,7 @@ def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     if stem in reading.bound and not sub:
         return Name(stem), factor
     if sub and (item := _item(reading, factor, stem, sub)) is not None:
-        if iterate_in(factor.sup) and (iterate_in(factor.sup) or sub).atom:
+        if (second := iterate_in(factor.sup)) and second.atom:
             raise ambiguity(("a power", "a second index"), "drop the brackets of a power", factor.node)
         return item, replace(factor, sub=None)
     name = vocabulary.spelling(f"{stem}_{_label(reading, factor, stem, sub)}") if sub else stem
@@ -84,7 +81,7 @@ def _item(reading: Reading, factor: Factor, stem: str, sub: Node) -> Term | None
             return Item(Name(stem), reading.read(sub))
         if sub.spelling != "0":  # which no declared sequence has
             raise ambiguity((f"the name {whole}", f"a term of the sequence {stem}"), "rename one", factor.node)
-    if any(each.kind == "COLON" for each in sub.walk()):
+    if has_kind(sub.walk(), "COLON"):
         raise refusal("a range of indices may mean a sum, or the terms side by side", "write it out", factor.node)
     for index in phrases if len(phrases) > 1 else ():
         others = [each for each in phrases if each is not index]
@@ -95,10 +92,10 @@ def _item(reading: Reading, factor: Factor, stem: str, sub: Node) -> Term | None
 
 
 def _may_be_several(reading: Reading, index: Node) -> bool:
-    """As ij is, and kT is not if T is declared."""
+    """Whether a subscript may be several indices: ij may, but kT may not if T is a declared integer."""
     atoms = [each.parts[0] if each.kind == "factor" else each for each in index.parts]
     loose = [each for each in atoms if each.text not in reading.vocabulary.integers or each.text in reading.bound]
-    is_word = any(each.kind == "OPERATOR" for each in atoms) and len(atoms) == 1
+    is_word = has_kind(atoms, "OPERATOR") and len(atoms) == 1
     return is_word or (len(loose) > 1 and all(each.kind in NAMES for each in atoms))
 
 
@@ -142,7 +139,7 @@ def _check(reading: Reading, factor: Factor, name: str) -> None:
 
 
 def _may_be_an_index(script: Node, name: str) -> bool:
-    """The script stands in round brackets above the name."""
+    """Whether the t of x^{(t)} may be an index, and not a power."""
     if len(script.letters) < 2 and re.fullmatch(r"\w+|[a-z][-+]\d+", script.spelling):
         return True
     return letter_of(name) not in CONSTANTS and bool(script.letters) and script.letters <= COUNTERS | TIMES

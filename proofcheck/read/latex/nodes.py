@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ...errors import BadInput, Place
 
@@ -45,20 +46,47 @@ class Node:
         return [each for run in self.parts if run.kind == "run" for each in run.parts if each.kind not in LINKS]
 
     @property
+    def nesting(self) -> int:
+        """The change in bracket depth at this token."""
+        return 1 if self.kind in OPENERS else -1 if self.kind in CLOSERS else 0
+
+    @property
+    def bracket(self) -> str:
+        """The opening bracket, if this is a pair of brackets."""
+        return self.parts[0].text if self.kind == "fenced" else ""
+
+    @property
     def atom(self) -> Node | None:
-        """The one thing that it holds, if there is no more to it."""
+        """Its only atom, if it has just one and no scripts."""
+        return self.unwrapped("run", "terms", "factor", "group")
+
+    def unwrapped(self, *kinds: str) -> Node | None:
+        """The node inside wrappers of these kinds, if each has just one part."""
         node = self
-        while node.kind in ("run", "terms", "factor", "group"):
+        while node.kind in kinds:
             inside = node.parts[1:-1] if node.kind == "group" else node.parts
             if len(inside) != 1:
                 return None
             node = inside[0]
         return node
 
+    def fenced_by(self, *brackets: str) -> Node | None:
+        """Its only atom, if that opens with one of these brackets."""
+        return atom if (atom := self.atom) and atom.bracket in brackets else None
+
     @property
     def name(self) -> str:
-        """If it is one name with no scripts."""
+        """Its text, if it is one name with no scripts."""
         return atom.text if (atom := self.atom) and atom.kind in NAMES else ""
+
+
+def has_kind(nodes: Iterable[Node], *kinds: str) -> bool:
+    return any(each.kind in kinds for each in nodes)
+
+
+def depths(tokens: Iterable[Node]) -> Iterator[int]:
+    """The bracket depth after each token."""
+    return accumulate(each.nesting for each in tokens)
 
 
 def refusal(problem: str, hint: str, first: Node, last: Node | None = None) -> BadInput:

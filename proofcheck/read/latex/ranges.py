@@ -29,8 +29,7 @@ class Span:
 
 def integers_in(reading: Reading, node: Node) -> tuple[Term, Term] | None:
     """The ends of [T] or of {1, ..., T}."""
-    atom = node.atom
-    if atom is None or atom.kind != "fenced":
+    if not (atom := node.fenced_by("[", "{")):
         return None
     brackets, phrases = atom.parts[0].text + atom.parts[-1].text, atom.phrases
     if brackets == "[[" and len(phrases) == 1 and len(atom.parts[1].parts) == 1:
@@ -53,7 +52,7 @@ def _dotted(reading: Reading, nodes: Sequence[Node]) -> tuple[Term, Term] | None
 
 
 def spans_of(reading: Reading, clause: Clause) -> list[Span]:
-    """Empty if it is not a range. The first is the outermost."""
+    """The ranges that the clause states, the outermost first."""
     if clause.node.kind != "chain":
         return []
     sides, signs = clause.node.parts[::2], [each.text for each in clause.node.parts[1::2]]
@@ -65,30 +64,24 @@ def spans_of(reading: Reading, clause: Clause) -> list[Span]:
     if all(names) and signs == ["in"]:
         if ends := integers_in(reading, sides[1]):
             return [Span(each, *ends) for each in names]
-        atom = sides[1].atom
-        if (
-            atom
-            and atom.kind == "fenced"
-            and atom.parts[0].text == atom.parts[-1].text == "["
-            and len(atom.phrases) == 2
-        ):
+        if (atom := sides[1].fenced_by("[")) and atom.parts[-1].text == "[" and len(atom.phrases) == 2:
             low, high = map(reading.read, atom.phrases)
             return [Span(each, low, high, may_be_real=True, is_interval=True) for each in names]
+    return [] if clause.heads else _spans_between(reading, sides, signs)
+
+
+def _spans_between(reading: Reading, sides: Sequence[Node], signs: list[str]) -> list[Span]:
+    """The ranges in a chain such as 1 <= s < t <= T."""
     names = [each.name for each in sides[1:-1]]
-    if clause.heads or not names or not all(names) or not set(signs) <= {"<", "<="}:
-        return []
-    if any((atom := each.atom) and atom.kind == "MARK" for each in sides):
+    has_mark = any((atom := each.atom) and atom.kind == "MARK" for each in sides)
+    if has_mark or not names or not all(names) or not set(signs) <= {"<", "<="}:
         return []
     lows, high = [reading.read(sides[0]), *map(Name, names)], reading.read(sides[-1])
-    return [
-        Span(
-            name,
-            _shifted(lows[at], int(signs[at] == "<")),
-            _shifted(high, -signs[at + 1 :].count("<")),
-            may_be_real=True,
-        )
-        for at, name in enumerate(names)
-    ]
+    spans = []
+    for at, name in enumerate(names):
+        low = _shifted(lows[at], 1 if signs[at] == "<" else 0)
+        spans.append(Span(name, low, _shifted(high, -signs[at + 1 :].count("<")), may_be_real=True))
+    return spans
 
 
 def _shifted(term: Term, by: int) -> Term:
@@ -128,7 +121,7 @@ def may_count(reading: Reading, span: Span) -> bool:
 
 
 def refuse_reals(reading: Reading, span: Span, body: Term, place: Node) -> None:
-    """Unless the range is known to be of integers: by its form, by a declaration, or by how its index is used."""
+    """A range must be known to be of integers: by its form, by a declaration, or by how its index is used."""
     if span.may_be_real and span.index not in reading.vocabulary.integers and not is_counted_by(body, span.index):
         raise integers_or_reals(span, place, "there is no form for the reals")
 
@@ -138,32 +131,40 @@ def integers_or_reals(span: Span, place: Node, for_reals: str) -> BadInput:
     return ambiguity(("the integers in this range", "all the reals in it"), hint, place)
 
 
+def refuse_index_in_limit(span: Span, place: Node) -> None:
+    if span.index in span.low.free | span.high.free:
+        raise refusal(f"{span.index} is both the index and in a limit", "use another index", place)
+
+
 def spans_under(reading: Reading, operator: Factor) -> list[Span]:
     sub, sup = operator.sub, operator.sup
-    if sup and _CUT_LIMIT.match(reading.formula, sup.start) and reading.formula[sup.start] != "{":
-        raise ambiguity(
-            ("a longer limit", "a limit of one symbol, as TeX prints it"), "put it in braces", operator.node
-        )
+    if sup and _CUT_LIMIT.match(reading.formula, sup.start):
+        readings = "a longer limit", "a limit of one symbol, as TeX prints it"
+        raise ambiguity(readings, "put it in braces", operator.node)
+    no_range = refusal("this has no range of integers with both of its ends", _FORMS, operator.node)
+    if not sub or not sub.phrases:
+        raise no_range
     spans: list[Span] = []
-    for clause in clauses_of(sub.parts[1]) if sub and sub.phrases else ():
-        node, names = clause.node, [each.name for each in (*clause.heads, *clause.node.parts[:1])]
-        if sup is None:
+    for clause in clauses_of(sub.parts[1]):
+        if sup:
+            found = _spans_up_to(reading, clause, sup, operator.node)
+        else:
             with reading.binding(each.index for each in spans):
                 found = spans_of(reading, clause)
-        elif node.kind == "chain" and len(node.parts) == 3 and node.parts[1].text == "==" and all(names):
-            low, high = reading.read(node.parts[2]), reading.read(sup)
-            if isinstance(low, Name) and high in (ZERO, ONE):
-                raise refusal("this range seems to run downward", _FORMS, operator.node)
-            found = [] if clause.tails else [Span(each, low, high) for each in names]
-        else:
-            found = []
         if not found:
-            spans = []
-            break
+            raise no_range
         spans += found
-    if not spans:
-        raise refusal("this has no range of integers with both of its ends", _FORMS, operator.node)
     for span in spans:
-        if span.index in span.low.free | span.high.free:
-            raise refusal(f"{span.index} is both the index and in a limit", "use another index", operator.node)
+        refuse_index_in_limit(span, operator.node)
     return spans
+
+
+def _spans_up_to(reading: Reading, clause: Clause, limit: Node, place: Node) -> list[Span]:
+    """The ranges that start as in t = 1 and end at `limit`."""
+    node, names = clause.node, [each.name for each in (*clause.heads, *clause.node.parts[:1])]
+    if node.kind != "chain" or len(node.parts) != 3 or node.parts[1].text != "==" or not all(names):
+        return []
+    low, high = reading.read(node.parts[2]), reading.read(limit)
+    if isinstance(low, Name) and high in (ZERO, ONE):
+        raise refusal("this range seems to run downward", _FORMS, place)
+    return [] if clause.tails else [Span(each, low, high) for each in names]

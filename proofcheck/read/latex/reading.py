@@ -21,9 +21,9 @@ class Reading(ABC):
     def __init__(self, formula: str, vocabulary: Vocabulary, places: dict[Term, Place], doubts: Doubts) -> None:
         self.formula, self.vocabulary, self._places, self.doubts = formula, vocabulary, places, doubts
         self.bound: list[str] = []  # indices, and a definition's parameters
-        self.spent: set[str] = set()  # indices whose reach has ended
-        self.means = 0  # how many hold the place that is being read
-        self.unless_random: list[BadInput] = []  # readings that were taken since they leave nothing random
+        self.spent: set[str] = set()  # indices whose scope has ended
+        self.means = 0  # the number of expectations around the current place
+        self.unless_random: list[BadInput] = []  # ambiguities, raised only if the whole formula is random
         self._depth = 0
 
     @abstractmethod
@@ -53,7 +53,7 @@ class Reading(ABC):
         self.means -= 1
 
     def doubt(self, name: str, error: BadInput, among: list[tuple[str, BadInput]] | None = None) -> None:
-        """It is raised once the whole claim is read, unless the name also occurs alone."""
+        """Defers the error until the claim is read. By default it is dropped if the name also occurs alone."""
         error.place = error.place and replace(error.place, formula=self.formula)
         (self.doubts.unless_alone if among is None else among).append((name, error))
 
@@ -79,7 +79,7 @@ class Factor:
 
     @property
     def bracket(self) -> str:
-        return self.atom.parts[0].text if self.atom.kind == "fenced" else ""
+        return self.atom.bracket
 
     @property
     def is_bare(self) -> bool:
@@ -97,9 +97,5 @@ def factor_of(node: Node) -> Factor:
 
 
 def lone_factor(node: Node) -> Factor | None:
-    while node.kind in ("group", "run", "terms"):
-        inside = node.parts[1:-1] if node.kind == "group" else node.parts
-        if len(inside) != 1:
-            return None
-        node = inside[0]
-    return factor_of(node) if node.kind == "factor" else None
+    inner = node.unwrapped("group", "run", "terms")
+    return factor_of(inner) if inner and inner.kind == "factor" else None

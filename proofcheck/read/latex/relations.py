@@ -59,10 +59,8 @@ def condition(reading: Reading, clause: Clause) -> Term:
         return _among_integers(reading, Name(spans[0].index), spans[0].low, spans[0].high)
     if clause.tails:
         first = reading.read(node.parts[0])
-        return joined(
-            "and",
-            [link for e in (node.parts[-1], *clause.tails) for link in _links(reading, node, first, reading.read(e))],
-        )
+        lasts = node.parts[-1], *clause.tails
+        return joined("and", [link for each in lasts for link in _links(reading, node, first, reading.read(each))])
     subjects = [reading.read(each) for each in (*clause.heads, node.parts[0]) if not is_dots(each)]
     if not any(map(is_dots, clause.heads)):
         return joined("and", [link for each in subjects for link in _links(reading, node, each)])
@@ -126,18 +124,18 @@ def _law(reading: Reading, node: Node) -> Term:
     if name not in (*LAWS, "N") or not bracket or not bracket.is_bare or bracket.bracket not in ("(", "["):
         raise refusal("this law is not known", f"the laws are {', '.join(LAWS)}", node)
     phrases = bracket.atom.phrases
-    if name not in ("N", "Normal") or len(phrases) != 2:
-        inner = phrases[0].atom if len(phrases) == 1 and name == "Uniform" else None
-        is_interval = inner and inner.kind == "fenced" and inner.parts[0].text == "["
-        return Apply(
-            "Normal" if name == "N" else name, *arguments(reading, inner if inner and is_interval else bracket.atom)
-        )
-    spread = phrases[1]
-    if spread.parts[-1].spelling in ("I", "Id"):
-        spread = replace(spread, parts=spread.parts[:-1])
-    variance = reading.read(spread) if spread.parts else ONE
+    if name in ("N", "Normal") and len(phrases) == 2:
+        return _normal(reading, name, *phrases)
+    interval = phrases[0].fenced_by("[") if len(phrases) == 1 and name == "Uniform" else None
+    return Apply("Normal" if name == "N" else name, *arguments(reading, interval or bracket.atom))
+
+
+def _normal(reading: Reading, name: str, mean: Node, spread: Node) -> Term:
+    """N takes a variance, and the language's Normal takes a standard deviation."""
+    scale = replace(spread, parts=spread.parts[:-1]) if spread.parts[-1].spelling in ("I", "Id") else spread
+    variance = reading.read(scale) if scale.parts else ONE
     if name == "Normal" and variance != ONE:
-        raise ambiguity(("a variance", "a standard deviation"), r"write \mathcal{N}(\mu, \sigma^2)", phrases[1])
+        raise ambiguity(("a variance", "a standard deviation"), r"write \mathcal{N}(\mu, \sigma^2)", spread)
     is_square = isinstance(variance, Apply) and variance.op == "**" and variance.parts[1] == Number(2)
     deviation = variance.parts[0] if is_square else ONE if variance == ONE else Apply("sqrt", variance)
-    return Apply("Normal", reading.read(phrases[0]), deviation)
+    return Apply("Normal", reading.read(mean), deviation)

@@ -54,43 +54,49 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
         return
     stem, vocabulary = name.partition("_")[0], reading.vocabulary
     is_word = len(stem) > 1 and f"{{{stem}}}" in reading.source(factor.atom)
-    if (
-        is_word
-        or is_listed
-        or (is_lone and vocabulary.is_proposed)
-        or name in _NEVER_A_FACTOR
-        or stem in vocabulary.functions
-    ):
+    is_function = is_word or name in _NEVER_A_FACTOR or stem in vocabulary.functions
+    if is_function or is_listed or (is_lone and vocabulary.is_proposed):
         hint = rf"define or declare {name}, give O(.) a constant, or write \cdot for a product"
         raise refusal(f"{name} is not a known function", hint, *both)
     hint = rf'define {name}, or declare it as "function" or "real", or write \cdot for a product'
     if is_lone:
         raise ambiguity(readings, hint, *both)
-    has_power = factor.sup is not None and factor.sup.spelling not in ("2", "-1")
-    is_usual = has_power or re.match(r"\(\d[-+]", bracket.atom.spelling)  # as in \beta^t (x - y) and \eta(1 - \beta)
-    if letter_of(name) not in CONSTANTS or not is_usual:
+    if not _is_usual_product(name, factor, bracket):
         reading.doubt(name, ambiguity(readings, hint, *both))
+
+
+def _is_usual_product(name: str, factor: Factor, bracket: Factor) -> bool:
+    """Such as \\beta^t (x - y) or \\eta(1 - \\beta)."""
+    has_power = factor.sup is not None and factor.sup.spelling not in ("2", "-1")
+    return letter_of(name) in CONSTANTS and (has_power or bool(re.match(r"\(\d[-+]", bracket.atom.spelling)))
 
 
 def check_power(row: Row, term: Term, factor: Factor) -> None:
     """x^T y is a power times y only if x is known to be a number."""
     reading = row.reading
-    if not factor.sup or factor.sup.spelling != "T":
+    if not factor.sup or factor.sup.spelling != "T" or _is_plainly_a_number(term):
         return
-    is_number = any(isinstance(each, Number) for each in addends(term))  # as 1 - b is
-    is_number |= isinstance(term, Apply) and term.op == "/" and len(addends(term.parts[1])) > 1
     unknown = [each for each in multipliers(term) if _is_undeclared(reading, each) or row.vocabulary.is_proposed]
-    if is_number or not unknown:
+    if not unknown:
         return
     error = ambiguity(("a power", "a transpose"), r'declare the name as "vector" or "real"', factor.node)
-    may_be_vector = factor.atom.kind == "BOLD" or any(is_latin(e) or letter_of(e) == "theta" for e in unknown)
-    if isinstance(term, Name) and letter_of(term.name) in _RATES and "T" in row.vocabulary.names:
-        may_be_vector = factor.atom.kind == "BOLD"
+    may_be_vector = factor.atom.kind == "BOLD" or _has_vector_letter(reading, term, unknown)
     is_matrix = row.kind != "TIMES" and any(letter_of(each) in MATRICES for each in unknown)
     if is_matrix or (may_be_vector and row.kind == "factor"):
         raise error
     if (may_be_vector or row.kind in ("factor", "TIMES")) and _is_undeclared(reading, "T"):
         reading.doubt("T", error)
+
+
+def _is_plainly_a_number(term: Term) -> bool:
+    """Such as 1 - b or a/(b + c)."""
+    is_over_a_sum = isinstance(term, Apply) and term.op == "/" and len(addends(term.parts[1])) > 1
+    return is_over_a_sum or any(isinstance(each, Number) for each in addends(term))
+
+
+def _has_vector_letter(reading: Reading, term: Term, unknown: list[str]) -> bool:
+    is_rate = isinstance(term, Name) and letter_of(term.name) in _RATES and "T" in reading.vocabulary.names
+    return not is_rate and any(is_latin(each) or letter_of(each) == "theta" for each in unknown)
 
 
 def check_multiplier(reading: Reading, term: Term, operand: Term, first: Node, last: Node) -> None:

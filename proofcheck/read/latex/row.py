@@ -23,12 +23,12 @@ class Operand:
 class Row(ABC):
     def __init__(self, reading: Reading, terms: Node) -> None:
         self.reading, self.vocabulary, self.nodes, self.at = reading, reading.vocabulary, terms.parts, 0
-        # By where a sum ends: its last factor, if that lacks the sum's index.
+        # For the position where a sum ends: its last factor, if that lacks the sum's index.
         self.loose: dict[int, Term | None] = {}
 
     @abstractmethod
     def product(self, until: int | None = None) -> Term:
-        """All up to that place, or else to the next + or -."""
+        """The product of the factors up to `until`, or else up to the next + or -."""
 
     @abstractmethod
     def operand(self) -> Term:
@@ -48,7 +48,7 @@ class Row(ABC):
 
     @property
     def kind(self) -> str:
-        """Of what comes next."""
+        """The kind of the next node, or "" at the end."""
         return self.nodes[self.at].kind if self.at < len(self.nodes) else ""
 
     @property
