@@ -1,4 +1,4 @@
-"""A draft as a claim file, which is written only over another that nobody has edited."""
+"""Writes a draft as a claim file. A checksum keeps an edited draft from being overwritten."""
 
 from __future__ import annotations
 
@@ -12,11 +12,11 @@ from pathlib import Path
 
 from ..errors import BadInput
 from .documents import Document, read_markdown, read_tex
-from .drafting import Drafting, Section
+from .drafting import Drafting, DraftSection
 from .scope import Drafted, Unread
 
 _READERS = {".tex": read_tex, ".ltx": read_tex, ".md": read_markdown, ".markdown": read_markdown, ".txt": read_markdown}
-_SEAL = "# Written by `proofcheck draft`, which replaces this file only while it is unedited. Checksum: {}\n"
+_HEADER = "# Written by `proofcheck draft`, which replaces this file only while it is unedited. Checksum: {}\n"
 _ADVICE = (
     "Declarations, definitions and hypotheses are proposals. Compare those of a claim with the paper, then remove its "
     "line `confirmed = false`."
@@ -40,7 +40,7 @@ def draft_of(paper: Path) -> Draft:
     unread, lacking = len(entries) - len(claims), len({lack.piece for each in claims for lack in each.lacks})
     counts = f"Claims: {len(claims)}. Assertions not read: {unread}. Hypotheses not read: {lacking}."
     body = "\n".join(_lines(document, sections, counts)) + "\n"
-    return Draft(_sealed(body), counts, document.missing)
+    return Draft(_with_checksum(body), counts, document.missing)
 
 
 def refuse_to_replace_edits(path: Path) -> None:
@@ -50,20 +50,22 @@ def refuse_to_replace_edits(path: Path) -> None:
         return
     except OSError as error:
         raise BadInput(f"{path} cannot be replaced: {error.strerror}") from None
-    if text != _sealed(text.partition("\n")[2]):
+    if text != _with_checksum(text.partition("\n")[2]):
         raise BadInput(f"{path} has been edited, or is not a draft", "move it, or name another file with --output")
 
 
-def _sealed(body: str) -> str:
-    return _SEAL.format(hashlib.sha256(body.encode()).hexdigest()[:16]) + body
+def _with_checksum(body: str) -> str:
+    return _HEADER.format(hashlib.sha256(body.encode()).hexdigest()[:16]) + body
 
 
-def _lines(document: Document, sections: Sequence[Section], counts: str) -> Iterator[str]:
+def _lines(document: Document, sections: Sequence[DraftSection], counts: str) -> Iterator[str]:
     for each in (_ADVICE, counts, *document.missing):
         yield from _comment(each)
-    yield from [f"paper = {_quoted(document.title)}"] * bool(document.title)
+    if document.title:
+        yield f"paper = {_quoted(document.title)}"
     for section in sections:
-        yield from ["", *_comment(f"==== {section.heading}")] * bool(section.heading)
+        if section.heading:
+            yield from ["", *_comment(f"==== {section.heading}")]
         for entry in section.entries:
             yield ""
             yield from _claim(entry) if isinstance(entry, Drafted) else _unread(entry, "Not read")
@@ -79,7 +81,8 @@ def _claim(claim: Drafted) -> Iterator[str]:
             f"{name if name.isascii() else _quoted(name)} = {_quoted(kind)}" for name, kind in proposal.declare.items()
         )
         yield f"declare = {{ {', '.join(pairs)} }}"
-    yield from _listed("define", proposal.define) if proposal.define else ()
+    if proposal.define:
+        yield from _listed("define", proposal.define)
     yield from _listed("assume", proposal.assume)
     for each in claim.lacks:
         yield from _unread(each, "A hypothesis, not read")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..read.latex.lexer import plain_text
 from .expansion import Expansion
-from .passages import Passage, Role, role_of
-from .sources import Located, Sources, Token
+from .passages import Passage, Role, label_in, role_of
+from .sources import Located, PaperFiles, TexToken
 
 _GROUP = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,300}"
 _TEX_MARK = re.compile(
@@ -44,7 +44,7 @@ class Document:
     _results: dict[str, Passage] = field(default_factory=dict)  # by label, and the latest under ""
 
     def begin(self, role: Role, where: str = "", title: str = "", proved: str = "") -> Passage:
-        """`proved` is the label of what a proof is of, if it says so."""
+        """For a proof, `proved` is the label of its result, or "" for the latest result."""
         passage = Passage(role, where, title, proves=self._results.get(proved) if role == Role.PROOF else None)
         self.passages.append(passage)
         self.label(passage, "")
@@ -66,7 +66,7 @@ class _TexReader:
         title = _TITLE.search(self._text)
         self.document = Document(plain_text(title[1].replace("\\\\", " ")) if title else "", missing=expansion.missing)
         self._inside = [("", self.document.begin(Role.TEXT))]  # the section, then each open environment by its name
-        self._proved = ""  # by the section's heading
+        self._proved = ""  # the label that a heading such as "Proof of ..." cites
         self._at = max(0, self._text.find(r"\begin{document}"))
         end = len(self._text) if (end := self._text.find(r"\end{document}", self._at)) < 0 else end
         for mark in _TEX_MARK.finditer(self._text, self._at, end):
@@ -120,7 +120,7 @@ class _TexReader:
     def _close(self, name: str) -> None:
         if self._inside[-1][0] == name:
             closed = self._inside.pop()[1]
-            self.document.label(closed, _label(closed))
+            self.document.label(closed, label_in(closed.words))
         if len(self._inside) == 1 and self._inside[0][1].role == Role.TEXT:
             self._inside = [("", self.document.begin(Role.TEXT))]
 
@@ -129,15 +129,10 @@ def _cited(words: str) -> str:
     return found[1].strip() if (found := _REFERENCE.search(words)) else ""
 
 
-def _label(passage: Passage) -> str:
-    return found[1].strip() if (found := re.search(r"\\label\s*\{([^{}]+)\}", passage.words)) else ""
-
-
 def read_markdown(path: Path) -> Document:
-    sources = Sources(path)
-    text = _NOT_PROSE.sub(lambda code: "\n" * code[0].count("\n"), sources.text(path))
+    text = _NOT_PROSE.sub(lambda code: "\n" * code[0].count("\n"), PaperFiles(path).text(path))
     text = re.sub(r"^[ \t]*>", " ", text, flags=re.MULTILINE)
-    located = Located(Token(f"{each}\n", f"{path.name}:{k}") for k, each in enumerate(text.split("\n"), 1))
+    located = Located(TexToken(f"{each}\n", f"{path.name}:{k}") for k, each in enumerate(text.split("\n"), 1))
     text, title = located.text, re.match(r"\s*# +(.*)", text)
     document = Document(title[1].strip() if title else "")
     passage, at = document.begin(Role.TEXT), 0

@@ -5,27 +5,27 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from ..read.latex.heads import INDEX_LETTERS
 from .documents import Document
-from .passages import Passage, Role
+from .passages import Passage, Role, label_in
 from .pieces import Piece
 from .scope import Drafted, Scope, Unread
-from .sentences import Sentence, sentences_of
+from .sentences import PaperSentence, sentences_of
 from .setting import Setting
-from .usage import usage_in
+from .usage import names_in, usage_in
 
-_DEFINITIONS_FOLLOWED = 4  # one through another
+_DEFINITIONS_FOLLOWED = 4  # the longest chain of definitions that is followed
 _MOST_STANDING = 60  # the latest of those that bear on a claim
 _CALL = re.compile(r"\\?\w+\(\\?[a-z]+\)\s*=")  # h(x) = ...
 _UPDATE = re.compile(r"[_^]\{\(?[a-z]\s*\+\s*1\)?\}\s*$")  # the left side of x_{t+1} = ...
 
 
 @dataclass
-class Section:
+class DraftSection:
     heading: str
-    entries: list[Drafted | Unread] = field(default_factory=list)
+    entries: list[Drafted | Unread]
 
 
 @dataclass(frozen=True)
@@ -37,73 +37,77 @@ class _Standing:
 
     @property
     def defines(self) -> str:
-        """Of two definitions with one left side, the later stands."""
+        """The left side of a definition. A later definition with the same left side replaces it."""
         return "" if self.is_assumed or self.piece.ops[-1] == "=:" else self.piece.sides[0].strip(" &")
 
 
-def _pieces(sentences: Sequence[Sentence]) -> list[Piece]:
+def _pieces(sentences: Sequence[PaperSentence]) -> list[Piece]:
     return [piece for each in sentences for piece in (*each.lasting, *each.given, *each.asserted)]
 
 
 class Drafting:
     def __init__(self, document: Document) -> None:
-        self._sentences = {id(each): sentences_of(each) for each in document.passages}
+        self._sentences = {each: sentences_of(each) for each in document.passages}
         self._paper = usage_in(piece.latex for each in self._sentences.values() for piece in _pieces(each))
         self._standing: list[_Standing] = []
-        self._about: dict[str, list[int]] = {}  # for each name, its places among those
+        self._about: dict[str, list[int]] = {}  # for each name, the positions in `_standing` that mention it
         self._counts: Counter[str] = Counter()
         self._ids: set[str] = set()
-        self.sections: list[Section] = []
-        proofs: dict[int, list[Passage]] = {}
+        self.sections: list[DraftSection] = []
+        proofs: dict[Passage | None, list[Passage]] = {}
         for passage in document.passages:
-            proofs.setdefault(id(passage.proves), []).append(passage)
+            proofs.setdefault(passage.proves, []).append(passage)
         for passage in document.passages:
             if passage.role in (Role.SETTING, Role.TEXT):
                 self._take_standing(passage)
             if passage.proves is None:
-                self._draft(passage, proofs.get(id(passage), []))
+                self._draft(passage, proofs.get(passage, []))
 
     def _take_standing(self, passage: Passage) -> None:
         """Outside statements and proofs, only the displays are left to check."""
         is_assumed = passage.role == Role.SETTING
-        for sentence in self._sentences[id(passage)]:
+        for sentence in self._sentences[passage]:
             for piece in _pieces([sentence]):
                 is_rule = piece.ops[:1] == ("==",) and (piece in sentence.displayed or _UPDATE.search(piece.sides[0]))
                 defines = piece.ops[:1] == (":=",) or is_rule
                 if is_assumed or defines:
-                    about = usage_in([f"${piece.sides[0]}$" if defines else piece.latex]).names
+                    about = set(names_in(f"${piece.sides[0]}$" if defines else piece.latex))
                     if piece.problem:
                         about = usage_in(each.latex for each in _pieces([sentence]) if not each.problem).names
                     for name in about - (INDEX_LETTERS - self._paper.sequences) or about:
                         self._about.setdefault(name, []).append(len(self._standing))
                     self._standing.append(_Standing(piece, is_assumed))
             sentence.asserted = [each for each in sentence.asserted if each in sentence.displayed]
-            if not sentence.asserted:
-                sentence.given = []
-            sentence.given, sentence.lasting = [*sentence.lasting * bool(sentence.asserted), *sentence.given], []
+            sentence.given = [*sentence.lasting, *sentence.given] if sentence.asserted else []
+            sentence.lasting = []
 
     def _draft(self, head: Passage, proofs: Sequence[Passage]) -> None:
-        title = head.title or ("Proof" if head.role == Role.PROOF else "Display")
-        section = Section(f"{title} {head.label}".strip() if head.title else "")
-        if head.role == Role.RESULT and not any(each.asserted for each in self._sentences[id(head)]):
-            section.entries.append(Unread(Piece("", head.where), "no formula in it was taken for its conclusion"))
-        sentences = [each for passage in (head, *proofs) for each in self._sentences[id(passage)]]
+        entries: list[Drafted | Unread] = []
+        if head.role == Role.RESULT and not any(each.asserted for each in self._sentences[head]):
+            entries.append(Unread(Piece("", head.where), "no formula in it was taken for its conclusion"))
+        sentences = [each for passage in (head, *proofs) for each in self._sentences[passage]]
         if any(each.asserted for each in sentences):
-            scope = self._scope(_pieces(sentences))
-            stem = head.label or (self._numbered(title.split()[0].lower()) if head.role != Role.TEXT else "")
-            for piece, local in self._assertions(head, scope):
-                name = stem or piece.label or "display"
-                section.entries += self._entries(local, piece, name, title, is_numbered=name == "display")
-            stated = len(section.entries)
-            for given in (piece for each in self._sentences[id(head)] for piece in each.given):
-                scope.assume(given)
-            for piece, local in (each for proof in proofs for each in self._assertions(proof, scope.copy())):
-                name = f"{stem}/{piece.label or 'proof'}"
-                section.entries += self._entries(local, piece, name, f"{title}, proof", is_numbered=not piece.label)
-            # Of several conclusions, there is no telling which one a step serves.
-            if stated == 1 and isinstance(only := section.entries[0], Drafted) and only.id == stem:
-                section.entries[0] = replace(only, has_proof=any(isinstance(e, Drafted) for e in section.entries[1:]))
-        self.sections += [section] * bool(section.entries)
+            entries += self._claims(head, proofs, self._scope(_pieces(sentences)))
+        if entries:
+            self.sections.append(DraftSection(f"{head.title} {head.label}".strip() if head.title else "", entries))
+
+    def _claims(self, head: Passage, proofs: Sequence[Passage], scope: Scope) -> list[Drafted | Unread]:
+        title = head.title or ("Proof" if head.role == Role.PROOF else "Display")
+        stem = head.label or (self._numbered(title.split()[0].lower()) if head.role != Role.TEXT else "")
+        stated, steps = [], []
+        for piece, local in self._assertions(head, scope):
+            name = stem or label_in(piece.text) or "display"
+            stated += self._entries(local, piece, name, title, is_numbered=name == "display")
+        for sentence in self._sentences[head]:
+            scope.assume(*sentence.given)
+        for proof in proofs:
+            for piece, local in self._assertions(proof, scope.copy()):
+                label = label_in(piece.text)
+                steps += self._entries(local, piece, f"{stem}/{label or 'proof'}", f"{title}, proof", not label)
+        # Of several conclusions, there is no telling which one a step serves.
+        if len(stated) == 1 and isinstance(only := stated[0], Drafted) and only.id == stem:
+            stated = [replace(only, has_proof=any(isinstance(each, Drafted) for each in steps))]
+        return stated + steps
 
     def _scope(self, pieces: Sequence[Piece]) -> Scope:
         names, own, standing = usage_in(each.latex for each in pieces).names, set(pieces), list[_Standing]()
@@ -122,13 +126,13 @@ class Drafting:
 
     def _assertions(self, passage: Passage, scope: Scope) -> Iterator[tuple[Piece, Scope]]:
         """What a statement assumes anywhere, it assumes throughout. A proof goes in order."""
-        sentences, is_statement = self._sentences[id(passage)], passage.role == Role.RESULT
-        for piece in (piece for each in sentences * is_statement for piece in each.lasting):
-            scope.assume(piece)
+        sentences, is_statement = self._sentences[passage], passage.role == Role.RESULT
+        if is_statement:
+            scope.assume(*(piece for each in sentences for piece in each.lasting))
         given: list[Piece] = []
         for sentence in sentences:
-            for piece in sentence.lasting * (not is_statement):
-                scope.assume(piece)
+            if not is_statement:
+                scope.assume(*sentence.lasting)
             given += sentence.given
             local, displayed = None, set(sentence.displayed)
             for piece in sentence.asserted:
@@ -140,15 +144,14 @@ class Drafting:
                         continue
                 if local is None:
                     local = scope.copy()
-                    for each in given:
-                        local.assume(each)
+                    local.assume(*given)
                 yield piece, local
             given = [] if sentence.asserted or not is_statement else given
 
     def _entries(self, scope: Scope, piece: Piece, name: str, title: str, is_numbered: bool) -> list[Drafted | Unread]:
         return [
             replace(each, id=self._unique(name, is_numbered)) if isinstance(each, Drafted) else each
-            for each in scope.entries(piece, name, f"{title}, {piece.where}")
+            for each in scope.entries(piece, f"{title}, {piece.where}")
         ]
 
     def _numbered(self, kind: str) -> str:

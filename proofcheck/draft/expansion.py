@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..read.latex import spellings
 from .macros import DEFINERS, Macro, defined, parameters
-from .sources import Located, Sources, Token, bad_at
+from .sources import Located, PaperFiles, TexToken, bad_at
 from .stream import END_OF_FILE, Stream, spelled
 
 MAX_MACRO_DEPTH = 100
@@ -26,7 +26,7 @@ class Expansion:
     def __init__(self, main: Path) -> None:
         self.titles: dict[str, str] = {}  # of the theorem-like environments that the paper sets up
         self.missing: list[str] = []
-        self._sources, self._stream = Sources(main), Stream()
+        self._files, self._stream = PaperFiles(main), Stream()
         self._macros: dict[str, Macro] = {}
         self._undo: list[dict[str, Macro | None]] = [{}]  # for each open group
         self._switches = {r"\iftrue": True, r"\iffalse": False}
@@ -37,23 +37,22 @@ class Expansion:
         self._enter(main.resolve(), str(main))
         self.located = Located(self._printed())
 
-    def _printed(self) -> Iterator[Token]:
+    def _printed(self) -> Iterator[TexToken]:
         while self._stream:
             token = self._stream.pop()
             text, is_in_package = token.text, self._open[-1] in self._packages
             if text in self._macros and not token.is_final:
                 if not is_in_package:  # whose code is only searched for definitions
                     self._expand(token, self._macros[text])
-            elif text in ("{", "}"):
+                continue
+            if text in ("{", "}"):
                 self._group(is_opening=text == "{")
-                yield from [token] * (not is_in_package)
-            elif text[0] == "\\":
-                yield from [] if (printed := self._command(token)) is None or is_in_package else [printed]
-            elif not is_in_package:
-                yield token
+            printed = self._command(token) if text[0] == "\\" else token
+            if printed and not is_in_package:
+                yield printed
 
-    def _command(self, token: Token) -> Token | None:
-        """What is printed for it."""
+    def _command(self, token: TexToken) -> TexToken | None:
+        """Carries out the command, and gives the token to print, if any."""
         text, stream = token.text, self._stream
         if text in DEFINERS:
             self._define(*defined(text, stream, self._macros), is_global=text == r"\gdef")
@@ -80,7 +79,7 @@ class Expansion:
             return token
         return None
 
-    def _expand(self, call: Token, macro: Macro) -> None:
+    def _expand(self, call: TexToken, macro: Macro) -> None:
         tokens = macro.expanded(call, self._stream)
         self._expanded += len(tokens)
         if call.depth >= MAX_MACRO_DEPTH:
@@ -90,10 +89,10 @@ class Expansion:
             raise bad_at(call.where, problem, "look for one that recurses or repeats itself")
         self._stream.push(tokens)
 
-    def _brace_arguments(self, command: Token) -> None:
+    def _brace_arguments(self, command: TexToken) -> None:
         """In \\frac\\a\\b each macro is one argument, however long its text."""
         if (arity := _ARITIES.get(command.text, 0)) and self._stream.ahead not in ("[", "*"):
-            taken: list[Token] = []
+            taken: list[TexToken] = []
             for _ in range(arity):
                 ahead = self._stream.ahead
                 if ahead == "{" or (ahead in self._macros and not self._macros[ahead].defaults) or ahead.isalnum():
@@ -117,9 +116,10 @@ class Expansion:
         elif len(self._undo) > 1:
             for name, before in self._undo.pop().items():
                 self._macros.pop(name, None)
-                self._macros |= {name: before} if before else {}
+                if before:
+                    self._macros[name] = before
 
-    def _environment(self, token: Token, name: str) -> Token | None:
+    def _environment(self, token: TexToken, name: str) -> TexToken | None:
         whole = token._replace(text=f"{token.text}{{{name}}}")
         if macro := self._macros.get(whole.text):
             self._expand(whole, macro)
@@ -129,7 +129,7 @@ class Expansion:
         self._group(is_opening=token.text == r"\begin")
         return whole
 
-    def _file(self, token: Token) -> bool:
+    def _file(self, token: TexToken) -> bool:
         text, stream = token.text, self._stream
         if text == END_OF_FILE:
             self._open.pop()
@@ -139,7 +139,7 @@ class Expansion:
         elif text in _INPUTS:
             name = self._file_name() + "/" if text.endswith("import") else ""
             name += self._file_name()
-            if path := self._sources.find(name, ".tex", token.where):
+            if path := self._files.find(name, ".tex", token.where):
                 self._enter(path, token.where)
             else:
                 self.missing.append(f"{token.where}: {name} was not found")
@@ -147,7 +147,7 @@ class Expansion:
             stream.optional()
             for name in spelled(stream.argument()).split(",")[::-1]:
                 is_local = not name.strip().startswith(("..", "/"))
-                path = self._sources.find(f"{name.strip()}.sty", "", token.where) if is_local else None
+                path = self._files.find(f"{name.strip()}.sty", "", token.where) if is_local else None
                 if path and path not in self._packages:
                     self._packages.add(path)
                     self._enter(path, token.where)
@@ -162,9 +162,9 @@ class Expansion:
 
     def _enter(self, path: Path, where: str) -> None:
         if path in self._open:
-            circle = " → ".join(map(self._sources.name, [*self._open[self._open.index(path) :], path]))
+            circle = " → ".join(map(self._files.name, [*self._open[self._open.index(path) :], path]))
             raise bad_at(where, rf"\input goes round in a loop: {circle}", "remove one of them")
-        self._stream.push([*self._sources.tokens(path), Token(END_OF_FILE, where)])
+        self._stream.push([*self._files.tokens(path), TexToken(END_OF_FILE, where)])
         self._open.append(path)
 
     def _conditional(self, text: str) -> bool:

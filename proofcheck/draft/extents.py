@@ -1,4 +1,4 @@
-"""How far a claim reaches into its sequences."""
+"""The range of indices at which a claim uses each of its sequences."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..core.definitions import Definition
 from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
 from ..core.traverse import constant, from_linear_form, linear_form, substitute
 
-_DEFINITIONS_FOLLOWED = 5  # one through another
+_DEFINITIONS_FOLLOWED = 5  # the longest chain of definitions that is followed
 
 
 class Extent(NamedTuple):
@@ -25,12 +25,12 @@ def extents_in(term: Term, ranges: Mapping[str, tuple[Term, Term]] = {}) -> Iter
     if isinstance(term, Over):
         ends = _end(term.low, ranges, is_high=False), _end(term.high, ranges, is_high=True)
         yield from extents_in(term.body, {**ranges, term.index: ends})
-    for part in term.parts[isinstance(term, Over) :]:
+    for part in (term.low, term.high) if isinstance(term, Over) else term.parts:
         yield from extents_in(part, ranges)
 
 
 def reach_of(terms: Iterable[Term], definitions: Mapping[str, Definition]) -> list[Extent]:
-    """Through the definitions too."""
+    """The extents in the terms, and in the definitions that they use."""
     reach = [extent for each in terms for extent in extents_in(each)]
     for _ in range(min(len(definitions), _DEFINITIONS_FOLLOWED)):
         for each in definitions.values():
@@ -38,7 +38,7 @@ def reach_of(terms: Iterable[Term], definitions: Mapping[str, Definition]) -> li
             if each.is_sequence and not own:
                 continue
             low = Number(min(each.bases) + 1 if each.bases else least(extent.low for extent in own))
-            ranges = dict.fromkeys(each.parameters * each.is_sequence, (low, greatest(e.high for e in own)))
+            ranges = dict.fromkeys(each.parameters, (low, greatest(e.high for e in own))) if each.is_sequence else {}
             found = (e for body in each.bodies for e in extents_in(body, ranges) if e.sequence != each.name)
             reach = list(dict.fromkeys([*reach, *found]))
     return reach
@@ -46,7 +46,7 @@ def reach_of(terms: Iterable[Term], definitions: Mapping[str, Definition]) -> li
 
 def _end(index: Term, ranges: Mapping[str, tuple[Term, Term]], is_high: bool) -> Term:
     form = linear_form(index)
-    ends = {name: each[is_high == (form.get(Name(name), 1) > 0)] for name, each in ranges.items()}
+    ends = {name: high if is_high == (form.get(Name(name), 1) > 0) else low for name, (low, high) in ranges.items()}
     return tidied(substitute(index, ends))
 
 
@@ -68,24 +68,28 @@ def greatest(ends: Iterable[Term]) -> Term:
 
 
 def _covers(one: Term, other: Term) -> bool:
-    """If each name is 1 or more."""
+    """Whether one >= other, given that each name is 1 or more."""
     form = linear_form(one - other)
     return all(weight > 0 for atom, weight in form.items() if atom != ONE) and sum(form.values()) >= 0
 
 
 def least(ends: Iterable[Term]) -> int:
-    """With each name at 1, and no more than 1."""
+    """The least of the ends and 1, with each name taken as 1."""
     values = (constant(substitute(each, dict.fromkeys(each.free, ONE))) for each in ends)
     return int(min([Fraction(1), *(each for each in values if each is not None)]))
 
 
 def integers_in(term: Term) -> set[str]:
     """The free names in its indices and limits."""
-    own = (
-        term.index.free if isinstance(term, Item) else term.low.free | term.high.free if isinstance(term, Over) else ()
-    )
-    if isinstance(term, Apply) and term.op in ("factorial", "binomial"):
-        own = term.parts[-1].free
-    if isinstance(term, Apply) and term.op == "==" and term.parts[0] == Apply("floor", term.parts[1]):
-        own = term.free
+    match term:
+        case Item(_, index):
+            own = index.free
+        case Over():
+            own = term.low.free | term.high.free
+        case Apply("factorial" | "binomial", parts):
+            own = parts[-1].free
+        case Apply("==", (left, right)) if left == Apply("floor", right):
+            own = term.free
+        case _:
+            own = frozenset()
     return set(own).union(*map(integers_in, term.parts)) & term.free

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .sources import Token
+from .sources import TexToken
 from .stream import Stream, spelled
 
 OPAQUE = r"\opaque"  # stands before the name of a macro that takes more than substitution to expand
@@ -25,21 +25,21 @@ DEFINERS = frozenset((
 
 @dataclass(frozen=True)
 class Macro:
-    body: Sequence[Token]
-    defaults: Sequence[Sequence[Token] | None] = ()  # for each parameter; None if it is required
+    body: Sequence[TexToken]
+    defaults: Sequence[Sequence[TexToken] | None] = ()  # for each parameter; None if it is required
     is_pair: bool = False  # of delimiters, which takes a star or a size first
 
-    def expanded(self, call: Token, stream: Stream) -> list[Token]:
+    def expanded(self, call: TexToken, stream: Stream) -> list[TexToken]:
         if self.is_pair:
             stream.skip("*")
             stream.optional()
-        arguments: dict[str, Sequence[Token]] = {}
+        arguments: dict[str, Sequence[TexToken]] = {}
         for number, default in enumerate(self.defaults, 1):
             given = stream.argument() if default is None else stream.optional()
             arguments[f"#{number}"] = (default or ()) if given is None else given
         depth = call.depth + 1
         return [
-            Token(each.text, each.where if token.text in arguments else call.where, depth, each.is_final)
+            TexToken(each.text, each.where if token.text in arguments else call.where, depth, each.is_final)
             for token in self.body
             for each in arguments.get(token.text, (token,))
         ]
@@ -57,12 +57,12 @@ def defined(definer: str, stream: Stream, macros: Mapping[str, Macro]) -> tuple[
     if "rovide" in definer and name in macros:
         return name, macros[name]
     if macro is None or any(_PROGRAMMING.fullmatch(each.text) for each in macro.body):
-        return name, Macro([Token(text, "", is_final=True) for text in (OPAQUE, name)])
+        return name, Macro([TexToken(text, "", is_final=True) for text in (OPAQUE, name)])
     return name, macro
 
 
-def parameters(stream: Stream) -> Sequence[Sequence[Token] | None]:
-    """As \\newcommand and \\newenvironment give them."""
+def parameters(stream: Stream) -> Sequence[Sequence[TexToken] | None]:
+    """Reads the [count][default] of \\newcommand and \\newenvironment."""
     count = spelled(stream.optional() or [])
     first = stream.optional()
     return [first, *[None] * 8][: int(count) if re.fullmatch("[0-9]", count) else 0]
@@ -83,6 +83,6 @@ def _macro(definer: str, stream: Stream) -> Macro | None:
         has_body = definer.endswith("X")
         defaults = parameters(stream) if has_body else [None]
         left, right = stream.argument(), stream.argument()
-        body = stream.argument() if has_body else [Token("#1", "")]
-        return Macro([Token(r"\left", ""), *left, *body, Token(r"\right", ""), *right], defaults, is_pair=True)
-    return Macro([Token(r"\operatorname", ""), Token("{", ""), *stream.argument(), Token("}", "")])
+        body = stream.argument() if has_body else [TexToken("#1", "")]
+        return Macro([TexToken(r"\left", ""), *left, *body, TexToken(r"\right", ""), *right], defaults, is_pair=True)
+    return Macro([TexToken(r"\operatorname", ""), TexToken("{", ""), *stream.argument(), TexToken("}", "")])

@@ -27,7 +27,7 @@ class Role(Enum):
 
 
 def role_of(title: str) -> Role | None:
-    """Of an environment or a heading."""
+    """The role that the title of an environment or a heading suggests."""
     word = title.lower().rstrip("*")
     if "proof" in word or word in ("pf", "prf"):
         return Role.PROOF
@@ -37,21 +37,25 @@ def role_of(title: str) -> Role | None:
     return None
 
 
+def label_in(text: str) -> str:
+    return found[1].strip() if (found := re.search(r"\\label\s*\{([^{}]+)\}", text)) else ""
+
+
 @dataclass(frozen=True)
-class Formula:
+class PaperFormula:
     text: str
     where: str
     is_displayed: bool
     before: str = ""  # the words since the last formula
 
 
-@dataclass
+@dataclass(eq=False)
 class Passage:
     role: Role
     where: str = ""
     title: str = ""
     label: str = ""
-    formulas: list[Formula] = field(default_factory=list)
+    formulas: list[PaperFormula] = field(default_factory=list)
     after: str = ""  # the words after the last formula
     proves: Passage | None = None
 
@@ -60,7 +64,7 @@ class Passage:
         for opening, first, last, after in formulas_in(text, start, end):
             is_displayed = opening[0] not in ("$", r"\(")
             words, self.after, at = self.after + text[at : opening.start()], "", after
-            self.formulas.append(Formula(text[first:last], located.where(opening.start()), is_displayed, words))
+            self.formulas.append(PaperFormula(text[first:last], located.where(opening.start()), is_displayed, words))
         self.after += text[at:end]
 
     @property
@@ -87,5 +91,5 @@ def formulas_in(text: str, at: int, end: int) -> Iterator[tuple[re.Match[str], i
                 at = first if depth <= 0 and "$" not in text[first:at] else at
                 break
             depth += (sign[0] == "{") - (sign[0] == "}")
-        else:  # it is never closed, and what it swallows must still be counted
+        else:  # never closed: the rest is kept, so that it is counted as not read
             yield opening, first, end, (at := end)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ..errors import BadInput
 from ..read.latex import spellings
+from ..read.latex.clauses import is_dots
 from ..read.latex.layout import laid_out
 from ..read.latex.lexer import Lexer
-from ..read.latex.nodes import CLOSERS, LINKS, NAMES, OPENERS, Node
+from ..read.latex.nodes import LINKS, NAMES, Node, depths, has_kind
 from ..read.latex.tex import grouped
 from ..read.tokens import check_length
 from .macros import OPAQUE
@@ -43,14 +44,13 @@ class Piece:
     def latex(self) -> str:
         return f"${self.text}$"
 
-    @property
-    def label(self) -> str:
-        return found[1].strip() if (found := re.search(r"\\label\s*\{([^{}]+)\}", self.text)) else ""
+    def unread(self, problem: str) -> Piece:
+        return replace(self, problem=problem, sides=(), ops=())
 
     def between(self, first: int, last: int, has_condition: bool = True) -> Piece:
         """The chain from one side to another."""
         sides, signs = self.sides[first : last + 1], self.signs[first:last]
-        condition = self.condition * has_condition
+        condition = self.condition if has_condition else ""
         text = "".join(side + sign for side, sign in zip(sides, (*signs, ""), strict=True))
         text = f"{trimmed(text)} {condition}".strip()
         return replace(self, text=text, sides=sides, signs=signs, ops=self.ops[first:last], condition=condition)
@@ -65,7 +65,7 @@ def trimmed(text: str) -> str:
 
 
 def pieces_of(text: str, where: str, previous: Piece | None = None) -> list[Piece]:
-    """Those with a relation. A formula that starts with one goes on from `previous`."""
+    """The formula's statements. One that starts with a relation continues the chain in `previous`."""
     text = " ".join(_LAYOUT.sub(" ", text).split())
     try:
         check_length(text)
@@ -91,7 +91,7 @@ def _outermost(text: str) -> list[Node]:
             found.append(token)
         else:
             found[-1] = replace(found[-1], parts=(*found[-1].parts, token))
-        depth += (token.kind in OPENERS) - (token.kind in CLOSERS)
+        depth += token.nesting
     return found
 
 
@@ -99,25 +99,25 @@ def _statements(text: str, tokens: Sequence[Node]) -> Iterator[tuple[int, int, S
     cuts = [k for k, each in enumerate(tokens) if each.kind == "BREAK" or _starts_a_line_of_reasoning(text, each)]
     start, first = 0, 0
     for cut, following in pairwise([*cuts, len(tokens)]):
-        own, rest = tokens[first:cut], tokens[cut + 1 : following]
-        is_range = any(each.text == "dots" and each.kind == "MARK" for each in rest) and _is_simple(rest)
-        is_unfinished = bool(own) and all(each.kind != "RELATION" for each in own)
-        is_quantifier = bool(own) and own[0].kind in _CONDITIONS and all(each.kind != "BREAK" for each in own)
-        # With no relation of its own, what follows may be a last factor.
-        is_stated = any(each.kind == "RELATION" for each in rest) or _is_bracketed_condition(rest)
-        is_unfinished |= bool(own and rest) and not is_stated
-        if not (is_range or is_unfinished or is_quantifier or (rest and rest[0].kind in _CONDITIONS)):
+        if not _is_one_statement(tokens[first:cut], tokens[cut + 1 : following]):
             end = tokens[cut].end if tokens[cut].kind == "BREAK" else tokens[cut].start
-            yield start, end, own
+            yield start, end, tokens[first:cut]
             start, first = tokens[cut].end, cut + 1
     yield start, len(text), tokens[first:]
 
 
+def _is_one_statement(before: Sequence[Node], after: Sequence[Node]) -> bool:
+    """Whether the tokens on the two sides of a break belong together."""
+    if has_kind(after[:1], *_CONDITIONS) or (any(map(is_dots, after)) and _is_simple(after)):
+        return True
+    is_quantifier = has_kind(before[:1], *_CONDITIONS) and not has_kind(before, "BREAK")
+    may_be_last_factor = bool(after) and not has_kind(after, "RELATION") and not _is_bracketed_condition(after)
+    return bool(before) and (is_quantifier or may_be_last_factor or not has_kind(before, "RELATION"))
+
+
 def _is_bracketed_condition(tokens: Sequence[Node]) -> bool:
-    if len(tokens) != 1 or tokens[0].text != "(" or not (inside := tokens[0].parts):
-        return False
-    depths = accumulate((each.kind in OPENERS) - (each.kind in CLOSERS) for each in inside)
-    return any(each.kind == "RELATION" and not depth for each, depth in zip(inside, depths, strict=True))
+    inside = tokens[0].parts if len(tokens) == 1 and tokens[0].text == "(" else ()
+    return any(each.kind == "RELATION" and not depth for each, depth in zip(inside, depths(inside), strict=True))
 
 
 def _starts_a_line_of_reasoning(text: str, token: Node) -> bool:
@@ -126,29 +126,35 @@ def _starts_a_line_of_reasoning(text: str, token: Node) -> bool:
 
 
 def _piece(text: str, where: str, start: int, end: int, tokens: Sequence[Node]) -> Piece | None:
-    if any(each.kind == "COLON" for each in tokens) and any(each.text in _ARROWS for each in tokens):
+    if has_kind(tokens, "COLON") and any(each.text in _ARROWS for each in tokens):
         return None  # f: R^d -> R
     if start and _is_bracketed_condition(tokens):  # in the margin
         condition = trimmed(text[tokens[0].end : tokens[0].parts[-1].start])
         return Piece(condition, where, is_simple=True, is_aside=True)
-    if not any(each.kind == "RELATION" for each in tokens):
-        # An event or a set says nothing by itself, but a bracket that is never closed may hide a relation.
-        inside = tokens[-1].parts if tokens and tokens[-1].parts else ()
-        is_unclosed = bool(inside) and sum((each.kind in CLOSERS) - (each.kind in OPENERS) for each in inside) < 1
-        is_whole = len(tokens) == 1 and (tokens[0].kind, tokens[0].text) not in (("OPEN", "{"), ("OPEN", "("))
-        is_hidden = (is_unclosed or is_whole) and any(each.kind == "RELATION" for each in inside)
-        return Piece(trimmed(text[start:end]), where) if is_hidden else None
+    if not has_kind(tokens, "RELATION"):
+        return Piece(trimmed(text[start:end]), where) if tokens and _hides_a_relation(tokens) else None
     is_aside = start > 0 and not re.search(r"\\\\[\s&]*(\\q?quad\s*)*$", text[max(0, start - 40) : start])
     piece = Piece(trimmed(text[start:end]), where, is_simple=_is_simple(tokens), is_aside=is_aside)
+    return _as_chain(piece, text, start, end, tokens)
+
+
+def _hides_a_relation(tokens: Sequence[Node]) -> bool:
+    """An event or a set says nothing by itself, but a bracket that is never closed may hide a relation."""
+    last = tokens[-1]
+    is_unclosed = sum(each.nesting for each in last.parts) >= 0
+    is_whole = len(tokens) == 1 and not (last.kind == "OPEN" and last.text in ("{", "("))
+    return (is_unclosed or is_whole) and has_kind(last.parts, "RELATION")
+
+
+def _as_chain(piece: Piece, text: str, start: int, end: int, tokens: Sequence[Node]) -> Piece:
+    """The piece with its sides, if it is one chain with at most a condition after it."""
     length = next((k for k, each in enumerate(tokens) if each.kind in LINKS), len(tokens))
-    chain = tokens[:length]
+    chain, rest = tokens[:length], tokens[length:]
     signs = [each for each in chain if each.kind == "RELATION"]
-    has_condition = any(each.kind in _CONDITIONS or each.text == "dots" for each in tokens[length:])
-    if not signs or any(each.kind in ("AND", "OR", "NOT", "IMPLIES") for each in chain):
+    has_condition = any(each.kind in _CONDITIONS or each.text == "dots" for each in rest)
+    if not signs or has_kind(chain, "AND", "OR", "NOT", "IMPLIES") or (rest and not has_condition):
         return piece
-    if length < len(tokens) and not has_condition:
-        return piece
-    last = tokens[length].start if length < len(tokens) else end
+    last = rest[0].start if rest else end
     limits = zip([start, *(each.end for each in signs)], [*(each.start for each in signs), last], strict=True)
     return replace(
         piece,
@@ -160,7 +166,7 @@ def _piece(text: str, where: str, start: int, end: int, tokens: Sequence[Node]) 
 
 
 def _is_simple(tokens: Sequence[Node]) -> bool:
-    if any(each.kind == "MARK" and each.text == "dots" for each in tokens) and any(e.kind == "COMMA" for e in tokens):
+    if any(map(is_dots, tokens)) and has_kind(tokens, "COMMA"):
         return sum(each.kind == "RELATION" for each in tokens) == 1 and tokens[0].kind in (*NAMES, "FORALL")
     if any(each.text in ("in", "~") and each.kind == "RELATION" for each in tokens):
         return True
@@ -178,8 +184,8 @@ def _without_brace_labels(text: str) -> str:
             if node.text in spellings.BRACES and nodes[at + 1].kind == "braces":
                 cuts.append((node.start, node.end))
                 if [each.text for each in nodes[at + 2 : at + 3]] in (["_"], ["^"]) and (label := nodes[at + 3 :]):
-                    has_argument = label[0].text in spellings.FONTS and len(label) > 1
-                    cuts.append((nodes[at + 2].start, label[has_argument].end))
+                    last = label[1] if label[0].text in spellings.FONTS and len(label) > 1 else label[0]
+                    cuts.append((nodes[at + 2].start, last.end))
     kept, at = [], 0
     for start, end in sorted(cuts):
         kept.append(text[at:start])

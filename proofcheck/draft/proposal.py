@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..core.definitions import Definition, gather, reachable
@@ -28,7 +28,7 @@ class Fact:
 
     @property
     def name(self) -> str:
-        """That it defines."""
+        """The name that it defines."""
         return str(getattr(self.term.parts[0], "name", ""))
 
     @property
@@ -49,43 +49,66 @@ def proposed(goal: Term, facts: Sequence[Fact], known: Vocabulary) -> Proposal:
     equations, hypotheses = _relevant(goal, facts, known)
     equations = [*_starts(equations, [goal, *(each.term for each in hypotheses)]), *equations]
     definitions = _gathered(equations)
-    reach = reach_of([goal], definitions)
-    # A sequence that only the hypotheses mention is reached through them.
-    through = reach_of([_for_every_index(each.term, reach) for each in hypotheses], definitions)
-    reached = {each.sequence for each in reach}
-    reach += [each for each in through if each.sequence not in reached]
-    hypotheses = [Fact(_for_every_index(each.term, reach), each.where) for each in hypotheses]
-    reach = reach_of([goal, *(each.term for each in hypotheses)], definitions)
-
+    assumed = _quantified([each.term for each in hypotheses], goal, definitions)
+    reach = reach_of([goal, *assumed], definitions)
     if any(linear_form(each.high).get(ONE, 0) % 1 for each in reach):
         raise BadInput("a sequence has no half steps")
 
-    conditions = [goal, *(each.term for each in hypotheses)]
-    names = reachable((name for each in conditions for name in each.free), definitions) - definitions.keys()
-    bodies = [body for each in definitions.values() for body in each.bodies]
-    integers = names & known.integers.union(*map(integers_in, [*conditions, *bodies])) - known.sequences
+    kinds = _kinds(goal, assumed, definitions, known)
+    declare, shifts = _declarations(kinds, reach)
+    define = [(str(each.term).replace("==", "=", 1), each.where) for each in equations]
+    assume = [(str(term), each.where) for term, each in zip(assumed, hypotheses, strict=True)]
+    unbounded = {name for name, kind in kinds.items() if kind == "int"}.difference(*map(_bounded_below, assumed))
+    assume += [(f"{each} >= 1", "proposed, as it counts") for each in sorted(unbounded)]
+    return Proposal(declare, define + shifts, assume)
+
+
+def _quantified(hypotheses: Sequence[Term], goal: Term, definitions: Mapping[str, Definition]) -> list[Term]:
+    """Each hypothesis, for all the indices that the goal uses."""
+    reach = reach_of([goal], definitions)
+    # A sequence that only the hypotheses mention is reached through them.
+    through = reach_of([_for_every_index(each, reach) for each in hypotheses], definitions)
+    reached = {each.sequence for each in reach}
+    reach += [each for each in through if each.sequence not in reached]
+    return [_for_every_index(each, reach) for each in hypotheses]
+
+
+def _kinds(
+    goal: Term, assumed: Sequence[Term], definitions: Mapping[str, Definition], known: Vocabulary
+) -> dict[str, str]:
+    """The type of each name that is not defined. Integers come first, as lengths mention them."""
+    names = _names_in([goal, *assumed], definitions) - definitions.keys()
+    terms = [goal, *assumed, *(body for each in definitions.values() for body in each.bodies)]
+    integers = names & known.integers.union(*map(integers_in, terms)) - known.sequences
     vectors = known.vectors | {f"{each}_start" for each in known.vectors}
-    means = [each for each in subterms(*conditions, *bodies) if is_expectation(each)]
-    averaged = reachable((name for each in means for name in each.free), definitions) & names
+    averaged = _names_in(filter(is_expectation, subterms(*terms)), definitions) & names
     random = {each for each in averaged - integers - known.functions if _is_random(each, known)}
     if any(not reachable(each.free, definitions) & random for each in subterms(goal) if is_expectation(each)):
         raise BadInput("there is no telling which names under the mean are random")
-
-    declare, define = {}, [(str(each.term).replace("==", "=", 1), each.where) for each in equations]
-    for name in sorted(names, key=lambda each: (each not in integers, each)):
+    kinds = dict.fromkeys(sorted(integers), "int")
+    for name in sorted(names - integers):
         kind = "function" if name in known.functions else "vector" if name in vectors else "real"
-        kind = RANDOM * (name in random) + ("int" if name in integers else kind)
+        kinds[name] = RANDOM + kind if name in random else kind
+    return kinds
+
+
+def _declarations(kinds: Mapping[str, str], reach: Sequence[Extent]) -> tuple[dict[str, str], list[tuple[str, str]]]:
+    """A declared sequence is indexed from 1, so one that starts earlier also gets a definition that shifts it."""
+    declare, define = {}, []
+    for name, kind in kinds.items():
         if own := [each for each in reach if each.sequence == name]:
             shift = 1 - least(each.low for each in own)
-            stored = f"{name}_shifted" if shift else name  # a declared sequence is indexed from 1
+            stored = f"{name}_shifted" if shift else name
             declare[stored] = f"{kind}[{greatest(tidied(each.high + shift) for each in own)}]"
-            define += [(f"{name}[i] = {stored}[i + {shift}]", f"so that it starts at {1 - shift}")] * bool(shift)
+            if shift:
+                define.append((f"{name}[i] = {stored}[i + {shift}]", f"so that it starts at {1 - shift}"))
         elif kind != "real":
             declare[name] = kind
-    bounded = {name for each in hypotheses if isinstance(each.term, Apply) for name in _bounded_below(each.term)}
-    assume = [(str(each.term), each.where) for each in hypotheses]
-    assume += [(f"{each} >= 1", "proposed, as it counts") for each in sorted(integers - bounded)]
-    return Proposal(declare, define, assume)
+    return declare, define
+
+
+def _names_in(terms: Iterable[Term], definitions: Mapping[str, Definition]) -> set[str]:
+    return reachable((name for each in terms for name in each.free), definitions)
 
 
 def _gathered(equations: Iterable[Fact]) -> dict[str, Definition]:
@@ -107,7 +130,7 @@ def _relevant(goal: Term, facts: Sequence[Fact], known: Vocabulary) -> tuple[lis
 
 
 def _conditions(hypothesis: Fact) -> Iterator[Fact]:
-    """Without those that a declaration says."""
+    """Its conjuncts, without those of the form x == x, which only stand for a declaration."""
     for each in conjuncts(hypothesis.term):
         is_idle = isinstance(each, Apply) and each.op == "==" and each.parts[0] == each.parts[1]
         if not is_idle:
@@ -118,17 +141,13 @@ def _as_property(term: Term) -> Term:
     """The inequality that defines smoothness is meant for all points."""
     match term:
         case Apply("<=", (Apply("norm" | "Abs", (change,)), Apply("*", (bound, Apply("norm", (step,)))))):
-            if len(step.parts) == 2 and isinstance(x := step.parts[0], Name) and step.parts[1].parts:
-                y = step.parts[1].parts[0]
-                for name in map(Name, sorted(change.free - step.free)):
-                    if (
-                        isinstance(y, Name)
-                        and step == x - y
-                        and change == Apply("grad", name, x) - Apply("grad", name, y)
-                    ):
-                        return Apply("smooth", name, bound)
-                    if isinstance(y, Name) and step == x - y and change == name(x) - name(y):
-                        return Apply("lipschitz", name, bound)
+            match step:
+                case Apply("+", (Name() as x, Apply("neg", (Name() as y,)))):
+                    for name in map(Name, sorted(change.free - step.free)):
+                        if change == Apply("grad", name, x) - Apply("grad", name, y):
+                            return Apply("smooth", name, bound)
+                        if change == name(x) - name(y):
+                            return Apply("lipschitz", name, bound)
     return term
 
 
@@ -155,7 +174,7 @@ def _for_every_index(hypothesis: Term, reach: Sequence[Extent]) -> Term:
 
 
 def _starts(equations: Sequence[Fact], conditions: Sequence[Term]) -> Iterator[Fact]:
-    """A recurrence with no base case starts anywhere."""
+    """Gives each recurrence that lacks a base case an arbitrary first term."""
     definitions = _gathered(equations)
     direct = {name: each for name, each in definitions.items() if name not in reachable(each.free, definitions)}
     reach = reach_of(conditions, direct)
@@ -176,6 +195,8 @@ def _is_random(name: str, known: Vocabulary) -> bool:
     return bool(is_data) and (is_iterate or not _USUALLY_FIXED.fullmatch(name)) and not name.endswith("_start")
 
 
-def _bounded_below(hypothesis: Apply) -> Iterable[str]:
-    larger = {"<": 1, "<=": 1, ">": 0, ">=": 0}.get(hypothesis.op)
-    return [] if larger is None or hypothesis.parts[1 - larger].free else hypothesis.parts[larger].free
+def _bounded_below(hypothesis: Term) -> Iterable[str]:
+    match hypothesis:
+        case Apply("<" | "<=", (low, high)) | Apply(">" | ">=", (high, low)) if not low.free:
+            return high.free
+    return ()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from .passages import Formula
+from .passages import PaperFormula
 from .pieces import Piece
 
 _SIGN = r"(?P<sign>positive|non-?negative)(?: (?:real|constant|scalar|number|sequence|integer)s?)*"
@@ -51,7 +51,7 @@ def _with_smaller_sets(text: str) -> str:
     return text
 
 
-def hypotheses_in_words(formula: Formula, function: str, before: str, after: str) -> Iterator[Piece]:
+def hypotheses_in_words(formula: PaperFormula, function: str, before: str, after: str) -> Iterator[Piece]:
     """Hypotheses such as `a, b positive` and `f is L-smooth`."""
     text, texts = formula.text.strip(), []
     if sequence := re.fullmatch(rf"(?:\\\{{|\()({NAME})(?:\\\}}|\))(?:[_^].*)?", text):

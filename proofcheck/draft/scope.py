@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import groupby
+from operator import and_
 
 from ..core.terms import Term
 from ..errors import BadInput
@@ -17,7 +19,7 @@ from .proposal import Fact, Proposal, proposed
 from .setting import Setting
 from .usage import names_in
 
-MAX_FACTS = 300  # each claim is weighed against all that are in force
+MAX_FACTS = 300  # limits the time, as each claim goes through all the facts in force
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,12 @@ class Unread:
 
 @dataclass(frozen=True)
 class Drafted:
-    id: str
     source: str
     show: str
     read_as: str
     proposal: Proposal
     lacks: Sequence[Unread]  # hypotheses that may bear on it
+    id: str = ""
     has_proof: bool = False  # the claims under its id
 
 
@@ -50,15 +52,14 @@ class Scope:
     def copy(self) -> Scope:
         return Scope(self.setting, [*self.facts], [*self.lacks])
 
-    def assume(self, piece: Piece, is_own: bool = True) -> None:
-        if self._is_full:
-            return
-        if self.define(piece) and len(piece.ops) == 1:
-            return
-        try:
-            self._add(Fact(self.setting.condition(piece), piece.where, is_own=is_own))
-        except BadInput as error:
-            self.lacks.append(_unread(piece, error))
+    def assume(self, *pieces: Piece, is_own: bool = True) -> None:
+        for piece in pieces:
+            if self._is_full or (self.define(piece) and len(piece.ops) == 1):
+                continue
+            try:
+                self._add(Fact(self.setting.condition(piece), piece.where, is_own=is_own))
+            except BadInput as error:
+                self.lacks.append(_unread(piece, error))
 
     def define(self, piece: Piece, must_be_new: bool = False) -> bool:
         if self._is_full or (equation := self.setting.definition(piece)) is None:
@@ -73,13 +74,13 @@ class Scope:
         return True
 
     def _add(self, fact: Fact) -> None:
-        """Unless a claim could not be made of it."""
+        """Raises BadInput if a claim with this fact would not load."""
         definitions = [each for each in self.facts if each.is_definition]
         self._loaded("0 == 0", fact.term, [*definitions, fact])
         self.facts.append(fact)
 
     def _loaded(self, show: str, goal: Term, facts: Sequence[Fact]) -> tuple[Proposal, str]:
-        """As the claim file will be read."""
+        """The proposal, and how its goal is read when it is loaded as from a claim file."""
         vocabulary = self.setting.vocabulary
         proposal = proposed(goal, facts, vocabulary)
         define, assume = ([text for text, _ in each] for each in (proposal.define, proposal.assume))
@@ -87,33 +88,31 @@ class Scope:
         claim = written_claim("draft", show, proposal.declare, define, [assume], known=known)
         return proposal, dict(claim._origin.read_as).get(show, "")
 
-    def entries(self, piece: Piece, id: str, source: str) -> Iterator[Drafted | Unread]:
+    def entries(self, piece: Piece, source: str) -> Iterator[Drafted | Unread]:
         """A chain that cannot be read whole gives its longest readable stretches."""
         if self._is_full:
             yield Unread(piece, f"{MAX_FACTS} hypotheses and definitions are in force here, which is too many")
             return
-        whole, count = self._entry(piece, id, source), len(piece.ops)
+        whole, count = self._entry(piece, source), len(piece.ops)
         if isinstance(whole, Drafted) or count < 2:
             yield whole
             return
-        links = [self._entry(piece.between(k, k + 1), id, source) for k in range(count)]
+        links = [self._entry(piece.between(k, k + 1), source) for k in range(count)]
         for is_read, run in groupby(range(count), key=lambda k: isinstance(links[k], Drafted)):
             own = list(run)
-            joined = self._entry(piece.between(own[0], own[-1] + 1), id, source) if is_read and own[1:] else None
+            joined = self._entry(piece.between(own[0], own[-1] + 1), source) if is_read and own[1:] else None
             yield from [joined] if isinstance(joined, Drafted) else (links[k] for k in own)
 
-    def _entry(self, piece: Piece, id: str, source: str) -> Drafted | Unread:
+    def _entry(self, piece: Piece, source: str) -> Drafted | Unread:
         try:
             shown, latex = self.setting.shown(piece), self.setting.latex(piece)
-            goal = shown.term
-            for each in shown.provisos:
-                goal &= each
+            goal = reduce(and_, shown.provisos, shown.term)
             proposal, read_as = self._loaded(latex, goal, self.facts)
         except BadInput as error:
             return _unread(piece, error)
         names = names_in(piece.latex)
         lacks = [each for each in self.lacks if _may_bear(each.piece, names)]
-        return Drafted(id, source, latex, read_as, proposal, lacks)
+        return Drafted(source, latex, read_as, proposal, lacks)
 
 
 def _may_bear(hypothesis: Piece, names: frozenset[str]) -> bool:

@@ -1,13 +1,13 @@
-"""What the words around a formula make of it: a hypothesis, a definition or an assertion."""
+"""Classifies each formula by the words around it, as a hypothesis, a definition or an assertion."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 
-from .passages import Formula, Passage, Role
+from .passages import PaperFormula, Passage, Role
 from .pieces import Piece, pieces_of
 from .prose import NAME, as_assertion, as_hypothesis, hypotheses_in_words, plain
 
@@ -41,7 +41,7 @@ _SENTENCE_END = re.compile(r"(?<!\\right)\.\s*(?:\\\\|\\[a-zA-Z]+(?:\{[^{}]*\})?
 
 
 @dataclass
-class Sentence:
+class PaperSentence:
     given: list[Piece] = field(default_factory=list)
     lasting: list[Piece] = field(default_factory=list)  # given for the rest of the passage too
     asserted: list[Piece] = field(default_factory=list)
@@ -52,8 +52,8 @@ class Sentence:
     is_item: bool = False
 
 
-def sentences_of(passage: Passage) -> list[Sentence]:
-    reader = _Reader(passage.role)
+def sentences_of(passage: Passage) -> list[PaperSentence]:
+    reader = _SentenceReader(passage.role)
     texts = [plain(each) for each in (*(each.before for each in passage.formulas), passage.after)]
     for formula, (before, after) in zip(passage.formulas, pairwise(texts), strict=True):
         reader.take_words(before)
@@ -63,30 +63,31 @@ def sentences_of(passage: Passage) -> list[Sentence]:
         _conclude(reader.sentences)
     for each in reader.sentences:
         _qualify(each, passage.role)
-        each.given += each.case * bool(each.asserted)
+        if each.asserted:
+            each.given += each.case
     for earlier, each in pairwise(reader.sentences if passage.role == Role.RESULT else ()):
         if earlier.asserted and each.asserted and not each.given and not each.is_item:
             each.given = [*earlier.given]  # For x > 0, ... Moreover, ...
     return reader.sentences
 
 
-class _Reader:
+class _SentenceReader:
     """Goes through a passage, and keeps what its words have said of the next formula."""
 
     def __init__(self, role: Role) -> None:
-        self.sentences = [Sentence()]
+        self.sentences = [PaperSentence()]
         self._role = role
         self._mood = ""  # of the main clause: "lasting" or "concluding"
         self._aside = ""  # "passing" after if, "paused" after its comma, "trailing" after where
         self._mood_of_items = ""
         self._function = ""  # that was last named
         self._previous: Piece | None = None
-        self._listed: list[Formula] = []  # as a is in "a and b are positive"
+        self._listed: list[PaperFormula] = []  # as a is in "a and b are positive"
         self._case: list[Piece] = []
         self._unsure: list[Piece] = []  # after "if A,": the conclusion, unless a main clause is still to come
 
     def _stop(self) -> None:
-        self.sentences.append(Sentence(case=self._case))
+        self.sentences.append(PaperSentence(case=self._case))
         self._mood, self._aside, self._unsure = "", "", []
 
     def take_words(self, words: str) -> None:
@@ -137,7 +138,7 @@ class _Reader:
         self._stop()
         self._mood, self.sentences[-1].is_item = self._mood_of_items, True
 
-    def take_formula(self, formula: Formula, before: str, after: str) -> None:
+    def take_formula(self, formula: PaperFormula, before: str, after: str) -> None:
         sentence = self.sentences[-1]
         sentence.where = sentence.where or formula.where
         text = formula.text
@@ -146,12 +147,7 @@ class _Reader:
         pieces = pieces_of(text, formula.where, self._previous if not before.strip(" ,") else None)
         pieces = list(map(as_assertion, pieces))
         self._previous = pieces[-1] if pieces else None
-        named = re.match(rf"\s*((?:\\nabla\s*)?{NAME})\s*(?::|\\colon|$|\(\s*(?:\w|\\cdot)\s*\)\s*$)", text)
-        if named and not after.startswith("-"):
-            self._function = named[1]
-        in_words = [piece for each in self._listed for piece in hypotheses_in_words(each, "", "", after)]
-        in_words += hypotheses_in_words(formula, self._function, before, after)
-        self._listed = [*self._listed[-9:], formula] if after in (",", "and", ", and") else []
+        in_words = self._in_words(formula, text, before, after)
         (sentence.lasting if self._mood == "lasting" else sentence.given).extend(in_words)
         for piece in pieces:
             group = self._group(piece, formula.is_displayed, before, after)
@@ -159,50 +155,76 @@ class _Reader:
             if group is sentence.asserted and self._aside == "paused" and not self._mood and not formula.is_displayed:
                 self._unsure.append(piece)
         self._aside = "" if self._aside == "case" and after != "and" else self._aside
-        sentence.displayed += pieces * formula.is_displayed
+        if formula.is_displayed:
+            sentence.displayed += pieces
         if (formula.is_displayed and after[:1].isupper()) or _SENTENCE_END.search(text[-200:]):
             self._stop()
 
+    def _in_words(self, formula: PaperFormula, text: str, before: str, after: str) -> list[Piece]:
+        """The hypotheses that the words state about this formula and those listed before it."""
+        named = re.match(rf"\s*((?:\\nabla\s*)?{NAME})\s*(?::|\\colon|$|\(\s*(?:\w|\\cdot)\s*\)\s*$)", text)
+        if named and not after.startswith("-"):
+            self._function = named[1]
+        found = [piece for each in self._listed for piece in hypotheses_in_words(each, "", "", after)]
+        self._listed = [*self._listed[-9:], formula] if after in (",", "and", ", and") else []
+        return [*found, *hypotheses_in_words(formula, self._function, before, after)]
+
     def _group(self, piece: Piece, is_displayed: bool, before: str, after: str) -> list[Piece]:
-        """The list that it belongs in, which is a new one if it says nothing of use."""
-        sentence, mood, aside, is_result = self.sentences[-1], self._mood, self._aside, self._role == Role.RESULT
+        """The list that the piece belongs in. One that says nothing of use gets a list that is thrown away."""
+        sentence, mood, aside = self.sentences[-1], self._mood, self._aside
         if self._role == Role.SETTING:
             return [] if _COUNTING.match(piece.text) else sentence.lasting
         if aside == "case" and not is_displayed and len(before.rpartition(":")[2]) < 20:
             return self._case
-        is_step = is_displayed and not is_result and not piece.is_simple and _INEQUALITIES.intersection(piece.ops)
-        if is_step and aside != "trailing" and not piece.is_aside and not _INTRODUCES.search(before):
-            return sentence.asserted
-        if aside == "trailing" and not is_result and _USES.search(" ".join(sentence.words[-3:])) and _is_a_fact(piece):
+        if self._role != Role.RESULT and self._is_step(piece, is_displayed, before):
             return sentence.asserted
         if mood == "lasting" or (aside == "trailing" and piece.ops[:1] == ("==",)):
             return sentence.lasting
-        if aside == "trailing" or (aside == "passing" and not (is_displayed and mood == "concluding")):
+        is_condition = aside == "trailing" or (aside == "passing" and not (is_displayed and mood == "concluding"))
+        if is_condition or (piece.is_simple and piece.is_aside):
             return sentence.given
-        if piece.is_simple and (aside == "paused" or piece.is_aside or piece.text.startswith(r"\forall")):
-            return sentence.given if len(piece.ops) < 2 or not is_displayed or piece.is_aside else sentence.asserted
+        return self._group_in_main_clause(piece, is_displayed, before, after)
+
+    def _is_step(self, piece: Piece, is_displayed: bool, before: str) -> bool:
+        """A displayed inequality, or a fact after "where we used", is asserted even after "let" or "for"."""
+        if self._aside == "trailing":
+            return bool(_USES.search(" ".join(self.sentences[-1].words[-3:]))) and _is_a_fact(piece)
+        return is_displayed and _is_inequality(piece) and not piece.is_aside and not _INTRODUCES.search(before)
+
+    def _group_in_main_clause(self, piece: Piece, is_displayed: bool, before: str, after: str) -> list[Piece]:
+        sentence, is_result = self.sentences[-1], self._role == Role.RESULT
+        if piece.is_simple and (self._aside == "paused" or piece.text.startswith(r"\forall")):
+            return sentence.asserted if is_displayed and len(piece.ops) > 1 else sentence.given
         if is_result and after.startswith("implies"):
             return sentence.given
-        if is_result and sentence.asserted and not aside and before.endswith("and"):
+        if is_displayed or not piece.is_simple:
             return sentence.asserted
-        if is_displayed or not piece.is_simple or (mood and (is_result or "in" not in piece.ops)):
+        if is_result:
+            is_listed = sentence.asserted and not self._aside and before.endswith("and")
+            return sentence.asserted if self._mood or is_listed else sentence.lasting
+        if self._mood and "in" not in piece.ops:
             return sentence.asserted
-        return sentence.lasting if is_result or piece.ops[:1] == (":=",) else []
+        return sentence.lasting if piece.ops[:1] == (":=",) else []
+
+
+def _is_inequality(piece: Piece) -> bool:
+    """One that says more than where some names lie."""
+    return not piece.is_simple and not _INEQUALITIES.isdisjoint(piece.ops)
 
 
 def _is_a_fact(piece: Piece) -> bool:
-    """As (a + b)^2 <= 2a^2 + 2b^2 is. With a lone name or number on one side it may repeat a hypothesis."""
+    """Such as (a + b)^2 <= 2a^2 + 2b^2. With a lone name or number on one side, it may just repeat a hypothesis."""
     return bool(piece.sides) and not any(re.fullmatch(rf"{NAME}|[\d.]+", each.strip()) for each in piece.sides)
 
 
-def _qualify(sentence: Sentence, role: Role) -> None:
-    """What its words add to its formulas is not read, but it is counted."""
+def _qualify(sentence: PaperSentence, role: Role) -> None:
+    """Records as not read whatever the sentence's words add to its formulas."""
     words = " … ".join(sentence.words)
     exists = _EXISTS.search(words) if role == Role.RESULT else None
     is_supposed = exists and _INTRODUCES.search(words[: exists.start()])
     if qualifier := _QUALIFIER.search(words) or (not is_supposed and exists):
         problem = f"it holds only as the words say: “{qualifier[0]} …”"
-        doubted = {each: replace(each, problem=problem, sides=(), ops=()) for each in sentence.asserted}
+        doubted = {each: each.unread(problem) for each in sentence.asserted}
         sentence.asserted = list(doubted.values())
         sentence.displayed = [doubted.get(each, each) for each in sentence.displayed]
     if not sentence.where:
@@ -213,19 +235,18 @@ def _qualify(sentence: Sentence, role: Role) -> None:
     if role == Role.RESULT and sentence.asserted and _EQUIVALENCE.search(words):
         sentence.asserted.append(Piece(words, sentence.where, problem="the converse is not drafted"))
     if role == Role.PROOF and not sentence.asserted:
-        idle = (each for each in sentence.given if not each.is_simple and _INEQUALITIES.intersection(each.ops))
         problem = "it seems to be a condition, and no formula follows from it"
-        sentence.asserted = [replace(each, problem=problem, sides=(), ops=()) for each in idle]
+        sentence.asserted = [each.unread(problem) for each in filter(_is_inequality, sentence.given)]
 
 
-def _conclude(sentences: Sequence[Sentence]) -> None:
+def _conclude(sentences: Sequence[PaperSentence]) -> None:
     """A result asserts something, so where no word says what, it is the last display or inequality."""
     candidates = [
         (piece in each.displayed, order, each, group, piece)
         for order, each in enumerate(sentences)
         for group in (each.lasting, each.given)
         for piece in group
-        if not piece.is_simple and (piece in each.displayed or _INEQUALITIES.intersection(piece.ops))
+        if _is_inequality(piece) or (piece in each.displayed and not piece.is_simple)
     ]
     if candidates:
         *_, sentence, group, piece = max(reversed(candidates), key=lambda each: each[:2])

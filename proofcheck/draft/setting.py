@@ -1,4 +1,4 @@
-"""One reading of all the names in a statement and its proof."""
+"""Decides what each name stands for, once for a statement and its proof."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from ..read.latex.heads import INDEX_LETTERS, Head, head_of, introduced
 from ..read.latex.vocabulary import Vocabulary
 from .doubts import FUNCTION_LETTERS, refuse_doubtful_calls, refuse_doubtful_powers
 from .pieces import Piece
-from .usage import Usage, namesakes, tree_or_none, usage_in
+from .usage import Usage, names_in, namesakes, tree_or_none, usage_in
 from .vectors import Vectors
 
 _COUNTERS = {"r", "tau", "ell", "M", "R"}  # indices in some papers
@@ -26,15 +26,9 @@ class Setting:
     def __init__(self, pieces: Sequence[Piece], paper: Usage) -> None:
         pieces = [each for each in pieces if not each.problem]
         sides = [f"${side}$" for each in pieces for side in each.sides]  # which may be readable where the whole is not
-        self._usage = usage = usage_in(
-            [*(each.latex for each in pieces), *sides], paper.indices & _COUNTERS | INDEX_LETTERS
-        )
-        self._paper, self._iterates = (
-            paper,
-            usage.iterates | (paper.iterates & (usage.raised | usage.zeroth) - usage.plain),
-        )
-        on_the_left = {name for each in pieces for name in _raised_on_the_left(each)}
-        self._iterates |= on_the_left if paper.iterates else on_the_left - paper.plain
+        indices = paper.indices & _COUNTERS | INDEX_LETTERS
+        self._usage = usage = usage_in([*(each.latex for each in pieces), *sides], indices)
+        self._paper, self._iterates = paper, _iterates_in(pieces, usage, paper)
         doubled = usage.sequences & usage.functions
         sequences = usage.sequences - doubled | self._iterates | {f"{each}_under" for each in doubled}
         heads = list(_heads(pieces))
@@ -56,12 +50,12 @@ class Setting:
             vectors=frozenset(usage.vectors | (paper.points & sequences)),
             integers=frozenset(usage.integers),
             is_proposed=True,
-            barred=_barred(usage.matrices, "a matrix"),
+            barred=_barred(usage.matrices),
         )
         for _ in range(2):  # how a formula reads depends on which names are vectors
             vectors = self._find_vectors(pieces, functions - own)
         matrices = (vectors.matrices | paper.matrices) - vectors.numbers - usage.points - functions
-        self.vocabulary = replace(self.vocabulary, barred=_barred(matrices, "a matrix") | dict(self.vocabulary.barred))
+        self.vocabulary = replace(self.vocabulary, barred=_barred(matrices) | dict(self.vocabulary.barred))
 
     def _find_vectors(self, pieces: Sequence[Piece], unknown_functions: set[str]) -> Vectors:
         known, terms = self.vocabulary, []
@@ -80,10 +74,8 @@ class Setting:
     def latex(self, piece: Piece) -> str:
         """Where one letter stands for two things, the second is underlined."""
         text = piece.latex
-        uses = {
-            each.start: each for each in namesakes(text, self._usage, self.vocabulary.sequences, self._iterates)
-        }.values()
-        for node in sorted(uses, key=lambda each: -each.start):
+        uses = {each.start: each for each in namesakes(text, self._usage, self.vocabulary.sequences, self._iterates)}
+        for _, node in sorted(uses.items(), reverse=True):
             text = rf"{text[: node.start]}{{\underline{{{text[node.start : node.end]}}}}}{text[node.end :]}"
         return text
 
@@ -96,20 +88,17 @@ class Setting:
             refuse_doubtful_powers(own, self._usage, self._paper, self._iterates)
         return LatexParser(self.latex(piece), self.vocabulary)
 
-    def term(self, piece: Piece) -> Term:
-        return self._parser(piece).term()
-
     def shown(self, piece: Piece) -> Shown:
         return self._parser(piece).shown()
 
     def condition(self, piece: Piece) -> Term:
         """An open range such as `for all t` is left out, for the claim to give it ends."""
         try:
-            return self.term(piece)
+            return self._parser(piece).term()
         except BadInput:
             if not piece.condition or not _is_about_indices(piece.condition):
                 raise
-            return self.term(piece.between(0, len(piece.ops), has_condition=False))
+            return self._parser(piece.between(0, len(piece.ops), has_condition=False)).term()
 
     def definition(self, piece: Piece) -> Term | None:
         """Its first equation, if that has the form of a definition."""
@@ -129,14 +118,21 @@ class Setting:
         return None
 
 
-def _barred(names: set[str], what: str) -> dict[str, str]:
-    return {name: f"{name} seems to be {what}, and the language has none" for name in names}
+def _barred(matrices: set[str]) -> dict[str, str]:
+    return {name: f"{name} seems to be a matrix, and the language has none" for name in matrices}
 
 
 def _heads(pieces: Sequence[Piece]) -> Iterator[Head]:
     for equation in filter(None, map(_first_equation, pieces)):
         with suppress(BadInput):
             yield head_of(equation.latex)
+
+
+def _iterates_in(pieces: Sequence[Piece], usage: Usage, paper: Usage) -> set[str]:
+    """The sequences whose index is a superscript."""
+    on_the_left = {name for each in pieces for name in _raised_on_the_left(each)}
+    elsewhere = paper.iterates & (usage.raised | usage.zeroth) - usage.plain
+    return usage.iterates | elsewhere | (on_the_left if paper.iterates else on_the_left - paper.plain)
 
 
 def _raised_on_the_left(piece: Piece) -> set[str]:
@@ -153,5 +149,5 @@ def _first_equation(piece: Piece) -> Piece | None:
 
 
 def _is_about_indices(condition: str) -> bool:
-    names = usage_in([f"${condition.lstrip(' ,')}$"]).names
+    names = names_in(f"${condition.lstrip(' ,')}$")
     return bool(names) and names <= INDEX_LETTERS

@@ -1,4 +1,4 @@
-"""A paper's files, and the way back from its expanded text to their lines."""
+"""Reads a paper's files, and maps positions in its expanded text to their lines."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ _TOKEN = re.compile(
 )
 
 
-class Token(NamedTuple):
+class TexToken(NamedTuple):
     text: str
     where: str
     depth: int = 0  # how many macros it has come through
-    is_final: bool = False  # it has its built-in meaning, whatever the paper has made of its name since
+    is_final: bool = False  # never expanded, even if the paper redefines its name
 
 
 def bad_at(where: str, problem: str, hint: str = "") -> BadInput:
@@ -33,7 +33,7 @@ def bad_at(where: str, problem: str, hint: str = "") -> BadInput:
     return error
 
 
-class Sources:
+class PaperFiles:
     """Reads files in the main one's folder, and no others."""
 
     def __init__(self, main: Path) -> None:
@@ -67,12 +67,12 @@ class Sources:
         except OSError as error:
             raise bad_at(str(path), f"the file cannot be read: {error.strerror}") from None
 
-    def tokens(self, path: Path) -> list[Token]:
+    def tokens(self, path: Path) -> list[TexToken]:
         text, name = self.text(path), self.name(path)
         found, line, where = [], 1, f"{name}:1"
         for match in _TOKEN.finditer(text):
             if not match["dropped"]:
-                found.append(Token(match[0], where))
+                found.append(TexToken(match[0], where))
             if "\n" in match[0]:
                 line += match[0].count("\n")
                 where = f"{name}:{line}"
@@ -82,13 +82,13 @@ class Sources:
 class Located:
     """A text that knows where each of its characters was typed."""
 
-    def __init__(self, tokens: Iterable[Token]) -> None:
+    def __init__(self, tokens: Iterable[TexToken]) -> None:
         texts: list[str] = []
         self._starts: list[int] = []
         self._wheres: list[str] = []
         length, follows_word = 0, False
         for token in tokens:
-            text = " " * (follows_word and token.text[:1].isalpha()) + token.text
+            text = f" {token.text}" if follows_word and token.text[:1].isalpha() else token.text
             if self._wheres[-1:] != [token.where]:
                 self._starts.append(length)
                 self._wheres.append(token.where)

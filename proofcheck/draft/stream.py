@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .sources import Token
+from .sources import TexToken
 
 END_OF_FILE = "\\end of file"  # which no argument reaches past
 
 
-def spelled(tokens: Sequence[Token]) -> str:
+def spelled(tokens: Sequence[TexToken]) -> str:
     return "".join(each.text for each in tokens).strip()
 
 
 class Stream:
     def __init__(self) -> None:
-        self._pending: list[Token] = []  # the next one last
+        self._pending: list[TexToken] = []  # the next one last
 
     def __bool__(self) -> bool:
         return bool(self._pending)
 
-    def push(self, tokens: Sequence[Token]) -> None:
+    def push(self, tokens: Sequence[TexToken]) -> None:
         self._pending += reversed(tokens)
 
-    def pop(self) -> Token:
+    def pop(self) -> TexToken:
         return self._pending.pop()
 
     @property
@@ -37,18 +37,18 @@ class Stream:
                 pass
         return is_next
 
-    def until(self, *ends: str) -> list[Token]:
-        """Up to the first of these outside braces, which is taken too and left out."""
-        taken, depth = list[Token](), 0
+    def until(self, end: str) -> list[TexToken]:
+        """The tokens up to the first `end` outside braces, which is dropped."""
+        taken, depth = list[TexToken](), 0
         while self._pending[-1].text != END_OF_FILE:
             token = self.pop()
-            if not depth and token.text in ends:
+            if not depth and token.text == end:
                 break
             depth += (token.text == "{") - (token.text == "}")
             taken.append(token)
         return taken
 
-    def argument(self) -> list[Token]:
+    def argument(self) -> list[TexToken]:
         if self.skip("{"):
             return self.until("}")
         if self.ahead in (END_OF_FILE, "}"):
@@ -60,11 +60,11 @@ class Stream:
             return [token._replace(text=token.text[0])]
         return [token]
 
-    def optional(self) -> list[Token] | None:
+    def optional(self) -> list[TexToken] | None:
         return self.until("]") if self.skip("[") else None
 
-    def word(self) -> list[Token]:
-        """Up to the next space."""
+    def word(self) -> list[TexToken]:
+        """The tokens up to the next space."""
         taken = self.argument()
         while (text := self._pending[-1].text) != END_OF_FILE and not text.isspace():
             taken.append(self.pop())

@@ -14,7 +14,7 @@ from ..read.latex.atoms import is_one_symbol
 from ..read.latex.clauses import clauses_of
 from ..read.latex.heads import INDEX_LETTERS
 from ..read.latex.names import as_name, iterate_in, label_of
-from ..read.latex.nodes import Node
+from ..read.latex.nodes import Node, has_kind
 from ..read.latex.reading import Factor, factor_of, lone_factor
 from ..read.latex.syntax import tree_of
 
@@ -64,7 +64,7 @@ def usage_in(formulas: Iterable[str], indices: frozenset[str] = INDEX_LETTERS) -
                 _note_row(usage, node)
             elif node.kind == "run":
                 _note_sets(usage, node)
-            elif node.kind == "fenced" and node.parts[0].text == "norm":
+            elif node.bracket == "norm":
                 _note_norm(usage, node)
     usage.iterates |= (usage.raised | usage.zeroth) & usage.vectors | usage.zeroth - usage.plain
     for name in sorted(usage.vectors):
@@ -74,7 +74,7 @@ def usage_in(formulas: Iterable[str], indices: frozenset[str] = INDEX_LETTERS) -
 
 
 def _indices_in(node: Node) -> set[str]:
-    """Those that are summed over, that end a sum, or that are shifted as in x_{r+1}."""
+    """The letters that are summed over, that end a sum, or that are shifted as in x_{r+1}."""
     if node.kind == "sub" and re.fullmatch(r"[a-zA-Z]+[-+]1", node.spelling) and len(node.letters) == 1:
         return node.letters
     if node.kind != "factor" or node.parts[0].text not in ("Sum", "Product"):
@@ -87,8 +87,8 @@ def _indices_in(node: Node) -> set[str]:
 def _key(name: Factor, indices: frozenset[str]) -> tuple[str, bool]:
     """The name without its index, and whether it has one."""
     scripts = name.sub.phrases if name.sub else []
-    is_word = any(each.kind in ("WORD", "OPERATOR") for script in scripts for each in script.walk())
-    if name.sub and any(each.kind == "COLON" for each in name.sub.walk()):
+    is_word = any(has_kind(each.walk(), "WORD", "OPERATOR") for each in scripts)
+    if name.sub and has_kind(name.sub.walk(), "COLON"):
         return name.atom.text, True
     # In x_{init} no letter is an index.
     indexed = [each for each in scripts if each.letters & indices and each.letters <= indices and not is_word]
@@ -99,17 +99,16 @@ def _key(name: Factor, indices: frozenset[str]) -> tuple[str, bool]:
 
 
 def _is_raised(name: Factor, indices: frozenset[str]) -> bool:
-    """To k or k + 1. A power such as T - t or k/2 is never an iterate's index."""
+    """Whether the superscript is like k or k + 1. T - t or k/2 is never an iterate's index."""
     shape = name.sup and re.fullmatch(r"([a-zA-Z])(?:[-+]\d)?", name.sup.spelling)
     return bool(shape and shape[1] in indices and shape[0] != "T")
 
 
 def _names_in_row(row: Node) -> Iterator[tuple[Factor, Node | None, bool]]:
-    """Each with the round bracket that follows it, and whether a gradient is taken of it."""
+    """Each name, with the round bracket that follows it, and whether a gradient is taken of it."""
     for before, node, after in zip((None, *row.parts), row.parts, (*row.parts[1:], None), strict=False):
         if node.kind == "factor" and (name := as_name(factor_of(node))):
-            atom = after.parts[0] if after and after.kind == "factor" else None
-            bracket = atom if atom and atom.kind == "fenced" and atom.parts[0].text == "(" else None
+            bracket = after.parts[0] if after and after.kind == "factor" and after.parts[0].bracket == "(" else None
             yield name, bracket, bool(before and before.parts and before.parts[0].text == "grad")
 
 

@@ -38,9 +38,8 @@ def drafted(tmp_path):
 
 
 def lemma(words, proof=""):
-    return rf"\begin{{lemma}}\label{{L}} {words} \end{{lemma}}" + (
-        rf"\begin{{proof}}{proof}\end{{proof}}" * bool(proof)
-    )
+    statement = rf"\begin{{lemma}}\label{{L}} {words} \end{{lemma}}"
+    return rf"{statement}\begin{{proof}}{proof}\end{{proof}}" if proof else statement
 
 
 @pytest.mark.slow
