@@ -27,7 +27,7 @@ class Section:
 
     def section(self, name: str = "", source: str = "", *, define: Conditions = (), assume: Conditions = ()) -> Section:
         """With no name, it only adds to the setting. A name such as "[printed]" marks all in it as that reading."""
-        return Section(joined(self._id, name), source or self._source, define, assume, self._paper, self)
+        return Section(self._id_of(name), source or self._source, define, assume, self._paper, self)
 
     def claim(
         self,
@@ -45,7 +45,7 @@ class Section:
     ) -> Claim:
         """With the name "", it has the section's own id."""
         claim = Claim(
-            joined(self._id, name),
+            self._id_of(name),
             show=show._with_ids(self._id_of) if isinstance(show, Chain) else show,
             assume=[self._assume, assume],
             define=[self._define, define],
@@ -79,7 +79,7 @@ class Section:
 
     def untested(self, name: str, reason: str) -> Claim:
         """For prose, a result of others, or text that is lost."""
-        return self._added(Claim(joined(self._id, name), untested=reason, source=self._source))
+        return self._added(Claim(self._id_of(name), untested=reason, source=self._source))
 
     def _id_of(self, name: str) -> str:
         return joined(self._id, name)
@@ -89,9 +89,9 @@ class Section:
         while outer := sections[-1]._outer:
             sections.append(outer)
         stems = [assertion_of(each._id) for each in sections]
-        scopes = [self._id] * bool(reading_of(self._id)) + stems
+        scopes = [self._id, *stems] if reading_of(self._id) else stems
         claim._origin = replace(claim._origin, paper=self._paper, scopes=tuple(dict.fromkeys(scopes)))
-        # Not to the paper, unless it was made there: a module that imports another does not repeat its claims.
+        # The paper holds only claims made directly on it, so a module that imports it does not repeat the others.
         for each in sections[:-1] or sections:
             each._claims.append(claim)
         claim._neighbours = self._in_paper

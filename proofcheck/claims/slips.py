@@ -23,29 +23,34 @@ _ALIKE = 0.8
 def slips(statement: Statement, undeclared: Set[str] = frozenset()) -> list[str]:
     mentioned = reachable((name for each in statement.hypotheses for name in each.free), statement.definitions)
     loose = [name for name in statement.variables if name not in mentioned]
-    known = [*statement.variables, *statement.definitions]
-    warnings = []
+    terms = list(subterms(statement.goal, *(body for each in statement.definitions.values() for body in each.bodies)))
+    bases = {each.parts[0] for each in terms if isinstance(each, Apply) and each.op == "**" and each.parts[1].free}
+    like_euler = [name for name in ("e", "E") if name in loose and Name(name) in bases]
+    return [
+        *_similar_names(statement, loose),
+        *(f"{name} is a free variable here: Euler's number is exp(1)" for name in like_euler),
+        *_real_limits(statement, terms),
+        *_free_optima(statement, loose, undeclared),
+        *_free_indices(statement),
+    ]
+
+
+def _similar_names(statement: Statement, loose: Sequence[str]) -> Iterator[str]:
+    others = [*statement.variables, *statement.definitions]
     for name in loose:
-        # Two loose names that resemble each other get one warning.
-        others = [other for other in known if other not in loose[: loose.index(name) + 1]]
+        others = [each for each in others if each != name]  # so that two similar loose names get one warning
         if twin := next((other for other in others if _resembles(name, other)), None):
-            warnings.append(f"no hypothesis mentions {name}, which resembles {twin}: are they meant to be one name?")
-    bodies = [body for each in statement.definitions.values() for body in each.bodies]
-    bases = {t.parts[0] for t in subterms(statement.goal, *bodies) if _is_exponential(t)}
-    warnings += [
-        f"{name} is a free variable here: Euler's number is exp(1)"
-        for name in ("e", "E")
-        if name in loose and Name(name) in bases
-    ]
-    limits = [part for t in subterms(statement.goal, *bodies) if isinstance(t, Over) for part in (t.low, t.high)]
+            yield f"no hypothesis mentions {name}, which resembles {twin}: are they meant to be one name?"
+
+
+def _real_limits(statement: Statement, terms: Sequence[Term]) -> Iterator[str]:
+    ranges = [each for each in terms if isinstance(each, Over)]
+    indices, limits = {each.index for each in ranges}, [part for each in ranges for part in (each.low, each.high)]
     limits += [each.length for each in statement.variables.values() if each.length is not None]
-    warnings += [
-        f"{name} is a real, but only its integer values are checked, since it is a limit or a length: declare it as int"
-        for name, variable in statement.variables.items()
-        if variable.kind == Kind.REAL and any(offset(limit, name) is not None for limit in limits)
-        if name not in {t.index for t in subterms(statement.goal, *bodies) if isinstance(t, Over)}
-    ]
-    return [*warnings, *_free_optima(statement, loose, undeclared), *_free_indices(statement)]
+    for name, variable in statement.variables.items():
+        if variable.kind == Kind.REAL and name not in indices and any(offset(e, name) is not None for e in limits):
+            reason = "since it is a limit or a length"
+            yield f"{name} is a real, but only its integer values are checked, {reason}: declare it as int"
 
 
 def _free_optima(statement: Statement, loose: Sequence[str], undeclared: Set[str]) -> Iterator[str]:
@@ -74,10 +79,6 @@ def fractional_counts(point: Point, undeclared: Set[str]) -> list[str]:
 
 def _is_fractional(value: object) -> bool:
     return isinstance(value, Fraction) and value.denominator != 1
-
-
-def _is_exponential(term: object) -> bool:
-    return isinstance(term, Apply) and term.op == "**" and bool(term.parts[1].free)
 
 
 def _resembles(one: str, other: str) -> bool:

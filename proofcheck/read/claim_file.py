@@ -91,7 +91,7 @@ def _claim(table: Mapping[str, Any], top: Mapping[str, Any]) -> Claim:
     )
     try:
         return written_claim(id, *formulas, hints=_listed(table, "hints"), uses=_listed(table, "uses"), **about)
-    except BadInput as error:  # it costs only its own claim
+    except BadInput as error:  # the file's other claims are still read
         claim = Claim(id, **{**about, "proof": (), "untested": f"it cannot be read: {error.in_one_line()}"})
         claim._origin = replace(claim._origin, bad_input=error)
         return claim
@@ -128,7 +128,7 @@ def _texts(table: Mapping[str, Any], key: str, what: str = "formulas") -> list[s
 
 
 def _hypotheses(table: Mapping[str, Any]) -> dict[str, list[str]]:
-    """By their names, if they have any."""
+    """The hypotheses by name. Those without one are under ""."""
     named = table.get("assume")
     return {name: _texts(named, name) for name in named} if isinstance(named, dict) else {"": _texts(table, "assume")}
 

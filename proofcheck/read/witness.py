@@ -1,8 +1,7 @@
-"""A stored witness as a point. It is only a suspect until the certifier has judged it."""
+"""A stored witness as a point. It is not trusted until the certifier has checked it."""
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import Any
 
 from ..core.points import Drawn, Function, Point, Table, Value
@@ -30,5 +29,5 @@ def _value(stored: Any) -> Value:
     if isinstance(stored, int):
         return stored
     term = Parser(stored).term()
-    number: Fraction | None = constant(term)
+    number = constant(term)
     return term if number is None else number
