@@ -100,7 +100,7 @@ _AT_ZERO = {"factorial": 1, **{name: each.at_zero for name, each in REAL_FUNCTIO
 # The operations that have a normal form of their own, from those of their operands.
 _RULES: dict[str, Callable[..., Poly]] = {
     "+": lambda algebra, *addends: total(addends),
-    "neg": lambda algebra, x: x.scaled(-1),
+    "neg": lambda algebra, *operand: -total(operand),
     "*": Algebra.product,
     "Max": lambda algebra, *numbers: reduce(partial(_maximum, algebra), numbers),
     "Min": lambda algebra, *numbers: reduce(partial(_minimum, algebra), numbers),
