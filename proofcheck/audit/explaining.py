@@ -13,7 +13,7 @@ from .cache import Cache
 from .citations import Citations
 from .parts import Part, flattened
 from .pool import Pool
-from .proof_status import Fault, Standings
+from .proof_status import Fault, Statuses
 
 _ASKED_FOR = 4.0
 _USUAL = 1.0
@@ -36,14 +36,14 @@ def inquiries(
     claims: Sequence[Part],
     citations: Citations,
     findings: Mapping[Part, Finding],
-    standings: Standings,
+    statuses: Statuses,
     asked_for: Sequence[str] | None,
     seed: int,
 ) -> dict[Part, Inquiry]:
     """With None for `asked_for`, all are for a report. Otherwise a lone claim counts as named."""
     main, found = main_statements(claims, citations), {}
     for part in flattened(claims):
-        fault, id = standings.of(part).fault, part.step.id
+        fault, id = statuses.of(part).fault, part.step.id
         is_named = asked_for is not None and (
             not {id, assertion_of(id)}.isdisjoint(asked_for) or (len(claims) == 1 and claims[0] is part)
         )

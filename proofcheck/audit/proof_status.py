@@ -31,22 +31,22 @@ class ProofStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class Standing:
+class Status:
     fault: Fault | None = None
     inherited_from: tuple[str, ...] = ()
     proof: ProofStatus | None = None
     broken_at: tuple[str, ...] = ()
 
 
-class Standings:
+class Statuses:
     def __init__(self, catalogue: Catalogue, grounds: Mapping[Part, Grounds], findings: Mapping[Part, Finding]) -> None:
         self._catalogue, self._grounds, self._findings = catalogue, grounds, findings
-        self._known: dict[Part, Standing] = {}
+        self._known: dict[Part, Status] = {}
 
-    def of(self, part: Part) -> Standing:
+    def of(self, part: Part) -> Status:
         if part not in self._known:
             causes = self._causes(part) if self._is_false(part) else ()
-            self._known[part] = Standing(self._fault(part, bool(causes)), causes, *self._proof(part))
+            self._known[part] = Status(self._fault(part, bool(causes)), causes, *self._proof(part))
         return self._known[part]
 
     def _is_false(self, part: Part | None) -> bool:

@@ -19,7 +19,7 @@ from .explaining import explained, inquiries, main_statements
 from .options import Options
 from .parts import Part, flattened
 from .pool import Pool, local_pool
-from .proof_status import Standing, Standings
+from .proof_status import Status, Statuses
 from .records import Records
 from .results import Audit, Result
 from .subjects import Subjects, selected
@@ -58,10 +58,10 @@ def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: No
             records.accept({part: findings[part] for part in flattened(claims) if part not in kept})
     except BadInput as error:
         failure = error
-    standings, main = Standings(subjects.catalogue, citations.grounds, findings), main_statements(claims, citations)
+    statuses, main = Statuses(subjects.catalogue, citations.grounds, findings), main_statements(claims, citations)
 
     def result(part: Part) -> Result:
-        plain = result_of(part, findings[part], records, citations, standings.of(part))
+        plain = result_of(part, findings[part], records, citations, statuses.of(part))
         steps = tuple(map(result, part.steps))
         return replace(plain, steps=steps, explanation=explanations.get(part), _is_main=part in main)
 
@@ -86,8 +86,8 @@ def _explained(
     asked_for = options.only if options.explains == "on request" else None
 
     def wanted() -> dict[Part, Inquiry]:
-        standings = Standings(catalogue, citations.grounds, deciding.findings)
-        return inquiries(claims, citations, deciding.findings, standings, asked_for, options.seed % 2**32)
+        statuses = Statuses(catalogue, citations.grounds, deciding.findings)
+        return inquiries(claims, citations, deciding.findings, statuses, asked_for, options.seed % 2**32)
 
     def answers(asked: dict[Part, Inquiry]) -> dict[Part, Explanation]:
         done = count(1)
@@ -107,7 +107,7 @@ def _explained(
     return {part: replace(found[part], _counterexample=missed.get(part)) for part in now}
 
 
-def result_of(part: Part, finding: Finding, records: Records, citations: Citations, standing: Standing) -> Result:
+def result_of(part: Part, finding: Finding, records: Records, citations: Citations, status: Status) -> Result:
     warnings = [*slips(part.step.statement, part.step.undeclared), *finding.warnings]
     for name in fractional_counts(finding.simplest.point if finding.simplest else {}, part.step.undeclared):
         warnings.append(f"{name} is undeclared, so it was taken as a real: if it counts, declare it as int")
@@ -125,10 +125,10 @@ def result_of(part: Part, finding: Finding, records: Records, citations: Citatio
         seconds=finding.seconds,
         recorded=records.is_recorded(part, finding.verdict),
         steps=(),
-        fault=standing.fault,
-        inherited_from=standing.inherited_from,
-        proof_status=standing.proof,
-        broken_at=standing.broken_at,
+        fault=status.fault,
+        inherited_from=status.inherited_from,
+        proof_status=status.proof,
+        broken_at=status.broken_at,
         _grounds=citations.grounds[part],
         _part=part,
         _finding=finding,

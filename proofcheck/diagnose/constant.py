@@ -21,7 +21,7 @@ from .sides import with_constant
 from .trends import closed_form, levels_off, limit_of, power_of
 from .trial import Trial
 from .worst_case import SATURATED, Spot
-from .worst_case_model import Terrain
+from .worst_case_model import WorstCaseModel
 
 _POLISHING = 60 * MILLISECOND
 _CERTIFIED_NUMBERS = 1500  # at the usual effort
@@ -37,24 +37,24 @@ def excess(score: float) -> float:
     return (1 + score) / (1 - score) if score < SATURATED else math.inf
 
 
-def best_constant(trial: Trial, bound: Apply, terrain: Terrain | None, profiles: Sequence[Profile]) -> Constant | None:
-    """With no terrain, it says only what the witnesses show."""
+def best_constant(trial: Trial, bound: Apply, model: WorstCaseModel | None, profiles: Sequence[Profile]) -> Constant | None:
+    """With no model, it says only what the witnesses show."""
     finding, statement = trial.inquiry.finding, trial.inquiry.statement
     known = [each.point for each in (finding.simplest, finding.worst) if each]
     evidence = [each for point in known if (each := certified(statement, bound, point))]
-    if terrain is None:
+    if model is None:
         return max(evidence, key=lambda each: each.excess).constant if evidence else None
     growths = [each for profile in profiles for each in _growths(profile)] if finding.proof is None else []
-    spots = _peaks(terrain, profiles)
+    spots = _peaks(model, profiles)
     # Where the ratio has no bound, a moderate point is easier to read than the most extreme.
     moderate = [each for profile in profiles for each in profile.spots.values() if excess(each.score) < 300]
     shown = sorted(moderate, key=lambda each: -each.score) if growths else spots
-    found = list(_evidence(terrain, bound, shown))
+    found = list(_evidence(model, bound, shown))
     evidence = [each for each in evidence if not (growths and found) or each.excess == math.inf] + found
     if not evidence:
         return None
     best = max(evidence, key=lambda each: each.excess)
-    best = replace(best, constant=simplified(terrain, bound, best.constant))
+    best = replace(best, constant=simplified(model, bound, best.constant))
     highest = max(best.excess, excess(spots[0].score))
     if growths or highest > _BOUNDLESS:
         return replace(best.constant, growth=max(growths, key=lambda each: each.power, default=None))
@@ -80,10 +80,10 @@ def corrected(best: Constant, trial: Trial, bound: Apply) -> Constant:
     return strongest.constant if strongest and strongest.excess > estimated * 1.0001 else best
 
 
-def _peaks(terrain: Terrain, profiles: Sequence[Profile]) -> list[Spot]:
+def _peaks(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
     """The highest spot of each profile, and the highest of all with nothing held, are climbed further."""
-    effort, whole = terrain.inquiry.effort, terrain.whole
-    spots = [*terrain.spots, *(each for profile in profiles for each in profile.spots.values())]
+    effort, whole = model.inquiry.effort, model.whole
+    spots = [*model.spots, *(each for profile in profiles for each in profile.spots.values())]
     by_sizes: dict[tuple[float, ...], Spot] = {}
     for each in sorted(spots, key=lambda each: -each.score):
         by_sizes.setdefault(tuple(each[name] for name in whole.prepared.sizes), each)
@@ -109,13 +109,13 @@ def _numbers(spot: Spot) -> int:
     return sum(map(len, spot.values.values()))
 
 
-def _evidence(terrain: Terrain, bound: Apply, spots: Sequence[Spot]) -> Iterator[Evidence]:
+def _evidence(model: WorstCaseModel, bound: Apply, spots: Sequence[Spot]) -> Iterator[Evidence]:
     """The plainest rounding that keeps the ratio, at the first spot that has one."""
-    most = _CERTIFIED_NUMBERS * max(1.0, terrain.inquiry.effort)
+    most = _CERTIFIED_NUMBERS * max(1.0, model.inquiry.effort)
     for spot in [each for each in spots if _numbers(each) <= most][:4]:
         wanted, found = min(_BOUNDLESS, excess(spot.score)) * (1 - _PRECISION), False
-        for point in terrain.exact_points(spot):
-            if each := certified(terrain.statement, bound, point):
+        for point in model.exact_points(spot):
+            if each := certified(model.statement, bound, point):
                 found = True
                 yield each
                 if each.excess >= wanted:

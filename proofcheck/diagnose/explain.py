@@ -14,13 +14,13 @@ from .constant import best_constant, corrected
 from .explanation import Explanation
 from .hypotheses import needs
 from .inquiry import Inquiry
-from .region import Surveyor
+from .region import Profiler
 from .repairs import RepairFinder
 from .sides import bound_of
 from .thresholds import thresholds_of
-from .trajectory import course_of
+from .trajectory import trajectory_of
 from .trial import Trial
-from .worst_case_model import Terrain
+from .worst_case_model import WorstCaseModel
 
 _MOST_SPOTS = 4
 _WITH_DRAWS = "it has named laws, whose means are only simulated, so there is no region and no estimate of a constant"
@@ -29,21 +29,21 @@ _WITH_FORMS = "the estimates are over one simple family of laws and functions, a
 
 def explain(inquiry: Inquiry) -> Explanation:
     statement, witness, trial = inquiry.statement, inquiry.finding.simplest, Trial(inquiry)
-    explored = Terrain(inquiry, Meter())
-    terrain = explored if explored.spots else None
-    surveyor = Surveyor(terrain) if terrain else None
-    profiles = surveyor.profiles if surveyor else []
+    explored = WorstCaseModel(inquiry, Meter())
+    model = explored if explored.spots else None
+    profiler = Profiler(model) if model else None
+    profiles = profiler.profiles if profiler else []
     bound = bound_of(statement)
-    constant = None if bound is None else best_constant(trial, bound, terrain, profiles)
-    thresholds = tuple(thresholds_of(terrain, profiles)) if terrain else ()
+    constant = None if bound is None else best_constant(trial, bound, model, profiles)
+    thresholds = tuple(thresholds_of(model, profiles)) if model else ()
     if constant and inquiry.is_false and judge(statement, constant.witness).counterexample:
         trial.suspects.append(constant.witness)
     repairs = RepairFinder(trial, _samples(inquiry)).repairs(constant, thresholds) if inquiry.is_false else []
     if constant and bound is not None:
         constant = corrected(constant, trial, bound)
-    notes = [_WITH_DRAWS] if statement.randomness.laws else [_WITH_FORMS] if terrain and not statement.is_plain else []
+    notes = [_WITH_DRAWS] if statement.randomness.laws else [_WITH_FORMS] if model and not statement.is_plain else []
     hypotheses = () if inquiry.is_false else tuple(needs(inquiry))
-    region = surveyor.region() if surveyor else None
+    region = profiler.region() if profiler else None
     met = [*([constant.witness] if constant else []), *trial.suspects, *(each.witness for each in hypotheses)]
     return Explanation(
         constant,
@@ -52,8 +52,8 @@ def explain(inquiry: Inquiry) -> Explanation:
         repairs=tuple(repairs),
         notes=tuple(notes),
         _region=region,
-        _course=course_of(statement, witness.point, terrain, profiles) if witness else None,
-        _counterexample=None if inquiry.is_false else _missed(inquiry, met, explored, surveyor),
+        _trajectory=trajectory_of(statement, witness.point, model, profiles) if witness else None,
+        _counterexample=None if inquiry.is_false else _missed(inquiry, met, explored, profiler),
     )
 
 
@@ -64,11 +64,11 @@ def _samples(inquiry: Inquiry) -> tuple[Point, ...]:
     return search.samples()
 
 
-def _missed(inquiry: Inquiry, met: Sequence[Point | None], terrain: Terrain, surveyor: Surveyor | None) -> Point | None:
+def _missed(inquiry: Inquiry, met: Sequence[Point | None], model: WorstCaseModel, profiler: Profiler | None) -> Point | None:
     """A counterexample among the points that were met, or near the spots that fail in floating point."""
-    failing = [each for each in (*terrain.spots, *(surveyor.spots if surveyor else ())) if each.score > NOISE]
+    failing = [each for each in (*model.spots, *(profiler.spots if profiler else ())) if each.score > NOISE]
     failing.sort(key=lambda each: (sum(map(len, each.values.values())), -each.score))
     spots = [*failing[:_MOST_SPOTS], *sorted(failing[_MOST_SPOTS:], key=lambda each: -each.score)[:_MOST_SPOTS]]
-    points = chain((point for spot in spots for point in terrain.exact_points(spot)), met)
+    points = chain((point for spot in spots for point in model.exact_points(spot)), met)
     found = next((each for each in points if each is not None and judge(inquiry.statement, each).counterexample), None)
-    return found and (terrain.plainer(inquiry.statement, found) if terrain.spots else found)
+    return found and (model.plainer(inquiry.statement, found) if model.spots else found)

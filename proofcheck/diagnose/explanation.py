@@ -58,7 +58,7 @@ class Region:
 
 
 @dataclass(frozen=True)
-class Course:
+class Trajectory:
     """A counterexample's sequences, and both sides as `time` goes by."""
 
     time: str
@@ -98,7 +98,7 @@ class Explanation:
     repairs: tuple[Repair, ...] = ()
     notes: tuple[str, ...] = ()
     _region: Region | None = field(default=None, repr=False)
-    _course: Course | None = field(default=None, repr=False)
+    _trajectory: Trajectory | None = field(default=None, repr=False)
     _counterexample: Point | None = field(default=None, repr=False)  # that the verdict's search had missed
 
 

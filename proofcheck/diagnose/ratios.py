@@ -14,7 +14,7 @@ from ..search.values import significant
 from .explanation import Constant
 from .inquiry import restated
 from .sides import coefficient, sides_at, with_constant
-from .worst_case_model import Terrain
+from .worst_case_model import WorstCaseModel
 
 DIGITS = 6
 _MOST_SHOWN = Fraction(10**6)
@@ -26,10 +26,10 @@ class Evidence:
     constant: Constant
 
 
-def simplified(terrain: Terrain, bound: Apply, found: Constant) -> Constant:
-    sides = sides_at(terrain.statement, found.witness)
-    statement = restated(terrain.statement, _excuse(bound, found.fails_with, sides is not None and sides[1] > 0))
-    return replace(found, witness=terrain.plainer(statement, found.witness))
+def simplified(model: WorstCaseModel, bound: Apply, found: Constant) -> Constant:
+    sides = sides_at(model.statement, found.witness)
+    statement = restated(model.statement, _excuse(bound, found.fails_with, sides is not None and sides[1] > 0))
+    return replace(found, witness=model.plainer(statement, found.witness))
 
 
 def _excuse(bound: Apply, number: Fraction | None, is_positive: bool) -> Term:

@@ -13,7 +13,7 @@ from ..search.explorer import NOISE
 from .axes import Axis, axis_for
 from .explanation import Region
 from .worst_case import Spot, best_of
-from .worst_case_model import Terrain
+from .worst_case_model import WorstCaseModel
 
 _PROFILING = 600 * MILLISECOND
 _CLIMB = 1.5 * MILLISECOND
@@ -42,32 +42,32 @@ class Profile:
         return max(scores) - min(scores) + (0 < len(self.failing) < len(self.spots))
 
 
-class Surveyor:
-    def __init__(self, terrain: Terrain) -> None:
-        self._terrain, self._inquiry = terrain, terrain.inquiry
+class Profiler:
+    def __init__(self, model: WorstCaseModel) -> None:
+        self._model, self._inquiry = model, model.inquiry
         self._work = _CLIMB * max(1.0, self._inquiry.effort)
-        statement, simplest = terrain.statement, self._inquiry.finding.simplest
+        statement, simplest = model.statement, self._inquiry.finding.simplest
         names = [
             name
             for name, each in statement.variables.items()
             if each.kind in (Kind.INT, Kind.REAL) and each.length is None and not each.is_random
         ]
         witness = simplest and Spot.of({name: simplest.point[name] for name in names}, simplest.violation, 1)
-        self._mark = {name: (witness or terrain.spots[0])[name] for name in names}
+        self._mark = {name: (witness or model.spots[0])[name] for name in names}
         self.profiles: list[Profile] = []
         self.spots: list[Spot] = []  # all that were found
-        end = terrain.meter.spent + _PROFILING * self._inquiry.effort
+        end = model.meter.spent + _PROFILING * self._inquiry.effort
         for axis in self._axes():
-            if (terrain.meter.spent < end or not self.profiles) and (profile := self._profile(axis)):
+            if (model.meter.spent < end or not self.profiles) and (profile := self._profile(axis)):
                 self.profiles.append(profile)
         self.profiles.sort(key=lambda each: -round(each.weight, 2))
 
     def _axes(self) -> list[Axis]:
         """Sizes first, and then names with a bounded range. The others are mostly scales, which change nothing."""
-        whole, axes = self._terrain.whole, []
+        whole, axes = self._model.whole, []
         ranges = whole.floats.tally.coverage().ranges
         for name, marked in self._mark.items():
-            values = [*ranges.get(name, ()), *(each[name] for each in self._terrain.spots)]
+            values = [*ranges.get(name, ()), *(each[name] for each in self._model.spots)]
             is_integer = whole.prepared.is_integer(name) or name in whole.prepared.whole_sizes
             if min(values) < max(values):
                 axes.append(axis_for(name, (min(values), max(values)), marked, is_integer))
@@ -78,14 +78,14 @@ class Surveyor:
 
     def _profile(self, axis: Axis) -> Profile | None:
         """Up the axis and down again, since a good start from either neighbour is worth more than a long ascent."""
-        name, landscape, spots = axis.name, self._terrain.holding(axis.name), dict[float, Spot]()
-        leaders = self._terrain.spots[:8]
+        name, search, spots = axis.name, self._model.holding(axis.name), dict[float, Spot]()
+        leaders = self._model.spots[:8]
         for values, is_first in ((axis.values, True), (axis.values[::-1], False)):
             last: Spot | None = None
             for value in values:
                 nearest = min(leaders, key=lambda each: abs(each[name] - value))
                 near = [each for each in (last, *((leaders[0], nearest) if is_first else ())) if each]
-                found = landscape.at({name: value}, near, self._work, afresh=is_first) if near else None
+                found = search.at({name: value}, near, self._work, afresh=is_first) if near else None
                 if best := best_of([spots.get(value), found]):
                     spots[value] = last = best
         cells: dict[Cell, Spot] = {(axis.values.index(value),): spot for value, spot in spots.items()}
@@ -96,7 +96,7 @@ class Surveyor:
 
     def _spread(self, axes: Mapping[str, Sequence[float]], spots: dict[Cell, Spot]) -> dict[Cell, Spot]:
         """Each cell of a false claim that seems to hold is tried from its failing neighbours, and then afresh."""
-        landscape, spots = self._terrain.holding(*axes), dict(spots)
+        search, spots = self._model.holding(*axes), dict(spots)
 
         def fails(cell: Cell) -> bool:
             return cell in spots and spots[cell].score > NOISE
@@ -108,11 +108,11 @@ class Surveyor:
                 continue
             held = {name: values[at] for (name, values), at in zip(axes.items(), cell, strict=True)}
             near = [spots[each] for each in _neighbours(cell) if fails(each)]
-            found = [spots[cell], *(landscape.at(held, [each], 2 * self._work, afresh=False) for each in near)]
+            found = [spots[cell], *(search.at(held, [each], 2 * self._work, afresh=False) for each in near)]
             best = best_of(found) or spots[cell]
             if best.score <= NOISE and near and cell not in searched:
                 searched.add(cell)
-                best = best_of([best, landscape.searched(held, best, _DOUBTING * self._work, NOISE)]) or best
+                best = best_of([best, search.searched(held, best, _DOUBTING * self._work, NOISE)]) or best
             spots[cell] = best
             if fails(cell):
                 pending.extend(each for each in _neighbours(cell) if each in spots and each not in pending)
@@ -130,12 +130,12 @@ class Surveyor:
     def _plane(self, across: Profile, up: Profile) -> Region | None:
         names = across.axis.name, up.axis.name
         xs, ys = (self._thinned(each) for each in (across, up))
-        landscape, spots = self._terrain.holding(*names), dict[tuple[float, float], Spot]()
+        search, spots = self._model.holding(*names), dict[tuple[float, float], Spot]()
         cells = list(product(ys, xs))
         for number, (y, x) in enumerate(cells):
             neighbours = [spots.get(cells[number - back]) for back in (1, len(xs)) if back <= number]
             near = [each for each in (*neighbours, across.spots[x], up.spots[y]) if each]
-            if spot := landscape.at(dict(zip(names, (x, y), strict=True)), near, self._work, afresh=False):
+            if spot := search.at(dict(zip(names, (x, y), strict=True)), near, self._work, afresh=False):
                 spots[y, x] = spot
         if len(spots) < len(cells) / 4:
             return None

@@ -14,7 +14,7 @@ from ..search.values import simplest_between
 from .explanation import Threshold
 from .inquiry import restated
 from .region import Profile
-from .worst_case_model import Terrain
+from .worst_case_model import WorstCaseModel
 
 _CLIMB = 4 * MILLISECOND
 _CONFIRMING = 100 * MILLISECOND
@@ -23,9 +23,9 @@ _MOST_RUNS = 3  # more are a sign of ascents that fell short
 _MOST_NAMES = 3
 
 
-def thresholds_of(terrain: Terrain, profiles: Sequence[Profile]) -> list[Threshold]:
+def thresholds_of(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Threshold]:
     mixed = [each for each in profiles if 0 < len(each.failing) < len(each.spots)]
-    found = [threshold for each in mixed[:_MOST_NAMES] for threshold in _ranges(terrain, each)]
+    found = [threshold for each in mixed[:_MOST_NAMES] for threshold in _ranges(model, each)]
     everywhere = [each for each in profiles if len(each.failing) == len(each.spots)]
     return found or [_threshold(each, None, None) for each in everywhere[:1]]
 
@@ -34,40 +34,40 @@ def _threshold(profile: Profile, low: float | None, high: float | None) -> Thres
     return Threshold(profile.axis.name, low, high, (min(profile.spots), max(profile.spots)), profile.axis.is_integer)
 
 
-def _ranges(terrain: Terrain, profile: Profile) -> Iterator[Threshold]:
+def _ranges(model: WorstCaseModel, profile: Profile) -> Iterator[Threshold]:
     values = list(profile.spots)
     runs = [(fails, list(run)) for fails, run in groupby(values, profile.failing.__contains__)]
     is_lone = not profile.axis.is_integer and any(len(run) == 1 for fails, run in runs if not fails)
-    if is_lone or len(runs) > _MOST_RUNS or any(_fails_in(terrain, profile, run) for fails, run in runs if not fails):
+    if is_lone or len(runs) > _MOST_RUNS or any(_fails_in(model, profile, run) for fails, run in runs if not fails):
         return
     for run in (run for fails, run in runs if fails):
         first, last = values.index(run[0]), values.index(run[-1])
-        low = _edge(terrain, profile, run[0], values[first - 1]) if first else None
-        high = _edge(terrain, profile, run[-1], values[last + 1]) if last + 1 < len(values) else None
+        low = _edge(model, profile, run[0], values[first - 1]) if first else None
+        high = _edge(model, profile, run[-1], values[last + 1]) if last + 1 < len(values) else None
         yield _threshold(profile, low, high)
 
 
-def _fails_in(terrain: Terrain, profile: Profile, run: list[float]) -> bool:
+def _fails_in(model: WorstCaseModel, profile: Profile, run: list[float]) -> bool:
     """An ascent that falls short looks like a boundary, so the full search is sent to the other side of each."""
     name, limits = Name(profile.axis.name), list[Term]()
     if run[0] != min(profile.spots):
         limits.append(name >= Fraction(repr(run[0])))
     if run[-1] != max(profile.spots):
         limits.append(name <= Fraction(repr(run[-1])))
-    search = search_for(restated(terrain.statement, None, *limits), terrain.inquiry.seed)
-    search.run(_CONFIRMING * max(1.0, terrain.inquiry.effort))
+    search = search_for(restated(model.statement, None, *limits), model.inquiry.seed)
+    search.run(_CONFIRMING * max(1.0, model.inquiry.effort))
     return search.is_settled or search.checks.example is None
 
 
-def _edge(terrain: Terrain, profile: Profile, failing: float, holding: float) -> float:
+def _edge(model: WorstCaseModel, profile: Profile, failing: float, holding: float) -> float:
     """The last integer that fails, or the plainest real that cannot be told from the boundary."""
     name, is_integer = profile.axis.name, profile.axis.is_integer
-    landscape, near = terrain.holding(name), [profile.spots[failing], profile.spots[holding]]
+    search, near = model.holding(name), [profile.spots[failing], profile.spots[holding]]
     for _ in range(_HALVINGS[is_integer]):
         value = (failing + holding) // 2 if is_integer else (failing + holding) / 2
         if value in (failing, holding):
             break
-        spot = landscape.at({name: value}, near, _CLIMB * max(1.0, terrain.inquiry.effort), afresh=False)
+        spot = search.at({name: value}, near, _CLIMB * max(1.0, model.inquiry.effort), afresh=False)
         if spot and spot.score > NOISE:
             failing, near[0] = value, spot
         else:

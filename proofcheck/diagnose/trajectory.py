@@ -11,30 +11,30 @@ from ..core.points import Drawn, Point, Table, Value
 from ..core.signatures import Kind
 from ..core.statement import Statement
 from ..core.traverse import offset
-from .explanation import Course
+from .explanation import Trajectory
 from .region import Profile
 from .sides import sides_at
 from .worst_case import Spot
-from .worst_case_model import Terrain
+from .worst_case_model import WorstCaseModel
 
 _WORTH_A_PLOT = range(8, 33)
 _MOST_TIMES = 40
 _MOST_LINES = 4
 
 
-def course_of(
-    statement: Statement, witness: Point, terrain: Terrain | None, profiles: Sequence[Profile]
-) -> Course | None:
+def trajectory_of(
+    statement: Statement, witness: Point, model: WorstCaseModel | None, profiles: Sequence[Profile]
+) -> Trajectory | None:
     """The simplest witness is often two terms long, so a longer one is shown where there is one."""
     if (time := _time(statement)) is None:
         return None
     longer = (
-        terrain.plainer(statement, point, 0.8 * found.violation)
+        model.plainer(statement, point, 0.8 * found.violation)
         for profile in profiles
-        if terrain is not None and profile.axis.name == time
+        if model is not None and profile.axis.name == time
         for value in sorted(profile.failing, reverse=True)
         if value in _WORTH_A_PLOT
-        for point in terrain.exact_points(profile.spots[value])
+        for point in model.exact_points(profile.spots[value])
         if (found := judge(statement, point).counterexample) and found.violation > profile.spots[value].score / 2
     )
     point = next(longer, witness) if _whole(witness[time]) < _WORTH_A_PLOT[0] else witness
@@ -45,7 +45,7 @@ def course_of(
     values = [(t, sides_at(statement, _until(statement, point, time, t))) for t in times]
     sides = tuple((t, _short(pair[0]), _short(pair[1])) for t, pair in values if pair and all(map(math.isfinite, pair)))
     terms = dict(list(_terms(statement, point))[:_MOST_LINES])
-    return Course(time, point, sides, terms) if terms and last > 1 else None
+    return Trajectory(time, point, sides, terms) if terms and last > 1 else None
 
 
 def _time(statement: Statement) -> str | None:

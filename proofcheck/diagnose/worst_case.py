@@ -43,7 +43,7 @@ class Spot:
     score: float
     values: Mapping[str, Array]
     dimension: int
-    found: tuple[Landscape, Candidate] | None = None
+    found: tuple[WorstCaseSearch, Candidate] | None = None
 
     @staticmethod
     def of(point: Point, score: float, dimension: int) -> Spot:
@@ -61,7 +61,7 @@ def best_of(spots: Iterable[Spot | None]) -> Spot | None:
     return max(filter(None, spots), key=lambda each: each.score, default=None)
 
 
-class Landscape:
+class WorstCaseSearch:
     def __init__(self, statement: Statement, meter: Meter, seed: int, held: Sequence[str] = ()) -> None:
         if (bound := bound_of(statement)) is not None:  # 0 <= 0 would pass for the tightest case
             left, right = bound.parts

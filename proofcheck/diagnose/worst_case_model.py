@@ -1,4 +1,4 @@
-"""A statement with the plain one that stands in for it, its landscapes, and the best spots found in them."""
+"""A statement with the plain one that stands in for it, its searches, and the best spots found in them."""
 
 from __future__ import annotations
 
@@ -19,13 +19,13 @@ from ..search.models.outcome_tree import OutcomeTree
 from ..search.repair import Repairer
 from ..search.simplify import Simplifier
 from .inquiry import Inquiry
-from .worst_case import Landscape, Spot
+from .worst_case import WorstCaseSearch, Spot
 
 _EXPLORING = 120 * MILLISECOND
 _MOST_OUTCOMES = 9
 
 
-class Terrain:
+class WorstCaseModel:
     """Random names and unknown functions take the one form, among the first few, in which the claim fares worst."""
 
     def __init__(self, inquiry: Inquiry, meter: Meter) -> None:
@@ -35,36 +35,36 @@ class Terrain:
         dimensions = [dimension] if dimension else [1, 2] if self.statement.has_vectors else [1]
         self.spots: list[Spot] = []
         self._model: FiniteModel | None = None
-        self._landscapes: dict[frozenset[str], Landscape] = {}
+        self._searches: dict[frozenset[str], WorstCaseSearch] = {}
         for model in self._models():
-            landscape = Landscape(model.statement if model else self.statement, meter, inquiry.seed)
-            spots = landscape.anywhere(dimensions, _EXPLORING * inquiry.effort / (2 if model else 1))
+            search = WorstCaseSearch(model.statement if model else self.statement, meter, inquiry.seed)
+            spots = search.anywhere(dimensions, _EXPLORING * inquiry.effort / (2 if model else 1))
             for each in () if model else witnesses:
                 start = Spot.of(each.point, each.violation, _dimension(self.statement, each.point))
-                spots += filter(None, [landscape.at({}, [start], 5 * MILLISECOND, afresh=False)])
+                spots += filter(None, [search.at({}, [start], 5 * MILLISECOND, afresh=False)])
             spots.sort(key=lambda each: -each.score)
             if spots and (not self.spots or spots[0].score > self.spots[0].score + 1e-3):
-                self.spots, self._model, self._landscapes = spots, model, {frozenset(): landscape}
+                self.spots, self._model, self._searches = spots, model, {frozenset(): search}
 
     def _models(self) -> Iterator[FiniteModel | None]:
         if self.statement.is_plain:
             yield None
         elif not self.statement.randomness.laws:
             forms = ((each, OutcomeTree(self.statement, each)) for each in designs(self.statement))
-            worlds = (FiniteModel(self.statement, *each) for each in forms if each[1].count <= _MOST_OUTCOMES)
-            yield from islice(worlds, 2 + int(self.inquiry.effort))
+            models = (FiniteModel(self.statement, *each) for each in forms if each[1].count <= _MOST_OUTCOMES)
+            yield from islice(models, 2 + int(self.inquiry.effort))
 
     @property
-    def whole(self) -> Landscape:
-        return self._landscapes[frozenset()]
+    def whole(self) -> WorstCaseSearch:
+        return self._searches[frozenset()]
 
-    def holding(self, *names: str) -> Landscape:
-        """Sizes are held in every landscape. Each other choice of names is a kernel to compile."""
+    def holding(self, *names: str) -> WorstCaseSearch:
+        """Sizes are held in every search. Each other choice of names is a kernel to compile."""
         key = frozenset(names).difference(self.whole.prepared.sizes)
-        if key not in self._landscapes:
+        if key not in self._searches:
             plain = self._model.statement if self._model else self.statement
-            self._landscapes[key] = Landscape(plain, self.meter, self.inquiry.seed, sorted(key))
-        return self._landscapes[key]
+            self._searches[key] = WorstCaseSearch(plain, self.meter, self.inquiry.seed, sorted(key))
+        return self._searches[key]
 
     def exact_points(self, spot: Spot) -> Iterator[Point]:
         """Points of the statement itself, for the certifier to judge."""

@@ -31,7 +31,7 @@ def write_reports(audit: Audit, destination: Destination) -> None:
     for path in files:
         refuse_to_replace(path, f".{path.name.rpartition('.')[2]}", HINT)
     write_whole(files)
-    # A script for a claim that has since been mended would still accuse it.
+    # A script for a claim that has since been repaired would still accuse it.
     present = {path for each in outlines for pattern in _OUR_OWN for path in (folder / each.folder).glob(pattern)}
     for stale in present - files.keys():
         if stale.is_file() and is_replaceable(stale, stale.suffix):

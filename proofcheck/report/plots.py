@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..audit.results import Result
-from ..diagnose.explanation import Course, Region
+from ..diagnose.explanation import Trajectory, Region
 from ..syntax.greek import LETTERS
 from .evidence import short
 
@@ -62,12 +62,12 @@ def _plots(result: Result) -> Iterator[Plot]:
             "Below 0 the claim fails. Above 0 no failure was found, which does not show that it holds.",
             _svg(figure),
         )
-    if course := result.explanation._course:
+    if trajectory := result.explanation._trajectory:
         figure = Figure(figsize=(4.6, 3))
         figure.subplots_adjust(0.17, 0.16, 0.97, 0.9, hspace=0.45)
-        _course(figure, course)
-        caption = f"A counterexample with {_label(course.time)} = {course.witness[course.time]}"
-        yield Plot("course", caption + (", and both sides over time." if len(course.sides) > 1 else "."), _svg(figure))
+        _trajectory(figure, trajectory)
+        caption = f"A counterexample with {_label(trajectory.time)} = {trajectory.witness[course.time]}"
+        yield Plot("course", caption + (", and both sides over time." if len(trajectory.sides) > 1 else "."), _svg(figure))
 
 
 def _line(axes: Axes, region: Region, mark: str) -> None:
@@ -123,14 +123,14 @@ def _plane(axes: Axes, region: Region, mark: str) -> None:
     scale.set_ticks([-0.75, 0, 0.75], labels=["-1", "0", "1"])
 
 
-def _course(figure: Figure, course: Course) -> None:
-    panels = figure.subplots(1 + (len(course.sides) > 1), sharex=True, squeeze=False)[:, 0]
-    for (label, terms), style in zip(course.terms.items(), ("o-", "s--", "^:", "d-."), strict=False):
+def _trajectory(figure: Figure, trajectory: Trajectory) -> None:
+    panels = figure.subplots(1 + (len(trajectory.sides) > 1), sharex=True, squeeze=False)[:, 0]
+    for (label, terms), style in zip(trajectory.terms.items(), ("o-", "s--", "^:", "d-."), strict=False):
         every = 1 + len(terms) // _MOST_DRAWN
         shown = style if len(terms) <= 40 else style[1:]
         panels[0].plot(range(1, len(terms) + 1, every), terms[::every], shown, label=_label(label), markersize=3)
     if len(panels) > 1:
-        times, left, right = zip(*course.sides, strict=True)
+        times, left, right = zip(*trajectory.sides, strict=True)
         panels[1].plot(times, left, "-", color=_RED, label="left side")
         panels[1].plot(times, right, "--", color=_BLUE, label="right side")
     for each in panels:
@@ -139,7 +139,7 @@ def _course(figure: Figure, course: Course) -> None:
         each.yaxis.set_major_formatter(lambda value, _: f"{value + 0.0:.3g}")
         _legend(each)
     panels[-1].xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    panels[-1].set_xlabel(_label(course.time))
+    panels[-1].set_xlabel(_label(trajectory.time))
 
 
 def _legend(axes: Axes) -> None:

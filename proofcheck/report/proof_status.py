@@ -29,7 +29,7 @@ def errors(results: Iterable[Result]) -> list[Result]:
     return [each for each in results if each.fault in (Fault.ROOT, Fault.AS_PRINTED)]
 
 
-def standing(result: Result) -> Iterator[tuple[str, str]]:
+def status_lines(result: Result) -> Iterator[tuple[str, str]]:
     if result.inherited_from:
         yield "inherited from", ", ".join(result.inherited_from)
     if result.fault not in (None, Fault.ROOT, Fault.INHERITED):

@@ -100,5 +100,5 @@ def _display(term: Term) -> str:
 
 
 def _point(point: Point) -> str:
-    rows = [f"with probability ${chance}$, " + ", ".join(f"${e}$" for e in row) for chance, row in outcomes(point)]
+    rows = [f"with probability ${probability}$, " + ", ".join(f"${e}$" for e in row) for probability, row in outcomes(point)]
     return "; ".join(filter(None, [", ".join(f"${each}$" for each in assignments(point)), *rows]))

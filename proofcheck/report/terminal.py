@@ -17,7 +17,7 @@ from ..audit.deciding import Progress
 from ..audit.results import Audit, Result
 from ..verdicts import Verdict
 from .evidence import MEANINGS, evidence, printable, tally
-from .proof_status import errors, standing
+from .proof_status import errors, status_lines
 from .sentences import plain, sentences
 
 _COLOURS = {
@@ -57,7 +57,7 @@ def _lines(result: Result, indent: str, is_explained: bool) -> Iterator[Text]:
     if result._formula:
         yield Text(inside + result._formula)
     explained = ((each.label, "".join(map(plain, each.words))) for each in sentences(result) if is_explained)
-    for label, text in (*evidence(result), *standing(result), *explained):
+    for label, text in (*evidence(result), *status_lines(result), *explained):
         yield Text.assemble(inside, (f"{label}: ", "dim"), printable(text))
     for step in result.steps:
         yield from _lines(step, indent + "  ", is_explained)

@@ -28,8 +28,8 @@ def assignments(point: Point) -> Iterator[str]:
 def outcomes(point: Point) -> Iterator[tuple[str, list[str]]]:
     """The rows of the table: a probability, and the random names' values."""
     tables = {name: value for name, value in point.items() if isinstance(value, Table)}
-    for row, chance in enumerate(next(iter(tables.values())).probabilities if tables else ()):
-        yield value_latex(chance), list(assignments({name: each.values[row] for name, each in tables.items()}))
+    for row, probability in enumerate(next(iter(tables.values())).probabilities if tables else ()):
+        yield value_latex(probability), list(assignments({name: each.values[row] for name, each in tables.items()}))
 
 
 def _function(name: str, function: Function) -> list[str]:

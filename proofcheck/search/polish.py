@@ -17,7 +17,7 @@ _DIGITS = 70
 
 
 def polish(checks: CandidateChecks, point: Point, fixed: Container[str]) -> None:
-    """Coordinate search with parabolic steps. The examiner keeps any counterexample that it meets."""
+    """Coordinate search with parabolic steps. Any counterexample that it meets is kept in `checks`."""
     steps = {
         path: _FIRST_STEP * (abs(x) or 1) for path in paths(point, fixed) if type(x := at(point, path)) is Fraction
     }

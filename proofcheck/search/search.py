@@ -161,7 +161,7 @@ class Search:
         score = None if plan is None else self._explorer.explore(plan, self._grant, grow=not known)
         if len(self.checks.witnesses) > known:
             raise Broken
-        # Steering takes half of a campaign's examples, and leads to ties as readily as to violations.
+        # Steering takes half of a Hypothesis run's examples, and leads to ties as readily as to violations.
         return max(score, -1e9) if score is not None and self._hypothesis_runs % 3 == 2 else None
 
     def samples(self) -> tuple[Point, ...]:

@@ -17,7 +17,7 @@ from ..audit.lock import NAME
 from ..audit.options import Options
 from ..audit.parts import Part, flattened
 from ..audit.pool import local_pool
-from ..audit.proof_status import Standing
+from ..audit.proof_status import Status
 from ..audit.records import Records
 from ..audit.results import Result
 from ..audit.run import result_of
@@ -107,7 +107,7 @@ class Claims:
 
     def result(self, claim: Part, part: Part) -> Result:
         self._deciding.decide([claim])
-        return result_of(part, self._deciding.findings[part], self._records, self._citations, Standing())
+        return result_of(part, self._deciding.findings[part], self._records, self._citations, Status())
 
     def has_record(self, part: Part) -> bool:
         """Of this very claim."""

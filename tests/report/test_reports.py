@@ -109,7 +109,7 @@ def test_the_page_filters_and_links_with_no_error_and_no_request(out, browser, w
 
 
 @pytest.mark.slow
-def test_a_rerun_changes_nothing_and_a_mended_claim_loses_its_script(tmp_path):
+def test_a_rerun_changes_nothing_and_a_repaired_claim_loses_its_script(tmp_path):
     def files():
         return {each.name: each.read_bytes() for each in (tmp_path / "out").rglob("*.*") if each.is_file()}
 

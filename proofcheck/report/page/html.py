@@ -80,7 +80,7 @@ def _point(point: Point) -> Markup:
         *first, last = [*formulas] or [""]
         return " ".join(map(typeset, [*(f"{each}," for each in first), *filter(None, [last])]))
 
-    rows = (f"<br>with probability {typeset(chance)}: {listed(row)}" for chance, row in outcomes(point))
+    rows = (f"<br>with probability {typeset(probability)}: {listed(row)}" for probability, row in outcomes(point))
     return Markup(listed(assignments(point)) + "".join(rows))
 
 
