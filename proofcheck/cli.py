@@ -21,7 +21,7 @@ from .audit.subjects import Target, gather
 from .errors import BadInput
 from .read.written import read_claim
 from .report.destination import destination
-from .report.evidence import printable
+from .report.evidence import printable, printable_error
 from .report.overwriting import refuse_to_replace
 from .report.terminal import progress_bar, show, show_changes
 from .storage import write_whole
@@ -82,9 +82,8 @@ def check(
     brief: Brief = False,
 ) -> None:
     """Check the claims in files and folders."""
-    _finish(
-        list(paths), Options(only or [], budget, seed, jobs, device, cluster, fresh, accept), json_to, report, brief
-    )
+    options = Options(only or [], budget, seed, jobs, device, cluster, fresh, accept)
+    _finish(list(paths), options, json_to, report, brief)
 
 
 @app.command()
@@ -234,7 +233,7 @@ def _finish(
 
 
 def _complain(error: BadInput) -> None:
-    print("proofcheck:", "\n".join(map(printable, str(error).split("\n"))), file=sys.stderr)
+    print("proofcheck:", printable_error(error), file=sys.stderr)
 
 
 def _check_json_path(json_to: str | None) -> None:

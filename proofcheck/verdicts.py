@@ -22,6 +22,10 @@ class Verdict(StrEnum):
     ERROR = "error"
 
 
+FALSE = (Verdict.REFUTED, Verdict.LIKELY_FALSE)
+OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
+
+
 @dataclass(frozen=True)
 class Coverage:
     """What a search that found nothing has looked at, in floating point."""
@@ -71,3 +75,8 @@ class Finding:
     seconds: float = 0.0
     out_of_time: bool = False  # more wall time might have given a stronger verdict
     is_by_mishap: bool = False  # a process hung or died, so another run may do better
+
+    @property
+    def witnesses(self) -> list[Counterexample]:
+        """The simplest and the worst, which may be the same."""
+        return [each for each in (self.simplest, self.worst) if each]

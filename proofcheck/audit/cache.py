@@ -20,7 +20,6 @@ from pathlib import Path
 from typing import Any
 
 from ..claims.hints import Citation, Folded
-from ..core.points import Point
 from ..core.statement import spelled
 from ..diagnose.explanation import Explanation
 from ..diagnose.inquiry import Inquiry
@@ -30,6 +29,7 @@ from ..prove.request import Request
 from ..storage import cache_folder, write_whole
 from ..syntax.witnesses import to_json
 from ..verdicts import Finding, Verdict
+from .lock import stored_points
 
 DEPENDENCIES = ("hypothesis", "llvmlite", "mpmath", "numpy", "python-flint", "sympy", "z3-solver")
 
@@ -64,7 +64,7 @@ class Cache:
             if stored := self._read(key):
                 suspects, finding = stored
                 # A lock file may have gained or lost a witness meanwhile.
-                if job.suspects in (suspects, _witnesses(finding)):
+                if job.suspects in (suspects, stored_points(finding)):
                     return replace(finding, seconds=0.0)  # type: ignore[no-any-return]
         return None
 
@@ -79,8 +79,10 @@ class Cache:
         self._write(_inquiry_key(inquiry), explanation)
 
     def _read(self, key: str) -> Any:
+        if not self._is_read:
+            return None
         with suppress(OSError):
-            checksum, _, data = (self._folder / key).read_bytes().partition(b"\n") if self._is_read else (b"",) * 3
+            checksum, _, data = (self._folder / key).read_bytes().partition(b"\n")
             if checksum == _hash(key, data).encode():
                 return pickle.loads(data)
         return None
@@ -91,12 +93,6 @@ class Cache:
             write_whole({self._folder / key: _hash(key, data).encode() + b"\n" + data})
 
 
-def _witnesses(finding: Finding) -> tuple[Point, ...]:
-    """As a lock file would hold them."""
-    simplest, worst = (each.point if each else None for each in (finding.simplest, finding.worst))
-    return () if simplest is None else (simplest,) if worst in (None, simplest) else (simplest, worst or {})
-
-
 def _key(job: Job, is_certain: bool) -> str:
     effort = () if is_certain else (job.budget, job.effort, job.proves, job.seed, job.device)
     tried = list(map(to_json, job.suspects)) if job.suspects_only else None
@@ -105,13 +101,8 @@ def _key(job: Job, is_certain: bool) -> str:
 
 def _inquiry_key(inquiry: Inquiry) -> str:
     finding = inquiry.finding
-    about = (
-        finding.verdict,
-        list(map(to_json, _witnesses(finding))),
-        finding.hypotheses_used,
-        inquiry.seed,
-        inquiry.effort,
-    )
+    witnesses = list(map(to_json, stored_points(finding)))
+    about = finding.verdict, witnesses, finding.hypotheses_used, inquiry.seed, inquiry.effort
     return _hash("explanation", inquiry.statement.meaning, *about, *_given(inquiry.request))
 
 

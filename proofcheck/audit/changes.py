@@ -5,22 +5,21 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
 from ..errors import BadInput
-from ..verdicts import Verdict
+from ..verdicts import FALSE, Verdict
 from .lock import NAME
+from .parts import reachable
 from .results import FORMAT
-
-_FALSE = (Verdict.REFUTED, Verdict.LIKELY_FALSE)
 
 
 class ChangeKind(StrEnum):
-    NEWLY_FALSE = "newly-false"
+    NEWLYFALSE = "newly-false"
     NO_LONGER_PROVED = "no-longer-proved"
     REPAIRED = "repaired"
     CHANGED = "changed"
@@ -39,7 +38,7 @@ class Change:
 
     @property
     def is_loss(self) -> bool:
-        return self.kind in (ChangeKind.NEWLY_FALSE, ChangeKind.NO_LONGER_PROVED)
+        return self.kind in (ChangeKind.NEWLYFALSE, ChangeKind.NO_LONGER_PROVED)
 
 
 @dataclass(frozen=True)
@@ -65,29 +64,20 @@ def changes(old_run: Path, new_run: Path) -> list[Change]:
         is_edited = bool(before and after and before.meaning != after.meaning)
         verdicts = before.verdict if before else None, after.verdict if after else None
         if is_edited or verdicts[0] != verdicts[1]:
-            dependents = tuple(each for each in _dependents(name, users) if each in new)
+            dependents = tuple(filter(new.__contains__, reachable([name], users.__getitem__)[1:]))
             found.append(Change(name, _kind(*verdicts, is_edited), *verdicts, is_edited, dependents))
     return sorted(found, key=lambda each: list(ChangeKind).index(each.kind))
 
 
 def _kind(old: Verdict | None, new: Verdict | None, is_edited: bool) -> ChangeKind:
-    if new in _FALSE and old not in _FALSE:
-        return ChangeKind.NEWLY_FALSE
+    if new in FALSE and old not in FALSE:
+        return ChangeKind.NEWLYFALSE
     if old == Verdict.PROVED and new != old:
         return ChangeKind.NO_LONGER_PROVED
     # A search that misses the old counterexample has repaired nothing.
-    if old in _FALSE and is_edited and new in (Verdict.PROVED, Verdict.UNREFUTED):
+    if old in FALSE and is_edited and new in (Verdict.PROVED, Verdict.UNREFUTED):
         return ChangeKind.REPAIRED
     return ChangeKind.ADDED if old is None else ChangeKind.REMOVED if new is None else ChangeKind.CHANGED
-
-
-def _dependents(name: str, users: Mapping[str, list[str]]) -> list[str]:
-    found, seen = [name], {name}
-    for each in found:
-        more = [user for user in dict.fromkeys(users.get(each, ())) if user not in seen]
-        found += more
-        seen.update(more)
-    return found[1:]
 
 
 def _read(path: Path) -> list[_Stored]:
@@ -109,7 +99,9 @@ def _parts(claims: Any) -> Iterator[_Stored]:
     # A lock file has no citations, and shows a claim's steps only by their ids.
     steps: dict[str, list[str]] = defaultdict(list)
     for claim in claims:
-        steps[claim["id"].rpartition("/")[0]] += [claim["id"]] * ("steps" not in claim)
+        parent = claim["id"].rpartition("/")[0]
+        if "steps" not in claim:
+            steps[parent].append(claim["id"])
     files = {claim["file"] or "" for claim in claims}
     root = os.path.commonpath([Path(each).absolute().parent for each in files]) if files else ""
     for claim in claims:

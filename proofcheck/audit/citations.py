@@ -11,7 +11,7 @@ from ..errors import BadInput
 from ..prove.request import Request
 from ..verdicts import Finding
 from .catalogue import Catalogue, located
-from .parts import Part
+from .parts import Part, reachable
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Citations:
     """`grounds` has the wanted parts and all that they rest on."""
 
     def __init__(self, catalogue: Catalogue, wanted: list[Part]) -> None:
-        self._catalogue = catalogue
+        self.catalogue = catalogue
         self.grounds: dict[Part, Grounds] = {}
         rests_on: dict[Part, list[Part]] = {}
         pending = wanted[::-1]
@@ -48,7 +48,7 @@ class Citations:
             raise located(cycle[0], BadInput(problem, "a claim rests on its steps, so they cannot cite it")) from None
 
     def _grounds(self, part: Part) -> Grounds:
-        catalogue, step = self._catalogue, part.step
+        catalogue, step = self.catalogue, part.step
         parts = [(citation, each) for citation in step.parts for each in catalogue.several(citation, part)]
         cited = [(each, catalogue.one(each, part) if isinstance(each, Citation) else None) for each in step.hints]
         used = [(each, catalogue.one(each, part)) for each in step.uses]
@@ -61,12 +61,9 @@ class Citations:
             links=[*own, *(each for citation, each in parts if not citation.id.endswith("/"))],
         )
 
-    def resting_on_unread(self) -> set[Part]:
-        """Those that cannot be read, and all whose proofs may need them."""
-        found = {part for part in self.grounds if part.origin.bad_input}
-        while more := {part for part, each in self.grounds.items() if not found.isdisjoint(each.for_prover)} - found:
-            found |= more
-        return found
+    def needs_unread(self, part: Part) -> bool:
+        """Whether it cannot be read, or its proof may need a claim that cannot."""
+        return any(each.origin.bad_input for each in reachable([part], lambda each: self.grounds[each].for_prover))
 
     def request(self, part: Part, findings: Mapping[Part, Finding]) -> Request:
         grounds = self.grounds[part]

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from ..core.points import Point
 from ..engine.job import CLASH, Job
-from ..verdicts import Finding, Verdict
+from ..verdicts import OPEN, Finding, Verdict
 from .cache import Cache
 from .citations import Citations
 from .options import Options
-from .parts import Part, flattened
+from .parts import Part, flattened, reachable
 from .pool import Pool
 from .records import Records
 from .schedule import run_all
@@ -19,12 +19,11 @@ from .schedule import run_all
 Progress = Callable[[str, int, int], None]  # takes the stage, the number of jobs done, and the number in all
 
 _QUICK_EFFORT = 0.1
-OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
 
 
 class Deciding:
     def __init__(self, citations: Citations, records: Records, options: Options, pool: Pool) -> None:
-        self._citations, self._records, self._options, self._pool = citations, records, options, pool
+        self.citations, self.records, self.options, self.pool = citations, records, options, pool
         self.cache = Cache(is_read=not options.fresh)
         self.findings = {
             part: Finding(Verdict.UNTESTED, reason=why) for part in citations.grounds if (why := part.step.untested)
@@ -32,36 +31,36 @@ class Deciding:
 
     def decide(self, claims: Sequence[Part], progress: Progress = lambda *_: None, more: Sequence[Part] = ()) -> None:
         """The claims with their steps, the further parts, and all that the prover needs for those."""
-        needs: dict[Part, list[Part]] = {}
-        pending = [*flattened(claims), *more][::-1]
-        while pending:
-            if (part := pending.pop()) not in needs and part not in self.findings:
-                needs[part] = [each for each in self._needs(part) if each not in self.findings]
-                pending += needs[part]
+
+        def undecided(parts: Sequence[Part]) -> list[Part]:
+            return [each for each in parts if each not in self.findings]
+
+        wanted = reachable(undecided([*flattened(claims), *more]), lambda part: undecided(self._needs(part)))
+        needs = {part: undecided(self._needs(part)) for part in wanted}
         before = len(self.findings)
 
         def note(part: Part, finding: Finding) -> None:
             # A proof that ran out of time may be what this one lacks.
             is_waiting = any(self.findings[each].out_of_time for each in self._needs(part))
-            self.findings[part] = (
-                replace(finding, out_of_time=True) if is_waiting and finding.verdict in OPEN else finding
-            )
+            if is_waiting and finding.verdict in OPEN:
+                finding = replace(finding, out_of_time=True)
+            self.findings[part] = finding
             progress("checking", len(self.findings) - before, len(needs))
 
         progress("checking", 0, len(needs))
-        run_all(self._pool, self.cache, needs, self._job, note)
+        run_all(self.pool, self.cache, needs, self._job, note)
         self._share_witnesses(claims)
 
     def _job(self, part: Part) -> Job:
-        options = self._options
-        suspects = () if options.fresh else self._records.witnesses(part)
+        options = self.options
+        suspects = () if options.fresh else self.records.witnesses(part)
         job = Job(part.step.statement, options.budget, options.seed % 2**32, options.device, suspects)
         if options.is_quick:
             return replace(job, effort=_QUICK_EFFORT, proves=False)
-        return replace(job, request=self._citations.request(part, self.findings))
+        return replace(job, request=self.citations.request(part, self.findings))
 
     def _needs(self, part: Part) -> list[Part]:
-        return [] if self._options.is_quick else self._citations.grounds[part].for_prover
+        return [] if self.options.is_quick else self.citations.grounds[part].for_prover
 
     def _share_witnesses(self, claims: Sequence[Part]) -> None:
         """Where the ends of a chain fail, so does a link, and a link's witness may well break the ends."""
@@ -70,7 +69,7 @@ class Deciding:
             steps = [each for each in claim.steps if not each.is_obligation]
             for part in (claim, *steps):
                 others = (findings[each] for each in (steps if part is claim else [claim]))
-                suspects = tuple(found.point for each in others for found in (each.simplest, each.worst) if found)
+                suspects = tuple(found.point for each in others for found in each.witnesses)
                 if suspects and findings[part].verdict not in (Verdict.REFUTED, Verdict.ERROR):
                     shared[part] = suspects
         self._try_points(shared)
@@ -90,4 +89,4 @@ class Deciding:
                 new = replace(new, warnings=old.warnings, seconds=old.seconds + new.seconds)
                 findings[part] = Finding(Verdict.ERROR, reason=CLASH) if old.proof else new
 
-        run_all(self._pool, self.cache, dict.fromkeys(jobs, ()), jobs.__getitem__, note)
+        run_all(self.pool, self.cache, dict.fromkeys(jobs, ()), jobs.__getitem__, note)

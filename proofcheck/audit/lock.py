@@ -9,9 +9,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ..core.points import Point
 from ..errors import BadInput
 from ..storage import write_whole
-from ..verdicts import Verdict
+from ..verdicts import Finding, Verdict
 
 NAME = "proofcheck.lock"
 FORMAT = 1
@@ -27,6 +28,12 @@ class Entry:
     meaning: str
     witness: Mapping[str, Any] | None = None
     worst: Mapping[str, Any] | None = None
+
+
+def stored_points(finding: Finding) -> tuple[Point, ...]:
+    """The witnesses that an entry holds: the simplest, and the worst if that is another."""
+    points = tuple(each.point for each in finding.witnesses)
+    return points[:1] if points[:1] == points[1:] else points
 
 
 def read_lock(folder: Path) -> list[Entry]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from ..claims.claim import Claim, Origin, Step, parts_of
+
+Node = TypeVar("Node")
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,3 +44,13 @@ def as_part(claim: Claim, file: Path | None, group: str) -> Part:
 
 def flattened(claims: Iterable[Part]) -> list[Part]:
     return [part for claim in claims for part in (claim, *claim.steps)]
+
+
+def reachable(roots: Iterable[Node], successors: Callable[[Node], Iterable[Node]]) -> list[Node]:
+    """The roots and all that they lead to, breadth first."""
+    found = list(dict.fromkeys(roots))
+    seen = set(found)
+    for node in found:
+        found += (new := [each for each in dict.fromkeys(successors(node)) if each not in seen])
+        seen.update(new)
+    return found

@@ -15,8 +15,6 @@ from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
 from ..engine.worker import TimedOut, Worker, WorkerFailed
 
-_own = threading.local()
-
 
 @dataclass(frozen=True)
 class Pool:
@@ -25,18 +23,20 @@ class Pool:
     new_event: Callable[[], Any]
 
 
-def _thread_workers() -> dict[str, Worker]:
-    """By function. They are started on first use."""
-    if not hasattr(_own, "workers"):
-        _own.workers = {each.function: Worker(each.function) for each in (Job, Inquiry)}
-    workers: dict[str, Worker] = _own.workers
-    return workers
+class _ThreadWorkers(threading.local):
+    """Each thread has its own worker for each function. A worker starts on first use."""
+
+    def __init__(self) -> None:
+        self.by_function = {each.function: Worker(each.function) for each in (Job, Inquiry)}
+
+
+_workers = _ThreadWorkers()
 
 
 def run_job(job: Job | Inquiry, unwanted: Any) -> Any:
     started = time.monotonic()
     try:
-        return _thread_workers()[job.function].call(job, job.patience, unwanted.is_set)
+        return _workers.by_function[job.function].call(job, job.patience, unwanted.is_set)
     except TimedOut:
         return job.given_up(f"the evaluation was stopped after {job.patience:.0f} s", time.monotonic() - started, True)
     except WorkerFailed as error:
@@ -50,7 +50,7 @@ def local_pool(size: int | None) -> Iterator[Pool]:
     """With no size, it has a worker for each core."""
     size = size or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
     workers: list[Worker] = []
-    threads = ThreadPoolExecutor(size, initializer=lambda: workers.extend(_thread_workers().values()))
+    threads = ThreadPoolExecutor(size, initializer=lambda: workers.extend(_workers.by_function.values()))
     try:
         yield Pool(size, lambda job, unwanted: threads.submit(run_job, job, unwanted), threading.Event)
     finally:

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ..claims.readings import PRINTED, assertion_of, is_damaged, reading_of
-from ..verdicts import Finding, Verdict
-from .catalogue import Catalogue
-from .citations import Grounds
-from .parts import Part
+from ..verdicts import FALSE, Finding, Verdict
+from .citations import Citations
+from .parts import Part, reachable
 
 
 class Fault(StrEnum):
@@ -34,13 +33,13 @@ class ProofStatus(StrEnum):
 class Status:
     fault: Fault | None = None
     inherited_from: tuple[str, ...] = ()
-    proof: ProofStatus | None = None
+    proof_status: ProofStatus | None = None
     broken_at: tuple[str, ...] = ()
 
 
 class Statuses:
-    def __init__(self, catalogue: Catalogue, grounds: Mapping[Part, Grounds], findings: Mapping[Part, Finding]) -> None:
-        self._catalogue, self._grounds, self._findings = catalogue, grounds, findings
+    def __init__(self, citations: Citations, findings: Mapping[Part, Finding]) -> None:
+        self._catalogue, self._grounds, self._findings = citations.catalogue, citations.grounds, findings
         self._known: dict[Part, Status] = {}
 
     def of(self, part: Part) -> Status:
@@ -51,7 +50,7 @@ class Statuses:
 
     def _is_false(self, part: Part | None) -> bool:
         finding = None if part is None else self._findings.get(part)
-        return finding is not None and finding.verdict in (Verdict.REFUTED, Verdict.LIKELY_FALSE)
+        return finding is not None and finding.verdict in FALSE
 
     def _is_proved(self, part: Part) -> bool:
         return self._findings[part].verdict == Verdict.PROVED
@@ -73,14 +72,11 @@ class Statuses:
         return Fault.AS_PRINTED if reading_of(part.step.id) == PRINTED else Fault.READING
 
     def _below(self, part: Part, *, with_uses: bool) -> list[Part]:
-        found: dict[Part, None] = {}
-        pending = [part]
-        while pending:
-            grounds = self._grounds[pending.pop(0)]
-            new = [each for each in (*grounds.steps, *(grounds.uses if with_uses else ())) if each not in found]
-            found |= dict.fromkeys(new)
-            pending += new
-        return list(found)
+        def premises(each: Part) -> list[Part]:
+            grounds = self._grounds[each]
+            return grounds.steps + grounds.uses if with_uses else grounds.steps
+
+        return reachable([part], premises)[1:]
 
     def _causes(self, part: Part) -> tuple[str, ...]:
         """The false assertions below it that have none below them. One reading of several counts if it is its own."""
@@ -94,30 +90,32 @@ class Statuses:
         return _assertions(each for each in below if not self.of(each).inherited_from)
 
     def _proof(self, part: Part) -> tuple[ProofStatus | None, tuple[str, ...]]:
-        """A step with several readings is taken in the claim's own, or else in the most favourable that is listed."""
+        """The status of the paper's proof, and the ids at which it breaks."""
         steps = self._below(part, with_uses=False)
         uses = [used for each in (part, *steps) for used in self._grounds[each].uses]
         if not steps and not uses:
             return None, ()
-        groups: dict[str, list[Part]] = defaultdict(list)
-        for each in steps:
-            groups[assertion_of(each.step.id)].append(each)
-        own = reading_of(part.step.id)
-        groups = {id: [e for e in group if reading_of(e.step.id) == own] or group for id, group in groups.items()}
-        if failing := [each for group in groups.values() if self._fails(group) for each in group]:
+        groups = _by_assertion(steps, reading_of(part.step.id))
+        if failing := [each for group in groups if self._fails(group) for each in group]:
             deepest = (each for each in failing if set(failing).isdisjoint(self._below(each, with_uses=False)))
             return ProofStatus.BROKEN, _assertions(deepest)
         if broken := [each for each in uses if self._is_broken(each)]:
             return ProofStatus.RESTS_ON_BROKEN, _assertions(broken)
-        is_whole = all(map(self._is_proved, (part, *uses))) and all(
-            any(map(self._is_proved, g)) for g in groups.values()
-        )
+        is_whole = all(map(self._is_proved, (part, *uses))) and all(any(map(self._is_proved, g)) for g in groups)
         return ProofStatus.COMPLETE if is_whole else ProofStatus.OPEN, ()
 
     def _is_broken(self, result: Part) -> bool:
         """One that has been proved can be relied on, whatever became of the paper's proof."""
-        has_no_proof = self.of(result).proof in (ProofStatus.BROKEN, ProofStatus.RESTS_ON_BROKEN)
+        has_no_proof = self.of(result).proof_status in (ProofStatus.BROKEN, ProofStatus.RESTS_ON_BROKEN)
         return self._fails([result]) or (has_no_proof and not self._is_proved(result))
+
+
+def _by_assertion(steps: Iterable[Part], reading: str) -> list[list[Part]]:
+    """The readings of each step: only the given one where the step has it, and otherwise all that are listed."""
+    groups: dict[str, list[Part]] = defaultdict(list)
+    for each in steps:
+        groups[assertion_of(each.step.id)].append(each)
+    return [[each for each in group if reading_of(each.step.id) == reading] or group for group in groups.values()]
 
 
 def _assertions(parts: Iterable[Part]) -> tuple[str, ...]:

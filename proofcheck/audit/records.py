@@ -10,8 +10,9 @@ from ..core.points import Point
 from ..read.witness import read_witness
 from ..storage import alone_in
 from ..syntax.witnesses import to_json
-from ..verdicts import Finding, Verdict
-from .lock import NAME, Entry, read_lock, write_locks
+from ..verdicts import OPEN, Finding, Verdict
+from .citations import Citations
+from .lock import NAME, Entry, read_lock, stored_points, write_locks
 from .parts import Part, flattened
 from .subjects import Subjects, is_named
 
@@ -40,12 +41,6 @@ class Records:
     def unedited(self, part: Part) -> Entry | None:
         entry = self.entry(part)
         return entry if entry and entry.meaning == part.step.statement.meaning else None
-
-    def is_recorded(self, part: Part, verdict: Verdict) -> bool:
-        return not part.origin.bad_input and (entry := self.unedited(part)) is not None and entry.verdict == verdict
-
-    def was_proved(self, part: Part) -> bool:
-        return (entry := self.entry(part)) is not None and entry.verdict == Verdict.PROVED
 
     def witnesses(self, part: Part) -> tuple[Point, ...]:
         """An edited claim is searched afresh, since its old witness may no longer be the simplest."""
@@ -80,21 +75,26 @@ class Records:
         """Each with the file that it was in."""
         return [(folder / entry.file, entry.id) for folder, entry in self._gone() if entry.verdict == Verdict.PROVED]
 
-    def accept(self, findings: Mapping[Part, Finding]) -> None:
-        """A failure of the tool or a bad formula leaves the old entry. So does a lack of time, unless it was edited."""
+    def accept(self, findings: Mapping[Part, Finding], citations: Citations) -> None:
         with alone_in(self._entries):
             self._load({folder: read_lock(folder) for folder in self._entries})  # another run may have written
-            entries = self._updated(findings)
+            fresh = {part: each for part, each in findings.items() if not self._keeps_entry(part, each, citations)}
+            entries = self._updated(fresh)
             write_locks({folder: kept for folder, kept in entries.items() if kept != self._entries[folder]})
         self._load(entries)
 
-    def _updated(self, findings: Mapping[Part, Finding]) -> dict[Path, list[Entry]]:
-        fresh = {
-            part: finding
-            for part, finding in findings.items()
-            if finding.verdict != Verdict.ERROR and not part.origin.bad_input
-            if not (finding.out_of_time and self.unedited(part))
-        }
+    def _keeps_entry(self, part: Part, finding: Finding, citations: Citations) -> bool:
+        """A failure of the tool or a bad formula leaves the old entry.
+
+        An unedited claim also keeps it if time ran out, or if it is open and cites a claim that cannot be read.
+        """
+        if finding.verdict == Verdict.ERROR or part.origin.bad_input:
+            return True
+        if not self.unedited(part):
+            return False
+        return finding.out_of_time or (finding.verdict in OPEN and citations.needs_unread(part))
+
+    def _updated(self, fresh: Mapping[Part, Finding]) -> dict[Path, list[Entry]]:
         stale = {id(entry) for _, entry in self._gone()}
         for part in fresh:
             entry = self.entry(part)
@@ -102,9 +102,8 @@ class Records:
                 stale.add(id(entry))
         entries = {folder: [each for each in old if id(each) not in stale] for folder, old in self._entries.items()}
         for part, finding in fresh.items():
-            simplest, worst = (to_json(each.point) if each else None for each in (finding.simplest, finding.worst))
-            meaning, worst = part.step.statement.meaning, None if worst == simplest else worst
-            entries[part.folder].append(Entry(part.file_name, part.step.id, finding.verdict, meaning, simplest, worst))
+            meaning, witnesses = part.step.statement.meaning, map(to_json, stored_points(finding))
+            entries[part.folder].append(Entry(part.file_name, part.step.id, finding.verdict, meaning, *witnesses))
         return entries
 
 

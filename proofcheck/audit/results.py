@@ -17,7 +17,7 @@ from ..errors import BadInput
 from ..syntax.latex import latex
 from ..syntax.mathml import mathml
 from ..syntax.witnesses import described, to_json
-from ..verdicts import Finding, Verdict
+from ..verdicts import Coverage, Finding, Verdict
 from .citations import Grounds
 from .parts import Part
 from .proof_status import Fault, ProofStatus
@@ -123,8 +123,7 @@ def _table(results: Iterable[Result]) -> str:
 
 
 def _json(result: Result) -> dict[str, Any]:
-    finding, coverage = result._finding, result._finding.coverage
-    origin, grounds = result._part.origin, result._grounds
+    finding, origin, grounds = result._finding, result._part.origin, result._grounds
     return {
         "id": result.id,
         "verdict": str(result.verdict),
@@ -158,16 +157,19 @@ def _json(result: Result) -> dict[str, Any]:
         "explanation": result.explanation and as_json(result.explanation),
         "estimate": finding.estimate,
         "left_to_prove": finding.left_to_prove,
-        "coverage": coverage
-        and {
-            "points": coverage.points,
-            "ranges": {name: list(ends) for name, ends in coverage.ranges.items()},
-            "sizes": {name: sorted(each) for name, each in coverage.sizes.items() if name in coverage.ranges},
-            "dimensions": list(coverage.dimensions),
-            "closest_gap": coverage.closest_gap,
-            "closest_at": dict(coverage.closest_at),
-            "example": coverage.example and to_json(coverage.example),
-        },
+        "coverage": finding.coverage and _coverage(finding.coverage),
+    }
+
+
+def _coverage(coverage: Coverage) -> dict[str, Any]:
+    return {
+        "points": coverage.points,
+        "ranges": {name: list(ends) for name, ends in coverage.ranges.items()},
+        "sizes": {name: sorted(each) for name, each in coverage.sizes.items() if name in coverage.ranges},
+        "dimensions": list(coverage.dimensions),
+        "closest_gap": coverage.closest_gap,
+        "closest_at": dict(coverage.closest_at),
+        "example": coverage.example and to_json(coverage.example),
     }
 
 

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from graphlib import TopologicalSorter
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from ..engine.job import Job
-from ..verdicts import Finding, Verdict
+from ..verdicts import Coverage, Finding, Verdict
 from .cache import Cache
+from .parts import Part
 from .pool import Pool
-
-Key = TypeVar("Key", bound=Hashable)
 
 _SEED_STRIDE = 7919
 _SETTLED = (Verdict.REFUTED, Verdict.LIKELY_FALSE, Verdict.PROVED, Verdict.VACUOUS, Verdict.ERROR)
@@ -23,44 +23,44 @@ _SETTLED = (Verdict.REFUTED, Verdict.LIKELY_FALSE, Verdict.PROVED, Verdict.VACUO
 def run_all(
     pool: Pool,
     cache: Cache,
-    needs: Mapping[Key, Iterable[Key]],
-    job_for: Callable[[Key], Job],
-    on_finding: Callable[[Key, Finding], None],
+    needs: Mapping[Part, Iterable[Part]],
+    job_for: Callable[[Part], Job],
+    on_finding: Callable[[Part, Finding], None],
 ) -> None:
     """Under a time budget, workers that would stand idle run further seeds of the same searches."""
     order = TopologicalSorter(needs)
     order.prepare()
-    answers: SimpleQueue[tuple[Key, Future[Finding]]] = SimpleQueue()
-    running: dict[Key, _Running] = {}
+    answers: SimpleQueue[tuple[Part, Future[Finding]]] = SimpleQueue()
+    running: dict[Part, _Running] = {}
     busy = 0
     try:
         while order.is_active():
             jobs = {}
             while ready := order.get_ready():
-                for key in ready:
-                    if (finding := cache.finding(job := job_for(key))) is None:
-                        jobs[key] = job
+                for part in ready:
+                    if (finding := cache.finding(job := job_for(part))) is None:
+                        jobs[part] = job
                     else:
-                        on_finding(key, finding)
-                        order.done(key)
+                        on_finding(part, finding)
+                        order.done(part)
             share = max(1, (pool.size - busy) // max(1, len(jobs)))
-            for key, job in jobs.items():
-                running[key] = _Running(job, 1 if job.budget is None or job.suspects_only else share, pool.new_event())
-                for k in range(running[key].seeds):
-                    future = pool.submit(replace(job, seed=job.seed + k * _SEED_STRIDE), running[key].unwanted)
-                    future.add_done_callback(lambda done, key=key: answers.put((key, done)))  # type: ignore[misc]
+            for part, job in jobs.items():
+                running[part] = _Running(job, 1 if job.budget is None or job.suspects_only else share, pool.new_event())
+                for k in range(running[part].seeds):
+                    future = pool.submit(replace(job, seed=job.seed + k * _SEED_STRIDE), running[part].unwanted)
+                    future.add_done_callback(lambda done, part=part: answers.put((part, done)))  # type: ignore[misc]
                     busy += 1
             if not running:
                 break
-            key, future = answers.get()
-            if key in running:
+            part, future = answers.get()
+            if part in running:
                 busy -= 1
-                if finding := running[key].take(future):
-                    done = running.pop(key)
+                if finding := running[part].take(future):
+                    done = running.pop(part)
                     busy -= done.seeds - len(done.found)
                     cache.keep_finding(done.job, finding)
-                    on_finding(key, finding)
-                    order.done(key)
+                    on_finding(part, finding)
+                    order.done(part)
     finally:
         for each in running.values():
             each.unwanted.set()
@@ -88,7 +88,5 @@ def _merged(found: Sequence[Finding]) -> Finding:
     searched = [each for each in found if each.coverage is not None]
     if found[-1].verdict in _SETTLED or not searched:
         return found[-1]
-    first, *others = (each.coverage for each in searched if each.coverage is not None)
-    for other in others:
-        first = first.joined(other)
-    return replace(searched[0], coverage=first)
+    coverages = (each.coverage for each in searched if each.coverage is not None)
+    return replace(searched[0], coverage=reduce(Coverage.joined, coverages))

@@ -25,10 +25,16 @@ class Axis:
 def axis_for(name: str, seen: tuple[float, float], marked: float, is_integer: bool) -> Axis:
     """`seen` is the range of the admissible points so far. The values reach as far as the marked one."""
     low, high = min(seen[0], marked), max(seen[1], marked)
-    if is_integer:
-        near = [low + step for step in range(3)] if abs(low) < _FAR else [-each for each in (0, *_COUNTS[::2])]
-        counts = [each for each in (*_COUNTS, *(low * 4**k for k in range(1, 4) if low > 64)) if each >= low]
-        return Axis(name, tuple(sorted({*map(float, (*near, *counts, marked))})), True, (None, None))
+    return _integer_axis(name, low, marked) if is_integer else _real_axis(name, low, high, marked)
+
+
+def _integer_axis(name: str, low: float, marked: float) -> Axis:
+    near = [low + step for step in range(3)] if abs(low) < _FAR else [-each for each in (0, *_COUNTS[::2])]
+    counts = [each for each in (*_COUNTS, *(low * 4**k for k in range(1, 4) if low > 64)) if each >= low]
+    return Axis(name, tuple(sorted({*map(float, (*near, *counts, marked))})), True, (None, None))
+
+
+def _real_axis(name: str, low: float, high: float, marked: float) -> Axis:
     # A sample's range is too narrow, and a value that turns out not to be admissible costs little.
     slack = min(high - low, max(1.0, min(abs(low), abs(high)))) / 7
     start = None if low < -_FAR else _plain(low - slack, low + slack / 1e3)

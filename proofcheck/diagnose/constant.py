@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
@@ -31,39 +31,52 @@ _LEVEL = 1e-5  # a smaller rise of the ratio is none
 _SETTLED = 1e-3
 _FEW_TERMS = 16
 
+Tail = list[tuple[float, float]]  # pairs of a distance and a ratio, by growing distance
+
 
 def excess(score: float) -> float:
     """How many times the bound would have to be loosened."""
     return (1 + score) / (1 - score) if score < SATURATED else math.inf
 
 
-def best_constant(trial: Trial, bound: Apply, model: WorstCaseModel | None, profiles: Sequence[Profile]) -> Constant | None:
-    """With no model, it says only what the witnesses show."""
-    finding, statement = trial.inquiry.finding, trial.inquiry.statement
-    known = [each.point for each in (finding.simplest, finding.worst) if each]
-    evidence = [each for point in known if (each := certified(statement, bound, point))]
-    if model is None:
+def best_constant(trial: Trial, bound: Apply, model: WorstCaseModel, profiles: Sequence[Profile]) -> Constant | None:
+    """Where the float search found no admissible point, it says only what the witnesses certify."""
+    finding = trial.inquiry.finding
+    evidence = _certified(model.statement, bound, (each.point for each in finding.witnesses))
+    if not model.spots:
         return max(evidence, key=lambda each: each.excess).constant if evidence else None
-    growths = [each for profile in profiles for each in _growths(profile)] if finding.proof is None else []
+    growths = _growths(profiles) if finding.proof is None else []
     spots = _peaks(model, profiles)
-    # Where the ratio has no bound, a moderate point is easier to read than the most extreme.
-    moderate = [each for profile in profiles for each in profile.spots.values() if excess(each.score) < 300]
-    shown = sorted(moderate, key=lambda each: -each.score) if growths else spots
-    found = list(_evidence(model, bound, shown))
-    evidence = [each for each in evidence if not (growths and found) or each.excess == math.inf] + found
-    if not evidence:
+    found = list(_evidence(model, bound, _moderate(profiles) if growths else spots))
+    if growths and found:
+        evidence = [each for each in evidence if each.excess == math.inf]
+    if (best := max(evidence + found, key=lambda each: each.excess, default=None)) is None:
         return None
-    best = max(evidence, key=lambda each: each.excess)
     best = replace(best, constant=simplified(model, bound, best.constant))
     highest = max(best.excess, excess(spots[0].score))
     if growths or highest > _BOUNDLESS:
         return replace(best.constant, growth=max(growths, key=lambda each: each.power, default=None))
-    limit = _extrapolated(highest, spots[0], profiles)
+    return _with_limit(trial, bound, best, highest, _extrapolated(highest, spots[0], profiles))
+
+
+def _certified(statement: Statement, bound: Apply, points: Iterable[Point]) -> list[Evidence]:
+    return [each for point in points if (each := certified(statement, bound, point))]
+
+
+def _moderate(profiles: Sequence[Profile]) -> list[Spot]:
+    """Where the ratio has no bound, a moderate point is easier to read than the most extreme."""
+    spots = (each for profile in profiles for each in profile.spots.values() if excess(each.score) < 300)
+    return sorted(spots, key=lambda each: -each.score)
+
+
+def _with_limit(
+    trial: Trial, bound: Apply, best: Evidence, highest: float, limit: tuple[float, float] | None
+) -> Constant:
+    """Adds the estimate from an extrapolated ratio and its error, unless a far point contradicts it."""
     if limit is None and not trial.inquiry.is_false and 1 - _SETTLED < best.excess <= 1:  # sharp, if it is true
         limit = 1.0, 1 - best.excess
-    if limit is None or any(
-        e.excess > limit[0] * (1 + _SETTLED) for e in _farther(statement, bound, best.constant.witness)
-    ):
+    farther = (certified(trial.inquiry.statement, bound, point) for point in _farther(best.constant.witness))
+    if limit is None or any(each and each.excess > limit[0] * (1 + _SETTLED) for each in farther):
         return best.constant
     estimated = _with_estimate(trial, bound, best, *limit)
     # A limit that lies well beyond all that was seen is given only if the claim is proved with it.
@@ -74,7 +87,7 @@ def corrected(best: Constant, trial: Trial, bound: Apply) -> Constant:
     """The trials of other constants may have shown that the estimate fell short."""
     if best.estimate is None:
         return best
-    evidence = (each for point in trial.suspects if (each := certified(trial.inquiry.statement, bound, point)))
+    evidence = _certified(trial.inquiry.statement, bound, trial.suspects)
     strongest = max(evidence, key=lambda each: each.excess, default=None)
     estimated = (best.estimate / best.printed) ** (1 if best.is_least else -1)
     return strongest.constant if strongest and strongest.excess > estimated * 1.0001 else best
@@ -102,17 +115,13 @@ def _peaks(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
                 break
     assert best.found is not None
     spots.append(best.found[0].polished(best, _POLISHING * effort))
-    return sorted(spots, key=lambda each: (-round(each.score, 8), _numbers(each)))
-
-
-def _numbers(spot: Spot) -> int:
-    return sum(map(len, spot.values.values()))
+    return sorted(spots, key=lambda each: (-round(each.score, 8), each.size))
 
 
 def _evidence(model: WorstCaseModel, bound: Apply, spots: Sequence[Spot]) -> Iterator[Evidence]:
     """The plainest rounding that keeps the ratio, at the first spot that has one."""
     most = _CERTIFIED_NUMBERS * max(1.0, model.inquiry.effort)
-    for spot in [each for each in spots if _numbers(each) <= most][:4]:
+    for spot in [each for each in spots if each.size <= most][:4]:
         wanted, found = min(_BOUNDLESS, excess(spot.score)) * (1 - _PRECISION), False
         for point in model.exact_points(spot):
             if each := certified(model.statement, bound, point):
@@ -130,7 +139,7 @@ def rounded_outwards(best: Constant, digits: int) -> Term:
     return Number(rounded(Fraction(best.estimate * (1.0001 if best.is_least else 0.9999)), digits, up=best.is_least))
 
 
-def _tails(profile: Profile) -> Iterator[tuple[float | None, list[tuple[float, float]]]]:
+def _tails(profile: Profile) -> Iterator[tuple[float | None, Tail]]:
     """Towards each end of the range: the ratios, by a distance that grows."""
     pairs = [(value, excess(spot.score)) for value, spot in profile.spots.items()]
     for end, sign in zip(profile.axis.ends, (-1, 1), strict=True):
@@ -142,50 +151,51 @@ def _tails(profile: Profile) -> Iterator[tuple[float | None, list[tuple[float, f
         yield end, [each for each in distances if each[0] > 0]
 
 
-def _growths(profile: Profile) -> Iterator[Growth]:
-    for end, tail in _tails(profile):
-        if (power := power_of(tail)) is not None and tail[-1][0] >= 64:
-            yield Growth(profile.axis.name, end, power)
+def _growths(profiles: Sequence[Profile]) -> list[Growth]:
+    return [
+        Growth(profile.axis.name, end, power)
+        for profile in profiles
+        for end, tail in _tails(profile)
+        if (power := power_of(tail)) is not None and tail[-1][0] >= 64
+    ]
 
 
 def _extrapolated(highest: float, best: Spot, profiles: Sequence[Profile]) -> tuple[float, float] | None:
     """The best ratio, and how far off it may be. None if it still rises at the edge of what was tried."""
     limits = [(highest, highest * _PRECISION)]
-    has_sequences = any(len(each) > _FEW_TERMS for profile in profiles for each in _last(profile).values.values())
-    for profile in profiles:
-        axis = profile.axis
-        for sign, (_, whole) in zip((-1, 1), _tails(profile), strict=True):
-            # The witness's own value may lie just beside another, and no rise shows over so short a step.
-            tail = [*whole[:1], *(b for a, b in pairwise(whole) if b[0] > 1.1 * a[0])]
-            if axis.is_integer and has_sequences:  # an ascent over many terms falls short, which looks like a peak
-                peak = max(range(len(tail)), key=lambda at: tail[at][1], default=0)
-                tail = tail[: peak + 1] if tail and tail[peak][0] >= _FEW_TERMS else tail
-            is_beyond = all(sign * best[axis.name] > sign * value for value in profile.spots)
-            if (
-                len(tail) < 3
-                or tail[-1][1] <= tail[-2][1] * (1 + _LEVEL)
-                or not (is_beyond or tail[-1][1] > 0.9 * highest)
-            ):
-                continue
-            if not levels_off(tail):
-                return None
-            if axis.is_integer and (
-                limit := limit_of([r for value, r in tail if value >= 64 and math.log2(value) % 2 == 0])
-            ):
-                limits += [(max(highest, limit[0]), limit[1])] if sum(limit) > highest else []
+    for is_integer, tail in _rising_tails(highest, best, profiles):
+        if not levels_off(tail):
+            return None
+        limit = limit_of([r for value, r in tail if value >= 64 and math.log2(value) % 2 == 0]) if is_integer else None
+        if limit and sum(limit) > highest:
+            limits.append((max(highest, limit[0]), limit[1]))
     return max(limits)
 
 
-def _last(profile: Profile) -> Spot:
-    return profile.spots[max(profile.spots)]
+def _rising_tails(highest: float, best: Spot, profiles: Sequence[Profile]) -> Iterator[tuple[bool, Tail]]:
+    """Those that still rise at their end and may pass `highest`, each with whether its parameter is an integer."""
+    last_spots = (profile.spots[max(profile.spots)] for profile in profiles)
+    has_sequences = any(len(each) > _FEW_TERMS for spot in last_spots for each in spot.values.values())
+    for profile in profiles:
+        for sign, (_, whole) in zip((-1, 1), _tails(profile), strict=True):
+            # The witness's own value may lie just beside another, and no rise shows over so short a step.
+            tail = [*whole[:1], *(b for a, b in pairwise(whole) if b[0] > 1.1 * a[0])]
+            # An ascent over many terms falls short, which looks like a peak.
+            if profile.axis.is_integer and has_sequences and tail:
+                peak = max(tail, key=lambda each: each[1])
+                tail = tail[: tail.index(peak) + 1] if peak[0] >= _FEW_TERMS else tail
+            is_beyond = all(sign * best[profile.axis.name] > sign * value for value in profile.spots)
+            is_rising = len(tail) >= 3 and tail[-1][1] > tail[-2][1] * (1 + _LEVEL)
+            if is_rising and (is_beyond or tail[-1][1] > 0.9 * highest):
+                yield profile.axis.is_integer, tail
 
 
-def _farther(statement: Statement, bound: Apply, point: Point) -> Iterator[Evidence]:
-    """With one real far larger or smaller, where floats do not reach."""
+def _farther(point: Point) -> Iterator[Point]:
+    """The point with one real made far larger or smaller, beyond the reach of floats."""
     for name, value in point.items():
         if isinstance(value, Fraction) and value:
             step = Fraction(min(max(abs(value.numerator), value.denominator, 10**6), 10**300))
-            yield from filter(None, (certified(statement, bound, {**point, name: value * k}) for k in (step, 1 / step)))
+            yield from ({**point, name: value * k} for k in (step, 1 / step))
 
 
 def _with_estimate(trial: Trial, bound: Apply, best: Evidence, estimate: float, error: float) -> Constant:
@@ -206,6 +216,5 @@ def _with_estimate(trial: Trial, bound: Apply, best: Evidence, estimate: float, 
         return replace(found, closed_form=form, verdict=trial.inquiry.finding.verdict)
     # Where the best constant is attained, the relation cannot be strict.
     verdict = trial.verdict(Apply(bound.op[0] + "=", *goal.parts))
-    return (
-        replace(found, closed_form=form, verdict=verdict) if verdict in (Verdict.PROVED, Verdict.UNREFUTED) else found
-    )
+    holds = verdict in (Verdict.PROVED, Verdict.UNREFUTED)
+    return replace(found, closed_form=form, verdict=verdict) if holds else found

@@ -8,7 +8,7 @@ from itertools import chain
 from ..certify.judge import judge
 from ..core.points import Point
 from ..engine.decide import search_for
-from ..meter import MILLISECOND, Meter
+from ..meter import MILLISECOND
 from ..search.explorer import NOISE
 from .constant import best_constant, corrected
 from .explanation import Explanation
@@ -29,32 +29,24 @@ _WITH_FORMS = "the estimates are over one simple family of laws and functions, a
 
 def explain(inquiry: Inquiry) -> Explanation:
     statement, witness, trial = inquiry.statement, inquiry.finding.simplest, Trial(inquiry)
-    explored = WorstCaseModel(inquiry, Meter())
-    model = explored if explored.spots else None
-    profiler = Profiler(model) if model else None
-    profiles = profiler.profiles if profiler else []
-    bound = bound_of(statement)
+    profiler = Profiler(model := WorstCaseModel(inquiry))
+    profiles, bound = profiler.profiles, bound_of(statement)
     constant = None if bound is None else best_constant(trial, bound, model, profiles)
-    thresholds = tuple(thresholds_of(model, profiles)) if model else ()
+    thresholds = tuple(thresholds_of(model, profiles))
     if constant and inquiry.is_false and judge(statement, constant.witness).counterexample:
         trial.suspects.append(constant.witness)
     repairs = RepairFinder(trial, _samples(inquiry)).repairs(constant, thresholds) if inquiry.is_false else []
     if constant and bound is not None:
         constant = corrected(constant, trial, bound)
-    notes = [_WITH_DRAWS] if statement.randomness.laws else [_WITH_FORMS] if model and not statement.is_plain else []
-    hypotheses = () if inquiry.is_false else tuple(needs(inquiry))
-    region = profiler.region() if profiler else None
-    met = [*([constant.witness] if constant else []), *trial.suspects, *(each.witness for each in hypotheses)]
-    return Explanation(
-        constant,
-        thresholds,
-        hypotheses=hypotheses,
-        repairs=tuple(repairs),
-        notes=tuple(notes),
-        _region=region,
-        _trajectory=trajectory_of(statement, witness.point, model, profiles) if witness else None,
-        _counterexample=None if inquiry.is_false else _missed(inquiry, met, explored, profiler),
+    notes = (
+        [_WITH_DRAWS] if statement.randomness.laws else [_WITH_FORMS] if model.spots and not statement.is_plain else []
     )
+    hypotheses = () if inquiry.is_false else tuple(needs(inquiry))
+    region = profiler.region()
+    trajectory = trajectory_of(statement, witness.point, model, profiles) if witness else None
+    met = [constant.witness if constant else None, *trial.suspects, *(each.witness for each in hypotheses)]
+    missed = None if inquiry.is_false else _missed(inquiry, met, model, profiler)
+    return Explanation(constant, thresholds, hypotheses, tuple(repairs), tuple(notes), region, trajectory, missed)
 
 
 def _samples(inquiry: Inquiry) -> tuple[Point, ...]:
@@ -64,10 +56,10 @@ def _samples(inquiry: Inquiry) -> tuple[Point, ...]:
     return search.samples()
 
 
-def _missed(inquiry: Inquiry, met: Sequence[Point | None], model: WorstCaseModel, profiler: Profiler | None) -> Point | None:
+def _missed(inquiry: Inquiry, met: Sequence[Point | None], model: WorstCaseModel, profiler: Profiler) -> Point | None:
     """A counterexample among the points that were met, or near the spots that fail in floating point."""
-    failing = [each for each in (*model.spots, *(profiler.spots if profiler else ())) if each.score > NOISE]
-    failing.sort(key=lambda each: (sum(map(len, each.values.values())), -each.score))
+    failing = [each for each in (*model.spots, *profiler.spots) if each.score > NOISE]
+    failing.sort(key=lambda each: (each.size, -each.score))
     spots = [*failing[:_MOST_SPOTS], *sorted(failing[_MOST_SPOTS:], key=lambda each: -each.score)[:_MOST_SPOTS]]
     points = chain((point for spot in spots for point in model.exact_points(spot)), met)
     found = next((each for each in points if each is not None and judge(inquiry.statement, each).counterexample), None)

@@ -87,7 +87,6 @@ class Repair:
     show: Term
     verdict: Verdict
     assume: Term | None = None  # besides the claim's hypotheses
-    change: tuple[Term, Term] | None = None  # a part of the formula, and what takes its place
 
 
 @dataclass(frozen=True)
@@ -103,7 +102,7 @@ class Explanation:
 
 
 def as_json(explanation: Explanation) -> dict[str, Any]:
-    best, region, missed = explanation.constant, explanation._region, explanation._counterexample
+    best, region = explanation.constant, explanation._region
     return {
         "constant": best
         and {
@@ -123,21 +122,21 @@ def as_json(explanation: Explanation) -> dict[str, Any]:
             "margins": list(region.margins),
         },
         "hypotheses": [
-            {
-                "condition": str(e.condition),
-                "need": e.need,
-                "witness": None if e.witness is None else to_json(e.witness),
-            }
-            for e in explanation.hypotheses
+            {"condition": str(each.condition), "need": each.need, "witness": _point(each.witness)}
+            for each in explanation.hypotheses
         ],
         "repairs": [
             {"kind": each.kind, "show": str(each.show), "assume": _formula(each.assume), "verdict": each.verdict}
             for each in explanation.repairs
         ],
-        "counterexample": None if missed is None else to_json(missed),
+        "counterexample": _point(explanation._counterexample),
         "notes": list(explanation.notes),
     }
 
 
 def _formula(term: Term | None) -> str | None:
     return None if term is None else str(term)
+
+
+def _point(point: Point | None) -> dict[str, Any] | None:
+    return None if point is None else to_json(point)

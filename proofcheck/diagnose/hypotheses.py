@@ -41,21 +41,18 @@ def needs(inquiry: Inquiry) -> list[Hypothesis]:
 
 def _without(inquiry: Inquiry, condition: Term, others: list[Term]) -> tuple[Need | None, Point | None, float]:
     """The search is sent to where the hypothesis fails."""
-    is_bound = (
-        isinstance(condition, Apply)
-        and condition.op[0] in "<>"
-        and not inquiry.statement.randomness.is_random(condition)
-    )
-    opposite = [Apply(NEGATED[condition.op], *condition.parts)] if isinstance(condition, Apply) and is_bound else []
-    search = search_for(replace(inquiry.statement, hypotheses=(*others, *opposite)), inquiry.seed)
-    search.run(_SEARCH * min(1.0, inquiry.effort) / (1 if inquiry.statement.is_plain else 2))
+    statement = inquiry.statement
+    if isinstance(condition, Apply) and condition.op[0] in "<>" and not statement.randomness.is_random(condition):
+        others = [*others, Apply(NEGATED[condition.op], *condition.parts)]
+    search = search_for(replace(statement, hypotheses=tuple(others)), inquiry.seed)
+    search.run(_SEARCH * min(1.0, inquiry.effort) / (1 if statement.is_plain else 2))
     need, point = None, None
     if search.checks.witnesses:
         need, point = Need.NEEDED, search.shrunk(min(1.0, inquiry.effort / 4))[0].point
     elif undefined := search.undefined_point():
         need, point = Need.DEFINING, undefined[0]
     # A point that meets the hypothesis too says nothing about it.
-    if point is not None and judge(inquiry.statement, point).outcome != Outcome.INADMISSIBLE:
+    if point is not None and judge(statement, point).outcome != Outcome.INADMISSIBLE:
         need, point = None, None
     return need, point, search.meter.spent
 

@@ -8,7 +8,7 @@ from typing import ClassVar
 from ..core.statement import Statement
 from ..core.terms import Term
 from ..prove.request import Request
-from ..verdicts import Finding, Verdict
+from ..verdicts import FALSE, Finding
 from .explanation import Explanation
 
 GIVEN_UP = "there is no explanation"
@@ -27,7 +27,7 @@ class Inquiry:
 
     @property
     def is_false(self) -> bool:
-        return self.finding.verdict in (Verdict.REFUTED, Verdict.LIKELY_FALSE)
+        return self.finding.verdict in FALSE
 
     def given_up(self, reason: str, seconds: float, is_late: bool) -> Explanation:
         return Explanation(notes=(f"{GIVEN_UP}: {reason}",))

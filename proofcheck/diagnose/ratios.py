@@ -62,4 +62,6 @@ def certified(statement: Statement, bound: Apply, point: Point) -> Evidence | No
 
 def rounded(value: Fraction, digits: int, *, up: bool) -> Fraction:
     nearest, unit = significant(value, digits), Fraction(10) ** (math.floor(math.log10(value)) + 1 - digits)
-    return nearest + unit * (nearest < value) if up else nearest - unit * (nearest > value)
+    if up:
+        return nearest + unit if nearest < value else nearest
+    return nearest - unit if nearest > value else nearest

@@ -39,13 +39,22 @@ class Profile:
     @property
     def weight(self) -> float:
         scores = [each.score for each in self.spots.values()]
-        return max(scores) - min(scores) + (0 < len(self.failing) < len(self.spots))
+        return max(scores) - min(scores) + (1 if self.is_mixed else 0)
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether the claim fails at some values and not at others."""
+        return 0 < len(self.failing) < len(self.spots)
 
 
 class Profiler:
     def __init__(self, model: WorstCaseModel) -> None:
         self._model, self._inquiry = model, model.inquiry
         self._work = _CLIMB * max(1.0, self._inquiry.effort)
+        self.profiles: list[Profile] = []
+        self.spots: list[Spot] = []  # all that were found
+        if not model.spots:
+            return
         statement, simplest = model.statement, self._inquiry.finding.simplest
         names = [
             name
@@ -54,8 +63,6 @@ class Profiler:
         ]
         witness = simplest and Spot.of({name: simplest.point[name] for name in names}, simplest.violation, 1)
         self._mark = {name: (witness or model.spots[0])[name] for name in names}
-        self.profiles: list[Profile] = []
-        self.spots: list[Spot] = []  # all that were found
         end = model.meter.spent + _PROFILING * self._inquiry.effort
         for axis in self._axes():
             if (model.meter.spent < end or not self.profiles) and (profile := self._profile(axis)):
@@ -73,30 +80,30 @@ class Profiler:
                 axes.append(axis_for(name, (min(values), max(values)), marked, is_integer))
         return sorted(axes, key=lambda each: (each.name not in whole.prepared.sizes, None in each.ends))
 
-    def _fails(self, name: str, value: float, spot: Spot) -> bool:
-        return self._inquiry.is_false and (spot.score > NOISE or value == self._mark[name])
-
     def _profile(self, axis: Axis) -> Profile | None:
         """Up the axis and down again, since a good start from either neighbour is worth more than a long ascent."""
-        name, search, spots = axis.name, self._model.holding(axis.name), dict[float, Spot]()
-        leaders = self._model.spots[:8]
-        for values, is_first in ((axis.values, True), (axis.values[::-1], False)):
+        name, search, cells = axis.name, self._model.holding(axis.name), dict[Cell, Spot]()
+        leaders, upwards = self._model.spots[:8], list(enumerate(axis.values))
+        for values, is_first in ((upwards, True), (upwards[::-1], False)):
             last: Spot | None = None
-            for value in values:
+            for at, value in values:
                 nearest = min(leaders, key=lambda each: abs(each[name] - value))
                 near = [each for each in (last, *((leaders[0], nearest) if is_first else ())) if each]
                 found = search.at({name: value}, near, self._work, afresh=is_first) if near else None
-                if best := best_of([spots.get(value), found]):
-                    spots[value] = last = best
-        cells: dict[Cell, Spot] = {(axis.values.index(value),): spot for value, spot in spots.items()}
-        spots = {axis.values[at]: spot for (at,), spot in self._spread({name: axis.values}, cells).items()}
-        self.spots += spots.values()
-        failing = frozenset(value for value, spot in spots.items() if self._fails(name, value, spot))
-        return Profile(axis, dict(sorted(spots.items())), failing) if len(spots) > 1 else None
+                if best := best_of([cells.get((at,)), found]):
+                    cells[at,] = last = best
+        self._spread({name: axis.values}, cells)
+        spots = {axis.values[at]: spot for (at,), spot in sorted(cells.items())}
+        failing = frozenset(value for value, spot in spots.items() if self._fails({name: value}, spot))
+        return Profile(axis, spots, failing) if len(spots) > 1 else None
 
-    def _spread(self, axes: Mapping[str, Sequence[float]], spots: dict[Cell, Spot]) -> dict[Cell, Spot]:
+    def _fails(self, held: Mapping[str, float], spot: Spot) -> bool:
+        is_marked = all(value == self._mark[name] for name, value in held.items())
+        return self._inquiry.is_false and (spot.score > NOISE or is_marked)
+
+    def _spread(self, axes: Mapping[str, Sequence[float]], spots: dict[Cell, Spot]) -> None:
         """Each cell of a false claim that seems to hold is tried from its failing neighbours, and then afresh."""
-        search, spots = self._model.holding(*axes), dict(spots)
+        search = self._model.holding(*axes)
 
         def fails(cell: Cell) -> bool:
             return cell in spots and spots[cell].score > NOISE
@@ -116,7 +123,7 @@ class Profiler:
             spots[cell] = best
             if fails(cell):
                 pending.extend(each for each in _neighbours(cell) if each in spots and each not in pending)
-        return spots
+        self.spots += spots.values()
 
     def region(self) -> Region | None:
         if not self.profiles:
@@ -124,31 +131,27 @@ class Profiler:
         first, *others = self.profiles
         if others and others[0].weight > _MATTERS and (plane := self._plane(first, others[0])):
             return plane
-        margins = [self._margin(spot, value in first.failing) for value, spot in first.spots.items()]
-        return self._region([first], [tuple(first.spots)], margins)
+        name = first.axis.name
+        margins = tuple(self._margin({name: value}, spot) for value, spot in first.spots.items())
+        return Region({name: tuple(first.spots)}, margins, {name: self._mark[name]})
 
     def _plane(self, across: Profile, up: Profile) -> Region | None:
-        names = across.axis.name, up.axis.name
-        xs, ys = (self._thinned(each) for each in (across, up))
-        search, spots = self._model.holding(*names), dict[tuple[float, float], Spot]()
-        cells = list(product(ys, xs))
-        for number, (y, x) in enumerate(cells):
+        x, y = across.axis.name, up.axis.name
+        xs, ys = self._thinned(across), self._thinned(up)
+        search, spots = self._model.holding(x, y), dict[Cell, Spot]()
+        cells: list[Cell] = list(product(range(len(ys)), range(len(xs))))
+        held = {cell: {x: xs[cell[1]], y: ys[cell[0]]} for cell in cells}
+        for number, cell in enumerate(cells):
             neighbours = [spots.get(cells[number - back]) for back in (1, len(xs)) if back <= number]
-            near = [each for each in (*neighbours, across.spots[x], up.spots[y]) if each]
-            if spot := search.at(dict(zip(names, (x, y), strict=True)), near, self._work, afresh=False):
-                spots[y, x] = spot
+            near = [each for each in (*neighbours, across.spots[held[cell][x]], up.spots[held[cell][y]]) if each]
+            if spot := search.at(held[cell], near, self._work, afresh=False):
+                spots[cell] = spot
         if len(spots) < len(cells) / 4:
             return None
-        placed: dict[Cell, Spot] = {(ys.index(y), xs.index(x)): spot for (y, x), spot in spots.items()}
-        placed = self._spread({names[1]: ys, names[0]: xs}, placed)
-        spots = {(ys[row], xs[column]): spot for (row, column), spot in placed.items()}
-        marked = self._mark[names[1]], self._mark[names[0]]
-        margins = [
-            self._margin(spots[each], spots[each].score > NOISE or each == marked) if each in spots else None
-            for each in cells
-        ]
-        self.spots += spots.values()
-        return self._region([across, up], [xs, ys], margins)
+        self._spread({y: ys, x: xs}, spots)
+        margins = {cell: self._margin(held[cell], spot) for cell, spot in spots.items()}
+        settled = tuple(None if _is_doubtful(margins, cell) else margins.get(cell) for cell in cells)
+        return Region({x: xs, y: ys}, settled, {x: self._mark[x], y: self._mark[y]})
 
     def _thinned(self, profile: Profile) -> tuple[float, ...]:
         """Long horizons are left out of the plane unless the failures are there."""
@@ -157,21 +160,13 @@ class Profiler:
         short = [each for each in values if each <= reach] if profile.axis.is_integer else values
         return tuple(short if len(short) > 1 else values)
 
-    def _margin(self, spot: Spot, fails: bool) -> float:
-        """Its sign is never that of a rounding error."""
+    def _margin(self, held: Mapping[str, float], spot: Spot) -> float:
+        """Minus the score, but negative only where the claim fails, so that rounding errors cannot set its sign."""
         margin = float(f"{-spot.score:.4g}")
-        return min(margin, -NOISE) if fails and self._inquiry.is_false else max(margin, 0.0) + 0.0
-
-    def _region(
-        self, profiles: list[Profile], values: list[tuple[float, ...]], margins: Sequence[float | None]
-    ) -> Region:
-        names = [each.axis.name for each in profiles]
-        cells = dict(zip(product(*(range(len(each)) for each in reversed(values))), margins, strict=True))
-        settled = tuple(None if _is_doubtful(cells, cell) else margin for cell, margin in cells.items())
-        return Region(dict(zip(names, values, strict=True)), settled, {n: self._mark[n] for n in names})
+        return min(margin, -NOISE) if self._fails(held, spot) else max(margin, 0.0) + 0.0
 
 
-def _is_doubtful(margins: Mapping[Cell, float | None], cell: Cell) -> bool:
+def _is_doubtful(margins: Mapping[Cell, float], cell: Cell) -> bool:
     """A cell that seems to hold, with failures on most sides, is likelier an ascent that fell short."""
-    near = [margin for each in _neighbours(cell) if (margin := margins.get(each)) is not None]
-    return len(cell) > 1 and (margins[cell] or 0) >= 0 and sum(each < 0 for each in near) > max(2, 0.7 * len(near))
+    near = [margins[each] for each in _neighbours(cell) if each in margins]
+    return margins.get(cell, 0) >= 0 and sum(each < 0 for each in near) > max(2, 0.7 * len(near))

@@ -46,7 +46,7 @@ class RepairFinder:
         kinds = [
             (Repair("relation", each, _UNTRIED) for each in relations(self._statement)),
             self._constants(best),
-            (Repair("index", goal, _UNTRIED, change=change) for goal, change in shifts(self._statement)),
+            (Repair("index", goal, _UNTRIED) for goal, _ in shifts(self._statement)),
             self._conditions(thresholds),
         ]
         found: list[Repair] = []
@@ -84,9 +84,7 @@ class RepairFinder:
         elif (growth := best.growth) and growth.towards is None and best.is_least and growth.power in (0.5, 1, 2):
             name = Name(growth.name)
             factor = {0.5: Apply("sqrt", name), 1: name, 2: name**2}[growth.power]
-            numbers += [
-                factor if each == 1 else Number(each) * factor for each in (best.printed * k for k in (1, 2, 4))
-            ]
+            numbers += [factor if best.printed * k == 1 else Number(best.printed * k) * factor for k in (1, 2, 4)]
         yield from (Repair("constant", with_constant(bound, each), _UNTRIED) for each in dict.fromkeys(numbers))
 
     def _conditions(self, thresholds: Sequence[Threshold]) -> Iterator[Repair]:

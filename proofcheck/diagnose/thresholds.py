@@ -18,13 +18,12 @@ from .worst_case_model import WorstCaseModel
 
 _CLIMB = 4 * MILLISECOND
 _CONFIRMING = 100 * MILLISECOND
-_HALVINGS = {True: 12, False: 9}  # by whether the name is an integer
 _MOST_RUNS = 3  # more are a sign of ascents that fell short
 _MOST_NAMES = 3
 
 
 def thresholds_of(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Threshold]:
-    mixed = [each for each in profiles if 0 < len(each.failing) < len(each.spots)]
+    mixed = [each for each in profiles if each.is_mixed]
     found = [threshold for each in mixed[:_MOST_NAMES] for threshold in _ranges(model, each)]
     everywhere = [each for each in profiles if len(each.failing) == len(each.spots)]
     return found or [_threshold(each, None, None) for each in everywhere[:1]]
@@ -63,7 +62,7 @@ def _edge(model: WorstCaseModel, profile: Profile, failing: float, holding: floa
     """The last integer that fails, or the plainest real that cannot be told from the boundary."""
     name, is_integer = profile.axis.name, profile.axis.is_integer
     search, near = model.holding(name), [profile.spots[failing], profile.spots[holding]]
-    for _ in range(_HALVINGS[is_integer]):
+    for _ in range(12 if is_integer else 9):
         value = (failing + holding) // 2 if is_integer else (failing + holding) / 2
         if value in (failing, holding):
             break

@@ -23,7 +23,7 @@ _MOST_LINES = 4
 
 
 def trajectory_of(
-    statement: Statement, witness: Point, model: WorstCaseModel | None, profiles: Sequence[Profile]
+    statement: Statement, witness: Point, model: WorstCaseModel, profiles: Sequence[Profile]
 ) -> Trajectory | None:
     """The simplest witness is often two terms long, so a longer one is shown where there is one."""
     if (time := _time(statement)) is None:
@@ -31,7 +31,7 @@ def trajectory_of(
     longer = (
         model.plainer(statement, point, 0.8 * found.violation)
         for profile in profiles
-        if model is not None and profile.axis.name == time
+        if profile.axis.name == time
         for value in sorted(profile.failing, reverse=True)
         if value in _WORTH_A_PLOT
         for point in model.exact_points(profile.spots[value])

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 
 from ..certify.judge import Outcome, judge
 from ..core.points import Point
 from ..core.terms import Term
-from ..engine.decide import decide
+from ..engine.decide import decide, replayed
 from ..engine.job import Job
 from ..verdicts import Verdict
 from .inquiry import Inquiry, restated
@@ -19,12 +18,8 @@ _STEPS = 200_000
 class Trial:
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry = inquiry
-        self.suspects: list[Point] = [each.point for each in (inquiry.finding.simplest, inquiry.finding.worst) if each]
+        self.suspects: list[Point] = [each.point for each in inquiry.finding.witnesses]
         self._verdicts: dict[tuple[Term, ...], Verdict] = {}
-
-    @cached_property
-    def _effort(self) -> float:
-        return min(1.0, self.inquiry.effort / 2)
 
     def is_plausible(self, goal: Term, *more: Term) -> bool:
         """No known counterexample breaks it, nor is left without a value."""
@@ -37,11 +32,10 @@ class Trial:
     def verdict(self, goal: Term, *more: Term) -> Verdict:
         inquiry, key = self.inquiry, (goal, *more)
         if key not in self._verdicts:
-            request = replace(inquiry.request, statement=restated(inquiry.request.statement, goal, *more))
             statement = restated(inquiry.statement, goal, *more)
-            finding = decide(
-                Job(statement, seed=inquiry.seed, suspects=tuple(self.suspects), request=request, effort=self._effort)
-            )
+            request = replace(inquiry.request, statement=restated(inquiry.request.statement, goal, *more))
+            job = Job(statement, seed=inquiry.seed, request=request, effort=min(1.0, inquiry.effort / 2))
+            finding = replayed(statement, self.suspects) or decide(job)
             if finding.simplest and finding.simplest.point not in self.suspects:
                 self.suspects.append(finding.simplest.point)
             self._verdicts[key] = finding.verdict

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from ..search.equations import closed_value
 from ..search.explorer import Explorer
 from ..search.floats import Candidate
 from ..search.regimes import EVEN, MODERATE, STYLES, WIDE, Plan, Style, draw_plan, plain_plan
-from ..search.rounding import exact_point, rounded, to_digits, unrounded
+from ..search.rounding import to_digits, unrounded
 from ..search.sizes import Chosen
 from ..search.values import middle
 from .inquiry import restated
@@ -34,6 +33,7 @@ _AS_IT_IS = Style(MODERATE.draw, Mode.CLAMPED)
 _NOT_NOTHING = Fraction(1, 10**100)
 _MOST_STEPS = 1.5e6
 _MOST_POLISHED = 300
+_ROUNDINGS = ((0.0, to_digits(1)), (0.0, to_digits(3)), (1e-6, to_digits(7)), (1e-10, unrounded), (0.0, unrounded))
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,11 @@ class Spot:
     def __getitem__(self, name: str) -> float:
         return float(self.values[name][0])
 
+    @property
+    def size(self) -> int:
+        """How many numbers it has."""
+        return sum(map(len, self.values.values()))
+
 
 def best_of(spots: Iterable[Spot | None]) -> Spot | None:
     return max(filter(None, spots), key=lambda each: each.score, default=None)
@@ -73,10 +78,8 @@ class WorstCaseSearch:
 
     def anywhere(self, dimensions: Sequence[int], work: float) -> list[Spot]:
         end, spots = self.meter.spent + work, []
-        smallest = islice(filter(lambda each: each is not None, islice(self._sizes.in_order(), 50)), 3)
-        plans = [
-            plain_plan(self.prepared, s or {}, style, dimensions[0]) for s in smallest for style in (EVEN, MODERATE)
-        ]
+        smallest = self._explorer.smallest_sizes(3, among=50)
+        plans = [plain_plan(self.prepared, s, style, dimensions[0]) for s in smallest for style in (EVEN, MODERATE)]
         while plans or self.meter.spent < end:
             self.meter.spend(MILLISECOND / 2)
             seed = int(self._rng.integers(2**30))
@@ -152,8 +155,7 @@ class WorstCaseSearch:
     def _swept(self, plan: Plan) -> Candidate | None:
         if (batch := self.floats.batch(plan)) is None or batch.steps_per_point > _MOST_STEPS:
             return None
-        sweep = self.floats.sweep(batch, self.floats.points_for(batch, MILLISECOND / 3))
-        return self.floats.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
+        return self.floats.best_drawn(plan, batch, MILLISECOND / 3)
 
     def _climbed(self, start: Candidate, work: float) -> Spot | None:
         return self._spot(self.floats.climbed(start, work, enough=SATURATED))
@@ -189,14 +191,5 @@ class WorstCaseSearch:
     def exact_points(self, spot: Spot) -> Iterator[Point]:
         """Near the spot, the plainest first. They need not be admissible."""
         assert spot.found is not None
-        candidate = spot.found[1]
-        roundings = [
-            (0.0, to_digits(1)),
-            (0.0, to_digits(3)),
-            (1e-6, to_digits(7)),
-            (1e-10, unrounded),
-            (0.0, unrounded),
-        ]
-        for inset, rounding in roundings:
-            point = exact_point(candidate, rounded(candidate, candidate.placed(inset), rounding))
-            yield self._explorer.repairer.repaired(point)
+        for inset, rounding in _ROUNDINGS:
+            yield self._explorer.exact(spot.found[1], inset, rounding)

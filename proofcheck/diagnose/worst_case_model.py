@@ -19,7 +19,7 @@ from ..search.models.outcome_tree import OutcomeTree
 from ..search.repair import Repairer
 from ..search.simplify import Simplifier
 from .inquiry import Inquiry
-from .worst_case import WorstCaseSearch, Spot
+from .worst_case import Spot, WorstCaseSearch
 
 _EXPLORING = 120 * MILLISECOND
 _MOST_OUTCOMES = 9
@@ -28,16 +28,16 @@ _MOST_OUTCOMES = 9
 class WorstCaseModel:
     """Random names and unknown functions take the one form, among the first few, in which the claim fares worst."""
 
-    def __init__(self, inquiry: Inquiry, meter: Meter) -> None:
-        self.inquiry, self.meter, self.statement = inquiry, meter, inquiry.statement
-        witnesses = [each for each in (inquiry.finding.simplest, inquiry.finding.worst) if each]
+    def __init__(self, inquiry: Inquiry) -> None:
+        self.inquiry, self.meter, self.statement = inquiry, Meter(), inquiry.statement
+        witnesses = inquiry.finding.witnesses
         dimension = max((_dimension(self.statement, each.point) for each in witnesses), default=0)
         dimensions = [dimension] if dimension else [1, 2] if self.statement.has_vectors else [1]
         self.spots: list[Spot] = []
         self._model: FiniteModel | None = None
         self._searches: dict[frozenset[str], WorstCaseSearch] = {}
         for model in self._models():
-            search = WorstCaseSearch(model.statement if model else self.statement, meter, inquiry.seed)
+            search = WorstCaseSearch(model.statement if model else self.statement, self.meter, inquiry.seed)
             spots = search.anywhere(dimensions, _EXPLORING * inquiry.effort / (2 if model else 1))
             for each in () if model else witnesses:
                 start = Spot.of(each.point, each.violation, _dimension(self.statement, each.point))
@@ -82,10 +82,8 @@ class WorstCaseModel:
         def breaks(point: Point) -> bool:
             return (found := checks.judge(point).counterexample) is not None and found.violation >= gap
 
-        simplifier = Simplifier(witness, sizes, breaks, Repairer(statement, sizes, self.meter))
-        with self.meter.allowing(_EXPLORING * self.inquiry.effort):
-            simplifier.run()
-        return simplifier.point
+        repairer = Repairer(statement, sizes, self.meter)
+        return Simplifier(witness, sizes, breaks, repairer).run_within(self.meter, _EXPLORING * self.inquiry.effort)
 
 
 def _dimension(statement: Statement, point: Point) -> int:

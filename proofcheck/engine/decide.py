@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..certify.judge import judge
+from ..core.points import Point
 from ..core.statement import Statement
 from ..errors import BadInput
 from ..kernels.backends.cuda import gpu
@@ -33,7 +35,13 @@ _WORTH_A_GPU_SECONDS = 3.0  # starting CUDA and compiling take a second or two
 
 def decide(job: Job) -> Finding:
     started = time.monotonic()
-    finding = _replayed(job) or (Finding(Verdict.UNREFUTED) if job.suspects_only else _Decision(job, started).finding())
+    finding = replayed(job.statement, job.suspects)
+    if job.suspects_only:
+        finding = finding or Finding(Verdict.UNREFUTED)
+    elif finding:
+        finding = replace(finding, warnings=_undefined_side(search_for(job.statement, job.seed)))
+    else:
+        finding = _Decision(job, started).finding()
     return replace(finding, seconds=time.monotonic() - started)
 
 
@@ -41,12 +49,12 @@ def search_for(statement: Statement, seed: int) -> Search | ModelSearch:
     return Search(statement, seed) if statement.is_plain else ModelSearch(statement, seed)
 
 
-def _replayed(job: Job) -> Finding | None:
-    witnesses = [found for point in job.suspects if (found := judge(job.statement, point).counterexample)]
+def replayed(statement: Statement, points: Iterable[Point]) -> Finding | None:
+    """A refutation, if the certifier confirms one of the points. No kernel is compiled."""
+    witnesses = [found for point in points if (found := judge(statement, point).counterexample)]
     if not witnesses:
         return None
-    warnings = () if job.suspects_only else _undefined_side(search_for(job.statement, job.seed))
-    return Finding(Verdict.REFUTED, witnesses[0], max(witnesses, key=lambda each: each.violation), warnings=warnings)
+    return Finding(Verdict.REFUTED, witnesses[0], max(witnesses, key=lambda each: each.violation))
 
 
 def _undefined_side(search: Search | ModelSearch) -> tuple[str, ...]:
@@ -75,10 +83,10 @@ class _Decision:
             search.use(Device(gpu()))
         search.meter.deadline = self._deadline
         search.run(_OPENING_WORK * job.effort, wants_example=True)
-        self._prove(_FIRST_PROVING_WORK, share=0.5)
+        self._prove(_FIRST_PROVING_WORK)
         if self._answer.proof is None:
             search.run(DEFAULT_WORK * job.effort)
-        self._prove(_PROVING_WORK if job.budget is None else math.inf, share=0.5)
+        self._prove(_PROVING_WORK if job.budget is None else math.inf)
         is_long = job.budget is not None and self._seconds_left > _WORTH_A_GPU_SECONDS
         if is_long and job.device == "auto" and self._is_open:
             self._search_on_a_gpu()
@@ -108,7 +116,7 @@ class _Decision:
     def _seconds_left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def _prove(self, work: float, share: float) -> None:
+    def _prove(self, work: float) -> None:
         if not (self._is_open and self._job.proves):
             return
         is_first = self._request is None
@@ -119,7 +127,7 @@ class _Decision:
         may_be_vacuous = self._checks.example is None and self._checks.undefined is None
         for vacuity in (True, False) if may_be_vacuous else (False,):
             if self._is_open:
-                seconds = min(self._seconds_left * share, math.inf if self._job.budget else _LONGEST_PROOF_SECONDS)
+                seconds = min(self._seconds_left / 2, math.inf if self._job.budget else _LONGEST_PROOF_SECONDS)
                 self._answer = _asked(replace(request, vacuity=vacuity, seconds=seconds))
 
     def _verdict(self) -> Finding:
@@ -138,14 +146,12 @@ class _Decision:
             return Finding(Verdict.UNTESTED, reason=sliver, warnings=warnings)
         if answer.proof and (answer.proof.is_vacuous or checks.example is not None):
             verdict = Verdict.VACUOUS if answer.proof.is_vacuous else Verdict.PROVED
-            return Finding(
-                verdict,
-                proof=answer.proof,
-                proof_lines=answer.lines,
-                hypotheses_used=answer.hypotheses,
-                warnings=warnings,
-            )
-        finding = search.open_finding()
+            proved = Finding(verdict, proof=answer.proof, proof_lines=answer.lines, hypotheses_used=answer.hypotheses)
+            return replace(proved, warnings=warnings)
+        return self._open_finding(warnings, is_late)
+
+    def _open_finding(self, warnings: tuple[str, ...], is_late: bool) -> Finding:
+        finding, answer = self._search.open_finding(), self._answer
         if finding.verdict != Verdict.UNREFUTED:
             return replace(finding, warnings=warnings, out_of_time=is_late and finding.verdict == Verdict.UNTESTED)
         if answer.proof:

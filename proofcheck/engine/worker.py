@@ -52,8 +52,7 @@ class Worker:
         if self._process is None or self._process.poll() is not None:
             self.kill()
             self._process = _started_early.pop(self._function, None) or _spawn(self._function)
-            self._replies = SimpleQueue()
-            replies = self._replies
+            self._replies = replies = SimpleQueue[tuple[bool, Any]]()
             _listen(self._process.stdout, replies.put, lambda: replies.put((False, _DIED)))
         return self._process
 

@@ -46,7 +46,7 @@ class Learner:
         return name
 
 
-class _Parts:
+class _Builder:
     """The names that a learner is written with. All end in its own name, so two learners can share a claim."""
 
     def __init__(self, losses: Name, name: str) -> None:
@@ -94,13 +94,13 @@ def _in_unit_interval(*betas: Term, with_zero: bool = False) -> list[Term]:
 
 def scale_free_ftrl(losses: Name, *, eta: Operand, D: Operand, name: str = "z") -> Learner:
     """FTRL on the ball of radius D, with the step size eta/sqrt(V[t-1]) and no discount."""
-    own, eta, D = _Parts(losses, name), as_term(eta), as_term(D)
+    own, eta, D = _Builder(losses, name), as_term(eta), as_term(D)
     return own.adaptive(own.sums(), lambda t: eta / sqrt(own.V[t - 1]), [eta > 0, D > 0], D)
 
 
 def beta_ftrl(losses: Name, *, eta: Operand, beta: Operand, D: Operand, name: str = "z") -> Learner:
     """Scale-free FTRL on the losses v[s]/beta**s. M[t] and V[t] are scaled by beta**t and its square to stay finite."""
-    own, eta, beta, D = _Parts(losses, name), as_term(eta), as_term(beta), as_term(D)
+    own, eta, beta, D = _Builder(losses, name), as_term(eta), as_term(beta), as_term(D)
     moments = [
         rule(own.M, lambda t: _discounted(beta, lambda s: own.v[s], t)),
         rule(own.V, lambda t: _discounted(beta**2, own.square, t)),
@@ -112,7 +112,7 @@ def clip_free_ftrl(
     losses: Name, *, eta: Operand, beta_1: Operand, beta_2: Operand, skip_zero_losses: bool = True, name: str = "z"
 ) -> Learner:
     """Adam without bias correction. A zero loss leaves M and V as they were, unless `skip_zero_losses` is off."""
-    own, eta, beta_1, beta_2 = _Parts(losses, name), as_term(eta), as_term(beta_1), as_term(beta_2)
+    own, eta, beta_1, beta_2 = _Builder(losses, name), as_term(eta), as_term(beta_1), as_term(beta_2)
 
     def skipping(average: Name, beta: Term, term: Indexed) -> list[Term]:
         def update(t: Term) -> Term:
@@ -130,7 +130,7 @@ def clip_free_ftrl(
 
 def adam_ftrl(losses: Name, *, eta: Operand, beta_1: Operand, beta_2: Operand, name: str = "z") -> Learner:
     """Adam with bias correction and no epsilon."""
-    own, eta, beta_1, beta_2 = _Parts(losses, name), as_term(eta), as_term(beta_1), as_term(beta_2)
+    own, eta, beta_1, beta_2 = _Builder(losses, name), as_term(eta), as_term(beta_1), as_term(beta_2)
 
     def alpha(t: Term) -> Term:
         return eta * sqrt(1 - beta_2 ** (t - 1)) / (1 - beta_1 ** (t - 1)) / sqrt(own.V[t - 1])
@@ -147,19 +147,19 @@ def any_learner(losses: Name, *, T: Operand, name: str = "z") -> Learner:
 
 
 def gradient_descent(losses: Name, *, eta: Operand, name: str = "z") -> Learner:
-    own = _Parts(losses, name)
+    own = _Builder(losses, name)
     return own.plain(lambda t: If(t >= 1, own.v[t], 0), as_term(eta), [])
 
 
 def momentum(losses: Name, *, eta: Operand, beta: Operand, name: str = "z") -> Learner:
     """The heavy ball: M[t] = beta*M[t-1] + v[t]."""
-    own, beta = _Parts(losses, name), as_term(beta)
+    own, beta = _Builder(losses, name), as_term(beta)
     ranges = _in_unit_interval(beta, with_zero=True)
     return own.plain(lambda t: _discounted(beta, lambda s: own.v[s], t), as_term(eta), ranges)
 
 
 def adagrad(losses: Name, *, eta: Operand, epsilon: Operand = 0, name: str = "z") -> Learner:
-    own, eta, epsilon = _Parts(losses, name), as_term(eta), as_term(epsilon)
+    own, eta, epsilon = _Builder(losses, name), as_term(eta), as_term(epsilon)
     moments = [rule(own.M, lambda t: If(t >= 1, own.v[t], 0)), own.sums()[1]]
     return own.adaptive(moments, lambda t: eta / (sqrt(own.V[t - 1]) + epsilon), [eta > 0, epsilon >= 0])
 
@@ -168,11 +168,11 @@ def adam(
     losses: Name, *, eta: Operand, beta_1: Operand, beta_2: Operand, epsilon: Operand = 0, name: str = "z"
 ) -> Learner:
     """With bias correction. Epsilon is added to the root of the corrected second moment."""
-    own = _Parts(losses, name)
-    eta, beta_1, beta_2, epsilon = map(as_term, (eta, beta_1, beta_2, epsilon))
+    own = _Builder(losses, name)
+    eta, beta_1, beta_2, epsilon = as_term(eta), as_term(beta_1), as_term(beta_2), as_term(epsilon)
 
     def alpha(t: Term) -> Term:
-        return as_term(eta) / (1 - beta_1 ** (t - 1)) / (sqrt(own.V[t - 1] / (1 - beta_2 ** (t - 1))) + epsilon)
+        return eta / (1 - beta_1 ** (t - 1)) / (sqrt(own.V[t - 1] / (1 - beta_2 ** (t - 1))) + epsilon)
 
     ranges = [eta > 0, *_in_unit_interval(beta_1, beta_2, with_zero=True), epsilon >= 0]
     return own.adaptive(own.averages(beta_1, beta_2), alpha, ranges)
@@ -182,12 +182,12 @@ def amsgrad(
     losses: Name, *, eta: Operand, beta_1: Operand, beta_2: Operand, epsilon: Operand = 0, name: str = "z"
 ) -> Learner:
     """Without bias correction. V[t] is the largest of Adam's second moments so far."""
-    own = _Parts(losses, name)
-    eta, beta_1, beta_2, epsilon = map(as_term, (eta, beta_1, beta_2, epsilon))
+    own = _Builder(losses, name)
+    eta, beta_1, beta_2, epsilon = as_term(eta), as_term(beta_1), as_term(beta_2), as_term(epsilon)
 
     def largest(t: Term) -> Term:
-        return over("MaxOver", lambda k: (1 - beta_2) * _discounted(as_term(beta_2), own.square, k), 0, t, "k")
+        return over("MaxOver", lambda k: (1 - beta_2) * _discounted(beta_2, own.square, k), 0, t, "k")
 
     moments = [own.averages(beta_1, beta_2)[0], rule(own.V, largest)]
     ranges = [eta > 0, *_in_unit_interval(beta_1, beta_2, with_zero=True), epsilon >= 0]
-    return own.adaptive(moments, lambda t: as_term(eta) / (sqrt(own.V[t - 1]) + epsilon), ranges)
+    return own.adaptive(moments, lambda t: eta / (sqrt(own.V[t - 1]) + epsilon), ranges)

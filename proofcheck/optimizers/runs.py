@@ -34,12 +34,9 @@ class Descent:
     the learner's, and say nothing of F. `Delta` is F(x_0) - infimum(F).
     """
 
-    def __init__(self, learner: Learner, F: Name, *, x_0: Operand, T: Operand, sigma: Operand, name: str = "x") -> None:
-        self._walk(learner, F, x_0, T, sigma, name, None)
+    _scaling: Name | None = None  # a random factor on each step
 
-    def _walk(
-        self, learner: Learner, F: Name, x_0: Operand, T: Operand, sigma: Operand, name: str, rho: Name | None
-    ) -> None:
+    def __init__(self, learner: Learner, F: Name, *, x_0: Operand, T: Operand, sigma: Operand, name: str = "x") -> None:
         if not isinstance(learner, Learner):
             raise BadInput("expected a learner", 'make one first, as in gradient_descent(defined("g"), eta=eta)')
         if isinstance(learner.losses, Declared):
@@ -49,7 +46,8 @@ class Descent:
         self.x, self.g, self._F, self._T = own_name(name), learner.losses, F, as_term(T)
         self.xi: Name = vectors(f"xi_{name}", length=T, random=True)
         self.Delta: Term = F(x_0) - infimum(F)
-        x, z, xi, scalings = self.x, learner.z, self.xi, [] if rho is None else [rho]
+        x, z, xi, rho = self.x, learner.z, self.xi, self._scaling
+        scalings = [] if rho is None else [rho]
         self.define: tuple[Term, ...] = (
             *learner.define,
             Eq(x[0], x_0),
@@ -77,7 +75,8 @@ class Conversion(Descent):
         self, learner: Learner, F: Name, *, x_0: Operand, T: Operand, sigma: Operand, beta: Operand, name: str = "x"
     ) -> None:
         self.rho: Name = reals(f"rho_{own_name(name)}", length=T, random=True)
-        self._walk(learner, F, x_0, T, sigma, name, self.rho)
+        self._scaling = self.rho
+        super().__init__(learner, F, x_0=x_0, T=T, sigma=sigma, name=name)
         self._beta = b = as_term(beta)
         self.average = average = Name(f"{name}_bar")
         self.define += (

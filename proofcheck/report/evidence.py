@@ -27,6 +27,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
 
 
+def printable_error(error: Exception) -> str:
+    return "\n".join(map(printable, str(error).split("\n")))
+
+
 def evidence(result: Result) -> Iterator[tuple[str, str]]:
     finding = result._finding
     yield from (("read", f"{' '.join(typed.split())} as {plain}") for typed, plain in result._read_as)
@@ -90,6 +94,10 @@ def short(value: float) -> str:
     return f"{value:.0f}" if value.is_integer() and 0 < abs(value) < 1e7 else f"{value + 0.0:.3g}"
 
 
-def tally(results: Iterable[Result]) -> str:
+def verdict_counts(results: Iterable[Result]) -> dict[Verdict, int]:
     counts = Counter(each.verdict for each in results)
-    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in MEANINGS if counts[verdict])
+    return {verdict: counts[verdict] for verdict in MEANINGS if counts[verdict]}
+
+
+def tally(results: Iterable[Result]) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in verdict_counts(results).items())

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from urllib.parse import quote
 
 from ..audit.results import Result
 from ..syntax.witnesses import described, to_json
 from ..verdicts import Verdict
-from .escapes import block, code, table, text
-from .evidence import MEANINGS, evidence, tally
+from .evidence import MEANINGS, evidence, printable, tally, verdict_counts
 from .outline import Outline, declarations, definitions
 from .plots import Plot
 from .proof_status import FAULTS, PROOFS, mark
@@ -29,10 +29,9 @@ class _Report:
         self._outline, self._plots, self._claims, self._results = outline, plots, outline.claims, outline.results
 
     def blocks(self) -> Iterator[str]:
-        yield f"# Audit of {text(self._outline.title)}"
+        yield f"# Audit of {_text(self._outline.title)}"
         yield f"Claims and steps: {tally(self._results)}. An id that ends in brackets is one reading of an assertion."
-        present = {each.verdict for each in self._results}
-        yield "\n".join(f"- **{verdict}**: {meaning}." for verdict, meaning in MEANINGS.items() if verdict in present)
+        yield "\n".join(f"- **{verdict}**: {MEANINGS[verdict]}." for verdict in verdict_counts(self._results))
         yield from self._findings()
         yield from self._overview()
         yield "## Claims and steps"
@@ -44,8 +43,8 @@ class _Report:
     def _findings(self) -> Iterator[str]:
         for each in self._outline.findings():
             yield from (f"## {each.heading}", each.meaning)
-            rows = ([self._link(e), text(e._part.origin.source), self._sequel(e)] for e in each.results)
-            yield table(["Claim or step", "Source", "See also"], rows)
+            rows = ([self._link(e), _text(e._part.origin.source), self._sequel(e)] for e in each.results)
+            yield _table(["Claim or step", "Source", "See also"], rows)
 
     def _sequel(self, result: Result) -> str:
         notes = [f"from {self._links(result.inherited_from)}"] if result.inherited_from else []
@@ -60,42 +59,42 @@ class _Report:
             yield "## Results and their proofs"
             yield "A statement can be true although its proof is broken."
             rows = ([self._link(each), _verdict(each), self._proof(each)] for each in argued)
-            yield table(["Result", "Statement", "Proof"], rows)
+            yield _table(["Result", "Statement", "Proof"], rows)
         if rest := [each for each in self._results if each.verdict != Verdict.PROVED and not each.fault]:
             yield "## Not proved, not refuted"
-            rows = ([self._link(each), _verdict(each), text(each.reason)] for each in rest)
-            yield table(["Claim or step", "Verdict", "Reason"], rows)
+            rows = ([self._link(each), _verdict(each), _text(each.reason)] for each in rest)
+            yield _table(["Claim or step", "Verdict", "Reason"], rows)
 
     def _details(self, result: Result, claim: Result | None = None) -> Iterator[str]:
         level, shown = ("###", []) if claim is None else ("####", _setting(claim))
         whose = f" ({mark(result)})" if mark(result) else ""
         yield f'<a id="{self._outline.anchor(result)}"></a>'
-        yield f"{level} {text(result.id)}: {_verdict(result)}{whose}"
+        yield f"{level} {_text(result.id)}: {_verdict(result)}{whose}"
         if result._formula:
             setting, goal = [each for each in _setting(result) if each not in shown], f"show    {result._formula}"
             if len(setting) > _SHORT_SETTING and not result.fault:
-                yield from (block([goal]), _folded("Definitions and hypotheses", block(setting)))
+                yield from (_block([goal]), _folded("Definitions and hypotheses", _block(setting)))
             else:
-                yield block([*setting, goal])
+                yield _block([*setting, goal])
         lines = [f"- {label}: {words}" for label, words in self._about(result, is_claim=claim is None) if words]
-        lines += [f"- {label.capitalize()}: {code(words)}" for label, words in evidence(result)]
-        for each in sentences(result):
-            words = (text(piece) if isinstance(piece, str) else code(plain(piece)) for piece in each.words)
-            lines.append(f"- {each.label.capitalize()}: {''.join(words)}")
+        lines += [f"- {label.capitalize()}: {_code(words)}" for label, words in evidence(result)]
+        for label, sentence in sentences(result):
+            words = (_text(piece) if isinstance(piece, str) else _code(plain(piece)) for piece in sentence)
+            lines.append(f"- {label.capitalize()}: {''.join(words)}")
         if result.verdict == Verdict.REFUTED:
             lines.append(f"- [Replay it with mpmath]({quote(self._outline.script(result))})")
         if lines:
             yield "\n".join(lines)
         for plot in self._plots[anchor := self._outline.anchor(result)]:
-            yield f"![{text(plot.caption)}]({quote(self._outline.folder)}/{plot.name}-{anchor}.svg)"
+            yield f"![{_text(plot.caption)}]({quote(self._outline.folder)}/{plot.name}-{anchor}.svg)"
         if result.witness and "..." in described(result.witness):
-            yield _folded("The whole witness", block([json.dumps(to_json(result.witness), ensure_ascii=False)]))
+            yield _folded("The whole witness", _block([json.dumps(to_json(result.witness), ensure_ascii=False)]))
 
     def _about(self, result: Result, is_claim: bool) -> Iterator[tuple[str, str]]:
         step, grounds = result._part.step, result._grounds
-        yield "Source", text(result._part.origin.source) if is_claim else ""
-        yield "Reason given", text(step.by)
-        yield "Note", text(step.note)
+        yield "Source", _text(result._part.origin.source) if is_claim else ""
+        yield "Reason given", _text(step.by)
+        yield "Note", _text(step.note)
         yield "Fault", FAULTS[result.fault] if result.fault else ""
         yield "Inherited from", self._links(result.inherited_from)
         yield "Proof", self._proof(result)
@@ -107,10 +106,10 @@ class _Report:
         return f"{PROOFS[result.proof_status]} {self._links(result.broken_at)}".strip() if result.proof_status else ""
 
     def _link(self, result: Result) -> str:
-        return f"[{text(result.id)}](#{self._outline.anchor(result)})"
+        return f"[{_text(result.id)}](#{self._outline.anchor(result)})"
 
     def _links(self, ids: Iterable[str]) -> str:
-        return ", ".join(f"[{text(id)}](#{to})" if (to := self._outline.anchor_of(id)) else text(id) for id in ids)
+        return ", ".join(f"[{_text(id)}](#{to})" if (to := self._outline.anchor_of(id)) else _text(id) for id in ids)
 
 
 def _setting(result: Result) -> list[str]:
@@ -128,3 +127,23 @@ def _folded(summary: str, body: str) -> str:
 
 def _verdict(result: Result) -> str:
     return f"**{result.verdict}**" if result.verdict == Verdict.REFUTED else str(result.verdict)
+
+
+def _text(words: str) -> str:
+    """Escapes users' text, so that Markdown shows it and does nothing else."""
+    return re.sub(r"([\\`*_\[\]<>|#&!~$@]|:(?=\S))", r"\\\1", printable(words))
+
+
+def _code(words: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", words)), default=0))
+    return f"{fence} {printable(words)} {fence}" if "`" in words else f"`{printable(words)}`"
+
+
+def _block(lines: Iterable[str]) -> str:
+    """No line may start with a backtick."""
+    return "\n".join(["```", *map(printable, lines), "```"])
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells are Markdown already."""
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (heads, ["---"] * len(heads), *rows))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..audit.results import Result
-from ..diagnose.explanation import Trajectory, Region
+from ..diagnose.explanation import Region, Trajectory
 from ..syntax.greek import LETTERS
 from .evidence import short
 
@@ -66,8 +67,10 @@ def _plots(result: Result) -> Iterator[Plot]:
         figure = Figure(figsize=(4.6, 3))
         figure.subplots_adjust(0.17, 0.16, 0.97, 0.9, hspace=0.45)
         _trajectory(figure, trajectory)
-        caption = f"A counterexample with {_label(trajectory.time)} = {trajectory.witness[course.time]}"
-        yield Plot("course", caption + (", and both sides over time." if len(trajectory.sides) > 1 else "."), _svg(figure))
+        caption = f"A counterexample with {_label(trajectory.time)} = {trajectory.witness[trajectory.time]}"
+        yield Plot(
+            "course", caption + (", and both sides over time." if len(trajectory.sides) > 1 else "."), _svg(figure)
+        )
 
 
 def _line(axes: Axes, region: Region, mark: str) -> None:
@@ -75,10 +78,8 @@ def _line(axes: Axes, region: Region, mark: str) -> None:
     margins, places = np.array(region.margins, dtype=float), np.arange(len(values))
     axes.axhline(0, color=_INK, linewidth=0.8)
     axes.plot(places, margins, color="#888888", linewidth=1)
-    for where, style, colour, label in (
-        (margins >= 0, "o", _BLUE, "no failure found"),
-        (margins < 0, "X", _RED, "fails"),
-    ):
+    kinds = (margins >= 0, "o", _BLUE, "no failure found"), (margins < 0, "X", _RED, "fails")
+    for where, style, colour, label in kinds:
         if where.any():
             axes.plot(places[where], margins[where], style, color=colour, label=label, markersize=5)
     at = _place(values, region.mark[name])
@@ -124,7 +125,7 @@ def _plane(axes: Axes, region: Region, mark: str) -> None:
 
 
 def _trajectory(figure: Figure, trajectory: Trajectory) -> None:
-    panels = figure.subplots(1 + (len(trajectory.sides) > 1), sharex=True, squeeze=False)[:, 0]
+    panels = figure.subplots(2 if len(trajectory.sides) > 1 else 1, sharex=True, squeeze=False)[:, 0]
     for (label, terms), style in zip(trajectory.terms.items(), ("o-", "s--", "^:", "d-."), strict=False):
         every = 1 + len(terms) // _MOST_DRAWN
         shown = style if len(terms) <= 40 else style[1:]
@@ -143,10 +144,7 @@ def _trajectory(figure: Figure, trajectory: Trajectory) -> None:
 
 
 def _legend(axes: Axes) -> None:
-    handles, labels = axes.get_legend_handles_labels()
-    axes.legend(
-        handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, fontsize=8, columnspacing=1
-    )
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, fontsize=8, columnspacing=1)
 
 
 def _place(values: Sequence[float], value: float) -> float:
@@ -155,7 +153,7 @@ def _place(values: Sequence[float], value: float) -> float:
 
 
 def _ticks(axis: Axis, name: str, values: Sequence[float]) -> None:
-    places = range(0, len(values), -(-len(values) // _MOST_TICKS))
+    places = range(0, len(values), math.ceil(len(values) / _MOST_TICKS))
     axis.set_ticks(places, [_tick(values[each]) for each in places], fontsize=8)
     axis.set_label_text(_label(name))
 

@@ -59,11 +59,8 @@ def _lines(outline: Outline, result: Result) -> Iterator[str]:
     assert witness is not None and result.fault is not None
     yield rf"\paragraph{{{text(f'{source} ({result.id})' if source else result.id)}.}}"
     yield f"{_OPENINGS.get(result.fault, 'The')} claim {_display(statement.goal)}"
-    yield (
-        "does not hold."
-        if result.verdict == Verdict.REFUTED
-        else "fails a finite-sample test, and is very likely false."
-    )
+    is_certain = result.verdict == Verdict.REFUTED
+    yield "does not hold." if is_certain else "fails a finite-sample test, and is very likely false."
     if witness.point:
         yield f"Take {_point(witness.point)}."
     if not result._part.origin.is_confirmed:
@@ -77,10 +74,10 @@ def _lines(outline: Outline, result: Result) -> Iterator[str]:
         yield f"The left side is ${left}$, and the right side is ${right}$."
     if result._part.step.note:
         yield f"How we read it: {text(result._part.step.note)}"
-    for each in sentences(result):
-        if each.label in ("where", "repair, proved"):
-            words = "".join(text(piece) if isinstance(piece, str) else _inline(piece) for piece in each.words)
-            yield f"Numerically, it {words}." if each.label == "where" else f"A repair that is proved: {words}."
+    for label, sentence in sentences(result):
+        if label in ("where", "repair, proved"):
+            words = "".join(text(piece) if isinstance(piece, str) else _inline(piece) for piece in sentence)
+            yield f"Numerically, it {words}." if label == "where" else f"A repair that is proved: {words}."
     for other in (*outline.other_readings(result), *outline.our_repairs(result)):
         if other.verdict == Verdict.PROVED:
             yield f"By contrast, {text(other.id)} is proved: {_inline(other._part.step.statement.goal)}."
@@ -94,11 +91,12 @@ def _display(term: Term) -> str:
     """A long formula is set as a quotation, in which lines can break."""
     if len(whole := latex(term)) <= _LONGEST_DISPLAY:
         return rf"\[ {whole} \]"
-    return (
-        r"\begin{quote}\raggedright " + " ".join(rf"$\displaystyle {each}$" for each in pieces(term)) + r"\end{quote}"
-    )
+    parts = " ".join(rf"$\displaystyle {each}$" for each in pieces(term))
+    return r"\begin{quote}\raggedright " + parts + r"\end{quote}"
 
 
 def _point(point: Point) -> str:
-    rows = [f"with probability ${probability}$, " + ", ".join(f"${e}$" for e in row) for probability, row in outcomes(point)]
+    rows = [
+        f"with probability ${probability}$, " + ", ".join(f"${e}$" for e in row) for probability, row in outcomes(point)
+    ]
     return "; ".join(filter(None, [", ".join(f"${each}$" for each in assignments(point)), *rows]))

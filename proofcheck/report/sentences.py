@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 
 from ..audit.results import Result
 from ..core.points import Point
 from ..core.terms import ONE, Apply, Name, Number, Term
 from ..core.traverse import constant
-from ..diagnose.explanation import Constant, Growth, Hypothesis, Need, Repair, Threshold
+from ..diagnose.explanation import Constant, Growth, Hypothesis, Need, Threshold
 from ..syntax.witnesses import described
 from ..verdicts import Verdict
 
 Piece = str | Term | Point
 Words = list[Piece]
+Sentence = tuple[str, Words]  # with its label
 
 _SHARP = 0.005
-
-
-@dataclass(frozen=True)
-class Sentence:
-    label: str
-    words: Words
 
 
 def plain(piece: Piece) -> str:
@@ -33,15 +27,18 @@ def plain(piece: Piece) -> str:
 def sentences(result: Result) -> Iterator[Sentence]:
     if (explanation := result.explanation) is None:
         return
-    yield from (Sentence("where", _where(each)) for each in explanation.thresholds)
+    yield from (("where", _where(each)) for each in explanation.thresholds)
     if best := explanation.constant:
-        yield Sentence("best constant", _estimate(best))
-        yield Sentence("certified", _certified(best))
-    yield from (Sentence(f"repair, {each.verdict}", _repair(each)) for each in explanation.repairs)
+        yield "best constant", _estimate(best)
+        yield "certified", _certified(best)
+    for repair in explanation.repairs:
+        words: Words = [repair.show] if repair.assume is None else ["also assume ", repair.assume]
+        yield f"repair, {repair.verdict}", words
     if result.fault and not explanation.repairs:
-        yield Sentence("repair", ["no small change was found that mends it"])
+        yield "repair", ["no small change was found that mends it"]
     yield from _hypotheses(explanation.hypotheses, is_proved=result.verdict == Verdict.PROVED)
-    yield from (Sentence("note", [each]) for each in explanation.notes)
+    for note in explanation.notes:
+        yield "note", [note]
 
 
 def _number(value: float) -> Term:
@@ -54,9 +51,8 @@ def _where(threshold: Threshold) -> Words:
     tried: Words = [" (tried from ", _number(threshold.tried[0]), " to ", _number(threshold.tried[1]), ")"]
     if low is None and high is None:
         return ["fails for every ", name, *tried]
-    least, most = (
-        each if end is None else end for each, end in zip(threshold.tried, (threshold.low, threshold.high), strict=True)
-    )
+    least = threshold.tried[0] if threshold.low is None else threshold.low
+    most = threshold.tried[1] if threshold.high is None else threshold.high
     if least == most or (not threshold.is_integer and least > most):
         return ["fails for ", Apply("==", name, _number(least)), *tried]
     above = [] if low is None else [Apply(op.replace("<", ">"), name, low)]
@@ -103,17 +99,11 @@ def _certified(best: Constant) -> Words:
     return [f"the {kind} has to be {side} ", Number(best.fails_with), ", because of ", best.witness]
 
 
-def _repair(repair: Repair) -> Words:
-    if repair.assume is not None:
-        return ["also assume ", repair.assume]
-    return [repair.show]
-
-
 def _hypotheses(hypotheses: tuple[Hypothesis, ...], is_proved: bool) -> Iterator[Sentence]:
     for each in hypotheses:
         if each.witness is not None:
             trouble = "it fails" if each.need == Need.NEEDED else "a side is undefined"
-            yield Sentence("needs", [each.condition, f"; without it, {trouble} at ", each.witness])
+            yield "needs", [each.condition, f"; without it, {trouble} at ", each.witness]
     labels = {
         Need.UNUSED: "can do without any one of",
         Need.UNKNOWN: "used, not shown to be needed" if is_proved else "not shown to be needed",
@@ -121,4 +111,4 @@ def _hypotheses(hypotheses: tuple[Hypothesis, ...], is_proved: bool) -> Iterator
     for need, label in labels.items():
         listed: Words = [piece for each in hypotheses if each.need == need for piece in ("; ", each.condition)]
         if listed:
-            yield Sentence(label, listed[1:])
+            yield label, listed[1:]

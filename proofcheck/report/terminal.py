@@ -56,7 +56,7 @@ def _lines(result: Result, indent: str, is_explained: bool) -> Iterator[Text]:
     inside = indent + " " * _WIDTH
     if result._formula:
         yield Text(inside + result._formula)
-    explained = ((each.label, "".join(map(plain, each.words))) for each in sentences(result) if is_explained)
+    explained = ((label, "".join(map(plain, words))) for label, words in sentences(result) if is_explained)
     for label, text in (*evidence(result), *status_lines(result), *explained):
         yield Text.assemble(inside, (f"{label}: ", "dim"), printable(text))
     for step in result.steps:
@@ -78,5 +78,6 @@ def show_changes(changes: Sequence[Change], console: Console) -> None:
         for each in group:
             verdicts = f"{each.old or 'absent'} → {each.new or 'gone'}{', edited' if each.edited else ''}"
             lines.append(Text(f"  {printable(each.id)} ({verdicts})"))
-            lines += [Text(f"    what depends on it: {printable(', '.join(each.dependents))}")] * bool(each.dependents)
+            if each.dependents:
+                lines.append(Text(f"    what depends on it: {printable(', '.join(each.dependents))}"))
     console.print(Text("\n").join(lines or [Text("Nothing has changed.")]), soft_wrap=True)

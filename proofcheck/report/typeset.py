@@ -50,5 +50,5 @@ def _function(name: str, function: Function) -> list[str]:
 
 def side(shown: str) -> str:
     """From the certifier's text: exact, or after the sign for "about"."""
-    numbers = _NUMBER.sub(lambda each: number(Fraction(-(each[0][0] == "-")), each[0]), shown)
+    numbers = _NUMBER.sub(lambda each: number(Fraction(-1 if each[0].startswith("-") else 0), each[0]), shown)
     return numbers.replace("≈", r"\approx").replace("±", r"\pm").replace("[", "(").replace("]", ")")

@@ -40,7 +40,8 @@ class CandidateChecks:
         if numbers <= _REMEMBERED_NUMBERS:
             self._judged[key] = found
             is_open = found.outcome in (Outcome.TOO_CLOSE, Outcome.UNDECIDED)
-            self.ties += [point] if is_open and not thorough and found.steps < _SHORT else []
+            if is_open and not thorough and found.steps < _SHORT:
+                self.ties.append(point)
         if found.counterexample:
             self.witnesses.append(found.counterexample)
         if found.outcome in (Outcome.BREAKS, Outcome.HOLDS, Outcome.TOO_CLOSE) and self.example is None:

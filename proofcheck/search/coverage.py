@@ -29,10 +29,8 @@ class Tally:
     @property
     def points(self) -> int:
         """Draws may repeat, so they count for no more than the points that their ranges hold."""
-        prepared, room = (
-            self._prepared,
-            math.inf if self._prepared.sequences or self._prepared.statement.has_vectors else 1.0,
-        )
+        prepared = self._prepared
+        room = math.inf if prepared.sequences or prepared.statement.has_vectors else 1.0
         for name, (low, high) in self._ranges.items():
             own = high - low + 1 if prepared.is_integer(name) else 1 if low == high else math.inf
             room *= len(self._sizes[name]) if name in self._sizes else own if own > 0 else math.inf

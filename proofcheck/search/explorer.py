@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 
 from ..certify.judge import Outcome
+from ..core.points import Point
 from ..core.signatures import RELATIONS
 from ..kernels.backends.base import Backend
 from ..kernels.layout import INADMISSIBLE_SCORE
@@ -20,6 +22,8 @@ from .nominate import NEAR_TIE, Nominator
 from .polish import polish
 from .regimes import Plan
 from .repair import Repairer
+from .rounding import Rounding, exact_point, rounded
+from .simplify import Simplifier
 from .sizes import LONGEST, Chosen, Sizes
 
 NOISE = 1e-11  # a smaller violation is left to the exact methods
@@ -42,6 +46,17 @@ class Explorer:
         self._false_alarms = 0
         relation = prepared.statement.relation
         self._ties_break = relation is None or 0 not in RELATIONS[relation.op]
+
+    def smallest_sizes(self, count: int, among: int) -> list[Chosen]:
+        """The first `count` admissible choices of sizes, of the first `among` in order."""
+        return list(islice((each for each in islice(self.sizes.in_order(), among) if each is not None), count))
+
+    def exact(self, candidate: Candidate, inset: float, rounding: Rounding) -> Point:
+        """The candidate in rounded exact numbers, moved to meet the equalities. It is not judged."""
+        return self.repairer.repaired(exact_point(candidate, rounded(candidate, candidate.placed(inset), rounding)))
+
+    def simplified(self, point: Point, accepts: Callable[[Point], bool], work: float) -> Point:
+        return Simplifier(point, self.prepared.sizes, accepts, self.repairer).run_within(self.meter, work)
 
     def explore(self, plan: Plan, work: float, *, grow: bool = False) -> float | None:
         """Gives the best score, or None if the regime is too large to run."""
@@ -100,10 +115,9 @@ class Explorer:
 
     def _shortened(self, candidate: Candidate) -> Candidate:
         """Exact arithmetic is a thousand times slower than the kernel, so it gets no longer a point than it must."""
-        while (
-            candidate.batch.steps_per_point > _SLOW_TO_CERTIFY and self.prepared.whole_sizes and not self.meter.is_spent
-        ):
-            sizes = {n: v - v // 2 if n in self.prepared.whole_sizes else v for n, v in candidate.plan.sizes.items()}
+        whole = self.prepared.whole_sizes
+        while candidate.batch.steps_per_point > _SLOW_TO_CERTIFY and whole and not self.meter.is_spent:
+            sizes = {n: v - v // 2 if n in whole else v for n, v in candidate.plan.sizes.items()}
             shorter = None if sizes == candidate.plan.sizes else self.floats.moved(candidate, sizes)
             if shorter is None or (shorter := self.floats.climbed(shorter, 10 * MILLISECOND)).score <= NOISE:
                 break

@@ -102,6 +102,11 @@ class Floats:
         drawn = batch.drawn(number)
         return Candidate(plan, batch, batch.advance(drawn, Stage.EXPRESS, Stage.PLACE), score, drawn)
 
+    def best_drawn(self, plan: Plan, batch: Batch, work: float) -> Candidate:
+        """The best point of a sweep that takes this much work."""
+        sweep = self.sweep(batch, self.points_for(batch, work))
+        return self.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
+
     def results(self, batch: Batch, start: Stage, points: Array) -> Array:
         self._meter.spend(_WORK_PER_CALL + _work(batch, points.shape[1]) + points.size * 0.003)
         return batch.results(points, start)
@@ -133,17 +138,14 @@ class Floats:
         batch, drawn = start.batch, start.drawn
         assert drawn is not None
         keys = {row + Gene.KEY - batch.layout.drawn_row for row in batch.layout.gene_rows.values()}
-        moving = np.array(
-            [k for k, law in enumerate(batch.laws) if law.law != Sampling.FIXED and k not in keys], np.intp
-        )
+        moving = np.flatnonzero([law.law != Sampling.FIXED and k not in keys for k, law in enumerate(batch.laws)])
         scale = _scale(abs(drawn), start.plan.by_ratios)
         climb = Climb(partial(self.scores, batch, Stage.EXPRESS), drawn, moving, scale, enough)
         self._run(climb, len(moving), work)
         if climb.score <= start.score:
             return start
-        return Candidate(
-            start.plan, batch, batch.advance(climb.best, Stage.EXPRESS, Stage.PLACE), climb.score, climb.best
-        )
+        raw = batch.advance(climb.best, Stage.EXPRESS, Stage.PLACE)
+        return Candidate(start.plan, batch, raw, climb.score, climb.best)
 
     def _terms_climbed(self, start: Candidate, work: float, enough: float) -> Candidate:
         batch, size = start.batch, abs(start.raw)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..certify.judge import Judgement, Outcome
+from ..certify.judge import Outcome
 from ..core.points import Point
 from ..kernels.backends.base import Array
 from ..kernels.layout import Stage
@@ -33,15 +33,12 @@ class Nominator:
         self._checks.meter.spend(20 + len(placed) * _WORK_PER_ROUNDED_NUMBER)
         return exact_point(candidate, rounded(candidate, placed, rounding))
 
-    def _judged(self, point: Point, thorough: bool = True) -> Judgement:
-        return self._checks.judge(self._repairer.repaired(point), thorough=thorough)
-
     def certify(self, candidate: Candidate) -> Outcome:
         """HOLDS means that the floats were wrong."""
         outcome = Outcome.INADMISSIBLE
         for placed in self._placings(candidate):
             for point in self._promising(candidate, placed):
-                if (outcome := self._judged(point).outcome) == Outcome.BREAKS:
+                if (outcome := self._checks.judge(self._repairer.repaired(point)).outcome) == Outcome.BREAKS:
                     return outcome
             if outcome != Outcome.INADMISSIBLE:
                 break
@@ -77,8 +74,8 @@ class Nominator:
         placed = candidate.placed()
         is_tie = abs(candidate.score) < NEAR_TIE
         for rounding in (*_SNAPS, *(_SURDS if is_tie else ())) if len(placed) <= _SHORT else _LADDER[:2]:
-            point = self._point(candidate, placed, rounding)
-            if self._judged(point, thorough=False).outcome == Outcome.BREAKS:
+            point = self._repairer.repaired(self._point(candidate, placed, rounding))
+            if self._checks.judge(point, thorough=False).outcome == Outcome.BREAKS:
                 return True
         return False
 
@@ -86,8 +83,7 @@ class Nominator:
         """Judge the point whatever the floats say, for they overflow and cancel. Gives it if the claim holds there."""
         tries = [(0.0, to_digits(2)), (0.0, unrounded), (1e-6, unrounded)]
         for inset, rounding in tries if self._checks.example is None or self._repairer.is_needed else tries[1:]:
-            point = self._point(candidate, candidate.placed(inset), rounding)
-            point = self._repairer.repaired(point)
+            point = self._repairer.repaired(self._point(candidate, candidate.placed(inset), rounding))
             outcome = self._checks.judge(point, thorough=False).outcome
             if outcome != Outcome.INADMISSIBLE:
                 return point if outcome == Outcome.HOLDS else None

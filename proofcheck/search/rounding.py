@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -59,15 +59,13 @@ def exact_point(candidate: Candidate, numbers: Sequence[Scalar]) -> Point:
 
 def rounded(candidate: Candidate, placed: Array, rounding: Rounding) -> list[Scalar]:
     """An infinite or undefined coordinate cannot matter at a point that scored well."""
-    return list(_rounded(candidate, np.where(np.isfinite(placed), placed, 0.0), rounding))
-
-
-def _rounded(candidate: Candidate, placed: Array, rounding: Rounding) -> Iterator[Scalar]:
+    placed, numbers = np.where(np.isfinite(placed), placed, 0.0), list[Scalar]()
     for name, (first, count) in candidate.batch.spans.items():
         terms = placed[first : first + count]
         if candidate.batch.layout.prepared.is_integer(name):
-            yield from map(Fraction, terms.round().tolist())
+            numbers += map(Fraction, terms.round().tolist())
             continue
         largest = Fraction(float(abs(terms).max(initial=0)))
         done = {x: rounding(Fraction(x), largest) for x in set(terms.tolist())}
-        yield from (done[x] for x in terms.tolist())
+        numbers += (done[x] for x in terms.tolist())
+    return numbers

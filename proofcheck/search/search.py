@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, product
+from itertools import product
 
 from ..certify.judge import Counterexample, Outcome
 from ..core.points import Point, scalars
@@ -26,14 +26,15 @@ from .regimes import (
     STYLES,
     WIDE,
     Choose,
+    Plan,
+    Style,
     counting_plan,
     draw_plan,
     free_integers,
     plain_plan,
 )
-from .rounding import exact_point, rounded, to_digits
+from .rounding import to_digits
 from .shrink import Shrinker
-from .simplify import Simplifier
 from .sizes import Chosen, Sizes
 from .slivers import Slivers
 from .values import is_rational
@@ -62,9 +63,7 @@ class Search:
         self._seed = seed
         self._hypothesis_runs = self._regimes = 0
         self._ladder = self._explorer.sizes.in_order()
-        self._smallest = list(
-            islice((each for each in islice(self._explorer.sizes.in_order(), 200) if each is not None), 4)
-        )
+        self._smallest = self._explorer.smallest_sizes(4, among=200)
         self._counted = 2**9
         self._first_found: float | None = None
         self._is_opened = self._wants_example = False
@@ -90,14 +89,17 @@ class Search:
         """The work for one regime. It grows, so that a long search also climbs further."""
         return MILLISECOND * (2.5 + 3 * math.sqrt(self.meter.spent / SECOND))
 
-    def open(self) -> None:
+    def _plan(self, sizes: Chosen, style: Style, dimension: int = 1) -> Plan:
+        return plain_plan(self._prepared, sizes, style, dimension, self._seed)
+
+    def _open(self) -> None:
         """The smallest cases, plainly drawn."""
         if not self._prepared.statement.variables:
             self.checks.judge({})
         for number, sizes in enumerate(self._smallest if self._prepared.statement.variables else ()):
             for style in (MODERATE, EVEN, ON_THE_BOUNDS, WIDE) if number == 0 else [(MODERATE, EVEN)[number % 2]]:
                 if not self._is_done:
-                    self._explorer.explore(plain_plan(self._prepared, sizes, style, seed=self._seed), self._grant)
+                    self._explorer.explore(self._plan(sizes, style), self._grant)
         self._is_opened = True
 
     def run(self, work: float, *, wants_example: bool = False) -> None:
@@ -105,7 +107,7 @@ class Search:
         self._wants_example = wants_example
         with self.meter.allowing(work):
             if not self._is_opened:
-                self.open()
+                self._open()
             while not self._is_done:
                 self.meter.spend(_WORK_PER_EXAMPLE)
                 self._climb_ladder()
@@ -123,9 +125,7 @@ class Search:
                     return
                 if sizes is not None:
                     style, dimension = STYLES[self._explorer.rng.integers(3)], self.floats.dimensions[-1]
-                    self._explorer.explore(
-                        plain_plan(self._prepared, sizes, style, dimension, self._seed), self._grant / 2
-                    )
+                    self._explorer.explore(self._plan(sizes, style, dimension), self._grant / 2)
 
     def _count_integers(self) -> None:
         share = 0.5 if all(map(self._prepared.is_integer, self._prepared.singles)) else 0.1
@@ -155,7 +155,8 @@ class Search:
         if self._is_done and self.meter.spent > (self._first_found or 0) + _SHRINKING / 4:
             raise Spent
         known = len(self.checks.witnesses)
-        self._regimes += not known  # a regime that is being shrunk keeps its points
+        if not known:  # a regime that is being shrunk keeps its points
+            self._regimes += 1
         dimensions = sorted(d for d, when in _DIMENSIONS.items() if when * SECOND <= self.meter.spent)
         plan = draw_plan(paid, self._prepared, self._explorer.sizes, dimensions, self._seed * 4099 + self._regimes)
         score = None if plan is None else self._explorer.explore(plan, self._grant, grow=not known)
@@ -168,27 +169,23 @@ class Search:
         """Small admissible points of moderate size, some of them near a tie. They are not certified."""
         points: list[Point] = []
         larger = self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, 6))
+        all_sizes = [*self._smallest, larger] if larger else self._smallest
         with self.meter.allowing(SECOND / 5):
-            for sizes, style in product(
-                [*self._smallest, *([larger] if larger else [])], (MODERATE, EVEN, WIDE, ON_THE_BOUNDS)
-            ):
-                plan = plain_plan(self._prepared, sizes, style, 1 + self._prepared.statement.has_vectors, self._seed)
-                if (batch := self.floats.batch(plan)) is not None and batch.coordinates <= _LARGEST_SAMPLE:
-                    sweep = self.floats.sweep(batch, 64)
-                    for rank in (
-                        (0, 8, 15) if not self._prepared.sizes else (0, 12)[: 1 + (style in (EVEN, ON_THE_BOUNDS))]
-                    ):
-                        if sweep.scores[rank] > INADMISSIBLE_SCORE:
-                            drawn = self.floats.drawn(plan, batch, sweep.numbers[rank])
-                            point = exact_point(
-                                drawn,
-                                rounded(
-                                    drawn, drawn.placed(0 if style == ON_THE_BOUNDS and rank else 1e-3), to_digits(6)
-                                ),
-                            )
-                            points.append(self._explorer.repairer.repaired(point))
+            for sizes, style in product(all_sizes, (MODERATE, EVEN, WIDE, ON_THE_BOUNDS)):
+                points.extend(self._samples_at(sizes, style))  # keeps what it has if the work runs out
         self._explorer.rng.shuffle(points)
         return tuple(points)
+
+    def _samples_at(self, sizes: Chosen, style: Style) -> Iterator[Point]:
+        plan = self._plan(sizes, style, 2 if self._prepared.statement.has_vectors else 1)
+        if (batch := self.floats.batch(plan)) is None or batch.coordinates > _LARGEST_SAMPLE:
+            return
+        sweep = self.floats.sweep(batch, 64)
+        ranks = [0, 8, 15] if not self._prepared.sizes else [0, 12] if style in (EVEN, ON_THE_BOUNDS) else [0]
+        for rank in ranks:
+            if sweep.scores[rank] > INADMISSIBLE_SCORE:
+                inset = 0 if style == ON_THE_BOUNDS and rank else 1e-3
+                yield self._explorer.exact(self.floats.drawn(plan, batch, sweep.numbers[rank]), inset, to_digits(6))
 
     def shrunk(self, effort: float = 1.0) -> tuple[Counterexample, Counterexample]:
         """The simplest counterexample and the worst. A hard find is worth more care."""
@@ -201,10 +198,7 @@ class Search:
         def accepts(simpler: Point) -> bool:
             return self.checks.judge(simpler, thorough=False).outcome == Outcome.HOLDS and is_wanted(simpler)
 
-        simplifier = Simplifier(point, self._prepared.sizes, accepts, self._explorer.repairer)
-        with self.meter.allowing(_SHRINKING / 2):
-            simplifier.run()
-        return simplifier.point
+        return self._explorer.simplified(point, accepts, _SHRINKING / 2)
 
     def coverage(self) -> Coverage:
         return self.floats.tally.coverage()
@@ -232,13 +226,12 @@ class Search:
     def points_at(self, sizes: Chosen) -> Iterator[Point]:
         """Drawn in each style, and as near to meeting the hypotheses as floats can tell."""
         for style in STYLES:
-            plan = plain_plan(self._prepared, sizes, style, seed=self._seed)
+            plan = self._plan(sizes, style)
             if (batch := self.floats.batch(plan)) is None:
                 return
             sweep = self.floats.sweep(batch, 256)
             number = sweep.numbers[0] if sweep.tested or sweep.undefined is None else sweep.undefined
-            drawn = self.floats.drawn(plan, batch, number)
-            yield self._explorer.repairer.repaired(exact_point(drawn, rounded(drawn, drawn.placed(1e-3), to_digits(9))))
+            yield self._explorer.exact(self.floats.drawn(plan, batch, number), 1e-3, to_digits(9))
 
     def settle_ties(self) -> None:
         """Large terms that cancel, as in cosh(x)^2 - sinh(x)^2, hide any gap until the precision is high."""
@@ -261,7 +254,7 @@ class Search:
         """In the smallest cases, which a search that ends at its first witness may not have been through."""
         with self.meter.allowing(_SEEKING_UNDEFINED, overdraft=True):
             for sizes, style in product(self._smallest, (MODERATE, ON_THE_BOUNDS)):
-                plan = plain_plan(self._prepared, sizes, style, seed=self._seed)
+                plan = self._plan(sizes, style)
                 if self.checks.undefined is None and (batch := self.floats.batch(plan)) is not None:
                     sweep = self.floats.sweep(batch, 256)
                     if sweep.undefined is not None:
@@ -279,7 +272,4 @@ class Search:
             found = self.checks.judge(simpler, thorough=False)
             return found.outcome == Outcome.UNDEFINED and found.reason == reason
 
-        simplifier = Simplifier(point, self._prepared.sizes, is_undefined, self._explorer.repairer)
-        with self.meter.allowing(20 * MILLISECOND):
-            simplifier.run()
-        return simplifier.point, reason
+        return self._explorer.simplified(point, is_undefined, 20 * MILLISECOND), reason

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
@@ -16,7 +16,7 @@ from .explorer import NOISE, Explorer
 from .floats import VISIBLE, Candidate
 from .regimes import EVEN, MODERATE, WIDE, plain_plan
 from .rounding import exact_point
-from .simplify import Simplifier, total_awkwardness
+from .simplify import total_awkwardness
 from .sizes import Chosen
 from .values import PLAIN, awkwardness, is_rational
 
@@ -39,14 +39,13 @@ class Shrinker:
             smallest = self._smallest(min(self._explorer.breaking, key=_bulk), work)
             with self._meter.allowing(work / 4):
                 self._try_plain_numbers(smallest)
-        with self._meter.allowing(work / 2):
-            start, visible = self._simplest()
+        start, visible = self._simplest()
 
-            def breaks(point: Point) -> bool:
-                found = self._checks.judge(point)
-                return found.outcome == Outcome.BREAKS and found.gap >= visible
+        def breaks(point: Point) -> bool:
+            found = self._checks.judge(point)
+            return found.outcome == Outcome.BREAKS and found.gap >= visible
 
-            Simplifier(start.point, self._prepared.sizes, breaks, self._explorer.repairer).run()
+        self._explorer.simplified(start.point, breaks, work / 2)  # each counterexample that it meets is kept
         simplest = self._simplest()[0]
         largest = max(each.violation for each in self._checks.witnesses)
         severe = [each for each in self._checks.witnesses if each.violation >= 0.98 * largest]
@@ -65,10 +64,8 @@ class Shrinker:
         least = min(bulks)
         smallest = [each for each, own in zip(self._checks.witnesses, bulks, strict=True) if own == least]
         visible = min(VISIBLE / 2, max(each.violation for each in smallest) / 4)
-        plainest = min(
-            (each for each in smallest if each.violation >= visible), key=lambda w: total_awkwardness(w.point)
-        )
-        return plainest, visible
+        clear = (each for each in smallest if each.violation >= visible)
+        return min(clear, key=lambda each: total_awkwardness(each.point)), visible
 
     def _smallest(self, first: Candidate, work: float) -> Candidate:
         """Floats lead the way down, and only where they end is certified."""
@@ -77,7 +74,7 @@ class Shrinker:
             if first.score > NOISE:
                 self._descend(trail, work / 40)
             else:
-                self._descend_exactly(first)
+                self._descend_exactly([first])
         with self._meter.allowing(work / 2):
             for candidate in trail[:0:-1]:
                 if self._explorer.follow_up(candidate):
@@ -85,8 +82,8 @@ class Shrinker:
         return first
 
     def _descend(self, trail: list[Candidate], work: float) -> None:
-        def breaks(sizes: Chosen, dimension: int) -> bool:
-            for start in self._starts(trail[-1], sizes, dimension):
+        def breaks(sizes: Chosen, dimension: int | None = None) -> bool:
+            for start in self._starts(trail[-1], sizes, dimension or trail[-1].plan.regime.dimension):
                 if (climbed := self._floats.climbed(start, work)).score > NOISE:
                     trail.append(climbed)
                     return True
@@ -96,29 +93,30 @@ class Shrinker:
         while len(trail) > before:
             before = len(trail)
             any(breaks(trail[-1].plan.sizes, lower) for lower in range(1, min(5, trail[-1].plan.regime.dimension)))
-            for group in self._groups():
-                low, high = 0, int(min(trail[-1].plan.sizes[name] for name in group))
-                while high - low > 1:
-                    middle = (low + high) // 2
-                    sizes = _lowered(trail[-1].plan.sizes, group, high - middle)
-                    low, high = (low, middle) if breaks(sizes, trail[-1].plan.regime.dimension) else (middle, high)
+            self._bisect_sizes(trail, breaks)
 
-    def _descend_exactly(self, candidate: Candidate) -> None:
+    def _descend_exactly(self, trail: list[Candidate]) -> None:
         """For a violation that floats cannot see."""
-        for group in self._groups():
-            low, high = 0, int(min(candidate.plan.sizes[name] for name in group))
-            while high - low > 1:
-                middle, known = (low + high) // 2, len(self._checks.witnesses)
-                if moved := self._floats.moved(candidate, _lowered(candidate.plan.sizes, group, high - middle)):
-                    self._explorer.nominator.probe(moved)
-                if moved and len(self._checks.witnesses) > known:
-                    candidate, high = moved, middle
-                else:
-                    low = middle
 
-    def _groups(self) -> list[list[str]]:
+        def breaks(sizes: Chosen) -> bool:
+            known = len(self._checks.witnesses)
+            if moved := self._floats.moved(trail[-1], sizes):
+                self._explorer.nominator.probe(moved)
+                if len(self._checks.witnesses) > known:
+                    trail.append(moved)
+            return trail[-1] is moved
+
+        self._bisect_sizes(trail, breaks)
+
+    def _bisect_sizes(self, trail: list[Candidate], breaks: Callable[[Chosen], bool]) -> None:
+        """Lowers the integer sizes together, and then one by one. `breaks` appends each success to the trail."""
         whole = [name for name in self._prepared.sizes if name in self._prepared.whole_sizes]
-        return [*([whole] if len(whole) > 1 else []), *([name] for name in whole)]
+        for group in [*([whole] if len(whole) > 1 else []), *([name] for name in whole)]:
+            low, high = 0, int(min(trail[-1].plan.sizes[name] for name in group))
+            while high - low > 1:
+                middle = (low + high) // 2
+                sizes = {n: v - (high - middle) if n in group else v for n, v in trail[-1].plan.sizes.items()}
+                low, high = (low, middle) if breaks(sizes) else (middle, high)
 
     def _starts(self, old: Candidate, sizes: Chosen, dimension: int) -> Iterator[Candidate]:
         if (moved := self._floats.moved(old, sizes, dimension)) is None:
@@ -128,8 +126,7 @@ class Shrinker:
         for style in (MODERATE, EVEN, WIDE) if 0 < moved.batch.coordinates <= _MOST_PLAIN_NUMBERS else ():
             plan = plain_plan(self._prepared, sizes, style, dimension)
             if batch := self._floats.batch(plan):
-                sweep = self._floats.sweep(batch, self._floats.points_for(batch, MILLISECOND))
-                yield self._floats.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
+                yield self._floats.best_drawn(plan, batch, MILLISECOND)
 
     def _try_plain_numbers(self, like: Candidate) -> None:
         """Points made of nothing but the plainest numbers, from ever larger choices of them."""
@@ -142,10 +139,6 @@ class Shrinker:
             for k in breaking[costs[picks[:, breaking]].sum(axis=0).argsort(kind="stable")[:_FRESH_STARTS]]:
                 if self._checks.judge(exact_point(like, [PLAIN[each] for each in picks[:, k]])).counterexample:
                     break
-
-
-def _lowered(sizes: Chosen, group: list[str], by: int) -> Chosen:
-    return {name: value - by if name in group else value for name, value in sizes.items()}
 
 
 def _extent(sizes: Chosen) -> Fraction:

@@ -9,6 +9,7 @@ from itertools import permutations, product
 
 from ..core.points import Point, Scalar, Value, scalars
 from ..core.terms import Term
+from ..meter import Meter
 from .repair import Repairer
 from .values import PLAIN, Path, at, awkwardness, changed, is_rational, mapped, paths, significant, simplest_near
 
@@ -30,6 +31,12 @@ class Simplifier:
     ) -> None:
         self.point, self._fixed, self._accepts, self._repairer = point, fixed, accepts, repairer
         self._cost = total_awkwardness(point)
+
+    def run_within(self, meter: Meter, work: float) -> Point:
+        """The simplest point that this much work reaches."""
+        with meter.allowing(work):
+            self.run()
+        return self.point
 
     def run(self) -> None:
         before = None
@@ -95,11 +102,11 @@ def _simpler(x: Scalar, few: bool) -> list[Scalar]:
     if isinstance(x, Term):
         return list(PLAIN)
     exact = Fraction(x)
-    near = [simplest_near(exact, tolerance * abs(exact)) for tolerance in _TOLERANCES[: 6 if few else None]]
+    near = [simplest_near(exact, tolerance * abs(exact)) for tolerance in (_TOLERANCES[:6] if few else _TOLERANCES)]
     near += [significant(exact, digits) for digits in range(1, 4 if few else 18)]
     if not few:
         near += [significant(exact * factor, 1) for factor in _FACTORS]
         near += [1 - significant(1 - exact, 1) * factor for factor in (1, 10, 1000)]
-    near += PLAIN[: 2 if few else None]
+    near += PLAIN[:2] if few else PLAIN
     options: set[Scalar] = {*map(int, near), x // 2, x - 1, x + 1} if type(x) is int else set(near)
     return sorted((each for each in options if awkwardness(each) < awkwardness(x)), key=lambda y: (awkwardness(y), y))

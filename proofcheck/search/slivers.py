@@ -128,11 +128,8 @@ class Slivers:
             if isinstance(value, Table) and len(value.values) == 1:
                 wider[name] = Table((Fraction(1, 2),) * 2, value.values * 2)
             elif is_plain and variable.kind == Kind.VECTOR and isinstance(value, tuple):
-                rows = [
-                    (*each, Fraction(0))
-                    for each in ([value] if variable.length is None else value)
-                    if isinstance(each, tuple)
-                ]
+                vectors = [value] if variable.length is None else value
+                rows = [(*each, Fraction(0)) for each in vectors if isinstance(each, tuple)]
                 wider[name] = rows[0] if variable.length is None else tuple(rows)
         return wider if wider != point and self._look(wider) is True else point
 
@@ -169,7 +166,8 @@ class Slivers:
             if found is True and (not self._has_loss or (found := self._pinned(point) or True) is True):
                 return True
             # A limit such as T/B is an integer at few of the sizes that are tried, and at ever larger ones.
-            loss = loss or (not (isinstance(found, _Loss) and found.cause.endswith("not an integer")) and found)
+            if not (isinstance(found, _Loss) and found.cause.endswith("not an integer")):
+                loss = loss or found
         return loss
 
     def _long(self, name: str, example: Point) -> list[int]:
@@ -181,7 +179,7 @@ class Slivers:
         """With the other sizes least, as large, and larger."""
         names, long = self._sizes.names, self._long(name, example)
         for size in (*long, _MIDDLING):
-            for others in (0, size, 2 * size)[: 3 if names[1:] else 1]:
+            for others in (0, size, 2 * size) if len(names) > 1 else (0,):
                 offsets = {**dict.fromkeys(names, others), name: size}
                 held = {name: self._sizes.typed(name, size)}
                 if chosen := self._sizes.placed(offsets, held) or self._sizes.placed(offsets):
@@ -196,11 +194,7 @@ class Slivers:
             repeated = {name: _repeated(example[name], length) for name, length in lengths.items()}
             point = {**example, **{name: value for name, value in sizes.items() if name in example}, **repeated}
             yield point
-            reals = [
-                name
-                for name, each in repeated.items()
-                if type(each) is tuple and each and isinstance(each[0], Fraction)
-            ]
+            reals = [n for n, each in repeated.items() if type(each) is tuple and each and type(each[0]) is Fraction]
             for is_rising in (True, False) if reals else ():
                 yield {**point, **{name: _ramp(lengths[name], is_rising) for name in reals}}
 

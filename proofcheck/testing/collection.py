@@ -24,9 +24,9 @@ from ..audit.run import result_of
 from ..audit.subjects import gather
 from ..errors import BadInput
 from ..read.paths import claim_files
-from ..report.evidence import printable
+from ..report.evidence import printable, printable_error
 from ..report.terminal import described
-from ..verdicts import Verdict
+from ..verdicts import OPEN, Verdict
 
 
 class Claims:
@@ -90,28 +90,24 @@ class Claims:
         try:
             subjects = gather(files, also_covers=[each for each in self._paths if each.is_dir()])
             self._citations = Citations(subjects.catalogue, flattened(subjects.claims))
-            self._records = Records(subjects, ())
+            self.records = Records(subjects, ())
         except BadInput as error:
             return error
         contents: dict[Path, list[Part | str]] = defaultdict(list)
         for claim in subjects.claims:
             contents[claim.folder / claim.file_name].append(claim)
-        for file, id in self._records.gone_proofs():
+        for file, id in self.records.gone_proofs():
             contents[file if file.exists() else file.with_name(NAME)].append(id)
         return contents
 
     @cached_property
     def _deciding(self) -> Deciding:
         pool = self._cleanup.enter_context(local_pool(self._options.jobs))
-        return Deciding(self._citations, self._records, self._options, pool)
+        return Deciding(self._citations, self.records, self._options, pool)
 
     def result(self, claim: Part, part: Part) -> Result:
         self._deciding.decide([claim])
-        return result_of(part, self._deciding.findings[part], self._records, self._citations, Status())
-
-    def has_record(self, part: Part) -> bool:
-        """Of this very claim."""
-        return self._records.unedited(part) is not None
+        return result_of(part, self._deciding, Status())
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, list[Any], list[Any]]:
@@ -125,7 +121,7 @@ class Claims:
         if isinstance(self._contents, BadInput):
             if not self._has_refused:
                 self._has_refused = True
-                raise file.CollectError("\n".join(map(printable, str(self._contents).split("\n"))))
+                raise file.CollectError(printable_error(self._contents))
             return
         for each in self._contents.get(file.path.resolve(), ()):
             if isinstance(each, str):
@@ -178,12 +174,12 @@ class ClaimTest(_Test):
         self.user_properties += [("warning", printable(each)) for each in result.warnings]
         if self._claims.is_quick and result.verdict == Verdict.UNREFUTED:
             return  # no proof was looked for, so none is lost
-        is_open = result.verdict in (Verdict.UNREFUTED, Verdict.UNTESTED) and not self._part.step.untested
+        is_open = result.verdict in OPEN and not self._part.step.untested
         is_cut_short = is_open and not result.recorded and (self._claims.is_quick or result._finding.out_of_time)
-        if is_cut_short and self._claims.has_record(self._part):
+        if is_cut_short and self._claims.records.unedited(self._part):
             pytest.skip("the work allowed did not suffice to reach the recorded verdict")
         if error := self._part.origin.bad_input:
-            pytest.fail("\n".join(map(printable, str(error).split("\n"))), pytrace=False)
+            pytest.fail(printable_error(error), pytrace=False)
         if result._is_news or result.verdict == Verdict.ERROR:
             pytest.fail(described(result), pytrace=False)
         if result.verdict not in (Verdict.PROVED, Verdict.UNREFUTED):

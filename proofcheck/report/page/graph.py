@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 
-from ...audit.parts import Part
+from ...audit.parts import Part, reachable
 from ...audit.results import Result
 from ..outline import Outline
 
@@ -25,16 +25,14 @@ def graph_of(outline: Outline) -> Graph:
     nodes = dict.fromkeys(each._part for each in outline.claims if each._is_main or each.proof_status)
     nodes |= {used: None for each in outline.results for used in each._grounds.uses if used in by_part}
 
+    def direct(part: Part) -> list[Part]:
+        grounds = by_part[part]._grounds
+        return [each for each in (*grounds.steps, *grounds.uses) if each in by_part]
+
     def below(part: Part) -> list[Part]:
-        """Through the steps that have no row."""
-        found, seen, pending = list[Part](), set[Part](), [part]
-        while pending:
-            grounds = by_part[pending.pop(0)]._grounds
-            for each in (*grounds.steps, *grounds.uses):
-                if each in by_part and each not in seen:
-                    seen.add(each)
-                    (found if each in nodes else pending).append(each)
-        return found
+        """The nearest results that have a row, reached through the steps that have none."""
+        reached = reachable(direct(part), lambda each: [] if each in nodes else direct(each))
+        return [each for each in reached if each in nodes]
 
     premises = {each: below(each) for each in nodes}
     ancestors: dict[Part, set[Part]] = {}

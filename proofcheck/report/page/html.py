@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import quote
 
@@ -15,7 +14,7 @@ from ...core.terms import Term
 from ...syntax.latex import SIGNS
 from ...syntax.mathml import mathml, typeset
 from ...verdicts import Verdict
-from ..evidence import MEANINGS, evidence, printable
+from ..evidence import MEANINGS, evidence, printable, verdict_counts
 from ..outline import Outline, declarations, definitions
 from ..plots import Plot
 from ..proof_status import FAULTS, PROOFS, mark
@@ -43,14 +42,13 @@ def page(outline: Outline, plots: Mapping[str, list[Plot]]) -> str:
         lstrip_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    counts = Counter(each.verdict for each in outline.results)
     environment.globals |= {
         "outline": outline,
         "plots": plots,
         "graph": graph_of(outline),
         "ROW": ROW,
         "WIDTH": WIDTH,
-        "counts": {verdict: counts[verdict] for verdict in MEANINGS if counts[verdict]},
+        "counts": verdict_counts(outline.results),
         "MEANINGS": MEANINGS,
         "FAULTS": FAULTS,
         "PROOFS": PROOFS,
