@@ -15,7 +15,7 @@ from .errors import BadInput
 
 
 def write_whole(files: Mapping[Path, str | bytes]) -> None:
-    """None is replaced until all have been written beside their places."""
+    """Writes each file to a temporary one beside it, and renames them only after all have been written."""
     drafts: dict[Path, Path] = {}
     try:
         for path, content in files.items():
@@ -51,7 +51,7 @@ def cache_folder() -> Path:
 
 @contextmanager
 def alone_in(folders: Iterable[Path]) -> Iterator[None]:
-    """Waits for this user's other runs that hold these folders. The locks are kept apart, so as to leave no litter."""
+    """Waits for this user's other runs to release these folders. The lock files lie in the cache folder."""
     from filelock import FileLock  # slow to import
 
     with ExitStack() as held:

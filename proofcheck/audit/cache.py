@@ -39,7 +39,7 @@ _SECONDS_KEPT = 30 * 24 * 3600
 
 @cache
 def tool_version() -> str:
-    """A hash of all that a verdict could depend on."""
+    """A hash of the Python version, the dependencies and the package's source, on which a verdict can depend."""
     package = Path(__file__).parents[1]
     sources = sorted(each for each in package.rglob("*") if each.suffix in (".py", ".toml"))
     return _hash(sys.version, *map(version, DEPENDENCIES), *(each.read_bytes() for each in sources))
@@ -107,7 +107,7 @@ def _inquiry_key(inquiry: Inquiry) -> str:
 
 
 def _given(request: Request) -> Iterator[object]:
-    """All that the prover may use."""
+    """The parts of a cache key that say what the prover may use: hypotheses, hints and cited proofs."""
     yield request.statement.meaning, request.earlier
     yield [(id, each.statement.meaning, each.is_vacuous, each.sequent is None) for id, each in request.proofs.items()]
     for hint in request.hints:

@@ -16,7 +16,7 @@ from .parts import Part, as_part, flattened
 
 
 class Catalogue:
-    """Each claim comes back in `claims` with a further step for each result whose hypotheses it has to meet."""
+    """Looks up claims and steps by id. `claims` has an added step for the hypotheses of each applied result."""
 
     def __init__(self, claims: list[Part]) -> None:
         self._by_id: dict[str, list[Part]] = defaultdict(list)
@@ -78,7 +78,7 @@ class Catalogue:
         yield citation.id
 
     def one(self, citation: Citation, citer: Part) -> Part | None:
-        """In the citer's own file if it is there. None stands for a law of the prover."""
+        """The part that a citation names, preferring the citer's own file. None stands for a law of the prover."""
         if isinstance(citation.claim, Claim):
             return _nearby(self._same(citation.claim), citer)[0]
         for id in self._spellings(citation, citer):
@@ -105,7 +105,7 @@ class Catalogue:
         raise self._unknown(citation, citer)
 
     def readings(self, part: Part) -> list[Part | None]:
-        """All of the same assertion. None stands for a reading of its claim that has no such step."""
+        """Every reading of the part's assertion. None stands for a reading of its claim that has no such step."""
         before, reading, after = split(part.step.id)
         if not reading:
             return [part]
@@ -126,7 +126,7 @@ class Catalogue:
 
 
 def _nearby(parts: list[Part], citer: Part) -> list[Part]:
-    """Of those with one id, the one in the citer's file, or else in its folder, or else the first."""
+    """For each id, the part in the citer's file, or else in its folder, or else the first."""
     best: dict[str, Part] = {}
     for each in sorted(parts, key=lambda each: (each.file != citer.file, each.folder != citer.folder)):
         best.setdefault(each.step.id, each)

@@ -28,7 +28,7 @@ class Grounds:
 
 
 class Citations:
-    """`grounds` has the wanted parts and all that they rest on."""
+    """The dependency graph. `grounds` has an entry for each wanted part and for all that it rests on."""
 
     def __init__(self, catalogue: Catalogue, wanted: list[Part]) -> None:
         self.catalogue = catalogue

@@ -87,7 +87,7 @@ class _Cluster:
 
 
 class _Event:
-    """One that can still be set when the scheduler is gone."""
+    """A Dask event whose `set` does not raise when the scheduler is gone."""
 
     def __init__(self, client: Any) -> None:
         from distributed import Event

@@ -30,7 +30,7 @@ class Deciding:
         }
 
     def decide(self, claims: Sequence[Part], progress: Progress = lambda *_: None, more: Sequence[Part] = ()) -> None:
-        """The claims with their steps, the further parts, and all that the prover needs for those."""
+        """Decides the claims, their steps, the parts in `more`, and all that the prover needs for them."""
 
         def undecided(parts: Sequence[Part]) -> list[Part]:
             return [each for each in parts if each not in self.findings]
@@ -63,7 +63,7 @@ class Deciding:
         return [] if self.options.is_quick else self.citations.grounds[part].for_prover
 
     def _share_witnesses(self, claims: Sequence[Part]) -> None:
-        """Where the ends of a chain fail, so does a link, and a link's witness may well break the ends."""
+        """Tries a chain's witnesses on its steps, and theirs on it. If a <= c fails, so does a <= b or b <= c."""
         findings, shared = self.findings, {}
         for claim in claims:
             steps = [each for each in claim.steps if not each.is_obligation]
@@ -75,7 +75,7 @@ class Deciding:
         self._try_points(shared)
 
     def adopt(self, claims: Sequence[Part], counterexamples: Mapping[Part, Point]) -> None:
-        """Those that a later search has found become verdicts."""
+        """Turns counterexamples that an explanation found into verdicts."""
         self._try_points({part: (point,) for part, point in counterexamples.items()})
         self._share_witnesses(claims)
 

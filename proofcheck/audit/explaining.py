@@ -21,7 +21,7 @@ _NOT_THE_AUTHORS = 0.5
 
 
 def main_statements(claims: Sequence[Part], citations: Citations) -> set[Part]:
-    """The results themselves, and not the steps towards them. In a paper, those that it proves or applies."""
+    """The claims that are no step of another's proof. In a paper, only those that it proves or applies."""
     steps = {part for each in citations.grounds.values() for part in each.steps}
     used = {part for each in citations.grounds.values() for part in each.uses}
     return {

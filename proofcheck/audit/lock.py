@@ -71,7 +71,7 @@ def write_locks(entries: Mapping[Path, Iterable[Entry]]) -> None:
 
 
 def _text(entries: Iterable[Entry]) -> str:
-    """Sorted, one line for each, so that a diff shows just the claims that changed."""
+    """One sorted line for each entry, so that a diff shows just the claims that changed."""
     ordered = sorted(entries, key=lambda each: (each.file, each.id, each.meaning))
     lines = (
         json.dumps({k: v for k, v in asdict(each).items() if v is not None}, ensure_ascii=False) for each in ordered

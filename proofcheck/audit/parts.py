@@ -24,7 +24,7 @@ class Part:
     is_obligation: bool = False  # it checks the hypotheses of a result that is applied
 
     def stands_for(self, id: str) -> bool:
-        """A claim that cannot be read stands for the steps that it would have."""
+        """Whether this claim cannot be read, and the id is its own or that of a step that it would have."""
         return self.origin.bad_input is not None and (id == self.step.id or id.startswith(f"{self.step.id}/"))
 
     @cached_property

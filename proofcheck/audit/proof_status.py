@@ -56,7 +56,7 @@ class Statuses:
         return self._findings[part].verdict == Verdict.PROVED
 
     def _fails(self, readings: Iterable[Part | None]) -> bool:
-        """In every fair reading. One that was not checked may be true."""
+        """Whether all the undamaged readings are false. One that was not checked may be true."""
         fair = [each for each in readings if each is None or not is_damaged(each.step.id)]
         return bool(fair) and all(map(self._is_false, fair))
 
@@ -79,7 +79,7 @@ class Statuses:
         return reachable([part], premises)[1:]
 
     def _causes(self, part: Part) -> tuple[str, ...]:
-        """The false assertions below it that have none below them. One reading of several counts if it is its own."""
+        """The deepest false assertions that it rests on. One false in only some readings counts in the part's own."""
 
         def counts(each: Part) -> bool:
             is_shared = reading_of(each.step.id) == reading_of(part.step.id)
@@ -105,7 +105,7 @@ class Statuses:
         return ProofStatus.COMPLETE if is_whole else ProofStatus.OPEN, ()
 
     def _is_broken(self, result: Part) -> bool:
-        """One that has been proved can be relied on, whatever became of the paper's proof."""
+        """Whether it is false, or has a broken proof in the paper and none from the prover."""
         has_no_proof = self.of(result).proof_status in (ProofStatus.BROKEN, ProofStatus.RESTS_ON_BROKEN)
         return self._fails([result]) or (has_no_proof and not self._is_proved(result))
 

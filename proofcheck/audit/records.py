@@ -33,7 +33,7 @@ class Records:
                 self._by_id[folder, entry.id].append(entry)
 
     def entry(self, part: Part) -> Entry | None:
-        """The one with the same meaning, even if the file has been renamed, or else that of an earlier wording."""
+        """The entry with the same meaning, even if its file has been renamed, or else that of an earlier wording."""
         entries = sorted(self._by_id[part.folder, part.step.id], key=lambda each: each.file != part.file_name)
         same = (each for each in entries if each.meaning == part.step.statement.meaning)
         return next(same, None) or next((each for each in entries if each.file and each.file == part.file_name), None)
@@ -48,7 +48,7 @@ class Records:
         return tuple(point for each in stored if (point := read_witness(each, part.step.statement)) is not None)
 
     def _gone(self) -> list[tuple[Path, Entry]]:
-        """Entries that this run should have met, and did not."""
+        """The entries of claims that are within this run's files and ids, and no longer exist."""
         met = {id(self.entry(part)) for part in self._parts}
         files, unread = set(self._subjects.files), [each for each in self._parts if each.origin.bad_input]
 
@@ -72,7 +72,7 @@ class Records:
         ]
 
     def gone_proofs(self) -> list[tuple[Path, str]]:
-        """Each with the file that it was in."""
+        """The file and id of each proved claim that no longer exists."""
         return [(folder / entry.file, entry.id) for folder, entry in self._gone() if entry.verdict == Verdict.PROVED]
 
     def accept(self, findings: Mapping[Part, Finding], citations: Citations) -> None:

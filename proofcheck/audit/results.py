@@ -66,7 +66,7 @@ class Result:
 
     @property
     def _read_as(self) -> tuple[tuple[str, str], ...]:
-        """Said once, with the claim."""
+        """How each LaTeX formula was read. It is shown with the claim, and not again with its steps."""
         return () if self._part.is_step else self._part.origin.read_as
 
     @property
@@ -112,7 +112,7 @@ class Audit:
 
 
 def _table(results: Iterable[Result]) -> str:
-    """For a notebook."""
+    """An HTML table for a notebook."""
     rows = (
         f"<tr><th>{escape(each.id)}</th><td>{each.verdict}</td><td style='text-align: left'>"
         f"{mathml(each._part.step.statement.goal) if each._formula else escape(each.reason)}</td>"

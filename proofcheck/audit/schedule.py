@@ -74,7 +74,7 @@ class _Running:
     found: list[Finding] = field(default_factory=list)
 
     def take(self, future: Future[Finding]) -> Finding | None:
-        """The finding of all the seeds, once no more are needed."""
+        """Records one seed's answer. Returns the merged finding once one is settled or all have answered."""
         error = future.exception()
         self.found.append(Finding(Verdict.ERROR, reason=str(error)) if error else future.result())
         if len(self.found) < self.seeds:

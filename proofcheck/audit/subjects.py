@@ -50,7 +50,7 @@ def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subje
 
 
 def _report_names(sources: Sequence[Path], taken: Sequence[str]) -> dict[Path, str]:
-    """Sources with one name get those of the folders above them too. Some disks ignore case."""
+    """A unique name for each source's report, ignoring case. A clash adds the names of the folders above."""
     parts = {each: (*each.parts[1:-1], each.name if each.is_dir() else each.stem) for each in sources}
     names, used = {}, set(taken)
     for source, own in parts.items():
@@ -64,12 +64,12 @@ def _report_names(sources: Sequence[Path], taken: Sequence[str]) -> dict[Path, s
 
 
 def is_named(id: str, only: Sequence[str]) -> bool:
-    """An id also names its readings, and all that stands under it."""
+    """Whether `only` selects this id. An entry of `only` also selects its readings and all ids under it."""
     return not only or any(id == each or id.startswith((f"{each}/", f"{each}[")) for each in only)
 
 
 def selected(claims: list[Part], only: Sequence[str]) -> list[Part]:
-    """A step whose claim is not named stands by itself."""
+    """The claims that `only` names, and the named steps of other claims."""
     ids = [part.step.id for part in flattened(claims)]
     unread = {each: claim for each in only for claim in claims if claim.stands_for(each)}
     for wanted in only:

@@ -23,7 +23,7 @@ class Axis:
 
 
 def axis_for(name: str, seen: tuple[float, float], marked: float, is_integer: bool) -> Axis:
-    """`seen` is the range of the admissible points so far. The values reach as far as the marked one."""
+    """`seen` is the range of the admissible points so far. The axis is extended to include `marked`."""
     low, high = min(seen[0], marked), max(seen[1], marked)
     return _integer_axis(name, low, marked) if is_integer else _real_axis(name, low, high, marked)
 

@@ -35,7 +35,7 @@ Tail = list[tuple[float, float]]  # pairs of a distance and a ratio, by growing 
 
 
 def excess(score: float) -> float:
-    """How many times the bound would have to be loosened."""
+    """The factor (1 + s)/(1 - s) by which the bound would have to be loosened at the score s."""
     return (1 + score) / (1 - score) if score < SATURATED else math.inf
 
 
@@ -84,7 +84,7 @@ def _with_limit(
 
 
 def corrected(best: Constant, trial: Trial, bound: Apply) -> Constant:
-    """The trials of other constants may have shown that the estimate fell short."""
+    """Drops the estimate if a counterexample to another candidate constant certifies a larger ratio."""
     if best.estimate is None:
         return best
     evidence = _certified(trial.inquiry.statement, bound, trial.suspects)
@@ -94,7 +94,7 @@ def corrected(best: Constant, trial: Trial, bound: Apply) -> Constant:
 
 
 def _peaks(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
-    """The highest spot of each profile, and the highest of all with nothing held, are climbed further."""
+    """Refines the best spots by further ascents and by a search over the sizes. Returns all spots, best first."""
     effort, whole = model.inquiry.effort, model.whole
     spots = [*model.spots, *(each for profile in profiles for each in profile.spots.values())]
     by_sizes: dict[tuple[float, ...], Spot] = {}
@@ -119,7 +119,7 @@ def _peaks(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
 
 
 def _evidence(model: WorstCaseModel, bound: Apply, spots: Sequence[Spot]) -> Iterator[Evidence]:
-    """The plainest rounding that keeps the ratio, at the first spot that has one."""
+    """Certifies ever finer roundings of a spot until one keeps its ratio. The first spot that certifies is used."""
     most = _CERTIFIED_NUMBERS * max(1.0, model.inquiry.effort)
     for spot in [each for each in spots if each.size <= most][:4]:
         wanted, found = min(_BOUNDLESS, excess(spot.score)) * (1 - _PRECISION), False
@@ -140,7 +140,7 @@ def rounded_outwards(best: Constant, digits: int) -> Term:
 
 
 def _tails(profile: Profile) -> Iterator[tuple[float | None, Tail]]:
-    """Towards each end of the range: the ratios, by a distance that grows."""
+    """For each end of the range, the ratios by growing distance: |value|, or 1/|value - end| for a finite end."""
     pairs = [(value, excess(spot.score)) for value, spot in profile.spots.items()]
     for end, sign in zip(profile.axis.ends, (-1, 1), strict=True):
         distances = [

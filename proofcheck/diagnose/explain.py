@@ -57,7 +57,7 @@ def _samples(inquiry: Inquiry) -> tuple[Point, ...]:
 
 
 def _missed(inquiry: Inquiry, met: Sequence[Point | None], model: WorstCaseModel, profiler: Profiler) -> Point | None:
-    """A counterexample among the points that were met, or near the spots that fail in floating point."""
+    """A certified counterexample near the spots that fail in floating point, or among the points in `met`."""
     failing = [each for each in (*model.spots, *profiler.spots) if each.score > NOISE]
     failing.sort(key=lambda each: (each.size, -each.score))
     spots = [*failing[:_MOST_SPOTS], *sorted(failing[_MOST_SPOTS:], key=lambda each: -each.score)[:_MOST_SPOTS]]

@@ -29,7 +29,7 @@ class Constant:
 
     printed: Fraction
     is_least: bool  # larger ones do as well, and not smaller ones
-    fails_with: Fraction | None  # at the witness, and so does any bolder one; None if every positive one fails there
+    fails_with: Fraction | None  # at the witness, and so does any tighter one; None if every positive one fails
     witness: Point
     estimate: float | None  # None if none seems to do
     closed_form: Term | None = None

@@ -40,7 +40,7 @@ def needs(inquiry: Inquiry) -> list[Hypothesis]:
 
 
 def _without(inquiry: Inquiry, condition: Term, others: list[Term]) -> tuple[Need | None, Point | None, float]:
-    """The search is sent to where the hypothesis fails."""
+    """Searches where this hypothesis fails and the others hold. Returns the need, its witness and the work used."""
     statement = inquiry.statement
     if isinstance(condition, Apply) and condition.op[0] in "<>" and not statement.randomness.is_random(condition):
         others = [*others, Apply(NEGATED[condition.op], *condition.parts)]

@@ -34,5 +34,5 @@ class Inquiry:
 
 
 def restated(statement: Statement, goal: Term | None = None, *more: Term) -> Statement:
-    """With another goal, or more hypotheses, about the same names."""
+    """The statement with another goal, or with more hypotheses, about the same names."""
     return replace(statement, goal=statement.goal if goal is None else goal, hypotheses=(*statement.hypotheses, *more))

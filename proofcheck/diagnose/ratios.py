@@ -33,7 +33,7 @@ def simplified(model: WorstCaseModel, bound: Apply, found: Constant) -> Constant
 
 
 def _excuse(bound: Apply, number: Fraction | None, is_positive: bool) -> Term:
-    """False only where the claim fails with this constant and all that are bolder, or with every positive one."""
+    """A condition that is false only where the claim fails with this constant and every tighter one (None: any)."""
     left, right = bound.parts
     if number is None:
         return bound | ((right > ZERO) | (left < ZERO) if "<" in bound.op else (right < ZERO) | (left > ZERO))
@@ -41,7 +41,7 @@ def _excuse(bound: Apply, number: Fraction | None, is_positive: bool) -> Term:
 
 
 def certified(statement: Statement, bound: Apply, point: Point) -> Evidence | None:
-    """The certifier confirms the sign of the right side, and that the claim fails with the constant."""
+    """The constant that this point rules out, if the certifier confirms that and the sign of the right side."""
     if (sides := sides_at(statement, point)) is None or not all(map(math.isfinite, sides)):
         return None
     (left, right), (printed, _) = sides, coefficient(bound.parts[1])

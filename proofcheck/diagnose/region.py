@@ -70,7 +70,7 @@ class Profiler:
         self.profiles.sort(key=lambda each: -round(each.weight, 2))
 
     def _axes(self) -> list[Axis]:
-        """Sizes first, and then names with a bounded range. The others are mostly scales, which change nothing."""
+        """Sizes come first, then names with a bounded range. The others are mostly scales, which change nothing."""
         whole, axes = self._model.whole, []
         ranges = whole.floats.tally.coverage().ranges
         for name, marked in self._mark.items():
@@ -81,7 +81,7 @@ class Profiler:
         return sorted(axes, key=lambda each: (each.name not in whole.prepared.sizes, None in each.ends))
 
     def _profile(self, axis: Axis) -> Profile | None:
-        """Up the axis and down again, since a good start from either neighbour is worth more than a long ascent."""
+        """The worst spot at each value. It goes up the axis and down again, starting each ascent from a neighbour."""
         name, search, cells = axis.name, self._model.holding(axis.name), dict[Cell, Spot]()
         leaders, upwards = self._model.spots[:8], list(enumerate(axis.values))
         for values, is_first in ((upwards, True), (upwards[::-1], False)):
@@ -102,7 +102,7 @@ class Profiler:
         return self._inquiry.is_false and (spot.score > NOISE or is_marked)
 
     def _spread(self, axes: Mapping[str, Sequence[float]], spots: dict[Cell, Spot]) -> None:
-        """Each cell of a false claim that seems to hold is tried from its failing neighbours, and then afresh."""
+        """Retries each cell of a false claim that seems to hold, from its failing neighbours and then afresh."""
         search = self._model.holding(*axes)
 
         def fails(cell: Cell) -> bool:
@@ -154,7 +154,7 @@ class Profiler:
         return Region({x: xs, y: ys}, settled, {x: self._mark[x], y: self._mark[y]})
 
     def _thinned(self, profile: Profile) -> tuple[float, ...]:
-        """Long horizons are left out of the plane unless the failures are there."""
+        """The profile's values for the plane. Long horizons are left out unless the witness is there."""
         values = list(profile.spots)
         reach = max(_LARGEST_IN_PLANE, 4 * self._mark[profile.axis.name])
         short = [each for each in values if each <= reach] if profile.axis.is_integer else values

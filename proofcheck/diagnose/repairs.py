@@ -42,7 +42,7 @@ class RepairFinder:
         self._screening = _ALL_SCREENING * self._inquiry.effort
 
     def repairs(self, best: Constant | None, thresholds: Sequence[Threshold]) -> list[Repair]:
-        """At most one of each kind, those that are proved first."""
+        """At most one repair of each kind, with the proved ones first."""
         kinds = [
             (Repair("relation", each, _UNTRIED) for each in relations(self._statement)),
             self._constants(best),
@@ -88,7 +88,7 @@ class RepairFinder:
         yield from (Repair("constant", with_constant(bound, each), _UNTRIED) for each in dict.fromkeys(numbers))
 
     def _conditions(self, thresholds: Sequence[Threshold]) -> Iterator[Repair]:
-        """Those that keep most of the points at which the claim holds come first."""
+        """Further hypotheses, ordered by the share that they keep of the points at which the claim holds."""
         edges = [each for threshold in thresholds for each in outside(threshold)]
         shares = {each: self._share(each) for each in islice(simple_conditions(self._statement), _MOST_CANDIDATES)}
         shares = {each: share for each, share in shares.items() if share >= _FAIR_SHARE}

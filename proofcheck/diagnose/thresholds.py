@@ -47,7 +47,7 @@ def _ranges(model: WorstCaseModel, profile: Profile) -> Iterator[Threshold]:
 
 
 def _fails_in(model: WorstCaseModel, profile: Profile, run: list[float]) -> bool:
-    """An ascent that falls short looks like a boundary, so the full search is sent to the other side of each."""
+    """Runs the full search on a range that seems to hold, since an ascent that falls short looks like a boundary."""
     name, limits = Name(profile.axis.name), list[Term]()
     if run[0] != min(profile.spots):
         limits.append(name >= Fraction(repr(run[0])))
@@ -59,7 +59,7 @@ def _fails_in(model: WorstCaseModel, profile: Profile, run: list[float]) -> bool
 
 
 def _edge(model: WorstCaseModel, profile: Profile, failing: float, holding: float) -> float:
-    """The last integer that fails, or the plainest real that cannot be told from the boundary."""
+    """Bisects for the last integer that fails, or for the shortest decimal within the error of the boundary."""
     name, is_integer = profile.axis.name, profile.axis.is_integer
     search, near = model.holding(name), [profile.spots[failing], profile.spots[holding]]
     for _ in range(12 if is_integer else 9):

@@ -49,7 +49,7 @@ def trajectory_of(
 
 
 def _time(statement: Statement) -> str | None:
-    """An integer that the goal mentions, if it is a length or may lie within one."""
+    """The name to plot against: an integer in the goal, preferably one that is a sequence's length."""
     lengths = [each.length for each in statement.variables.values() if each.length is not None]
     integers = [
         name

@@ -68,7 +68,7 @@ def closed_form(low: float, high: float) -> Term | None:
 
 
 def _forms(low: Fraction, high: Fraction) -> Iterator[tuple[int, Term]]:
-    """Each with about the number of forms that are as simple."""
+    """Closed forms in the interval, each with an estimate of how many forms are as simple."""
     for term, value in _UNITS:
         unit, rarity = Fraction(value), 1 if term == ONE else 4 * len(_UNITS)
         ratio = simplest_between(low / unit, high / unit)

@@ -22,7 +22,7 @@ class Trial:
         self._verdicts: dict[tuple[Term, ...], Verdict] = {}
 
     def is_plausible(self, goal: Term, *more: Term) -> bool:
-        """No known counterexample breaks it, nor is left without a value."""
+        """Whether no known counterexample breaks the changed claim or makes it undefined."""
         statement = restated(self.inquiry.statement, goal, *more)
         return all(
             judge(statement, each, steps=_STEPS).outcome not in (Outcome.BREAKS, Outcome.UNDEFINED)

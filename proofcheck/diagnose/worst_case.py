@@ -1,4 +1,4 @@
-"""The worst that a plain statement does while some of its names are held. All of it is in floating point."""
+"""Maximises a plain statement's violation in floating point, while some of its names are held fixed."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ _ROUNDINGS = ((0.0, to_digits(1)), (0.0, to_digits(3)), (1e-6, to_digits(7)), (1
 
 @dataclass(frozen=True)
 class Spot:
-    """An admissible point. A score s says that one side is (1 + s)/(1 - s) times what the other allows."""
+    """An admissible float point. A score s says that one side is (1 + s)/(1 - s) times what the other allows."""
 
     score: float
     values: Mapping[str, Array]
@@ -92,7 +92,7 @@ class WorstCaseSearch:
         return int(self._rng.integers(most + 1))
 
     def at(self, held: Mapping[str, float], near: Sequence[Spot], work: float, *, afresh: bool = True) -> Spot | None:
-        """The other names start from likenesses of the spots that are `near`, and from random points."""
+        """The worst spot with these names held. Ascents start from the spots in `near` and, if `afresh`, at random."""
         starts = [
             start
             for spot in near
@@ -108,11 +108,11 @@ class WorstCaseSearch:
             spots.append(self._climbed(fresh, work) if fresh else None)
         return best_of(spots)
 
-    def searched(self, held: Mapping[str, float], like: Spot, work: float, is_enough: float) -> Spot | None:
-        """From random points at every scale, until a score is enough. An ascent from a neighbour may stall at a tie."""
+    def searched(self, held: Mapping[str, float], like: Spot, work: float, enough: float) -> Spot | None:
+        """Ascends from random points until a score exceeds `enough`. An ascent from a neighbour may stall at a tie."""
         end, spots = self.meter.spent + work, list[Spot | None]()
         options = [each for each in self._sizes_like(like, held) if self._sizes.admits(each)]
-        while options and self.meter.spent < end and not ((best := best_of(spots)) and best.score > is_enough):
+        while options and self.meter.spent < end and not ((best := best_of(spots)) and best.score > enough):
             self.meter.spend(MILLISECOND / 4)
             sizes, seed = options[self._choose(len(options) - 1)], self._choose(2**30)
             plan = plain_plan(self.prepared, sizes, STYLES[self._choose(len(STYLES) - 1)], like.dimension, seed)
@@ -123,7 +123,7 @@ class WorstCaseSearch:
         return best_of(spots)
 
     def _sizes_like(self, spot: Spot, held: Mapping[str, float]) -> Iterator[Chosen]:
-        """The other sizes stay, or follow the one that is held, or are as small as they can be."""
+        """Sizes to try: those not held stay as in the spot, move with the held one, or go to an end of their range."""
         whole = self.prepared.whole_sizes
         shift = max((round(held[name] - spot[name]) for name in held if name in whole), key=abs, default=0)
         others = [name for name in self.prepared.sizes if name in whole and name not in held]
@@ -169,7 +169,7 @@ class WorstCaseSearch:
         return Spot(max(-1.0, candidate.score), values, candidate.plan.regime.dimension, (self, candidate))
 
     def polished(self, spot: Spot, work: float) -> Spot:
-        """An ascent ends when its progress is small beside the score, so here the score is counted from the start."""
+        """Ascends on the gain over the starting score, since an ascent stops when it gains little beside its score."""
         assert spot.found is not None
         best = spot.found[1]
         end, count = self.meter.spent + work, best.batch.coordinates
@@ -189,7 +189,7 @@ class WorstCaseSearch:
         return self._spot(best) or spot
 
     def exact_points(self, spot: Spot) -> Iterator[Point]:
-        """Near the spot, the plainest first. They need not be admissible."""
+        """Exact points near the spot, the plainest first. They need not be admissible."""
         assert spot.found is not None
         for inset, rounding in _ROUNDINGS:
             yield self._explorer.exact(spot.found[1], inset, rounding)

@@ -1,4 +1,4 @@
-"""A statement with the plain one that stands in for it, its searches, and the best spots found in them."""
+"""The plain statement that stands in for a claim, its worst-case searches, and the best spots that they found."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _MOST_OUTCOMES = 9
 
 
 class WorstCaseModel:
-    """Random names and unknown functions take the one form, among the first few, in which the claim fares worst."""
+    """Of the first few finite models of the random names and functions, the one where the claim fares worst."""
 
     def __init__(self, inquiry: Inquiry) -> None:
         self.inquiry, self.meter, self.statement = inquiry, Meter(), inquiry.statement
@@ -59,7 +59,7 @@ class WorstCaseModel:
         return self._searches[frozenset()]
 
     def holding(self, *names: str) -> WorstCaseSearch:
-        """Sizes are held in every search. Each other choice of names is a kernel to compile."""
+        """The search with these names held. Sizes are always held, and each other choice of names compiles a kernel."""
         key = frozenset(names).difference(self.whole.prepared.sizes)
         if key not in self._searches:
             plain = self._model.statement if self._model else self.statement

@@ -65,7 +65,7 @@ def _undefined_side(search: Search | ModelSearch) -> tuple[str, ...]:
 
 
 class _Decision:
-    """The search and the prover take turns, each quickly at first. So a proof, too, has survived a short search."""
+    """Alternates the search and the prover, briefly at first, so that a proved claim has been searched too."""
 
     def __init__(self, job: Job, started: float) -> None:
         self._job = job
@@ -98,7 +98,7 @@ class _Decision:
         return self._verdict()
 
     def _search_on_a_gpu(self) -> None:
-        """If there is none, or it fails, the CPU has the time that is left."""
+        """Searches on the GPU until the deadline. If there is none, or it fails, the CPU has the time left."""
         try:
             self._search.use(Device(gpu()))
             self._search.run(math.inf)
@@ -166,7 +166,7 @@ class _Decision:
 
 
 def _asked(request: Request) -> Answer:
-    """In a process of its own, since Z3 does not always keep to its limits."""
+    """Runs the prover in a process that can be killed, because Z3 can exceed its limits."""
     if request.seconds <= 0:
         return Answer(out_of_time=True)
     try:

@@ -57,7 +57,7 @@ class Worker:
         return self._process
 
     def call(self, argument: object, seconds: float, is_unwanted: Callable[[], bool] = lambda: False) -> Any:
-        """A process that is killed from outside, as for lack of memory, gets a second try."""
+        """Raises TimedOut or WorkerFailed. A process killed from outside, as for lack of memory, gets a second try."""
         try:
             return self._call(argument, seconds, is_unwanted)
         except WorkerFailed as error:
@@ -111,7 +111,7 @@ def _spawn(function: str) -> subprocess.Popen[bytes]:
 
 
 def start_early(function: str) -> None:
-    """The next Worker for this function finds its imports done."""
+    """Spawns the process now, so that the next Worker for this function finds its imports done."""
     _started_early[function] = _spawn(function)
     atexit.register(_kill, _started_early[function])
 

@@ -20,7 +20,7 @@ _SHORT_SETTING = 4
 
 
 def markdown(outline: Outline, plots: Mapping[str, list[Plot]]) -> str:
-    """The plots are by anchor."""
+    """`plots` maps each result's anchor to its plots."""
     return "\n\n".join(_Report(outline, plots).blocks()) + "\n"
 
 

@@ -63,11 +63,11 @@ class Outline:
         return self._anchors.get(id)
 
     def script(self, result: Result) -> str:
-        """With a prefix, or a claim called "mpmath" would hide the library."""
+        """The path of the replay script. It has a prefix, or a claim called "mpmath" would hide the library."""
         return f"{self.folder}/replay-{self.anchor(result)}.py"
 
     def findings(self) -> Iterator[Findings]:
-        """Those that mean most for the paper come first."""
+        """The false results in groups, with those that matter most for the paper first."""
         main = {assertion_of(each.id) for each in self.claims if each._is_main}
         results = [each for each in self.claims if assertion_of(each.id) in main and each.fault in _THE_AUTHORS]
         if results:
@@ -78,7 +78,7 @@ class Outline:
                 yield Findings(heading, f"{FAULTS[fault][0].upper()}{FAULTS[fault][1:]}.", found, fault in _THE_AUTHORS)
 
     def other_readings(self, result: Result) -> list[Result]:
-        """Those with another verdict."""
+        """The readings of the same assertion that have another verdict."""
         return [each for each in self._readings[assertion_of(result.id)] if each.verdict != result.verdict]
 
     def our_repairs(self, result: Result) -> list[Result]:

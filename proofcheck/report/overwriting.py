@@ -55,7 +55,7 @@ def refuse_to_replace(path: Path, suffix: str, hint: str) -> None:
 
 
 def reported_ids(path: Path) -> set[str]:
-    """Of the claims in a report's JSON, if there is one."""
+    """The ids of the claims in a report's JSON, or none if it cannot be read."""
     try:
         results = _results_in(path.read_text(encoding="utf-8-sig", errors="replace")) or {}
         return {each["id"] for each in results.get("claims", ())}

@@ -41,7 +41,7 @@ class Plot:
 
 
 def plots_of(result: Result) -> list[Plot]:
-    """The user's own Matplotlib settings change nothing here."""
+    """Drawn with Matplotlib's defaults, whatever the user's own settings are."""
     defaults = {key: value for key, value in rcParamsDefault.items() if key != "backend"}
     with rc_context({**defaults, **_STYLE}), warnings.catch_warnings():  # type: ignore[dict-item,unused-ignore]
         warnings.filterwarnings("ignore", "Glyph")  # the reader's fonts draw the text
@@ -148,7 +148,7 @@ def _legend(axes: Axes) -> None:
 
 
 def _place(values: Sequence[float], value: float) -> float:
-    """The values tried are drawn evenly spaced."""
+    """The position of a value on an axis on which the values that were tried are evenly spaced."""
     return float(np.interp(value, values, range(len(values))))
 
 

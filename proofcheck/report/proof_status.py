@@ -25,7 +25,7 @@ PROOFS = {
 
 
 def errors(results: Iterable[Result]) -> list[Result]:
-    """Those that the authors have to answer for."""
+    """The results that are false as printed, and not because of an earlier error."""
     return [each for each in results if each.fault in (Fault.ROOT, Fault.AS_PRINTED)]
 
 
@@ -43,7 +43,7 @@ def status_lines(result: Result) -> Iterator[tuple[str, str]]:
 
 
 def mark(result: Result) -> str:
-    """Whose words the claim is, unless they are plainly the paper's."""
+    """A label for a claim that is ours, or one reading of the paper. It is empty for a claim as printed."""
     if result._part.origin.is_ours:
         return "ours"
     if is_damaged(result.id):

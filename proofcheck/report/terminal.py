@@ -44,7 +44,7 @@ def show(audit: Audit, console: Console, is_explained: bool) -> None:
 
 
 def described(result: Result) -> str:
-    """As the terminal shows it, without its steps."""
+    """The result as the terminal shows it, without its steps."""
     return "\n".join(each.plain for each in _lines(replace(result, steps=()), "", is_explained=False))
 
 

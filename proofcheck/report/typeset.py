@@ -15,7 +15,7 @@ _NUMBER = re.compile(r"-?\d[\d./]*(e[-+]?\d+)?")
 
 
 def assignments(point: Point) -> Iterator[str]:
-    """One for each name that is not in the table of outcomes."""
+    """A formula `name = value` for each name that is not in the table of outcomes."""
     for name, value in point.items():
         if isinstance(value, Drawn):
             yield rf"{symbol(name)} \sim {latex(value.law)}"
@@ -49,6 +49,6 @@ def _function(name: str, function: Function) -> list[str]:
 
 
 def side(shown: str) -> str:
-    """From the certifier's text: exact, or after the sign for "about"."""
+    """A side's value as LaTeX, from the certifier's text, which is exact or starts with ≈."""
     numbers = _NUMBER.sub(lambda each: number(Fraction(-1 if each[0].startswith("-") else 0), each[0]), shown)
     return numbers.replace("≈", r"\approx").replace("±", r"\pm").replace("[", "(").replace("]", ")")

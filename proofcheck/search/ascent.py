@@ -55,7 +55,7 @@ class Climb:
         return scores
 
     def _goes_on(self, patience: int, progress: float) -> bool:
-        """Progress is measured against what is left to climb, so a needle is followed to its tip."""
+        """Whether the last `patience` rounds closed the share `progress` of the gap to 0, or to being admissible."""
         self._history.append(score := self.score)
         if score >= self._enough or abs(score) < _RESOLUTION:
             return False
@@ -65,7 +65,7 @@ class Climb:
         return score > UNDEFINED_SCORE and score - self._history[-1 - patience] > progress * left
 
     def evolve(self, rng: np.random.Generator, step: float = 0.4) -> None:
-        """Matrix adaptation: the strategy learns the shape of a ridge without ever factorising a covariance."""
+        """The matrix adaptation evolution strategy (MA-ES), which needs no factorisation of a covariance."""
         n, mean = len(self._moving), self._position()
         self._try(mean)
         weights = math.log(_PARENTS + 0.5) - np.log(np.arange(1, _PARENTS + 1))
@@ -108,7 +108,7 @@ class Climb:
             position = following
 
     def _gradient(self, position: Array) -> Array:
-        """A coordinate whose nudge falls off a cliff is left where it is."""
+        """Forward differences. A coordinate at which the score jumps gets the derivative 0."""
         n = len(self._moving)
         points = self._copies(n)
         points[self._moving, np.arange(n)] = self._numbers(position + _DIFFERENCE)[:, 0]

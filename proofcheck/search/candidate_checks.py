@@ -1,4 +1,4 @@
-"""The search's one way to the certifier. It pays for each judgement and keeps what is worth keeping."""
+"""The search's only access to the certifier. It meters each judgement and keeps witnesses, examples and ties."""
 
 from __future__ import annotations
 

@@ -28,7 +28,7 @@ class Tally:
 
     @property
     def points(self) -> int:
-        """Draws may repeat, so they count for no more than the points that their ranges hold."""
+        """The number of admissible draws, capped by how many distinct points their ranges hold."""
         prepared = self._prepared
         room = math.inf if prepared.sequences or prepared.statement.has_vectors else 1.0
         for name, (low, high) in self._ranges.items():

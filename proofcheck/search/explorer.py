@@ -114,7 +114,7 @@ class Explorer:
         return len(self.checks.witnesses) > known
 
     def _shortened(self, candidate: Candidate) -> Candidate:
-        """Exact arithmetic is a thousand times slower than the kernel, so it gets no longer a point than it must."""
+        """Halves the sizes while the violation lasts, since exact arithmetic is 1000 times slower than the kernel."""
         whole = self.prepared.whole_sizes
         while candidate.batch.steps_per_point > _SLOW_TO_CERTIFY and whole and not self.meter.is_spent:
             sizes = {n: v - v // 2 if n in whole else v for n, v in candidate.plan.sizes.items()}
@@ -146,7 +146,7 @@ class Explorer:
             self.breaking.append(candidate)
 
     def _grow(self, candidate: Candidate, work: float) -> None:
-        """Carry a near miss to greater lengths for as long as that brings it nearer."""
+        """Moves a near miss to greater lengths for as long as its score improves."""
         setbacks = 0
         while setbacks < 2:
             moves = (self.floats.moved(candidate, sizes) for sizes in self._larger(candidate.plan.sizes))

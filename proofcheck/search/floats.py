@@ -78,7 +78,7 @@ class Floats:
 
     @property
     def dimensions(self) -> list[int]:
-        """Those for which a kernel has been compiled."""
+        """The dimensions for which a kernel has been compiled."""
         return sorted({1, *(dimension for dimension, _ in self._kernels)})
 
     def points_for(self, batch: Batch, work: float) -> int:
@@ -119,7 +119,7 @@ class Floats:
         return bool(self.results(candidate.batch, Stage.PLACE, candidate.raw[:, None])[Row.ADMISSIBLE, 0])
 
     def climbed(self, start: Candidate, work: float, enough: float = VISIBLE) -> Candidate:
-        """The genes first, then the terms themselves."""
+        """Ascends on the parameters that generate the sequences (the genes), and then on their terms."""
         best = start
         if start.drawn is not None:
             best = self._genes_climbed(best, work / 2 if self._prepared.sequences else work, enough)
@@ -170,7 +170,7 @@ class Floats:
                 climb.follow_gradient()
 
     def moved(self, old: Candidate, sizes: Chosen, dimension: int | None = None) -> Candidate | None:
-        """The best likeness of a candidate at other sizes, or in a lower dimension."""
+        """The candidate adapted to other sizes, or to a lower dimension, in the way that scores best."""
         if not self._sizes.admits(sizes):
             return None
         before, dimension = old.plan.regime.dimension, dimension or old.plan.regime.dimension

@@ -1,4 +1,4 @@
-"""Hypothesis at the wheel: it draws regimes, steers towards high scores and shrinks a regime that fails."""
+"""Uses Hypothesis to choose sampling settings (regimes), steer them towards high scores and shrink one that fails."""
 
 from __future__ import annotations
 

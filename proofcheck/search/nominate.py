@@ -1,4 +1,4 @@
-"""Putting a float candidate to the certifier, in the roundings that have a chance."""
+"""Rounds a float candidate to exact points and has the certifier judge them."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Nominator:
         return exact_point(candidate, rounded(candidate, placed, rounding))
 
     def certify(self, candidate: Candidate) -> Outcome:
-        """HOLDS means that the floats were wrong."""
+        """Judges the candidate's roundings until one breaks the claim. HOLDS means that the floats were wrong."""
         outcome = Outcome.INADMISSIBLE
         for placed in self._placings(candidate):
             for point in self._promising(candidate, placed):
@@ -45,7 +45,7 @@ class Nominator:
         return Outcome.BREAKS if self.snap(candidate) else outcome
 
     def _placings(self, candidate: Candidate) -> Iterator[Array]:
-        """On the bounds, where rounding may leave a point outside, and then a little inside them."""
+        """The point as it is, and then a little inside its bounds, since rounding may leave it outside them."""
         yield (on_bounds := candidate.placed())
         for inset in _INSETS:
             placed = candidate.placed(inset)
@@ -70,7 +70,7 @@ class Nominator:
         yield self._point(candidate, placed, unrounded)
 
     def snap(self, candidate: Candidate) -> bool:
-        """A tie breaks a strict relation, but only an exact one: try the simple numbers nearby."""
+        """Whether a nearby point of simple numbers breaks the claim. Only an exact tie breaks a strict relation."""
         placed = candidate.placed()
         is_tie = abs(candidate.score) < NEAR_TIE
         for rounding in (*_SNAPS, *(_SURDS if is_tie else ())) if len(placed) <= _SHORT else _LADDER[:2]:
@@ -80,7 +80,7 @@ class Nominator:
         return False
 
     def probe(self, candidate: Candidate) -> Point | None:
-        """Judge the point whatever the floats say, for they overflow and cancel. Gives it if the claim holds there."""
+        """Judges the point at any score, since floats overflow and cancel. Returns it if the claim holds there."""
         tries = [(0.0, to_digits(2)), (0.0, unrounded), (1e-6, unrounded)]
         for inset, rounding in tries if self._checks.example is None or self._repairer.is_needed else tries[1:]:
             point = self._repairer.repaired(self._point(candidate, candidate.placed(inset), rounding))

@@ -93,7 +93,7 @@ class Search:
         return plain_plan(self._prepared, sizes, style, dimension, self._seed)
 
     def _open(self) -> None:
-        """The smallest cases, plainly drawn."""
+        """Explores the smallest sizes in the plainest styles."""
         if not self._prepared.statement.variables:
             self.checks.judge({})
         for number, sizes in enumerate(self._smallest if self._prepared.statement.variables else ()):
@@ -116,7 +116,7 @@ class Search:
                     self._run_hypothesis()
 
     def _climb_ladder(self) -> None:
-        """Every small size in turn, for a claim that fails at only one of them."""
+        """Explores every small size in turn, for a claim that fails at only one of them."""
         share = 0.1 if self._prepared.singles or self._prepared.sequences else 0.5
         while self._prepared.sizes and self.meter.affords("ladder", share) and not self._is_done:
             with self.meter.charging("ladder"):
@@ -188,7 +188,7 @@ class Search:
                 yield self._explorer.exact(self.floats.drawn(plan, batch, sweep.numbers[rank]), inset, to_digits(6))
 
     def shrunk(self, effort: float = 1.0) -> tuple[Counterexample, Counterexample]:
-        """The simplest counterexample and the worst. A hard find is worth more care."""
+        """The simplest counterexample and the worst. The longer the search took, the more work shrinking gets."""
         self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
         return Shrinker(self._explorer).run(effort * (_SHRINKING + min(self.meter.spent, 2 * SECOND)))
 
@@ -204,7 +204,7 @@ class Search:
         return self.floats.tally.coverage()
 
     def open_finding(self) -> Finding:
-        """Where nothing has been certified or proved."""
+        """The finding when there is neither a counterexample nor a proof."""
         if self.checks.example is None:
             return Finding(Verdict.UNTESTED, reason=self._why_untested())
         coverage = self.coverage()
@@ -224,7 +224,7 @@ class Search:
         return self._explorer.sizes
 
     def points_at(self, sizes: Chosen) -> Iterator[Point]:
-        """Drawn in each style, and as near to meeting the hypotheses as floats can tell."""
+        """A point of these sizes in each style, as near to meeting the hypotheses as floats can tell."""
         for style in STYLES:
             plan = self._plan(sizes, style)
             if (batch := self.floats.batch(plan)) is None:
@@ -234,7 +234,7 @@ class Search:
             yield self._explorer.exact(self.floats.drawn(plan, batch, number), 1e-3, to_digits(9))
 
     def settle_ties(self) -> None:
-        """Large terms that cancel, as in cosh(x)^2 - sinh(x)^2, hide any gap until the precision is high."""
+        """Judges near ties at full precision. Terms that cancel, as in cosh(x)^2 - sinh(x)^2, can hide a gap."""
 
         def magnitude(point: Point) -> Fraction:
             numbers = (each for value in point.values() for each in scalars(value) if isinstance(each, int | Fraction))
@@ -251,7 +251,7 @@ class Search:
         return "" if example is None else Slivers(self.checks, self.sizes, self.points_at).reason(example, self.samples)
 
     def seek_undefined(self) -> None:
-        """In the smallest cases, which a search that ends at its first witness may not have been through."""
+        """Looks for an undefined side at the smallest sizes, which a search that ended early may have skipped."""
         with self.meter.allowing(_SEEKING_UNDEFINED, overdraft=True):
             for sizes, style in product(self._smallest, (MODERATE, ON_THE_BOUNDS)):
                 plan = self._plan(sizes, style)

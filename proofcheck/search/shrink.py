@@ -31,7 +31,7 @@ class Shrinker:
         self._checks, self._prepared = explorer.checks, explorer.prepared
 
     def run(self, work: float) -> tuple[Counterexample, Counterexample]:
-        """The simplest and the worst."""
+        """The simplest counterexample and the worst."""
         if self._explorer.breaking:
             with self._meter.allowing(work / 6):
                 strongest = max(self._explorer.breaking, key=lambda each: each.score)
@@ -53,7 +53,7 @@ class Shrinker:
         return simplest, worst if worst.violation > 1.1 * simplest.violation else simplest
 
     def _simplest(self) -> tuple[Counterexample, float]:
-        """Among the smallest, the plainest whose gap is visible, and what counts as visible among them."""
+        """The plainest of the smallest witnesses that has a visible gap, and the least gap that counts as visible."""
 
         def bulk(witness: Counterexample) -> tuple[bool, int, Fraction]:
             numbers = sum(1 for value in witness.point.values() for _ in scalars(value))
@@ -68,7 +68,7 @@ class Shrinker:
         return min(clear, key=lambda each: total_awkwardness(each.point)), visible
 
     def _smallest(self, first: Candidate, work: float) -> Candidate:
-        """Floats lead the way down, and only where they end is certified."""
+        """Lowers the sizes and the dimension in floating point, and returns the smallest candidate that certifies."""
         trail = [first]
         with self._meter.allowing(work):
             if first.score > NOISE:
@@ -96,7 +96,7 @@ class Shrinker:
             self._bisect_sizes(trail, breaks)
 
     def _descend_exactly(self, trail: list[Candidate]) -> None:
-        """For a violation that floats cannot see."""
+        """Lowers the sizes in exact arithmetic, for a violation that floats cannot see."""
 
         def breaks(sizes: Chosen) -> bool:
             known = len(self._checks.witnesses)
@@ -129,7 +129,7 @@ class Shrinker:
                 yield self._floats.best_drawn(plan, batch, MILLISECOND)
 
     def _try_plain_numbers(self, like: Candidate) -> None:
-        """Points made of nothing but the plainest numbers, from ever larger choices of them."""
+        """Tries points made only of the numbers in PLAIN, drawing on ever more of them."""
         count = like.batch.coordinates
         costs, floats = np.array([awkwardness(each) for each in PLAIN]), np.array(PLAIN, dtype=float)
         for choices in (3, 5, 8, len(PLAIN)) if 0 < count <= _MOST_PLAIN_NUMBERS else ():

@@ -95,7 +95,7 @@ class Slivers:
         return _Loss(point, "a side" if found.outcome == Outcome.UNDEFINED else "a hypothesis", found.reason)
 
     def _pinned(self, point: Point) -> _Loss | None:
-        """Of a number that cannot be moved without leaving something undefined.
+        """The undefined point next to a number that cannot be moved at all, if there is such a number.
 
         Each move starts where the last ended, since at 0 both x and y of sqrt(-x*y) can move alone.
         """
@@ -214,7 +214,7 @@ def _ramp(length: int, is_rising: bool) -> Value:
 
 
 def _some_paths(path: Path, value: Value) -> Iterator[Path]:
-    """To its first two numbers and its last."""
+    """The paths to the value's first two numbers and to its last."""
     if isinstance(value, Table):
         yield from _some_paths((*path, 1), value.values)
     elif type(value) is tuple:

@@ -103,7 +103,7 @@ def middle(x: Real) -> Fraction:
 
 
 def awkwardness(x: Scalar) -> float:
-    """Mostly the length of its spelling."""
+    """How hard the number is to work with by hand: mostly the length of its spelling."""
     if isinstance(x, Term):
         return 10.0 + len(str(x))
     return len(written(Fraction(x))) + math.log10((abs(x.numerator) + 1) * x.denominator) - 0.6 * (x < 0)

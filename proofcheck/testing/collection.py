@@ -85,7 +85,7 @@ class Claims:
 
     @cached_property
     def _contents(self) -> dict[Path, list[Part | str]] | BadInput:
-        """By file. An id stands for a recorded proof that is gone, and goes to the lock file if its own is too."""
+        """Each file's claims, and the ids of its proofs that are gone. Those of a deleted file go to the lock file."""
         files = [each for each in self._files if self._reached is None or each in self._reached]
         try:
             subjects = gather(files, also_covers=[each for each in self._paths if each.is_dir()])
@@ -111,7 +111,7 @@ class Claims:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Generator[None, list[Any], list[Any]]:
-        """In place of pytest's own collector, which would import a lemma module that is named."""
+        """Replaces pytest's own collector, which would import a lemma module named on the command line."""
         others = yield
         if file_path.resolve() not in self._files and file_path.name != NAME:
             return others
@@ -131,7 +131,7 @@ class Claims:
                 yield ClaimTest.from_parent(file, name=printable(part.step.id), claims=self, claim=each, part=part)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        """A test that fails shows its own warnings."""
+        """Lists the warnings of the tests that did not fail. One that fails shows its own."""
         reports = [each for outcome in ("passed", "xfailed") for each in terminalreporter.getreports(outcome)]
         lines = [f"{each.nodeid}: {text}" for each in reports for key, text in each.user_properties if key == "warning"]
         if lines:
