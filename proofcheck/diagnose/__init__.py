@@ -1,1 +1,1 @@
-"""Where a statement fails, by how much, and what would mend it. Nothing here changes a verdict."""
+"""Where a statement fails, by how much, and what would repair it. Nothing here changes a verdict."""

@@ -68,9 +68,8 @@ def _plots(result: Result) -> Iterator[Plot]:
         figure.subplots_adjust(0.17, 0.16, 0.97, 0.9, hspace=0.45)
         _trajectory(figure, trajectory)
         caption = f"A counterexample with {_label(trajectory.time)} = {trajectory.witness[trajectory.time]}"
-        yield Plot(
-            "course", caption + (", and both sides over time." if len(trajectory.sides) > 1 else "."), _svg(figure)
-        )
+        caption += ", and both sides over time." if len(trajectory.sides) > 1 else "."
+        yield Plot("course", caption, _svg(figure))
 
 
 def _line(axes: Axes, region: Region, mark: str) -> None:

@@ -1,1 +1,1 @@
-"""The hunt for counterexamples. It only nominates points; the certifier decides."""
+"""The search for counterexamples. It only nominates points; the certifier decides."""

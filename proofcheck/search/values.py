@@ -106,7 +106,7 @@ def awkwardness(x: Scalar) -> float:
     """How hard the number is to work with by hand: mostly the length of its spelling."""
     if isinstance(x, Term):
         return 10.0 + len(str(x))
-    return len(written(Fraction(x))) + math.log10((abs(x.numerator) + 1) * x.denominator) - 0.6 * (x < 0)
+    return len(written(Fraction(x))) + math.log10((abs(x.numerator) + 1) * x.denominator) - (0.6 if x < 0 else 0)
 
 
 def is_rational(point: Point) -> bool:
