@@ -34,6 +34,7 @@ id = "prose"
 untested = {json.dumps(HOSTILE)}
 """
 SCHEMA = json.loads((ROOT / "docs" / "results.schema.json").read_text())
+RESULTS_IN_A_PAPER = 215  # claims and steps, in the longest audit in lemmas/
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +43,21 @@ def out(tmp_path_factory):
     (folder / "...toml").write_text(f"paper = {json.dumps(HOSTILE)}\n{CLAIMS}", encoding="utf-8")
     check(folder / "...toml", report=folder / "deep" / "out", jobs=1)
     return folder / "deep" / "out"
+
+
+@pytest.fixture(scope="module")
+def paper(tmp_path_factory):
+    """The report on part of a real paper, with proofs, readings, repairs and plots."""
+    folder = tmp_path_factory.mktemp("paper")
+    check(ROOT / "lemmas" / "online_learning_meets_adam", only=["B/lemma-5.2", "B/warmup-1"], report=folder)
+    return folder
+
+
+@pytest.fixture(params=["out", pytest.param("paper", marks=pytest.mark.slow)])
+def report(request):
+    """The file of each format, by its suffix."""
+    folder = request.getfixturevalue(request.param)
+    return {each.name.rpartition(".")[2]: each for each in folder.iterdir() if each.is_file()}
 
 
 @pytest.mark.slow
@@ -59,21 +75,22 @@ def test_an_id_stays_text_in_a_script(out):
     assert run.returncode == 0 and "</script>" in run.stdout and "\x1b" not in run.stdout
 
 
-def test_the_json_follows_its_schema_and_has_no_other_fields(out):
-    for path in [out / "...json", *(ROOT / "reports").glob("*.json")]:
-        results = json.loads(path.read_text(encoding="utf-8"))
-        jsonschema.validate(results, SCHEMA)
-        assert results["claims"][0].keys() - SCHEMA["$defs"]["result"]["properties"].keys() == {"file", "steps"}
+def test_the_json_follows_its_schema_and_has_no_other_fields(report):
+    results = json.loads(report["json"].read_text(encoding="utf-8"))
+    jsonschema.validate(results, SCHEMA)
+    assert results["claims"][0].keys() - SCHEMA["$defs"]["result"]["properties"].keys() == {"file", "steps"}
+
+
+def test_a_paragraph_shows_the_witness_in_the_formula(out):
+    assert r"\le \sqrt{2}" in (out / "...tex").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdfLaTeX is not installed")
-def test_the_paragraphs_compile_and_show_the_witness_in_the_formula(out, tmp_path):
-    assert r"\le \sqrt{2}" in (out / "...tex").read_text(encoding="utf-8")
-    for path in [out / "...tex", *(ROOT / "reports").glob("*.tex")]:
-        shutil.copy(path, tmp_path / "findings.tex")
-        command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "findings.tex"]
-        run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-        assert run.returncode == 0, run.stdout[-800:]
+def test_the_paragraphs_compile(report, tmp_path):
+    shutil.copy(report["tex"], tmp_path / "findings.tex")
+    command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "findings.tex"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert run.returncode == 0, run.stdout[-800:]
 
 
 @pytest.fixture
@@ -86,8 +103,8 @@ def browser():
 
 @pytest.mark.parametrize("width", [360, 1200])
 @pytest.mark.slow
-def test_the_page_filters_and_links_with_no_error_and_no_request(out, browser, width):
-    for path in [out / "...html", ROOT / "reports" / "stochastic_environments.html"]:
+def test_the_page_filters_and_links_with_no_error_and_no_request(out, paper, browser, width):
+    for path in [out / "...html", paper / "online_learning_meets_adam.html"]:
         page, trouble = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda each, seen=trouble: seen.append(each))
@@ -122,10 +139,14 @@ def test_a_rerun_changes_nothing_and_a_repaired_claim_loses_its_script(tmp_path)
     assert "replay-a.py" not in files() and audit["a"].explanation is None
 
 
-def test_each_recorded_report_is_under_five_megabytes():
-    for page in (ROOT / "reports").glob("*.html"):
-        files = [*page.parent.glob(f"{page.stem}.*"), *page.parent.glob(f"{page.stem}_files/*")]
-        assert 0 < sum(each.stat().st_size for each in files) < 5e6
+@pytest.mark.slow
+def test_the_report_on_a_whole_paper_would_be_under_five_megabytes(paper):
+    """A whole audit takes minutes, so this scales up the size of a part."""
+    claims = json.loads((paper / "online_learning_meets_adam.json").read_text(encoding="utf-8"))["claims"]
+    results = sum(1 + len(each["steps"]) for each in claims)
+    size = sum(each.stat().st_size for each in paper.rglob("*") if each.is_file())
+    assert list(paper.rglob("*.svg")) and list(paper.rglob("replay-*.py"))
+    assert size / results * RESULTS_IN_A_PAPER < 5e6
 
 
 def test_a_notebook_shows_mathematics():
