@@ -248,7 +248,10 @@ class _Assembly:
         statement = state(link.goal, hypotheses, declared, definitions, also_free)
         known = statement.variables.keys() | statement.definitions.keys()
         setting = statement if names <= known else state(link.goal, hypotheses, declared, definitions, names)
-        step = Step(id, statement, setting, link.by, draft.hints, draft.uses, names=self._names, note=link.note)
+        called = {
+            typed: self._names[e] for e, typed in zip(hypotheses, statement.hypotheses, strict=True) if e in self._names
+        }
+        step = Step(id, statement, setting, link.by, draft.hints, draft.uses, names=called, note=link.note)
         return replace(step, undeclared=frozenset(statement.variables.keys() - declared.keys()))
 
 

@@ -13,10 +13,9 @@ from ..core.linear import offset
 from ..core.points import Point
 from ..core.statement import Statement
 from ..core.terms import Apply, Item, Name, Over, Term
-from ..core.traverse import subterms
+from ..core.traverse import subterms, untyped
 from ..core.types import Type
 from ..syntax.conventions import COUNTERS, letter_of
-from ..core.traverse import untyped
 
 _LONG_NAME = 4
 _ALIKE = 0.8
@@ -26,7 +25,9 @@ def slips(statement: Statement, undeclared: Set[str] = frozenset()) -> list[str]
     mentioned = reachable((name for each in statement.hypotheses for name in each.free), statement.definitions)
     loose = [name for name in statement.variables if name not in mentioned]
     terms = list(subterms(statement.goal, *(body for each in statement.definitions.values() for body in each.bodies)))
-    bases = {untyped(each.parts[0]) for each in terms if isinstance(each, Apply) and each.op == "**" and each.parts[1].free}
+    bases = {
+        untyped(each.parts[0]) for each in terms if isinstance(each, Apply) and each.op == "**" and each.parts[1].free
+    }
     like_euler = [name for name in ("e", "E") if name in loose and Name(name) in bases]
     return [
         *_similar_names(statement, loose),

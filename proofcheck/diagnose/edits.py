@@ -26,7 +26,7 @@ def relations(statement: Statement) -> Iterator[Term]:
         yield from (Apply(op, *relation.parts) for op in _WEAKER.get(relation.op, ()))
 
 
-def shifts(statement: Statement) -> Iterator[tuple[Term, Change]]:
+def shifts(statement: Statement) -> Iterator[Term]:
     """An index, a limit or an exponent moved by one: wherever its term stands, and then on one side alone."""
     goal = statement.goal
     counters = {name for name, each in statement.variables.items() if each.type == Type.INT}
@@ -45,7 +45,7 @@ def shifts(statement: Statement) -> Iterator[tuple[Term, Change]]:
                     goal.with_parts(_swapped(left, change), right),
                     goal.with_parts(left, _swapped(right, change)),
                 ]
-            yield from ((each, change) for each in dict.fromkeys(goals) if each != goal and len(set(each.parts)) > 1)
+            yield from (each for each in dict.fromkeys(goals) if each != goal and len(set(each.parts)) > 1)
 
 
 def _plus(index: Term, step: int) -> Term:

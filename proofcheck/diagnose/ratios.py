@@ -14,7 +14,7 @@ from ..search.values import significant
 from .explanation import Constant
 from .inquiry import restated
 from .sides import coefficient, sides_at, with_constant
-from .worst_case_model import Terrain
+from .worst_case_model import WorstCaseModel
 
 DIGITS = 6
 _MOST_SHOWN = Fraction(10**6)
@@ -26,14 +26,14 @@ class Evidence:
     constant: Constant
 
 
-def simplified(terrain: Terrain, bound: Apply, found: Constant) -> Constant:
-    sides = sides_at(terrain.statement, found.witness)
-    statement = restated(terrain.statement, _excuse(bound, found.fails_with, sides is not None and sides[1] > 0))
-    return replace(found, witness=terrain.plainer(statement, found.witness))
+def simplified(model: WorstCaseModel, bound: Apply, found: Constant) -> Constant:
+    sides = sides_at(model.statement, found.witness)
+    statement = restated(model.statement, _excuse(bound, found.fails_with, sides is not None and sides[1] > 0))
+    return replace(found, witness=model.plainer(statement, found.witness))
 
 
 def _excuse(bound: Apply, number: Fraction | None, is_positive: bool) -> Term:
-    """False only where the claim fails with this constant and all that are bolder, or with every positive one."""
+    """A condition that is false only where the claim fails with this constant and every tighter one (None: any)."""
     left, right = bound.parts
     if number is None:
         return bound | ((right > ZERO) | (left < ZERO) if "<" in bound.op else (right < ZERO) | (left > ZERO))
@@ -41,7 +41,7 @@ def _excuse(bound: Apply, number: Fraction | None, is_positive: bool) -> Term:
 
 
 def certified(statement: Statement, bound: Apply, point: Point) -> Evidence | None:
-    """The certifier confirms the sign of the right side, and that the claim fails with the constant."""
+    """The constant that this point rules out, if the certifier confirms that and the sign of the right side."""
     if (sides := sides_at(statement, point)) is None or not all(map(math.isfinite, sides)):
         return None
     (left, right), (printed, _) = sides, coefficient(bound.parts[1])
@@ -62,4 +62,6 @@ def certified(statement: Statement, bound: Apply, point: Point) -> Evidence | No
 
 def rounded(value: Fraction, digits: int, *, up: bool) -> Fraction:
     nearest, unit = significant(value, digits), Fraction(10) ** (math.floor(math.log10(value)) + 1 - digits)
-    return nearest + unit * (nearest < value) if up else nearest - unit * (nearest > value)
+    if up:
+        return nearest + unit if nearest < value else nearest
+    return nearest - unit if nearest > value else nearest

@@ -42,11 +42,11 @@ class RepairFinder:
         self._screening = _ALL_SCREENING * self._inquiry.effort
 
     def repairs(self, best: Constant | None, thresholds: Sequence[Threshold]) -> list[Repair]:
-        """At most one of each kind, those that are proved first."""
+        """At most one repair of each kind, with the proved ones first."""
         kinds = [
             (Repair("relation", each, _UNTRIED) for each in relations(self._statement)),
             self._constants(best),
-            (Repair("index", goal, _UNTRIED, change=change) for goal, change in shifts(self._statement)),
+            (Repair("index", goal, _UNTRIED) for goal in shifts(self._statement)),
             self._conditions(thresholds),
         ]
         found: list[Repair] = []
@@ -84,13 +84,11 @@ class RepairFinder:
         elif (growth := best.growth) and growth.towards is None and best.is_least and growth.power in (0.5, 1, 2):
             name = Name(growth.name)
             factor = {0.5: Apply("sqrt", name), 1: name, 2: name**2}[growth.power]
-            numbers += [
-                factor if each == 1 else Number(each) * factor for each in (best.printed * k for k in (1, 2, 4))
-            ]
+            numbers += [factor if best.printed * k == 1 else Number(best.printed * k) * factor for k in (1, 2, 4)]
         yield from (Repair("constant", with_constant(bound, each), _UNTRIED) for each in dict.fromkeys(numbers))
 
     def _conditions(self, thresholds: Sequence[Threshold]) -> Iterator[Repair]:
-        """Those that keep most of the points at which the claim holds come first."""
+        """Further hypotheses, ordered by the share that they keep of the points at which the claim holds."""
         edges = [each for threshold in thresholds for each in outside(threshold)]
         shares = {each: self._share(each) for each in islice(simple_conditions(self._statement), _MOST_CANDIDATES)}
         shares = {each: share for each, share in shares.items() if share >= _FAIR_SHARE}

@@ -1,4 +1,4 @@
-"""The worst that a plain statement does while some of its names are held. All of it is in floating point."""
+"""Maximises a plain statement's violation in floating point, while some of its names are held fixed."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from ..search.equations import closed_value
 from ..search.explorer import Explorer
 from ..search.floats import Candidate
 from ..search.regimes import EVEN, MODERATE, STYLES, WIDE, Plan, Style, draw_plan, plain_plan
-from ..search.rounding import exact_point, rounded, to_digits, unrounded
+from ..search.rounding import to_digits, unrounded
 from ..search.sizes import Chosen
 from ..search.values import middle
 from .inquiry import restated
@@ -34,16 +33,17 @@ _AS_IT_IS = Style(MODERATE.draw, Mode.CLAMPED)
 _NOT_NOTHING = Fraction(1, 10**100)
 _MOST_STEPS = 1.5e6
 _MOST_POLISHED = 300
+_ROUNDINGS = ((0.0, to_digits(1)), (0.0, to_digits(3)), (1e-6, to_digits(7)), (1e-10, unrounded), (0.0, unrounded))
 
 
 @dataclass(frozen=True)
 class Spot:
-    """An admissible point. A score s says that one side is (1 + s)/(1 - s) times what the other allows."""
+    """An admissible float point. A score s says that one side is (1 + s)/(1 - s) times what the other allows."""
 
     score: float
     values: Mapping[str, Array]
     dimension: int
-    found: tuple[Landscape, Candidate] | None = None
+    found: tuple[WorstCaseSearch, Candidate] | None = None
 
     @staticmethod
     def of(point: Point, score: float, dimension: int) -> Spot:
@@ -56,12 +56,17 @@ class Spot:
     def __getitem__(self, name: str) -> float:
         return float(self.values[name][0])
 
+    @property
+    def size(self) -> int:
+        """How many numbers it has."""
+        return sum(map(len, self.values.values()))
+
 
 def best_of(spots: Iterable[Spot | None]) -> Spot | None:
     return max(filter(None, spots), key=lambda each: each.score, default=None)
 
 
-class Landscape:
+class WorstCaseSearch:
     def __init__(self, statement: Statement, meter: Meter, seed: int, held: Sequence[str] = ()) -> None:
         if (bound := bound_of(statement)) is not None:  # 0 <= 0 would pass for the tightest case
             left, right = bound.parts
@@ -73,10 +78,8 @@ class Landscape:
 
     def anywhere(self, dimensions: Sequence[int], work: float) -> list[Spot]:
         end, spots = self.meter.spent + work, []
-        smallest = islice(filter(lambda each: each is not None, islice(self._sizes.in_order(), 50)), 3)
-        plans = [
-            plain_plan(self.prepared, s or {}, style, dimensions[0]) for s in smallest for style in (EVEN, MODERATE)
-        ]
+        smallest = self._explorer.smallest_sizes(3, among=50)
+        plans = [plain_plan(self.prepared, s, style, dimensions[0]) for s in smallest for style in (EVEN, MODERATE)]
         while plans or self.meter.spent < end:
             self.meter.spend(MILLISECOND / 2)
             seed = int(self._rng.integers(2**30))
@@ -89,7 +92,7 @@ class Landscape:
         return int(self._rng.integers(most + 1))
 
     def at(self, held: Mapping[str, float], near: Sequence[Spot], work: float, *, afresh: bool = True) -> Spot | None:
-        """The other names start from likenesses of the spots that are `near`, and from random points."""
+        """The worst spot with these names held. Ascents start from the spots in `near` and, if `afresh`, at random."""
         starts = [
             start
             for spot in near
@@ -105,11 +108,11 @@ class Landscape:
             spots.append(self._climbed(fresh, work) if fresh else None)
         return best_of(spots)
 
-    def searched(self, held: Mapping[str, float], like: Spot, work: float, is_enough: float) -> Spot | None:
-        """From random points at every scale, until a score is enough. An ascent from a neighbour may stall at a tie."""
+    def searched(self, held: Mapping[str, float], like: Spot, work: float, enough: float) -> Spot | None:
+        """Ascends from random points until a score exceeds `enough`. An ascent from a neighbour may stall at a tie."""
         end, spots = self.meter.spent + work, list[Spot | None]()
         options = [each for each in self._sizes_like(like, held) if self._sizes.admits(each)]
-        while options and self.meter.spent < end and not ((best := best_of(spots)) and best.score > is_enough):
+        while options and self.meter.spent < end and not ((best := best_of(spots)) and best.score > enough):
             self.meter.spend(MILLISECOND / 4)
             sizes, seed = options[self._choose(len(options) - 1)], self._choose(2**30)
             plan = plain_plan(self.prepared, sizes, STYLES[self._choose(len(STYLES) - 1)], like.dimension, seed)
@@ -120,7 +123,7 @@ class Landscape:
         return best_of(spots)
 
     def _sizes_like(self, spot: Spot, held: Mapping[str, float]) -> Iterator[Chosen]:
-        """The other sizes stay, or follow the one that is held, or are as small as they can be."""
+        """Sizes to try: those not held stay as in the spot, move with the held one, or go to an end of their range."""
         whole = self.prepared.whole_sizes
         shift = max((round(held[name] - spot[name]) for name in held if name in whole), key=abs, default=0)
         others = [name for name in self.prepared.sizes if name in whole and name not in held]
@@ -152,8 +155,7 @@ class Landscape:
     def _swept(self, plan: Plan) -> Candidate | None:
         if (batch := self.floats.batch(plan)) is None or batch.steps_per_point > _MOST_STEPS:
             return None
-        sweep = self.floats.sweep(batch, self.floats.points_for(batch, MILLISECOND / 3))
-        return self.floats.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
+        return self.floats.best_drawn(plan, batch, MILLISECOND / 3)
 
     def _climbed(self, start: Candidate, work: float) -> Spot | None:
         return self._spot(self.floats.climbed(start, work, enough=SATURATED))
@@ -167,7 +169,7 @@ class Landscape:
         return Spot(max(-1.0, candidate.score), values, candidate.plan.regime.dimension, (self, candidate))
 
     def polished(self, spot: Spot, work: float) -> Spot:
-        """An ascent ends when its progress is small beside the score, so here the score is counted from the start."""
+        """Ascends on the gain over the starting score, since an ascent stops when it gains little beside its score."""
         assert spot.found is not None
         best = spot.found[1]
         end, count = self.meter.spent + work, best.batch.coordinates
@@ -187,16 +189,7 @@ class Landscape:
         return self._spot(best) or spot
 
     def exact_points(self, spot: Spot) -> Iterator[Point]:
-        """Near the spot, the plainest first. They need not be admissible."""
+        """Exact points near the spot, the plainest first. They need not be admissible."""
         assert spot.found is not None
-        candidate = spot.found[1]
-        roundings = [
-            (0.0, to_digits(1)),
-            (0.0, to_digits(3)),
-            (1e-6, to_digits(7)),
-            (1e-10, unrounded),
-            (0.0, unrounded),
-        ]
-        for inset, rounding in roundings:
-            point = exact_point(candidate, rounded(candidate, candidate.placed(inset), rounding))
-            yield self._explorer.repairer.repaired(point)
+        for inset, rounding in _ROUNDINGS:
+            yield self._explorer.exact(spot.found[1], inset, rounding)

@@ -52,13 +52,12 @@ class Worker:
         if self._process is None or self._process.poll() is not None:
             self.kill()
             self._process = _started_early.pop(self._function, None) or _spawn(self._function)
-            self._replies = SimpleQueue()
-            replies = self._replies
+            self._replies = replies = SimpleQueue[tuple[bool, Any]]()
             _listen(self._process.stdout, replies.put, lambda: replies.put((False, _DIED)))
         return self._process
 
     def call(self, argument: object, seconds: float, is_unwanted: Callable[[], bool] = lambda: False) -> Any:
-        """A process that is killed from outside, as for lack of memory, gets a second try."""
+        """Raises TimedOut or WorkerFailed. A process killed from outside, as for lack of memory, gets a second try."""
         try:
             return self._call(argument, seconds, is_unwanted)
         except WorkerFailed as error:
@@ -112,7 +111,7 @@ def _spawn(function: str) -> subprocess.Popen[bytes]:
 
 
 def start_early(function: str) -> None:
-    """The next Worker for this function finds its imports done."""
+    """Spawns the process now, so that the next Worker for this function finds its imports done."""
     _started_early[function] = _spawn(function)
     atexit.register(_kill, _started_early[function])
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..audit.results import Result
-from ..diagnose.explanation import Course, Region
+from ..diagnose.explanation import Region, Trajectory
 from ..syntax.greek import LETTERS
 from .evidence import short
 
@@ -40,7 +41,7 @@ class Plot:
 
 
 def plots_of(result: Result) -> list[Plot]:
-    """The user's own Matplotlib settings change nothing here."""
+    """Drawn with Matplotlib's defaults, whatever the user's own settings are."""
     defaults = {key: value for key, value in rcParamsDefault.items() if key != "backend"}
     with rc_context({**defaults, **_STYLE}), warnings.catch_warnings():  # type: ignore[dict-item,unused-ignore]
         warnings.filterwarnings("ignore", "Glyph")  # the reader's fonts draw the text
@@ -62,12 +63,13 @@ def _plots(result: Result) -> Iterator[Plot]:
             "Below 0 the claim fails. Above 0 no failure was found, which does not show that it holds.",
             _svg(figure),
         )
-    if course := result.explanation._course:
+    if trajectory := result.explanation._trajectory:
         figure = Figure(figsize=(4.6, 3))
         figure.subplots_adjust(0.17, 0.16, 0.97, 0.9, hspace=0.45)
-        _course(figure, course)
-        caption = f"A counterexample with {_label(course.time)} = {course.witness[course.time]}"
-        yield Plot("course", caption + (", and both sides over time." if len(course.sides) > 1 else "."), _svg(figure))
+        _trajectory(figure, trajectory)
+        caption = f"A counterexample with {_label(trajectory.time)} = {trajectory.witness[trajectory.time]}"
+        caption += ", and both sides over time." if len(trajectory.sides) > 1 else "."
+        yield Plot("course", caption, _svg(figure))
 
 
 def _line(axes: Axes, region: Region, mark: str) -> None:
@@ -75,10 +77,8 @@ def _line(axes: Axes, region: Region, mark: str) -> None:
     margins, places = np.array(region.margins, dtype=float), np.arange(len(values))
     axes.axhline(0, color=_INK, linewidth=0.8)
     axes.plot(places, margins, color="#888888", linewidth=1)
-    for where, style, colour, label in (
-        (margins >= 0, "o", _BLUE, "no failure found"),
-        (margins < 0, "X", _RED, "fails"),
-    ):
+    kinds = (margins >= 0, "o", _BLUE, "no failure found"), (margins < 0, "X", _RED, "fails")
+    for where, style, colour, label in kinds:
         if where.any():
             axes.plot(places[where], margins[where], style, color=colour, label=label, markersize=5)
     at = _place(values, region.mark[name])
@@ -123,14 +123,14 @@ def _plane(axes: Axes, region: Region, mark: str) -> None:
     scale.set_ticks([-0.75, 0, 0.75], labels=["-1", "0", "1"])
 
 
-def _course(figure: Figure, course: Course) -> None:
-    panels = figure.subplots(1 + (len(course.sides) > 1), sharex=True, squeeze=False)[:, 0]
-    for (label, terms), style in zip(course.terms.items(), ("o-", "s--", "^:", "d-."), strict=False):
+def _trajectory(figure: Figure, trajectory: Trajectory) -> None:
+    panels = figure.subplots(2 if len(trajectory.sides) > 1 else 1, sharex=True, squeeze=False)[:, 0]
+    for (label, terms), style in zip(trajectory.terms.items(), ("o-", "s--", "^:", "d-."), strict=False):
         every = 1 + len(terms) // _MOST_DRAWN
         shown = style if len(terms) <= 40 else style[1:]
         panels[0].plot(range(1, len(terms) + 1, every), terms[::every], shown, label=_label(label), markersize=3)
     if len(panels) > 1:
-        times, left, right = zip(*course.sides, strict=True)
+        times, left, right = zip(*trajectory.sides, strict=True)
         panels[1].plot(times, left, "-", color=_RED, label="left side")
         panels[1].plot(times, right, "--", color=_BLUE, label="right side")
     for each in panels:
@@ -139,23 +139,20 @@ def _course(figure: Figure, course: Course) -> None:
         each.yaxis.set_major_formatter(lambda value, _: f"{value + 0.0:.3g}")
         _legend(each)
     panels[-1].xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    panels[-1].set_xlabel(_label(course.time))
+    panels[-1].set_xlabel(_label(trajectory.time))
 
 
 def _legend(axes: Axes) -> None:
-    handles, labels = axes.get_legend_handles_labels()
-    axes.legend(
-        handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, fontsize=8, columnspacing=1
-    )
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, fontsize=8, columnspacing=1)
 
 
 def _place(values: Sequence[float], value: float) -> float:
-    """The values tried are drawn evenly spaced."""
+    """The position of a value on an axis on which the values that were tried are evenly spaced."""
     return float(np.interp(value, values, range(len(values))))
 
 
 def _ticks(axis: Axis, name: str, values: Sequence[float]) -> None:
-    places = range(0, len(values), -(-len(values) // _MOST_TICKS))
+    places = range(0, len(values), math.ceil(len(values) / _MOST_TICKS))
     axis.set_ticks(places, [_tick(values[each]) for each in places], fontsize=8)
     axis.set_label_text(_label(name))
 

@@ -8,6 +8,7 @@ from ..audit.proof_status import Fault
 from ..audit.results import Result
 from ..core.points import Point
 from ..core.terms import Term
+from ..core.traverse import untyped
 from ..syntax.greek import SPELLINGS
 from ..syntax.latex import latex, pieces
 from ..verdicts import Verdict
@@ -59,28 +60,25 @@ def _lines(outline: Outline, result: Result) -> Iterator[str]:
     assert witness is not None and result.fault is not None
     yield rf"\paragraph{{{text(f'{source} ({result.id})' if source else result.id)}.}}"
     yield f"{_OPENINGS.get(result.fault, 'The')} claim {_display(statement.goal)}"
-    yield (
-        "does not hold."
-        if result.verdict == Verdict.REFUTED
-        else "fails a finite-sample test, and is very likely false."
-    )
+    is_certain = result.verdict == Verdict.REFUTED
+    yield "does not hold." if is_certain else "fails a finite-sample test, and is very likely false."
     if witness.point:
         yield f"Take {_point(witness.point)}."
     if not result._part.origin.is_confirmed:
         yield "Its hypotheses were drafted by a program, and may be incomplete."
     elif statement.hypotheses:
         yield "This meets all of its hypotheses."
-    if (filled := substituted(statement, witness.point)) is not None and filled != statement.goal:
+    if (filled := substituted(statement, witness.point)) is not None and filled != untyped(statement.goal):
         yield f"The claim then reads {_display(filled)}"
     if witness.left:
         left, right = (side(each) for each in (witness.left, witness.right))
         yield f"The left side is ${left}$, and the right side is ${right}$."
     if result._part.step.note:
         yield f"How we read it: {text(result._part.step.note)}"
-    for each in sentences(result):
-        if each.label in ("where", "repair, proved"):
-            words = "".join(text(piece) if isinstance(piece, str) else _inline(piece) for piece in each.words)
-            yield f"Numerically, it {words}." if each.label == "where" else f"A repair that is proved: {words}."
+    for label, sentence in sentences(result):
+        if label in ("where", "repair, proved"):
+            words = "".join(text(piece) if isinstance(piece, str) else _inline(piece) for piece in sentence)
+            yield f"Numerically, it {words}." if label == "where" else f"A repair that is proved: {words}."
     for other in (*outline.other_readings(result), *outline.our_repairs(result)):
         if other.verdict == Verdict.PROVED:
             yield f"By contrast, {text(other.id)} is proved: {_inline(other._part.step.statement.goal)}."
@@ -94,11 +92,12 @@ def _display(term: Term) -> str:
     """A long formula is set as a quotation, in which lines can break."""
     if len(whole := latex(term)) <= _LONGEST_DISPLAY:
         return rf"\[ {whole} \]"
-    return (
-        r"\begin{quote}\raggedright " + " ".join(rf"$\displaystyle {each}$" for each in pieces(term)) + r"\end{quote}"
-    )
+    parts = " ".join(rf"$\displaystyle {each}$" for each in pieces(term))
+    return r"\begin{quote}\raggedright " + parts + r"\end{quote}"
 
 
 def _point(point: Point) -> str:
-    rows = [f"with probability ${chance}$, " + ", ".join(f"${e}$" for e in row) for chance, row in outcomes(point)]
+    rows = [
+        f"with probability ${probability}$, " + ", ".join(f"${e}$" for e in row) for probability, row in outcomes(point)
+    ]
     return "; ".join(filter(None, [", ".join(f"${each}$" for each in assignments(point)), *rows]))

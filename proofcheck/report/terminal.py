@@ -17,7 +17,7 @@ from ..audit.deciding import Progress
 from ..audit.results import Audit, Result
 from ..verdicts import Verdict
 from .evidence import MEANINGS, evidence, printable, tally
-from .proof_status import errors, standing
+from .proof_status import errors, status_lines
 from .sentences import plain, sentences
 
 _COLOURS = {
@@ -44,7 +44,7 @@ def show(audit: Audit, console: Console, is_explained: bool) -> None:
 
 
 def described(result: Result) -> str:
-    """As the terminal shows it, without its steps."""
+    """The result as the terminal shows it, without its steps."""
     return "\n".join(each.plain for each in _lines(replace(result, steps=()), "", is_explained=False))
 
 
@@ -56,8 +56,8 @@ def _lines(result: Result, indent: str, is_explained: bool) -> Iterator[Text]:
     inside = indent + " " * _WIDTH
     if result._formula:
         yield Text(inside + result._formula)
-    explained = ((each.label, "".join(map(plain, each.words))) for each in sentences(result) if is_explained)
-    for label, text in (*evidence(result), *standing(result), *explained):
+    explained = ((label, "".join(map(plain, words))) for label, words in sentences(result) if is_explained)
+    for label, text in (*evidence(result), *status_lines(result), *explained):
         yield Text.assemble(inside, (f"{label}: ", "dim"), printable(text))
     for step in result.steps:
         yield from _lines(step, indent + "  ", is_explained)
@@ -78,5 +78,6 @@ def show_changes(changes: Sequence[Change], console: Console) -> None:
         for each in group:
             verdicts = f"{each.old or 'absent'} → {each.new or 'gone'}{', edited' if each.edited else ''}"
             lines.append(Text(f"  {printable(each.id)} ({verdicts})"))
-            lines += [Text(f"    what depends on it: {printable(', '.join(each.dependents))}")] * bool(each.dependents)
+            if each.dependents:
+                lines.append(Text(f"    what depends on it: {printable(', '.join(each.dependents))}"))
     console.print(Text("\n").join(lines or [Text("Nothing has changed.")]), soft_wrap=True)

@@ -78,7 +78,7 @@ class Floats:
 
     @property
     def dimensions(self) -> list[int]:
-        """Those for which a kernel has been compiled."""
+        """The dimensions for which a kernel has been compiled."""
         return sorted({1, *(dimension for dimension, _ in self._kernels)})
 
     def points_for(self, batch: Batch, work: float) -> int:
@@ -102,6 +102,11 @@ class Floats:
         drawn = batch.drawn(number)
         return Candidate(plan, batch, batch.advance(drawn, Stage.EXPRESS, Stage.PLACE), score, drawn)
 
+    def best_drawn(self, plan: Plan, batch: Batch, work: float) -> Candidate:
+        """The best point of a sweep that takes this much work."""
+        sweep = self.sweep(batch, self.points_for(batch, work))
+        return self.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
+
     def results(self, batch: Batch, start: Stage, points: Array) -> Array:
         self._meter.spend(_WORK_PER_CALL + _work(batch, points.shape[1]) + points.size * 0.003)
         return batch.results(points, start)
@@ -114,7 +119,7 @@ class Floats:
         return bool(self.results(candidate.batch, Stage.PLACE, candidate.raw[:, None])[Row.ADMISSIBLE, 0])
 
     def climbed(self, start: Candidate, work: float, enough: float = VISIBLE) -> Candidate:
-        """The genes first, then the terms themselves."""
+        """Ascends on the parameters that generate the sequences (the genes), and then on their terms."""
         best = start
         if start.drawn is not None:
             best = self._genes_climbed(best, work / 2 if self._prepared.sequences else work, enough)
@@ -133,17 +138,14 @@ class Floats:
         batch, drawn = start.batch, start.drawn
         assert drawn is not None
         keys = {row + Gene.KEY - batch.layout.drawn_row for row in batch.layout.gene_rows.values()}
-        moving = np.array(
-            [k for k, law in enumerate(batch.laws) if law.law != Sampling.FIXED and k not in keys], np.intp
-        )
+        moving = np.flatnonzero([law.law != Sampling.FIXED and k not in keys for k, law in enumerate(batch.laws)])
         scale = _scale(abs(drawn), start.plan.by_ratios)
         climb = Climb(partial(self.scores, batch, Stage.EXPRESS), drawn, moving, scale, enough)
         self._run(climb, len(moving), work)
         if climb.score <= start.score:
             return start
-        return Candidate(
-            start.plan, batch, batch.advance(climb.best, Stage.EXPRESS, Stage.PLACE), climb.score, climb.best
-        )
+        raw = batch.advance(climb.best, Stage.EXPRESS, Stage.PLACE)
+        return Candidate(start.plan, batch, raw, climb.score, climb.best)
 
     def _terms_climbed(self, start: Candidate, work: float, enough: float) -> Candidate:
         batch, size = start.batch, abs(start.raw)
@@ -168,7 +170,7 @@ class Floats:
                 climb.follow_gradient()
 
     def moved(self, old: Candidate, sizes: Chosen, dimension: int | None = None) -> Candidate | None:
-        """The best likeness of a candidate at other sizes, or in a lower dimension."""
+        """The candidate adapted to other sizes, or to a lower dimension, in the way that scores best."""
         if not self._sizes.admits(sizes):
             return None
         before, dimension = old.plan.regime.dimension, dimension or old.plan.regime.dimension

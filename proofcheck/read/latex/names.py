@@ -9,9 +9,9 @@ from dataclasses import replace
 from ...core.ops.algebra import pi
 from ...core.terms import ONE, Apply, Item, Name, Term
 from ...syntax.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
+from ...syntax.words import RESERVED
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor
-from ...syntax.words import RESERVED
 
 EULER = Apply("exp", ONE)
 
