@@ -12,9 +12,9 @@ from ..types import Type
 from .algebra import pi
 from .logic import Eq
 from .piecewise import Abs
-from .powers import exp
+from .powers import exp, sqrt
 
-__all__ = ["atan", "cos", "cosh", "sin", "sinh", "tan", "tanh"]
+__all__ = ["atan", "cos", "cosh", "erf", "sin", "sinh", "tan", "tanh"]
 
 REAL_FUNCTIONS: dict[str, RealFunction] = {}
 
@@ -68,3 +68,22 @@ tanh: Operation = _smooth(
     "tanh", lambda x: ONE / cosh(x) ** 2, _standard("tanh", at_zero=0, shape="rising"),
     definition=lambda x: sinh(x) / cosh(x), bound=lambda x: ONE,
 )  # fmt: skip
+
+
+def _erf_in_floats(library: Any, x: Any) -> Any:
+    """2/sqrt(pi) * x * exp(-x**2) * Sum((2*x**2)**n/(2*n + 1)!!), whose terms do not cancel. It is 1 beyond 6."""
+    x = x.at_least(-6.0).at_most(6.0)
+    series = 1.0
+    for n in range(110, 0, -1):
+        series = x * x * (2 / (2 * n + 1)) * series + 1
+    return (x * library("exp", -(x * x)) * series * (2 / math.sqrt(math.pi))).at_least(-1.0).at_most(1.0)
+
+
+erf = _smooth(
+    "erf", lambda x: exp(-(x**2)) * 2 / sqrt(pi), _standard("erf", at_zero=0, shape="rising", kernel=_erf_in_floats),
+    visibility=Visibility.WHEN_CALLED, latex=None, bound=lambda x: ONE,
+)  # fmt: skip
+
+axiom("error-function", [], (Abs(erf(x)) < 1) & (x * erf(x) >= 0), always(erf(x)))
+axiom("erf-is-odd", [], Eq(erf(-x), -erf(x)), on_demand(erf(x)))
+axiom("rising-erf", [x < y], erf(x) < erf(y), on_demand(erf(x), erf(y)), on_demand(erf(y), erf(x)))
