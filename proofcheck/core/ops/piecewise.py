@@ -4,11 +4,11 @@ from functools import partial, reduce
 
 from ..laws import axiom, on_demand, x
 from ..operations import Latex, Partial, Visibility, derived, primitive, whole_if_all
-from ..terms import ZERO, Term
+from ..terms import ONE, ZERO, Term
 from ..types import Type
 from .logic import NEVER, If
 
-__all__ = ["Abs", "Max", "Min", "ceiling", "floor"]
+__all__ = ["Abs", "Max", "Min", "ceiling", "floor", "sign"]
 
 _extreme = partial(primitive, takes=(Type.REAL,), gives=whole_if_all, repeats=True, visibility=Visibility.RESERVED)
 
@@ -21,11 +21,15 @@ def _smaller(x: Term, y: Term) -> Term:
     return If(x <= y, x, y)
 
 
+sign = derived(
+    "sign", (Type.REAL,), Type.INT, spellings="sign sgn",
+    definition=lambda x: If(x > 0, ONE, If(x < 0, -ONE, ZERO)), bound=lambda x: ONE,
+)  # fmt: skip
 Abs = primitive(
     "Abs", (Type.REAL,), whole_if_all, visibility=Visibility.RESERVED,
     latex=Latex("", ("|", "|"), "atom"), spellings="Abs abs",
     value=lambda arithmetic, x: arithmetic.absolute(x), mpmath="abs({0})",
-    derivative=lambda seed, x: [Partial(seed * If(x > 0, 1, If(x < 0, -1, 0)), NEVER)],
+    derivative=lambda seed, x: [Partial(seed * sign(x), NEVER)],
 )  # fmt: skip
 Max = _extreme(
     "Max", latex=Latex(r"\max"), spellings="max",
