@@ -14,3 +14,10 @@ def cache_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("PROOFCHECK_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture
+def emulated(tmp_path):
+    from tests.emulation import emulated_cuda
+
+    return emulated_cuda(tmp_path)

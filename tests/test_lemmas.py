@@ -1,18 +1,10 @@
 """The audits in lemmas/ still come out as their lock files record."""
 
-import json
-
 import pytest
 
 from proofcheck import check
 
 from .helpers import ROOT
-
-RECORDED = {
-    each["id"]: each["verdict"]
-    for lock in (ROOT / "lemmas").glob("*/proofcheck.lock")
-    for each in json.loads(lock.read_text(encoding="utf-8"))["claims"]
-}
 
 
 @pytest.mark.slow
@@ -26,8 +18,9 @@ def test_an_audit_has_its_recorded_verdicts(folder):
     assert len(changed) <= len(list(audit)) // 10
 
 
-def test_the_textbook_proof_is_recorded_as_proved_throughout():
-    assert {verdict for id, verdict in RECORDED.items() if not id.startswith(("A/", "B/"))} == {"proved"}
+@pytest.mark.slow
+def test_the_textbook_proof_is_proved_throughout():
+    assert {each.verdict for each in check(ROOT / "lemmas/stochastic_gradient_descent", fresh=True)} == {"proved"}
 
 
 @pytest.mark.slow

@@ -47,9 +47,10 @@ class Evaluator:
     def __init__(self, statement: Statement, point: Point, reals: Reals, steps: int) -> None:
         self.steps_left = steps
         self._definitions = statement.definitions
+        self._axes = frozenset(name for each in self._definitions.values() for name in each.axis_names)
         self.reals = reals
         self._known: dict[Hashable, Result] = {}  # a failure is kept as its exception
-        self._filled: dict[str, int] = {}
+        self._filled: dict[Hashable, int] = {}
         self._partial: dict[Hashable, list[Result]] = {}
         self.given: dict[str, Result] = {}
         self.given = {name: self.exact(point[name]) for name in statement.variables}
@@ -98,7 +99,7 @@ class Evaluator:
             case Number(number):
                 return fmpq(number.numerator, number.denominator)
             case Item(name, index):
-                return self._item(name, self.index(index, scope))
+                return self._item(name, self.index(index, scope), *(self.index(e, scope) for e in term.parts[2:]))
         assert isinstance(term, Call)
         if term.name in self.given:
             return self._about_function("", *(self.value(each, scope) for each in term.parts))
@@ -191,41 +192,42 @@ class Evaluator:
             raise Undefined("an index or limit that is not an integer")
         return index
 
-    def _item(self, name: str, index: int) -> Result:
+    def _item(self, name: str, index: int, *places: int) -> Result:
         if name in self.given:
             if not 1 <= index <= len(self.given[name]):
                 raise Undefined(f"an index outside the sequence {name}")
             return self.given[name][index - 1]
         sequence = self._definitions[name]
-        if sequence.bases and (name, index) not in self._known:
+        if sequence.bases and (name, index, places) not in self._known:
             first = min(sequence.bases)
             if index < first:
                 raise Undefined(f"an index before the start of the sequence {name}")
-            if index - self._filled.get(name, first) > self.steps_left:
+            if index - self._filled.get((name, places), first) > self.steps_left:
                 raise OutOfSteps
             # Upwards from the base case, so that the stack stays shallow.
-            while (earlier := self._filled.get(name, first)) < index:
-                self._filled[name] = earlier + 1
-                self._compute(sequence, earlier)
-        return self._defined(sequence, index)
+            while (earlier := self._filled.get((name, places), first)) < index:
+                self._filled[name, places] = earlier + 1
+                self._compute(sequence, earlier, places)
+        return self._defined(sequence, index, places)
 
-    def _defined(self, definition: Definition, index: int | None) -> Result:
-        result = self._compute(definition, index)
+    def _defined(self, definition: Definition, index: int | None, places: tuple[int, ...] = ()) -> Result:
+        result = self._compute(definition, index, places)
         if isinstance(result, Exception):
             raise type(result)(*result.args)
         return result
 
-    def _compute(self, definition: Definition, index: int | None) -> Result:
-        key = (definition.name, index)
+    def _compute(self, definition: Definition, index: int | None, places: tuple[int, ...]) -> Result:
+        key = (definition.name, index, places)
         if key not in self._known:
             self._known[key] = Undecided()  # what a term that depends on itself will find
+            scope = dict(zip(definition.axis_names, map(fmpq, places), strict=True))
             try:
                 if index is not None and index in definition.bases:
-                    self._known[key] = self.value(definition.bases[index])
+                    self._known[key] = self.value(definition.bases[index], scope)
                 elif definition.rule is None:
                     self._known[key] = Undefined(f"an index at which {definition.name} has no definition")
                 else:
-                    scope = {} if index is None else {definition.parameters[0]: fmpq(index)}
+                    scope |= {} if index is None else {definition.parameters[0]: fmpq(index)}
                     self._known[key] = self.value(definition.rule, scope)
             except (Undefined, Undecided) as failure:
                 self._known[key] = failure.with_traceback(None)
@@ -244,12 +246,17 @@ class Evaluator:
                 raise Undefined("a maximum or minimum over an empty range")
             return self.value(binder.empty)
         # A body that sees no outer index has the same partial results every time, which keeps prefix sums linear.
-        shared = (term.body.free - {term.index}).isdisjoint(scope)
+        outer = term.body.free.intersection(scope) - {term.index}
+        shared = outer <= self._axes
         if not shared and term.op == "Sum" and high - low > _WORTH_FACTORING:
-            parts = factored(term, frozenset(scope) - {term.index})
+            parts = factored(term, outer - self._axes)
             if parts and all(self.reals.sign(self.value(base, scope)) > 0 for base in parts.bases):
                 return paired(self.reals.mul, self.value(parts.outside, scope), self._over(parts.inside, scope))
-        results = self._partial.setdefault((term.op, term.index, term.body, low), []) if shared else []
+        results = []
+        if shared:
+            results = self._partial.setdefault(
+                (term.op, term.index, term.body, low, *map(scope.get, sorted(outer))), []
+            )
         if high - low - len(results) > self.steps_left:
             raise OutOfSteps
         while (done := len(results)) <= high - low:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from ..errors import IllTyped
 from .operations import common_type
@@ -33,15 +34,26 @@ class Variable:
         return f"random {self.type}" if self.is_random else str(self.type)
 
 
+class Axis(NamedTuple):
+    """The index runs from 0 to size - 1."""
+
+    index: Name
+    size: int
+
+
 @dataclass(frozen=True)
 class Definition:
-    """A sequence has one parameter, its index, and may have base cases and no rule."""
+    """A sequence has one parameter, its index, and may have base cases and no rule.
+
+    It may also have an axis, along which each of its terms is an array. Its rule and base cases may use that index.
+    """
 
     name: str
     parameters: tuple[str, ...]
     rule: Term | None
     is_sequence: bool = False
     bases: Mapping[int, Term] = field(default_factory=dict)
+    axis: Axis | None = None
 
     def __hash__(self) -> int:
         return hash((self.name, self.rule))
@@ -49,6 +61,10 @@ class Definition:
     @property
     def bodies(self) -> list[Term]:
         return [*self.bases.values(), *([] if self.rule is None else [self.rule])]
+
+    @property
+    def axis_names(self) -> tuple[str, ...]:
+        return () if self.axis is None else (self.axis.index.name,)
 
     @property
     def is_function(self) -> bool:
@@ -82,7 +98,7 @@ class Definition:
     @cached_property
     def free(self) -> frozenset[str]:
         in_rule = frozenset() if self.rule is None else self.rule.free.difference(self.parameters)
-        return in_rule.union(*(base.free for base in self.bases.values()))
+        return in_rule.union(*(base.free for base in self.bases.values())).difference(self.axis_names)
 
     def equations(self) -> list[tuple[Term, Term]]:
         """The left sides have no types."""

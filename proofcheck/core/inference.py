@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ..errors import IllTyped, nearest
 from .definitions import Definition, Variable
@@ -58,8 +59,9 @@ class Inference(Rewriter):
     def _definition(self, definition: Definition) -> Definition:
         if definition.is_function:
             return definition
-        scope = {each: Name(each, Type.INT) for each in definition.parameters}
-        typed = definition.rewritten(self._value, lambda rule: self._value(rule, scope))
+        axes = {each: Name(each, Type.INT) for each in definition.axis_names}
+        scope = {each: Name(each, Type.INT) for each in definition.parameters} | axes
+        typed = definition.rewritten(partial(self._value, scope=axes), partial(self._value, scope=scope))
         _ = typed.term  # refuses bodies that have no common type
         return typed
 

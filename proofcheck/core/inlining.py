@@ -27,6 +27,7 @@ class Inliner(Rewriter):
     def __init__(self, statement: Statement, kept: Container[str]) -> None:
         super().__init__()
         self.names, self._definitions, self._kept = statement.names, statement.definitions, kept
+        self.axes = {each.axis for each in self._definitions.values() if each.axis is not None}
 
     def rewritten(self, term: Term, scope: Scope) -> Term:
         if isinstance(term, Name | Item | Call) and term.name not in scope:
@@ -37,13 +38,15 @@ class Inliner(Rewriter):
         return super().rewritten(term, scope)
 
     def index_of(self, over: Over, scope: Scope) -> str:
+        if any(over.index == each.index.name for each in self.axes):
+            return over.index
         return unused_name(f"#{over.index}", frozenset().union(*(value.free for value in scope.values())))
 
     def expanded(self, definition: Definition, arguments: list[Term]) -> Term:
         assert definition.rule is not None
-        return self(definition.rule, dict(zip(definition.parameters, arguments, strict=True)))
+        return self(definition.rule, dict(zip(definition.parameters + definition.axis_names, arguments, strict=True)))
 
     def recurrence(self, sequence: Definition) -> Definition:
-        """With STEP as its index."""
+        """With STEP as its index. An axis keeps its name."""
         written = sequence.rewritten(self, lambda rule: self(rule, {sequence.parameters[0]: STEP}))
         return replace(written, parameters=(STEP.name,))

@@ -250,15 +250,15 @@ class Declared(Name):
 
 
 class Item(Term):
-    """A term of a sequence."""
+    """A term of a sequence. Any further parts are its places on the sequence's other axes."""
 
     __slots__ = ("index", "name")
     __match_args__ = ("name", "index")
     name: str
     index: Term
 
-    def __new__(cls, sequence: Term, index: Operand) -> Self:
-        return cls._make((), (sequence, as_term(index)))
+    def __new__(cls, sequence: Term, index: Operand, *places: Term) -> Self:
+        return cls._make((), (sequence, as_term(index), *places))
 
     def _complete(self, *labels: Any) -> None:
         sequence = self.parts[0]

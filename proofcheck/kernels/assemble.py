@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 
+from ..core.definitions import Axis, Definition
 from ..core.inlining import STEP
 from .layout import INADMISSIBLE_SCORE, UNDEFINED_SCORE, Cell, Layout, Row, Setting, Stage
 from .lower import Binding, Lowering
@@ -33,7 +36,7 @@ def assemble(layout: Layout, own_maths: bool) -> Program:
 def _extend(layout: Layout, group: Group, own_maths: bool) -> Procedure:
     """Takes the step up to which the group's tables are wanted."""
     lowering = Lowering(layout, own_maths)
-    b, floats, cursor = lowering.builder, lowering.floats, layout.cursor(group.number)
+    b, cursor = lowering.builder, layout.cursor(group.number)
     done = b.peek(cursor)
     with b.when(b.argument > done):
         room = b.whole_setting(Setting.CAPACITY) + (group.start - 1)
@@ -41,24 +44,43 @@ def _extend(layout: Layout, group: Group, own_maths: bool) -> Procedure:
         with lowering.counted(done + 1, (b.argument > room).select(done, b.argument)) as loop:
             filled = dict.fromkeys(group.leads, loop.index - 1)
             for name, lead in group.leads.items():
-                table, index, width = layout.prepared.tables[name], loop.index + lead, layout.width(name)
-                assert table.rule is not None
-                with lowering.changing(frozenset(group.leads), filled):
-                    entry = lowering.value(table.rule, {STEP.name: Binding(index, loop.high + lead)})
-                    bases = {at: lowering.value(value, {}) for at, value in table.bases.items()}
-                row = lowering.table_row(name, loop.index - group.start)
-                for k in range(width):
-                    value = entry[k % len(entry)]
-                    for at, base in bases.items():
-                        value = floats.select(index.equals(at), base[k % len(base)], value)
-                    if group.start + lead < min(bases):
-                        value = floats.only_if(index >= min(bases), value)
-                    b.store(row + k, value.value)
-                    if floats.careful:
-                        b.store(row + width + k, value.error)
+                table = layout.prepared.tables[name]
+                with lowering.changing(frozenset(group.leads), filled), _along(lowering, table.axis) as places:
+                    step = Binding(loop.index + lead, loop.high + lead)
+                    _store_entry(lowering, table, step, places, loop.index - group.start, group.start + lead)
                 filled = {**filled, name: loop.index}
         b.poke(cursor, loop.high)
     return b.finish(group.procedure)
+
+
+@contextmanager
+def _along(lowering: Lowering, axis: Axis | None) -> Iterator[dict[str, Binding]]:
+    if axis is None:
+        yield {}
+        return
+    first, last = (lowering.builder.constant(each, DType.I64) for each in (0, axis.size - 1))
+    with lowering.counted(first, last) as loop:
+        yield {axis.index.name: Binding(loop.index)}
+
+
+def _store_entry(
+    lowering: Lowering, table: Definition, step: Binding, places: dict[str, Binding], slot: Value, start: int
+) -> None:
+    """`start` is the first index for which the table has a slot."""
+    assert table.rule is not None
+    b, floats, width = lowering.builder, lowering.floats, lowering.layout.width(table.name)
+    entry = lowering.value(table.rule, {STEP.name: step, **places})
+    bases = {at: lowering.value(value, places) for at, value in table.bases.items()}
+    row = lowering.table_row(table.name, slot, next((each.value for each in places.values()), 0))
+    for k in range(width):
+        value = entry[k % len(entry)]
+        for at, base in bases.items():
+            value = floats.select(step.value.equals(at), base[k % len(base)], value)
+        if start < min(bases):
+            value = floats.only_if(step.value >= min(bases), value)
+        b.store(row + k, value.value)
+        if floats.careful:
+            b.store(row + width + k, value.error)
 
 
 def _evaluate(layout: Layout, own_maths: bool) -> Procedure:

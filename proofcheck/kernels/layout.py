@@ -86,9 +86,9 @@ class Layout:
 
         self.columns: dict[str, int] = {}
         self.table_width = 0
-        for name in prepared.tables:
+        for name, table in prepared.tables.items():
             self.columns[name] = self.table_width
-            self.table_width += self.width(name) * (2 if careful else 1)
+            self.table_width += self.entry_rows(name) * (1 if table.axis is None else table.axis.size)
 
         at = len(Setting)
         self.value_at = {
@@ -105,6 +105,10 @@ class Layout:
 
     def width(self, name: str) -> int:
         return self.dimension if self.prepared.inlined.is_vector(name) else 1
+
+    def entry_rows(self, table: str) -> int:
+        """A careful kernel keeps the rounding errors after the coordinates."""
+        return self.width(table) * (2 if self.careful else 1)
 
     def cursor(self, group: int) -> int:
         """The cell that holds the last step a group of tables has made."""

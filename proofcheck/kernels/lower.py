@@ -101,7 +101,7 @@ class Lowering:
                 rows = range(layout.rows[name], layout.rows[name] + layout.width(name))
                 return tuple(self._given(name, self.builder.load(row, name in self._changing)) for row in rows)
             case Item(name, index) if name in self._prepared.tables:
-                return self._entry(name, index, scope)
+                return self._entry(name, index, scope, *(self.index(each, scope) for each in term.parts[2:]))
             case Item(name, index):
                 return self._term(name, self.index(index, scope))
             case Over():
@@ -152,19 +152,18 @@ class Lowering:
         loaded = self._rows(exists, first - width + index * width, width, name in self._changing)
         return tuple(self._given(name, each) for each in loaded)
 
-    def _entry(self, table: str, index: Term, scope: Scope) -> Floats:
+    def _entry(self, table: str, index: Term, scope: Scope, place: Value | int = 0) -> Floats:
         group = next(each for each in self._prepared.groups if table in each.leads)
         step = self.index(index, scope) - group.leads[table]
         filled = self._filled.get(table) or self._extended(table, index, scope)
         exists = (step >= group.start) & (step <= filled)
-        width = self.layout.width(table)
-        count = width * (2 if self.floats.careful else 1)
-        loaded = self._rows(exists, self.table_row(table, step - group.start), count, table in self._filled)
+        width, row = self.layout.width(table), self.table_row(table, step - group.start, place)
+        loaded = self._rows(exists, row, self.layout.entry_rows(table), table in self._filled)
         return tuple(self.floats.derived(loaded[k], lambda k=k: loaded[width + k]) for k in range(width))  # type: ignore[misc]
 
-    def table_row(self, table: str, slot: Value) -> Value:
+    def table_row(self, table: str, slot: Value, place: Value | int) -> Value:
         first = self.builder.whole_setting(Setting.TABLES_ROW) + self.layout.columns[table]
-        return first + slot * self.layout.table_width
+        return first + slot * self.layout.table_width + place * self.layout.entry_rows(table)
 
     def _extended(self, table: str, index: Term, scope: Scope) -> Value:
         """Fill the table up to the index, before the loop if its last turn needs the most, and give the last step."""

@@ -1,10 +1,6 @@
 """The CUDA source is compiled by NVRTC and run by a C++ compiler everywhere, and run on a GPU where there is one."""
 
-import ctypes
 import random
-import shutil
-import subprocess
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,7 +10,7 @@ from proofcheck import BadInput, check, read_claim
 from proofcheck.core.randomness import integrand, is_expectation
 from proofcheck.core.traverse import subterms
 from proofcheck.kernels.assemble import assemble
-from proofcheck.kernels.backends.cuda import Cuda, gpu
+from proofcheck.kernels.backends.cuda import gpu
 from proofcheck.kernels.backends.cuda_text import source
 from proofcheck.kernels.backends.llvm import host
 from proofcheck.kernels.backends.reference import Reference
@@ -33,25 +29,6 @@ from tests.agreement import results_at
 from tests.formulas import Formulas, random_point
 from tests.helpers import command, lemma_parts, statement
 
-SHIM = """
-#include <math.h>
-#include <string.h>
-#define __device__
-#define __global__
-static struct { int x; } blockIdx, threadIdx, blockDim, gridDim;
-template <class To, class From> To bits(From x) { To y; memcpy(&y, &x, sizeof y); return y; }
-#define __longlong_as_double bits<double, long long>
-#define __double_as_longlong bits<long long, double>
-#define __uint_as_float bits<float, unsigned>
-#define __float_as_uint bits<unsigned, float>
-extern "C" void entry(const double*, double*, long long);
-extern "C" void launch(int grid, int block, const double* settings, double* memory, long long lanes) {
-  gridDim.x = grid, blockDim.x = block;
-  for (blockIdx.x = 0; blockIdx.x < grid; blockIdx.x++)
-    for (threadIdx.x = 0; threadIdx.x < block; threadIdx.x++) entry(settings, memory, lanes);
-}
-"""
-
 
 def why_no_gpu():
     try:
@@ -59,25 +36,6 @@ def why_no_gpu():
     except BadInput as error:
         return error.problem
     return None
-
-
-@pytest.fixture
-def emulated(tmp_path):
-    """The CUDA back end, with g++ and NumPy in CuPy's place."""
-    if shutil.which("g++") is None:
-        pytest.skip("g++ is not installed")
-
-    def raw_kernel(text, name):
-        library = tmp_path / f"{len(list(tmp_path.iterdir()))}.so"
-        subprocess.run(
-            ["g++", "-shared", "-fPIC", "-xc++", "-", "-o", library], input=SHIM + text, text=True, check=True
-        )
-        launch = ctypes.CDLL(library).launch
-        launch.argtypes = [ctypes.c_int, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64]
-        return lambda grid, block, given: launch(*grid, *block, given[0].ctypes.data, given[1].ctypes.data, given[2])
-
-    arrays = {"asarray": np.asarray, "asnumpy": np.asarray, "empty": lambda shape: np.full(shape, 1e99)}
-    return Cuda(SimpleNamespace(RawKernel=raw_kernel, random=np.random, **arrays))
 
 
 @pytest.fixture(params=["emulated", pytest.param("real", marks=pytest.mark.gpu)])
@@ -88,7 +46,7 @@ def device(request):
 
 
 def model_of(claim):
-    """Of a kernel that the search runs: the claim's own, a world's, or that of what the goal's first mean averages."""
+    """Of a kernel that the search runs: the claim's, a finite model's, or that of the goal's first mean."""
     if claim.is_plain:
         return Prepared(claim)
     design = min(designs(claim), key=lambda each: OutcomeTree(claim, each).count)

@@ -53,7 +53,7 @@ FUNCTIONS = {
     "/": lambda x, y: x * inverse(y), "sqrt": lambda x: power(x, mp.mpf(0.5)), "Abs": abs, "Min": min, "Max": max,
     "log": lambda x: mp.log(x) if sign(x) > 0 else mp.zero, "pi": lambda: +mp.pi, "binomial": binomial,
     "floor": lambda x: mp.mpf(floor(x)), "ceiling": lambda x: -mp.mpf(floor(-x)),
-    "factorial": lambda n: mp.factorial(n) if n >= 0 else mp.zero,
+    "sign": lambda x: mp.mpf(sign(x)), "factorial": lambda n: mp.factorial(n) if n >= 0 else mp.zero,
     "norm": norm, "inner": lambda u, v: np.sum(u * v),
     "clip": lambda v, r: v if sign(norm(v) - r) <= 0 else v * (r * inverse(norm(v))),
     "if": lambda test, yes, no: yes if test else no, "not": operator.not_,

@@ -1,17 +1,17 @@
 """The scripts that replay refutations agree with the certifier, and need nothing but mpmath."""
 
+import json
 import random
-import runpy
 import subprocess
 import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from proofcheck import check, read_claim
 from proofcheck.certify.judge import Counterexample, Outcome, judge
 from proofcheck.report.replay.script import script
+from tests.agreement import replay_status
 from tests.formulas import Formulas, random_point
 from tests.helpers import ROOT
 
@@ -22,28 +22,18 @@ runpy.run_path(sys.argv[1])
 """
 
 
-def status(statement, witness, tmp_path):
-    step = SimpleNamespace(statement=statement)
-    result = SimpleNamespace(id="c", _part=SimpleNamespace(step=step), _finding=SimpleNamespace(simplest=witness))
-    (tmp_path / "replay.py").write_text(script(result), encoding="utf-8")
-    with pytest.raises(SystemExit) as stop:
-        runpy.run_path(str(tmp_path / "replay.py"))
-    return stop.value.code
-
-
-@pytest.fixture(autouse=True)
-def _keep_mpmaths_precision():
-    import mpmath
-
-    with mpmath.workdps(15):
-        yield
-
-
-@pytest.mark.parametrize("path", sorted((ROOT / "reports").glob("*/replay-*.py")), ids=lambda each: each.stem)
 @pytest.mark.slow
-def test_each_recorded_script_confirms_its_refutation(path):
-    run = subprocess.run([sys.executable, "-I", "-c", ALONE, path], capture_output=True, text=True)
-    assert run.returncode == 0 and run.stdout.endswith("The hypotheses hold: True\nThe claim holds: False\n")
+def test_each_refutation_in_the_lemmas_has_a_script_that_confirms_it(tmp_path):
+    entries = (each for lock in (ROOT / "lemmas").glob("*/*.lock") for each in json.loads(lock.read_bytes())["claims"])
+    ids = {each["id"] for each in entries if each["verdict"] == "refuted"}
+    audit = check(ROOT / "lemmas", only=sorted(ids), budget=1)
+    for id in ids:
+        (tmp_path / "replay.py").write_text(script(audit[id]), encoding="utf-8")
+        run = subprocess.run(
+            [sys.executable, "-I", "-c", ALONE, tmp_path / "replay.py"], capture_output=True, text=True
+        )
+        assert run.returncode == 0 and run.stdout.endswith("The hypotheses hold: True\nThe claim holds: False\n"), id
+    assert len(ids) > 50
 
 
 def test_a_script_agrees_with_the_certifier_on_random_formulas(tmp_path):
@@ -54,7 +44,7 @@ def test_a_script_agrees_with_the_certifier_on_random_formulas(tmp_path):
         found = judge(statement, point)
         if found.outcome in (Outcome.BREAKS, Outcome.HOLDS):
             witness = found.counterexample or Counterexample(point, "", "", found.gap)
-            seen.append(status(statement, witness, tmp_path))
+            seen.append(replay_status(statement, witness, tmp_path))
             assert seen[-1] == (found.outcome == Outcome.HOLDS), f"{statement.goal} at {point}"
     assert seen.count(0) > 20 < seen.count(1)
 
@@ -89,14 +79,14 @@ TERMS = {"T": "int", "v": "random real[T]", "z": "random real[T]"}
 def test_a_script_confirms_each_kind_of_witness_and_not_its_opposite(show, more, tmp_path):
     result = check(read_claim(show, **more), jobs=1)["claim"]
     statement, witness = result._part.step.statement, result._finding.simplest
-    assert result.verdict == "refuted" and status(statement, witness, tmp_path) == 0
-    assert status(replace(statement, hypotheses=(*statement.hypotheses, statement.goal)), witness, tmp_path) == 1
+    assert result.verdict == "refuted" and replay_status(statement, witness, tmp_path) == 0
+    assert replay_status(replace(statement, hypotheses=(*statement.hypotheses, statement.goal)), witness, tmp_path) == 1
 
 
 def test_a_script_notices_a_table_that_is_not_independent(tmp_path):
     result = check(read_claim("E(X*Y) == E(X)*E(Y)", declare=XY), jobs=1)["claim"]
     stricter = read_claim("E(X*Y) == E(X)*E(Y)", declare=XY, assume=["independent(X, Y)"])._parts[0].statement
-    assert status(stricter, result._finding.simplest, tmp_path) == 1
+    assert replay_status(stricter, result._finding.simplest, tmp_path) == 1
 
 
 @pytest.mark.parametrize(
@@ -131,4 +121,4 @@ def test_tiny_values_large_cancellations_and_long_recurrences(tmp_path, show, as
 @pytest.mark.slow
 def test_an_exact_tie_is_not_taken_for_a_gap(tmp_path, show, assume):
     result = check(read_claim(show, assume=assume, declare=dict.fromkeys("uvw", "vector")))["claim"]
-    assert status(result._part.step.statement, result._finding.simplest, tmp_path) == 0
+    assert replay_status(result._part.step.statement, result._finding.simplest, tmp_path) == 0

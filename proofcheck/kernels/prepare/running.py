@@ -14,7 +14,7 @@ from ...core.ops.binders import QUANTIFIERS
 from ...core.ops.internal import discounted, is_integer
 from ...core.ops.logic import If
 from ...core.ops.norms import inner, size
-from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from ...core.traverse import substitute
 from ...core.types import SequenceType
 from .inline import UNDEFINED, Inlined, is_bound
@@ -87,12 +87,14 @@ class RunningSums:
         name = self._names.setdefault((over.op, rate, latest), f"running#{len(self._names)}")
         table = self._inlined.names[name] = Name(name, SequenceType((rate * latest).type))
         binder = binder_of(over)
-        rule = Apply(binder.joins, _times(rate, table[STEP - 1]), latest)
+        axis = next((each for each in self._inlined.axes if each.index.name in latest.free | rate.free), None)
+        places = [] if axis is None else [axis.index]
+        rule = Apply(binder.joins, _times(rate, Item(table, STEP - 1, *places)), latest)
         if binder.empty is None:
             rule = If(STEP <= 1, latest, rule)
         bases = {0: UNDEFINED if binder.empty is None else binder.empty}
-        self.tables[name] = Definition(name, (STEP.name,), rule, is_sequence=True, bases=bases)
-        return table[_tidy(over.high + 1 - over.low)]
+        self.tables[name] = Definition(name, (STEP.name,), rule, is_sequence=True, bases=bases, axis=axis)
+        return Item(table, _tidy(over.high + 1 - over.low), *places)
 
     def _whole_limits(self, over: Over, value: Term) -> Term:
         for limit in (over.low, over.high):

@@ -23,7 +23,8 @@ class Member:
         barred = {"slope", "softplus"} if has_infimum else set()
         barred |= {"bowl", "square"} if any(each.op == "lipschitz" for each in own) else set()
         kept = [each for each in pieces if each not in barred] or ["huber"]
-        kept += ["bowl"] * (any(each.op == "strongly_convex" for each in own) and "bowl" not in barred)
+        if any(each.op == "strongly_convex" for each in own) and "bowl" not in barred:
+            kept.append("bowl")
         has_offsets = not has_infimum and len(kept) > 1
 
         def ridge() -> tuple[Term, ...]:
@@ -39,11 +40,11 @@ class Member:
         ]
         self.family = Family.of(self.fields, lambda term: term)
         self.hypotheses = [self.family.has(each.op, *each.parts[1:]) for each in own]
-        self.hypotheses += [self.family.has_level_as_infimum()] * has_infimum
+        self.hypotheses += [self.family.has_level_as_infimum()] if has_infimum else []
 
-    def _new(self, kind: Type, is_wanted: bool = True) -> Term:
+    def _new(self, type: Type, is_wanted: bool = True) -> Term:
         if not is_wanted:
             return ZERO
         name = f"{self._name}@{len(self.variables)}"
-        self.variables[name] = Variable(name, kind)
-        return Name(name, kind)
+        self.variables[name] = Variable(name, type)
+        return Name(name, type)

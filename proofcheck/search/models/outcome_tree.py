@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import product
 
 from ...core.definitions import Variable, reachable
+from ...core.ops.logic import If
+from ...core.ops.piecewise import floor
 from ...core.randomness import names_in
 from ...core.statement import Statement
 from ...core.terms import ONE, ZERO, Apply, Name, Term
@@ -38,14 +40,20 @@ class OutcomeTree:
         for traits in self._traits.values():
             if design.is_steady and "independent" in traits:
                 traits.add("iid")
-        timed = [name for name in self.names if self._traits[name] & {"independent", "iid", "fair", "revealed"}]
-        self._timed = [name for name in timed if "predictable" not in self._traits[name]]
-        apart = [name for name in self.names if "apart" in self._traits[name] and name not in self._timed]
-        coins = [(name, t) for name in self._timed for t in range(1, design.rounds + 1)] + [(name, 0) for name in apart]
-        has_loose = any(not each for each in self._traits.values())
-        coins += [_SPARE] * (has_loose and (design.has_spare or not coins))
-        self._coins = coins if design.faces > 1 else []
+        self._timed = [name for name in self.names if self._is_timed(name)]
+        self._coins = self._all_coins() if design.faces > 1 else []
         self.count = design.faces ** len(self._coins)
+
+    def _is_timed(self, name: str) -> bool:
+        """Whether it gets a coin for each round."""
+        traits = self._traits[name]
+        return "predictable" not in traits and not traits.isdisjoint(("independent", "iid", "fair", "revealed"))
+
+    def _all_coins(self) -> list[Coin]:
+        coins = [(name, t) for name in self._timed for t in range(1, self._design.rounds + 1)]
+        coins += [(name, 0) for name in self.names if "apart" in self._traits[name] and name not in self._timed]
+        has_loose = any(not each for each in self._traits.values())
+        return [*coins, _SPARE] if has_loose and (self._design.has_spare or not coins) else coins
 
     def _note(self, op: str, all_names: list[str]) -> None:
         first, *others = all_names
@@ -105,10 +113,22 @@ class OutcomeTree:
         """The variables that have been made for the name."""
         return [Name(each) for each in self.variables if each.startswith(f"{self._twin.get(name, name)}@")]
 
-    def single(self, name: str, toss: Toss) -> Term:
-        return self._variable(name, [toss[coin] for coin in self._seen(name, 0)])
+    def by_outcome(self, values: Sequence[Term], outcome: Term) -> Term:
+        """The value with this number. It branches only on the coins that make a difference."""
+        faces = self._design.faces
+        if len(values) == 1:
+            return values[0]
+        span = len(values) // faces
+        *branches, term = (self.by_outcome(values[k * span : (k + 1) * span], outcome) for k in range(faces))
+        face = floor(outcome / span) - floor(outcome / len(values)) * faces
+        for k, branch in reversed(list(enumerate(branches))):
+            term = term if branch == term else If(face <= k, branch, term)
+        return term
 
-    def item(self, name: str, index: Term, toss: Toss) -> Term:
+    def value(self, name: str, index: Term, toss: Toss) -> Term:
+        """The index counts only for a sequence."""
+        if self._is_single(name):
+            return self._variable(name, [toss[coin] for coin in self._seen(name, 0)])
         cases = [self._term(name, t, index, toss) for t in range(1, self._design.rounds + 2)]
         term = cases.pop()
         for t, case in reversed(list(enumerate(cases, 1))):
