@@ -17,12 +17,12 @@ _PLAIN_PARTS = (Type.REAL, Type.VECTOR, Type.REAL, Type.VECTOR)
 
 
 def is_well_formed(statement: Statement, point: Point) -> bool:
-    check = _Check(statement.randomness.laws)
+    check = _Shapes(statement.randomness.laws)
     is_complete = all(name in point and check.gives(each, point[name]) for name, each in statement.variables.items())
     return is_complete and len(check.dimensions) <= 1 and len(check.probabilities) <= 1
 
 
-class _Check:
+class _Shapes:
     def __init__(self, laws: Mapping[str, Term]) -> None:
         self._laws = laws
         self.dimensions: set[int] = set()

@@ -9,8 +9,8 @@ from typing import TypeAlias
 from ..core.definitions import Definition
 from ..core.inference import Inference
 from ..core.statement import Statement
-from ..core.terms import ONE, Name, Term, as_term, expect
-from ..core.types import Type
+from ..core.terms import ONE, Name, Term, as_term
+from ..core.types import Type, expect
 from ..errors import BadInput
 from ..syntax.latex import latex
 from .chains import Argument, Chain, Conditions, Hints, Link, kept, named

@@ -12,7 +12,7 @@ from ..core.definitions import reachable
 from ..core.linear import offset
 from ..core.points import Point
 from ..core.statement import Statement
-from ..core.terms import Apply, Item, Name, Over, Term
+from ..core.terms import Item, Name, Over, Term
 from ..core.traverse import subterms, untyped
 from ..core.types import Type
 from ..syntax.conventions import COUNTERS, letter_of
@@ -25,9 +25,7 @@ def slips(statement: Statement, undeclared: Set[str] = frozenset()) -> list[str]
     mentioned = reachable((name for each in statement.hypotheses for name in each.free), statement.definitions)
     loose = [name for name in statement.variables if name not in mentioned]
     terms = list(subterms(statement.goal, *(body for each in statement.definitions.values() for body in each.bodies)))
-    bases = {
-        untyped(each.parts[0]) for each in terms if isinstance(each, Apply) and each.op == "**" and each.parts[1].free
-    }
+    bases = {untyped(each.parts[0]) for each in terms if each.op == "**" and each.parts[1].free}
     like_euler = [name for name in ("e", "E") if name in loose and Name(name) in bases]
     return [
         *_similar_names(statement, loose),

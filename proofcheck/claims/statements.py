@@ -11,9 +11,9 @@ from ..core.inference import Inference
 from ..core.ops.distributions import DISTRIBUTIONS, TwoPoint
 from ..core.randomness import is_standing, names_in, takes_a_mean
 from ..core.statement import Statement
-from ..core.terms import Call, Item, Name, Term, expect
+from ..core.terms import Call, Item, Name, Term
 from ..core.traverse import subterms, untyped
-from ..core.types import Type
+from ..core.types import Type, expect
 from ..errors import BadInput
 from .cycles import refuse_circular_lengths, refuse_cycles
 

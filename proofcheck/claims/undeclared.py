@@ -12,7 +12,7 @@ from ..core.definitions import Definition, Variable, reachable
 from ..core.linear import constant
 from ..core.ops.logic import RELATIONS
 from ..core.randomness import Randomness, exposed, is_expectation, takes_a_mean
-from ..core.terms import Apply, Call, Item, Name, Over, Term
+from ..core.terms import Call, Item, Name, Over, Term
 from ..core.traverse import conjuncts, subterms
 from ..core.types import Type
 from ..errors import BadInput
@@ -31,7 +31,7 @@ _CONSTANTS = {
 def is_given_a_range(term: Term, hypotheses: Sequence[Term]) -> bool:
     """Whether a hypothesis compares it with a number, as nobody would a known constant."""
     parts = (part for each in hypotheses for part in conjuncts(each))
-    sides = (each.parts for each in parts if isinstance(each, Apply) and each.op in RELATIONS)
+    sides = (each.parts for each in parts if each.op in RELATIONS)
     return any(term in pair and any(constant(side) is not None for side in pair) for pair in sides)
 
 
@@ -71,22 +71,22 @@ class Undeclared:
             yield "the imaginary unit", "there are no complex numbers"
 
     def _subscripted_readings(self, name: str, overs: Sequence[Over]) -> Iterator[tuple[str, str]]:
-        stem, _, script = (
-            name.rpartition("_") if "_" in name else (name.rstrip("0123456789"), "", name.lstrip(ascii_letters))
-        )
+        stem, script = _subscripted(name)
         is_moving = script in self._all and any(e != name and e.rpartition("_")[0] == stem for e in self._names)
         is_index = re.fullmatch(r"(?!0$)\d+|[ijklmnstdKNT]", script)
         is_summed = any(each.index == script and name in each.body.free for each in overs)
-        rules = (each.rule for each in self._definitions.values() if each.is_sequence and each.parameters == (script,))
-        is_in_rule = any(name in each.free for each in rules if each is not None)
         is_term = (is_moving and self._counts(script)) or (is_index and self._has_term(stem, name))
-        if stem and (is_summed or is_in_rule or is_term):
+        if stem and (is_summed or self._is_in_a_rule(name, script) or is_term):
             yield f"a term of a sequence {stem}", f"write {stem}[{script}]"
         if is_index and self._is_one_vector(stem):
             yield f"a coordinate of the vector {stem}", "there are no coordinates: use norm and inner"
 
+    def _is_in_a_rule(self, name: str, index: str) -> bool:
+        rules = (each.rule for each in self._definitions.values() if each.is_sequence and each.parameters == (index,))
+        return any(each is not None and name in each.free for each in rules)
+
     def _is_imaginary(self) -> bool:
-        powers = (each for each in subterms(*self._conditions) if isinstance(each, Apply) and each.op == "exp")
+        powers = (each for each in subterms(*self._conditions) if each.op == "exp")
         is_bounded = any("i" in each.free for each in self._hypotheses) or self._counts("i")
         return not is_bounded and any("i" in each.free for each in powers)
 
@@ -143,6 +143,12 @@ class Undeclared:
             return False
         is_a_value = len(letter) == 1 and letter.islower() and all(each[0].isupper() for each in letters)  # P(X > x)
         return not stands_outside and (letter in letters or not (letter in PARAMETERS or is_a_value))
+
+
+def _subscripted(name: str) -> tuple[str, str]:
+    """The x and 1 of x_1 or x1."""
+    stem, bar, script = name.rpartition("_")
+    return (stem, script) if bar else (name.rstrip("0123456789"), name.lstrip(ascii_letters))
 
 
 def _levels(mean: Term) -> set[str]:

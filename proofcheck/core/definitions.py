@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ..errors import IllTyped
 from .operations import common_type
-from .terms import ONE, Name, Term, expect
+from .terms import ONE, Name, Term
 from .traverse import substitute, untyped
-from .types import Integers, SequenceType, Type
+from .types import Integers, SequenceType, Type, expect
 
 
 @dataclass(frozen=True)

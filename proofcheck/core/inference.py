@@ -10,9 +10,9 @@ from functools import partial
 from ..errors import IllTyped, nearest
 from .definitions import Definition, Variable
 from .operations import Visibility, named
-from .terms import Call, Item, Name, Over, Term, expect
+from .terms import Call, Item, Name, Over, Term
 from .traverse import Rewriter, Scope
-from .types import FunctionType, SequenceType, Type
+from .types import FunctionType, SequenceType, Type, expect
 
 _OTHER_SPELLINGS = {
     "ln": "log", "arctan": "atan", "dot": "inner", "prod": "Product", "ceil": "ceiling", "all": "ForAll",

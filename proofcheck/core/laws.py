@@ -26,7 +26,7 @@ X, Y, U, V = Name("X", Type.REAL), Name("Y", Type.REAL), Name("U", Type.VECTOR),
 RANDOM_NAMES = frozenset("XYUV")
 
 
-class Stage(Enum):
+class Occasion(Enum):
     ALWAYS = auto()  # for each atom of a normal form
     ON_DEMAND = auto()  # for the atoms of a goal that did not follow at once
     AS_WRITTEN = auto()  # for the terms of a goal or hypothesis before they are put in normal form
@@ -39,21 +39,21 @@ class Trigger:
     Different names match different terms. `values` are for the law's names that no pattern has.
     """
 
-    stage: Stage
+    occasion: Occasion
     patterns: tuple[Term, ...]
     values: Mapping[str, Term]
 
 
 def always(*patterns: Term, **values: Operand) -> Trigger:
-    return Trigger(Stage.ALWAYS, patterns, {name: as_term(each) for name, each in values.items()})
+    return Trigger(Occasion.ALWAYS, patterns, {name: as_term(each) for name, each in values.items()})
 
 
 def on_demand(*patterns: Term, **values: Operand) -> Trigger:
-    return Trigger(Stage.ON_DEMAND, patterns, always(**values).values)
+    return Trigger(Occasion.ON_DEMAND, patterns, always(**values).values)
 
 
 def as_written(*patterns: Term) -> Trigger:
-    return Trigger(Stage.AS_WRITTEN, patterns, {})
+    return Trigger(Occasion.AS_WRITTEN, patterns, {})
 
 
 @dataclass(frozen=True)

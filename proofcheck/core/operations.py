@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from ..errors import BadInput, IllTyped
-from .terms import SIGNATURES, Apply, Name, Operand, Over, Term, as_term, expect
-from .types import Type, spoken
+from .terms import SIGNATURES, Apply, Name, Operand, Over, Term, as_term
+from .types import Type, expect, spoken
 
 
 class Form(Enum):

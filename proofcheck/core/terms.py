@@ -18,24 +18,12 @@ import sympy
 from sympy.core.symbol import Str
 
 from ..errors import BadInput, IllTyped
-from .types import SequenceType, Type, spoken
+from .types import SequenceType, Type, expect, spoken
 
 MAX_DEPTH = 100
 SIGNATURES: dict[str, Callable[..., Type]] = {}  # for each operation, its type from its operands
 
 _TYPED_DIGITS = 13
-_HINTS = {
-    ("a number", "a vector"): "norm(v) and inner(u, v) turn vectors into numbers",
-    ("a vector", "a number"): "declare the name as a vector, or use Abs, Min, Max and * on numbers",
-    ("a number", "a condition"): "`1 if p else 0` turns a condition into a number",
-    ("a condition", "a number"): "compare it with something, as in x > 0",
-    ("a condition", "a vector"): "compare it with something, as in norm(v) > 0",
-}
-_NO_VALUES = {
-    "a sequence": "take one of its terms, as in {0}[t]",
-    "a function": "write {0}(x) or grad({0}, x)",
-    "a law": "assume drawn(X, {0})",
-}
 
 
 class Term(sympy.Expr):
@@ -330,18 +318,6 @@ class Over(Term):
     @property
     def has_whole_limits(self) -> bool:
         return self.low.type.is_whole and self.high.type.is_whole
-
-
-def expect(term: Term, wanted: Type) -> Term:
-    """The term, if its type fits."""
-    if term.type.fits(wanted):
-        return term
-    needed, found = spoken(wanted), spoken(term.type)
-    if wanted == Type.FUNCTION:
-        raise IllTyped("expected an unknown function here", 'declare F as "function"', term=term)
-    if found in _NO_VALUES:
-        raise IllTyped(f"{term.op or term} is {found}, not a value", _NO_VALUES[found].format(term), term=term)
-    raise IllTyped(f"expected {needed} here, not {found}", _HINTS.get((needed, found), ""), term=term)
 
 
 def is_internal(name: str) -> bool:

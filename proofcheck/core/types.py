@@ -3,7 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
+
+from ..errors import IllTyped
+
+_HINTS = {
+    ("a number", "a vector"): "norm(v) and inner(u, v) turn vectors into numbers",
+    ("a vector", "a number"): "declare the name as a vector, or use Abs, Min, Max and * on numbers",
+    ("a number", "a condition"): "`1 if p else 0` turns a condition into a number",
+    ("a condition", "a number"): "compare it with something, as in x > 0",
+    ("a condition", "a vector"): "compare it with something, as in norm(v) > 0",
+}
+_NO_VALUES = {
+    "a sequence": "take one of its terms, as in {0}[t]",
+    "a function": "write {0}(x) or grad({0}, x)",
+    "a law": "assume drawn(X, {0})",
+}
 
 
 class Type:
@@ -123,3 +138,23 @@ def spoken(type: Type) -> str:
     if type.is_number or type is Type.VALUE:
         return "a number"
     return "a condition" if type is Type.BOOL else f"a {type}"
+
+
+class _Typed(Protocol):
+    op: str
+    type: Type
+
+
+Typed = TypeVar("Typed", bound=_Typed)
+
+
+def expect(term: Typed, wanted: Type) -> Typed:
+    """The term, if its type fits."""
+    if term.type.fits(wanted):
+        return term
+    needed, found = spoken(wanted), spoken(term.type)
+    if wanted == Type.FUNCTION:
+        raise IllTyped("expected an unknown function here", 'declare F as "function"', term=term)
+    if found in _NO_VALUES:
+        raise IllTyped(f"{term.op or term} is {found}, not a value", _NO_VALUES[found].format(term), term=term)
+    raise IllTyped(f"expected {needed} here, not {found}", _HINTS.get((needed, found), ""), term=term)

@@ -15,26 +15,26 @@ _FAR = 1e5  # a range that reaches this far is taken to have no end
 
 
 @dataclass(frozen=True)
-class Axis:
+class PlotAxis:
     name: str
     values: tuple[float, ...]
     is_integer: bool
     ends: tuple[float | None, float | None]  # None is infinity
 
 
-def axis_for(name: str, seen: tuple[float, float], marked: float, is_integer: bool) -> Axis:
+def axis_for(name: str, seen: tuple[float, float], marked: float, is_integer: bool) -> PlotAxis:
     """`seen` is the range of the admissible points so far. The axis is extended to include `marked`."""
     low, high = min(seen[0], marked), max(seen[1], marked)
     return _integer_axis(name, low, marked) if is_integer else _real_axis(name, low, high, marked)
 
 
-def _integer_axis(name: str, low: float, marked: float) -> Axis:
+def _integer_axis(name: str, low: float, marked: float) -> PlotAxis:
     near = [low + step for step in range(3)] if abs(low) < _FAR else [-each for each in (0, *_COUNTS[::2])]
     counts = [each for each in (*_COUNTS, *(low * 4**k for k in range(1, 4) if low > 64)) if each >= low]
-    return Axis(name, tuple(sorted({*map(float, (*near, *counts, marked))})), True, (None, None))
+    return PlotAxis(name, tuple(sorted({*map(float, (*near, *counts, marked))})), True, (None, None))
 
 
-def _real_axis(name: str, low: float, high: float, marked: float) -> Axis:
+def _real_axis(name: str, low: float, high: float, marked: float) -> PlotAxis:
     # A sample's range is too narrow, and a value that turns out not to be admissible costs little.
     slack = min(high - low, max(1.0, min(abs(low), abs(high)))) / 7
     start = None if low < -_FAR else _plain(low - slack, low + slack / 1e3)
@@ -48,7 +48,7 @@ def _real_axis(name: str, low: float, high: float, marked: float) -> Axis:
     values = [float(f"{each:.8g}") for each in values]
     if not min(values) <= marked <= max(values) and math.isfinite(marked):
         values.append(marked)
-    return Axis(name, tuple(sorted(set(values))), False, (start, end))
+    return PlotAxis(name, tuple(sorted(set(values))), False, (start, end))
 
 
 def _plain(low: float, high: float) -> float:

@@ -32,7 +32,7 @@ def shifts(statement: Statement) -> Iterator[Term]:
     counters = {name for name, each in statement.variables.items() if each.type == Type.INT}
     counters |= {each.index for each in subterms(goal) if isinstance(each, Over)}
     for term in subterms(goal):
-        is_power = isinstance(term, Apply) and term.op == "**" and not counters.isdisjoint(term.parts[1].free)
+        is_power = term.op == "**" and not counters.isdisjoint(term.parts[1].free)
         positions = (1, 2) if isinstance(term, Over) else (1,) if is_power or isinstance(term, Item) else ()
         for position, step in ((each, step) for each in positions for step in (1, -1)):
             parts = list(term.parts)

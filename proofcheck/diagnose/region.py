@@ -10,7 +10,7 @@ from itertools import product
 from ..core.types import Type
 from ..meter import MILLISECOND
 from ..search.explorer import NOISE
-from .axes import Axis, axis_for
+from .axes import PlotAxis, axis_for
 from .explanation import Region
 from .worst_case import Spot, best_of
 from .worst_case_model import WorstCaseModel
@@ -32,7 +32,7 @@ def _neighbours(cell: Cell) -> Iterator[Cell]:
 
 @dataclass(frozen=True)
 class Profile:
-    axis: Axis
+    axis: PlotAxis
     spots: dict[float, Spot]  # by value, in order
     failing: frozenset[float]
 
@@ -69,7 +69,7 @@ class Profiler:
                 self.profiles.append(profile)
         self.profiles.sort(key=lambda each: -round(each.weight, 2))
 
-    def _axes(self) -> list[Axis]:
+    def _axes(self) -> list[PlotAxis]:
         """Sizes come first, then names with a bounded range. The others are mostly scales, which change nothing."""
         whole, axes = self._model.whole, []
         ranges = whole.floats.tally.coverage().ranges
@@ -80,7 +80,7 @@ class Profiler:
                 axes.append(axis_for(name, (min(values), max(values)), marked, is_integer))
         return sorted(axes, key=lambda each: (each.name not in whole.prepared.sizes, None in each.ends))
 
-    def _profile(self, axis: Axis) -> Profile | None:
+    def _profile(self, axis: PlotAxis) -> Profile | None:
         """The worst spot at each value. It goes up the axis and down again, starting each ascent from a neighbour."""
         name, search, cells = axis.name, self._model.holding(axis.name), dict[Cell, Spot]()
         leaders, upwards = self._model.spots[:8], list(enumerate(axis.values))

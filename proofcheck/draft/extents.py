@@ -62,7 +62,7 @@ def tidied(term: Term) -> Term:
 
 def greatest(ends: Iterable[Term]) -> Term:
     kept: list[Term] = []
-    for end in (part for e in ends for part in (e.parts if isinstance(e, Apply) and e.op == "Max" else [e])):
+    for end in (part for e in ends for part in (e.parts if e.op == "Max" else [e])):
         if not any(_covers(each, end) for each in kept):
             kept = [*(each for each in kept if not _covers(end, each)), end]
     return ONE if not kept else kept[0] if len(kept) == 1 else Apply("Max", *kept)

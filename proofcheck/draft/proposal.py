@@ -134,7 +134,7 @@ def _relevant(goal: Term, facts: Sequence[Fact], known: Vocabulary) -> tuple[lis
 def _conditions(hypothesis: Fact) -> Iterator[Fact]:
     """Its conjuncts, without those of the form x == x, which only stand for a declaration."""
     for each in conjuncts(hypothesis.term):
-        is_idle = isinstance(each, Apply) and each.op == "==" and each.parts[0] == each.parts[1]
+        is_idle = each.op == "==" and each.parts[0] == each.parts[1]
         if not is_idle:
             yield Fact(_as_property(each), hypothesis.where, is_own=hypothesis.is_own)
 

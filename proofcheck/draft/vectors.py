@@ -33,7 +33,7 @@ class Vectors:
     @property
     def matrices(self) -> set[str]:
         """Capitals that multiply a vector, and that nothing shows to be numbers."""
-        products = (each for each in self._all if isinstance(each, Apply) and each.op == "*")
+        products = (each for each in self._all if each.op == "*")
         factors = (one for each in products if self._is_vector(each.parts[1]) for one in _factors(each.parts[0]))
         names = {name for each in factors for name in each.free}
         return {each for each in names - self.numbers if each.partition("_")[0] in _USUAL_MATRICES}
@@ -72,7 +72,7 @@ class Vectors:
 
 
 def _factors(term: Term) -> list[Term]:
-    is_product = isinstance(term, Apply) and term.op in ("*", "neg")
+    is_product = term.op in ("*", "neg")
     return [each for part in term.parts for each in _factors(part)] if is_product else [term]
 
 
@@ -82,7 +82,7 @@ def _numbers_in(term: Term) -> Iterator[str]:
         yield from term.index.free & _ALWAYS_COUNTS
     elif isinstance(term, Over):
         yield from term.high.free & _ALWAYS_COUNTS
-    elif isinstance(term, Apply) and term.op in RELATIONS.keys() - {"==", "!="}:
+    elif term.op in RELATIONS.keys() - {"==", "!="}:
         yield from (each.name for side in term.parts for each in _factors(side) if isinstance(each, Name | Item))
-    elif isinstance(term, Apply) and term.op in ("/", "sqrt", "log", "exp") and isinstance(term.parts[-1], Name | Item):
+    elif term.op in ("/", "sqrt", "log", "exp") and isinstance(term.parts[-1], Name | Item):
         yield term.parts[-1].name

@@ -241,7 +241,7 @@ class Lowering:
     def _power(self, base: Term, exponent: Term, scope: Scope) -> Float:
         floats = self.floats
         literal = constant(exponent) if _is_plain(exponent) else None
-        if literal is not None and literal % 2 == 0 and isinstance(base, Apply) and base.op == "norm":
+        if literal is not None and literal % 2 == 0 and base.op == "norm":
             vector = self.value(base.parts[0], scope)
             return floats.literal_power(inner_product(floats, vector, vector), literal / 2)
         x = self.scalar(base, scope)
@@ -304,7 +304,7 @@ class Lowering:
 
 def _is_plain(term: Term) -> bool:
     """Linear, and defined everywhere."""
-    if isinstance(term, Apply) and term.op == "/":
+    if term.op == "/":
         return _is_plain(term.parts[0]) and isinstance(term.parts[1], Number) and term.parts[1].value != 0
     if isinstance(term, Apply):
         return term.op in ("+", "neg", "*") and all(map(_is_plain, term.parts))

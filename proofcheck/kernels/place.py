@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..core.linear import constant
-from ..core.terms import Apply
 from ..core.traverse import subterms
 from .layout import Layout, Mode, Setting, ShapeField
 from .lower import Binding, Lowering, Scope
@@ -104,7 +103,7 @@ class _Placer:
             bound.side is not None
             and bound.active is None
             and (constant(bound.side) or 0) * side > 0
-            and not any(isinstance(each, Apply) and each.op in ("log", "**") for each in subterms(bound.value))
+            and not any(each.op in ("log", "**") for each in subterms(bound.value))
             for bound in self._placement.bounds
         )
 

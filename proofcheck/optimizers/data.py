@@ -76,7 +76,8 @@ class Data:
 
 
 def _axes(variable: Variable) -> list[str]:
-    return [str(variable.length)] * (variable.length is not None) + ["d"] * (variable.type == Type.VECTOR)
+    terms = [] if variable.length is None else [str(variable.length)]
+    return [*terms, "d"] if variable.type == Type.VECTOR else terms
 
 
 def _numbers(variable: Variable, value: Any) -> Array:
@@ -87,9 +88,9 @@ def _numbers(variable: Variable, value: Any) -> Array:
         array = np.asarray(value, dtype=float)
     except (TypeError, ValueError, OverflowError):
         raise BadInput(f"the value of {name} is not a real number or a regular array of them") from None
-    if not len(axes) <= array.ndim <= len(axes) + variable.is_random:
+    if not len(axes) <= array.ndim <= len(axes) + int(variable.is_random):
         wanted = f"an array of shape ({', '.join(axes)})" if axes else "one number"
-        hint = "a random name may have one more axis in front, of paths" * variable.is_random
+        hint = "a random name may have one more axis in front, of paths" if variable.is_random else ""
         raise BadInput(f"{name} must be {wanted}, but its value has the shape {array.shape}", hint)
     if not np.isfinite(array).all():
         raise BadInput(f"the value of {name} is not finite")
@@ -105,8 +106,8 @@ def _common(sizes: Mapping[str, int], what: str) -> int | None:
     return next(iter(sizes.values()), None)
 
 
-def _exact(value: Any, kind: Type) -> Any:
+def _exact(value: Any, type: Type) -> Any:
     """A float stands for the decimal that it prints as, like one in a formula."""
     if isinstance(value, list):
-        return tuple(_exact(each, kind) for each in value)
-    return int(value) if kind == Type.INT else Fraction(repr(value))
+        return tuple(_exact(each, type) for each in value)
+    return int(value) if type == Type.INT else Fraction(repr(value))

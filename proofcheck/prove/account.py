@@ -44,12 +44,7 @@ def account(session: Session, theorem: Theorem, work: float) -> tuple[list[str],
                 for each in _beneath([start], premises):
                     premises[each] = premises[each] if each in premises else _needed(session, each)
                 known |= _assumed([start], premises)
-    used = list(_beneath([theorem], premises))
-    lines = [f"{each.rule}: {spoken(each.statement)}" for each in reversed(used) if _is_notable(each)]
-    lines = [each if len(each) <= _LONGEST_LINE else each[: _LONGEST_LINE - 3] + "..." for each in dict.fromkeys(lines)]
-    if len(lines) > _MOST_LINES:
-        rules = dict.fromkeys(each.partition(":")[0] for each in lines[: 1 - _MOST_LINES])
-        lines = [f"smaller steps by: {', '.join(rules)}", *lines[1 - _MOST_LINES :]]
+    lines = _lines(list(_beneath([theorem], premises)))
     is_identity = theorem.rule.startswith("arithmetic") and not theorem.premises and not lines
     lines.append("the sides have the same normal form" if is_identity and _has_no_gap(session) else "real arithmetic")
     assumed = _assumed([theorem, *sides], premises)
@@ -58,6 +53,15 @@ def account(session: Session, theorem: Theorem, work: float) -> tuple[list[str],
     return lines, [
         str(each) for each in hypotheses if each in structures or assumed & set(conjuncts(session.theory(each)))
     ]
+
+
+def _lines(used: list[Theorem]) -> list[str]:
+    lines = [f"{each.rule}: {spoken(each.statement)}" for each in reversed(used) if _is_notable(each)]
+    lines = [each if len(each) <= _LONGEST_LINE else each[: _LONGEST_LINE - 3] + "..." for each in dict.fromkeys(lines)]
+    if len(lines) <= _MOST_LINES:
+        return lines
+    rules = dict.fromkeys(each.partition(":")[0] for each in lines[: 1 - _MOST_LINES])
+    return [f"smaller steps by: {', '.join(rules)}", *lines[1 - _MOST_LINES :]]
 
 
 def _assumed(theorems: list[Theorem], premises: dict[Theorem, Sequence[Theorem]]) -> set[Term]:

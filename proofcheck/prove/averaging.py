@@ -128,7 +128,11 @@ class _MeanFacts:
                 yield from self._markov(term, gap)
             case Call(_, (u,)):
                 yield self._law("jensen", F=term.parts[0], U=u)
-        if isinstance(term, Apply) and term.op == "**":
+        yield from self._by_comparison(term)
+
+    def _by_comparison(self, term: Term) -> Iterator[Theorem | None]:
+        """With a power of a mean, or with another mean."""
+        if term.op == "**":
             x, r = term.parts
             if self._algebra.is_integer(self._algebra.normal(r / 2)):
                 yield self._law("mean-square", X=x ** (r / 2))

@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 
 from flint import fmpq
 
-from ..core.laws import Stage
+from ..core.laws import Occasion
 from ..core.ops.binders import MaxOver
 from ..core.randomness import is_expectation
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
@@ -56,7 +56,7 @@ class _Bounds:
         session, context = self._session, self._context
         if not is_expectation(term):
             yield from function_facts(session, context, term, self._partners)
-        for name, values in triggered(Stage.ON_DEMAND, term, self._partners):
+        for name, values in triggered(Occasion.ON_DEMAND, term, self._partners):
             yield from rules.parts(self._law(name, **values))
         match term:
             case Apply("**", (base, exponent)) if not as_root(term):

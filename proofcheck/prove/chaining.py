@@ -93,15 +93,19 @@ class Chaining:
         # Before the tactics, which would take the goal apart and so hide how it matches the facts.
         if facts and len(facts) == len(usable) and (theorem := session.closed(context, goal, facts)):
             return theorem
-        premises = (each for link, fact in usable.items() if fact is None for each in link.statement.parts[:-1])
-        doubts = (each for each in premises if not isinstance(each, Over) and not self._premise(context, each))
-        if cases and (doubt := next((each for each in doubts if not context.holds(~each)), None)) is not None:
+        unusable = [link for link, fact in usable.items() if fact is None]
+        if cases and (doubt := self._open_premise(context, unusable)) is not None:
             yes, no = session.assuming(context, doubt), session.assuming(context, ~doubt)
             otherwise = self._prover.prove(no, goal, depth)
             if otherwise and (proved := self.prove(yes, goal, cases - 1)):
                 return session.linear(context, goal, [rules.discharged(proved, yes), rules.discharged(otherwise, no)])
         new = [each for each in facts if each not in session.facts(context)]
         return self._prover.given(context, goal, new, depth) if new else None
+
+    def _open_premise(self, context: Context, links: list[Theorem]) -> Term | None:
+        """One that is neither proved nor disproved, and so may be split into cases."""
+        premises = (each for link in links for each in link.statement.parts[:-1] if not isinstance(each, Over))
+        return next((each for each in premises if not self._premise(context, each) and not context.holds(~each)), None)
 
 
 def _has_binder(condition: Term) -> bool:

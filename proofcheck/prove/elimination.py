@@ -45,7 +45,7 @@ def without_known_factors(
     known, rest = _split(algebra, algebra.numerator(algebra.normal(gap)), strict)
     if known.constant is not None:
         return None
-    law = session.law(context, "strict-" * strict + "product", x=algebra.term(known), y=algebra.term(rest))
+    law = session.law(context, "strict-product" if strict else "product", x=algebra.term(known), y=algebra.term(rest))
     return lambda: session.applied(
         context,
         law,
@@ -101,7 +101,9 @@ class Elimination:
             return session.linear(context, goal, [self._prove(numerator, strict, path, is_new)])
         known, rest = _split(self._algebra, gap, strict)
         if known.constant is None and not session.is_false(context, self._goal(rest, strict)):
-            proved = self._law("strict-" * strict + "product", [self._prove(rest, strict, path)], x=known, y=rest)
+            proved = self._law(
+                "strict-product" if strict else "product", [self._prove(rest, strict, path)], x=known, y=rest
+            )
             if proved or self._algebra.is_so(known, ">"):
                 return session.linear(context, goal, [proved])
         if is_new and (
@@ -133,13 +135,15 @@ class Elimination:
 
         for atom in atoms[: _ATOMS_TRIED + self._depth]:
             op = algebra.atoms[atom].op
-            squared = [partial(self._squared, gap, strict, atom, path)] * (gap.degrees[atom] == 1)
-            yield from squared * (op == "sqrt")
+            squared, is_linear = partial(self._squared, gap, strict, atom, path), gap.degrees[atom] == 1
+            if is_linear and op == "sqrt":
+                yield squared
             if algebra.sign(gap.coefficients(atom)[gap.degrees[atom]], strict=False):
                 for limit in session.once(("limits", context, gap, atom, session.effort), partial(limits, atom), []):
                     if path.gone.isdisjoint(limit.poly.degrees):
                         yield partial(self._replaced, gap, strict, atom, limit, path)
-            yield from squared * (op in ("norm", "Abs"))
+            if is_linear and op in ("norm", "Abs"):
+                yield squared
 
     def _squared(self, gap: Poly, strict: bool, atom: int, path: _Path) -> Theorem | None:
         algebra, by_power = self._algebra, gap.coefficients(atom)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain, combinations, permutations
 
-from ..core.laws import Stage
+from ..core.laws import Occasion
 from ..core.linear import constant, linear_form, offset
 from ..core.operations import binder_of, unfold
 from ..core.ops.norms import norm
@@ -43,7 +43,7 @@ def _own(session: Session, context: Context, term: Term) -> Iterator[Theorem | N
     if not term.free and not as_root(term) and (bounds := enclosed(context, term, _DIGITS)):
         yield bounds
         return
-    for name, values in triggered(Stage.ALWAYS, term):
+    for name, values in triggered(Occasion.ALWAYS, term):
         law = session.law(context, name, **values)
         if isinstance(law.statement, Over):
             session.learn(law)
@@ -80,7 +80,7 @@ def as_written(session: Session, context: Context, statements: list[Term]) -> li
     for position, term in enumerate(
         [*terms, *(each for v in vectors for each in _unfolded_distances(session.theory, v))]
     ):
-        found += triggered(Stage.AS_WRITTEN, term, terms[position + 1 :])
+        found += triggered(Occasion.AS_WRITTEN, term, terms[position + 1 :])
     return [session.law(context, name, **values) for name, values in found]
 
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from ..core.terms import ZERO, Apply, Over, Term
+from ..core.linear import linear_form, offset
+from ..core.terms import ZERO, Apply, Item, Name, Over, Term
+from ..core.traverse import subterms
 
 
 def smaller_first(relation: Term) -> tuple[Term, ...]:
@@ -33,3 +35,17 @@ def inside(term: Term) -> Iterator[Term]:
 def has_index(names: Iterable[str]) -> bool:
     """Whether one of them is an index of the prover's own."""
     return any(name.startswith("#") for name in names)
+
+
+def anchors_in(term: Term) -> Mapping[Term, int]:
+    """For each name, its lowest offset in an index or a limit, or failing that in an exponent."""
+    parts = list(subterms(term))
+    indices = [each.index for each in parts if isinstance(each, Item)]
+    indices += [limit for each in parts if isinstance(each, Over) for limit in (each.low - 1, each.high)]
+    return _lowest(each.parts[1] for each in parts if each.op == "**") | _lowest(indices)
+
+
+def _lowest(indices: Iterable[Term]) -> dict[Term, int]:
+    names = ((index, each) for index in indices for each in linear_form(index) if isinstance(each, Name))
+    shifts = [(name, k) for index, name in names if (k := offset(index, name.name)) is not None]
+    return dict(sorted(shifts, key=lambda each: -each[1]))

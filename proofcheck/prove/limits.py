@@ -28,9 +28,9 @@ def limits_on(session: Session, context: Context, atom: int, extra: Iterable[The
     term = context.atoms.terms[atom]
     extra = list(extra)
     facts = [*extra, *session.facts(context), *atom_facts(session, context, atom)]
-    if isinstance(term, Apply) and term.op == "inner" and term.parts[0] == term.parts[1]:
+    if term.op == "inner" and term.parts[0] == term.parts[1]:
         facts += _squared(session, context, Apply("norm", term.parts[0]), facts)
-    elif isinstance(term, Apply) and term.op in ("norm", "Abs", "sqrt"):
+    elif term.op in ("norm", "Abs", "sqrt"):
         facts += atom_facts(session, context, atom)
     else:
         facts += _squared(session, context, Apply("Abs", term), facts, signed=term)

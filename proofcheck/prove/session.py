@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeVar, cast
 
-from ..core.linear import linear_form, offset
 from ..core.ops.logic import RELATIONS
 from ..core.points import Point
 from ..core.statement import Statement
@@ -17,7 +16,7 @@ from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term, as_term, i
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..meter import Meter
-from .goals import has_index
+from .goals import anchors_in, has_index
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE, TRUE, Formula, is_opaque
@@ -381,21 +380,3 @@ def _is_plain(statement: Term) -> bool:
 @lru_cache(maxsize=4096)
 def _has_sequences(statement: Term) -> bool:
     return any(isinstance(each, Over | Item) for each in subterms(statement))
-
-
-def anchors_in(term: Term) -> Mapping[Term, int]:
-    """For each name, its lowest offset in an index or a limit, or failing that in an exponent."""
-    parts = list(subterms(term))
-    indices = [each.index for each in parts if isinstance(each, Item)]
-    indices += [limit for each in parts if isinstance(each, Over) for limit in (each.low - 1, each.high)]
-    return _lowest(each.parts[1] for each in parts if each.op == "**") | _lowest(indices)
-
-
-def _lowest(indices: Iterable[Term]) -> dict[Term, int]:
-    shifts = [
-        (next(each for each in linear_form(index) if each.free), k)
-        for index in indices
-        for name in sorted(index.free)
-        if (k := offset(index, name)) is not None
-    ]
-    return dict(sorted(shifts, key=lambda each: -each[1]))

@@ -46,12 +46,17 @@ def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners:
                 yield from filter(None, summand.cauchy_schwarz())
             if op == "Prefix":
                 yield from filter(None, summand.compared())
-    if op == "Prefix":  # a shift of the index can hide the form in which the sum was printed
-        for printed in dict.fromkeys(each for each in inside(prover.session.theory.goal) if isinstance(each, Over)):
-            is_whole = all(each.type.is_whole for each in printed.parts[1:])
-            if printed.op == "Sum" and is_whole and atom in context.algebra.normal(printed).degrees:
-                summand = _Summand(prover, context, printed, (printed.low, printed.high), partners)
-                yield from filter(None, summand.without_sequences())
+    if op == "Prefix":
+        yield from _as_printed(prover, context, atom, partners)
+
+
+def _as_printed(prover: Prover, context: Context, atom: int, partners: list[Term]) -> Iterator[Theorem]:
+    """A shift of the index can hide the form in which the sum was printed."""
+    for printed in dict.fromkeys(each for each in inside(prover.session.theory.goal) if isinstance(each, Over)):
+        is_whole = printed.has_whole_limits
+        if printed.op == "Sum" and is_whole and atom in context.algebra.normal(printed).degrees:
+            summand = _Summand(prover, context, printed, (printed.low, printed.high), partners)
+            yield from filter(None, summand.without_sequences())
 
 
 class _Summand:
@@ -130,10 +135,15 @@ class _Summand:
         yield from self.without_sequences()
 
     def _replaced(self) -> Iterator[Term]:
-        """The body, with one factor replaced by a limit on it."""
+        """The body, with one part replaced by a limit on it."""
+        body = self._inner.algebra.normal(self._body)
+        yield from self._with_term_replaced(body)
+        if len(body.terms) == 1:
+            yield from self._with_factor_replaced(body)
+            yield from self._with_index_replaced(body)
+
+    def _with_term_replaced(self, body: Poly) -> Iterator[Term]:
         inner, algebra = self._inner, self._inner.algebra
-        body = algebra.normal(self._body)
-        partners = [*self._partners, *(each for other in self._other_bodies() for each in inside(other))]
         for item in dict.fromkeys(each for each in inside(self._body) if isinstance(each, Item) and each != self._body):
             if (
                 (atom := algebra.normal(item).lone_atom) is not None
@@ -143,7 +153,11 @@ class _Summand:
                 for limit in limits_on(self._session, inner, atom, []):
                     if limit.degree == 1 and (slope := limit.slope.constant):
                         yield replaced(self._body, item, algebra.term(Poly.atom(atom) - limit.poly.scaled(1 / slope)))
-        for atom, degree in body.degrees.items() if len(body.terms) == 1 else ():
+
+    def _with_factor_replaced(self, body: Poly) -> Iterator[Term]:
+        inner, algebra = self._inner, self._inner.algebra
+        partners = [*self._partners, *(each for other in self._other_bodies() for each in inside(other))]
+        for atom, degree in body.degrees.items():
             factor, rest = algebra.atoms[atom], algebra.term(body.coefficients(atom)[degree])
             if self._k.name not in factor.free:
                 continue
@@ -163,12 +177,16 @@ class _Summand:
                             yield rest * value * factor ** (degree - limit.degree)
             for low, high in product(values, repeat=2) if degree == 2 and len(values) <= 3 else ():
                 yield rest * ((low + high) * factor - low * high)  # the chord of the square
+
+    def _with_index_replaced(self, body: Poly) -> Iterator[Term]:
+        """By an end of its range, in the factors that have no sequence or discount."""
+        algebra = self._inner.algebra
         for keeps in (
             lambda term: any(isinstance(each, Item | Over) for each in inside(term)),
             lambda term: any(_is_discount(each) or isinstance(each, Item | Over) for each in subterms(term)),
         ):
             for kept, moving in body.grouped(lambda atom, keeps=keeps: keeps(algebra.atoms[atom])).items():  # type: ignore[misc]
-                if len(body.terms) == 1 and moving.constant is None:
+                if moving.constant is None:
                     for end in self._span:
                         yield algebra.term(Poly.of(kept)) * substitute(algebra.term(moving), {self._k.name: end})
 
@@ -176,7 +194,7 @@ class _Summand:
         k, body = self._k, self._body
         if any(isinstance(each, Item | Over) for each in subterms(body)):
             return
-        if isinstance(body, Apply) and body.op == "**" and body.parts[1] == k:
+        if body.op == "**" and body.parts[1] == k:
             yield self._law("geometric-sum", x=body.parts[0], low=ZERO)
         elif _is_discount(body) or any(map(_is_discount, subterms(body))):
             ratio = self._context.algebra.term(self._context.algebra.normal(substitute(body, {k.name: ONE})))
@@ -204,7 +222,7 @@ def telescoped(prover: Prover, context: Context, goal: Term) -> Theorem | None:
     """For a sum that is printed as one of differences, where normal forms may not show it."""
     session, facts = prover.session, []
     for total in dict.fromkeys(each for each in inside(goal) if isinstance(each, Over) and each.op == "Sum"):
-        if total.type.is_array or any(not each.type.is_whole for each in total.parts[1:]):
+        if total.type.is_array or not total.has_whole_limits:
             continue
         k = context.unused("#k", total)
         body, inner = substitute(total.body, {total.index: k}), context.ranging(k, total.low, total.high)

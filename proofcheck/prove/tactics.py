@@ -96,6 +96,10 @@ class Tactics:
                 inner = session.assuming(context, first.parts[0] if first.op == "not" else ~first)
                 proved = self.prove(inner, _any(others), depth)
                 return session.linear(context, goal, [proved and rules.discharged(proved, inner)])
+        return self._relation(context, goal, depth)
+
+    def _relation(self, context: Context, goal: Term, depth: int) -> Theorem | None:
+        session = self.session
         if context.translator.formula(goal, False) is FALSE:
             return session.linear(context, goal, [])
         atoms = [context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal))]
@@ -148,27 +152,31 @@ class Tactics:
         yield lambda: session.closed(context, goal)
         yield lambda: self._with_more_facts(context, goal, bounds)
         has_means = not session.theory.statement.is_plain and any(map(is_expectation, subterms(goal)))
-        is_summed = has_means and any(map(_is_sum, (context.atoms.terms[a] for a in session.atoms_of(context, goal))))
-        if is_summed and depth > 0 and not inductive:
-            yield lambda: self._in_normal_form(context, goal, depth)
         if has_means:
-            yield partial(pointwise, self, context, goal, 0)
-            yield lambda: session.closed(context, goal, mean_facts(self, context, goal))
+            yield from self._for_means(context, goal, 0 if inductive else depth)
         if inductive:
             yield from self._over_sums(context, goal, depth)
         if sign is not None and not factored:
             yield partial(self._by_elimination, context, goal, 0)
         if depth > 0:
-            yield from chain(
-                () if inductive else self._over_sums(context, goal, depth), self._others(context, goal, depth)
-            )
-        if has_means and depth > 0:
-            yield partial(pointwise, self, context, goal, depth)
-        if sign is not None and (depth > 1 or (factored and inductive)):
+            yield from () if inductive else self._over_sums(context, goal, depth)
+            yield from self._others(context, goal, depth)
+            yield from [partial(pointwise, self, context, goal, depth)] if has_means else []
+        yield from self._last_resorts(context, goal, depth, factored if inductive else None)
+
+    def _last_resorts(self, context: Context, goal: Term, depth: int, factored: Tactic | None) -> Iterator[Tactic]:
+        if gap_of(goal) is not None and (depth > 1 or factored):
             yield partial(self._by_elimination, context, goal, depth)
-        if factored and inductive:
-            yield lambda: session.linear(context, goal, [factored()])
+        if factored:
+            yield lambda: self.session.linear(context, goal, [factored()])
         yield lambda: self._with_more_facts(context, goal, lambda _, *rest: list(sum_bounds(self, *rest)))
+
+    def _for_means(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
+        session = self.session
+        if any(context.atoms.terms[atom].op == "Prefix" for atom in session.atoms_of(context, goal)) and depth > 0:
+            yield lambda: self._in_normal_form(context, goal, depth)
+        yield partial(pointwise, self, context, goal, 0)
+        yield lambda: session.closed(context, goal, mean_facts(self, context, goal))
 
     def _in_normal_form(self, context: Context, goal: Term, depth: int) -> Theorem | None:
         """Taking the mean has moved a sum outside, where its terms can be compared."""
@@ -197,7 +205,7 @@ class Tactics:
             or roots(*(each**2 for each in sides))
         ):
             return None
-        return self.session.law(context, "strict-" * sign[1] + "squaring", x=sides[0], y=sides[1])
+        return self.session.law(context, "strict-squaring" if sign[1] else "squaring", x=sides[0], y=sides[1])
 
     def by_tactics(self, context: Context, goal: Term, depth: int) -> Theorem | None:
         tactics = chain(self._over_sums(context, goal, depth), self._others(context, goal, depth))
@@ -229,7 +237,7 @@ class Tactics:
             yield lambda: self._by_exponentials(context, goal, *sign, depth)
             for test in _kinks(context, goal, session)[:1]:
                 yield partial(self._by_cases, context, goal, (test, ~test), depth)
-        elif isinstance(goal, Apply) and goal.op in ("==", "!=") and not (goal.parts[0] - goal.parts[1]).type.is_array:
+        elif goal.op in ("==", "!=") and not (goal.parts[0] - goal.parts[1]).type.is_array:
             left, right = goal.parts
             for parts in [(left <= right, left >= right)] if goal.op == "==" else [(left < right,), (left > right,)]:
                 yield partial(self._all, context, goal, parts, depth)
@@ -288,13 +296,9 @@ class Tactics:
         logs = poly.grouped(lambda atom: algebra.atoms[atom].op == "log")
         if not any(logs) or any(own and (len(own) > 1 or weight.constant is None) for own, weight in logs.items()):
             return None
-        law = self.session.law(context, "strictly-" * strict + "taking-exponentials", x=gap)
+        law = self.session.law(context, "strictly-taking-exponentials" if strict else "taking-exponentials", x=gap)
         proved = self.session.applied(context, law, lambda inner, premise: self.prove(inner, premise, depth - 1))
         return self.session.linear(context, goal, [proved])
-
-
-def _is_sum(atom: Term) -> bool:
-    return isinstance(atom, Over) and atom.op == "Prefix"
 
 
 def _is_inductive(session: Session, goal: Term) -> bool:

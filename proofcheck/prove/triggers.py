@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice
 
-from ..core.laws import LAWS, Stage, Trigger
+from ..core.laws import LAWS, Occasion, Trigger
 from ..core.terms import Name, Over, Term
 from ..core.traverse import substitute
 from .logic.rules import SLOT
@@ -16,8 +16,8 @@ MOST_PARTNERS = 5
 Values = dict[str, Term]
 
 
-def triggered(stage: Stage, term: Term, partners: Sequence[Term] = ()) -> Iterator[tuple[str, Values]]:
-    for name, trigger in _triggers().get((stage, term.op), ()):
+def triggered(occasion: Occasion, term: Term, partners: Sequence[Term] = ()) -> Iterator[tuple[str, Values]]:
+    for name, trigger in _triggers().get((occasion, term.op), ()):
         first, *others = trigger.patterns
         for matched in _matches([(first, [term]), *((each, partners) for each in others)], {}):
             given = {key: substitute(value, matched) for key, value in trigger.values.items()}
@@ -30,11 +30,11 @@ def slotted(over: Over) -> Term:
 
 
 @cache
-def _triggers() -> dict[tuple[Stage, str], list[tuple[str, Trigger]]]:
-    found: dict[tuple[Stage, str], list[tuple[str, Trigger]]] = {}
+def _triggers() -> dict[tuple[Occasion, str], list[tuple[str, Trigger]]]:
+    found: dict[tuple[Occasion, str], list[tuple[str, Trigger]]] = {}
     for name, law in LAWS.items():
         for trigger in law.triggers:
-            found.setdefault((trigger.stage, trigger.patterns[0].op), []).append((name, trigger))
+            found.setdefault((trigger.occasion, trigger.patterns[0].op), []).append((name, trigger))
     return found
 
 

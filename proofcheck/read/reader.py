@@ -53,7 +53,7 @@ class Reader:
             name for each in self._terms for name in each.free
         } & SURELY_MATRICES - self._assumed - self._declared.keys()
         for each in subterms(*self._terms) if names else ():
-            if isinstance(each, Apply) and each.op == "*" and self._vocabulary.is_vector(each.parts[1]):
+            if each.op == "*" and self._vocabulary.is_vector(each.parts[1]):
                 for name in names.intersection(multipliers(each.parts[0])) - self._vocabulary.names:
                     self._doubts.matrices.append((name, matrix_or_number(name, self._places.get(each))))
         if self.read_as or names:
@@ -172,7 +172,7 @@ def _with_types_of(known: Vocabulary, equations: Sequence[tuple[Term, ...]]) -> 
 
 def read_formula(formula: str, *names: Term) -> Term:
     """A term from LaTeX or the syntax of claim files. `names` are the declared names in it, and Eq(...) definitions."""
-    equations = [each.parts for each in names if isinstance(each, Apply) and each.op == "=="]
+    equations = [each.parts for each in names if each.op == "=="]
     known = extended(Vocabulary(), [*names, *(left for left, _ in equations)])
     for _ in equations:
         known = _with_types_of(known, equations)

@@ -49,7 +49,7 @@ class Equation:
     def _evaluated(self, point: Point) -> tuple[list[Fraction], list[Path]]:
         self.meter.spend(120 + 2 * sum(1 for value in point.values() for _ in scalars(value)))
         sides = self.relation.parts
-        if any(isinstance(side, Apply) and side.op in ("norm", "sqrt") for side in sides):
+        if any(side.op in ("norm", "sqrt") for side in sides):
             sides = tuple(map(_squared, sides))
         with ctx.workprec(BITS):
             reader = _Tracing(self.statement, point)
@@ -92,7 +92,7 @@ def equations(statement: Statement, point: Point, meter: Meter) -> Iterator[Equa
 
     def found(condition: Term, scope: Scope) -> Iterator[Equation]:
         for part in conjuncts(condition):
-            if isinstance(part, Apply) and part.op == "==":
+            if part.op == "==":
                 yield Equation(statement, part, scope, meter)
             elif isinstance(part, Over) and part.op == "ForAll" and has_equality(part.body):
                 for index in range(evaluator.index(part.low, scope), evaluator.index(part.high, scope) + 1):
@@ -106,7 +106,4 @@ def equations(statement: Statement, point: Point, meter: Meter) -> Iterator[Equa
 
 
 def has_equality(condition: Term) -> bool:
-    return any(
-        has_equality(part.body) if isinstance(part, Over) else isinstance(part, Apply) and part.op == "=="
-        for part in conjuncts(condition)
-    )
+    return any(has_equality(part.body) if isinstance(part, Over) else part.op == "==" for part in conjuncts(condition))

@@ -12,7 +12,7 @@ from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
 from ..core.definitions import reachable
 from ..core.ops.logic import RELATIONS
-from ..core.terms import Apply, Term
+from ..core.terms import Term
 from ..core.traverse import conjuncts
 from ..kernels.prepare.bounds import BRANCH, solve
 from ..kernels.prepare.prepared import Prepared
@@ -39,7 +39,7 @@ class Sizes:
             name: [
                 bound
                 for each in conditions
-                if isinstance(each, Apply) and each.op in RELATIONS
+                if each.op in RELATIONS
                 for bound in solve(each, self._statement.variables[name].term)
                 if all(self._is_known_before(term, name) for term in (bound.value, bound.side) if term is not None)
             ]

@@ -40,6 +40,6 @@ def is_counted_by(term: Term, name: str) -> bool:
 
 
 def _is_in_polynomial(name: str, term: Term) -> bool:
-    if isinstance(term, Apply) and term.op in ("+", "neg", "*"):
+    if term.op in ("+", "neg", "*"):
         return any(_is_in_polynomial(name, each) for each in term.parts)
     return isinstance(term, Name) and term.name == name

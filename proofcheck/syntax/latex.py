@@ -45,7 +45,7 @@ def pieces(term: Term) -> Iterator[str]:
 
 
 def _side(term: Term, binding: int = _SUM) -> list[str]:
-    if isinstance(term, Apply) and term.op == "+":
+    if term.op == "+":
         return [_first_addend(term.parts[0]), *("{}" + _addend(each) for each in term.parts[1:])]
     return [latex(term, binding)]
 
@@ -155,7 +155,7 @@ def _first_addend(term: Term) -> str:
 
 
 def _addend(term: Term) -> str:
-    if isinstance(term, Apply) and term.op == "neg":
+    if term.op == "neg":
         return " - " + latex(term.parts[0], _OPEN)
     return " + " + latex(term, _OPEN)
 

@@ -53,7 +53,7 @@ def _write(term: Term) -> tuple[str, int]:
 
 
 def _addend(term: Term) -> str:
-    if isinstance(term, Apply) and term.op == "neg":
+    if term.op == "neg":
         return " - " + text(term.parts[0], _PRODUCT)
     return " + " + text(term, _PRODUCT)
 

@@ -38,7 +38,7 @@ def fixed_part(point: Point) -> str:
 
     def one(name: str, value: Value) -> str:
         if isinstance(value, Drawn):
-            return f"{name} ~ {value.law}" + f" in dimension {value.dimension}" * (value.dimension > 1)
+            return f"{name} ~ {value.law}" + (f" in dimension {value.dimension}" if value.dimension > 1 else "")
         return f"{name}(x) = {_formula(value)}" if isinstance(value, Function) else f"{name} = {_abridged(value)}"
 
     return ", ".join(one(name, value) for name, value in point.items() if not isinstance(value, Table))

@@ -315,9 +315,9 @@ def test_an_arbitrary_learner_cannot_see_the_coming_noise():
 
     def search(noise):
         claim = Claim("c", define=run.define, assume=run.assume, show=E(inner(learner.z[2], noise)) <= 0)
-        survey = ModelSearch(parts_of(claim)[0].statement, seed=0)
-        survey.run(SECOND / 10)
-        return survey.checks
+        search = ModelSearch(parts_of(claim)[0].statement, seed=0)
+        search.run(SECOND / 10)
+        return search.checks
 
     assert search(run.xi[1]).witnesses
     coming = search(run.xi[2])

@@ -1,4 +1,4 @@
-"""The rule core, held against the certifier."""
+"""The rules of inference, held against the certifier."""
 
 import random
 from collections import Counter
@@ -72,7 +72,7 @@ def test_a_law_is_defined_and_unbroken(name):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_a_normal_form_has_the_value_of_its_term(seed):
-    """Also where the term is undefined, under the core's conventions, and for the meaning of each atom in it."""
+    """Also where the term is undefined, under the rules' conventions, and for the meaning of each atom in it."""
     rng, compared = random.Random(seed), 0
     for _ in range(25):
         signs = rng.choice([[], ["y > 0"], ["y >= 0", "x > 1"], ["0 < y < 1", "T >= 1"], ["y != 0", "n >= 0"]])

@@ -1,4 +1,4 @@
-"""The rule core's conventions, under which every term has a value, written out independently in mpmath."""
+"""The rules' conventions, under which every term has a value, written out independently in mpmath."""
 
 import operator
 from functools import reduce

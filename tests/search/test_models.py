@@ -124,12 +124,12 @@ def test_a_proved_range_and_tail_bound_hold_for_the_samples(law):
         with ctx.workprec(128):
             space = OutcomeSpace(claim, {"X": Drawn(claim.randomness.laws["X"], 1)}, Bounding(512, ties=False), 10**5)
             try:
-                envelope = space.weighted(claim.goal.parts[0].parts[0], {})
-                mean = enclose(space.tails.mean(envelope))
+                bound = space.weighted(claim.goal.parts[0].parts[0], {})
+                mean = enclose(space.tails.mean(bound))
             except Undecided:
                 continue
-            size, beyond = map(float, space.tails.cut(envelope, 3))
-        assert envelope.low <= values.min() and values.max() <= envelope.high and values.mean() in mean, text
+            size, beyond = map(float, space.tails.cut(bound, 3))
+        assert bound.low <= values.min() and values.max() <= bound.high and values.mean() in mean, text
         assert np.mean(abs(values) * (abs(values) > size)) <= beyond, text
         bounded += 1
     assert bounded > 40

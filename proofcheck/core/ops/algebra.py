@@ -6,7 +6,7 @@ from typing import Any
 
 from ...errors import IllTyped
 from ..arithmetic import Arithmetic, each_of, paired
-from ..laws import axiom, n, x, y
+from ..laws import lemma, n, x, y
 from ..linear import constant, folded
 from ..operations import Latex, Partial, Requirement, Visibility, common_type, primitive, whole_if_all
 from ..terms import ONE, ZERO, Apply, Number, Term
@@ -91,11 +91,11 @@ pi = primitive(
     value=lambda arithmetic: arithmetic.pi(), mpmath="(+mp.pi)",
 )()  # fmt: skip
 
-axiom("product", [x >= 0, y >= 0], x * y >= 0)
-axiom("strict-product", [x > 0, y > 0], x * y > 0)
-axiom("cancel", [x > 0, x * y >= 0], y >= 0)
-axiom("strict-cancel", [x > 0, x * y > 0], y > 0)
-axiom("square", [], x**2 >= 0)
-axiom("squaring", [y >= 0, x**2 <= y**2], x <= y)
-axiom("strict-squaring", [y >= 0, x**2 < y**2], x < y)
-axiom("integer-gap", [], (n <= 0) | (n >= 1))
+lemma("product", [x >= 0, y >= 0], x * y >= 0)
+lemma("strict-product", [x > 0, y > 0], x * y > 0)
+lemma("cancel", [x > 0, x * y >= 0], y >= 0)
+lemma("strict-cancel", [x > 0, x * y > 0], y > 0)
+lemma("square", [], x**2 >= 0)
+lemma("squaring", [y >= 0, x**2 <= y**2], x <= y)
+lemma("strict-squaring", [y >= 0, x**2 < y**2], x < y)
+lemma("integer-gap", [], (n <= 0) | (n >= 1))

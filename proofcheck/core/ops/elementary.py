@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..arithmetic import RealFunction
-from ..laws import always, axiom, on_demand, x, y
+from ..laws import always, axiom, lemma, on_demand, x, y
 from ..operations import Latex, Operation, Partial, Visibility, derived, primitive
 from ..terms import ONE, Term
 from ..types import Type
@@ -43,7 +43,7 @@ tan = derived(
     definition=lambda x: sin(x) / cos(x), mpmath="mp.tan({0})",
 )  # fmt: skip
 
-axiom("circle", [], Eq(sin(x) ** 2 + cos(x) ** 2, 1), always(sin(x)), always(cos(x)))
+lemma("circle", [], Eq(sin(x) ** 2 + cos(x) ** 2, 1), always(sin(x)), always(cos(x)))
 _SINES = always(sin(x), y=0), always(cos(x), y=0), on_demand(sin(x), sin(y))
 axiom("sine-is-lipschitz", [], Abs(sin(x) - sin(y)) <= Abs(x - y), *_SINES)
 axiom("cosine-is-lipschitz", [], Abs(cos(x) - cos(y)) <= Abs(x - y), on_demand(cos(x), cos(y)))
@@ -85,5 +85,5 @@ erf = _smooth(
 )  # fmt: skip
 
 axiom("error-function", [], (Abs(erf(x)) < 1) & (x * erf(x) >= 0), always(erf(x)))
-axiom("erf-is-odd", [], Eq(erf(-x), -erf(x)), on_demand(erf(x)))
-axiom("rising-erf", [x < y], erf(x) < erf(y), on_demand(erf(x), erf(y)), on_demand(erf(y), erf(x)))
+lemma("erf-is-odd", [], Eq(erf(-x), -erf(x)), on_demand(erf(x)))
+lemma("rising-erf", [x < y], erf(x) < erf(y), on_demand(erf(x), erf(y)), on_demand(erf(y), erf(x)))

@@ -1,8 +1,8 @@
 """Relations, connectives and cases. Evaluation goes from left to right, and stops once the answer is known."""
 
 from ..operations import Form, Visibility, common_type, special
-from ..terms import ONE, Apply, Operand, Term, expect
-from ..types import Type
+from ..terms import ONE, Apply, Operand, Term
+from ..types import Type, expect
 
 __all__ = ["Eq", "If", "Ne"]
 

@@ -4,7 +4,7 @@ from functools import reduce
 from typing import Any
 
 from ..arithmetic import Arithmetic, coordinates, paired
-from ..laws import always, as_written, axiom, r, u, v, w
+from ..laws import always, as_written, axiom, lemma, r, u, v, w
 from ..operations import Latex, Operation, Partial, Requirement, Visibility, derived, primitive
 from ..terms import ONE, ZERO, Term
 from ..types import Type
@@ -46,10 +46,10 @@ def squared(term: Term) -> Term:
     return (term if term.type.is_number else norm(term) if term.type.is_array else size(term)) ** 2
 
 
-axiom("vector-square", [], inner(u, u) >= 0)
+lemma("vector-square", [], inner(u, u) >= 0)
 axiom("cauchy-schwarz", [], inner(u, v) ** 2 <= inner(u, u) * inner(v, v), always(inner(u, v)))
-axiom("inner-bound", [], inner(u, v) <= norm(u) * norm(v))
-axiom("triangle", [], norm(u + v) <= norm(u) + norm(v))
+lemma("inner-bound", [], inner(u, v) <= norm(u) * norm(v))
+lemma("triangle", [], norm(u + v) <= norm(u) + norm(v))
 axiom(
     "gram",
     [],
@@ -64,8 +64,8 @@ clip = derived(
     bound=lambda v, r: r,
 )  # fmt: skip
 
-axiom("clip-is-bounded", [r >= 0], norm(clip(u, r)) <= r, as_written(clip(u, r)))
+lemma("clip-is-bounded", [r >= 0], norm(clip(u, r)) <= r, as_written(clip(u, r)))
 _TWO_CLIPS = as_written(clip(u, r), clip(v, r))
-axiom("clip-does-not-expand", [r >= 0], norm(clip(u, r) - clip(v, r)) <= norm(u - v), _TWO_CLIPS)
+lemma("clip-does-not-expand", [r >= 0], norm(clip(u, r) - clip(v, r)) <= norm(u - v), _TWO_CLIPS)
 _DISTANCE = norm(clip(u, r) - v) ** 2
-axiom("clip-is-a-projection", [norm(v) <= r], norm(u - v) ** 2 >= _DISTANCE, as_written(_DISTANCE))
+lemma("clip-is-a-projection", [norm(v) <= r], norm(u - v) ** 2 >= _DISTANCE, as_written(_DISTANCE))

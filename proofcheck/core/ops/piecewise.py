@@ -2,7 +2,7 @@
 
 from functools import partial, reduce
 
-from ..laws import axiom, on_demand, x
+from ..laws import lemma, on_demand, x
 from ..operations import Latex, Partial, Visibility, derived, primitive, whole_if_all
 from ..terms import ONE, ZERO, Term
 from ..types import Type
@@ -53,4 +53,4 @@ ceiling = derived(
     definition=lambda x: -floor(-x),
 )  # fmt: skip
 
-axiom("absolute-value", [], (Abs(x) >= x) & (Abs(x) >= -x), on_demand(Abs(x)))
+lemma("absolute-value", [], (Abs(x) >= x) & (Abs(x) >= -x), on_demand(Abs(x)))

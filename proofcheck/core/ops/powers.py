@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from ..laws import always, axiom, m, n, on_demand, r, x, y, z
+from ..laws import always, axiom, lemma, m, n, on_demand, r, x, y, z
 from ..operations import Latex, Operation, Partial, Requirement, Visibility, primitive
 from ..terms import ZERO
 from ..types import Type
@@ -20,20 +20,20 @@ sqrt: Operation = _function(
     derivative=lambda seed, x: [Partial(seed / (2 * sqrt(x)), x > ZERO)],
 )  # fmt: skip
 
-axiom("square-of-roots", [x >= 0, y >= 0], (sqrt(x) - sqrt(y)) ** 2 >= 0, on_demand(sqrt(x), sqrt(y)))
+lemma("square-of-roots", [x >= 0, y >= 0], (sqrt(x) - sqrt(y)) ** 2 >= 0, on_demand(sqrt(x), sqrt(y)))
 
 axiom("positive-power", [x > 0], x**y > 0)
 axiom("non-negative-power", [x >= 0, y >= 0], x**y >= 0)
 axiom("power-of-zero", [Eq(x, 0), y > 0], Eq(x**y, 0))
-axiom("zeroth-power", [Eq(y, 0)], Eq(x**y, 1))
+lemma("zeroth-power", [Eq(y, 0)], Eq(x**y, 1))
 axiom("falling-powers", [x >= 0, x <= 1, (y >= 0) | (x > 0), y <= z], x**z <= x**y)
-axiom("strictly-falling-powers", [x > 0, x < 1, y < z], x**z < x**y)
-axiom("rising-powers", [x >= 1, y <= z], x**y <= x**z)
-axiom("strictly-rising-powers", [x > 1, y < z], x**y < x**z)
+lemma("strictly-falling-powers", [x > 0, x < 1, y < z], x**z < x**y)
+lemma("rising-powers", [x >= 1, y <= z], x**y <= x**z)
+lemma("strictly-rising-powers", [x > 1, y < z], x**y < x**z)
 axiom("larger-base", [x >= 0, x <= y, r >= 0], x**r <= y**r)
 axiom("strictly-larger-base", [x >= 0, x < y, r > 0], x**r < y**r)
 axiom("size-of-power", [n >= 0], Eq(Abs(x**n), Abs(x) ** n))
-axiom("next-power", [n >= 0], Eq(x ** (n + 1), x * x**n))
+lemma("next-power", [n >= 0], Eq(x ** (n + 1), x * x**n))
 axiom("bernoulli", [x >= 0, r >= 1], x**r >= 1 + r * (x - 1))
 axiom("strict-bernoulli", [x >= 0, Ne(x, 1), r > 1], x**r > 1 + r * (x - 1))
 axiom("concave-power", [x >= 0, r >= 0, r <= 1], x**r <= 1 + r * (x - 1))
@@ -48,10 +48,10 @@ exp: Operation = _function(
 _EXP_PAIRS = on_demand(exp(x), y=0), on_demand(exp(y), x=0), on_demand(exp(x), exp(y)), on_demand(exp(y), exp(x))
 _EXP_TANGENTS = always(exp(x), y=0), always(exp(y), x=0), *_EXP_PAIRS, on_demand(exp(z), exp(x), exp(y))
 axiom("positive-exp", [], exp(x) > 0, always(exp(x)))
-axiom("exp-tangent", [], exp(x) >= exp(y) * (1 + x - y), *_EXP_TANGENTS)
-axiom("strict-exp-tangent", [Ne(x, y)], exp(x) > exp(y) * (1 + x - y), *_EXP_PAIRS)
-axiom("rising-exp", [x <= y], exp(x) <= exp(y))
-axiom("strictly-rising-exp", [x < y], exp(x) < exp(y))
+lemma("exp-tangent", [], exp(x) >= exp(y) * (1 + x - y), *_EXP_TANGENTS)
+lemma("strict-exp-tangent", [Ne(x, y)], exp(x) > exp(y) * (1 + x - y), *_EXP_PAIRS)
+lemma("rising-exp", [x <= y], exp(x) <= exp(y))
+lemma("strictly-rising-exp", [x < y], exp(x) < exp(y))
 axiom("convex-exp", [r >= 0, r <= 1], exp(r * x + (1 - r) * y) <= r * exp(x) + (1 - r) * exp(y))
 axiom("taking-exponentials", [exp(x) >= 1], x >= 0)
 axiom("strictly-taking-exponentials", [exp(x) > 1], x > 0)
@@ -65,8 +65,8 @@ log = _function(
 
 _LOG_PAIRS = on_demand(log(x), y=1), on_demand(log(y), x=1), on_demand(log(x), log(y)), on_demand(log(y), log(x))
 _LOG_TANGENTS = always(log(x), y=1), always(log(y), x=1), *_LOG_PAIRS, on_demand(log(y), log(z), x=1 / z)
-axiom("log-tangent", [x > 0, y > 0], log(x) <= log(y) + (x - y) / y, *_LOG_TANGENTS)
-axiom("strict-log-tangent", [x > 0, y > 0, Ne(x, y)], log(x) < log(y) + (x - y) / y, *_LOG_PAIRS)
+lemma("log-tangent", [x > 0, y > 0], log(x) <= log(y) + (x - y) / y, *_LOG_TANGENTS)
+lemma("strict-log-tangent", [x > 0, y > 0, Ne(x, y)], log(x) < log(y) + (x - y) / y, *_LOG_PAIRS)
 axiom("taking-logs", [x > 0, y > 0, log(x) <= log(y)], x <= y)
 axiom("strictly-taking-logs", [x > 0, y > 0, log(x) < log(y)], x < y)
 
@@ -76,5 +76,5 @@ factorial = _function(
     value=lambda arithmetic, n: arithmetic.factorial(n), mpmath="mp.factorial({0})",
 )  # fmt: skip
 
-axiom("positive-factorial", [n >= 0], factorial(n) >= 1, always(factorial(n)))
+lemma("positive-factorial", [n >= 0], factorial(n) >= 1, always(factorial(n)))
 axiom("next-factorial", [n >= 0], Eq(factorial(n + 1), (n + 1) * factorial(n)), on_demand(factorial(m), n=m - 1))

@@ -1,7 +1,7 @@
 """Means, and the hypotheses about a joint law."""
 
 from ...errors import IllTyped
-from ..laws import U, V, X, Y, axiom, r
+from ..laws import U, V, X, Y, axiom, lemma, r
 from ..operations import OPERATIONS, Form, Latex, special
 from ..terms import ONE, ZERO, Term
 from ..types import Type
@@ -30,7 +30,7 @@ axiom("mean-square", [], E(X) ** 2 <= E(X**2))
 axiom("mean-of-a-vector", [], (norm(E(U)) <= E(norm(U))) & (norm(E(U)) ** 2 <= E(norm(U) ** 2)))
 axiom("cauchy-schwarz-for-means", [], E(X * Y) ** 2 <= E(X**2) * E(Y**2))
 axiom("cauchy-schwarz-for-mean-products", [], E(inner(U, V)) ** 2 <= E(norm(U) ** 2) * E(norm(V) ** 2))
-axiom("jensen-for-exp", [], exp(E(X)) <= E(exp(X)))
+lemma("jensen-for-exp", [], exp(E(X)) <= E(exp(X)))
 axiom("jensen-for-log", [surely(X > 0)], E(log(X)) <= log(E(X)))
 axiom("jensen-for-powers", [surely(X >= 0), r >= 1], E(X) ** r <= E(X**r))
 axiom("jensen-for-roots", [surely(X >= 0), r >= 0, r <= 1], E(X**r) <= E(X) ** r)

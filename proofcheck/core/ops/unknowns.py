@@ -1,6 +1,6 @@
 """The gradient, the infimum and the properties of an unknown differentiable function."""
 
-from ..laws import F, U, axiom, r, u, v, x
+from ..laws import F, U, axiom, lemma, r, u, v, x
 from ..operations import Form, Latex, Requirement, special
 from ..types import Type
 from .internal import bounded_below
@@ -35,8 +35,8 @@ axiom(
     "smooth-gradients", [smooth(F, r)], (norm(_CHANGE) <= r * _DISTANCE) & (norm(_CHANGE) ** 2 <= r**2 * _DISTANCE**2)
 )
 axiom("convex", [convex(F)], F(v) >= _TANGENT)
-axiom("convex-combination", [convex(F), r >= 0, r <= 1], F(r * u + (1 - r) * v) <= r * F(u) + (1 - r) * F(v))
-axiom("jensen", [convex(F)], F(E(U)) <= E(F(U)))
+lemma("convex-combination", [convex(F), r >= 0, r <= 1], F(r * u + (1 - r) * v) <= r * F(u) + (1 - r) * F(v))
+lemma("jensen", [convex(F)], F(E(U)) <= E(F(U)))
 axiom("strongly-convex", [strongly_convex(F, r)], F(v) >= _TANGENT + r / 2 * _DISTANCE**2)
 axiom("strongly-convex-is-convex", [strongly_convex(F, r), r >= 0], convex(F))
 axiom("cocoercive", [convex(F), smooth(F, r)], r * 2 * _BREGMAN >= norm(_CHANGE) ** 2)

@@ -75,7 +75,7 @@ class _Solver:
     def _root(self, base: Term, exponent: Term, value: Term, side: Term | None) -> list[Bound]:
         power = constant(exponent)
         root = value ** (Number(1 / power) if power else 1 / exponent)
-        if power is None or power.denominator != 1 or (isinstance(base, Apply) and base.op in ("norm", "Abs")):
+        if power is None or power.denominator != 1 or (base.op in ("norm", "Abs")):
             return self.solve(base, root, _turned(side, exponent))
         if power % 2 == 0:
             return self._either_sign(base, root, _turned(side, exponent))
@@ -124,7 +124,7 @@ def _total(terms: list[Term]) -> Term:
 
 
 def _negated(x: Term) -> Term:
-    return x.parts[0] if isinstance(x, Apply) and x.op == "neg" else folded(-x)
+    return x.parts[0] if x.op == "neg" else folded(-x)
 
 
 def _minus(x: Term, y: Term) -> Term:

@@ -78,7 +78,7 @@ def _sizes(inlined: Inlined) -> tuple[list[str], set[str]]:
 def _is_equality(condition: Term) -> bool:
     if isinstance(condition, Over) and condition.op == "ForAll":
         return _is_equality(condition.body)
-    return isinstance(condition, Apply) and condition.op == "=="
+    return condition.op == "=="
 
 
 def _with_scales(condition: Term, only_signs: bool = False) -> Term:

@@ -160,7 +160,7 @@ class Algebra:
     def divisor(self, atom: int) -> Poly | None:
         """The x of an atom 1/x."""
         term = self.atoms[atom]
-        return self.normal(term.parts[1]) if isinstance(term, Apply) and term.op == "/" else None
+        return self.normal(term.parts[1]) if term.op == "/" else None
 
     def relation_of(self, atom: int) -> tuple[int, Poly] | None:
         """n and the atom's nth power, for an atom that is not negative and is a root of a polynomial."""

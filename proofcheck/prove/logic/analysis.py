@@ -14,9 +14,9 @@ from ...core.operations import Form, form_of
 from ...core.ops.internal import implies
 from ...core.ops.logic import NEVER
 from ...core.statement import Statement
-from ...core.terms import ONE, ZERO, Apply, Name, Number, Term, expect, is_internal
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Term, is_internal
 from ...core.traverse import subterms
-from ...core.types import Type
+from ...core.types import Type, expect
 from ...errors import IllFormed
 from .context import Context, Theorem, conclude
 

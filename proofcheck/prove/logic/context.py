@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
 
-from ...core.terms import Apply, Item, Name, Term, expect
+from ...core.terms import Item, Name, Term
 from ...core.traverse import conjuncts, subterms
-from ...core.types import Type
+from ...core.types import Type, expect
 from ...errors import IllFormed
 from .algebra import Algebra, Atoms
 from .dependence import Dependence
@@ -113,7 +113,7 @@ class Context:
     def rewrite_by(self, theorem: Theorem) -> bool:
         """From now on, write a name, a term of a sequence or a gradient as what the theorem says that it equals."""
         equation = self.check(theorem).statement
-        if isinstance(equation, Apply) and equation.op == "==":
+        if equation.op == "==":
             for one, other in (equation.parts, equation.parts[::-1]):
                 atom, value = (self.algebra.term(self.algebra.normal(side)) for side in (one, other))
                 keeps_type = atom.type is not Type.INT or self.algebra.is_integer(self.algebra.normal(other))

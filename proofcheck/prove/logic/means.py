@@ -128,7 +128,7 @@ class _Mean:
 
 
 def _is_inner(term: Term) -> bool:
-    return isinstance(term, Apply) and term.op == "inner"
+    return term.op == "inner"
 
 
 def _product(factors: list[Term]) -> Term:

@@ -11,9 +11,9 @@ from ...core.definitions import Definition, Variable, reachable
 from ...core.ops.internal import implies
 from ...core.randomness import is_expectation
 from ...core.statement import Statement
-from ...core.terms import ONE, ZERO, Apply, Term, expect
+from ...core.terms import ONE, ZERO, Apply, Term
 from ...core.traverse import subterms
-from ...core.types import Type
+from ...core.types import Type, expect
 from ...errors import IllFormed
 from .context import Context, Helper, Theorem, conclude
 from .folding import are_alike, fold_all, unfold_all

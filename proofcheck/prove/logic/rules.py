@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ...core.laws import LAWS, RANDOM_NAMES
 from ...core.ops.internal import implies
-from ...core.terms import Apply, Item, Name, Over, Term, expect, is_internal
+from ...core.terms import Apply, Item, Name, Over, Term, is_internal
 from ...core.traverse import conjuncts, rewrite
-from ...core.types import Type
+from ...core.types import Type, expect
 from ...errors import IllFormed
 from .context import Context, Theorem, conclude
 from .formulas import FALSE
@@ -65,7 +65,7 @@ def from_law(context: Context, name: str, values: Mapping[str, Term]) -> Theorem
 
 def detached(context: Context, theorem: Theorem, premises: Sequence[Theorem]) -> Theorem:
     statement = context.check(theorem).statement
-    if not (isinstance(statement, Apply) and statement.op == "implies" and len(statement.parts) == len(premises) + 1):
+    if not (statement.op == "implies" and len(statement.parts) == len(premises) + 1):
         raise IllFormed(statement)
     checked = map(context.check, premises, statement.parts)
     return conclude(context, statement.parts[-1], "", (theorem, *checked))

@@ -1,4 +1,4 @@
-"""Values that only the rules can make. An import contract keeps every other folder from `make`."""
+"""Values that only the rules can make. A lint rule keeps every other folder from importing this file."""
 
 from __future__ import annotations
 

@@ -54,7 +54,8 @@ def _renamed(algebra: Algebra, k: Name, body: Poly, *beside: Term) -> tuple[Name
 
 
 def _height(term: Term) -> int:
-    return isinstance(term, Over) + max(map(_height, term.parts), default=0)
+    """How deeply binders are nested in it."""
+    return int(isinstance(term, Over)) + max(map(_height, term.parts), default=0)
 
 
 def _between(algebra: Algebra, k: Name, body: Poly, start: Poly, end: Poly, shifts: int) -> Poly:
@@ -115,7 +116,7 @@ def _shift(algebra: Algebra, k: Name, term: Term) -> tuple[int, Poly] | None:
     """The sign and rest of an index sign*k + rest that had better be the index itself. The rest joins the limits."""
     choices = []
     for each in _outside_binders(term):
-        if isinstance(each, Item) or (isinstance(each, Apply) and each.op in ("/", "sqrt", "log", "**")):
+        if isinstance(each, Item) or (each.op in ("/", "sqrt", "log", "**")):
             for argument in each.parts:
                 if k.name in argument.free and argument.depth <= 4 and all(map(_is_arithmetic, subterms(argument))):
                     by_power = algebra.normal(argument).coefficients(next(iter(algebra.normal(k).degrees)))

@@ -15,7 +15,7 @@ from .roles import check_bracket, check_multiplier, check_power, note_use
 from .row import Row
 
 
-class Arithmetic(Row):
+class ArithmeticReading(Row):
     def __init__(self, reading: Reading, terms: Node) -> None:
         super().__init__(reading, terms)
         self._operands: dict[int, tuple[Term, int]] = {}  # cached by start, as lookahead reads them again

@@ -8,7 +8,7 @@ from ...core.ops.unknowns import PROPERTIES
 from ...core.terms import Apply, Call, Item, Term
 from ...errors import Place
 from ..formula import Shown
-from .arithmetic import Arithmetic
+from .arithmetic import ArithmeticReading
 from .atoms import refuse_unmatched
 from .clauses import clauses_of
 from .conditions import conjunction, without_provisos
@@ -75,7 +75,7 @@ class LatexParser(Reading):
                     raise refusal("the formula ends too early", "", node)
                 term = conjunction(self, clauses)
             case "terms":
-                term = Arithmetic(self, node).sum()
+                term = ArithmeticReading(self, node).sum()
             case "chain":
                 term = joined("and", links_of(self, node))
             case "negation":

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from ...core.operations import OPERATIONS
 from ...core.randomness import exposed, is_expectation
-from ...core.terms import Apply, Over, Term
+from ...core.terms import Over, Term
 from ...core.types import Type
 from ...errors import BadInput
 from ...syntax.conventions import CONSTANTS, PARAMETERS, letter_of
@@ -101,9 +101,9 @@ def check_end_of_mean(row: Row, mean: Factor, bracket: Factor, inside: Term) -> 
 
 def needs_brackets(term: Term) -> bool:
     """Whether it would have brackets of its own as a factor or under a power, with no mean before it."""
-    if isinstance(term, Apply) and term.op == "*":
+    if term.op == "*":
         return any(isinstance(each, Over) or each.op == "/" for each in term.parts)
-    return isinstance(term, Over) or (isinstance(term, Apply) and term.op in ("+", "/", "neg"))
+    return isinstance(term, Over) or (term.op in ("+", "/", "neg"))
 
 
 def _may_be_random(row: Row, operand: Operand) -> bool:

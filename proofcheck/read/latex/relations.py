@@ -137,6 +137,6 @@ def _normal(reading: Reading, name: str, mean: Node, spread: Node) -> Term:
     variance = reading.read(scale) if scale.parts else ONE
     if name == "Normal" and variance != ONE:
         raise ambiguity(("a variance", "a standard deviation"), r"write \mathcal{N}(\mu, \sigma^2)", spread)
-    is_square = isinstance(variance, Apply) and variance.op == "**" and variance.parts[1] == Number(2)
+    is_square = variance.op == "**" and variance.parts[1] == Number(2)
     deviation = variance.parts[0] if is_square else ONE if variance == ONE else Apply("sqrt", variance)
     return Apply("Normal", reading.read(mean), deviation)

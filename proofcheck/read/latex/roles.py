@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ...core.ops.algebra import pi
-from ...core.terms import Apply, Name, Number, Term, addends
+from ...core.terms import Name, Number, Term, addends
 from ...errors import Place
 from ...syntax.conventions import CONSTANTS, MATRICES, is_latin, letter_of
 from .atoms import is_one_symbol
@@ -91,7 +91,7 @@ def check_power(row: Row, term: Term, factor: Factor) -> None:
 
 def _is_plainly_a_number(term: Term) -> bool:
     """Such as 1 - b or a/(b + c)."""
-    is_over_a_sum = isinstance(term, Apply) and term.op == "/" and len(addends(term.parts[1])) > 1
+    is_over_a_sum = term.op == "/" and len(addends(term.parts[1])) > 1
     return is_over_a_sum or any(isinstance(each, Number) for each in addends(term))
 
 

@@ -90,7 +90,7 @@ def _digits(statement: Statement, witness: Counterexample) -> int:
     enough = (each for each in _BITS if judge_at(precisions=(each,)).counterexample)
     numbers = [written(each) for value in witness.point.values() for each in scalars(value)]
     exponents = re.findall(r"e-?(\d{1,4})\b", " ".join([*numbers, witness.left, witness.right]))
-    closeness = -math.log10(witness.violation) if witness.violation > 0 else 400 * (witness.left != witness.right)
+    closeness = -math.log10(witness.violation) if witness.violation > 0 else 400 if witness.left != witness.right else 0
     longest = max([*map(int, exponents), *map(len, numbers)], default=0)
     return _LEAST_DIGITS + 2 * next(enough, _BITS[0]) // 3 + round(closeness) + 3 * longest
 

@@ -1,1 +1,1 @@
-"""The search for a law or a function. A world fixes their form, which leaves numbers for the ordinary search."""
+"""The search for a law or a function. A model fixes their form, which leaves numbers for the ordinary search."""

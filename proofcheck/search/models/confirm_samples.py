@@ -1,4 +1,4 @@
-"""Between a world's trials and the certifier, which sees only points of the original statement."""
+"""Between a model's trials and the certifier, which sees only points of the original statement."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class ConfirmSamples:
         self._structure = CandidateChecks(structure, Meter())
 
     def admits(self, look: Look) -> bool:
-        """A world is only meant to have the structure that is assumed."""
+        """A model is only meant to have the structure that is assumed."""
         try:
             lifted = self._model.lifted(look.point, look.dimension)
         except UNSOLVABLE:

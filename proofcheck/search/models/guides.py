@@ -25,7 +25,7 @@ def may_need_equality(condition: Term) -> bool:
             return may_need_equality(body)
         case Apply("and" | "or", parts):
             return any(map(may_need_equality, parts))
-    return isinstance(condition, Apply) and condition.op == "=="
+    return condition.op == "=="
 
 
 def setting(statement: Statement, hypotheses: Sequence[Term], goal: Term = ZERO <= ONE) -> Statement:

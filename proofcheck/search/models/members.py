@@ -20,11 +20,7 @@ class Member:
         self.variables: dict[str, Variable] = {}
         own = [each for each in statement.randomness.properties if name in each.parts[0].free]
         has_infimum = any(each.op == "infimum" and name in each.free for each in subterms(*statement.terms))
-        barred = {"slope", "softplus"} if has_infimum else set()
-        barred |= {"bowl", "square"} if any(each.op == "lipschitz" for each in own) else set()
-        kept = [each for each in pieces if each not in barred] or ["huber"]
-        if any(each.op == "strongly_convex" for each in own) and "bowl" not in barred:
-            kept.append("bowl")
+        kept = _allowed(pieces, {each.op for each in own}, has_infimum)
         has_offsets = not has_infimum and len(kept) > 1
 
         def ridge() -> tuple[Term, ...]:
@@ -48,3 +44,10 @@ class Member:
         name = f"{self._name}@{len(self.variables)}"
         self.variables[name] = Variable(name, type)
         return Name(name, type)
+
+
+def _allowed(pieces: tuple[str, ...], properties: set[str], has_infimum: bool) -> list[str]:
+    barred = {"slope", "softplus"} if has_infimum else set()
+    barred |= {"bowl", "square"} if "lipschitz" in properties else set()
+    kept = [each for each in pieces if each not in barred] or ["huber"]
+    return [*kept, "bowl"] if "strongly_convex" in properties and "bowl" not in barred else kept

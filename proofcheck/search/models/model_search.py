@@ -1,4 +1,4 @@
-"""The search for a statement with random names or unknown functions: its worlds take turns."""
+"""The search for a statement with random names or unknown functions: its models take turns."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ from .outcome_tree import OutcomeTree
 from .paths import Unsupported
 from .trials import Look, Trials, rank
 
-_MORE_WORK = 3  # than a plain statement gets, since each world is a kernel to compile
+_MORE_WORK = 3  # than a plain statement gets, since each model is a kernel to compile
 _TURN = 120 * MILLISECOND
 _OUTCOMES = {9: 0.0, 16: 3.0, 36: 8.0}  # the most, once so many seconds' work is done
 _SAMPLES = 12
@@ -91,7 +91,7 @@ class ModelSearch:
                 )
 
     def _in_turn(self) -> Iterator[FiniteModel]:
-        """New worlds and old ones alternate, and the first are visited most."""
+        """New models and old ones alternate, and the first are visited most."""
         for reach in count(2):
             for _ in range(3 if reach == 2 else 2):
                 known = len(self._models)
@@ -147,7 +147,8 @@ class ModelSearch:
             is_defined = found.outcome in (Outcome.BREAKS, Outcome.HOLDS, Outcome.TOO_CLOSE)
             if is_defined or (self._statement.randomness.laws and found.outcome == Outcome.UNDECIDED):
                 self._instances.add(Instance(model, point, dimension, lifted))
-                self._samples += [lifted] * (is_defined and not self._statement.randomness.laws)
+            if is_defined and not self._statement.randomness.laws:
+                self._samples.append(lifted)
             return found.counterexample
         return None
 

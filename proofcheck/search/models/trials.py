@@ -1,4 +1,4 @@
-"""The search in a world with drawn names: climb on common random numbers, and confirm on fresh ones."""
+"""The search in a model with drawn names: climb on common random numbers, and confirm on fresh ones."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from functools import partial
 from itertools import count, islice
 from typing import Protocol
 
+import numpy as np
 from flint import arb, ctx, fmpq
 
 from ...certify.evaluate import OutOfSteps, Result
@@ -22,7 +23,7 @@ from ...core.ops.logic import RELATIONS
 from ...core.ops.norms import length
 from ...core.points import Drawn, Point
 from ...core.statement import Statement
-from ...core.terms import ONE, ZERO, Apply, Over, Term
+from ...core.terms import ONE, ZERO, Over, Term
 from ...core.traverse import conjuncts
 from ...kernels.backends.llvm import host
 from ...kernels.device import Device
@@ -181,7 +182,7 @@ class Trials:
             return None
         if self._is_guided and batch.coordinates > _FEW_NUMBERS * (1 + self.meter.spent / SECOND):
             return None
-        sweep = floats.sweep(batch, max(64, floats.points_for(batch, 2 * MILLISECOND) * self._is_guided))
+        sweep = floats.sweep(batch, max(64, floats.points_for(batch, 2 * MILLISECOND)) if self._is_guided else 64)
         start = floats.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
         if start.score <= INADMISSIBLE_SCORE:
             start = floats.climbed(start, 10 * MILLISECOND, enough=-1.5)
@@ -202,24 +203,30 @@ class Trials:
 
     def _try(self, candidate: Candidate) -> None:
         """One number at a time, since each score takes a simulation."""
-        rng, dimension = self._explorer.rng, candidate.plan.regime.dimension
+        dimension = candidate.plan.regime.dimension
         spans = [span for name, span in candidate.batch.spans.items() if name not in self._laws and span[1]]
         best, setbacks = self._point(candidate), 0
         score = _HOPELESS if best is None else self._score(best, dimension)
         if best is not None and self.best is None and score >= -1:
             self._confirm(best, dimension, _FIRST_LOOK)
             return
+        patience = _PATIENCE // 3 if self._is_guided else _PATIENCE
         with self.meter.allowing(self.meter.left / 2 if self.best else math.inf):
-            while spans and score > _HOPELESS and score < _CLEAR and setbacks < _PATIENCE // (1 + 2 * self._is_guided):
-                raw, (first, size) = candidate.raw.copy(), spans[rng.integers(len(spans))]
-                part = slice(first, first + size) if rng.random() < 0.5 else first + rng.integers(size)
-                raw[part] = (raw[part] + 0.1 * (raw[part] == 0)) * rng.choice([-1, 0.1, 0.3, 0.6, 1.7, 3, 10])
-                moved, setbacks = replace(candidate, raw=raw, drawn=None), setbacks + 1
+            while spans and score > _HOPELESS and score < _CLEAR and setbacks < patience:
+                moved, setbacks = self._moved(candidate, spans), setbacks + 1
                 if (point := self._point(moved)) is not None and (new := self._score(point, dimension)) > score + 1e-3:
                     candidate, best, score, setbacks = moved, point, new, 0
         if best is not None and score >= -1:
             with self.meter.allowing(50 * MILLISECOND + self.meter.spent, overdraft=True):
                 self._confirm(best, dimension, _MOST_SAMPLES if self.best else _FIRST_LOOK)
+
+    def _moved(self, candidate: Candidate, spans: list[tuple[int, int]]) -> Candidate:
+        """With one name, or one of its numbers, scaled. A 0 is first made 0.1."""
+        rng = self._explorer.rng
+        raw, (first, size) = candidate.raw.copy(), spans[rng.integers(len(spans))]
+        part = slice(first, first + size) if rng.random() < 0.5 else first + rng.integers(size)
+        raw[part] = np.where(raw[part] == 0, 0.1, raw[part]) * rng.choice([-1, 0.1, 0.3, 0.6, 1.7, 3, 10])
+        return replace(candidate, raw=raw, drawn=None)
 
     def _estimate(self, point: Point, dimension: int, samples: int, look: int) -> Estimate:
         return Estimate(self._statement, point, self._paths, dimension, samples, (*self._seed, look))
@@ -230,7 +237,8 @@ class Trials:
             is_met = not self._has_exact or (self._exact.judge(point, thorough=False).outcome == Outcome.HOLDS)
             estimate = partial(self._estimate, point, dimension, _CLIMBING_SAMPLES, 0)
             self._seen[key] = self._scored(estimate) if is_met else _HOPELESS
-            self._tried += [point] * (self._seen[key] >= -1)
+            if self._seen[key] >= -1:
+                self._tried.append(point)
         return self._seen[key]
 
     def _scored(self, make: Callable[[], Estimate]) -> float:
@@ -291,7 +299,7 @@ def _violation(estimate: Estimate, condition: Term, scope: Mapping[str, Result] 
         indices = range(outcome.index(condition.low, scope), outcome.index(condition.high, scope) + 1)
         misses = (_violation(estimate, condition.body, {**scope, condition.index: fmpq(k)}) for k in indices)
         return max(misses, default=-0.5)
-    if not (isinstance(condition, Apply) and condition.op in RELATIONS) or condition.op == "!=":
+    if condition.op not in RELATIONS or condition.op == "!=":
         return -0.5 if outcome.value(condition, scope) else 0.5
     left, right = (outcome.value(side, scope) for side in condition.parts)
     gap = outcome.difference(*((right, left) if ">" in condition.op else (left, right)))
@@ -306,9 +314,9 @@ def shown_sides(estimate: OutcomeSpace, goal: Term) -> tuple[str, ...]:
         if isinstance(value, tuple):
             return f"[{', '.join(map(shown, value))}]"
         middle, error = float(enclose(value).mid()), float(enclose(value).rad())
-        return f"≈ {middle:.5g}" + f" ± {error:.2g}" * (error > 1e-8 * abs(middle))
+        return f"≈ {middle:.5g} ± {error:.2g}" if error > 1e-8 * abs(middle) else f"≈ {middle:.5g}"
 
     with suppress(*_FAILURES):
-        if isinstance(goal, Apply) and goal.op in RELATIONS:
+        if goal.op in RELATIONS:
             return tuple(shown(estimate.outcomes[0].value(side)) for side in goal.parts)
     return ()
