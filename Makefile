@@ -24,6 +24,7 @@ lint: .venv/installed-lint
 bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.kernels
 	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.outcomes
 	$(BIN)/python -m benchmarks.detection
 	$(BIN)/python -m benchmarks.proving
 	$(BIN)/python -m benchmarks.latex

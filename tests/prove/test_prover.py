@@ -20,15 +20,14 @@ from proofcheck.prove.request import Answer, Request
 from tests.helpers import statement
 
 PRACTICE, STANDARD = labelled("practice"), labelled("standard")
+OPEN = ("jensen-log", "delayed-adagrad", "cosh-bound", "pinsker", "concave-power")
 SEQUENCES = "T:int n:int a:real[T] u:vector v:vector w:vector"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("part", range(3))
-def test_most_standard_inequalities_are_proved_without_hints(part):
-    claims = STANDARD[part::6]
-    missed = [each.id for each in claims if engine.decide(Job(each.statement)).verdict != "proved"]
-    assert len(missed) <= len(claims) // 4, missed
+@pytest.mark.parametrize("claim", [each for each in STANDARD if each.id not in OPEN], ids=lambda each: each.id)
+def test_a_standard_inequality_is_proved_without_hints(claim):
+    assert engine.decide(Job(claim.statement)).verdict == "proved"
 
 
 @pytest.mark.slow
