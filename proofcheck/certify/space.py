@@ -16,7 +16,7 @@ from ..core.operations import Operation
 from ..core.ops.distributions import DISTRIBUTIONS, Continuous, Standard, TwoPoint, law_domain
 from ..core.ops.logic import NEGATED
 from ..core.points import Drawn, Point, Table
-from ..core.randomness import integrand, is_expectation
+from ..core.randomness import integrand, is_expectation, takes_a_mean
 from ..core.statement import Statement
 from ..core.terms import Call, Name, Number, Term
 from ..core.traverse import replaced
@@ -67,8 +67,13 @@ class Path(Evaluator):
             if isinstance(x, TailBound) and (least := tail_bound(y).low) >= 0:
                 known = replace(x, low=max(x.low, least) if op == ">" else x.low, nonzero=True)
                 if known.low < known.high:
-                    return self.value(replaced(branch, sides[0], _GUARDED), {**scope, _GUARDED.name: known})
+                    guarded = replaced(branch, sides[0], _GUARDED, self._averages)
+                    return self.value(guarded, {**scope, _GUARDED.name: known})
         return self.value(branch, scope)
+
+    def _averages(self, term: Term) -> bool:
+        """A mean ranges over all outcomes, so it knows nothing of the test that guards it."""
+        return is_expectation(term) or (isinstance(term, Call) and takes_a_mean(term.parts[0], self._definitions))
 
     def _derived(self, operation: Operation, values: list[Result]) -> Result:
         value = super()._derived(operation, values)

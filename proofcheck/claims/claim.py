@@ -271,7 +271,8 @@ def _check_values(citation: Citation, typed: Inference) -> None:
         expect(typed(limit), Type.REAL)
     for value in citation.values.values():
         for body in value.bodies:
-            typed(body, {each: Name(each, Type.INT) for each in (*index, *value.parameters)})
+            given = typed(body, {each: Name(each, Type.INT) for each in (*index, *value.parameters)})
+            expect(given, Type.BOOL if given.type is Type.BOOL else Type.VALUE)
 
 
 def _check_id(id: object) -> str:

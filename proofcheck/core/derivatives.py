@@ -18,7 +18,7 @@ def derivative(term: Term, x: Name) -> tuple[Term, list[Term]]:
 
     def pulled(part: Term, seed: Term) -> Term:
         """The derivative of seed*part, or of inner(seed, part), with the seed held fixed."""
-        if x.name not in part.free:
+        if x.name not in part.free or part.type is Type.ZERO:
             return ZERO
         match part:
             case Name():

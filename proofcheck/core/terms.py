@@ -277,6 +277,8 @@ class Call(Term):
             for argument, type in zip(self.arguments, signature.parameters, strict=True):
                 expect(argument, type)
             self.type = signature.result
+        elif function.is_typed:
+            raise IllTyped(f"{self.name} is not a function", f"a product needs a *, as in {self.name}*(...)")
 
 
 class Apply(Term):

@@ -97,13 +97,13 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     return term.with_parts(*(substitute(part, values) for part in term.parts))
 
 
-def replaced(term: Term, old: Term, new: Term) -> Term:
-    """Except under a binder whose index either of the two mentions, and under the name of a sequence."""
-    if term == old or not old.free <= term.free:
+def replaced(term: Term, old: Term, new: Term, is_closed: Callable[[Term], bool] = lambda term: False) -> Term:
+    """Not in a term that `is_closed`, the name of a sequence, or a binder whose index `old` or `new` mentions."""
+    if term == old or not old.free <= term.free or is_closed(term):
         return new if term == old else term
     is_shielded = isinstance(term, Over) and term.index in old.free | new.free
     kept = 1 if is_shielded or isinstance(term, Item | Call) else 0
-    return term.with_parts(*term.parts[:kept], *(replaced(part, old, new) for part in term.parts[kept:]))
+    return term.with_parts(*term.parts[:kept], *(replaced(part, old, new, is_closed) for part in term.parts[kept:]))
 
 
 def conjuncts(condition: Term) -> Iterator[Term]:

@@ -137,7 +137,7 @@ Type.FUNCTION = FunctionType((Type.VECTOR,), Type.REAL)
 def spoken(type: Type) -> str:
     if type.is_number or type is Type.VALUE:
         return "a number"
-    return "a condition" if type is Type.BOOL else f"a {type}"
+    return {Type.BOOL: "a condition", Type.UNKNOWN: "a name"}.get(type, f"a {type}")
 
 
 class _Typed(Protocol):

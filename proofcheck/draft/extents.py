@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..core.definitions import Definition
 from ..core.linear import constant, from_linear_form, linear_form
-from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import substitute
+from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
+from ..core.traverse import rewrite, substitute
 
 _DEFINITIONS_FOLLOWED = 5  # the longest chain of definitions that is followed
 
@@ -76,7 +76,9 @@ def _covers(one: Term, other: Term) -> bool:
 
 def least(ends: Iterable[Term]) -> int:
     """The least of the ends and 1, with each name taken as 1."""
-    values = (constant(substitute(each, dict.fromkeys(each.free, ONE))) for each in ends)
+    values = (
+        constant(rewrite(each, lambda part: ONE if isinstance(part, Name | Item | Call) else None)) for each in ends
+    )
     return int(min([Fraction(1), *(each for each in values if each is not None)]))
 
 

@@ -20,7 +20,7 @@ def instance_of(
 ) -> Theorem | None:
     """A name that is given no value stands for what has that name here."""
     theory = context.theory
-    known = {*theory.statement.variables, *theory.statement.definitions}
+    known = {name for name, each in theory.statement.names.items() if each.is_typed}  # so no defined function
 
     def value(name: str, is_sequence: bool) -> Term:
         given = citation.values.get(name)

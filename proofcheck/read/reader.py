@@ -17,6 +17,7 @@ from ..core.traverse import conjuncts, operands, substitute, subterms
 from ..core.types import Type
 from ..errors import BadInput, Place
 from ..syntax.conventions import SURELY_MATRICES
+from ..syntax.words import UNRESERVED_FUNCTIONS
 from .formula import Parser, Shown
 from .latex.doubts import Doubts, matrix_or_number, multipliers
 from .latex.vocabulary import Vocabulary
@@ -37,12 +38,16 @@ class Reader:
         self._doubts, self._terms = Doubts(), list[Term]()
         self._assumed = set[str]()
         plain = [tokenise(each) for each in define if not is_latex(each)]
-        self._own = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("}
-        self._own |= {name for name, each in declared.items() if each.type == Type.FUNCTION}
+        functions = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("} | known.functions
+        functions |= {name for name, each in declared.items() if each.type == Type.FUNCTION}
+        names = {*known.names, *declared, *(tokens[0].text for tokens in plain)}
         if in_latex := [each for each in define if is_latex(each)]:
             from .latex.heads import head_of  # Lark is slow to import
 
-            self._own |= {head.name() for head in map(head_of, in_latex) if head.is_function}
+            heads = list(map(head_of, in_latex))
+            functions |= {each.name() for each in heads if each.is_function}
+            names |= {each.stem for each in heads if not each.scripts or each.index(frozenset())}
+        self._own = functions | (names & UNRESERVED_FUNCTIONS)
         is_taken = any(tokens[0].text == "π" for tokens in plain)
         self._values: dict[str, Term] = {**({} if is_taken else {"π": pi}), **declared}
 

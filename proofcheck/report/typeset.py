@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..core.family import Family
+from ..core.ops.internal import vector_of
 from ..core.points import Drawn, Function, Point, Table, Value, scalars
-from ..core.terms import ONE, ZERO, Name, Number, Term
+from ..core.terms import ZERO, Name, Term, as_term
 from ..syntax.latex import latex, number, symbol, value_latex
 
 _NUMBER = re.compile(r"-?\d[\d./]*(e[-+]?\d+)?")
@@ -42,7 +43,8 @@ def _function(name: str, function: Function) -> list[str]:
             vectors[own := f"{name}_{len(vectors) + 1}"] = value
             return Name(own)
         (scalar,) = scalars(value)
-        return scalar if isinstance(scalar, Term) else ONE if scalar == 1 else Number(scalar)
+        number = as_term(scalar)
+        return vector_of(number) if isinstance(value, tuple) else number
 
     formula = latex(Family.of(function, term).value(Name("x")))
     return [f"{symbol(name)}(x) = {formula}", *assignments(vectors)]

@@ -1,8 +1,10 @@
 """The built-in names of formulas."""
 
-from ..core.operations import OPERATIONS, Binder, Visibility, named
+from ..core.operations import OPERATIONS, Binder, Form, Visibility, named
 from ..core.ops.logic import KEYWORDS
 
 RESERVED = frozenset((*named(Visibility.RESERVED), *KEYWORDS))
 WHEN_CALLED = frozenset(named(Visibility.WHEN_CALLED))
 BINDERS = tuple(name for name in named(Visibility.RESERVED) if isinstance(OPERATIONS[name], Binder))
+# Any other use of such a word by a claim, as a number or a sequence too, keeps it from being built in there.
+UNRESERVED_FUNCTIONS = WHEN_CALLED.intersection(named(Form.PRIMITIVE, Form.DERIVED))

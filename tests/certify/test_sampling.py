@@ -9,7 +9,7 @@ import pytest
 from flint import arb, ctx
 
 from proofcheck.certify.interval_batch import BatchReals, as_batch
-from proofcheck.certify.judge import Outcome
+from proofcheck.certify.judge import Outcome, judge
 from proofcheck.certify.numbers import Undecided, Undefined, enclose
 from proofcheck.certify.sampling import Sampled, error_shares
 from proofcheck.certify.space import OutcomeSpace
@@ -101,3 +101,19 @@ def test_a_false_claim_fails_once_there_are_enough_samples():
     assert outcomes == [Outcome.TOO_CLOSE, Outcome.BREAKS]
     assert sampled("X <= 1", "drawn(X, Normal(0, 1))").outcome() == Outcome.BREAKS
     assert sampled("E(r[13]) + E(r[1]) > 9", "drawn(r, Normal(0, 1))").outcome() == Outcome.UNDEFINED
+
+
+@pytest.mark.parametrize(
+    ("show", "law"),
+    [
+        ("E(centred(1 if X > 0 else 0) if X > 1 else 0) >= 1/20", "Normal(0, 1)"),
+        ("E(centred(1 if X >= 0 else 0) if X > 0 else 0) >= 1/8", "Normal(0, 1)"),
+        ("E(mean(X*X*X) if X > 0 else 0) <= -1/100", "Uniform(-2, 1)"),
+        ("E(X - E(X) if X > 1 else 0) >= 1/5", "Normal(0, 1)"),
+    ],
+)
+def test_a_mean_in_a_branch_knows_nothing_of_its_test(show, law):
+    claim = statement(show, [f"drawn(X, {law})"], NAMES, ["centred(y) = y - E(y)", "mean(y) = E(y)"])
+    point = {"X": Drawn(claim.randomness.laws["X"], 1)}
+    assert judge(claim, point).outcome in (Outcome.TOO_CLOSE, Outcome.HOLDS)
+    assert Sampled(claim, point, 2**17, (0,), error_shares()).outcome() == Outcome.HOLDS

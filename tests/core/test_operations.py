@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from flint import arb, ctx
 
-from proofcheck import check, read_claim, read_formula
+from proofcheck import BadInput, Eq, check, defined, read_claim, read_formula, reals
 from proofcheck.certify.evaluate import Evaluator
 from proofcheck.certify.interval_batch import BatchReals, as_batch
 from proofcheck.certify.judge import Counterexample, Outcome, judge
@@ -215,3 +215,35 @@ def test_erf_and_sign_get_verdicts(show, verdict):
 @pytest.mark.parametrize("show", ["sign(x) == 2 + 0*erf", r"$\operatorname{sign}(x) = 2$"])
 def test_a_claim_may_give_a_new_word_its_own_meaning(show, define):
     assert judge(statement(show, define=[define]), {"x": Fraction(1), "erf": Fraction(1)}).outcome == Outcome.HOLDS
+
+
+@pytest.mark.parametrize(
+    ("show", "declare", "reading"),
+    [
+        (r"$x_{\mathrm{sgn}} \le x_{\mathrm{sign}}$", "", "x_sgn <= x_sign"),
+        (r"$sgn(x+1) \le 1$", "s:real g:real n:real", "s*g*n*(x + 1) <= 1"),
+        (r"$\mathrm{erf}\, x \le \mathrm{sign}$", "", "erf*x <= sign"),
+        (r"$\sgn\left(x\right) \le \text{erf}(x)^2$", "", "sign(x) <= erf(x)**2"),
+    ],
+)
+def test_a_new_word_is_built_in_only_where_it_is_called(show, declare, reading):
+    assert str(statement(show, declare=declare).goal) == reading
+
+
+@pytest.mark.parametrize(
+    ("show", "more"),
+    [
+        (r"$\erf(x) \le 1$", {"define": ["erf(u) = 5*u"]}),
+        (r"$\operatorname{sgn}(x) \le 1$", {"define": ["sign(u) = 5*u"]}),
+        ("sign(x) <= 1", {"declare": "sign:real"}),
+        ("sign(x) <= 1", {"define": ["sign[t] = t"]}),
+    ],
+)
+def test_a_word_that_the_claim_uses_is_never_taken_for_the_built_in_one(show, more):
+    with pytest.raises(BadInput):
+        statement(show, **more)
+
+
+def test_read_formula_respects_a_definition():
+    erf, y = defined("erf"), reals("y")
+    assert read_formula("erf(y)", y, Eq(erf(y), 5 * y)) == erf(y)

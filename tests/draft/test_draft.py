@@ -330,3 +330,7 @@ def test_a_mangled_paper_gives_a_draft_that_loads_or_bad_input(drafted):
             drafted(mangled)
         except BadInput as error:
             assert "paper.toml" not in str(error.file)
+
+
+def test_an_index_that_is_a_term_of_a_sequence_does_not_stop_the_draft(drafted):
+    assert drafted(lemma(r"Then $\sum_{i=1}^n a_{m_i}^2 \ge 0$.")).text

@@ -225,3 +225,11 @@ def test_a_lemma_about_means_is_cited_only_where_it_fits(lemma, given, show, ass
     claim = statement(show, assume, NAMES + " x:random_real")
     answer = prove(Request(claim, (Citation("lemma"),), proofs, work=SECOND / 5))
     assert proofs["lemma"] and bool(answer.proof) == fits
+
+
+@pytest.mark.parametrize(
+    ("show", "law"),
+    [("E(X**9) == 362880/c**9", "Exponential(c)"), ("10*E(X**9) == Sum(c**k*d**(9 - k), (k, 0, 9))", "Uniform(c, d)")],
+)
+def test_a_high_moment_has_its_closed_form(show, law):
+    assert prove(Request(statement(show, [f"drawn(X, {law})"], "X:random_real"), work=SECOND)).proof

@@ -9,15 +9,19 @@ import sympy
 from benchmarks.hinting import written_requests
 from benchmarks.soundness import is_proved, trial
 from proofcheck import BadInput, Claim, Sum, check, reals
+from proofcheck.claims.hints import Citation
 from proofcheck.core.definitions import Variable
+from proofcheck.core.inlining import STEP
 from proofcheck.core.statement import Statement
-from proofcheck.core.terms import Name
+from proofcheck.core.terms import Name, Number
 from proofcheck.core.types import Type
 from proofcheck.errors import IllFormed
-from proofcheck.meter import SECOND
+from proofcheck.meter import SECOND, Meter
+from proofcheck.prove.logic.proofs import cited
 from proofcheck.prove.logic.theory import Theory
-from proofcheck.prove.prover import prove
+from proofcheck.prove.prover import SOURCES, prove
 from proofcheck.prove.request import Request
+from proofcheck.prove.session import Session
 from proofcheck.read.formula import Parser
 from tests.helpers import ROOT, statement
 
@@ -116,3 +120,21 @@ def test_a_name_like_one_of_our_own_is_refused(name):
 def test_any_other_symbol_is_a_real(name):
     x = reals("x") * 0 + sympy.Symbol(name)
     assert check(Claim("c", show=x * x >= x), jobs=1)["c"].verdict == "refuted"
+
+
+def test_a_recurrence_cannot_keep_a_type_that_its_start_has_lost():
+    claim = statement("x[m] <= 0 or x[m] >= 1", ["m >= 0"], "c:int m:int", ["x[0] = c", "x[t] = x[t-1]"])
+    assert is_proved(Request(claim))
+    assert not is_proved(Request(replace(claim, variables={**claim.variables, "c": Variable("c", Type.REAL)})))
+
+
+def test_a_cited_value_is_not_captured_by_the_index_of_a_recurrence():
+    lemma = prove(Request(statement("x[n] == n*c", ["n >= 0"], "n:int", ["x[0] = 0", "x[t] = x[t-1] + c"]))).proof
+    claim = statement("x[2] > 0", define=["x[0] = 0", "x[t] = x[t-1] + t"])
+    with pytest.raises(IllFormed):
+        cited(Session(claim, (), Meter(), SOURCES, vacuity=False).root, lemma, "", {"n": Number(2), "c": STEP})
+
+
+def test_a_cited_name_does_not_stand_for_a_defined_function():
+    claim = statement("x(1) >= 1 - y**2", define=["x(w) = w"])
+    assert prove(Request(claim, (Citation("square"),), work=SECOND)).proof

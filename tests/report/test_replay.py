@@ -57,6 +57,7 @@ TERMS = {"T": "int", "v": "random real[T]", "z": "random real[T]"}
     ("show", "more"),
     [
         ("sqrt(x)**2 < x", {}),
+        ("binomial(n, n) != 0", {"declare": {"n": "int"}, "assume": ["n == -1"]}),
         ("sign*print + ϵ <= ε + lambda + mp", {}),
         ("m[T] <= 3000", {"declare": {"T": "int"}, "define": ["m[0] = t", "m[t] = m[t-1] + 1"], "assume": ["t == 1"]}),
         ("exp(x) <= 1 + x + x**2/2", {"assume": ["x == 1e-80"]}),

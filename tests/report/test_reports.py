@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from fractions import Fraction
 from urllib.parse import unquote
 
 import jsonschema
@@ -12,6 +13,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from proofcheck import check, read_claim, reals
+from proofcheck.core.points import Function
+from proofcheck.report.typeset import assignments
 from tests.helpers import ROOT, claim_file
 
 HOSTILE = '../../x"\'\'\'"""</script><img src=//localhost:1/a onerror=alert(1)>\\input{/x}$%&#^~{{7*7}}\n\x1b中'
@@ -155,3 +158,9 @@ def test_a_notebook_shows_mathematics():
     assert (1 / reals("eta"))._repr_latex_() == r"$\displaystyle \frac{1}{\eta}$"
     assert r"\beta_{1}^{2} \le 1" in claim._repr_latex_() and r"\text{refuted}" in audit["<b>"]._repr_latex_()
     assert "<math" in audit._repr_html_() and "&lt;b&gt;" in audit["<b>"]._repr_html_()
+
+
+def test_a_function_on_the_line_is_typeset():
+    one = (Fraction(1),)
+    function = Function(Fraction(0), one, Fraction(2), one, huber=((Fraction(3), one, Fraction(0)),))
+    assert r"\left\| x - 1 \right\|" in "".join(assignments({"F": function}))

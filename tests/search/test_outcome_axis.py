@@ -11,8 +11,10 @@ from proofcheck.kernels.backends.llvm import host
 from proofcheck.kernels.kernel import Kernel
 from proofcheck.kernels.layout import Row
 from proofcheck.kernels.prepare.prepared import Prepared
+from proofcheck.meter import SECOND
 from proofcheck.search.models.designs import Design
 from proofcheck.search.models.finite_model import FiniteModel
+from proofcheck.search.models.model_search import ModelSearch
 from proofcheck.search.models.outcome_tree import OutcomeTree
 from tests.agreement import results_at
 from tests.helpers import statement
@@ -57,3 +59,9 @@ def test_more_outcomes_bring_no_copies_of_a_recurrence():
     few, many = (Prepared(model(2, rounds).statement) for rounds in (1, 3))
     assert many.tables.keys() == few.tables.keys()
     assert many.tables["x"].rule.depth == few.tables["x"].rule.depth and many.tables["x"].axis.size == 16
+
+
+def test_a_random_condition_can_be_defined():
+    search = ModelSearch(statement("P(A) <= 1/2", declare="X:random_real", define=["A = (X > 1/2)"]), seed=0)
+    search.run(SECOND)
+    assert search.checks.witnesses

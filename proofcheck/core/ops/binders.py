@@ -85,7 +85,7 @@ def _falling_product(x: Term, count: Term) -> Term:
 
 binomial = derived(
     "binomial", (Type.REAL, Type.REAL), whole_if_all, visibility=Visibility.RESERVED,
-    latex=Latex(r"\binom{#1}{#2}", binds="atom"), mpmath="mp.binomial({all})",
+    latex=Latex(r"\binom{#1}{#2}", binds="atom"), mpmath="(mpf(0) if {1} < 0 else mp.binomial({all}))",
     domain=lambda x, k: [Requirement(is_integer(k), "a binomial coefficient whose lower entry is not an integer")],
     definition=_falling_product, is_atomic=True,
 )  # fmt: skip

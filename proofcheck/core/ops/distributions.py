@@ -4,10 +4,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from fractions import Fraction
 
 from ..operations import OPERATIONS, Form, Operation
-from ..terms import ONE, ZERO, Term
+from ..terms import ONE, ZERO, Apply, Term
 from ..types import Type
 from .logic import ALWAYS
 from .powers import exp
@@ -21,11 +20,6 @@ class Standard(StrEnum):
     NORMAL = "normal"
     UNIFORM = "uniform"
     EXPONENTIAL = "exponential"
-
-    def moment(self, n: int) -> Fraction:
-        if self == Standard.NORMAL:
-            return Fraction(0 if n % 2 else math.prod(range(1, n, 2)))
-        return Fraction(1, n + 1) if self == Standard.UNIFORM else Fraction(math.factorial(n))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -57,24 +51,33 @@ class Continuous(Distribution):
     standard: Standard
     location_and_scale: Callable[..., tuple[Term, Term]]
     support: Callable[..., tuple[Term | None, Term | None]]
+    moment: Callable[..., Term]  # takes n first: E(X**n)
     exponential_mean: Callable[..., tuple[Term, Term]] | None = None  # takes s first: E(exp(s*X)), and where it holds
+
+
+def _normal_moment(n: int, mean: Term, sd: Term) -> Term:
+    """By the binomial theorem. The standard law's kth moment is (k - 1)!! for an even k."""
+    weights = {k: math.comb(n, k) * math.prod(range(1, k, 2)) for k in range(0, n + 1, 2)}
+    return Apply("+", *(weight * mean ** (n - k) * sd**k for k, weight in weights.items()))
 
 
 Normal = Continuous(
     name="Normal", takes=(Type.REAL, Type.REAL), spellings="Normal",
     mean=lambda mean, sd: mean, allows=lambda mean, sd: sd >= ZERO, spread=lambda mean, sd: sd > ZERO,
     standard=Standard.NORMAL, location_and_scale=lambda mean, sd: (mean, sd), support=lambda mean, sd: (None, None),
-    exponential_mean=lambda s, mean, sd: (exp(s * mean + (s * sd) ** 2 / 2), ALWAYS),
+    moment=_normal_moment, exponential_mean=lambda s, mean, sd: (exp(s * mean + (s * sd) ** 2 / 2), ALWAYS),
 )  # fmt: skip
 Uniform = Continuous(
     name="Uniform", takes=(Type.REAL, Type.REAL), spellings="Uniform Unif",
     mean=lambda low, high: (low + high) / 2, allows=lambda low, high: high >= low, spread=lambda low, high: high > low,
     standard=Standard.UNIFORM, location_and_scale=lambda low, high: (low, high - low), support=lambda *ends: ends,
+    moment=lambda n, low, high: Apply("+", *(low**k * high ** (n - k) for k in range(n + 1))) / (n + 1),
 )  # fmt: skip
 Exponential = Continuous(
     name="Exponential", takes=(Type.REAL,), spellings="Exponential",
     mean=lambda rate: ONE / rate, allows=lambda rate: rate > ZERO,
     standard=Standard.EXPONENTIAL, location_and_scale=lambda rate: (ZERO, ONE / rate), support=lambda _: (ZERO, None),
+    moment=lambda n, rate: math.factorial(n) / rate**n,
     exponential_mean=lambda s, rate: (rate / (rate - s), s < rate),
 )  # fmt: skip
 Bernoulli = TwoPoint(

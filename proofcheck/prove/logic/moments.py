@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from ...core.ops.algebra import pi
 from ...core.ops.distributions import DISTRIBUTIONS, TwoPoint, law_mean
 from ...core.randomness import is_expectation
@@ -84,9 +82,7 @@ def _drawn(algebra: Algebra, monomial: Term, x: Term, law: Term) -> Term | None:
         case _ if monomial == x:
             return law_mean(law)
         case Apply("**", (base, Number(power))) if base == x and power.denominator == 1 and 0 < power <= 64:
-            n = int(power)  # by the binomial theorem
-            weights = {k: math.comb(n, k) * distribution.standard.moment(k) for k in range(n + 1)}
-            return Apply("+", *(weight * location ** (n - k) * scale**k for k, weight in weights.items() if weight))
+            return distribution.moment(int(power), *law.parts)
         case Apply("Abs", (base,)) if base == x and law.op == "Normal" and not algebra.normal(location):
             return scale * Apply("sqrt", Number(2) / pi)
     if distribution.exponential_mean is None or (slope := _slope(algebra, monomial, x)) is None:

@@ -8,6 +8,7 @@ from itertools import product
 
 from ...certify.judge import Outcome, judge
 from ...core.definitions import Definition, Variable, reachable
+from ...core.inlining import STEP
 from ...core.ops.internal import implies
 from ...core.randomness import is_expectation
 from ...core.statement import Statement
@@ -114,7 +115,7 @@ def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term])
 def _require_same_recurrences(context: Context, sequent: Sequent, values: Mapping[str, Term]) -> None:
     """Each must have our equations, and those must have just one solution."""
     theory, ours = context.theory, _unfolded_recurrences(context.theory)
-    if not sequent.recurrences.keys() <= theory.unfoldable:
+    if not sequent.recurrences.keys() <= theory.unfoldable or any(STEP.name in each.free for each in values.values()):
         raise IllFormed(sequent.conclusion)
     for name, theirs in sequent.recurrences.items():
         if len(theirs.equations()) != len(ours[name].equations()):

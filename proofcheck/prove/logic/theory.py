@@ -15,7 +15,7 @@ from ...core.randomness import is_expectation
 from ...core.statement import Statement
 from ...core.terms import Call, Item, Name, Over, Term, is_internal
 from ...core.traverse import Scope, conjuncts, substitute, subterms
-from ...core.types import SequenceType, Type
+from ...core.types import SequenceType, Type, expect
 from ...errors import IllFormed
 from .domain import Domain
 from .integrable import evidence
@@ -46,6 +46,9 @@ class Theory(Inliner):
             given, shown = self._write_out()
         # Where the hypotheses are defined and true, and where the goal is defined too.
         self.domain, self.goal_domain = ([*dict.fromkeys(filter(_is_usable, each))] for each in (given, shown))
+        for name, each in self.recurrences.items():
+            for body in each.bodies:
+                expect(body, self.names[name].type.of_terms)
         self.unfoldable = well_founded(self.recurrences)
         self._admitted: set[Term] = set()
         self.admit(self.goal)
@@ -128,8 +131,8 @@ class Theory(Inliner):
         if term not in self._admitted:
             indices = term.parts[1:] if isinstance(term, Item | Over) else ()
             name = term.variable if isinstance(term, Over) else term
-            is_mistyped = isinstance(name, Name) and (
-                not name.is_typed or self.names.setdefault(name.name, name) != name
+            is_mistyped = term.type is Type.UNKNOWN or (
+                isinstance(name, Name) and self.names.setdefault(name.name, name) != name
             )
             is_foreign = isinstance(term, Over) and not is_internal(term.index)
             if is_mistyped or is_foreign or not all(map(self.is_fixed, [term] if term.op == "ArgMax" else indices)):

@@ -6,22 +6,14 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
-from ...core.operations import OPERATIONS, Form
-from ...syntax.words import WHEN_CALLED
 from .formula import sides_of
 from .names import as_name, iterate_in, label_of
 from .nodes import NAMES, Node, refusal
 from .reading import factor_of
-from .spellings import OPERATORS
+from .spellings import BEFORE_A_BRACKET
 from .syntax import placed_in, tree_of
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
-# A claim may define these words itself. They are the functions of numbers whose names are not reserved.
-_OWN_IF_DEFINED = frozenset(
-    word
-    for word, op in OPERATORS.items()
-    if op in WHEN_CALLED and OPERATIONS[op].form in (Form.PRIMITIVE, Form.DERIVED)
-)
 
 
 @dataclass(frozen=True)
@@ -46,7 +38,7 @@ class Head:
 
 def head_of(formula: str) -> Head:
     with placed_in(formula):
-        left, right = sides_of(tree_of(formula, _OWN_IF_DEFINED))
+        left, right = sides_of(tree_of(formula, frozenset(BEFORE_A_BRACKET)))
         first, *rest = left.parts
         letters = [each for each in left.parts if each.kind == "factor" and each.parts[0].kind in NAMES]
         if len(letters) > 1:

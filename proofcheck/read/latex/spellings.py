@@ -6,6 +6,7 @@ import re
 
 from ...core.operations import OPERATIONS
 from ...syntax.greek import ACCENTS, LETTERS
+from ...syntax.words import UNRESERVED_FUNCTIONS
 
 
 def _table(rows: dict[str, str]) -> dict[str, str]:
@@ -55,10 +56,14 @@ OTHER_RELATIONS = _commands(
     "subset subseteq cong"
 )
 
-OPERATORS = {"sup": "sup", "inf": "inf", **_table({name: each.spellings for name, each in OPERATIONS.items()})}
+_SPELLED = _table({name: each.spellings for name, each in OPERATIONS.items()})
+# These are words like any other, except before a bracket.
+BEFORE_A_BRACKET = {word: name for word, name in _SPELLED.items() if name in UNRESERVED_FUNCTIONS}
+OPERATORS = {"sup": "sup", "inf": "inf", **{w: name for w, name in _SPELLED.items() if w not in BEFORE_A_BRACKET}}
 # Typed with no backslash, these are not products of letters.
 WORDS = frozenset((
-    *OPERATORS, *LETTERS, "Tr", "tr", "det", "lim", "arg", "Cov", "KL", "Reg", "mod", "for", "all", "and", "if",
+    *OPERATORS, *BEFORE_A_BRACKET, *LETTERS,
+    "Tr", "tr", "det", "lim", "arg", "Cov", "KL", "Reg", "mod", "for", "all", "and", "if",
     "sum", "cot", "sec", "Exp", "Log", "Max", "Min", "dim", "eps", "err", "opt", "abs", "avg", "std",
 )) - {"xi", "pi", "mu", "nu"}  # fmt: skip
 

@@ -11,7 +11,7 @@ from itertools import accumulate
 
 from lark import Lark, Token, Tree, UnexpectedToken
 
-from ...errors import BadInput
+from ...errors import BadInput, IllTyped, Place
 from ..formula import MAX_BRACKETS
 from ..tokens import check_length
 from .bars import paired
@@ -20,6 +20,7 @@ from .lexer import Lexer
 from .nodes import CLOSERS, OPENERS, Node, refusal
 from .spellings import hint_for
 from .tex import grouped
+from .words import with_calls
 
 _DELIMITED = re.compile(r"\s*(?:\$\$(.*)\$\$|\$(.*)\$|\\\[(.*)\\\]|\\\((.*)\\\))[\s.,]*", re.DOTALL)
 # What TOML and Python make of \beta, \frac, \tau and \alpha when the backslash is not kept.
@@ -38,6 +39,8 @@ def placed_in(formula: str) -> Iterator[None]:
     except BadInput as error:
         if error.place and not error.place.formula:
             error.place = replace(error.place, formula=formula)
+        elif isinstance(error, IllTyped) and error.place is None and error.term is None:
+            error.place = Place(formula, 0, len(formula))
         raise
 
 
@@ -53,7 +56,7 @@ def tree_of(formula: str, names: frozenset[str] = frozenset()) -> Node:
         if not (match := _DELIMITED.fullmatch(formula)):
             raise refusal("the formula does not end with the sign that it starts with", "write $...$", whole)
         tokens = Lexer(formula, names).tokens(grouped(formula, *match.span(match.lastindex or 0)))
-        if not (tokens := paired(laid_out(tokens, formula))):
+        if not (tokens := paired(laid_out(with_calls(tokens, names), formula))):
             raise refusal("the formula is empty", "write it between the dollar signs", whole)
         for token, depth in zip(
             tokens, accumulate((e.kind in OPENERS) - (e.kind in CLOSERS) for e in tokens), strict=True

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence, Set
 from itertools import pairwise
 
 from .nodes import Node
-from .spellings import OPERATORS, PHRASES, WORDS
+from .spellings import BEFORE_A_BRACKET, OPERATORS, PHRASES, WORDS
 
 _HIDDEN_FUNCTION = re.compile("log|exp|max|min|sin|cos|sqrt")
 _LONGEST_PHRASE = 2
@@ -81,3 +81,14 @@ def blackboard(node: Node, letter: str, scripts: str) -> Node:
     if letter in ("R", "N", "Z"):
         return Node("SET", letter + scripts, node.start, node.end)
     return Node("UNKNOWN", rf"\mathbb{{{letter}}}", node.start, node.end)
+
+
+def with_calls(tokens: Sequence[Node], names: Set[str]) -> list[Node]:
+    """A word such as sgn is a built-in function before a bracket, unless the claim uses any spelling of it."""
+    taken = {op for word, op in BEFORE_A_BRACKET.items() if word in names}
+    found = list(tokens)
+    for at, (word, following) in enumerate(pairwise(tokens)):
+        op = BEFORE_A_BRACKET.get(word.text.removeprefix("\\"))
+        if op and op not in taken and word.kind in ("WORD", "LETTER", "UNKNOWN") and following.kind == "OPEN":
+            found[at] = Node("OPERATOR", op, word.start, word.end)
+    return found

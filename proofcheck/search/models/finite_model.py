@@ -38,7 +38,8 @@ class FiniteModel:
         functions = (name for name, each in original.variables.items() if each.type == Type.FUNCTION)
         self._members = {name: Member(original, name, design.pieces) for name in functions}
         self._axis = axis = OutcomeAxis(original, tree, {name: each.family for name, each in self._members.items()})
-        values = {name: each for name, each in original.definitions.items() if not each.is_function}
+        # Functions and conditions cannot lie along the axis, so they are written out.
+        values = {n: d for n, d in original.definitions.items() if not d.is_function and d.term.type is not Type.BOOL}
         self._without_calls = inline = Inliner(original, values)
         self._without_definitions = Inliner(original, recurrences_in(values))
         written = (inline.recurrence(each) if each.is_sequence else each.rewritten(inline) for each in values.values())
