@@ -6,6 +6,7 @@ import os
 import shlex
 import sys
 from dataclasses import asdict, replace
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +24,7 @@ from .read.written import read_claim
 from .report.destination import destination
 from .report.evidence import printable, printable_error
 from .report.overwriting import refuse_to_replace
-from .report.terminal import progress_bar, show, show_changes
+from .report.terminal import progress_bar, show, show_changes, show_step
 from .storage import write_whole
 
 app = typer.Typer(
@@ -48,7 +49,7 @@ Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the jo
 Fresh = Annotated[bool, typer.Option("--fresh", help="Ignore cached verdicts and stored witnesses.")]
 Accept = Annotated[bool, typer.Option("--accept", help="Record the verdicts in proofcheck.lock.")]
 Brief = Annotated[bool, typer.Option("--brief", help="Leave the explanations out of the reports, which is faster.")]
-Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Claim files, lemma modules or folders.")]
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Papers, claim files, lemma modules or folders.")]
 
 
 def _print_version(is_asked: bool) -> None:
@@ -81,7 +82,7 @@ def check(
     accept: Accept = False,
     brief: Brief = False,
 ) -> None:
-    """Check the claims in files and folders."""
+    """Check a paper's LaTeX, or the claims in files and folders."""
     options = Options(only or [], budget, seed, jobs, device, cluster, fresh, accept)
     _finish(list(paths), options, json_to, report, brief)
 
@@ -145,7 +146,7 @@ def draft(
     ] = None,
 ) -> None:
     """Write a claim file to edit, from the statements and proofs in a paper's source."""
-    from .draft.claim_file import draft_of, refuse_to_replace_edits  # Lark is slow to import
+    from .paper.draft import draft_of, refuse_to_replace_edits  # slow to import
 
     found, output = draft_of(paper), output or paper.with_suffix(".toml")
     refuse_to_replace_edits(output)
@@ -205,8 +206,8 @@ def _finish(
     try:
         subjects = gather(targets)
         reports = None if report is None else destination(report, subjects, options.only)
-        with progress_bar(Console(stderr=True)) as progress:
-            audit = run(subjects, options, progress)
+        with progress_bar(Console(stderr=True), is_wanted=not subjects.papers) as progress:
+            audit = run(subjects, options, progress, partial(show_step, console, is_explained))
     except Unrecorded as error:
         audit, failure = error.audit, error
     except KeyboardInterrupt:

@@ -16,6 +16,9 @@ class Verdict(StrEnum):
     PROVED = "proved"
     REFUTED = "refuted"
     LIKELY_FALSE = "likely-false"
+    SUSPECT = "suspect"
+    CONDITIONAL = "conditional"
+    UNSUPPORTED = "unsupported"
     UNREFUTED = "unrefuted"
     VACUOUS = "vacuous"
     UNTESTED = "untested"
@@ -23,6 +26,7 @@ class Verdict(StrEnum):
 
 
 FALSE = (Verdict.REFUTED, Verdict.LIKELY_FALSE)
+FLAGGED = (*FALSE, Verdict.SUSPECT)
 OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
 
 
@@ -67,6 +71,10 @@ class Finding:
     proof: Proof | None = None
     proof_lines: tuple[str, ...] = ()
     hypotheses_used: tuple[str, ...] = ()
+    premises: tuple[str, ...] = ()  # their ids, for a step of a paper
+    needs: tuple[str, ...] = ()
+    needs_in_latex: tuple[tuple[str, str], ...] = ()  # for those that a side file could state
+    edit: str = ""
     left_to_prove: str = ""
     test: SampleTest | None = None
     estimate: str = ""

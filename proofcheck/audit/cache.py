@@ -96,7 +96,7 @@ class Cache:
 def _key(job: Job, is_certain: bool) -> str:
     effort = () if is_certain else (job.budget, job.effort, job.proves, job.seed, job.device)
     tried = list(map(to_json, job.suspects)) if job.suspects_only else None
-    return _hash(job.statement.meaning, tried, effort, *(_given(job.request) if job.request else ()))
+    return _hash(job.meaning, tried, effort, *(_given(job.request) if job.request else ()))
 
 
 def _inquiry_key(inquiry: Inquiry) -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import BadInput
-from ..verdicts import FALSE, Verdict
+from ..verdicts import FLAGGED, Verdict
 from .lock import NAME
 from .parts import reachable
 from .results import FORMAT
@@ -70,12 +70,12 @@ def changes(old_run: Path, new_run: Path) -> list[Change]:
 
 
 def _kind(old: Verdict | None, new: Verdict | None, is_edited: bool) -> ChangeKind:
-    if new in FALSE and old not in FALSE:
+    if new in FLAGGED and old not in FLAGGED:
         return ChangeKind.NEWLYFALSE
     if old == Verdict.PROVED and new != old:
         return ChangeKind.NO_LONGER_PROVED
     # A search that misses the old counterexample has repaired nothing.
-    if old in FALSE and is_edited and new in (Verdict.PROVED, Verdict.UNREFUTED):
+    if old in FLAGGED and is_edited and new in (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.UNREFUTED):
         return ChangeKind.REPAIRED
     return ChangeKind.ADDED if old is None else ChangeKind.REMOVED if new is None else ChangeKind.CHANGED
 
@@ -106,6 +106,11 @@ def _parts(claims: Any) -> Iterator[_Stored]:
     root = os.path.commonpath([Path(each).absolute().parent for each in files]) if files else ""
     for claim in claims:
         for each in (claim, *claim.get("steps", ())):
-            cited = (*each.get("proof_steps", steps[each["id"]]), *each.get("uses", ()), *each.get("cites", ()))
+            cited = (
+                *each.get("proof_steps", steps[each["id"]]),
+                *each.get("uses", ()),
+                *each.get("cites", ()),
+                *each.get("premises", ()),
+            )
             file = Path(claim["file"] or "").absolute().relative_to(root).as_posix()
             yield _Stored(str(each["id"]), file, Verdict(each["verdict"]), each["meaning"], tuple(map(str, cited)))

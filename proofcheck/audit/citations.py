@@ -21,10 +21,11 @@ class Grounds:
     repairs: list[Part]
     hints: list[tuple[Hint, Part | None]]
     links: list[Part]  # the steps that the prover is given
+    premises: list[Part]  # the steps of a paper that it may use, unless they are flagged
 
     @property
     def for_prover(self) -> list[Part]:
-        return [*self.links, *(part for _, part in self.hints if part is not None)]
+        return [*self.links, *self.premises, *(part for _, part in self.hints if part is not None)]
 
 
 class Citations:
@@ -53,12 +54,14 @@ class Citations:
         cited = [(each, catalogue.one(each, part) if isinstance(each, Citation) else None) for each in step.hints]
         used = [(each, catalogue.one(each, part)) for each in step.uses]
         own = [each for each in part.steps if not each.is_obligation]
+        premises = [id for each in step.deduction.premises for id in each.steps] if step.deduction else []
         return Grounds(
             steps=[*own, *(each for _, each in parts), *catalogue.obligations(part)],
             uses=[each for _, each in used if each is not None],
             repairs=[each for citation in part.origin.repairs for each in catalogue.several(citation, part)],
             hints=[(hint, found) for hint, found in (*used, *cited) if found is not part],
             links=[*own, *(each for citation, each in parts if not citation.id.endswith("/"))],
+            premises=[each for id in dict.fromkeys(premises) for each in catalogue.several(Citation(id), part)],
         )
 
     def needs_unread(self, part: Part) -> bool:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from ..claims.premises import Deduction
 from ..core.points import Point
 from ..engine.job import CLASH, Job
-from ..verdicts import OPEN, Finding, Verdict
+from ..steps.job import StepJob, UnconfirmedJob
+from ..verdicts import FLAGGED, OPEN, Finding, Verdict
 from .cache import Cache
 from .citations import Citations
 from .options import Options
@@ -29,7 +31,13 @@ class Deciding:
             part: Finding(Verdict.UNTESTED, reason=why) for part in citations.grounds if (why := part.step.untested)
         }
 
-    def decide(self, claims: Sequence[Part], progress: Progress = lambda *_: None, more: Sequence[Part] = ()) -> None:
+    def decide(
+        self,
+        claims: Sequence[Part],
+        progress: Progress = lambda *_: None,
+        more: Sequence[Part] = (),
+        on_decided: Callable[[Part], None] = lambda _: None,
+    ) -> None:
         """Decides the claims, their steps, the parts in `more`, and all that the prover needs for them."""
 
         def undecided(parts: Sequence[Part]) -> list[Part]:
@@ -45,6 +53,7 @@ class Deciding:
             if is_waiting and finding.verdict in OPEN:
                 finding = replace(finding, out_of_time=True)
             self.findings[part] = finding
+            on_decided(part)
             progress("checking", len(self.findings) - before, len(needs))
 
         progress("checking", 0, len(needs))
@@ -53,14 +62,32 @@ class Deciding:
 
     def _job(self, part: Part) -> Job:
         options = self.options
+        if part.step.deduction:
+            return self._step_job(part, part.step.deduction)
         suspects = () if options.fresh else self.records.witnesses(part)
-        job = Job(part.step.statement, options.budget, options.seed % 2**32, options.device, suspects)
+        job = (Job if part.origin.is_confirmed else UnconfirmedJob)(
+            part.step.statement, options.budget, options.seed % 2**32, options.device, suspects
+        )
         if options.is_quick:
             return replace(job, effort=_QUICK_EFFORT, proves=False)
         return replace(job, request=self.citations.request(part, self.findings))
 
+    def _step_job(self, part: Part, deduction: Deduction) -> StepJob:
+        options, premises = self.options, self.citations.grounds[part].premises
+        flagged = {each.step.id for each in premises if self.findings[each].verdict in (*FLAGGED, Verdict.VACUOUS)}
+        kept = tuple(each for each in deduction.premises if flagged.isdisjoint(each.steps))
+        job = StepJob(
+            part.step.statement,
+            options.budget,
+            options.seed % 2**32,
+            deduction=replace(deduction, premises=kept),
+            lacks_a_premise=len(kept) < len(deduction.premises),
+        )
+        return replace(job, proves=False) if options.is_quick else job
+
     def _needs(self, part: Part) -> list[Part]:
-        return [] if self.options.is_quick else self.citations.grounds[part].for_prover
+        grounds = self.citations.grounds[part]
+        return grounds.premises if self.options.is_quick or part.step.deduction else grounds.for_prover
 
     def _share_witnesses(self, claims: Sequence[Part]) -> None:
         """Tries a chain's witnesses on its steps, and theirs on it. If a <= c fails, so does a <= b or b <= c."""
@@ -81,6 +108,7 @@ class Deciding:
 
     def _try_points(self, points: Mapping[Part, tuple[Point, ...]]) -> None:
         findings = self.findings
+        points = {part: each for part, each in points.items() if part.origin.is_confirmed and not part.step.deduction}
         jobs = {part: Job(part.step.statement, suspects=each, suspects_only=True) for part, each in points.items()}
 
         def note(part: Part, new: Finding) -> None:

@@ -56,6 +56,8 @@ def _inquiries(claims: Sequence[Part], deciding: Deciding) -> dict[Part, Inquiry
         is_named = options.explains == "on request" and (
             not {id, assertion_of(id)}.isdisjoint(options.only) or (len(claims) == 1 and claims[0] is part)
         )
+        if part.step.deduction:
+            continue
         if fault or (findings[part].verdict in (Verdict.PROVED, Verdict.UNREFUTED) and (is_named or part in main)):
             is_minor = fault in (Fault.READING, Fault.DAMAGE, Fault.OURS)
             effort = _ASKED_FOR if is_named else _NOT_THE_AUTHORS if is_minor else _USUAL

@@ -14,6 +14,7 @@ from typing import Any
 from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
 from ..engine.worker import TimedOut, Worker, WorkerFailed
+from ..steps.job import StepJob, UnconfirmedJob
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class _ThreadWorkers(threading.local):
     """Each thread has its own worker for each function. A worker starts on first use."""
 
     def __init__(self) -> None:
-        self.by_function = {each.function: Worker(each.function) for each in (Job, Inquiry)}
+        self.by_function = {each.function: Worker(each.function) for each in (Job, Inquiry, StepJob, UnconfirmedJob)}
 
 
 _workers = _ThreadWorkers()

@@ -93,7 +93,8 @@ class Statuses:
         """The status of the paper's proof, and the ids at which it breaks."""
         steps = self._below(part, with_uses=False)
         uses = [used for each in (part, *steps) for used in self._grounds[each].uses]
-        if not steps and not uses:
+        uses += [each for each in reachable([part], self._premises)[1:] if each not in steps]
+        if not steps and (not uses or part.step.location):
             return None, ()
         groups = _by_assertion(steps, reading_of(part.step.id))
         if failing := [each for group in groups if self._fails(group) for each in group]:
@@ -103,6 +104,11 @@ class Statuses:
             return ProofStatus.RESTS_ON_BROKEN, _assertions(broken)
         is_whole = all(map(self._is_proved, (part, *uses))) and all(any(map(self._is_proved, g)) for g in groups)
         return ProofStatus.COMPLETE if is_whole else ProofStatus.OPEN, ()
+
+    def _premises(self, part: Part) -> list[Part]:
+        """The steps of a paper from which it is proved."""
+        used = self._findings[part].premises if self._is_proved(part) else ()
+        return [each for each in self._grounds[part].premises if each.step.id in used]
 
     def _is_broken(self, result: Part) -> bool:
         """Whether it is false, or has a broken proof in the paper and none from the prover."""

@@ -102,7 +102,10 @@ class Records:
                 stale.add(id(entry))
         entries = {folder: [each for each in old if id(each) not in stale] for folder, old in self._entries.items()}
         for part, finding in fresh.items():
-            meaning, witnesses = part.step.statement.meaning, map(to_json, stored_points(finding))
+            meaning, witnesses = (
+                part.step.statement.meaning,
+                map(to_json, () if part.step.deduction else stored_points(finding)),
+            )
             entries[part.folder].append(Entry(part.file_name, part.step.id, finding.verdict, meaning, *witnesses))
         return entries
 

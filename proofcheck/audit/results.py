@@ -21,9 +21,10 @@ from ..verdicts import Coverage, Finding, Verdict
 from .citations import Grounds
 from .parts import Part
 from .proof_status import Fault, ProofStatus
+from .subjects import PaperSubject
 
 FORMAT = 1
-_FINDINGS = (Verdict.REFUTED, Verdict.LIKELY_FALSE, Verdict.VACUOUS, Verdict.UNTESTED)
+_FINDINGS = (Verdict.REFUTED, Verdict.SUSPECT, Verdict.LIKELY_FALSE, Verdict.VACUOUS, Verdict.UNTESTED)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Result:
     inherited_from: tuple[str, ...]
     proof_status: ProofStatus | None  # of the paper's proof, if one is given
     broken_at: tuple[str, ...]
+    premises: tuple[str, ...]  # ids, for a step of a paper
+    needs: tuple[str, ...]  # the conditions of a `conditional`
+    edit: str  # that makes a `suspect` proved
+    _given: tuple[str, ...] = field(repr=False)  # the premises that are steps and are not proved
+    _is_weaker: bool = field(repr=False)  # than the lock file records
     _grounds: Grounds = field(repr=False)
     _part: Part = field(repr=False)
     _finding: Finding = field(repr=False)
@@ -58,7 +64,8 @@ class Result:
 
     @property
     def _is_news(self) -> bool:
-        return self._lost_proof or (self.verdict in _FINDINGS and not self.recorded)
+        is_expected = self.recorded or (self.verdict == Verdict.UNTESTED and self._part.step.location is not None)
+        return self._lost_proof or self._is_weaker or (self.verdict in _FINDINGS and not is_expected)
 
     @property
     def _taken_as_reals(self) -> list[str]:
@@ -81,6 +88,8 @@ class Audit:
     claims: tuple[Result, ...]
     _gone_proofs: tuple[str, ...] = field(repr=False)
     _bad_input: tuple[BadInput, ...] = field(default=(), repr=False)  # in these claims, or in what they rest on
+    _papers: tuple[PaperSubject, ...] = field(default=(), repr=False)
+    _is_partial: bool = field(default=False, repr=False)  # only some ids were asked for
 
     def __iter__(self) -> Iterator[Result]:
         return (each for claim in self.claims for each in (claim, *claim.steps))
@@ -101,7 +110,9 @@ class Audit:
             return 2
         if any(each.verdict == Verdict.ERROR for each in self):
             return 3
-        return int(bool(self._gone_proofs) or any(each._is_news for each in self))
+        read = {each._part.file for each in self if each.verdict != Verdict.UNTESTED}
+        is_unread = not self._is_partial and any(each.file not in read for each in self._papers)
+        return int(is_unread or bool(self._gone_proofs) or any(each._is_news for each in self))
 
     def to_json(self) -> dict[str, Any]:
         claims = [
@@ -136,6 +147,11 @@ def _json(result: Result) -> dict[str, Any]:
         "read_as": [{"latex": typed, "plain": plain} for typed, plain in result._read_as],
         "paper": origin.paper,
         "source": origin.source,
+        "location": (location := result._part.step.location) and asdict(location),
+        "premises": list(result.premises),
+        "needs": list(result.needs),
+        "edit": result.edit,
+        "confirmed": origin.is_confirmed,
         "note": result._part.step.note,
         "reading": reading_of(result.id) or None,
         "printed": not origin.is_ours and reading_of(result.id) in ("", PRINTED),

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..claims.slips import fractional_counts, slips
 from ..errors import BadInput
-from ..verdicts import FALSE, Verdict
+from ..verdicts import Verdict
 from .citations import Citations
 from .cluster import cluster_pool
 from .deciding import Deciding, Progress
@@ -19,10 +20,8 @@ from .records import Records
 from .results import Audit, Result
 from .subjects import Subjects, selected
 
-_UNCONFIRMED = (
-    "the hypotheses were drafted by a program and may be incomplete, so the paper may be right; "
-    "compare them with it, and then set confirmed = true"
-)
+# For a paper or an unconfirmed claim, a verdict fails a run if the lock file records a better one.
+_RANKS = {Verdict.PROVED: 3, Verdict.CONDITIONAL: 2, Verdict.UNREFUTED: 1, Verdict.UNSUPPORTED: 1}
 
 
 class Unrecorded(BadInput):
@@ -33,13 +32,27 @@ class Unrecorded(BadInput):
         self.file, self.audit = cause.file, audit
 
 
-def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: None) -> Audit:
+def run(
+    subjects: Subjects,
+    options: Options,
+    progress: Progress = lambda *_: None,
+    on_result: Callable[[Result], None] = lambda _: None,
+) -> Audit:
+    """`on_result` is given each step of a paper as soon as it is decided."""
     claims = selected(subjects.claims, options.only)
     citations = Citations(subjects.catalogue, flattened(claims))
     records, failure = Records(subjects, options.only), None
     with local_pool(options.jobs) if options.cluster is None else cluster_pool(options.cluster) as pool:
         deciding = Deciding(citations, records, options, pool)
-        deciding.decide(claims, progress, more=list(citations.grounds))
+        wanted = {each for each in claims if each.step.location}
+
+        def announce(part: Part) -> None:
+            if part in wanted:
+                on_result(result_of(part, deciding, Status()))
+
+        for each in list(deciding.findings):
+            announce(each)
+        deciding.decide(claims, progress, list(citations.grounds), announce)
         explained = {} if options.explains == "nothing" else explanations(claims, deciding, progress)
     try:
         if options.accept:
@@ -53,7 +66,13 @@ def run(subjects: Subjects, options: Options, progress: Progress = lambda *_: No
         return replace(plain, steps=steps, explanation=explained.get(part), _is_main=part in main)
 
     bad_input = dict.fromkeys(each for part in citations.grounds if (each := part.origin.bad_input))
-    audit = Audit(tuple(map(result, claims)), tuple(id for _, id in records.gone_proofs()), tuple(bad_input))
+    audit = Audit(
+        tuple(map(result, claims)),
+        tuple(id for _, id in records.gone_proofs()),
+        tuple(bad_input),
+        tuple(subjects.papers),
+        bool(options.only),
+    )
     if failure:
         raise Unrecorded(failure, audit)
     return audit
@@ -66,9 +85,10 @@ def result_of(part: Part, deciding: Deciding, status: Status) -> Result:
     warnings = [*slips(part.step.statement, part.step.undeclared), *finding.warnings]
     for name in fractional_counts(witness or {}, part.step.undeclared):
         warnings.append(f"{name} is undeclared, so it was taken as a real: if it counts, declare it as int")
-    if not part.origin.is_confirmed and finding.verdict in FALSE:
-        warnings.append(_UNCONFIRMED)
     is_unproved = entry is not None and entry.verdict == Verdict.PROVED and finding.verdict != Verdict.PROVED
+    is_weaker = entry is not None and _RANKS.get(entry.verdict, 0) > _RANKS.get(finding.verdict, 0)
+    is_weaker &= bool(part.step.location) or finding.verdict in (Verdict.CONDITIONAL, Verdict.UNSUPPORTED)
+    premises = [each for each in deciding.citations.grounds[part].premises if each.step.id in finding.premises]
     if is_unproved and finding.out_of_time:
         warnings.append("the lock file records a proof, and time ran out before it was found again")
     return Result(
@@ -80,6 +100,11 @@ def result_of(part: Part, deciding: Deciding, status: Status) -> Result:
         seconds=finding.seconds,
         recorded=not part.origin.bad_input and unedited is not None and unedited.verdict == finding.verdict,
         steps=(),
+        premises=finding.premises,
+        needs=finding.needs,
+        edit=finding.edit,
+        _given=tuple(each.step.id for each in premises if deciding.findings[each].verdict != Verdict.PROVED),
+        _is_weaker=is_weaker and not finding.out_of_time,
         **vars(status),
         _grounds=deciding.citations.grounds[part],
         _part=part,

@@ -45,7 +45,11 @@ def run_all(
                         order.done(part)
             share = max(1, (pool.size - busy) // max(1, len(jobs)))
             for part, job in jobs.items():
-                running[part] = _Running(job, 1 if job.budget is None or job.suspects_only else share, pool.new_event())
+                running[part] = _Running(
+                    job,
+                    1 if job.budget is None or job.suspects_only or type(job) is not Job else share,
+                    pool.new_event(),
+                )
                 for k in range(running[part].seeds):
                     future = pool.submit(replace(job, seed=job.seed + k * _SEED_STRIDE), running[part].unwanted)
                     future.add_done_callback(lambda done, part=part: answers.put((part, done)))  # type: ignore[misc]

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
 from ..claims.claim import Claim
 from ..errors import BadInput, nearest
+from ..paper.source.archives import has_main, is_paper, main_in
+from ..read.claim_file import MAX_FILE_BYTES
 from ..read.paths import claim_files, read_file, refuse_duplicate_ids
 from .catalogue import Catalogue
 from .parts import Part, as_part, flattened
@@ -20,11 +23,20 @@ _LOOSE = "claims"  # the report of the claims that come from no file
 
 
 @dataclass(frozen=True)
+class PaperSubject:
+    file: Path
+    side_file: Path
+    results: Mapping[str, str]  # the title of each, by its id
+    warnings: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Subjects:
     claims: list[Part]
     catalogue: Catalogue
     files: list[Path]
     folders: list[Path]  # those that were named whole
+    papers: list[PaperSubject]
 
 
 def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subjects:
@@ -36,17 +48,51 @@ def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subje
     paths = [each for each in given if isinstance(each, Path)]
     files: dict[Path, tuple[Path, Path]] = {}  # the path as given, and the folder or file that has one report
     for path in paths:
-        for file in claim_files(path):
-            source = file.resolve().parent if path.is_dir() else file.parent.resolve() / file.name
+        for file in files_in(path):
+            source = (
+                file.resolve().parent if path.is_dir() and not is_paper(file) else file.parent.resolve() / file.name
+            )
             files.setdefault(file.resolve(), (file, source))
     groups = _report_names([source for _, source in files.values()], taken=[_LOOSE] if loose else [])
-    claims += [as_part(each, file, groups[source]) for file, source in files.values() for each in read_file(file)]
-    if not claims:
+    papers = []
+    for file, source in files.values():
+        if is_paper(file):
+            from ..paper.claims import read_paper  # slow to import
+
+            paper = read_paper(file)
+            claims += [Part(step, file, groups[source], origin) for step, origin in paper.steps]
+            papers.append(PaperSubject(file, paper.side_file, paper.results, paper.missing))
+        else:
+            claims += [as_part(each, file, groups[source]) for each in read_file(file)]
+    if not claims and not papers:
         hint = "a claim file has [[claim]] tables, and a lemma module has top-level names that hold Claims"
         raise BadInput(f"there are no claims in {', '.join(map(str, paths)) or 'the input'}", hint)
     catalogue = Catalogue(claims)
     folders = [each.resolve() for each in (*paths, *also_covers) if each.is_dir()]
-    return Subjects(catalogue.claims, catalogue, list(files), folders)
+    return Subjects(catalogue.claims, catalogue, list(files), folders, papers)
+
+
+def files_in(path: Path) -> Iterator[Path]:
+    """Python files that may have come with a paper are never run."""
+    files = list(claim_files(path))
+    main = main_in(path) if path.is_dir() and not _holds_claims(path, files) else None
+    if main is None:
+        has_paper = path.is_dir() and has_main(path)
+        yield from (each for each in files if not has_paper or each.suffix.lower() != ".py")
+    else:
+        yield main
+
+
+def _holds_claims(folder: Path, files: Sequence[Path]) -> bool:
+    def mentions(file: Path, word: bytes) -> bool:
+        with suppress(OSError), file.open("rb") as stream:
+            return word in stream.read(MAX_FILE_BYTES)
+        return True
+
+    has_modules = any(each.suffix.lower() == ".py" and mentions(each, b"proofcheck") for each in files)
+    return any(each.suffix.lower() == ".toml" and mentions(each, b"claim") for each in files) or (
+        has_modules and not has_main(folder)
+    )
 
 
 def _report_names(sources: Sequence[Path], taken: Sequence[str]) -> dict[Path, str]:

@@ -14,7 +14,7 @@ from ..core.arithmetic import paired
 from ..core.definitions import Definition
 from ..core.family import Family
 from ..core.operations import OPERATIONS, Form, Operation, binder_of, unfold
-from ..core.points import Function, Point, Value, scalars
+from ..core.points import Function, Lookup, Point, Value, scalars
 from ..core.statement import Statement
 from ..core.terms import Call, Item, Name, Number, Over, Term
 from .factoring import factored
@@ -43,6 +43,12 @@ class _Member:
     gradient: Term
 
 
+@dataclass(frozen=True)
+class _Lookup:
+    entries: tuple[tuple[tuple[Result, ...], Result], ...]
+    otherwise: Result
+
+
 class Evaluator:
     def __init__(self, statement: Statement, point: Point, reals: Reals, steps: int) -> None:
         self.steps_left = steps
@@ -58,6 +64,8 @@ class Evaluator:
     def exact(self, value: Value) -> Result:
         if isinstance(value, Function):
             return self._member(value)
+        if isinstance(value, Lookup):
+            return _Lookup(self.exact(value.entries), self.exact(value.otherwise))
         if isinstance(value, tuple):
             return tuple(map(self.exact, value))
         if isinstance(value, int | Fraction):
@@ -76,8 +84,10 @@ class Evaluator:
         family = Family.of(function, named)
         return _Member(family, numbers, family.value(_ARGUMENT), family.gradient(_ARGUMENT))
 
-    def _about_function(self, op: str, function: _Member, argument: Result = ZERO) -> Result:
+    def _about_function(self, op: str, function: _Member | _Lookup, argument: Result = ZERO) -> Result:
         """With no `op`, its value. A condition that is only enough for a property says nothing where it fails."""
+        if not isinstance(function, _Member):  # a table has no gradient
+            raise Undecided
         family, scope = function.family, {**function.numbers, _ARGUMENT.name: argument}
         if op in ("", "grad"):
             return self.value(function.gradient if op else function.value, scope)
@@ -101,11 +111,20 @@ class Evaluator:
             case Item(name, index):
                 return self._item(name, self.index(index, scope), *(self.index(e, scope) for e in term.parts[2:]))
         assert isinstance(term, Call)
+        if isinstance(lookup := self.given.get(term.name), _Lookup):
+            return self._looked_up(lookup, self._arguments(term, scope))
         if term.name in self.given:
             return self._about_function("", *(self.value(each, scope) for each in term.parts))
         function = self._definitions[term.name]
         assert function.rule is not None
         return self.value(function.rule, dict(zip(function.parameters, self._arguments(term, scope), strict=True)))
+
+    def _looked_up(self, lookup: _Lookup, arguments: list[Result]) -> Result:
+        """The first entry that fits. A Maybe raises Undecided here."""
+        for at, value in lookup.entries:
+            if all(self.reals.related("==", one, other) for one, other in zip(at, arguments, strict=True)):
+                return value
+        return lookup.otherwise
 
     def _arguments(self, call: Call, scope: Scope) -> list[Result]:
         return [self.value(each, scope) for each in call.arguments]

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from ..core.definitions import Variable
-from ..core.points import Drawn, Function, Point, Table, Value
+from ..core.points import Drawn, Function, Lookup, Point, Table, Value
 from ..core.statement import Statement
 from ..core.terms import Term
 from ..core.traverse import untyped
-from ..core.types import SequenceType, Type
+from ..core.types import FunctionType, SequenceType, Type
 
 _RIDGE = (Type.REAL, Type.VECTOR, Type.REAL)
 _PLAIN_PARTS = (Type.REAL, Type.VECTOR, Type.REAL, Type.VECTOR)
@@ -50,11 +50,18 @@ class _Shapes:
         if wanted == Type.VECTOR and type(value) is tuple and value:
             self.dimensions.add(len(value))
             return all(self._fits(Type.REAL, each) for each in value)
+        if isinstance(value, Lookup):
+            return isinstance(wanted, FunctionType) and self._fits_lookup(wanted, value)
         if wanted == Type.FUNCTION and isinstance(value, Function):
             return self._fits_function(value)
         if wanted == Type.REAL and isinstance(value, Term):
             return not value.free and value.type.is_number
         return (wanted, type(value)) in ((Type.INT, int), (Type.REAL, Fraction))
+
+    def _fits_lookup(self, wanted: FunctionType, lookup: Lookup) -> bool:
+        types, rows = (*wanted.parameters, wanted.result), [(*at, value) for at, value in lookup.entries]
+        has_rows = all(len(each) == len(types) and all(map(self._fits, types, each)) for each in rows)
+        return has_rows and self._fits(wanted.result, lookup.otherwise)
 
     def _fits_function(self, function: Function) -> bool:
         if not all(isinstance(each, tuple) for each in function[4:]):

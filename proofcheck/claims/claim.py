@@ -17,12 +17,13 @@ from .chains import Argument, Chain, Conditions, Hints, Link, kept, named
 from .declarations import Declarations, sides_of
 from .equations import gather
 from .hints import Citation, Folded, Hint
+from .premises import Deduction, Location
 from .statements import inference_for, state
 from .undeclared import Undeclared
 
 Proofs: TypeAlias = "Argument | Claim | str | Iterable[Proofs]"
 
-_NOTHING = Statement({}, {}, (), ONE > ONE)  # false, so that no slip can pass an untested claim off as proved
+NOTHING = Statement({}, {}, (), ONE > ONE)  # false, so that no slip can pass an untested claim off as proved
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Step:
     note: str = ""
     untested: str = ""  # why there is no statement
     undeclared: frozenset[str] = frozenset()
+    deduction: Deduction | None = None  # if it has premises, or unknown functions
+    location: Location | None = None  # in a paper's source
+    printed: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,9 @@ class Origin:
     repairs: tuple[Citation, ...] = ()
     read_as: tuple[tuple[str, str], ...] = ()  # each formula in LaTeX, and the same in the plain syntax
     is_confirmed: bool = True  # a draft's hypotheses are not
+    unit: str = ""  # the id of its passage in a paper's source
+    result: str = ""  # and of the result that it states or helps to prove
+    is_stated: bool = False  # it is of the result's statement
     bad_input: BadInput | None = None  # why its formulas could not be read
 
 
@@ -92,7 +99,7 @@ class Claim:
             if show is None and (pieces_of(proof) or kept(uses)):
                 raise BadInput("a claim that is untested cannot have a proof", "give it a formula")
             if show is None:
-                whole, steps = Step(id, _NOTHING, _NOTHING, untested=untested), []
+                whole, steps = Step(id, NOTHING, NOTHING, untested=untested), []
             else:
                 whole, *steps = _Assembly(assume, define).steps(id, show, proof, uses, hints)
             self._parts: tuple[Step, ...] = (replace(whole, note=note or whole.note), *steps)

@@ -61,3 +61,19 @@ def from_linear_form(form: Mapping[Term, Fraction]) -> Term:
         if weight
     ]
     return Number(0) if not parts else parts[0] if len(parts) == 1 else Apply("+", *parts)
+
+
+def shifted(index: Term, step: int) -> Term:
+    """The index plus a number, with its numbers gathered at the end."""
+    form = linear_form(index)
+    number = form.pop(ONE, Fraction(0)) + step
+    rest = from_linear_form(form)
+    return (
+        Number(number)
+        if not form
+        else rest + Number(number)
+        if number > 0
+        else rest - Number(-number)
+        if number
+        else rest
+    )

@@ -42,6 +42,13 @@ class Function(NamedTuple):
     softplus: tuple[Value, ...] = ()
 
 
+class Lookup(NamedTuple):
+    """An unknown function: its values at some arguments, and its one value at all others."""
+
+    entries: tuple[tuple[tuple[Value, ...], Value], ...]
+    otherwise: Value
+
+
 def scalars(value: Value) -> Iterator[Scalar]:
     if isinstance(value, tuple):
         for part in value:

@@ -33,6 +33,11 @@ class Job:
     function: ClassVar[str] = DECIDE
 
     @property
+    def meaning(self) -> str:
+        """A hash of all that is asked."""
+        return self.statement.meaning
+
+    @property
     def patience(self) -> float:
         """The seconds after which the worker is taken to hang."""
         return _SLOWEST_DEFAULT_SECONDS if self.budget is None else self.budget + _WINDING_DOWN_SECONDS

@@ -15,7 +15,7 @@ from ..core.terms import ONE, ZERO, Apply, Item, Number, Over, Term
 from ..core.traverse import conjuncts, substitute, subterms
 from ..core.types import Type
 from ..errors import IllFormed
-from .goals import has_index, inside
+from .goals import has_index, indexed, inside
 from .logic import rules
 from .logic.algebra import as_root
 from .logic.analysis import enclosed
@@ -176,11 +176,12 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
     assert isinstance(statement, Over)
     if not statement.has_whole_limits:
         return []
-    items = [each for each in inside(term) if isinstance(each, Item)]
+    items = [pair for each in inside(term) for pair in indexed(each)]
     indices = []
     for each in inside(statement.body):
-        if isinstance(each, Item) and (shift := offset(each.index, statement.index)) is not None:
-            indices += [item.index - Number(shift) for item in items if item.name == each.name]
+        for place, index in indexed(each):
+            if (shift := offset(index, statement.index)) is not None:
+                indices += [own - Number(shift) for other, own in items if other == place]
         if (
             isinstance(each, Over)
             and isinstance(term, Over)
@@ -219,8 +220,8 @@ def universals(session: Session, context: Context) -> list[Theorem]:
 
 def _ties_neighbours(universal: Term) -> bool:
     assert isinstance(universal, Over)
-    items = [each for each in inside(universal.body) if isinstance(each, Item)]
-    places = {(each.name, shift) for each in items if (shift := offset(each.index, universal.index)) is not None}
+    items = [pair for each in inside(universal.body) for pair in indexed(each)]
+    places = {(place, shift) for place, index in items if (shift := offset(index, universal.index)) is not None}
     return any(name == other and shift != moved for (name, shift), (other, moved) in combinations(places, 2))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..core.linear import linear_form, offset
-from ..core.terms import ZERO, Apply, Item, Name, Over, Term
+from ..core.terms import ZERO, Apply, Call, Item, Name, Over, Term
 from ..core.traverse import subterms
 
 
@@ -32,6 +32,13 @@ def inside(term: Term) -> Iterator[Term]:
         yield from inside(part)
 
 
+def indexed(term: Term) -> list[tuple[tuple[str, int], Term]]:
+    """The index of a sequence's term, or the integer arguments of an unknown function, each with its name and place."""
+    places = enumerate(term.parts) if isinstance(term, Item | Call) else ()
+    is_item = isinstance(term, Item)
+    return [((term.parts[0].name, at), each) for at, each in places if at and (is_item or each.type.is_whole)]
+
+
 def has_index(names: Iterable[str]) -> bool:
     """Whether one of them is an index of the prover's own."""
     return any(name.startswith("#") for name in names)
@@ -40,7 +47,7 @@ def has_index(names: Iterable[str]) -> bool:
 def anchors_in(term: Term) -> Mapping[Term, int]:
     """For each name, its lowest offset in an index or a limit, or failing that in an exponent."""
     parts = list(subterms(term))
-    indices = [each.index for each in parts if isinstance(each, Item)]
+    indices = [index for each in parts for _, index in indexed(each)]
     indices += [limit for each in parts if isinstance(each, Over) for limit in (each.low - 1, each.high)]
     return _lowest(each.parts[1] for each in parts if each.op == "**") | _lowest(indices)
 

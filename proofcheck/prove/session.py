@@ -12,11 +12,11 @@ from typing import NamedTuple, Protocol, TypeVar, cast
 from ..core.ops.logic import RELATIONS
 from ..core.points import Point
 from ..core.statement import Statement
-from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term, as_term, is_internal
+from ..core.terms import ZERO, Apply, Name, Number, Over, Term, as_term, is_internal
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..meter import Meter
-from .goals import anchors_in, has_index
+from .goals import anchors_in, has_index, indexed
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE, TRUE, Formula, is_opaque
@@ -379,4 +379,4 @@ def _is_plain(statement: Term) -> bool:
 
 @lru_cache(maxsize=4096)
 def _has_sequences(statement: Term) -> bool:
-    return any(isinstance(each, Over | Item) for each in subterms(statement))
+    return any(isinstance(each, Over) or indexed(each) for each in subterms(statement))

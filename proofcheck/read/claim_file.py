@@ -12,6 +12,7 @@ from typing import Any
 
 from ..claims.claim import Claim
 from ..errors import BadInput, Place, nearest
+from .unknown_functions import with_deduction
 from .written import are_texts, written_claim
 
 MAX_FILE_BYTES = 10_000_000
@@ -30,6 +31,7 @@ _CLAIM_KEYS = (
     "repairs",
     "untested",
     "confirmed",
+    "setting",
 )
 
 
@@ -44,19 +46,37 @@ def read_claim_file(path: Path) -> list[Claim]:
         raise _not_toml(text, str(error)) from None
     if top.keys() & {"id", "show"}:
         raise BadInput("a claim's keys stand at the top of the file", "put a line [[claim]] before each claim")
-    _check_keys(top, ("claim", "paper", *_SHARED_KEYS))
+    _check_keys(top, ("claim", "paper", "setting", *_SHARED_KEYS))
     tables = top.get("claim", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise BadInput("`claim` must be a list of tables", "start each claim with [[claim]], in double brackets")
+    settings = _settings(top)
     paper, claims = _text(top, "paper", ""), []
     for number, table in enumerate(tables, 1):
         try:
-            claims.append(claim := _claim(table, top))
+            if (id := _text(table, "setting", "")) not in settings:
+                raise BadInput(f"there is no setting '{id}'", f"the nearest is '{nearest(id, settings)}'")
+            claims.append(claim := _claim(table, top, settings[id]))
             claim._origin = replace(claim._origin, paper=paper, is_confirmed=_flag(table, "confirmed", True))
+            declared = {**_declarations(top), **_declarations(settings[id]), **_declarations(table)}
+            tabulated = {name for name, type in declared.items() if "->" in type}
+            opaque = _declarations(settings[id], "opaque")
+            claim._parts = tuple(with_deduction(e, tabulated, opaque, claim._origin.is_confirmed) for e in claim._parts)
         except BadInput as error:
             error.claim = str(table.get("id", f"number {number}"))
             raise
     return claims
+
+
+def _settings(top: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
+    """What several claims share, by its id."""
+    found: dict[str, Mapping[str, Any]] = {"": {}}
+    for table in _listed(top, "setting"):
+        if not isinstance(table, dict) or _text(table, "id") in found:
+            raise BadInput("each setting must be a table with an id of its own", "start it with [[setting]]")
+        _check_keys(table, ("id", "opaque", *_SHARED_KEYS))
+        found[table["id"]] = table
+    return found
 
 
 def _not_toml(text: str, problem: str) -> BadInput:
@@ -70,7 +90,7 @@ def _not_toml(text: str, problem: str) -> BadInput:
     return BadInput(problem, hint, place=Place(line, column, column + 1))
 
 
-def _claim(table: Mapping[str, Any], top: Mapping[str, Any]) -> Claim:
+def _claim(table: Mapping[str, Any], top: Mapping[str, Any], setting: Mapping[str, Any]) -> Claim:
     _check_keys(table, _CLAIM_KEYS)
     id = _text(table, "id")
     about: dict[str, Any] = {
@@ -85,9 +105,9 @@ def _claim(table: Mapping[str, Any], top: Mapping[str, Any]) -> Claim:
         return Claim(id, **about)
     formulas = (
         _text(table, "show"),
-        {**_declarations(top), **_declarations(table)},
-        [*_texts(top, "define"), *_texts(table, "define")],
-        [_hypotheses(top), _hypotheses(table)],
+        {**_declarations(top), **_declarations(setting), **_declarations(table)},
+        [*_texts(top, "define"), *_texts(setting, "define"), *_texts(table, "define")],
+        [_hypotheses(top), _hypotheses(setting), _hypotheses(table)],
     )
     try:
         return written_claim(id, *formulas, hints=_listed(table, "hints"), uses=_listed(table, "uses"), **about)
@@ -133,8 +153,8 @@ def _hypotheses(table: Mapping[str, Any]) -> dict[str, list[str]]:
     return {name: _texts(named, name) for name in named} if isinstance(named, dict) else {"": _texts(table, "assume")}
 
 
-def _declarations(table: Mapping[str, Any]) -> dict[str, str]:
-    value = table.get("declare", {})
+def _declarations(table: Mapping[str, Any], key: str = "declare") -> dict[str, str]:
+    value = table.get(key, {})
     if not isinstance(value, dict) or not all(isinstance(each, str) for each in value.values()):
-        raise BadInput("`declare` must give each name a type", 'write declare = { T = "int", g = "vector[T]" }')
+        raise BadInput(f"`{key}` must give each name a type", 'write declare = { T = "int", g = "vector[T]" }')
     return value

@@ -11,6 +11,8 @@ from ..errors import BadInput, nearest
 from .claim_file import read_claim_file
 from .lemma_module import read_lemma_module
 
+SIDE_FILE = ".proofcheck.toml"  # the end of its name, beside a paper
+
 _READERS = {".toml": read_claim_file, ".py": read_lemma_module}
 _PROJECT_FILES = ("pyproject.toml", "ruff.toml", "setup.py", "conftest.py")
 _REPLAY_SCRIPTS = "*_files/replay-*.py"  # of a report
@@ -38,13 +40,18 @@ def _in_folder(folder: Path) -> Iterator[Path]:
 
 
 def _is_listed(name: str) -> bool:
-    return not name.startswith((".", "_")) and name not in _PROJECT_FILES
+    return not name.startswith((".", "_")) and name not in _PROJECT_FILES and not name.endswith(SIDE_FILE)
 
 
 def read_file(path: Path) -> list[Claim]:
     try:
+        if path.name.endswith(SIDE_FILE):
+            raise BadInput("this is a paper's side file", "name the paper, and it is read with it")
         if path.suffix.lower() not in _READERS:
-            raise BadInput("this is neither a claim file nor a lemma module", "their names end in .toml and .py")
+            raise BadInput(
+                "this is neither a claim file nor a lemma module",
+                "their names end in .toml and .py, and a paper's in .tex",
+            )
         claims = _READERS[path.suffix.lower()](path)
         refuse_duplicate_ids(claims)
     except OSError as error:

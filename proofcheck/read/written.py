@@ -18,6 +18,7 @@ from ..errors import BadInput, Place, nearest
 from .formula import Parser
 from .latex.vocabulary import Vocabulary
 from .reader import Reader
+from .unknown_functions import function_type
 
 Formulas = str | Iterable[str]
 
@@ -116,7 +117,9 @@ def _declared(declare: Mapping[str, str], places: dict[Term, Place]) -> dict[str
         if not isinstance(name, Name):
             raise BadInput(f"{spelling!r} cannot be declared", 'declare a plain name, as in g = "vector[T]"')
         match = _DECLARATION.fullmatch(" ".join(declaration.split()))
-        if match is None or match["kind"] not in _DECLARATIONS:
+        if match is None or (
+            match["kind"] not in _DECLARATIONS and (match["length"] or not function_type(match["kind"]))
+        ):
             guess = nearest(declaration.partition("[")[0], _DECLARATIONS)
             hint = f'the nearest is "{guess}"; write real, int, vector or function, or the like of random real[T]'
             raise BadInput(f"unknown type {declaration!r} for {name}", hint)
@@ -125,7 +128,7 @@ def _declared(declare: Mapping[str, str], places: dict[Term, Place]) -> dict[str
 
     def typed(name: str, within: frozenset[str]) -> Declared:
         kind, length = kinds[name]
-        type, is_random = _TYPES[kind.split()[-1]], kind.startswith("random")
+        type, is_random = function_type(kind) or _TYPES[kind.split()[-1]], kind.startswith("random")
         if length is None:
             return declared(name, type, random=is_random)
         if name in within:

@@ -14,11 +14,23 @@ from ..verdicts import Coverage, Verdict
 MEANINGS = {
     Verdict.REFUTED: "false at a certified counterexample",
     Verdict.LIKELY_FALSE: "fails a finite-sample test on fresh samples",
+    Verdict.SUSPECT: "does not follow from what was read, and a small edit makes it proved",
     Verdict.PROVED: "true for all admissible values",
+    Verdict.CONDITIONAL: "proved under the conditions that it needs",
+    Verdict.UNSUPPORTED: "does not follow from what was read, so it uses another fact or is wrong",
     Verdict.UNREFUTED: "not broken, not proved",
     Verdict.VACUOUS: "the hypotheses contradict each other",
     Verdict.UNTESTED: "it has no formula that can be read, or is defined almost nowhere that was tried",
     Verdict.ERROR: "proofcheck failed",
+}
+COLOURS = {
+    Verdict.REFUTED: "bold red",
+    Verdict.LIKELY_FALSE: "red",
+    Verdict.SUSPECT: "bold red",
+    Verdict.PROVED: "green",
+    Verdict.CONDITIONAL: "green",
+    Verdict.UNSUPPORTED: "yellow",
+    Verdict.UNREFUTED: "yellow",
 }
 
 
@@ -34,6 +46,14 @@ def printable_error(error: Exception) -> str:
 def evidence(result: Result) -> Iterator[tuple[str, str]]:
     finding = result._finding
     yield from (("read", f"{' '.join(typed.split())} as {plain}") for typed, plain in result._read_as)
+    if result.edit:
+        yield "edit", f"it is proved with {result.edit}"
+    if result.needs:
+        yield "needs" if result.verdict == Verdict.CONDITIONAL else "or it needs", "; ".join(result.needs)
+    if result._given and result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
+        yield "given", ", ".join(result._given)
+    if (deduction := result._part.step.deduction) and (names := deduction.goal.free & deduction.opaque.keys()):
+        yield "opaque", "; ".join(f"{each} is {deduction.opaque[each]}" for each in sorted(names))
     if finding.simplest:
         if fixed := fixed_part(finding.simplest.point):
             yield "fails at", fixed
@@ -47,6 +67,8 @@ def evidence(result: Result) -> Iterator[tuple[str, str]]:
     yield from (("by", each) for each in finding.proof_lines)
     if finding.hypotheses_used:
         yield "using", ", ".join(dict.fromkeys(_named(result, finding.hypotheses_used)))
+    if result.premises:
+        yield "premises", ", ".join(result.premises)
     if finding.left_to_prove:
         yield "left to prove", finding.left_to_prove
     if finding.estimate:
@@ -57,6 +79,8 @@ def evidence(result: Result) -> Iterator[tuple[str, str]]:
         yield from _coverage(finding.coverage)
     if result._lost_proof:
         yield "lost proof", "the lock file records this as proved"
+    elif result._is_weaker:
+        yield "lost proof", "the lock file records a better verdict"
     yield from (("warning", each) for each in result.warnings)
 
 

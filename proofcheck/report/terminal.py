@@ -16,31 +16,34 @@ from ..audit.changes import Change
 from ..audit.deciding import Progress
 from ..audit.results import Audit, Result
 from ..verdicts import Verdict
-from .evidence import MEANINGS, evidence, printable, tally
+from .evidence import COLOURS, MEANINGS, evidence, printable, tally
+from .paper import step_lines, summary_lines
 from .proof_status import errors, status_lines
 from .sentences import plain, sentences
 
-_COLOURS = {
-    Verdict.REFUTED: "bold red",
-    Verdict.LIKELY_FALSE: "red",
-    Verdict.PROVED: "green",
-    Verdict.UNREFUTED: "yellow",
-}
 _WIDTH = len("unrefuted  ")
 
 
 def show(audit: Audit, console: Console, is_explained: bool) -> None:
-    lines = [line for claim in audit.claims for line in _lines(claim, "", is_explained)]
+    """The steps of papers have been shown as they were decided."""
+    claims = [each for each in audit.claims if each._part.step.location is None]
+    lines = [line for claim in claims for line in _lines(claim, "", is_explained)]
     lines += [
         Text(f"{'gone':{_WIDTH}}{printable(id)}, which the lock file records as proved") for id in audit._gone_proofs
     ]
-    if len(audit.claims) > 1 and (found := errors(audit)):
+    if len(claims) > 1 and (found := errors(audit)):
         lines += [Text(), Text("False as printed, and not because of an earlier error:", "bold")]
         lines += [Text(f"  {printable(each.id)}") for each in found]
     summary = tally(audit).replace(Verdict.UNREFUTED, f"{Verdict.UNREFUTED} ({MEANINGS[Verdict.UNREFUTED]})")
-    if audit.exit_status == 1 and audit.claims[0]._part.file is not None:
+    if audit.exit_status == 1 and claims and claims[0]._part.file is not None:
         summary += "; --accept records these verdicts in the lock file"
-    console.print(Text("\n").join([*lines, Text(), Text(summary)]), soft_wrap=True)
+    lines += [Text(), Text(summary)] if claims else []
+    lines += [line for each in audit._papers for line in summary_lines(audit, each)]
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def show_step(console: Console, is_explained: bool, result: Result) -> None:
+    console.print(Text("\n").join(step_lines(result, is_explained)), soft_wrap=True)
 
 
 def described(result: Result) -> str:
@@ -49,7 +52,7 @@ def described(result: Result) -> str:
 
 
 def _lines(result: Result, indent: str, is_explained: bool) -> Iterator[Text]:
-    verdict = (f"{result.verdict:{_WIDTH - 1}} ", _COLOURS.get(result.verdict, "bold magenta"))
+    verdict = (f"{result.verdict:{_WIDTH - 1}} ", COLOURS.get(result.verdict, "bold magenta"))
     note = " (recorded)" if result.recorded and result.verdict not in (Verdict.PROVED, Verdict.UNREFUTED) else ""
     note += f" (with {', '.join(names)} taken as real)" if (names := result._taken_as_reals) else ""
     yield Text.assemble(indent, verdict, (printable(result.id), "bold"), note)
@@ -64,9 +67,9 @@ def _lines(result: Result, indent: str, is_explained: bool) -> Iterator[Text]:
 
 
 @contextmanager
-def progress_bar(console: Console) -> Iterator[Progress]:
+def progress_bar(console: Console, is_wanted: bool = True) -> Iterator[Progress]:
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+    with Bars(*columns, console=console, transient=True, disable=not (is_wanted and console.is_terminal)) as bars:
         task = bars.add_task("", total=None)
         yield lambda stage, done, total: bars.update(task, description=stage, completed=done, total=total)
 

@@ -21,6 +21,11 @@ def letter_of(name: str) -> str:
     return SPELLINGS.get(stem, stem)
 
 
+def is_parameter(name: str) -> bool:
+    """Whether papers use its letter for a step size, a constant or a count."""
+    return letter_of(name) in CONSTANTS | {*"bdmnpqBCDGKLMNRT", "sigma"}
+
+
 def is_latin(name: str) -> bool:
     return len(letter_of(name)) == 1
 

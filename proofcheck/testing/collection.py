@@ -21,9 +21,9 @@ from ..audit.proof_status import Status
 from ..audit.records import Records
 from ..audit.results import Result
 from ..audit.run import result_of
-from ..audit.subjects import gather
+from ..audit.subjects import files_in, gather
 from ..errors import BadInput
-from ..read.paths import claim_files
+from ..paper.source.archives import is_paper
 from ..report.evidence import printable, printable_error
 from ..report.terminal import described
 from ..verdicts import OPEN, Verdict
@@ -58,7 +58,12 @@ class Claims:
     @cached_property
     def _files(self) -> dict[Path, None]:
         patterns = self._config.getini("python_files")
-        found = (file for path in self._paths for file in claim_files(path) if file.suffix.lower() in (".toml", ".py"))
+        listed = (file for path in self._paths for file in files_in(path))
+        found = (
+            each
+            for each in listed
+            if each.suffix.lower() in (".toml", ".py") or (is_paper(each) and each.suffix != ".txt")
+        )
         return {each.resolve(): None for each in found if not any(map(each.match, patterns))}
 
     @pytest.hookimpl(wrapper=True, specname="pytest_make_collect_report")
@@ -172,7 +177,7 @@ class ClaimTest(_Test):
         result = self._claims.result(self._claim, self._part)
         self.user_properties.append(("verdict", str(result.verdict)))
         self.user_properties += [("warning", printable(each)) for each in result.warnings]
-        if self._claims.is_quick and result.verdict == Verdict.UNREFUTED:
+        if self._claims.is_quick and result.verdict in (Verdict.UNREFUTED, Verdict.UNSUPPORTED):
             return  # no proof was looked for, so none is lost
         is_open = result.verdict in OPEN and not self._part.step.untested
         is_cut_short = is_open and not result.recorded and (self._claims.is_quick or result._finding.out_of_time)
@@ -183,4 +188,4 @@ class ClaimTest(_Test):
         if result._is_news or result.verdict == Verdict.ERROR:
             pytest.fail(described(result), pytrace=False)
         if result.verdict not in (Verdict.PROVED, Verdict.UNREFUTED):
-            pytest.xfail(f"{result.verdict}, as the lock file records")
+            pytest.xfail(f"{result.verdict}, as the lock file records" if result.recorded else str(result.verdict))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
 
-from ...core.terms import Item, Name, Term
+from ...core.terms import Call, Item, Name, Term
 from ...core.traverse import conjuncts, subterms
 from ...core.types import Type, expect
 from ...errors import IllFormed
@@ -111,7 +111,7 @@ class Context:
         return theorem is not None and bool(self.check(theorem, condition))
 
     def rewrite_by(self, theorem: Theorem) -> bool:
-        """From now on, write a name, a term of a sequence or a gradient as what the theorem says that it equals."""
+        """From now on, write a name, a term of a sequence, a call or a gradient as what the theorem says that it equals."""
         equation = self.check(theorem).statement
         if equation.op == "==":
             for one, other in (equation.parts, equation.parts[::-1]):
@@ -119,7 +119,7 @@ class Context:
                 keeps_type = atom.type is not Type.INT or self.algebra.is_integer(self.algebra.normal(other))
                 # A name that is not random may stand under a mean, or in an index.
                 keeps_type &= self.theory.is_random(atom) or self.theory.is_fixed(value)
-                is_simple = isinstance(atom, Name | Item) or atom.op == "grad"
+                is_simple = isinstance(atom, Name | Item | Call) or atom.op == "grad"
                 if is_simple and keeps_type and atom not in set(subterms(value)):
                     self.rewrites[atom] = value
                     self.forget()

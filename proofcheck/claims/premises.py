@@ -1,0 +1,59 @@
+"""What a step of a paper may use, and how far its reading can be relied on."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+
+from ..core.definitions import Variable
+from ..core.statement import Statement
+from ..core.terms import Name, Term
+from ..core.traverse import subterms
+
+
+@dataclass(frozen=True)
+class Premise:
+    id: str
+    term: Term
+    needs: tuple[str, ...] = ()  # what must be granted before it can be used
+    steps: tuple[str, ...] = ()  # the ids of the steps that state it, if it is not assumed
+    is_stated: bool = False  # a hypothesis of the step's own result
+    is_to_be_contradicted: bool = False
+
+
+@dataclass(frozen=True)
+class Deduction:
+    """A goal and its premises, the nearest first. A name of a function type is an unknown function."""
+
+    goal: Term
+    premises: tuple[Premise, ...] = ()
+    doubts: tuple[str, ...] = ()  # the readings that were taken, where there are others
+    opaque: Mapping[str, str] = field(default_factory=dict)  # names, and what each stands for
+    letters: Mapping[str, str] = field(default_factory=dict)  # for each name, the letter that the paper has
+    parameters: frozenset[str] = frozenset()
+    fixed: frozenset[str] = frozenset()  # known not to be random
+    unread: frozenset[str] = frozenset()  # the names of which the paper says more than was read
+    hints: tuple[Term, ...] = ()
+    is_confirmed: bool = False  # the premises are all that the step may use
+    is_supposed: bool = False
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+def names_in(terms: Sequence[Term]) -> list[Name]:
+    free = frozenset[str]().union(*(each.free for each in terms))
+    return [each for each in subterms(*terms) if isinstance(each, Name) and each.name in free]
+
+
+def statement_of(goal: Term, hypotheses: Sequence[Term], random: Set[str] = frozenset()) -> Statement:
+    """Its variables are the typed names in it."""
+    names = names_in([goal, *hypotheses])
+    variables = {each.name: Variable(each.name, each.type, is_random=each.name in random) for each in names}
+    return Statement(variables, {}, tuple(hypotheses), goal)

@@ -1,0 +1,1 @@
+"""From a paper's source to its steps, each with its premises."""

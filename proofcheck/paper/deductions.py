@@ -1,0 +1,194 @@
+"""A step with the premises that bear on it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import and_
+
+from ..claims.premises import Deduction, Premise
+from ..core.statement import spelled
+from ..core.terms import Apply, Call, Name, Over, Term
+from ..core.traverse import operands, subterms
+from ..core.types import Type
+from ..syntax.conventions import is_parameter
+from .facts import Kind, Offer, PaperStep
+from .general import Occurrence, occurrences
+from .meanings import Meanings
+from .notation.vocabulary import Meaning
+from .outline import Unit
+from .source.passages import Role
+
+_ROUNDS = 3
+_MOST_PREMISES = 18
+_MOST_ABOUT_PARAMETERS = 14
+_LATEST = 6  # of the earlier steps, which may have little in common with this one
+
+
+class Assembly:
+    def __init__(self, unit: Unit, meanings: Meanings) -> None:
+        self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
+        self._is_by_contradiction = any("contradict" in part.passage.words for part in unit.parts)
+
+    def deduction(self, step: PaperStep) -> Deduction:
+        link, guards = self._meanings.link(step.fact), self._meanings.guards(step.fact)
+        goal = reduce(and_, link.terms)
+        own = [Premise(f"{step.fact.id}/condition", each, guards.doubts, is_stated=True) for each in guards.terms]
+        premises = [*own, *self._chosen(goal, step)]
+        kind = self._commonest_mean(goal)
+        goal, premises = (
+            self._with_means(goal, kind),
+            [replace(each, term=self._with_means(each.term, kind)) for each in premises],
+        )
+        names = goal.free.union(*(each.term.free for each in premises))
+        unread = self._unread(step)
+        is_supposed = self._is_by_contradiction or any(each.kind == Kind.SUPPOSITION for each in step.fact.under)
+        return Deduction(
+            goal,
+            tuple(premises),
+            link.doubts,
+            opaque={each: self._of[each].opaque for each in sorted(names) if self._of[each].opaque},
+            letters={each: self._of[each].letter for each in sorted(names)},
+            parameters=frozenset(each for each in names if is_parameter(self._of[each].letter)),
+            fixed=frozenset(
+                each for each in names if self._of[each].letter in self._meanings.vocabulary.declared.fixed
+            ),
+            unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
+            is_supposed=is_supposed,
+        )
+
+    def _unread(self, step: PaperStep) -> set[str]:
+        sentences = (
+            [*self._unit.head.prose.sentences, step.fact.sentence] if self._unit.is_result else [step.fact.sentence]
+        )
+        facts = (
+            each.fact for each in step.offers if each.fact.kind != Kind.MENTION and (not each.need or each.is_cited)
+        )
+        lost = (
+            each.letters
+            for each in facts
+            if not each.letters.isdisjoint(step.fact.letters) and self._meanings.link(each).problem
+        )
+        return set[str]().union(*(each.unsaid for each in sentences), *lost) - self._meanings.vocabulary.indices
+
+    def _chosen(self, goal: Term, step: PaperStep) -> list[Premise]:
+        """Those that share terms with the goal, then with what defines these, and last those about parameters."""
+        targets = dict.fromkeys(occurrences(goal))
+        found: dict[Term, tuple[float, Premise]] = {}
+        latest = [each for each in step.offers if each.fact.kind == Kind.STEP][:_LATEST]
+        for round in range(_ROUNDS):
+            terms, names = {each.term for each in targets}, goal.free.union(*(each.free for each in found))
+            letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
+            new: list[Term] = []
+            for rank, offer in enumerate(step.offers):
+                for premise in (
+                    self._premises(offer, list(targets)) if not letters.isdisjoint(offer.fact.letters) else ()
+                ):
+                    worth = self._worth(premise.term, terms, names, offer, offer in latest, round)
+                    is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
+                    if worth and (premise.term not in found or is_better):
+                        found[premise.term] = (
+                            worth + offer.is_cited - round / 2 - rank / 200 - 0.2 * bool(premise.needs),
+                            premise,
+                        )
+                        new += [premise.term] if worth >= 1 else []
+            targets |= dict.fromkeys(each for term in new[:8] for each in occurrences(term))
+        ranked = [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
+        small = [each for each in ranked if not self._objects(each.term)]
+        large = [each for each in ranked if each not in small][:_MOST_PREMISES]
+        names = goal.free.union(*(each.term.free for each in large))
+        small.sort(key=lambda each: not each.term.free <= names)
+        return [each for each in ranked if each in large or each in small[:_MOST_ABOUT_PARAMETERS]]
+
+    def _objects(self, term: Term) -> set[Term]:
+        """Its names and calls that are no parameters."""
+        found = {each.term for each in occurrences(term) if isinstance(each.term, Name | Call)}
+        letters = {each: self._of[each.name].letter for each in found if isinstance(each, Name | Call)}
+        indices = self._meanings.vocabulary.indices
+        return {
+            e for e, letter in letters.items() if e.type.is_array or not (is_parameter(letter) or letter in indices)
+        }
+
+    def _worth(
+        self, term: Term, terms: set[Term], names: frozenset[str], offer: Offer, is_latest: bool, round: int
+    ) -> float:
+        """0 if it does not bear on the terms. From 1 on, its own terms are followed too."""
+        objects, body = self._objects(term), _body(term)
+        if body.op == "==" and any(isinstance(each, Name | Call) and each in terms for each in body.parts):
+            return 1.5 if offer.fact.kind != Kind.STEP or body.parts[0] in terms else 1
+        if not objects:
+            return 0 if names.isdisjoint(term.free) else 0.9 if term.free <= names else 0.5
+        share = len(objects & terms) / len(objects)
+        if (is_latest or offer.is_cited) and share and not round:
+            return 1 + share
+        return 0.95 * share if share >= (0.7 if round else 0.4) else 0
+
+    def _premises(self, offer: Offer, targets: Sequence[Occurrence]) -> Iterator[Premise]:
+        fact = offer.fact
+        steps = tuple(each.id for each in fact.steps or [fact] if each.kind == Kind.STEP)
+        is_stated = (
+            fact.kind == Kind.HYPOTHESIS
+            and fact.passage is self._unit.head.passage
+            and fact.passage.role == Role.RESULT
+        )
+        is_doomed = self._is_by_contradiction and fact.kind == Kind.SUPPOSITION
+        for general in self._meanings.generals(fact):
+            for term, needs in general.instances(targets):
+                needs = general.needs if offer.is_granted else (offer.need, *needs)
+                yield Premise(fact.id, term, tuple(filter(None, needs)), steps, is_stated, is_doomed)
+
+    def _commonest_mean(self, goal: Term) -> tuple[Term, ...]:
+        """The language has one mean. A conditional mean obeys its laws, if what is not random is known at that time."""
+        means = [each for each in occurrences(goal) if isinstance(each.term, Call) and self._of[each.term.name].is_mean]
+        free = (
+            each.term for each in means if not any(o.index in e.free for o in each.scope for e in each.term.parts[1:-1])
+        )
+        return next((kind for kind, _ in Counter(map(self._kind, free)).most_common(1)), ())
+
+    def _kind(self, mean: Term) -> tuple[Term, ...]:
+        assert isinstance(mean, Call)
+        return Name(self._of[mean.name].form), *mean.parts[1:-1]
+
+    def _with_means(self, term: Term, kind: tuple[Term, ...], bound: frozenset[str] = frozenset()) -> Term:
+        if isinstance(term, Call) and self._of[term.name].is_mean:
+            if self._kind(term) == kind and not any(bound & each.free for each in kind):
+                return Apply("E", self._with_means(term.parts[-1], kind, bound))
+            return self._opaque_mean(term, term.parts[-1])
+        bound = bound | {term.index} if isinstance(term, Over) else bound
+        return term.with_parts(*(self._with_means(each, kind, bound) for each in term.parts))
+
+    def _opaque_mean(self, mean: Call, body: Term) -> Term:
+        """It passes through sums and numbers, and is otherwise an unknown function of the indices in it."""
+        if not body.free:
+            return body
+        if body.op in ("+", "neg") or (body.op in ("*", "/") and not body.parts[body.op == "/"].free):
+            return Apply(body.op, *(self._opaque_mean(mean, each) for each in body.parts))
+        indices: list[Term] = []
+        form = self._with_holes(body, indices, frozenset())
+        meaning = Meaning("", f"{self._of[mean.name].opaque} of {body}")
+        type = Type.VECTOR if body.type.is_array else Type.REAL
+        return self._meanings.vocabulary.term((mean.name, form), "mean", meaning, [*mean.parts[1:-1], *indices], type)
+
+    def _with_holes(self, term: Term, indices: list[Term], bound: frozenset[str]) -> str:
+        letters = self._meanings.vocabulary.indices
+        is_index = all(
+            (not self._of[each].letter and not self._of[each].opaque) or self._of[each].letter in letters
+            for each in term.free
+        )
+        has_calls = any(isinstance(each, Call | Over) for each in subterms(term))
+        if term.free and term.type.is_number and is_index and not has_calls and bound.isdisjoint(term.free):
+            indices.append(term)
+            return "#"
+        if not term.parts:
+            return spelled(term)
+        bound = bound | {term.index} if isinstance(term, Over) else bound
+        head = term.name if isinstance(term, Call) else f"{term.op} {getattr(term, 'index', '')}"
+        return f"({head} {' '.join(self._with_holes(each, indices, bound) for each in operands(term))})"
+
+
+def _body(term: Term) -> Term:
+    while isinstance(term, Over) or term.op == "or":
+        term = term.parts[0] if isinstance(term, Over) else term.parts[-1]
+    return term

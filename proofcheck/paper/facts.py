@@ -1,0 +1,96 @@
+"""What a paper states, one relation at a time, before it is read as a term."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from ..read.latex.nodes import NAMES
+from .notation.atoms import Row, letters_in, spelled, split
+from .notation.usage import INDEX_LETTERS
+from .sentences import Clause, Sentence
+from .source.passages import Passage
+
+
+class Kind(Enum):
+    STEP = auto()
+    DEFINITION = auto()
+    HYPOTHESIS = auto()
+    SUPPOSITION = auto()  # made within a proof
+    MENTION = auto()  # nothing shows that it is asserted or assumed
+
+
+@dataclass(eq=False)
+class Fact:
+    """One link of a clause's chain, or with several links what they say of its ends."""
+
+    id: str
+    kind: Kind
+    clause: Clause
+    links: range
+    passage: Passage
+    sentence: Sentence
+    under: frozenset[Fact] = frozenset()  # the hypotheses and suppositions in force where it stands
+    steps: tuple[Fact, ...] = ()  # of its links, if it has several
+    problem: str = ""  # why it is not checked
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        clause = self.clause
+        if clause.property:
+            return frozenset(letters_in((clause.property.function, *clause.property.constant)))
+        rows = [*clause.chain.subjects, *clause.chain.sides[self.links.start : self.links.stop + 1]]
+        return frozenset().union(*map(letters_in, rows))
+
+    @cached_property
+    def defined(self) -> Row:
+        """The side that a definition introduces."""
+        chain, at = self.clause.chain, self.links.start
+        if self.clause.property or not chain.signs:
+            return ()
+        sides = [each for each in chain.sides[at : at + 2] if is_head(each)]
+        return (sides[-1] if chain.ops[at] == "=:" else sides[0]) if sides else ()
+
+    @property
+    def head(self) -> tuple[str, str]:
+        """Two definitions with one head are of the same thing."""
+        atom = self.defined[0]
+        scripts = (*atom.sub, *atom.sup)
+        is_rule = bool(letters_in(scripts) & INDEX_LETTERS)
+        return atom.text, "#" if is_rule else spelled(scripts) + "()" * (len(self.defined) > 1)
+
+    @property
+    def where(self) -> str:
+        chain = self.clause.chain
+        return chain.formula.where(chain.signs[self.links.start].start if chain.signs and self.links else 0)
+
+    @property
+    def printed(self) -> str:
+        if found := self.clause.property:
+            return f"{found.function.text} is {spelled(found.constant) + '-' if found.constant else ''}{found.name}"
+        return self.clause.chain.printed(self.links.start if len(self.links) == 1 else None)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A fact that a step may use. With a `need`, nothing shows that it is in force there."""
+
+    fact: Fact
+    need: str = ""
+    is_cited: bool = False
+    is_granted: bool = False  # by the side file, at any index
+
+
+@dataclass(eq=False)
+class PaperStep:
+    fact: Fact
+    offers: list[Offer] = field(default_factory=list)  # the nearest first
+
+
+def is_head(row: Row) -> bool:
+    """A symbol, or a call whose arguments are symbols."""
+    if not row or row[0].kind not in NAMES or len(row) > 2 or spelled(row[0].sup) == "2":
+        return False
+    arguments = split(row[1].inside, "COMMA") if row[1:] and row[1].bracket == "(" and row[1].is_bare else [()]
+    return len(row) == 1 or all(len(each) == 1 and each[0].kind in NAMES for each in arguments)

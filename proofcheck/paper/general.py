@@ -1,0 +1,137 @@
+"""A fact as a term, and its instances at the values that a step mentions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
+
+from ..core.linear import constant, offset, shifted
+from ..core.operations import OPERATIONS
+from ..core.terms import Apply, Call, Name, Over, Term
+from ..core.traverse import operands, substitute, subterms
+
+_MOST_VALUES = 6
+_MOST_TRIED = 80
+_MOST_INSTANCES = 8
+
+Scope = tuple[Over, ...]  # the sums around a subterm
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    term: Term
+    scope: Scope
+
+
+@dataclass(frozen=True)
+class General:
+    """It holds for all values of its variables that meet the guards. Each variable has what must be granted for that."""
+
+    term: Term
+    guards: tuple[Term, ...]
+    variables: Mapping[Name, tuple[str, ...]]
+    needs: tuple[str, ...] = ()
+
+    @cached_property
+    def patterns(self) -> list[Call]:
+        return [
+            each
+            for each in subterms(self.term)
+            if isinstance(each, Call) and any(v.name in each.free for v in self.variables)
+        ]
+
+    def instances(self, targets: Sequence[Occurrence]) -> Iterator[tuple[Term, tuple[str, ...]]]:
+        """Those that have most in common with the targets come first."""
+        values: dict[Name, dict[Occurrence, None]] = {each: {} for each in self.variables}
+        for pattern, target in product(self.patterns, targets):
+            if isinstance(target.term, Call) and target.term.name == pattern.name:
+                for name, value in self._matched(pattern, target.term):
+                    scope = tuple(each for each in target.scope if each.index in value.free)
+                    values[name][
+                        Occurrence(value, target.scope[: target.scope.index(scope[-1]) + 1] if scope else ())
+                    ] = None
+        choices = [
+            [*islice(own, _MOST_VALUES), *([] if own and name.type.is_array else [Occurrence(name, ())])]
+            for name, own in values.items()
+        ]
+        wanted = {each.term for each in targets}
+        found: dict[Term, tuple[float, tuple[str, ...]]] = {}
+        for choice in islice(product(*choices), _MOST_TRIED):
+            if instance := self._instance(dict(zip(values, choice, strict=True))):
+                term, body, needs = instance
+                own = {each.term for each in occurrences(body)}
+                share = len(own & wanted) / max(1, len(own))
+                if term not in found or len(needs) < len(found[term][1]):
+                    found[term] = share, needs
+        best = sorted(found, key=lambda each: -found[each][0])[:_MOST_INSTANCES]
+        return ((each, found[each][1]) for each in best if found[each][0] >= 0.6 * found[best[0]][0])
+
+    def _matched(self, pattern: Term, target: Term) -> Iterator[tuple[Name, Term]]:
+        for name in self.variables:
+            if pattern == name and name.type.is_array == target.type.is_array:
+                yield name, target
+            elif not name.type.is_array and target.type.is_number and (shift := offset(pattern, name.name)):
+                yield name, shifted(target, -shift)
+        is_alike = type(pattern) is type(target) and pattern.op == target.op and len(pattern.parts) == len(target.parts)
+        if (
+            is_alike
+            and (not isinstance(pattern, Call) or pattern.parts[0] == target.parts[0])
+            and not isinstance(pattern, Over)
+        ):
+            for one, other in zip(operands(pattern), operands(target), strict=True):
+                yield from self._matched(one, other)
+
+    def _instance(self, choice: Mapping[Name, Occurrence]) -> tuple[Term, Term, tuple[str, ...]] | None:
+        values = {name.name: each.term for name, each in choice.items() if each.term != name or each.scope}
+        scope = max((each.scope for each in choice.values()), key=len, default=())
+        points = [each.term for name, each in choice.items() if name.type.is_array]
+        if any(each.scope != scope[: len(each.scope)] for each in choice.values()) or len(set(points)) < len(points):
+            return None
+        if any(name.type.is_whole and not each.term.type.is_whole for name, each in choice.items()):
+            return None
+        if {each.index for each in scope} & (self.term.free.union(*(e.free for e in self.guards)) - values.keys()):
+            return None
+        body = _with_tidy_indices(substitute(self.term, values))
+        if (
+            any(isinstance(e, Call) and any((constant(a) or 0) < 0 for a in e.arguments) for e in subterms(body))
+            and values
+        ):
+            return None
+        # Nothing is stated of a value at which the fact is undefined.
+        domain = [substitute(each, values) for each in _domain(self.term) if each.free & values.keys()]
+        guards = [*(substitute(each, values) for each in self.guards), *domain]
+        term = Apply("or", *(~each for each in guards), body) if guards else body
+        for each in reversed(scope):
+            term = Over("ForAll", each.index, term, each.low, each.high)
+        needs = (need for name, own in self.variables.items() if name.name in values for need in own)
+        return term, body, (*self.needs, *needs)
+
+
+def _domain(term: Term) -> Iterator[Term]:
+    if isinstance(term, Over):
+        for each in _domain(term.body):
+            yield Over("ForAll", term.index, each, term.low, term.high) if term.index in each.free else each
+        return
+    for part in operands(term):
+        yield from _domain(part)
+    if isinstance(term, Apply):
+        yield from (each.condition for each in OPERATIONS[term.op].domain(*term.parts) if each.condition.free)
+        if term.op == "**" and constant(term.parts[1]) is None:
+            yield term.parts[0] > 0
+
+
+def _with_tidy_indices(term: Term) -> Term:
+    parts = list(map(_with_tidy_indices, term.parts))
+    if isinstance(term, Call):
+        parts[1:] = [shifted(each, 0) if each.op == "+" and each.type.is_number else each for each in parts[1:]]
+    return term.with_parts(*parts)
+
+
+def occurrences(term: Term, scope: Scope = ()) -> Iterator[Occurrence]:
+    """Its names and calls, but for integers."""
+    if isinstance(term, Call) or (isinstance(term, Name) and not term.type.is_whole):
+        yield Occurrence(term, scope)
+    for at, part in enumerate(operands(term)):
+        yield from occurrences(part, (*scope, term) if isinstance(term, Over) and not at else scope)

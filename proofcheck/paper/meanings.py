@@ -1,0 +1,138 @@
+"""The facts of a paper as terms, in the vocabulary of the unit that uses them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from ..core.ops.norms import inner, norm
+from ..core.terms import Apply, Call, Name, Term
+from ..core.traverse import subterms
+from ..core.types import Type
+from .descriptions import Property
+from .facts import Fact, Kind
+from .general import General
+from .notation.atoms import letters_in, split
+from .notation.elaboration import NUMBER, VECTOR, Elaboration
+from .notation.relations import ANY_VECTOR, Link, link_of
+from .notation.vocabulary import Meaning, Vocabulary
+from .source.passages import Role
+
+_HORIZONS = frozenset("KNTnm")
+
+
+class Meanings:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.link, self.generals, self.guards = cache(self._link), cache(self._generals), cache(self._guards)
+
+    def _link(self, fact: Fact) -> Link:
+        if fact.clause.property:
+            return self._property(fact.clause.property, fact)
+        chain = fact.clause.chain
+        if not chain.signs:
+            return Link(problem=chain.problem)
+        links = [link_of(chain, at, self.vocabulary, is_assumed=fact.kind != Kind.STEP) for at in fact.links]
+        return links[0] if len(links) == 1 else _ends(links)
+
+    def _guards(self, fact: Fact) -> Link:
+        chains = fact.clause.guards
+        links = [
+            link_of(each, at, self.vocabulary, is_assumed=True) for each in chains for at in range(len(each.signs))
+        ]
+        problem = next((each.problem for each in (*chains, *links) if each.problem), "")
+        doubts = tuple(doubt for each in links for doubt in each.doubts)
+        return Link(tuple(term for each in links for term in each.terms), doubts, problem)
+
+    def _generals(self, fact: Fact) -> list[General]:
+        link, guards = self.link(fact), self.guards(fact)
+        unread = (
+            [" and ".join(each.printed() for each in fact.clause.guards) + " holds where it is used"]
+            if guards.problem
+            else []
+        )
+        needs = (*link.doubts, *guards.doubts, *unread)
+        return [General(each, guards.terms, dict(self._variables(fact, each)), needs) for each in link.terms]
+
+    def _variables(self, fact: Fact, term: Term) -> Iterator[tuple[Name, tuple[str, ...]]]:
+        """The names for which other values may be put."""
+        meanings, clause = self.vocabulary.meanings, fact.clause
+        names = [each for each in subterms(term) if isinstance(each, Name) and each.name in term.free]
+        hidden = frozenset[str]().union(*(meanings[each.name].hidden for each in names))
+        calls = [each for each in subterms(term) if isinstance(each, Call)]
+        in_indices = {name for each in calls for e in each.arguments[: meanings[each.name].places] for name in e.free}
+        in_means = {name for each in calls if meanings[each.name].is_mean for name in each.free}
+        stated = {ANY_VECTOR, "a point", "another point", *clause.general, *_parameters(fact)}
+        supposed = {
+            name
+            for each in fact.under
+            if not each.clause.general and each.kind == Kind.SUPPOSITION and not each.clause.chain.is_simple
+            for name in each.letters
+        }
+        for name in names:
+            letter = meanings[name.name].letter
+            if (
+                name.type.signature
+                or letter in hidden
+                or not meanings[name.name].is_bare
+                or not (calls or name.type.is_array)
+            ):
+                continue
+            needs = [f"{fact.id} holds at random points"] if name.name in in_means and name.type.is_array else []
+            if letter in stated and letter not in supposed:
+                yield name, tuple(needs)
+            elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in supposed:
+                is_own = letter in letters_in(fact.defined) if fact.kind == Kind.DEFINITION else False
+                if is_own or (name.name in in_indices and letter not in _HORIZONS - set("nm")):
+                    is_sure = is_own or fact.passage.role == Role.ASSUMPTION or clause.property is not None
+                    yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
+
+    def _property(self, found: Property, fact: Fact) -> Link:
+        """At two points, for each of which any other may be put."""
+        if self.vocabulary.declared.has_other_norm and found.name != "convex":
+            return Link(problem="its norm may not be Euclidean")
+        reader, function = Elaboration(self.vocabulary, fact.clause.chain.formula), found.function
+        x, y = (
+            self.vocabulary.term(each, "point", Meaning(each), (), Type.VECTOR) for each in ("a point", "another point")
+        )
+        f_x, f_y = (reader.call(function, [each], NUMBER) for each in (x, y))
+        g_x, g_y = (reader.call(function, [each], VECTOR, "grad_") for each in (x, y))
+        excess, c = f_y - f_x - inner(g_x, y - x), reader.number(found.constant) if found.constant else f_x
+        terms = {
+            "convex": [excess >= 0],
+            "strongly convex": [excess >= c / 2 * norm(y - x) ** 2],
+            "smooth": [
+                (excess <= c / 2 * norm(y - x) ** 2) & (-excess <= c / 2 * norm(y - x) ** 2),
+                norm(g_y - g_x) ** 2 <= c**2 * norm(y - x) ** 2,
+            ],
+            "lipschitz": [f_y - f_x <= c * norm(y - x), norm(g_x) ** 2 <= c**2],
+        }
+        return Link(tuple(terms[found.name]), tuple(reader.doubts))
+
+
+def _parameters(fact: Fact) -> set[str]:
+    """The x of f(x) = ..., where that is a definition."""
+    is_function = fact.kind == Kind.DEFINITION and len(fact.defined) == 2
+    rows = split(fact.defined[1].inside, "COMMA") if is_function else []
+    own = {each[0].text for each in rows if each[0].is_bare and "_" not in each[0].text}
+    return (
+        own
+        if own <= letters_in(tuple(a for side in fact.clause.chain.sides if side != fact.defined for a in side))
+        else set()
+    )
+
+
+def _ends(links: list[Link]) -> Link:
+    """What a chain says of its first and last sides."""
+    if any(len(each.terms) != 1 for each in links):
+        return Link()
+    terms = [each.terms[0] for each in links]
+    ops = {each.op for each in terms} - {"=="}
+    is_joined = all(one.parts[1] == other.parts[0] for one, other in zip(terms, terms[1:], strict=False))
+    if not is_joined or not (ops <= {"<", "<="} or ops <= {">", ">="}):
+        return Link()
+    ends = Apply(min(ops, key=len, default="=="), terms[0].parts[0], terms[-1].parts[1])
+    return replace(
+        links[0], terms=(ends,), doubts=tuple(dict.fromkeys(doubt for each in links for doubt in each.doubts))
+    )

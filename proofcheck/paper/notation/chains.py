@@ -1,0 +1,306 @@
+"""A formula cut into chains of relations, with the conditions that stand beside them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from ...errors import BadInput
+from ...read.latex.nodes import NAMES
+from ...read.latex.spellings import CONDITION
+from ...read.tokens import check_length
+from ..source.macros import OPAQUE
+from ..source.passages import PaperFormula
+from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split
+from .tokens import PaperLexer
+
+_SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES", "COLON", "PERIOD", "PROSE", "ROW")
+_MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
+_LOOKS_LIKE_A_RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|in)(?![a-zA-Z])")
+_QUALIFIER = re.compile(r"prob|w\.\s*h?\.?\s*p|whp|\bas\b(?! long)|up to|large|small|eventual|asympt|\bmod\b", re.I)
+
+
+@dataclass(eq=False)
+class Chain:
+    """Sides with a sign between each two. One that says x, y > 0 has x among its `subjects`."""
+
+    formula: PaperFormula
+    sides: list[Row] = field(default_factory=lambda: [()])
+    signs: list[Atom] = field(default_factory=list)
+    subjects: list[Row] = field(default_factory=list)
+    tails: list[Row] = field(default_factory=list)  # the "..., T" of t = 1, ..., T
+    conditions: list[Chain] = field(default_factory=list)
+    is_general: bool = False  # it follows "for all"
+    arrow: str = ""  # that joins it to the chain before
+    starts_row: bool = True
+    label: str = ""
+    problem: str = ""  # why it cannot be checked
+    doubt: str = ""  # how its layout was read, if there is another way
+    is_brace_label: bool = False
+
+    @property
+    def rows(self) -> list[Row]:
+        return [*self.subjects, *self.sides, *self.tails]
+
+    @property
+    def ops(self) -> list[str]:
+        return [each.text for each in self.signs]
+
+    @property
+    def is_simple(self) -> bool:
+        """It only says where some names lie."""
+        is_membership = "in" in self.ops or bool(self.tails)
+        return is_membership or all(
+            len(each) <= 1 + has_kind(each[:1], "SIGN") and _are_plain(each) for each in self.sides
+        )
+
+    def printed(self, link: int | None = None) -> str:
+        """The LaTeX of one link, or of the whole."""
+        sides = self.rows if link is None else self.sides[link : link + 2]
+        atoms = [*(each for side in sides for each in side), *(self.signs if link is None else [self.signs[link]])]
+        own = [each for each in atoms if each.end > each.start]
+        text = self.formula.text[min(e.start for e in own) : max(e.end for e in own)] if own else self.formula.text
+        text = re.sub(rf"\\(?:label|tag\*?)\s*\{{[^{{}}]*\}}|\\\\|\\no(?:number|tag)\b|(?<!\\)&|\{OPAQUE}", " ", text)
+        return " ".join(text.split())
+
+
+def _are_plain(row: Row) -> bool:
+    return all(each.kind in (*NAMES, "NUMBER", "SIGN", "MARK") for each in row)
+
+
+def is_dots(row: Sequence[Atom]) -> bool:
+    return len(row) == 1 and (row[0].kind, row[0].text) == ("MARK", "dots")
+
+
+def chains_in(formula: PaperFormula, previous: Chain | None = None) -> list[Chain]:
+    """A formula that starts with a relation goes on from the last side of `previous`."""
+    lexer = PaperLexer(formula.text)
+    try:
+        check_length(formula.text)
+        row = atoms_of(lexer.all_tokens())
+        labelled = [(atoms_of(body), atoms_of(label)) for body, label in lexer.labelled]
+    except BadInput as error:
+        is_asserted = _LOOKS_LIKE_A_RELATION.search(formula.text)
+        return [Chain(formula, problem=error.problem)] if is_asserted else []
+    chains = chains_of(row, formula, previous)
+    return [*(chain for body, label in labelled for chain in _brace_label(body, label, formula)), *chains]
+
+
+def chains_of(row: Row, formula: PaperFormula, previous: Chain | None = None) -> list[Chain]:
+    cutter = _Cutter(formula, previous)
+    for line in split(row, "ROW"):
+        cutter.take_line(line)
+    return cutter.finished()
+
+
+def _brace_label(body: Row, label: Row, formula: PaperFormula) -> Iterator[Chain]:
+    """A name under a brace is defined by it, and a relation there is asserted of it."""
+    if len(label) == 1 and label[0].kind in NAMES:
+        label = (Atom("RELATION", "=:", label[0].start, label[0].start), *label)
+    if label and label[0].kind == "RELATION" and not has_kind(body, "RELATION"):
+        body = tuple(each for each in body if each.kind not in ("ROW", "CELL", "GAP"))
+        for chain in chains_of((*body, *label), formula)[:1]:
+            yield replace(chain, is_brace_label=True)
+
+
+class _Cutter:
+    def __init__(self, formula: PaperFormula, previous: Chain | None) -> None:
+        self._formula, self._previous = formula, previous
+        self._chains: list[Chain] = []
+        self._listed: list[Row] = []  # as x is in "x, y > 0"
+        self._cue = ""  # FORALL or IF, while a line's conditions are being read
+        self._arrow = ""
+        self._leading: list[Chain] = []  # conditions that came before their chain
+
+    def finished(self) -> list[Chain]:
+        for chain in self._chains:
+            if not all(chain.sides) and chain.signs:
+                chain.sides = [each or (Atom("UNKNOWN", "nothing"),) for each in chain.sides]
+                chain.problem = chain.problem or "a relation lacks a side"
+        return self._chains or self._leading
+
+    @property
+    def _last(self) -> Chain | None:
+        return self._chains[-1] if self._chains else None
+
+    def take_line(self, line: Row) -> None:
+        self._cue, count, is_first = "", len(self._chains), True
+        is_remark = False
+        for separators, atoms in _segments(line):
+            is_remark = self._take_separators(separators, is_first) or is_remark
+            if atoms and not is_remark and not (_is_mark(atoms) and not self._is_due):
+                self._take(atoms, {each.kind for each in separators}, is_first)
+                is_first = False
+        self._end_list()
+        labels = [
+            each for each in line if each.kind == "LABEL" and self._formula.text.startswith(r"\label", each.start)
+        ]
+        for chain in self._chains[max(0, min(count, len(self._chains) - 1)) :]:
+            chain.label = chain.label or " ".join(each.text.strip() for each in labels)
+
+    @property
+    def _is_due(self) -> bool:
+        """Whether the last side still lacks an operand."""
+        last = self._last
+        return last is not None and (not last.sides[-1] or last.sides[-1][-1].kind in ("SIGN", "TIMES", "SLASH"))
+
+    def _take_separators(self, separators: Sequence[Atom], is_first: bool) -> bool:
+        """Tells whether the rest of the line is a remark."""
+        for each in separators:
+            if each.kind in ("FORALL", "IF"):
+                self._end_list()
+                self._cue = each.kind
+            elif each.kind == "IMPLIES":
+                self._arrow, self._cue = each.text, ""
+            elif each.kind == "COLON" and not self._chains:
+                self._end_list()
+                self._cue = ""
+            elif each.kind in ("EXISTS", "OR") or (each.kind == "PROSE" and _limits(each.text)):
+                problem = f"it holds only as “{self._formula.text[each.start : each.end].strip()}” says"
+                self._leading.append(Chain(self._formula, problem=problem))
+                if self._last:
+                    self._last.problem = problem
+            elif each.kind == "PROSE" and not is_first:
+                words = each.text.strip(" ([,")
+                if not CONDITION.match(words):
+                    return not re.fullmatch(r"\w{1,3}\s*", words)
+                self._cue = "IF"
+        return False
+
+    def _take(self, atoms: Row, separators: set[str], is_first: bool) -> None:
+        plain, last = tuple(each for each in atoms if each.kind != "CELL"), self._last
+        if (
+            not is_first
+            and len(plain) == 1
+            and plain[0].bracket == "("
+            and has_kind(plain[0].inside, "RELATION", "FORALL")
+        ):
+            if last:
+                last.conditions += chains_of(plain[0].inside, self._formula)
+        elif self._goes_on(atoms, plain, separators, is_first):
+            self._extend(plain)
+        elif not has_kind(plain, "RELATION") and (self._cue or "COMMA" in separators or not is_first):
+            self._listed.append(plain)
+        else:
+            self._start(plain, separators, is_first)
+
+    def _goes_on(self, atoms: Row, plain: Row, separators: set[str], is_first: bool) -> bool:
+        last = self._last
+        if plain[0].kind == "RELATION":
+            if last is None and self._previous and self._previous.signs:
+                self._chains.append(Chain(self._formula, [_unplaced(self._previous.sides[-1])]))
+            return bool(self._chains) and not self._cue
+        if last is None or self._cue or self._arrow or not separators <= {"GAP"}:
+            return False
+        if self._is_due or not last.signs:
+            return True
+        if not has_kind(plain, "RELATION"):
+            if plain[0].kind not in ("SIGN", "TIMES", "SLASH"):
+                last.doubt = "what follows the break is a factor of what precedes it"
+            return True
+        before = split(atoms, "RELATION")[0]
+        is_aligned = before[-1].kind == "CELL" and before[0].kind != "CELL"
+        return plain[0].kind in ("SIGN", "TIMES") and is_first and not is_aligned
+
+    def _extend(self, atoms: Row) -> None:
+        chain, self._arrow = self._chains[-1], ""
+        side = chain.sides[-1]
+        if side and side[-1].kind == atoms[0].kind in ("SIGN", "TIMES") and side[-1].text == atoms[0].text:
+            atoms = atoms[1:]  # repeated on both sides of a line break
+            chain.doubt = (
+                "the sign on both sides of the line break is one sign" if side[-1].text == "-" else chain.doubt
+            )
+        if not side and chain.signs and atoms[:1] == (chain.signs[-1],):
+            atoms = atoms[1:]
+        _append(chain, atoms)
+
+    def _start(self, atoms: Row, separators: set[str], is_first: bool) -> None:
+        chain, last = Chain(self._formula, starts_row=is_first), self._last
+        _append(chain, atoms)
+        if last and not last.signs and "COMMA" in separators and not self._cue:
+            self._listed.insert(0, self._chains.pop().sides[0])
+            last, chain.starts_row = self._last, True
+        if "COMMA" in separators and not any(map(is_dots, self._listed[-2:-1] if last else ())):
+            chain.subjects, self._listed = self._listed, []
+        self._end_list()
+        is_aside = last and last.signs and not is_first and not self._arrow and "AND" not in separators
+        is_range = is_aside and chain.is_simple and not (last and last.is_simple) and ":=" not in chain.ops
+        if self._cue or (is_range and (chain.ops != ["=="] or len(spelled(chain.sides[0])) == 1)):
+            chain.is_general = self._cue == "FORALL"
+            (last.conditions if last else self._leading).append(chain)
+            return
+        chain.arrow, self._arrow = self._arrow, ""
+        chain.problem = next((each.problem for each in self._leading if each.problem), "")
+        chain.conditions = [each for each in self._leading if not each.problem]
+        self._chains.append(chain)
+
+    def _end_list(self) -> None:
+        """What was listed with no relation after it belongs to the relation before it."""
+        listed, self._listed = self._listed, []
+        conditions = self._last.conditions if self._last else self._leading
+        owner = conditions[-1] if conditions else self._last
+        if not listed:
+            return
+        if owner and owner.signs and (any(map(is_dots, listed)) or listed[0][0].kind == "NUMBER"):
+            owner.tails += listed
+        elif self._cue:
+            conditions.append(
+                Chain(self._formula, [listed[-1]], subjects=listed[:-1], is_general=self._cue == "FORALL")
+            )
+        elif owner and not owner.signs:
+            owner.subjects, owner.sides = [*owner.rows, *listed[:-1]], [listed[-1]]
+
+
+def _append(chain: Chain, atoms: Row) -> None:
+    for atom in atoms:
+        if atom.kind == "RELATION":
+            chain.signs.append(atom)
+            chain.sides.append(())
+        else:
+            chain.sides[-1] += (atom,)
+
+
+def _segments(line: Row) -> Iterator[tuple[list[Atom], Row]]:
+    """Each stretch of atoms, with the separators before it. Words that stand where an operand is due are one."""
+    separators: list[Atom] = []
+    atoms: list[Atom] = []
+    last = ""
+    for at, atom in enumerate(line):
+        following = next((each.kind for each in line[at + 1 :] if each.kind not in ("CELL", "GAP")), "")
+        is_due = last in ("SIGN", "TIMES", "RELATION")
+        if atom.kind == "PROSE" and (is_due or (not last and following == "RELATION")):
+            atom = replace(atom, kind="WORD", text="_".join(re.findall(r"\w+", atom.text)) or "text")
+        elif atom.kind in ("AND", "OR") and atom.end - atom.start < len(r"\text{or}") and last in OPERANDS:
+            atom = replace(atom, kind="UNKNOWN", text=atom.kind)  # a minimum, a maximum or a connective
+        elif atom.kind == "CELL" and last in OPERANDS and following in (*OPERANDS, "OPERATOR"):
+            atom = replace(atom, kind="GAP") if has_kind(atoms, "RELATION") else atom
+        if atom.kind == "LABEL" or (atom.kind == "GAP" and (is_due or following in ("TIMES", "RELATION"))):
+            continue
+        if atom.kind in _SEPARATORS:
+            if any(each.kind != "CELL" for each in atoms):
+                yield separators, tuple(atoms)
+                separators, atoms = [], []
+            separators.append(atom)
+        else:
+            atoms.append(atom)
+        last = last if atom.kind in ("CELL", "GAP") else atom.kind
+    yield separators, tuple(atoms) if any(each.kind != "CELL" for each in atoms) else ()
+
+
+def _is_mark(atoms: Row) -> bool:
+    """Such as (a) or (by Jensen), in the margin."""
+    plain = [each for each in atoms if each.kind != "CELL"]
+    if len(plain) != 1 or not plain[0].is_bare:
+        return False
+    is_words = plain[0].bracket in ("(", "[") and has_kind(plain[0].inside, "PROSE")
+    return is_words or plain[0].kind == "WORD" or bool(_MARK.fullmatch(spelled(plain)))
+
+
+def _limits(words: str) -> bool:
+    return bool(_QUALIFIER.search(words)) and not re.match(r"\W*(?:by|since|because|using|from)\b", words, re.I)
+
+
+def _unplaced(row: Row) -> Row:
+    """The side of another formula, whose offsets mean nothing in this one."""
+    return tuple(replace(each, start=0, end=0) for each in row)

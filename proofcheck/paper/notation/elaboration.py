@@ -1,0 +1,303 @@
+"""A tree as a typed term. It is read as the shape that its place asks for, so no formula is ill-typed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+
+from ...core.linear import constant
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ...core.types import Type
+from ...read.formula import MAX_DIGITS
+from ...read.latex.nodes import NAMES
+from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
+from .dots import with_sums
+from .shapes import Shape, is_transposed
+from .symbols import TYPES, SymbolReader
+from .trees import Tree
+from .usage import bound_by
+from .vocabulary import Meaning
+
+NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
+
+_EUCLIDEAN = ("", "2", "ell_{2}")
+_LARGEST_EXPONENT = 64
+
+
+class Elaboration(SymbolReader):
+    def shape(self, tree: Tree) -> Shape | None:
+        is_index = tree.kind == "symbol" and tree.head.is_bare and tree.head.text in self.bound
+        return NUMBER if is_index and self.bound[tree.head.text].type.is_whole else self.vocabulary.shapes.of(tree)
+
+    def read(self, tree: Tree, shape: Shape) -> Term:
+        if tree.doubt:
+            self.doubts.append(tree.doubt)
+        parts = tree.parts
+        match tree.kind:
+            case "add":
+                return with_sums(self, parts, shape)
+            case "neg":
+                return -self.read(parts[0], shape)
+            case "bracket":
+                return self.read(parts[0], shape)
+            case "symbol" if self.shape(tree) == shape:
+                return self.symbol(tree.head, shape)
+            case "call" | "gradient" if self.shape(tree) == shape:
+                return self._call(tree, shape)
+            case "mul":
+                return self._product(tree, shape)
+            case "div" if self.shape(parts[1]) in (NUMBER, None) and parts[1].kind != "dots":
+                return self.read(parts[0], shape) / self.read(parts[1], NUMBER)
+            case "over":
+                return self._over(tree, shape)
+            case "mean":
+                return self._mean(tree, shape)
+            case "number" if spelled(tree.row) == "0":
+                return ZERO
+        found = self._number(tree) if shape == NUMBER else None
+        if found is None and tree.kind == "symbol" and tree.head.kind != "BOLD" and self.shape(tree) == NUMBER:
+            return self.symbol(tree.head, shape)
+        is_unique = tree.kind in ("dots", "order")
+        return self.opaque(tree.row, shape, is_unique=is_unique) if found is None else found
+
+    def _number(self, tree: Tree) -> Term | None:
+        parts, head = tree.parts, tree.head
+        match tree.kind:
+            case "number" if len(head.text) <= MAX_DIGITS:
+                return Number(Fraction(head.text))
+            case "norm" | "Abs":
+                return self._size(tree)
+            case "size":
+                return abs(self.opaque(tree.row, NUMBER))
+            case "inner" if MATRIX not in map(self.shape, parts):
+                return _inner(*(self.read(each, VECTOR) for each in parts))
+            case "transpose" if head.text == "T" and self.shape(parts[0]) == NUMBER:
+                self.doubts += [] if parts[0].kind != "symbol" else ["the T above is a power, and no transpose"]
+                return self.read(parts[0], NUMBER) ** self.index("T")
+        if not parts or not {NUMBER, None} >= set(map(self.shape, parts)):
+            return None
+        if tree.kind not in ("pow", "root", "apply", "positive"):
+            return None
+        first, *others = (self.read(each, NUMBER) for each in parts)
+        match tree.kind:
+            case "pow":
+                return (
+                    first ** others[0] if abs(constant(others[0]) or 0) <= _LARGEST_EXPONENT or not first.free else None
+                )
+            case "root":
+                return first ** (ONE / others[0]) if others else Apply("sqrt", first)
+            case "positive":
+                return Apply("Max", first, ZERO)
+        return Apply(head.text, first, *others)
+
+    def _size(self, tree: Tree) -> Term:
+        inside, script = tree.parts[0], spelled(tree.head.sub)
+        shape = self.shape(inside)
+        if tree.kind == "Abs" and shape != VECTOR:
+            is_set = shape == MATRIX or any(each.kind == "WORD" for each in inside.row[:1] if len(inside.row) == 1)
+            is_bracketed = inside.kind == "opaque" and inside.row[:1] and inside.row[0].bracket == "{"
+            return self.opaque(tree.row, NUMBER) if is_set or is_bracketed else abs(self.read(inside, NUMBER))
+        is_other = self.vocabulary.declared.has_other_norm or "*" in self.vocabulary.usage.norms
+        if shape == MATRIX or script not in _EUCLIDEAN or (is_other and not script):
+            return abs(self.opaque(tree.row, NUMBER))
+        vector = self.read(inside, VECTOR)
+        return Apply("norm", vector) if vector.type.is_array else ZERO
+
+    def _call(self, tree: Tree, shape: Shape) -> Term:
+        arguments = self.arguments(tree)
+        if tree.kind == "call":
+            return self.call(tree.head, arguments, shape)
+        by = tree.row[0].sub
+        is_own = not by or (len(tree.parts) == 1 and spelled(by) in letters_in(tree.parts[0].row))
+        if not is_own and letters_in(by) & self._indices:
+            return self.opaque(tree.row, shape)
+        return self.call(tree.head, arguments, shape, "grad_" if is_own else f"grad_{spelled(by)}_")
+
+    def arguments(self, call: Tree) -> list[Term]:
+        shapes, found = self.vocabulary.shapes, []
+        for place, each in enumerate(call.parts):
+            shape = self.shape(each) or shapes.known.get(shapes.slot(call, place), NUMBER)
+            is_opaque = shape == MATRIX or (has_kind(each.row, "TIMES") and len(each.row) == 1)
+            found.append(self.opaque(each.row, NUMBER) if is_opaque else self.read(each, shape))
+        return found
+
+    def _product(self, tree: Tree, shape: Shape) -> Term:
+        if any(each.kind == "dots" for each in tree.parts):
+            return self.opaque(tree.row, shape, is_unique=True)
+        numbers, rest = self._numbers_among(tree.parts, shape)
+        shapes = list(map(self.shape, rest))
+        if (
+            shape == VECTOR
+            and rest
+            and shapes[-1] in (VECTOR, None)
+            and VECTOR not in shapes[:-1]
+            and not is_transposed(rest[-1])
+        ):
+            return _times([*numbers, self._acted(rest[:-1], self.read(rest[-1], VECTOR))])
+        if shape == NUMBER and shapes == [VECTOR, VECTOR] and not any(map(is_transposed, rest)):
+            between = tree.row[sum(len(each.row) for each in tree.parts[: tree.parts.index(rest[1])]) :]
+            self.doubts += [] if has_kind(between[:1], "TIMES") else ["two vectors side by side are an inner product"]
+            return _times([*numbers, _inner(*(self.read(each, VECTOR) for each in rest))])
+        if shape == NUMBER and (not rest or shapes == [None]):
+            return _times([*numbers, *(self.read(each, NUMBER) for each in rest)])
+        if not rest:
+            last = tree.parts[-1]
+            return (
+                _times([*numbers[:-1], self.read(last, VECTOR)])
+                if self.shape(last) == NUMBER
+                else self.opaque(tree.row, shape)
+            )
+        return _times([*numbers, self.opaque(tuple(atom for each in rest for atom in each.row), shape)])
+
+    def _numbers_among(self, factors: Sequence[Tree], shape: Shape | None) -> tuple[list[Term], list[Tree]]:
+        """The factors that are numbers, which include each u^T A v, and the others in their order."""
+        numbers: list[Term] = []
+        rest: list[Tree] = []
+        for each in factors:
+            own = self.shape(each)
+            row = next((k for k, e in enumerate(rest) if is_transposed(e) and self.shape(e) == VECTOR), None)
+            if own == NUMBER:
+                numbers.append(self.read(each, NUMBER))
+            elif own == VECTOR and row is not None and not is_transposed(each):
+                column = self._acted(rest[row + 1 :], self.read(each, VECTOR))
+                numbers.append(_inner(self.read(rest[row].parts[0], VECTOR), column))
+                del rest[row:]
+            else:
+                rest.append(each)
+        return numbers, rest
+
+    def _acted(self, matrices: Sequence[Tree], vector: Term) -> Term:
+        return reduce(lambda inner, matrix: self.applied(matrix, inner), reversed(matrices), vector)
+
+    def applied(self, matrix: Tree, vector: Term) -> Term:
+        """A matrix is an unknown function of the vector, which passes through sums and numbers."""
+        parts = matrix.parts
+        if not vector.type.is_array:
+            return vector
+        if self.shape(matrix) == NUMBER:
+            return self.read(matrix, NUMBER) * vector
+        self.doubts += filter(None, [matrix.doubt])
+        match matrix.kind:
+            case "number":
+                return ZERO
+            case "symbol" if (
+                matrix.head.text in ("I", "Id") and spelled(matrix.head.sub) in ("", "d", "n") and not matrix.head.sup
+            ):
+                return vector
+            case "add" if all(each.kind != "dots" for each in parts):
+                return Apply("+", *(self.applied(each, vector) for each in parts))
+            case "neg" | "bracket":
+                return self.applied(parts[0], vector) if matrix.kind == "bracket" else -self.applied(parts[0], vector)
+            case "div" if self.shape(parts[1]) == NUMBER:
+                return self.applied(parts[0], vector) / self.read(parts[1], NUMBER)
+            case "mul":
+                numbers, rest = self._numbers_among(parts, None)
+                if [(self.shape(e), is_transposed(e)) for e in rest] == [(VECTOR, False), (VECTOR, True)]:
+                    column, row = self.read(rest[0], VECTOR), self.read(rest[1].parts[0], VECTOR)
+                    return _times([*numbers, _inner(row, vector), column])
+                if all(self.shape(each) == MATRIX for each in rest):
+                    return _times([*numbers, self._acted(rest, vector)])
+        return self._linearly(matrix, vector)
+
+    def _linearly(self, matrix: Tree, vector: Term) -> Term:
+        parts = vector.parts
+        if not vector.type.is_array:
+            return vector
+        if self.shape(matrix) == MATRIX:
+            if vector.op in ("+", "neg"):
+                return Apply(vector.op, *(self._linearly(matrix, each) for each in parts))
+            if vector.op in ("*", "/"):
+                return Apply(vector.op, *(self._linearly(matrix, e) if e.type.is_array else e for e in parts))
+            if isinstance(vector, Over) and vector.index not in letters_in(matrix.row):
+                return vector.with_parts(self._linearly(matrix, vector.body), vector.low, vector.high)
+        return self.opaque(matrix.row, VECTOR, [vector])
+
+    def _over(self, tree: Tree, shape: Shape) -> Term:
+        operator, outer = tree.head, dict(self.bound)
+        names = sorted(bound_by(operator))
+        if not names or (operator.text == "Product" and (shape, self.shape(tree.parts[0])) != (NUMBER, NUMBER)):
+            return self.opaque(tree.row, shape)
+        ranges = self._ranges(operator, names)
+        if ranges is None:
+            return self.opaque(tree.row, shape)
+        body = self.read(tree.parts[0], shape)
+        self.bound = outer
+        for index, low, high in reversed(ranges):
+            body = Over(operator.text, index.name, body, low, high)
+        return body
+
+    def _ranges(self, operator: Atom, names: Sequence[str]) -> list[tuple[Name, Term, Term]] | None:
+        """Binds the names. A set that is no range of integers is gone through in some order."""
+        if (
+            spelled(operator.sub) in names
+            and not operator.sup
+            and len(usual := self.vocabulary.usage.ranges[names[0]]) == 1
+        ):
+            operator = next(iter(usual.values()))
+            self.doubts.append(f"a sum over {names[0]} has the limits that it has elsewhere")
+        if limits := self._limits(operator, names):
+            if any(not letters_in(each).isdisjoint(names) for each in limits):
+                return None
+            low, high = (self.number(each) if each else ONE for each in limits)
+            indices = [self._index_named(each) for each in names]
+            self.bound |= dict(zip(names, indices, strict=True))
+            return [(each, low, high) for each in indices]
+        if any(each.text == "infinity" for each in walk((*operator.sub, *operator.sup))):
+            self.doubts.append("the series converge absolutely")
+        members, index = (replace(operator, text="Sum"),), self.fresh(names[0])
+        count = abs(Apply("floor", self.opaque(members, NUMBER)))
+        values = {
+            each: self.opaque((*members, Atom("NUMBER", str(k))), NUMBER, [index]) for k, each in enumerate(names)
+        }
+        self.bound |= values
+        self.bound[index.name] = index
+        return [(index, ONE, count)]
+
+    def _index_named(self, text: str) -> Name:
+        name = self.vocabulary.term(((text, "", ""), 0), text, Meaning(text), (), Type.INT)
+        assert isinstance(name, Name)
+        return self.fresh(text) if text in self.bound else name
+
+    def _limits(self, operator: Atom, names: Sequence[str]) -> tuple[Row, Row] | None:
+        """An empty lower limit is 1."""
+        sides, signs = split(operator.sub, "RELATION"), [e.text for e in operator.sub if e.kind == "RELATION"]
+        if any(each.text == "infinity" for each in walk((*operator.sub, *operator.sup))) or has_kind(
+            sides[-1], "COMMA"
+        ):
+            return None
+        is_listed = all(each.kind in (*NAMES, "COMMA") and each.is_bare for each in sides[0])
+        if (
+            signs == ["=="]
+            and operator.sup
+            and is_listed
+            and len(letters_in(sides[0])) == len(split(sides[0], "COMMA"))
+        ):
+            return sides[1], operator.sup
+        if signs == ["in"] and is_listed and not operator.sup and len(sides[1]) == 1 and sides[1][0].is_bare:
+            inside = sides[1][0].inside if sides[1][0].bracket == "[" else ()
+            return ((), inside) if inside and not has_kind(inside, "COMMA", "COLON") else None
+        is_between = signs == ["<=", "<="] and spelled(sides[1]) in names and not operator.sup
+        return (sides[0], sides[2]) if is_between and len(names) == 1 else None
+
+    def _mean(self, tree: Tree, shape: Shape) -> Term:
+        """A call that stands for the mean until a statement is assembled."""
+        head, body = tree.head, self.read(tree.parts[0], shape)
+        if not body.free:
+            return body
+        indices: list[Term] = []
+        form = self._form((replace(head, kind="OPERATOR", text="E"),), self._indices, indices)
+        indices += [self.index(each) for each in sorted(letters_in(form) & self._indices)]
+        meaning = Meaning(
+            "", spelled([head]), is_mean=True, hidden=frozenset(letters_in(form) - self._indices), form=spelled(form)
+        )
+        return self.vocabulary.term(spelled(form), "mean", meaning, [*indices, body], TYPES[shape])
+
+
+def _times(factors: Sequence[Term]) -> Term:
+    return reduce(Term.__mul__, factors)
+
+
+def _inner(one: Term, other: Term) -> Term:
+    return Apply("inner", one, other) if one.type.is_array and other.type.is_array else ZERO

@@ -1,0 +1,109 @@
+"""A chain's links and conditions as terms."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Term
+from ...core.types import Type
+from ...errors import BadInput
+from .atoms import Row, has_kind, spelled, split, walk
+from .chains import Chain, is_dots
+from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
+from .vocabulary import EQUALITIES, ORDERS, Meaning, Vocabulary
+
+ANY_VECTOR = "any vector"  # the letter of the vector on which both sides of an equation of matrices act
+
+
+@dataclass(frozen=True)
+class Link:
+    """It has no terms if it cannot be read, or if it only declares."""
+
+    terms: tuple[Term, ...] = ()
+    doubts: tuple[str, ...] = ()
+    problem: str = ""
+
+
+def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = False) -> Link:
+    reader = Elaboration(vocabulary, chain.formula)
+    op, right = chain.ops[at], chain.sides[at + 1]
+    lefts = [*(chain.subjects if not at else ()), chain.sides[at]]
+    try:
+        if chain.problem:
+            raise BadInput(chain.problem)
+        terms = tuple(
+            term
+            for left in lefts
+            if not is_dots(left)
+            for term in _related(reader, left, op, right, chain.tails, is_assumed)
+        )
+    except BadInput as error:
+        return Link(problem=error.problem)
+    except RecursionError:
+        return Link(problem="it is nested too deep")
+    if any(each.depth > MAX_DEPTH for each in terms):
+        return Link(problem="it is nested too deep")
+    complex = ["the numbers are real"] if vocabulary.declared.is_complex else []
+    return Link(terms, tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex]))))
+
+
+def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Row], is_assumed: bool) -> list[Term]:
+    if tails and op == "==":
+        return _in_list(reader, left, [right, *tails])
+    if op == "in":
+        return _in_set(reader, left, right, is_assumed)
+    if op not in (*ORDERS, *EQUALITIES, "!=") or tails:
+        raise BadInput(f"the relation {op} is outside the language")
+    if any(each.text == "infinity" for each in (*left, *right)):
+        raise BadInput("infinity is outside the language")
+    if any(each.kind == "SIGN" and each.text in ("pm", "mp") for each in walk((*left, *right))):
+        raise BadInput("a plus-or-minus sign is outside the language")
+    trees = [reader.vocabulary.tree(each) for each in (left, right)]
+    shapes, op = set(map(reader.shape, trees)), "==" if op in EQUALITIES else op
+    if op in ORDERS and NUMBER not in shapes and shapes != {None}:
+        raise BadInput("it orders vectors or matrices")
+    if op in ORDERS or shapes <= {NUMBER, None}:
+        return [Apply(op, *(reader.read(each, NUMBER) for each in trees))]
+    if VECTOR in shapes:
+        return [Apply(op, *(reader.read(each, VECTOR) for each in trees))]
+    if op != "==" or MATRIX not in shapes:
+        raise BadInput("it compares matrices")
+    vector = reader.vocabulary.term(ANY_VECTOR, "any_vector", Meaning(ANY_VECTOR), (), Type.VECTOR)
+    return [Apply(op, *(reader.applied(each, vector) for each in trees))]
+
+
+def _in_list(reader: Elaboration, member: Row, listed: list[Row]) -> list[Term]:
+    """Of 1, 2, ..., T."""
+    if not any(map(is_dots, listed[1:])) or not all(listed):
+        raise BadInput("a list of values is outside the language")
+    value = reader.number(member)
+    return [value >= reader.number(listed[0]), *([] if is_dots(listed[-1]) else [value <= reader.number(listed[-1])])]
+
+
+def _in_set(reader: Elaboration, member: Row, row: Row, is_assumed: bool) -> list[Term]:
+    """A hypothesis may say less than the paper does, and an assertion may not."""
+    atom = row[0] if len(row) == 1 else None
+    is_number = reader.shape(reader.vocabulary.tree(member)) == NUMBER
+    if atom and atom.kind == "SET" and is_assumed:
+        sign = re.fullmatch(r"[RNZ](?:[_^](\+\+?|>=?0))?", atom.text)
+        if not (sign and is_number and (sign[1] or atom.text == "N")):
+            return []
+        return [reader.number(member) > ZERO if sign[1] in ("++", ">0") else reader.number(member) >= ZERO]
+    ends = split(atom.inside, "COMMA") if atom and atom.bracket and atom.is_bare and is_number else []
+    if atom and len(ends) == 2 and set(atom.bracket) <= set("([") and all(ends):
+        value, signs = (
+            reader.number(member),
+            ["<" if each == "(" else "<=" for each in (atom.bracket[0], atom.bracket[-1])],
+        )
+        bounds = [(signs[0], ends[0], True), (signs[1], ends[1], False)]
+        return [
+            Apply(sign, *((reader.number(end), value) if is_low else (value, reader.number(end))))
+            for sign, end, is_low in bounds
+            if not spelled(end).endswith("infinity")
+        ]
+    if atom and is_assumed and len(ends) == 1 and atom.bracket == "[" and not has_kind(ends[0], "COLON"):
+        return [reader.number(member) >= ONE, reader.number(member) <= reader.number(ends[0])]
+    if atom and is_assumed and atom.bracket in ("{", "[") and len(ends) > 2:
+        return _in_list(reader, member, ends)
+    raise BadInput("sets are outside the language")

@@ -1,0 +1,195 @@
+"""Which symbols are numbers, vectors and matrices, from the places in which they stand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from enum import StrEnum
+
+from ...syntax.conventions import MATRICES, is_parameter, letter_of
+from .atoms import Atom, letters_in, spelled
+from .trees import Tree
+from .usage import INDEX_LETTERS
+
+_MOST_ROUNDS = 6
+_NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "positive")
+_TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add")
+_OF_MATRICES = MATRICES | {"X", "Y", "Z", "J", "R", "T", "Gamma", "Phi", "Pi"}
+
+
+class Shape(StrEnum):
+    NUMBER = "real"
+    VECTOR = "vector"
+    MATRIX = "matrix"  # or anything else that acts on vectors and need not commute
+
+
+Symbol = tuple[str, str, bool]  # its letter, the form of its scripts, and whether it is called
+Relation = tuple[Sequence[Tree], bool]  # its sides, and whether it orders them
+
+
+def symbol_of(atom: Atom, is_called: bool = False) -> Symbol:
+    is_index = bool(letters_in(atom.sub) & INDEX_LETTERS) or spelled(atom.sub).isdigit()
+    commas = sum(each.kind == "COMMA" for each in atom.sub)
+    return atom.text, "#" * (1 + commas) if is_index else spelled(atom.sub), is_called
+
+
+class Shapes:
+    """Sure evidence comes first, then the rest of the paper, and last what the letter usually stands for."""
+
+    def __init__(self, relations: Iterable[Relation], declared: Mapping[Symbol, Shape], paper: Shapes | None) -> None:
+        self._relations, self._paper = list(relations), paper
+        self.known = dict(declared)
+        self._guesses = False
+        trees = [tree for sides, _ in self._relations for side in sides for tree in side.walk()]
+        symbols = {self._symbol(each): each.head for each in trees if each.kind in ("symbol", "call")}
+        for symbol, atom in symbols.items():
+            if atom.kind == "BOLD":
+                self.known.setdefault(symbol, Shape.MATRIX if letter_of(atom.text)[0].isupper() else Shape.VECTOR)
+        self._spread()
+        self._seed(symbols, self._of_namesake)
+        if paper:
+            self._seed(symbols, paper.known.get)
+            self._guesses = True
+            self._spread()
+            self._seed(symbols, lambda each: None if _may_be_a_matrix(each) else Shape.NUMBER)
+
+    def _seed(self, symbols: Iterable[Symbol], guess: Callable[[Symbol], Shape | None]) -> None:
+        self.known |= {each: shape for each in symbols if each not in self.known and (shape := guess(each))}
+        self._spread()
+
+    def _of_namesake(self, symbol: Symbol) -> Shape | None:
+        """An x_0 or a mean of x is what x is."""
+        alike = {v for k, v in self.known.items() if letter_of(k[0]) == letter_of(symbol[0]) and k[2] == symbol[2]}
+        return alike.pop() if len(alike) == 1 and not symbol[2] else None
+
+    def _spread(self) -> None:
+        for _ in range(_MOST_ROUNDS):
+            before = dict(self.known)
+            for sides, is_ordered in self._relations:
+                shape = next(filter(None, map(self._found, sides)), None)
+                for side in sides:
+                    self._demand(side, shape or (Shape.NUMBER if is_ordered else None))
+            if before == self.known:
+                break
+
+    def _symbol(self, tree: Tree) -> Symbol:
+        return symbol_of(tree.head, tree.kind == "call")
+
+    def of(self, tree: Tree) -> Shape | None:
+        """None if it is opaque, or 0. A capital that nothing shows to be a number may be a matrix."""
+        return self._found(tree, is_final=True)
+
+    def _found(self, tree: Tree, is_final: bool = False) -> Shape | None:
+        if tree.kind in ("symbol", "call"):
+            symbol = self._symbol(tree)
+            shape = self.known.get(symbol)
+            if shape or not is_final:
+                return shape
+            elsewhere = self._paper.known.get(symbol) if self._paper else None
+            return elsewhere or (Shape.MATRIX if _may_be_a_matrix(symbol) else Shape.NUMBER)
+        if tree.kind in _NUMBERS:
+            return None if spelled(tree.row) == "0" else Shape.NUMBER
+        if tree.kind in ("gradient", "hessian"):
+            return Shape.VECTOR if tree.kind == "gradient" else Shape.MATRIX
+        if tree.kind == "mul":
+            return self._of_product(tree.parts, is_final)
+        if tree.kind in ("div", "pow", "root", "transpose"):
+            return self._found(tree.parts[0], is_final)
+        shapes = {self._found(each, is_final) for each in tree.parts} if tree.kind in _TRANSPARENT else set()
+        order = (Shape.VECTOR, Shape.MATRIX, Shape.NUMBER)
+        return next((each for each in order if each in shapes), None)
+
+    def _of_product(self, factors: Sequence[Tree], is_final: bool) -> Shape | None:
+        rest = [(each, shape) for each in factors if (shape := self._found(each, is_final)) != Shape.NUMBER]
+        vectors = [(is_transposed(each), at) for at, (each, shape) in enumerate(rest) if shape == Shape.VECTOR]
+        if not rest:
+            return Shape.NUMBER
+        if len(vectors) % 2 == 0 and vectors:
+            return Shape.MATRIX if vectors[-1][0] and not vectors[0][0] else Shape.NUMBER
+        if vectors and not vectors[-1][0]:
+            return Shape.VECTOR
+        return Shape.MATRIX if not vectors and all(shape for _, shape in rest) else None
+
+    def _demand(self, tree: Tree, shape: Shape | None) -> None:
+        parts = tree.parts
+        match tree.kind:
+            case "symbol" | "call" | "gradient" | "hessian":
+                self._demand_of_symbol(tree, shape)
+            case "mul":
+                self._demand_of_product(parts, shape)
+            case "norm" | "inner":
+                for part in parts:
+                    self._demand(part, self._found(part) or Shape.VECTOR)
+            case "div" | "pow" | "root":
+                self._demand(parts[0], shape if tree.kind == "div" or shape == Shape.NUMBER else None)
+                for part in parts[1:]:
+                    self._demand(part, Shape.NUMBER)
+            case "transpose":
+                self._demand(parts[0], shape)
+            case "apply" | "positive" | "Abs":
+                for part in parts:
+                    self._demand(part, self._found(part) or (None if tree.kind == "Abs" else Shape.NUMBER))
+            case _:
+                for part in parts:
+                    self._demand(part, shape or self._found(tree))
+
+    def _demand_of_symbol(self, tree: Tree, shape: Shape | None) -> None:
+        symbol = self._symbol(tree)
+        is_power = shape == Shape.VECTOR and spelled(tree.head.sup) == "2"
+        if shape and tree.kind in ("symbol", "call") and not is_power:
+            if symbol not in self.known or (
+                (shape, self.known[symbol]) == (Shape.MATRIX, Shape.VECTOR) and _is_capital(tree)
+            ):
+                self.known[symbol] = shape
+        for place, argument in enumerate(tree.parts):
+            slot = self.slot(tree, place)
+            if found := self._found(argument) or (Shape.VECTOR if tree.kind == "gradient" and not place else None):
+                self.known.setdefault(slot, found)
+            self._demand(argument, found or self.known.get(slot))
+
+    def slot(self, call: Tree, place: int) -> Symbol:
+        """What stands for one argument of a function."""
+        return f"{call.head.text}", f"argument {place}", True
+
+    def _demand_of_product(self, factors: Sequence[Tree], shape: Shape | None) -> None:
+        rest = [each for each in factors if self._found(each) != Shape.NUMBER]
+        rest = [each for each in rest if each is rest[-1] or is_transposed(each) or not _is_coefficient(each)]
+        wanted: dict[Tree, Shape] = {}
+        row = next((at for at, each in enumerate(rest[:-1]) if is_transposed(each) and not _is_capital(each)), None)
+        if row is not None:
+            wanted = {rest[row]: Shape.VECTOR} | ({rest[-1]: Shape.VECTOR} if shape == Shape.NUMBER else {})
+            wanted |= {each: Shape.MATRIX for each in rest[row + 1 : -1] if _is_capital(each)}
+        elif rest and (shape == Shape.VECTOR or self._found(rest[-1]) == Shape.VECTOR):
+            wanted = {each: Shape.MATRIX for each in rest[:-1] if _is_capital(each)}
+            if not any(self._found(each) == Shape.VECTOR for each in rest) and (len(rest) == 1 or self._guesses):
+                wanted[rest[-1]] = Shape.VECTOR
+        elif shape == Shape.NUMBER and not any(self._found(each) or is_transposed(each) for each in rest):
+            wanted = dict.fromkeys(factors, Shape.NUMBER) if len(rest) < 2 or self._guesses else {}
+        elif shape == Shape.MATRIX and len(rest) == 1 and _is_capital(rest[0]):
+            wanted = {rest[0]: shape}
+        for each in factors:
+            self._demand(each, wanted.get(each) or self._found(each))
+
+
+def is_transposed(tree: Tree) -> bool:
+    return tree.kind == "transpose"
+
+
+def _may_be_a_matrix(symbol: Symbol) -> bool:
+    return letter_of(symbol[0]) in _OF_MATRICES - {"R", "T"} and not symbol[2] and "_cal" not in symbol[0]
+
+
+def _is_capital(tree: Tree) -> bool:
+    """Whether it holds a letter that papers use for matrices."""
+    if tree.kind in ("symbol", "call"):
+        return letter_of(tree.head.text) in _OF_MATRICES
+    return tree.kind == "hessian" or (
+        tree.kind not in _NUMBERS
+        and any(map(_is_capital, tree.parts[:1] if tree.kind in ("div", "pow") else tree.parts))
+    )
+
+
+def _is_coefficient(tree: Tree) -> bool:
+    leaves = [each for each in tree.walk() if not each.parts]
+    return all(
+        e.kind == "number" or (e.kind == "symbol" and is_parameter(e.head.text) and not _is_capital(e)) for e in leaves
+    )

@@ -1,0 +1,178 @@
+"""Terms for symbols and for what is opaque. Each is an unknown function of the indices in it."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...core.terms import ONE, Apply, Name, Term
+from ...core.types import Type
+from ...read.latex.nodes import NAMES
+from ...syntax.conventions import is_parameter
+from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
+from .shapes import Shape
+from .trees import Tree
+from .usage import bound_by, letter
+from .vocabulary import Meaning, Vocabulary
+
+TYPES = {Shape.NUMBER: Type.REAL, Shape.VECTOR: Type.VECTOR}
+
+_LABELS = {"*": "star", "+": "plus", "-": "minus", "infinity": "inf", "Max": "max", "Min": "min"}
+
+
+class SymbolReader(ABC):
+    def __init__(self, vocabulary: Vocabulary, place: object) -> None:
+        """`place` tells one formula from another."""
+        self.vocabulary, self.place = vocabulary, place
+        self.doubts: list[str] = []
+        self.bound: dict[str, Term] = {}
+
+    @abstractmethod
+    def read(self, tree: Tree, shape: Shape) -> Term: ...
+
+    def number(self, row: Sequence[Atom]) -> Term:
+        return self.read(self.vocabulary.tree(tuple(row)), Shape.NUMBER)
+
+    @property
+    def _indices(self) -> set[str]:
+        return self.vocabulary.indices | self.bound.keys()
+
+    def index(self, text: str) -> Term:
+        if text in self.bound:
+            return self.bound[text]
+        type = Type.INT if text in self.vocabulary.integers else Type.REAL
+        return self.vocabulary.term(((text, "", ""), 0), text, Meaning(text), (), type)
+
+    def symbol(self, atom: Atom, shape: Shape) -> Term:
+        if shape == Shape.NUMBER and atom.sup and self._is_power(atom):
+            power = self.number(atom.sup)
+            return Apply("exp", power) if self._is_euler(atom) else self.symbol(replace(atom, sup=()), shape) ** power
+        if atom.is_bare and shape == Shape.NUMBER:
+            if atom.text in self.bound:
+                return self.bound[atom.text]
+            if self._is_euler(atom) or (atom.text == "pi" and not self._is_variable("pi")):
+                return Apply("exp", ONE) if atom.text == "e" else Apply("pi")
+            return self.index(atom.text)
+        return self.call(atom, (), shape)
+
+    def _is_variable(self, text: str) -> bool:
+        usage, declared = self.vocabulary.usage, self.vocabulary.declared
+        return (
+            text in {*usage.indexed, *declared.shapes, *self._indices} or (text, False) in usage.iterates | usage.called
+        )
+
+    def _is_euler(self, atom: Atom) -> bool:
+        return atom.text == "e" and not atom.sub and atom.kind == "LETTER" and not self._is_variable("e")
+
+    def _is_power(self, atom: Atom) -> bool:
+        """A power is one function of the exponent among others, so a proof about an index holds in both readings."""
+        vocabulary, key, script = self.vocabulary, letter(atom), spelled(atom.sup)
+        is_label = has_kind(atom.sup, "WORD", "MARK", "UNKNOWN", "COMMA", "BOLD") or atom.sup[-1].kind in (
+            "SIGN",
+            "TIMES",
+        )
+        if (
+            is_label
+            or (len(atom.sup) == 1 and atom.sup[0].bracket in ("(", "["))
+            or atom.text in vocabulary.declared.iterates
+        ):
+            return False
+        if atom.text in vocabulary.declared.powers:
+            return True
+        is_counted = bool(re.fullmatch(r"\w+(?: [-+] \d+)?", script)) and not script.isdigit()
+        if key in vocabulary.usage.iterates:
+            return not is_counted and script not in ("0", "1") and key in vocabulary.usage.unraised
+        if not is_counted:
+            return script != "1"
+        if self._is_euler(atom) and not letters_in(atom.sup) & set("ijk"):
+            return True
+        is_unraised = key in vocabulary.usage.unraised
+        if not (is_unraised or (is_parameter(atom.text) and not atom.sub)):
+            return False
+        if not is_unraised or atom.sub or key in vocabulary.paper_usage.iterates or not is_parameter(atom.text):
+            self.doubts.append(f"what stands above {atom.text} is a power")
+        return True
+
+    def call(self, atom: Atom, arguments: Sequence[Term], shape: Shape, prefix: str = "", opaque: str = "") -> Term:
+        is_bracketed = len(atom.sup) == 1 and atom.sup[0].bracket == "("
+        is_indexed = atom.text in self.vocabulary.paper_usage.indexed
+        below, low, hidden = self._script(atom.sub, is_indexed)
+        above, high, more = self._script(atom.sup[0].inside if is_bracketed else atom.sup, True)
+        if atom.text in self.bound:
+            low = [*low, self.bound[atom.text]]
+        key = (prefix + atom.text + " bold" * (atom.kind == "BOLD"), below, above + "()" * is_bracketed)
+        stem = "_".join(filter(None, (prefix + atom.text, *re.findall(r"\w+", f"{below} {above}"))))
+        hidden = hidden | more | ({atom.text} if any(key[1:]) or arguments else set())
+        meaning = Meaning(
+            atom.text, opaque, hidden=frozenset(hidden), is_bare=atom.is_bare, places=len(low) + len(high)
+        )
+        return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], TYPES[shape])
+
+    def _script(self, script: Row, is_indexed: bool) -> tuple[str, list[Term], set[str]]:
+        """Its form, with # for each index; the indices; and the letters that are only part of the name."""
+        forms, indices, hidden = [], list[Term](), set[str]()
+        for phrase in split(script, "COMMA", "COLON") if script else ():
+            is_letters = len(phrase) > 1 and all(each.kind == "LETTER" and each.is_bare for each in phrase)
+            if is_letters and letters_in(phrase) <= self._indices:
+                indices += [self.index(each.text) for each in phrase]
+                forms.append("#" * len(phrase))
+            elif letters_in(phrase) & (self.bound.keys() if is_letters else self._indices) or (
+                is_indexed and spelled(phrase).isdigit()
+            ):
+                is_joined = any(a.kind in NAMES and b.kind in NAMES for a, b in zip(phrase, phrase[1:], strict=False))
+                indices.append(self.opaque(phrase, Shape.NUMBER) if is_joined else self.number(phrase))
+                forms.append("#")
+            else:
+                forms.append(_LABELS.get(spelled(phrase), spelled(phrase)))
+                hidden |= letters_in(phrase)
+        signs = [each.text for each in script if each.kind in ("COMMA", "COLON")]
+        return "".join(form + sign for form, sign in zip(forms, [*signs, ""], strict=False)), indices, hidden
+
+    def opaque(self, row: Row, shape: Shape, arguments: Sequence[Term] = (), is_unique: bool = False) -> Term:
+        """An unknown function of the indices in it. Dots and O(.) differ at each occurrence."""
+        inner = {
+            name
+            for each in walk(row)
+            if each.kind in ("OPERATOR", "UNKNOWN", "WORD")
+            for name in bound_by(each)
+            if each.text != "E"
+        }
+        indices: list[Term] = []
+        form = self._form(row, self._indices - inner, indices)
+        is_unique |= any(each.text in ("O", "o", "O_cal", "O_tilde", "pm", "mp") for each in walk(row))
+        hidden = letters_in(form)
+        indices += [self.index(each) for each in sorted(hidden & (self._indices - inner | self.bound.keys()))]
+        occurrence = self.vocabulary.occurrence((self.place, row[0].start)) if is_unique and row else 0
+        meaning = Meaning(
+            "", spelled(row) or "nothing", hidden=frozenset(hidden - (self._indices - inner)), places=len(indices)
+        )
+        stem = next((e.text for e in walk(row) if e.text.lstrip("\\")[:1].isalpha()), "")
+        return self.vocabulary.term((spelled(form), occurrence), stem, meaning, [*indices, *arguments], TYPES[shape])
+
+    def _form(self, row: Row, outer: set[str], indices: list[Term]) -> Row:
+        """The row with a hole for each script that is an index, such as t + 1."""
+
+        def script(own: Row) -> Row:
+            text = spelled(own[0].inside if len(own) == 1 and own[0].bracket == "(" else own)
+            if re.fullmatch(r"\w+(?: [-+] \d+)?", text) and letters_in(own) and letters_in(own) <= outer - {"T"}:
+                indices.append(self.number(own))
+                return (Atom("HOLE", "(#)" if own[0].bracket else "#"),)
+            return self._form(own, outer, indices)
+
+        return tuple(
+            replace(
+                each,
+                rows=tuple(self._form(e, outer, indices) for e in each.rows),
+                sub=script(each.sub),
+                sup=script(each.sup),
+            )
+            for each in row
+        )
+
+    def fresh(self, stem: str) -> Name:
+        """An index that no letter of the paper stands for."""
+        name = self.vocabulary.term(("index", stem, len(self.bound)), f"{stem}_k", Meaning(""), (), Type.INT)
+        assert isinstance(name, Name)
+        return name

@@ -1,0 +1,120 @@
+"""A formula's tokens, taken as TeX prints them. Unlike a claim file's lexer, this one refuses almost nothing."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ...read.latex import spellings
+from ...read.latex.lexer import Lexer
+from ...read.latex.nodes import NAMES, Node
+from ...read.latex.tex import grouped
+
+_SIGNS = {
+    r"\mid": ("BAR", "Abs"), r"\pm": ("SIGN", "pm"), r"\mp": ("SIGN", "mp"), r"\%": ("UNKNOWN", "%"),
+    r"\therefore": ("IMPLIES", "=>"), r"\supset": ("RELATION", "superset"), r"\supseteq": ("RELATION", "superset"),
+    r"\longrightarrow": ("RELATION", r"\to"), r"\eqdef": ("RELATION", ":="), r"\ni": ("RELATION", "has"),
+    r"\succcurlyeq": ("RELATION", r"\succeq"), r"\preccurlyeq": ("RELATION", r"\preceq"), r"\perp": ("UNKNOWN", "perp"),
+    r"\vcentcolon": ("COLON", ":"), r"\dagger": ("WORD", "dagger"), r"\iint": ("UNKNOWN", r"\int"),
+}  # fmt: skip
+_WRAPPERS = (r"\cancel", r"\bcancel", r"\xcancel", r"\mathrlap", r"\mathllap", r"\substack", r"\fbox", r"\emph")
+_SILENT = (r"\qed", r"\square", r"\blacksquare", r"\Box", r"\par", r"\noindent", r"\tiny", r"\large", r"\hfil", r"\-")
+
+
+class PaperLexer(Lexer):
+    def __init__(self, formula: str) -> None:
+        super().__init__(formula, ())
+        self.labelled: list[tuple[list[Node], list[Node]]] = []  # what stands over each \underbrace, and under it
+        self._is_argument_due = False
+
+    def all_tokens(self) -> list[Node]:
+        return self.tokens(grouped(self._formula, 0, len(self._formula)))
+
+    def _next(self, node: Node, queue: deque[Node]) -> Iterable[Node]:
+        is_argument, self._is_argument_due = self._is_argument_due, False
+        if node.kind == "braces" and is_argument:
+            found = self._kept(node, fence="argument")
+            self._is_argument_due = True
+            return found
+        found = self._spelled(node, queue)
+        self._is_argument_due = len(found) == 1 and found[0].kind == "UNKNOWN" and node.text[1:].isalpha()
+        if len(found) == 1 and found[0].kind == "OPERATOR" and queue and queue[0].kind == "braces":
+            if found[0].text in ("exp", "log", "E", "sqrt") and not self._source(queue[0]).lstrip().startswith(
+                "\\left"
+            ):
+                found += self._kept(queue.popleft(), fence="(")
+        return found
+
+    def _spelled(self, node: Node, queue: deque[Node]) -> list[Node]:
+        text = node.text
+        if text == r"\vcentcolon" and queue and queue[0].text == "=":
+            return [Node("RELATION", ":=", node.start, queue.popleft().end)]
+        if text in _SIGNS:
+            return [Node(*_SIGNS[text], node.start, node.end)]
+        if text in _WRAPPERS:
+            return self._inside(self._argument(node, queue))
+        return [] if text in _SILENT else list(super()._next(node, queue))
+
+    def _group(self, node: Node, queue: deque[Node]) -> list[Node]:
+        """Braces are not printed, so they group only what takes a script."""
+        inside = self._inside(node)
+        is_sum = bool(inside) and inside[0].kind == "OPERATOR" and inside[0].text != "grad"
+        is_scripted = bool(queue) and queue[0].text in ("^", "_", "'")
+        return self._kept(node, inside) if is_scripted and len(inside) > 1 and not is_sum else inside
+
+    def _number(self, first: Node, queue: deque[Node]) -> Node:
+        digits = re.match(r"\d*\.\d+|\d+", self._formula[first.start : first.start + 40])
+        end = first.start + len(digits[0]) if digits else first.end
+        text = first.text
+        while queue and queue[0].end <= end:
+            text += queue.popleft().text
+        return Node("NUMBER", text, first.start, end)
+
+    def _last_argument(self, command: Node, queue: deque[Node]) -> Node:
+        """In x^10 the writer may mean more than TeX takes, so it is left unread."""
+        argument = self._argument(command, queue)
+        if self._formula[argument.end - 1 : argument.end + 1].isdigit() and queue and queue[0].start == argument.end:
+            unread = replace(argument, kind="tex", text=rf"\digits{self._source(argument)}", parts=())
+            return replace(argument, parts=(unread,))
+        return argument
+
+    def _sign(self, node: Node, queue: deque[Node]) -> Node:
+        return Node("BANG", "!", node.start, node.end) if node.text == "!" else super()._sign(node, queue)
+
+    def _font(self, command: Node, argument: Node, queue: deque[Node]) -> list[Node]:
+        if spellings.FONTS[command.text] in ("cal", "blackboard") and len(argument.parts) != 1:
+            return [Node("UNKNOWN", command.text + self._source(argument), command.start, argument.end)]
+        return super()._font(command, argument, queue)
+
+    def _accent(self, command: Node, argument: Node) -> list[Node]:
+        found = super()._accent(command, argument)
+        if found[0].kind in NAMES:
+            return found
+        return [Node("UNKNOWN", command.text, command.start, command.end), *self._kept(argument, fence="argument")]
+
+    def _markup(self, node: Node, queue: deque[Node]) -> list[Node]:
+        if node.text not in spellings.BRACES:
+            return super()._markup(node, queue)
+        body = self._inside(self._argument(node, queue))
+        while queue and queue[0].text in ("^", "_"):
+            self.labelled.append((body, self._inside(self._argument(queue.popleft(), queue))))
+        return body
+
+    def _stacked(self, command: Node, note: Node, base: Node) -> list[Node]:
+        found = super()._stacked(command, note, base)
+        if found[0].kind != "UNKNOWN":
+            return found
+        return [*found, *self._kept(note, fence="argument"), *self._kept(base, fence="argument")]
+
+    def _environment(self, command: Node, queue: deque[Node]) -> list[Node]:
+        name = self._source(queue[0]).strip() if queue else ""
+        found = super()._environment(command, queue)
+        is_opening = command.text == r"\begin"
+        outside = self._formula[: command.start] if is_opening else self._formula[command.end + len(name) + 2 :]
+        if found and found[0].kind in ("CASES", "END"):
+            name = "cases"
+        elif not found and (name != "array" or not outside.strip(" \n\t.,")):
+            return []
+        return [Node("OPEN" if is_opening else "CLOSE", name, command.start, command.end)]

@@ -1,0 +1,332 @@
+"""The structure of one side of a relation: its sums and products, and how far each operator reaches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ...read.latex.nodes import NAMES
+from ...read.latex.reach import OF_ONE_NUMBER
+from ...syntax.conventions import is_parameter
+from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split, walk
+from .usage import BINDERS, Usage, bound_by, is_lone, letter
+
+# Unknown signs that are known to bind tighter than a plus. Any other makes its whole side opaque.
+_PREFIXES = (r"\int", r"\oint", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmin", r"\argmax", r"\det", r"\dim")
+_INFIXES = (r"\circ", r"\odot", r"\otimes", r"\partial", r"\oslash", r"\#", r"\Re", r"\Im", r"\cot")
+_LOOSE = (
+    "RELATION",
+    "COMMA",
+    "COLON",
+    "BAR",
+    "PROSE",
+    "AND",
+    "OR",
+    "IF",
+    "FORALL",
+    "EXISTS",
+    "IMPLIES",
+    "NOT",
+    "PERIOD",
+)
+_BRACKETS = ("(", "[", "{")
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """`row` is all that it was read from, and `head` its symbol or operator."""
+
+    kind: str
+    row: Row
+    parts: tuple[Tree, ...] = ()
+    head: Atom = field(default=Atom("", ""))
+    doubt: str = ""  # the reading that was taken, if there is another
+
+    def walk(self) -> Iterator[Tree]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+class TreeReader:
+    def __init__(self, own: Usage, paper: Usage, functions: frozenset[str], factors: frozenset[str]) -> None:
+        """`functions` and `factors` are the letters that are known to be so."""
+        self._own, self._paper, self._functions, self._factors = own, paper, functions, factors
+
+    def read(self, row: Sequence[Atom]) -> Tree:
+        row = tuple(row)
+        is_unknown = any(
+            each.kind == "UNKNOWN" and not each.rows and not each.text.startswith((*_PREFIXES, *_INFIXES, r"\mathbb"))
+            for each in row
+        )
+        if not row or is_unknown or has_kind(row, *_LOOSE):
+            return Tree("opaque", row)
+        addends, doubt = _addends(row)
+        parts = tuple(map(self._signed, addends))
+        whole = parts[0] if len(parts) == 1 else Tree("add", row, parts)
+        return replace(whole, doubt=doubt) if doubt else whole
+
+    def _signed(self, row: Row) -> Tree:
+        if row and row[0].kind == "SIGN":
+            rest = self._signed(row[1:])
+            return rest if row[0].text == "+" else Tree("neg" if row[0].text == "-" else "either", row, (rest,), row[0])
+        return self._product(row) if row else Tree("opaque", row)
+
+    def _product(self, row: Row) -> Tree:
+        """A slash divides by all the factors up to the next written sign."""
+        factors: list[Tree] = []
+        at = 0
+        while at < len(row):
+            if row[at].kind == "TIMES":
+                if row[at].text == "*" or not factors or at + 1 == len(row):
+                    return Tree("opaque", row)
+                at += 1
+            if row[at].kind == "SLASH" and factors:
+                end = next((k for k in range(at + 1, len(row)) if row[k].kind in ("TIMES", "SLASH")), len(row))
+                below = self._signed(row[at + 1 : end])
+                doubt = f"the slash divides by all of {spelled(below.row)}" if below.kind == "mul" else ""
+                factors, at = [Tree("div", row[:end], (_joined(factors, row[:at]), below), doubt=doubt)], end
+                continue
+            factor = self._factor(row[at:])
+            factors.append(factor)
+            at += len(factor.row)
+        return _joined(factors, row)
+
+    def _factor(self, row: Row) -> Tree:
+        """The first factor. Its `row` tells how much it took."""
+        first = _ungrouped(row[0])
+        if first.kind == "SIGN":
+            return self._signed(row)
+        if first.kind == "OPERATOR" or self._is_mean(first, row):
+            return self._operated(first, row)
+        if first.kind in NAMES:
+            return self._named(first, row)
+        if first.kind not in OPERANDS or (first.kind == "UNKNOWN" and not first.rows) or _is_derivative(first):
+            return Tree("opaque", row)
+        if has_kind(row[1:2], "BANG"):
+            return Tree("opaque", row[:2])
+        return self._raised(self._atom(first, row[:1]), first, row)
+
+    def _is_mean(self, first: Atom, row: Row) -> bool:
+        is_letter = first.text in ("E", "E_cal") and letter(first) not in self._own.alone
+        return is_letter and len(row) > 1 and (row[1].bracket in ("[", "norm") or first.kind == "BOLD")
+
+    def _atom(self, atom: Atom, row: Row) -> Tree:
+        """With its subscript, and without its superscript."""
+        own = (replace(atom, sup=()),)
+        if atom.bracket == "norm" or (atom.bracket == "Abs" and not atom.sub):
+            return Tree(atom.bracket, own, (self.read(atom.inside),), atom)
+        if atom.sub and not (atom.bracket in _BRACKETS and spelled(atom.sub) == "+"):
+            return Tree("opaque", own)
+        if atom.kind == "NUMBER" or (atom.kind, atom.text) == ("MARK", "dots"):
+            return Tree("number" if atom.kind == "NUMBER" else "dots", own, head=atom)
+        if (atom.kind, atom.text) == ("FRACTION", "/"):
+            return Tree("div", own, tuple(map(self.read, atom.rows)))
+        if atom.kind == "ROOT":
+            return Tree("root", own, tuple(self.read(each) for each in atom.rows[::-1] if each))
+        if atom.bracket == "inner" and len(sides := split(atom.inside, "COMMA", "BAR")) == 2:
+            return Tree("inner", own, tuple(map(self.read, sides)))
+        if atom.bracket in ("floor", "ceiling"):
+            return Tree("apply", own, (self.read(atom.inside),), atom)
+        if atom.bracket in _BRACKETS or atom.kind == "GROUP":
+            inside = self.read(atom.inside)
+            is_set = atom.bracket == "{" and inside.kind not in ("add", "mul")
+            if inside.kind == "opaque" or is_set:
+                return Tree("opaque", own)
+            return Tree("positive" if atom.sub else "bracket", own, (inside,))
+        return Tree("opaque", own)
+
+    def _raised(self, base: Tree, last: Atom, row: Row) -> Tree:
+        """With the superscript of its last atom. `row` starts where it does, and may go on."""
+        taken, script = row[: len(base.row)], spelled(last.sup)
+        if not last.sup:
+            return base
+        if script == "transpose" or (script == "T" and _may_be_transposed(base, row[len(taken) :])):
+            return Tree("transpose", taken, (base,), last.sup[0])
+        if script == "+" and base.kind == "bracket":
+            return Tree("positive", taken, base.parts)
+        power = self.read(last.sup)
+        if power.kind in ("opaque", "bracket") or has_kind(last.sup, "WORD"):
+            return Tree("opaque", taken)
+        return Tree("pow", taken, (base, power))
+
+    def _named(self, name: Atom, row: Row) -> Tree:
+        bracket = row[1] if len(row) > 1 and row[1].bracket in ("(", "[") else None
+        is_call, doubt = self._is_call(name, bracket) if bracket else (False, "")
+        if bracket and is_call:
+            arguments = tuple(map(self.read, split(bracket.inside, "COMMA")))
+            if bracket.sub or (name.text in ("O", "o", "O_cal", "O_tilde", "O_cal_tilde", "Theta", "Omega")):
+                return Tree("opaque" if bracket.sub else "order", row[:2])
+            own = (row[0], replace(bracket, sup=()))
+            return self._raised(Tree("call", own, arguments, name, doubt), bracket, row)
+        is_operator = (name.kind == "WORD" and name.is_bare) or (name.text == "Delta" and name.is_bare)
+        if is_operator and len(row) > 1 and row[1].kind in (*NAMES, "OPERATOR") and name.text not in self._factors:
+            return Tree("opaque", row)
+        if has_kind(row[1:2], "BANG") or (len(row) > 1 and row[1].text in _INFIXES[:3]):
+            return Tree("opaque", row)
+        if spelled(name.sup) in ("transpose", "T"):
+            plain = Tree("symbol", (replace(name, sup=()),), head=replace(name, sup=()))
+            if (raised := self._raised(plain, name, row)).kind == "transpose":
+                return raised
+        return Tree("symbol", row[:1], head=name, doubt=doubt)
+
+    def _is_call(self, name: Atom, bracket: Atom) -> tuple[bool, str]:
+        """A product is one function among others, so a proof about a call holds in both readings."""
+        key, own, paper = letter(name), self._own, self._paper
+        if name.text in self._factors:
+            return False, ""
+        is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
+        if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
+            return True, ""
+        if key in own.called:
+            return True, f"{name.text} is a function here" if key in own.alone else ""
+        is_alone = key in own.alone or (key in paper.alone and key not in paper.called)
+        if is_alone and (key not in paper.called or is_parameter(name.text) or spelled(name.sup) == "2"):
+            return False, ""
+        if is_alone or (is_parameter(name.text) and key not in paper.called):
+            return False, f"{name.text} is a factor, and no function"
+        return True, "" if key in paper.called else f"{name.text} is a function"
+
+    def _operated(self, operator: Atom, row: Row) -> Tree:
+        op, rest = operator.text, row[1:]
+        bracket = rest[0] if rest and rest[0].bracket in _BRACKETS and not rest[0].sub else None
+        if not rest:
+            return Tree("opaque", row)
+        if op == "grad":
+            return self._gradient(row)
+        if op in ("Sum", "Product"):
+            body = self._signed(rest) if not _has_signs(rest) else self.read(rest)
+            is_loose = (
+                op == "Product"
+                and body.kind in ("mul", "div")
+                and bound_by(operator).isdisjoint(letters_in(body.parts[-1].row))
+            )
+            return Tree("opaque", row) if is_loose else Tree("over", row, (body,), operator)
+        if op in ("E", "E_cal"):
+            return self._mean(operator, row)
+        if op in OF_ONE_NUMBER:
+            return self._function(operator, row)
+        if op in ("Max", "Min") and operator.is_bare and bracket and len(listed := split(bracket.inside, "COMMA")) > 1:
+            if not any(each.text == "dots" for each in bracket.inside):
+                own = (operator, replace(bracket, sup=()))
+                return self._raised(Tree("apply", own, tuple(map(self.read, listed)), operator), bracket, row)
+        if op in BINDERS or not bracket:
+            return Tree("opaque", row if op != "indicator" or not operator.sub else row[:1])
+        return Tree("size" if op in ("P", "Var", "indicator") else "opaque", row[:2])
+
+    def _gradient(self, row: Row) -> Tree:
+        function = _ungrouped(row[1])
+        if function.kind not in NAMES:
+            return Tree("opaque", row)
+        if len(row) < 3 or row[2].bracket != "(" or row[2].sub:
+            return Tree("opaque", row)
+        arguments = tuple(map(self.read, split(row[2].inside, "COMMA")))
+        kind = "hessian" if row[0].sup else "gradient"
+        return self._raised(Tree(kind, (*row[:2], replace(row[2], sup=())), arguments, function), row[2], row)
+
+    def _mean(self, operator: Atom, row: Row) -> Tree:
+        bracket = row[1]
+        if bracket.bracket not in _BRACKETS:
+            body = self._signed(row[1:]) if not _has_signs(row[1:]) else self.read(row[1:])
+            is_unclear = body.kind in ("mul", "div") and not any(each.kind == "over" for each in body.parts)
+            doubt = f"the mean covers all of {spelled(row[1:])}" if is_unclear else ""
+            return Tree("mean", row, (body,), operator, doubt) if not operator.sup else Tree("opaque", row)
+        inside, *given = split(bracket.inside, "BAR")
+        head = replace(operator, rows=tuple(given))
+        own = (row[0], replace(bracket, sup=()))
+        is_factor = bracket.bracket == "(" and _has_signs(inside) and (bracket.sup or has_kind(row[2:3], *OPERANDS))
+        if is_factor or bracket.sub or operator.sup:
+            return Tree("opaque", row)
+        is_unclear = bool(bracket.sup) and (_has_signs(inside) or bracket.bracket != "[")
+        doubt = "the power stands outside the mean" if is_unclear else ""
+        return self._raised(Tree("mean", own, (self.read(inside),), head, doubt), bracket, row)
+
+    def _function(self, operator: Atom, row: Row) -> Tree:
+        rest = row[1:]
+        if operator.sub or not (spelled(operator.sup) or "2").isdigit():
+            return Tree("opaque", row[:2] if rest[0].bracket in _BRACKETS else row)
+        if rest[0].bracket in _BRACKETS and not rest[0].sub:
+            if rest[0].sup and operator.text == "log" and not is_lone(rest[0].inside):
+                return Tree("opaque", row[:2])
+            own = (operator, replace(rest[0], sup=()))
+            tree = self._raised(Tree("apply", own, (self.read(rest[0].inside),), operator), rest[0], row)
+        else:
+            end = next((k for k, each in enumerate(rest) if k and each.kind in ("OPERATOR", "TIMES", "SLASH")), None)
+            argument = self._signed(rest[:end])
+            is_unclear = argument.kind == "mul" or (end is not None and rest[end].kind == "SLASH")
+            doubt = f"the argument of {operator.text} is {spelled(rest[:end])}" if is_unclear else ""
+            tree = Tree("apply", (operator, *rest[:end]), (argument,), operator, doubt)
+        return Tree("pow", tree.row, (tree, self.read(operator.sup))) if operator.sup else tree
+
+
+def _joined(factors: Sequence[Tree], row: Row) -> Tree:
+    for one, other in pairwise(factors):
+        is_numeric = other.kind == "number" or (other.kind == "div" and all(e.kind == "number" for e in other.parts))
+        if one.kind == "number" and is_numeric and not has_kind(row, "TIMES"):
+            return Tree("opaque", row)  # a mixed number, or digits in groups
+    return factors[0] if len(factors) == 1 else Tree("mul", row, tuple(factors))
+
+
+def _has_signs(row: Sequence[Atom]) -> bool:
+    return len(_cut_at_signs(row)) > 1
+
+
+def _cut_at_signs(row: Sequence[Atom]) -> list[Row]:
+    parts: list[Row] = [()]
+    for atom in row:
+        if atom.kind == "SIGN" and parts[-1] and parts[-1][-1].kind not in ("SIGN", "TIMES", "SLASH", "OPERATOR"):
+            parts.append(())
+        parts[-1] += (atom,)
+    return parts
+
+
+def _addends(row: Row) -> tuple[list[Row], str]:
+    """An operator reaches over a plus or minus as far as its own variable is used."""
+    parts, doubt = _cut_at_signs(row), ""
+    at = 0
+    while at < len(parts):
+        bound = {name for each in parts[at] for name in _introduced(each)}
+        is_integral = any(each.text in (r"\int", r"\oint") for each in parts[at])
+        last = max((k for k in range(at + 1, len(parts)) if bound & _free_letters(parts[k])), default=at)
+        if is_integral:
+            last = next((k for k in range(at, len(parts)) if "d" in letters_in(parts[k])), len(parts) - 1)
+        if last > at:
+            doubt = doubt or ("" if is_integral else f"the operator over {min(bound)} reaches past the next sign")
+            parts[at : last + 1] = [tuple(atom for each in parts[at : last + 1] for atom in each)]
+        at += 1
+    return parts, doubt
+
+
+def _introduced(atom: Atom) -> set[str]:
+    is_binder = (atom.kind == "OPERATOR" and atom.text in BINDERS) or atom.text.startswith((r"\lim", "arg", r"\arg"))
+    return bound_by(atom) if is_binder else set()
+
+
+def _free_letters(row: Row) -> set[str]:
+    return letters_in(row).difference(*map(_introduced, walk(row)))
+
+
+def _ungrouped(atom: Atom) -> Atom:
+    """{x_t}^2 is x_t^2."""
+    if atom.kind == "GROUP" and len(atom.inside) == 1:
+        inner = _ungrouped(atom.inside[0])
+        if not (inner.sub and atom.sub) and not (inner.sup and atom.sup):
+            return replace(inner, sub=inner.sub or atom.sub, sup=inner.sup or atom.sup)
+    return atom
+
+
+def _is_derivative(atom: Atom) -> bool:
+    return (
+        atom.kind == "FRACTION"
+        and all(each[:1] and each[0].text in ("d", r"\partial") for each in atom.rows)
+        and (len(atom.rows[-1]) > 1 and not has_kind(atom.rows[-1], "SIGN"))
+    )
+
+
+def _may_be_transposed(base: Tree, following: Row) -> bool:
+    """Whether the T above it may be a transpose. Its type can still show that it is a power."""
+    addends = base.parts[0].parts if base.kind == "bracket" and base.parts[0].kind == "add" else ()
+    is_number = base.kind in ("number", "norm", "Abs") or any(each.kind == "number" for each in addends)
+    is_rate = base.kind == "symbol" and len(base.head.text) > 1 and is_parameter(base.head.text)
+    return not is_number and not is_rate and (bool(following) or base.kind != "symbol" or base.head.text.isupper())

@@ -1,0 +1,92 @@
+"""How a stretch of a paper uses its letters: as functions, as factors, as indices, or with an index above."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from ...read.latex.nodes import NAMES
+from .atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split
+
+INDEX_LETTERS = frozenset("ijklmnstKNT")
+BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
+
+Letter = tuple[str, bool]  # its text, and whether it has a subscript
+
+
+def letter(atom: Atom) -> Letter:
+    return atom.text, bool(atom.sub)
+
+
+def is_lone(row: Sequence[Atom]) -> bool:
+    """One symbol, which nobody would put in brackets to multiply by."""
+    return len(row) == 1 and row[0].kind in (*NAMES, "NUMBER", "TIMES") and not spelled(row[0].sup)[-1:].isdigit()
+
+
+def bound_by(operator: Atom) -> set[str]:
+    """The letters that the subscript of a sum or a maximum may introduce."""
+    found = set()
+    for phrase in split(operator.sub, "COMMA", "ROW"):
+        sides = split(phrase, "RELATION")
+        found |= {each[0].text for each in sides[1:-1] or sides[:1] if len(each) == 1 and each[0].kind in NAMES}
+    return found
+
+
+class Usage:
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self.called: set[Letter] = set()
+        self.alone: set[Letter] = set()  # in arithmetic, with no bracket after it
+        self.unraised: set[Letter] = set()  # with no letter above
+        self.iterates: set[Letter] = set()  # surely with an index above
+        self.indexed: set[str] = set()  # with an index below
+        self.indices: set[str] = set()
+        self.integers: set[str] = set()
+        self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
+        self.norms: set[str] = set()  # their subscripts
+        scripted: list[Atom] = []
+        for row in (nested for each in rows for nested in rows_in(each)):
+            for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
+                if atom.kind in NAMES:
+                    self._take_name(before, atom, after)
+                    scripted += [atom] if not atom.is_bare else []
+                elif atom.kind == "OPERATOR" and atom.text in BINDERS:
+                    self._take_binder(atom)
+                elif atom.bracket == "norm":
+                    self.norms.add(spelled(atom.sub))
+        for atom in scripted:
+            self._take_scripts(atom)
+        self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
+
+    def _take_name(self, before: Atom | None, atom: Atom, after: Atom | None) -> None:
+        bracket = after.inside if after and after.bracket in ("(", "[") else None
+        is_differentiated = before is not None and before.text == "grad"
+        if is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
+            self.called.add(letter(atom))
+        elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):
+            self.alone.add(letter(atom))
+        if not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "*"):
+            self.unraised.add(letter(atom))
+
+    def _take_binder(self, atom: Atom) -> None:
+        bound = bound_by(atom)
+        if atom.text in ("Sum", "Product"):
+            self.indices |= bound
+            if atom.sup and len(bound) == 1:
+                self.integers |= {each.text for each in (*atom.sub, *atom.sup) if each.kind in NAMES and each.is_bare}
+                self.ranges[min(bound)][spelled(atom.sub) + spelled(atom.sup)] = atom
+
+    def _take_scripts(self, atom: Atom) -> None:
+        is_bracketed = len(atom.sup) == 1 and atom.sup[0].bracket == "("
+        sup = atom.sup[0].inside if is_bracketed else atom.sup
+        is_counted = bool(re.fullmatch(r"(?:[a-zA-Z]|ell|tau)(?: [-+] \d)?|\d", spelled(sup)))
+        if (is_bracketed and is_counted) or spelled(sup) == "0":
+            self.iterates.add(letter(atom))
+        for phrase in (*split(atom.sub, "COMMA", "COLON"), *([sup] if is_counted else [])):
+            bare = {each.text for each in phrase if each.kind == "LETTER" and each.is_bare}
+            is_shifted = phrase is not sup and any(a.kind == "SIGN" and b.kind == "NUMBER" for a, b in pairwise(phrase))
+            self.indices |= bare if is_shifted else bare & INDEX_LETTERS
+            if phrase is not sup or is_bracketed:
+                self.integers |= bare & INDEX_LETTERS if is_shifted else bare & set("ijkn")
+        self.indices |= self.integers

@@ -1,0 +1,124 @@
+"""What the letters mean in one result and its proof, and the names that its terms give them."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ...core.terms import Call, Name, Term
+from ...core.types import FunctionType, Type
+from ...read.latex.nodes import NAMES
+from ...syntax.words import RESERVED, WHEN_CALLED
+from .atoms import Row, spelled
+from .chains import Chain
+from .shapes import Relation, Shape, Shapes, Symbol, symbol_of
+from .trees import Tree, TreeReader
+from .usage import Usage
+
+ORDERS = ("<", "<=", ">", ">=")
+EQUALITIES = ("==", ":=", "=:")
+
+
+@dataclass
+class Declarations:
+    """What the prose or the side file says of some letters."""
+
+    shapes: dict[str, Shape] = field(default_factory=dict)
+    integers: set[str] = field(default_factory=set)
+    functions: set[str] = field(default_factory=set)
+    factors: set[str] = field(default_factory=set)
+    powers: set[str] = field(default_factory=set)  # what stands above them is an exponent
+    iterates: set[str] = field(default_factory=set)
+    fixed: set[str] = field(default_factory=set)  # not random
+    has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
+    is_complex: bool = False
+
+    def __or__(self, other: Declarations) -> Declarations:
+        return Declarations(**{name: value | getattr(other, name) for name, value in vars(self).items()})
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What a name in a term stands for."""
+
+    letter: str
+    opaque: str = ""  # the formula, if the language has no term for it
+    is_mean: bool = False
+    hidden: frozenset[str] = frozenset()  # letters on which it depends, though they are not its arguments
+    is_bare: bool = True  # the letter alone
+    form: str = ""  # of a mean: what it is conditional on
+    places: int = 0  # how many of its arguments are indices
+
+
+class Vocabulary:
+    def __init__(self, chains: Sequence[Chain], declared: Declarations, paper: Vocabulary | None = None) -> None:
+        self.declared = declared
+        self.usage = Usage(_whole(each) for each in chains)
+        self.paper_usage = paper.usage if paper else self.usage
+        self.indices = self.usage.indices | declared.integers | (self.paper_usage.indices & set("ijkmnstKNT"))
+        self.integers = self.usage.integers | declared.integers
+        self._reader = TreeReader(
+            self.usage, self.paper_usage, frozenset(declared.functions), frozenset(declared.factors)
+        )
+        relations = [relation for each in chains for relation in self._relations(each)]
+        self.shapes: Shapes = Shapes(relations, self._declared_shapes(chains), paper.shapes if paper else None)
+        self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
+        self._names: dict[Hashable, Name] = {}
+        self._occurrences: dict[Hashable, int] = {}
+
+    def tree(self, row: Row) -> Tree:
+        return self._reader.read(row)
+
+    def _relations(self, chain: Chain) -> Iterable[Relation]:
+        trees = [self.tree(each) for each in chain.sides]
+        if set(chain.ops) <= {*ORDERS, *EQUALITIES}:
+            return [([*trees, *map(self.tree, chain.subjects)], not set(ORDERS).isdisjoint(chain.ops))]
+        return [([each], False) for each in trees]
+
+    def _declared_shapes(self, chains: Sequence[Chain]) -> Mapping[Symbol, Shape]:
+        found: dict[Symbol, Shape] = {}
+        for chain in chains:
+            shape = _shape_of_members(chain.sides[1]) if chain.ops == ["in"] else None
+            for row in (*chain.subjects, chain.sides[0]):
+                if shape and len(row) == 1 and row[0].kind in NAMES:
+                    found.setdefault(symbol_of(row[0]), shape)
+        for letter, shape in self.declared.shapes.items():
+            found |= {(letter, scripts, False): shape for scripts in ("", "#")}
+        return found
+
+    def occurrence(self, place: Hashable) -> int:
+        """A number for each place at which something stands that differs wherever it occurs."""
+        return self._occurrences.setdefault(place, len(self._occurrences) + 1)
+
+    def term(self, key: Hashable, stem: str, meaning: Meaning, arguments: Sequence[Term], type: Type) -> Term:
+        """A name, or its call. Two uses have one name only if their keys and types agree."""
+        parameters = tuple(Type.VECTOR if each.type.is_array else Type.REAL for each in arguments)
+        whole = FunctionType(parameters, type) if arguments else type
+        if (key, whole) not in self._names:
+            stem = re.sub(r"\W+", "_", stem, flags=re.ASCII).strip("_") or "term"
+            stem = f"{stem}_" if stem in RESERVED | WHEN_CALLED | {"e", "oo", "inf"} else stem
+            if meaning.opaque and not meaning.is_mean:
+                stem += "_" + hashlib.sha256(repr(key).encode()).hexdigest()[:4]
+            name = next(
+                each for k in range(1, 10**6) if (each := stem if k == 1 else f"{stem}_v{k}") not in self.meanings
+            )
+            self._names[key, whole], self.meanings[name] = Name(name, whole), meaning
+        return Call(self._names[key, whole], *arguments) if arguments else self._names[key, whole]
+
+
+def _whole(chain: Chain) -> Row:
+    return (
+        *(atom for side, sign in zip(chain.sides, chain.signs, strict=False) for atom in (*side, sign)),
+        *chain.sides[-1],
+    )
+
+
+def _shape_of_members(row: Row) -> Shape | None:
+    text = row[0].text + (f"^{spelled(row[0].sup)}" if row[0].sup else "") if len(row) == 1 else ""
+    if not (text.startswith("R") and row[0].kind == "SET"):
+        return Shape.NUMBER if text in ("(", "[", "([", "[(") and len(row[0].inside) > 1 else None
+    size = text.partition("^")[2].partition("_")[0].replace(" ", "")
+    return Shape.NUMBER if not size.strip("+*") else Shape.MATRIX if "x" in size[1:] else Shape.VECTOR

@@ -1,0 +1,219 @@
+"""A whole paper: its results and their proofs, and what each step may take from the rest of it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
+
+from .facts import Fact, Kind, Offer, PaperStep
+from .notation.chains import Chain
+from .notation.vocabulary import Declarations
+from .passage_facts import Ids, PassageFacts
+from .sentences import Prose, Use, prose_of
+from .source.documents import Document
+from .source.passages import Passage, Role
+
+_MOST_STANDING = 300
+
+
+@dataclass(eq=False)
+class Unit:
+    """A result with its proofs, or another passage. Its letters have one meaning each."""
+
+    id: str
+    head: PassageFacts
+    proofs: list[PassageFacts] = field(default_factory=list)
+    uses: set[Unit] = field(default_factory=set)
+
+    @property
+    def title(self) -> str:
+        return self.head.passage.title
+
+    @property
+    def is_result(self) -> bool:
+        return self.head.passage.role == Role.RESULT
+
+    @property
+    def parts(self) -> list[PassageFacts]:
+        return [self.head, *self.proofs]
+
+    @property
+    def steps(self) -> list[PaperStep]:
+        """Those of the proof come before those of the statement."""
+        return [step for part in (*self.proofs, self.head) for step in part.steps]
+
+    @property
+    def chains(self) -> list[Chain]:
+        return [chain for part in self.parts for chain in part.prose.chains]
+
+    @property
+    def declared(self) -> Declarations:
+        return reduce(or_, (part.prose.declared for part in self.parts))
+
+    def rests_on(self, other: Unit) -> bool:
+        pending, seen = [self], set[Unit]()
+        while pending:
+            if (unit := pending.pop()) is other:
+                return True
+            pending += unit.uses - seen
+            seen |= unit.uses
+        return False
+
+
+class Outline:
+    def __init__(self, document: Document) -> None:
+        self.title, self.missing = document.title, document.missing
+        self.units: list[Unit] = []
+        self._ids, self._unit_ids, self._seen = Ids(), Ids(), set[object]()
+        self._prose: dict[Passage, Prose] = {each: prose_of(each) for each in document.passages}
+        self._labelled: dict[str, tuple[Unit, list[Fact]]] = {}
+        proofs: dict[Passage | None, list[Passage]] = defaultdict(list)
+        for passage in document.passages:
+            proofs[passage.proves].append(passage)
+        for passage in proofs[None]:
+            if passage.formulas or passage.role == Role.RESULT:
+                self._add(passage, proofs[passage])
+        self._heads: dict[tuple[str, str], set[str]] = defaultdict(set)  # for each, the ways in which it is defined
+        standing = {unit: list(_standing(unit)) for unit in self.units}
+        for fact in (each for own in standing.values() for each in own if each.kind == Kind.DEFINITION):
+            self._heads[fact.head].add(fact.printed)
+        before: list[tuple[Unit, Fact]] = []
+        for unit in self.units:
+            self._offer(unit, before[-_MOST_STANDING:])
+            before += [(unit, each) for each in standing[unit]]
+
+    def _add(self, passage: Passage, proofs: Sequence[Passage]) -> None:
+        if passage.role == Role.TEXT:
+            id = passage.section_id
+        else:
+            word = (passage.title or passage.role.name).split()[0].lower()
+            id = self._unit_ids.new(passage.label or f"unlabelled-{word}", is_numbered=not passage.label)
+        unit = Unit(id, PassageFacts(passage, self._prose[passage], id, self._ids, self._seen))
+        # Of several conclusions, there is no telling which one a step serves.
+        stated = [{offer for offer in each.offers if offer.fact.kind != Kind.STEP} for each in unit.head.steps]
+        offers = dict.fromkeys([*unit.head.in_force, *(o for each in unit.head.steps for o in each.offers[::-1])])
+        given = [
+            each if all(each in own for own in stated) else Offer(each.fact, f"{each.fact.printed} holds here")
+            for each in offers
+            if each.fact.kind not in (Kind.STEP, Kind.MENTION)
+        ]
+        if not stated:
+            given += [Offer(each) for each in unit.head.facts if each.clause.use == Use.CONDITION]
+        unit.proofs = [PassageFacts(each, self._prose[each], id, self._ids, self._seen, given) for each in proofs]
+        for step in unit.head.steps:
+            step.offers += _concluding(unit, step)
+        for part in unit.parts:
+            self._labelled |= {label: (unit, facts) for label, facts in part.labelled.items()}
+        if passage.label:
+            is_assumed = passage.role in (Role.ASSUMPTION, Role.ALGORITHM)
+            own = [
+                each for each in unit.head.facts if each.kind == Kind.STEP or (is_assumed and each.kind != Kind.MENTION)
+            ]
+            self._labelled[passage.label] = (unit, own)
+        self.units.append(unit)
+
+    def _offer(self, unit: Unit, before: Sequence[tuple[Unit, Fact]]) -> None:
+        if not unit.steps:
+            return
+        sentences = [each for part in unit.parts for each in part.prose.sentences]
+        cited = {self._labelled[label][0] for each in sentences for label in each.cites if label in self._labelled}
+        introduced = (
+            {name for each in unit.head.prose.sentences for name in each.introduced} if unit.is_result else set()
+        )
+        own = {each.head for each in unit.head.facts if each.kind == Kind.DEFINITION} if unit.is_result else set()
+        standing = list(self._in_force(unit, before, cited, introduced, own))
+        stated = [label for each in unit.head.prose.sentences for label in each.cites] if unit.is_result else []
+        for part in unit.parts:
+            sentences = part.prose.sentences
+            places = {each: at for at, each in enumerate(sentences)}
+            for step in part.steps:
+                at = places[step.fact.sentence]
+                labels = [
+                    label for each in (sentences[at], *sentences[max(0, at - 1) : at + 2]) for label in each.cites
+                ]
+                offers = [
+                    *self._cited(unit, step, labels, True),
+                    *step.offers,
+                    *self._cited(unit, step, stated, False),
+                    *standing,
+                ]
+                best: dict[Fact, Offer] = {}
+                for each in offers:
+                    first = best.setdefault(each.fact, each)
+                    best[each.fact] = Offer(each.fact, first.need and each.need and first.need, first.is_cited)
+                step.offers = list(best.values())
+
+    def _in_force(
+        self,
+        unit: Unit,
+        before: Sequence[tuple[Unit, Fact]],
+        cited: set[Unit],
+        introduced: set[str],
+        own: set[tuple[str, str]],
+    ) -> Iterator[Offer]:
+        """The latest definition of each thing, the assumptions, and what the text of the same section has said."""
+        here, defined = unit.head.passage, dict.fromkeys(own, unit)
+        names_assumptions = any(each.head.passage.role == Role.ASSUMPTION for each in cited)
+        for source, fact in sorted(reversed(before), key=lambda each: each[0] not in cited):
+            there, doubt = fact.passage, f"{fact.printed}, at {fact.where}, holds here"
+            if fact.kind == Kind.DEFINITION:
+                if fact.head[0] in introduced or defined.setdefault(fact.head, source) is not source:
+                    continue
+                is_near = there.section[0] == here.section[0] and there.role != Role.RESULT
+                is_sure = len(self._heads[fact.head]) == 1 and there.role in (
+                    Role.TEXT,
+                    Role.ALGORITHM,
+                    Role.ASSUMPTION,
+                )
+                is_sure &= is_near or fact.clause.use != Use.STEP or there.section[0] == 0 or fact.head[1] == "#"
+                yield Offer(fact, "" if is_sure or (source in cited and there.role != Role.RESULT) else doubt)
+            elif there.role == Role.ASSUMPTION:
+                is_sure = source in cited or not (names_assumptions or fact.letters & introduced)
+                yield Offer(fact, "" if is_sure and not fact.clause.qualifier else doubt)
+            elif there.section == here.section or (
+                fact.kind == Kind.HYPOTHESIS and there.section[0] == here.section[0]
+            ):
+                if not unit.rests_on(source) and source.rests_on(unit):
+                    continue
+                unit.uses |= {source} if fact.kind == Kind.STEP else set()
+                yield Offer(fact, doubt)
+
+    def _cited(self, unit: Unit, step: PaperStep, labels: Sequence[str], is_near: bool) -> Iterator[Offer]:
+        """What is cited within the unit is offered only if it came earlier."""
+        firm = {each.fact for each in step.offers if not each.need}
+        printed = {each.printed for each in firm if each.kind != Kind.STEP}
+        for source, facts in (self._labelled[each] for each in dict.fromkeys(labels) if each in self._labelled):
+            if source is unit:
+                yield from (Offer(e.fact, e.need, is_near) for e in step.offers if e.fact in facts)
+                continue
+            if source.rests_on(unit):
+                continue
+            unit.uses.add(source)
+            for fact in (each for each in facts if not each.problem):
+                is_sure = all(each.printed in printed or each.kind == Kind.DEFINITION for each in fact.under)
+                is_sure = (
+                    is_sure and not any(e.unsaid for e in source.head.prose.sentences)
+                ) or fact.passage.role == Role.ASSUMPTION
+                yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near)
+
+
+def _standing(unit: Unit) -> Iterator[Fact]:
+    """What may still hold after the unit."""
+    role = unit.head.passage.role
+    for fact in (each for each in unit.head.facts if not each.problem and each.clause.use != Use.CONDITION):
+        is_said = role in (Role.TEXT, Role.ASSUMPTION) and (fact.kind != Kind.MENTION or role == Role.TEXT)
+        if is_said or (fact.kind == Kind.DEFINITION and role in (Role.ALGORITHM, Role.RESULT)):
+            yield fact
+
+
+def _concluding(unit: Unit, step: PaperStep) -> Iterator[Offer]:
+    """The steps of the proof that stand under no supposition of its own."""
+    firm = {each.fact for each in step.offers if not each.need}
+    for fact in (each for proof in unit.proofs for each in proof.facts[::-1] if not each.problem):
+        own = [each for each in (*fact.under, fact) if each not in firm and each.kind not in (Kind.STEP, Kind.MENTION)]
+        is_free = all(each.kind == Kind.DEFINITION and each.defined[0].text not in step.fact.letters for each in own)
+        if is_free and fact.kind in (Kind.STEP, Kind.DEFINITION):
+            yield Offer(fact)

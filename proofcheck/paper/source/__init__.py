@@ -1,0 +1,1 @@
+"""A paper's files and macros, and where its statements, proofs and formulas stand."""

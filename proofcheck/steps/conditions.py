@@ -1,0 +1,91 @@
+"""Conditions on parameters that a paper may have left unsaid."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Set
+from contextlib import suppress
+
+from ..claims.premises import statement_of
+from ..core.terms import ZERO, Call, Name, Number, Over, Term
+from ..core.traverse import operands, subterms
+from ..core.types import Type
+from ..errors import IllFormed
+from ..meter import SECOND, Meter
+from ..prove.goals import gap_of
+from ..prove.logic.polynomials import Poly
+from ..prove.prover import SOURCES
+from ..prove.session import Session
+from ..syntax.conventions import letter_of
+
+_SHARES = ("alpha", "beta", "gamma", "delta", "eta", "lambda", "rho", "tau", "theta", "p", "q")
+_MOST_BOUNDS = 3
+
+
+def signs(goal: Term, others: list[Term], parameters: Set[str]) -> list[Term]:
+    """That each parameter is positive, and each other number of the goal is not negative."""
+    own = list(_numbers(goal))
+    if len({number for number, _ in own}) == 1 and all(isinstance(e, Name | Call | Number) for e in goal.parts):
+        return []  # which would restate the step
+    found = [
+        _quantified(x > ZERO if _name(x) in parameters or x.type.is_whole else x >= ZERO, scope) for x, scope in own
+    ]
+    found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in parameters]
+    return list(dict.fromkeys(found))
+
+
+def below_one(goal: Term) -> list[Term]:
+    numbers = (each for each in _numbers(goal) if letter_of(_name(each[0])) in _SHARES)
+    if all(isinstance(each, Name | Call | Number) for each in goal.parts):
+        return []
+    return list(dict.fromkeys(_quantified(number < 1, scope) for number, scope in numbers))
+
+
+def bounds(goal: Term, hypotheses: list[Term], parameters: Set[str]) -> list[Term]:
+    """If the gap is c1*A1 + c2*A2 + ..., where only the c have parameters: that each c is not negative."""
+    if (gap := gap_of(goal)) is None:
+        return []
+    meter = Meter()
+    with suppress(IllFormed, RecursionError), meter.allowing(0.2 * SECOND):
+        session = Session(statement_of(goal, hypotheses), (), meter, SOURCES, vacuity=False)
+        algebra = session.root.algebra
+        own = gap_of(session.attempt.goal) or gap
+        groups = algebra.normal(own[0]).grouped(lambda atom: not _is_of_parameters(algebra.atoms[atom], parameters))
+        unsure = [each for each in groups.values() if each.constant is None and not algebra.sign(each, strict=False)]
+        if any(groups) and len(unsure) <= _MOST_BOUNDS:
+            return [_not_negative(session, each) for each in unsure]
+    return []
+
+
+def _not_negative(session: Session, poly: Poly) -> Term:
+    term = session.root.algebra.term
+    above, below = ({m: abs(w) for m, w in poly.terms.items() if (w > 0) == sign} for sign in (True, False))
+    return term(Poly(below)) <= term(Poly(above))
+
+
+def _is_of_parameters(term: Term, parameters: Set[str]) -> bool:
+    names = (each for each in subterms(term) if isinstance(each, Name))
+    return not isinstance(term, Over) and all(each.name in parameters or each.type is Type.INT for each in names)
+
+
+def _numbers(term: Term, scope: tuple[Over, ...] = ()) -> Iterator[tuple[Term, tuple[Over, ...]]]:
+    """The names of numbers, with their indices, and the sums that they stand in."""
+    if isinstance(term, Name | Call) and term.type.is_number and not any(each.index == _name(term) for each in scope):
+        if not any(each.type.is_array for each in subterms(term)):
+            yield term, scope
+    if not isinstance(term, Call):
+        for at, part in enumerate(operands(term)):
+            yield from _numbers(part, (*scope, term) if isinstance(term, Over) and not at else scope)
+    elif term.type.is_array or any(each.type.is_array for each in term.arguments):
+        for part in (each for each in term.arguments if each.type.is_array):
+            yield from _numbers(part, scope)
+
+
+def _name(term: Term) -> str:
+    return term.name if isinstance(term, Name | Call) else ""
+
+
+def _quantified(condition: Term, scope: tuple[Over, ...]) -> Term:
+    for each in reversed(scope):
+        if each.index in condition.free:
+            condition = Over("ForAll", each.index, condition, each.low, each.high)
+    return condition

@@ -1,0 +1,222 @@
+"""A step's verdict. It is proved from as little as will do, and accused only in the face of all that was read."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..certify.judge import Counterexample
+from ..claims.premises import Premise
+from ..core.terms import Apply, Call, Name, Number, Term
+from ..core.traverse import conjuncts, subterms
+from ..prove.request import Answer
+from ..syntax.latex import latex
+from ..verdicts import Finding, Verdict
+from .conditions import below_one, bounds, signs
+from .job import StepJob
+from .means import has_means, known_terms, under_means
+from .suspicion import proved_edit
+from .trials import TRUTH, Trials
+
+_FEW = 4
+
+
+def decide_step(job: StepJob) -> Finding:
+    started = time.monotonic()
+    return replace(_StepDecision(job).finding(), seconds=time.monotonic() - started)
+
+
+def _terms(premises: Sequence[Premise]) -> list[Term]:
+    return [each.term for each in premises]
+
+
+def _conditions(terms: Sequence[Term]) -> list[Premise]:
+    return [Premise("", each, (str(each),)) for each in terms]
+
+
+class _StepDecision:
+    def __init__(self, job: StepJob) -> None:
+        self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
+        self._trials = Trials(job.deduction, job.seed, job.effort if job.budget is None else max(1, job.budget))
+        self._last = Answer()
+
+    def finding(self) -> Finding:
+        deduction, goal, trials = self._deduction, self._goal, self._trials
+        if found := self._tried([]):
+            return found
+        if found := self._vacuity():
+            return found
+        conditions = _conditions(signs(goal, _terms(deduction.premises), deduction.parameters))
+        firm = [each for each in deduction.premises if not each.needs]
+        weak = [each for each in deduction.premises if each.needs]
+        kept = self._consistent([*firm, *([] if deduction.is_confirmed else conditions), *weak])
+        if witness := trials.counterexample(goal, _terms(kept), tries=3):
+            return self._failing(witness, kept, is_whole=all(each in kept for each in firm))
+        firm, conditions = ([each for each in own if each in kept] for own in (firm, conditions))
+        levels = (firm, conditions, [*firm, *conditions], kept)
+        for level in dict.fromkeys(map(tuple, filter(None, levels))):
+            if found := self._tried(level):
+                return found
+        return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
+
+    def _consistent(self, premises: Sequence[Premise]) -> list[Premise]:
+        """Without those that seem to contradict the ones before them."""
+        kept: list[Premise] = []
+
+        def extend(more: Sequence[Premise]) -> None:
+            if self._trials.may_all_hold([*_terms(kept), *_terms(more), Apply("or", self._goal, ~self._goal)]):
+                kept.extend(more)
+            elif len(more) > 1:
+                extend(more[: len(more) // 2])
+                extend(more[len(more) // 2 :])
+
+        if self._trials.may_all_hold([Apply("or", self._goal, ~self._goal)]) and not has_means(_terms(premises)):
+            extend(premises)
+            return kept
+        plain = [each for each in premises if not has_means([each.term])]
+        if self._trials.may_all_hold([Apply("or", self._goal, ~self._goal)]):
+            extend(plain)
+        return [each for each in premises if each in kept or each not in plain or not kept]
+
+    def _vacuity(self) -> Finding | None:
+        is_doomed = any(each.is_to_be_contradicted for each in self._deduction.premises)
+        own = [each for each in self._deduction.premises if not each.needs and (is_doomed or each.is_stated)]
+        if not self._job.proves or self._trials.may_all_hold(_terms(own)):
+            return None
+        if not self._trials.proof(TRUTH, _terms(own), vacuity=True).proof:
+            return None
+        for each in list(own):
+            if self._trials.proof(TRUTH, [e.term for e in own if e is not each], vacuity=True).proof:
+                own.remove(each)
+        if any(each.is_to_be_contradicted for each in own):
+            return (
+                None
+                if self._goal.free
+                else Finding(Verdict.PROVED, premises=_ids(own), proof_lines=("the supposition is contradicted",))
+            )
+        return (
+            Finding(Verdict.VACUOUS, premises=_ids(own), hypotheses_used=tuple(str(e.term) for e in own))
+            if all(e.is_stated for e in own)
+            else None
+        )
+
+    def _tried(self, premises: Sequence[Premise]) -> Finding | None:
+        """A proof from these premises, unless a point shows that there is none."""
+        goal, trials = self._goal, self._trials
+        if trials.counterexample(goal, _terms(premises)) or not self._job.proves:
+            return None
+        if len(premises) > _FEW:
+            fewer = self._fewest(premises)
+            if len(fewer) < len(premises) and (found := self._proved(fewer)):
+                return found
+        return self._proved(premises)
+
+    def _fewest(self, premises: Sequence[Premise]) -> list[Premise]:
+        """Those without which there is a counterexample. The prover does better with few."""
+        kept = list(premises)
+
+        def drop(some: Sequence[Premise]) -> None:
+            rest = [each for each in kept if each not in some]
+            if self._trials.seems_to_follow(self._goal, _terms(rest)):
+                kept[:] = rest
+            elif len(some) > 1:
+                drop(some[len(some) // 2 :])
+                drop(some[: len(some) // 2])
+
+        drop([each for each in premises if each.id and len(each.term.free - self._deduction.parameters) > 0])
+        return kept
+
+    def _proved(self, premises: Sequence[Premise]) -> Finding | None:
+        goal, trials = self._goal, self._trials
+        for fixed, known in self._what_is_known(premises):
+            given = [*premises, *known]
+            self._last = answer = trials.proof(goal, _terms(given), fixed)
+            if not answer.proof:
+                continue
+            used = [each for each in given if any(str(part) in answer.hypotheses for part in conjuncts(each.term))]
+            if len(used) < len(given) and (again := trials.proof(goal, _terms(used), fixed)).proof:
+                given, answer = used, again
+            if trials.example(goal, _terms(given)) is None:
+                return None
+            unsure = sorted(set(fixed) & under_means([goal, *_terms(given)]))
+            needs = [*self._deduction.doubts, *(need for each in given for need in each.needs)]
+            needs += [f"{each} is not random" for each in unsure]
+            return Finding(
+                Verdict.CONDITIONAL if needs else Verdict.PROVED,
+                proof_lines=answer.lines,
+                hypotheses_used=tuple(str(each.term) for each in given if each.id),
+                premises=_ids(given),
+                needs=tuple(dict.fromkeys(needs)),
+                needs_in_latex=tuple(
+                    (e.needs[0], latex(e.term)) for e in given if not e.id and _has_only_names(e.term)
+                ),
+            )
+        return None
+
+    def _what_is_known(self, premises: Sequence[Premise]) -> list[tuple[list[str], list[Premise]]]:
+        """The names that are not random and the terms that are known under the mean, from none to many."""
+        deduction, cases = self._deduction, list[tuple[list[str], list[Premise]]]([([], [])])
+        if not has_means([self._goal, *_terms(premises)]):
+            return cases
+        fixed = sorted(deduction.parameters & under_means([self._goal, *_terms(premises)]) - deduction.fixed)
+        cases += [(fixed, [])] if fixed else []
+        terms = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters]
+        names = [Name(f"known_{k}", each.type) for k, each in enumerate(terms, 1)]
+        known = [
+            Premise("", Apply("==", each, name), (f"{each} is known under the mean",))
+            for each, name in zip(terms, names, strict=True)
+        ]
+        return [*cases, ([*fixed, *(each.name for each in names)], known)] if known else cases
+
+    def _failing(self, witness: Counterexample, premises: Sequence[Premise], is_whole: bool) -> Finding:
+        deduction, goal = self._deduction, self._goal
+        failing = Finding(
+            Verdict.UNSUPPORTED,
+            witness,
+            witness,
+            premises=_ids(premises),
+            hypotheses_used=tuple(str(e.term) for e in premises if e.id),
+        )
+        is_exact = all(each.value.denominator == 1 for each in subterms(goal) if isinstance(each, Number))
+        is_closed = not goal.free and not deduction.is_supposed and is_exact
+        is_plain = not deduction.opaque and not deduction.doubts and not has_means([goal, *_terms(premises)])
+        if is_plain and (is_closed or (deduction.is_confirmed and len(premises) == len(deduction.premises))):
+            failing = replace(failing, verdict=Verdict.REFUTED)
+        if not self._job.proves:
+            return failing
+        sure = [e for e in premises if not e.needs or (not e.id and e.term.op != ">=")]
+        edit = None
+        if is_whole and not self._job.lacks_a_premise:
+            edit = proved_edit(deduction, self._trials, _terms(sure), _terms(premises), witness.point)
+        if failing.verdict == Verdict.REFUTED:
+            return replace(failing, edit=str(edit or ""))
+        bounded = self._bounded(premises)
+        if edit:
+            needs = bounded.needs if bounded else ()
+            return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), needs=needs)
+        return bounded or failing
+
+    def _bounded(self, premises: Sequence[Premise]) -> Finding | None:
+        """A proof with bounds on the parameters, which leave room to spare."""
+        goal, parameters = self._goal, self._deduction.parameters
+        about_parameters = [each.term for each in premises if not each.id or each.term.free <= parameters]
+        for proposed in (below_one(goal), bounds(goal, about_parameters, parameters)):
+            strict = [Apply("<", *each.parts) if each.op == "<=" else each for each in proposed]
+            given = [*premises, *_conditions(proposed)]
+            is_likely = proposed and self._trials.seems_to_follow(goal, _terms(given))
+            if (
+                is_likely
+                and self._trials.example(goal, [*_terms(premises), *strict]) is not None
+                and (found := self._tried(given))
+            ):
+                return found
+        return None
+
+
+def _has_only_names(term: Term) -> bool:
+    return not any(isinstance(each, Call) for each in subterms(term))
+
+
+def _ids(premises: Sequence[Premise]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(id for each in premises for id in each.steps or (each.id,) if id))

@@ -1,0 +1,49 @@
+"""One step to decide, as it is sent to a worker."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import ClassVar
+
+from ..claims.premises import Deduction
+from ..core.statement import spelled
+from ..core.terms import Name
+from ..core.traverse import subterms
+from ..engine.job import Job
+
+
+@dataclass(frozen=True)
+class StepJob(Job):
+    deduction: Deduction = field(kw_only=True)
+    lacks_a_premise: bool = field(default=False, kw_only=True)  # because that is flagged itself
+
+    function: ClassVar[str] = "proofcheck.steps.decide:decide_step"
+
+    @cached_property
+    def meaning(self) -> str:
+        deduction = self.deduction
+        terms = [deduction.goal, *deduction.hints, *(each.term for each in deduction.premises)]
+        types = [(each.name, each.type) for each in subterms(*terms) if isinstance(each, Name)]
+        premises = [vars(replace(each, term=deduction.goal)) | {"term": ""} for each in deduction.premises]
+        rest = {
+            name: sorted(value) if isinstance(value, frozenset) else value for name, value in vars(deduction).items()
+        }
+        parts = (
+            list(map(spelled, terms)),
+            types,
+            premises,
+            rest | {"goal": "", "premises": "", "hints": ""},
+            self.lacks_a_premise,
+        )
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class UnconfirmedJob(Job):
+    function: ClassVar[str] = "proofcheck.steps.unconfirmed:decide_unconfirmed"
+
+    @property
+    def meaning(self) -> str:
+        return f"unconfirmed {self.statement.meaning}"

@@ -1,0 +1,53 @@
+"""Terms without means, for a law that has one outcome or two equally likely ones."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+
+from ..core.terms import Apply, Call, Name, Number, Term
+from ..core.traverse import rewrite, subterms
+from ..core.types import Type
+
+
+def has_means(terms: Sequence[Term]) -> bool:
+    return any(each.op == "E" for each in subterms(*terms))
+
+
+def under_means(terms: Sequence[Term]) -> frozenset[str]:
+    return frozenset[str]().union(*(each.free for each in subterms(*terms) if each.op == "E"))
+
+
+def with_one_outcome(term: Term) -> Term:
+    """Such a law fits every reading of what is random."""
+    return rewrite(term, lambda part: with_one_outcome(part.parts[0]) if part.op == "E" else None)
+
+
+def with_two_outcomes(term: Term, random: Set[str]) -> list[Term]:
+    """The condition at each outcome. A random name is two names."""
+
+    def at(whole: Term, outcome: int) -> Term:
+        def change(part: Term) -> Term | None:
+            if part.op == "E":
+                return Apply("+", at(part.parts[0], 1), at(part.parts[0], 2)) / Number(2)
+            is_random = isinstance(part, Name) and part.name in random and part.type is not Type.INT
+            return Name(f"{part}_at_{outcome}", part.type) if is_random else None
+
+        return rewrite(whole, change)
+
+    return list(dict.fromkeys(at(term, each) for each in (1, 2)))
+
+
+def known_terms(goal: Term) -> list[Term]:
+    """The calls and names that stand outside the means of the goal, and inside one too."""
+    inside = set(subterms(*(each for each in subterms(goal) if each.op == "E")))
+
+    def outside(term: Term) -> list[Term]:
+        parts = [] if term.op == "E" else term.arguments if isinstance(term, Call) else term.parts
+        own = [term] if isinstance(term, Call | Name) and not term.type.is_whole else []
+        return [*(each for part in parts for each in outside(part)), *own]
+
+    return [
+        each
+        for each in dict.fromkeys(outside(goal))
+        if each.free <= goal.free and (each in inside or isinstance(each, Call))
+    ]
