@@ -31,10 +31,6 @@ def inner(u, v):
     return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
-def clip(v, radius):
-    return v if norm(v) <= radius else v * (radius / norm(v))
-
-
 def span(low, high):
     return [mpf(k) for k in range(int(nint(low)), int(nint(high)) + 1)]
 
@@ -69,7 +65,7 @@ hypotheses = [
     sign(lambda: (r, 0)) > 0,
     sign(lambda: (r, D)) <= 0,
 ]
-holds = sign(lambda: (norm(-clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D)), r)) <= 0 and ((not sign(lambda: (norm(w), r)) <= 0) or (sign(lambda: (w, -clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D))) == 0 or sign(lambda: (norm(-clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D))**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), -clip(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)), D)), 1, t - 1), norm(w)**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), w), 1, t - 1))) < 0))
+holds = sign(lambda: (norm(-(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)) * (mpf(1) if sign(lambda: (norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1))), D)) <= 0 else D / norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))))), r)) <= 0 and ((not sign(lambda: (norm(w), r)) <= 0) or (sign(lambda: (w, -(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)) * (mpf(1) if sign(lambda: (norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1))), D)) <= 0 else D / norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1))))))) == 0 or sign(lambda: (norm(-(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)) * (mpf(1) if sign(lambda: (norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1))), D)) <= 0 else D / norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1))))))**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), -(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)) * (mpf(1) if sign(lambda: (norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1))), D)) <= 0 else D / norm(eta * Sum(lambda s: v(s), 1, t - 1) / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))))), 1, t - 1), norm(w)**2 / (2 * (eta / root(Sum(lambda s: norm(v(s))**2, 1, t - 1)))) + Sum(lambda s: inner(v(s), w), 1, t - 1))) < 0))
 print('B/alg-2/argmin-scale-free[any-domain]')
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)

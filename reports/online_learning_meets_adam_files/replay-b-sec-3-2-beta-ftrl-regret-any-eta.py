@@ -33,10 +33,6 @@ def inner(u, v):
     return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
-def clip(v, radius):
-    return v if norm(v) <= radius else v * (radius / norm(v))
-
-
 def span(low, high):
     return [mpf(k) for k in range(int(nint(low)), int(nint(high)) + 1)]
 
@@ -103,7 +99,7 @@ def alpha_z(t):
 
 @remembered
 def z(t):
-    return -clip(alpha_z(t) * M_z(t - 1), D) if sign(lambda: (V_z(t - 1), 0)) > 0 else mpf(0)
+    return -(alpha_z(t) * M_z(t - 1) * (mpf(1) if sign(lambda: (norm(alpha_z(t) * M_z(t - 1)), D)) <= 0 else D / norm(alpha_z(t) * M_z(t - 1)))) if sign(lambda: (V_z(t - 1), 0)) > 0 else mpf(0)
 
 hypotheses = [
     sign(lambda: (beta, 0)) > 0,

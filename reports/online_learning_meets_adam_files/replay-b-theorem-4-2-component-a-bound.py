@@ -33,10 +33,6 @@ def inner(u, v):
     return fdot(1 * u, 1 * v) if isinstance(u, matrix) and isinstance(v, matrix) else mpf(0)
 
 
-def clip(v, radius):
-    return v if norm(v) <= radius else v * (radius / norm(v))
-
-
 def span(low, high):
     return [mpf(k) for k in range(int(nint(low)), int(nint(high)) + 1)]
 
@@ -111,7 +107,7 @@ def v_tilde(k_):
 
 @remembered
 def v_bar(k_):
-    return clip(v_tilde(k_), root(V(k_ - 1)))
+    return v_tilde(k_) * (mpf(1) if sign(lambda: (norm(v_tilde(k_)), root(V(k_ - 1)))) <= 0 else root(V(k_ - 1)) / norm(v_tilde(k_)))
 
 hypotheses = [
     sign(lambda: (eta, 0)) > 0,

@@ -99,9 +99,13 @@ def at_outcome(name):
     return outcomes[now[0]][1][name]
 
 
-def exponential(rate):
-    """Three points with the law's first five moments stand in for it. Other means are approximate."""
-    return [(x / (4 * mp.laguerre(4, 0, x)) ** 2, x / rate) for x in mp.polyroots([1, -9, 18, -6], 200, extraprec=99)]
+def exponential():
+    """Three points with the standard law's first five moments stand in for it. Other means are approximate."""
+    return [(x / (4 * mp.laguerre(4, 0, x)) ** 2, x) for x in mp.polyroots([1, -9, 18, -6], 200, extraprec=99)]
+
+
+def moved(law, location, scale):
+    return [(chance, location + scale * x) for chance, x in law]
 
 
 def draw(name, law, length, dimension):
@@ -187,7 +191,7 @@ outcomes = [
     (mpf("1/4"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("33/100")]), matrix([mpf("-33/100")]))}),
     (mpf("1/4"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("33/100")]), matrix([mpf("33/100")]))}),
 ]
-draw('rho_x', exponential((mpf(1))), len(span(1, T)), None)
+draw('rho_x', moved(exponential(), mpf(0), mpf(1) / 1), len(span(1, T)), None)
 rho_x = lambda k: at_outcome('rho_x')(k)
 z = lambda k: at_outcome('z')(k)
 xi_x = lambda k: at_outcome('xi_x')(k)
