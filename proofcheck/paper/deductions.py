@@ -14,16 +14,18 @@ from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
 from ..syntax.conventions import is_parameter
-from .facts import Kind, Offer, PaperStep
+from .facts import Fact, Kind, Offer, PaperStep
 from .general import Occurrence, occurrences
+from .hints import hinted
 from .meanings import Meanings
 from .notation.vocabulary import Meaning
 from .outline import Unit
 from .source.passages import Role
 
 _ROUNDS = 3
-_MOST_PREMISES = 18
-_MOST_ABOUT_PARAMETERS = 14
+_MOST_FOLLOWED = 5
+_MOST_PREMISES = 12
+_MOST_ABOUT_PARAMETERS = 10
 _LATEST = 6  # of the earlier steps, which may have little in common with this one
 
 
@@ -56,6 +58,7 @@ class Assembly:
                 each for each in names if self._of[each].letter in self._meanings.vocabulary.declared.fixed
             ),
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
+            may_accuse=not link.is_hedged,
             is_supposed=is_supposed,
         )
 
@@ -74,56 +77,63 @@ class Assembly:
         return set[str]().union(*(each.unsaid for each in sentences), *lost) - self._meanings.vocabulary.indices
 
     def _chosen(self, goal: Term, step: PaperStep) -> list[Premise]:
-        """Those that share terms with the goal, then with what defines these, and last those about parameters."""
+        """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
         targets = dict.fromkeys(occurrences(goal))
         found: dict[Term, tuple[float, Premise]] = {}
-        latest = [each for each in step.offers if each.fact.kind == Kind.STEP][:_LATEST]
+        latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
+        offers, followed = [*step.offers, *hinted(step)], set[Fact]()
         for round in range(_ROUNDS):
             terms, names = {each.term for each in targets}, goal.free.union(*(each.free for each in found))
             letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
-            new: list[Term] = []
-            for rank, offer in enumerate(step.offers):
-                for premise in (
-                    self._premises(offer, list(targets)) if not letters.isdisjoint(offer.fact.letters) else ()
-                ):
-                    worth = self._worth(premise.term, terms, names, offer, offer in latest, round)
+            new: dict[Term, Fact] = {}
+            for rank, offer in enumerate(offers):
+                if letters.isdisjoint(offer.fact.letters) or (offer.fact in followed and offer.fact.kind == Kind.STEP):
+                    continue
+                for premise in self._premises(offer, list(targets)):
+                    worth = self._worth(premise, terms, names, offer, offer.fact in latest, round)
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     if worth and (premise.term not in found or is_better):
-                        found[premise.term] = (
-                            worth + offer.is_cited - round / 2 - rank / 200 - 0.2 * bool(premise.needs),
-                            premise,
-                        )
-                        new += [premise.term] if worth >= 1 else []
-            targets |= dict.fromkeys(each for term in new[:8] for each in occurrences(term))
+                        found[premise.term] = worth + offer.is_cited - round / 2 - rank / 300 - 0.3 * bool(premise.needs), premise
+                        new |= {premise.term: offer.fact} if worth >= 1 and offer.fact not in followed else {}
+            best = sorted(new, key=lambda each: -found[each][0])[:_MOST_FOLLOWED]
+            targets |= dict.fromkeys(each for term in best for each in occurrences(term))
+            followed |= set(new.values())
         ranked = [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
-        small = [each for each in ranked if not self._objects(each.term)]
-        large = [each for each in ranked if each not in small][:_MOST_PREMISES]
+        large = [each for each in ranked if self._objects(each.term)][:_MOST_PREMISES]
         names = goal.free.union(*(each.term.free for each in large))
-        small.sort(key=lambda each: not each.term.free <= names)
+        small = [each for each in ranked if not self._objects(each.term) and not names.isdisjoint(each.term.free)]
+        small = [each for each in small if not each.needs or each.term.free <= names or each.steps]
+        small.sort(key=lambda each: (bool(each.needs), not each.term.free <= names))
         return [each for each in ranked if each in large or each in small[:_MOST_ABOUT_PARAMETERS]]
 
     def _objects(self, term: Term) -> set[Term]:
-        """Its names and calls that are no parameters."""
-        found = {each.term for each in occurrences(term) if isinstance(each.term, Name | Call)}
-        letters = {each: self._of[each.name].letter for each in found if isinstance(each, Name | Call)}
+        """Its names and calls that are no parameters, and no arguments of other calls."""
+        letters = {each: self._of[each.name].letter for each in self._outermost(_body(term))}
         indices = self._meanings.vocabulary.indices
         return {
             e for e, letter in letters.items() if e.type.is_array or not (is_parameter(letter) or letter in indices)
         }
 
-    def _worth(
-        self, term: Term, terms: set[Term], names: frozenset[str], offer: Offer, is_latest: bool, round: int
-    ) -> float:
+    def _outermost(self, term: Term) -> Iterator[Name | Call]:
+        if isinstance(term, Name | Call) and not self._of[term.name].is_mean:
+            yield from () if term.type.is_whole else (term,)
+        else:
+            yield from (each for part in operands(term) for each in self._outermost(part))
+
+    def _worth(self, premise: Premise, terms: set[Term], names: frozenset[str], offer: Offer, is_latest: bool, round: int) -> float:
         """0 if it does not bear on the terms. From 1 on, its own terms are followed too."""
+        term, is_step = premise.term, offer.fact.kind in (Kind.STEP, Kind.MENTION)
         objects, body = self._objects(term), _body(term)
-        if body.op == "==" and any(isinstance(each, Name | Call) and each in terms for each in body.parts):
-            return 1.5 if offer.fact.kind != Kind.STEP or body.parts[0] in terms else 1
+        share = len(objects & terms) / max(1, len(objects))
+        if body.op == "==" and body.parts[0] in terms and (round < 2 or not premise.needs):
+            return 1.3 + share / 2
         if not objects:
             return 0 if names.isdisjoint(term.free) else 0.9 if term.free <= names else 0.5
-        share = len(objects & terms) / len(objects)
-        if (is_latest or offer.is_cited) and share and not round:
+        if (is_latest or offer.is_cited) and share >= (0.6 if any("for every" in e for e in premise.needs) else 0.1) and not round:
             return 1 + share
-        return 0.95 * share if share >= (0.7 if round else 0.4) else 0
+        if body.op == "==" and body.parts[1] in terms and not is_step:
+            return 1
+        return 0.95 * share if share >= (0.7 if round or premise.needs else 0.4) else 0
 
     def _premises(self, offer: Offer, targets: Sequence[Occurrence]) -> Iterator[Premise]:
         fact = offer.fact

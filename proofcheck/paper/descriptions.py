@@ -28,7 +28,7 @@ COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b",
 
 @dataclass(frozen=True)
 class Property:
-    """Of a function: convex, smooth, strongly convex or lipschitz."""
+    """Of a function: convex, smooth, strongly convex, lipschitz, or stationary at the point in `constant`."""
 
     name: str
     function: Atom

@@ -32,6 +32,8 @@ class Fact:
     passage: Passage
     sentence: Sentence
     under: frozenset[Fact] = frozenset()  # the hypotheses and suppositions in force where it stands
+    perhaps_under: frozenset[Fact] = frozenset()  # and those that may be
+    is_new: bool = False  # it defines a letter that the paper has not used before
     steps: tuple[Fact, ...] = ()  # of its links, if it has several
     problem: str = ""  # why it is not checked
 
@@ -52,7 +54,7 @@ class Fact:
         sides = [each for each in chain.sides[at : at + 2] if is_head(each)]
         return (sides[-1] if chain.ops[at] == "=:" else sides[0]) if sides else ()
 
-    @property
+    @cached_property
     def head(self) -> tuple[str, str]:
         """Two definitions with one head are of the same thing."""
         atom = self.defined[0]
@@ -60,16 +62,18 @@ class Fact:
         is_rule = bool(letters_in(scripts) & INDEX_LETTERS)
         return atom.text, "#" if is_rule else spelled(scripts) + "()" * (len(self.defined) > 1)
 
-    @property
+    @cached_property
     def where(self) -> str:
         chain = self.clause.chain
         return chain.formula.where(chain.signs[self.links.start].start if chain.signs and self.links else 0)
 
-    @property
+    @cached_property
     def printed(self) -> str:
         if found := self.clause.property:
+            if found.name == "stationary":
+                return f"the gradient of {found.function.text} is 0 at {spelled(found.constant)}"
             return f"{found.function.text} is {spelled(found.constant) + '-' if found.constant else ''}{found.name}"
-        return self.clause.chain.printed(self.links.start if len(self.links) == 1 else None)
+        return self.clause.chain.printed(self.links.start if len(self.links) == 1 and self.clause.chain.signs else None)
 
 
 @dataclass(frozen=True)
@@ -90,7 +94,7 @@ class PaperStep:
 
 def is_head(row: Row) -> bool:
     """A symbol, or a call whose arguments are symbols."""
-    if not row or row[0].kind not in NAMES or len(row) > 2 or spelled(row[0].sup) == "2":
+    if not row or row[0].kind not in NAMES or len(row) > 2 or spelled(row[0].sup) in ("2", "- 1"):
         return False
     arguments = split(row[1].inside, "COMMA") if row[1:] and row[1].bracket == "(" and row[1].is_bare else [()]
     return len(row) == 1 or all(len(each) == 1 and each[0].kind in NAMES for each in arguments)

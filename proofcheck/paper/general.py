@@ -14,7 +14,7 @@ from ..core.traverse import operands, substitute, subterms
 
 _MOST_VALUES = 6
 _MOST_TRIED = 80
-_MOST_INSTANCES = 8
+_MOST_INSTANCES = 6
 
 Scope = tuple[Over, ...]  # the sums around a subterm
 
@@ -33,6 +33,7 @@ class General:
     guards: tuple[Term, ...]
     variables: Mapping[Name, tuple[str, ...]]
     needs: tuple[str, ...] = ()
+    is_about_its_names: bool = True  # or they only stand for any point
 
     @cached_property
     def patterns(self) -> list[Call]:
@@ -41,6 +42,10 @@ class General:
             for each in subterms(self.term)
             if isinstance(each, Call) and any(v.name in each.free for v in self.variables)
         ]
+
+    @cached_property
+    def own(self) -> set[Term]:
+        return {each.term for each in occurrences(self.term)}
 
     def instances(self, targets: Sequence[Occurrence]) -> Iterator[tuple[Term, tuple[str, ...]]]:
         """Those that have most in common with the targets come first."""
@@ -52,8 +57,11 @@ class General:
                     values[name][
                         Occurrence(value, target.scope[: target.scope.index(scope[-1]) + 1] if scope else ())
                     ] = None
+        for name in (each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names):
+            own = (each for each in targets if each.term.type.is_array and not each.scope and each.term not in self.own)
+            values[name] = dict.fromkeys([Occurrence(name, ()), *(e for e in targets if e.term in self.own and e.term.type.is_array and not e.scope), *own])
         choices = [
-            [*islice(own, _MOST_VALUES), *([] if own and name.type.is_array else [Occurrence(name, ())])]
+            [*islice(own, _MOST_VALUES), *([] if (own or not self.is_about_its_names) and name.type.is_array else [Occurrence(name, ())])]
             for name, own in values.items()
         ]
         wanted = {each.term for each in targets}
@@ -65,8 +73,8 @@ class General:
                 share = len(own & wanted) / max(1, len(own))
                 if term not in found or len(needs) < len(found[term][1]):
                     found[term] = share, needs
-        best = sorted(found, key=lambda each: -found[each][0])[:_MOST_INSTANCES]
-        return ((each, found[each][1]) for each in best if found[each][0] >= 0.6 * found[best[0]][0])
+        best = sorted(found, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]
+        return ((each, found[each][1]) for each in best if found[each][0] >= 0.75 * found[best[0]][0])
 
     def _matched(self, pattern: Term, target: Term) -> Iterator[tuple[Name, Term]]:
         for name in self.variables:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from ..core.ops.norms import inner, norm
-from ..core.terms import Apply, Call, Name, Term
+from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
 from .descriptions import Property
@@ -53,21 +53,28 @@ class Meanings:
             else []
         )
         needs = (*link.doubts, *guards.doubts, *unread)
-        return [General(each, guards.terms, dict(self._variables(fact, each)), needs) for each in link.terms]
+        return [General(each, guards.terms, dict(self._variables(fact, each)), needs, not fact.clause.property and not self._is_of_matrices(each)) for each in link.terms]
+
+    def _is_of_matrices(self, term: Term) -> bool:
+        return any(self.vocabulary.meanings[each].letter == ANY_VECTOR for each in term.free)
 
     def _variables(self, fact: Fact, term: Term) -> Iterator[tuple[Name, tuple[str, ...]]]:
         """The names for which other values may be put."""
         meanings, clause = self.vocabulary.meanings, fact.clause
         names = [each for each in subterms(term) if isinstance(each, Name) and each.name in term.free]
-        hidden = frozenset[str]().union(*(meanings[each.name].hidden for each in names))
+        # An iterate x_t does not depend on the vector x, though a coordinate x_i does.
+        others = (e for e in names if meanings[e.name].opaque or not (e.type.signature and e.type.signature.result.is_array))
+        hidden = frozenset[str]().union(*(meanings[each.name].hidden for each in others))
+        hidden |= {e for each in names for e in meanings[each.name].hidden if e != meanings[each.name].letter}
         calls = [each for each in subterms(term) if isinstance(each, Call)]
         in_indices = {name for each in calls for e in each.arguments[: meanings[each.name].places] for name in e.free}
+        in_limits = {name for e in subterms(term) if isinstance(e, Over) for name in e.low.free | e.high.free}
         in_means = {name for each in calls if meanings[each.name].is_mean for name in each.free}
         stated = {ANY_VECTOR, "a point", "another point", *clause.general, *_parameters(fact)}
         supposed = {
             name
             for each in fact.under
-            if not each.clause.general and each.kind == Kind.SUPPOSITION and not each.clause.chain.is_simple
+            if not each.clause.general and each.kind == Kind.SUPPOSITION and not each.clause.chain.is_simple and not each.letters <= self.vocabulary.indices
             for name in each.letters
         }
         for name in names:
@@ -84,7 +91,7 @@ class Meanings:
                 yield name, tuple(needs)
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in supposed:
                 is_own = letter in letters_in(fact.defined) if fact.kind == Kind.DEFINITION else False
-                if is_own or (name.name in in_indices and letter not in _HORIZONS - set("nm")):
+                if is_own or (name.name in in_indices - in_limits and letter not in _HORIZONS - set("nm")):
                     is_sure = is_own or fact.passage.role == Role.ASSUMPTION or clause.property is not None
                     yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
 
@@ -93,6 +100,8 @@ class Meanings:
         if self.vocabulary.declared.has_other_norm and found.name != "convex":
             return Link(problem="its norm may not be Euclidean")
         reader, function = Elaboration(self.vocabulary, fact.clause.chain.formula), found.function
+        if found.name == "stationary":
+            return Link((Apply("==", reader.call(function, [reader.symbol(found.constant[0], VECTOR)], VECTOR, "grad_"), 0),))
         x, y = (
             self.vocabulary.term(each, "point", Meaning(each), (), Type.VECTOR) for each in ("a point", "another point")
         )

@@ -9,6 +9,7 @@ from functools import reduce
 from operator import or_
 
 from .facts import Fact, Kind, Offer, PaperStep
+from .notation.atoms import spelled
 from .notation.chains import Chain
 from .notation.vocabulary import Declarations
 from .passage_facts import Ids, PassageFacts
@@ -120,9 +121,7 @@ class Outline:
             return
         sentences = [each for part in unit.parts for each in part.prose.sentences]
         cited = {self._labelled[label][0] for each in sentences for label in each.cites if label in self._labelled}
-        introduced = (
-            {name for each in unit.head.prose.sentences for name in each.introduced} if unit.is_result else set()
-        )
+        introduced = {name for each in sentences for name in each.introduced} if unit.is_result else set()
         own = {each.head for each in unit.head.facts if each.kind == Kind.DEFINITION} if unit.is_result else set()
         standing = list(self._in_force(unit, before, cited, introduced, own))
         stated = [label for each in unit.head.prose.sentences for label in each.cites] if unit.is_result else []
@@ -157,29 +156,33 @@ class Outline:
         """The latest definition of each thing, the assumptions, and what the text of the same section has said."""
         here, defined = unit.head.passage, dict.fromkeys(own, unit)
         names_assumptions = any(each.head.passage.role == Role.ASSUMPTION for each in cited)
-        for source, fact in sorted(reversed(before), key=lambda each: each[0] not in cited):
+        for source, fact in sorted(before[::-1], key=lambda each: each[0] not in cited):
             there, doubt = fact.passage, f"{fact.printed}, at {fact.where}, holds here"
             if fact.kind == Kind.DEFINITION:
-                if fact.head[0] in introduced or defined.setdefault(fact.head, source) is not source:
+                if fact.head[0] in introduced or fact.head in defined and defined[fact.head] is not source:
                     continue
-                is_near = there.section[0] == here.section[0] and there.role != Role.RESULT
-                is_sure = len(self._heads[fact.head]) == 1 and there.role in (
-                    Role.TEXT,
-                    Role.ALGORITHM,
-                    Role.ASSUMPTION,
-                )
-                is_sure &= is_near or fact.clause.use != Use.STEP or there.section[0] == 0 or fact.head[1] == "#"
-                yield Offer(fact, "" if is_sure or (source in cited and there.role != Role.RESULT) else doubt)
+                is_sure, is_likely = self._reach(fact, here, source in cited)
+                if is_likely:
+                    defined[fact.head] = source
+                    yield Offer(fact, "" if is_sure else doubt)
             elif there.role == Role.ASSUMPTION:
                 is_sure = source in cited or not (names_assumptions or fact.letters & introduced)
                 yield Offer(fact, "" if is_sure and not fact.clause.qualifier else doubt)
-            elif there.section == here.section or (
-                fact.kind == Kind.HYPOTHESIS and there.section[0] == here.section[0]
-            ):
-                if not unit.rests_on(source) and source.rests_on(unit):
-                    continue
+            elif _is_in_reach(fact, here) and not source.rests_on(unit):
                 unit.uses |= {source} if fact.kind == Kind.STEP else set()
                 yield Offer(fact, doubt)
+
+    def _reach(self, definition: Fact, here: Passage, is_cited: bool) -> tuple[bool, bool]:
+        """Whether it is surely in force here, and whether it may be. Papers define x and y anew all the time."""
+        there, is_rule = definition.passage, definition.head[1] == "#"
+        if there.role == Role.RESULT:
+            return False, is_cited or (definition.is_new and there.section[0] == here.section[0])
+        is_lasting = is_rule or (definition.is_new and len(definition.defined) + len(spelled(definition.defined)) > 2)
+        is_lasting |= definition.is_new and definition.clause.chain.formula.is_displayed
+        is_only = len(self._heads[definition.head]) == 1
+        is_near = there.section[0] == here.section[0]
+        is_sure = (is_lasting and is_only) or (is_cited and there.role != Role.TEXT)
+        return is_sure, is_sure or there.section == here.section or (is_lasting and (is_near or len(self._heads[definition.head]) < 4))
 
     def _cited(self, unit: Unit, step: PaperStep, labels: Sequence[str], is_near: bool) -> Iterator[Offer]:
         """What is cited within the unit is offered only if it came earlier."""
@@ -193,11 +196,25 @@ class Outline:
                 continue
             unit.uses.add(source)
             for fact in (each for each in facts if not each.problem):
-                is_sure = all(each.printed in printed or each.kind == Kind.DEFINITION for each in fact.under)
+                is_sure = all(each.printed in printed for each in (*fact.under, *fact.perhaps_under, *_local(source)))
                 is_sure = (
                     is_sure and not any(e.unsaid for e in source.head.prose.sentences)
                 ) or fact.passage.role == Role.ASSUMPTION
                 yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near)
+
+
+def _local(unit: Unit) -> list[Fact]:
+    """The definitions in a result's statement, which mean something else elsewhere."""
+    return [each for each in unit.head.facts if each.kind == Kind.DEFINITION] if unit.is_result else []
+
+
+def _is_in_reach(fact: Fact, here: Passage) -> bool:
+    """Of what the text between results says. A value given to a letter does not go on."""
+    chain = fact.clause.chain
+    if chain.ops == ["=="] and chain.is_simple and not fact.clause.property:
+        return False
+    is_near = fact.passage.section[0] == here.section[0]
+    return fact.passage.section == here.section or (fact.kind == Kind.HYPOTHESIS and is_near)
 
 
 def _standing(unit: Unit) -> Iterator[Fact]:
@@ -216,4 +233,4 @@ def _concluding(unit: Unit, step: PaperStep) -> Iterator[Offer]:
         own = [each for each in (*fact.under, fact) if each not in firm and each.kind not in (Kind.STEP, Kind.MENTION)]
         is_free = all(each.kind == Kind.DEFINITION and each.defined[0].text not in step.fact.letters for each in own)
         if is_free and fact.kind in (Kind.STEP, Kind.DEFINITION):
-            yield Offer(fact)
+            yield Offer(fact, "" if fact.perhaps_under <= firm else f"{fact.printed} holds here")

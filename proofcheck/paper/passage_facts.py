@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .facts import Fact, Kind, Offer, PaperStep, is_head
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain
-from .notation.usage import letter
+from .notation.usage import INDEX_LETTERS, letter
 from .notation.vocabulary import EQUALITIES
 from .sentences import Clause, Prose, Sentence, Use
 from .source.passages import Passage, Role
@@ -21,6 +22,7 @@ _ASSIGNS = (r"\gets", r"\leftarrow")
 _CONDITIONAL = re.compile(
     r"\\(?:If|IF|Else|ELSE|ElsIf|ELSIF|uIf|eIf|lIf|uElse\w*)\b|\b(?:[Ii]f|[Ee]lse|[Oo]therwise|[Oo]ption|[Ww]ith prob)"
 )
+_SUMS = re.compile(r"\b(?:sum\w*|telescop\w+|adding|averaging)\b", re.IGNORECASE)
 _MOST_EARLIER = 80
 
 
@@ -80,6 +82,8 @@ class PassageFacts:
                 self.in_force += pending
             pending = []
         clauses = [each for each in sentence.clauses if not (is_result and each.use == Use.HYPOTHESIS)]
+        if _SUMS.search(sentence.words):  # as in "summing from t = 1 to t = T"
+            clauses = [each for each in clauses if each.chain.formula.is_displayed or not _is_about_an_index(each.chain)]
         if any(each.use == Use.CONDITION for each in clauses) and (self.steps or not is_result):
             pending = [each for each in pending if is_result and each.fact.letters.isdisjoint(_letters(clauses))]
             pending = [_weakened(each) for each in pending]
@@ -89,13 +93,13 @@ class PassageFacts:
                 for e in self.in_force
             ]
         local = self._take(sentence, clauses, pending)
-        return local if is_result else list(map(_weakened, local))
+        return local if is_result else [_weakened(each) for each in local if not _is_about_an_index(each.fact.clause.chain) or each.fact.clause.chain.ops != ["=="]]
 
     def _take(self, sentence: Sentence, clauses: Sequence[Clause], pending: Sequence[Offer]) -> list[Offer]:
         local = list(pending)
         previous: list[Fact] = []
         for clause in sorted(
-            clauses, key=lambda each: (each.use in (Use.STEP, Use.AIM) or each.use == Use.MENTION, not each.is_reason)
+            clauses, key=lambda each: (each.use in (Use.STEP, Use.AIM, Use.MENTION), not each.is_reason)
         ):
             chain = clause.chain
             if chain.arrow and previous and previous[0].problem:
@@ -139,36 +143,34 @@ class PassageFacts:
             own = id if len(kinds) == 1 else f"{id}/step-{at + 1}"
             fact = Fact(own, kind, clause, range(at, at + 1), self.passage, sentence, problem=self._problem(clause))
             offers = [*local[::-1], *self.in_force[::-1]]
-            fact.under = frozenset(
-                each.fact
-                for each in offers
-                if each.fact.kind != Kind.DEFINITION or each.fact.passage.role == Role.PROOF
-            )
+            binding = [e for e in offers if e.fact.kind != Kind.DEFINITION or e.fact.passage.role == Role.PROOF]
+            fact.under = frozenset(each.fact for each in binding if not each.need)
+            fact.perhaps_under = frozenset(each.fact for each in binding if each.need)
+            fact.is_new = bool(fact.defined) and letter(fact.defined[0]) not in self._seen
             if kind == Kind.STEP:
-                self.steps.append(PaperStep(fact, [*offers, *self._usable(offers)]))
+                self.steps.append(PaperStep(fact, [*offers, *self._usable(offers, sentence)]))
             elif clause.use != Use.CONDITION:
                 self._assume(fact)
             found.append(fact)
             self._earlier += [fact] if kind in (Kind.STEP, Kind.MENTION) and not fact.problem else []
         if len(found) > 1 and all(each.kind in (Kind.STEP, Kind.DEFINITION) for each in found) and not found[0].problem:
             steps = tuple(each for each in found if each.kind == Kind.STEP)
-            self._earlier.append(
-                ends := Fact(id, Kind.STEP, clause, range(len(found)), self.passage, sentence, found[-1].under, steps)
-            )
+            ends = replace(found[-1], id=id, kind=Kind.STEP, links=range(len(found)), steps=steps)
+            self._earlier.append(ends)
             self.facts.append(ends)
-            found = [*found]
         self.facts += found
         for label in chain.label.split():
             self.labelled[label] = [each for each in self.facts[-len(found) - 1 :] if each.clause is clause]
         return found
 
-    def _usable(self, offers: Sequence[Offer]) -> Iterator[Offer]:
+    def _usable(self, offers: Sequence[Offer], sentence: Sentence) -> Iterator[Offer]:
         """The earlier steps that were made under nothing more than holds here."""
         firm, known = {each.fact for each in offers if not each.need}, {each.fact for each in offers}
         for fact in reversed(self._earlier[-_MOST_EARLIER:]):
             beyond = [each for each in fact.under - firm if not _is_harmless(each, fact)]
-            if fact.kind == Kind.MENTION or beyond:
-                if all(each in known or each.clause.use == Use.CONDITION for each in beyond):
+            if fact.kind == Kind.MENTION or beyond or not fact.perhaps_under <= known:
+                is_stale = fact.kind == Kind.MENTION and _is_a_value(fact) and fact.sentence is not sentence
+                if not is_stale and all(each in known or each.clause.use == Use.CONDITION for each in beyond):
                     yield Offer(fact, f"{fact.printed} holds here")
             elif (
                 self.passage.role != Role.RESULT or fact.clause.chain.formula is self._earlier[-1].clause.chain.formula
@@ -278,6 +280,16 @@ def _letters(clauses: Sequence[Clause]) -> set[str]:
     return {
         name for each in clauses if each.use == Use.CONDITION for row in each.chain.rows for name in letters_in(row)
     }
+
+
+def _is_about_an_index(chain: Chain) -> bool:
+    return chain.ops[:1] in (["=="], ["in"]) and spelled(chain.sides[0]) in INDEX_LETTERS
+
+
+def _is_a_value(fact: Fact) -> bool:
+    """Such as "with x = y", which says nothing of what follows its sentence."""
+    chain = fact.clause.chain
+    return chain.ops == ["=="] and not chain.tails and len(chain.sides[0]) == 1 and not chain.sides[0][0].sub
 
 
 def _weakened(offer: Offer) -> Offer:

@@ -215,8 +215,9 @@ class _ClauseReader:
         for chain in place.chains:
             declare(chain, place.before, after, self._declared)
             sentence.clauses += [Clause(each, use) for each in signs(chain, place.before, after)]
+            sentence.introduced |= {e.text for each in chain.conditions if each.is_general for e in subjects_of(each)}
             is_named = not chain.signs or chain.ops == ["in"] or chain.ops[-1] == r"\to"
-            if is_named and place.cue in (Cue.LET, Cue.ALL):
+            if is_named and (place.cue in (Cue.LET, Cue.ALL) or chain.is_general) and not re.match(r"(?:be|is|are|denotes?) the ", after):
                 sentence.introduced |= {each.text for each in subjects_of(chain)}
         first = place.chains[0] if place.chains else None
         if first and not after.startswith("-") and (not first.signs or r"\to" in place.chains[-1].ops):
@@ -259,7 +260,7 @@ class _ClauseReader:
             cue == Cue.WHERE and (role == Role.RESULT or not chain or (chain.ops[:1] and chain.ops[0] in EQUALITIES))
         ):
             return Use.HYPOTHESIS
-        if cue == Cue.AIM and role != Role.RESULT:
+        if cue == Cue.AIM and role != Role.RESULT and not (chain and len(chain.signs) > 2):
             return Use.AIM
         is_stated = cue == Cue.THEN or (cue != Cue.NONE and role == Role.PROOF)
         return (

@@ -17,7 +17,7 @@ from .conditions import below_one, bounds, signs
 from .job import StepJob
 from .means import has_means, known_terms, under_means
 from .suspicion import proved_edit
-from .trials import TRUTH, Trials
+from .trials import TRUTH, Trials, is_defined
 
 _FEW = 4
 
@@ -50,8 +50,10 @@ class _StepDecision:
         conditions = _conditions(signs(goal, _terms(deduction.premises), deduction.parameters))
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
-        kept = self._consistent([*firm, *([] if deduction.is_confirmed else conditions), *weak])
-        if witness := trials.counterexample(goal, _terms(kept), tries=3):
+        kept = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
+        if not trials.counterexample(goal, _terms(kept)):
+            kept = self._consistent(kept)
+        if witness := trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50):
             return self._failing(witness, kept, is_whole=all(each in kept for each in firm))
         firm, conditions = ([each for each in own if each in kept] for own in (firm, conditions))
         levels = (firm, conditions, [*firm, *conditions], kept)
@@ -65,17 +67,17 @@ class _StepDecision:
         kept: list[Premise] = []
 
         def extend(more: Sequence[Premise]) -> None:
-            if self._trials.may_all_hold([*_terms(kept), *_terms(more), Apply("or", self._goal, ~self._goal)]):
+            if self._trials.may_all_hold([*_terms(kept), *_terms(more), is_defined(self._goal)]):
                 kept.extend(more)
             elif len(more) > 1:
                 extend(more[: len(more) // 2])
                 extend(more[len(more) // 2 :])
 
-        if self._trials.may_all_hold([Apply("or", self._goal, ~self._goal)]) and not has_means(_terms(premises)):
+        if self._trials.may_all_hold([is_defined(self._goal)]) and not has_means(_terms(premises)):
             extend(premises)
             return kept
         plain = [each for each in premises if not has_means([each.term])]
-        if self._trials.may_all_hold([Apply("or", self._goal, ~self._goal)]):
+        if self._trials.may_all_hold([is_defined(self._goal)]):
             extend(plain)
         return [each for each in premises if each in kept or each not in plain or not kept]
 
@@ -107,25 +109,11 @@ class _StepDecision:
         if trials.counterexample(goal, _terms(premises)) or not self._job.proves:
             return None
         if len(premises) > _FEW:
-            fewer = self._fewest(premises)
+            needed = trials.fewest(goal, _terms(premises))
+            fewer = [each for each in premises if each.term in needed]
             if len(fewer) < len(premises) and (found := self._proved(fewer)):
                 return found
         return self._proved(premises)
-
-    def _fewest(self, premises: Sequence[Premise]) -> list[Premise]:
-        """Those without which there is a counterexample. The prover does better with few."""
-        kept = list(premises)
-
-        def drop(some: Sequence[Premise]) -> None:
-            rest = [each for each in kept if each not in some]
-            if self._trials.seems_to_follow(self._goal, _terms(rest)):
-                kept[:] = rest
-            elif len(some) > 1:
-                drop(some[len(some) // 2 :])
-                drop(some[: len(some) // 2])
-
-        drop([each for each in premises if each.id and len(each.term.free - self._deduction.parameters) > 0])
-        return kept
 
     def _proved(self, premises: Sequence[Premise]) -> Finding | None:
         goal, trials = self._goal, self._trials
@@ -180,15 +168,13 @@ class _StepDecision:
         )
         is_exact = all(each.value.denominator == 1 for each in subterms(goal) if isinstance(each, Number))
         is_closed = not goal.free and not deduction.is_supposed and is_exact
-        is_plain = not deduction.opaque and not deduction.doubts and not has_means([goal, *_terms(premises)])
+        is_plain = deduction.may_accuse and not deduction.opaque and not deduction.doubts and not has_means([goal, *_terms(premises)])
         if is_plain and (is_closed or (deduction.is_confirmed and len(premises) == len(deduction.premises))):
             failing = replace(failing, verdict=Verdict.REFUTED)
         if not self._job.proves:
             return failing
-        sure = [e for e in premises if not e.needs or (not e.id and e.term.op != ">=")]
-        edit = None
-        if is_whole and not self._job.lacks_a_premise:
-            edit = proved_edit(deduction, self._trials, _terms(sure), _terms(premises), witness.point)
+        may_accuse = deduction.may_accuse and is_whole and not self._job.lacks_a_premise
+        edit = proved_edit(deduction, self._trials, premises, witness.point) if may_accuse else None
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""))
         bounded = self._bounded(premises)

@@ -67,7 +67,7 @@ def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tu
                 new = term.with_parts(*term.parts[:at], shifted(part, step), *term.parts[at + 1 :])
                 yield Slip.INDEX, term, new, new
         if not is_index and (at or not isinstance(term, Call | Item)):
-            is_summed = term.op in ("+", "sqrt", "Sum") or (term.op == "/" and not isinstance(part, Number))
+            is_summed = term.op in ("+", "sqrt", "Sum") or (term.op == "/" and at == 1 and not isinstance(part, Number))
             for slip, old, new, changed in _within(part, is_summed, factors):
                 with suppress(IllTyped):
                     yield slip, old, new, term.with_parts(*term.parts[:at], changed, *term.parts[at + 1 :])
@@ -96,6 +96,8 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
             rest = [*term.parts[:at], *term.parts[at + 1 :]]
             yield Slip.TERM, rest[0] if len(rest) == 1 else Apply("+", *rest)
         yield from ((Slip.TERM, each) for each in (term + ONE, term - ONE) if term.type.is_number)
+    if term.op == "*" and isinstance(term.parts[0], Number):
+        yield Slip.CONSTANT, term.parts[1]
     if isinstance(term, Name) and term.type.is_whole:
         yield from ((Slip.INDEX, shifted(term, step)) for step in (1, -1))
     if term.op in ("*", "/"):

@@ -1,188 +1,129 @@
-"""Small points at which some conditions hold. Z3 proposes them, and the certifier judges them."""
+"""Small points at which some conditions hold. Random values are redrawn where a condition fails."""
 
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence, Set
-from contextlib import suppress
+from collections.abc import Sequence, Set
 from fractions import Fraction
-from itertools import count
+from typing import Any
 
 import z3
+from flint import fmpq
 
 from ..claims.premises import names_in
 from ..core.points import Lookup, Point, Value
-from ..core.terms import Call, Name, Over, Term
+from ..core.terms import Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
-from .grounding import Cell, Ground, Grounding, Ungroundable, text
+from .grounding import Ground, Grounding
+from .linear import Interval, LinearSystem
 
-_STEPS = 60_000  # Z3's own count, for one question
-_MOST_RELEASES = 14
-_SIZE_DRAWS = 60
+_MOST_STEPS = 30_000  # of evaluation, in one search
+_MOST_SOLVES = 6
 # Squares, so that roots are often rational.
-_PARAMETERS = tuple(map(Fraction, ("1/4", "1/4", "1/9", "4/9", "9/16", "1/16", "4", "9/4", "9")))
-_OTHERS = tuple(map(Fraction, (1, 2, 3, 4, 5, 7, -1, -2, -3, -5, "1/2")))
+_PARAMETERS = tuple(map(fmpq, ("1/4", "1/4", "1/9", "4/9", "9/16", "1/16", "4", "9/4", "9", "1/100", "25")))
+_OTHERS = tuple(map(fmpq, ("1", "2", "3", "4", "5", "7", "9", "-1", "-2", "-3", "-5", "1/2")))
+_COUNTS = tuple(map(fmpq, (1, 2, 2, 3, 3, 4, 4)))
+_SHARES = tuple(map(fmpq, ("1/2", "1/4", "3/4", "0", "1")))
 
 
 class PointFinder:
     def __init__(self, parameters: Set[str], seed: int) -> None:
         self._parameters, self._random, self._z3 = parameters, random.Random(seed), z3.Context()
-        self._pins = count()
 
-    def drawn(self, conditions: Sequence[Term], dimension: int) -> Point | None:
-        """A random point, which need not meet the conditions."""
-        names = names_in(conditions)
-        sizes = self._sizes(conditions, names)
-        grounding = Grounding(dimension, lambda cell, term: sizes.get(cell[0]) or self._draw(cell, term, dimension))
-        with suppress(Ungroundable):
-            for each in conditions:
-                grounding.value(each)
-            return self._point(names, grounding, grounding.cells)
+    def found(self, conditions: Sequence[Term], dimension: int, rounds: int) -> Point | None:
+        return _PointSearch(conditions, dimension, self._parameters, self._random).run(rounds, self._z3)
+
+
+class _PointSearch:
+    def __init__(self, conditions: Sequence[Term], dimension: int, parameters: Set[str], chance: random.Random) -> None:
+        self._dimension, self._parameters, self._random = dimension, parameters, chance
+        self._names = {each.name: each for each in names_in(conditions)}
+        limits = (limit for each in subterms(*conditions) if isinstance(each, Over) for limit in each.parts[1:])
+        self._counts = {name for name, each in self._names.items() if each.type is Type.INT}.union(*(e.free for e in limits))
+        self._ranks = {name: self._rank_of(each) + chance.random() for name, each in self._names.items()}
+        # Parameters are bounded before they are used, and equations are solved before anything in them has a value.
+        small = parameters | self._counts
+        self._conditions = sorted(conditions, key=lambda e: (not _is_bound(e, small), not _is_equation(e), e.depth))
+        self._values: dict[Any, fmpq] = {}
+
+    def _rank_of(self, name: Name) -> int:
+        signature = name.type.signature
+        if name.name in self._counts:
+            return 0
+        if signature and any(each.is_array for each in signature.parameters):
+            return 3 if signature.result.is_array else 4
+        return 2 if (signature.result if signature else name.type).is_array else 1 if name.name in self._parameters else 3
+
+    def run(self, rounds: int, context: z3.Context) -> Point | None:
+        best, steps, solves = None, 0, 0
+        for _ in range(rounds):
+            system = LinearSystem(self._chosen, lambda unknown: self._ranks[unknown[0][0]])  # type: ignore[index]
+            grounding = Grounding(system, self._dimension, self._random.choice)
+            for each in self._conditions:
+                grounding.take(each)
+            is_open = not system.violated()
+            violated = system.finish(context if solves < _MOST_SOLVES else None)
+            if not violated:
+                return self._point(grounding)
+            steps, solves = steps + grounding.steps, solves + is_open
+            if steps > _MOST_STEPS:
+                break
+            if best is None or len(violated) <= best[0] or self._random.random() < 0.1:
+                best = len(violated), dict(self._values), [grounding.reads[each] for each in violated]
+            self._values = dict(best[1])
+            self._redraw(self._random.choice(best[2]))
         return None
 
-    def found(self, conditions: Sequence[Term], dimension: int, is_generic: bool = True) -> Point | None:
-        """A generic point has random values wherever the conditions allow them."""
-        names = names_in(conditions)
-        sizes = self._sizes(conditions, names)
-        chosen: dict[Cell, Ground] = {(name, ()): value for name, value in sizes.items()}
-        with suppress(Ungroundable, z3.Z3Exception):
-            for _ in range(3):  # what stands in a logarithm, say, is fixed first
-                grounding = Grounding(dimension, lambda cell, term: self._given(cell, term, chosen, sizes))
-                script = grounding.script([grounding.value(each) for each in conditions])
-                if (values := self._solved(grounding, script, is_generic)) is None:
-                    return None
-                if not grounding.inexact:
-                    return self._point(names, grounding, values)
-                chosen |= {each: values[each] for each in grounding.inexact}
-        return None
+    def _redraw(self, cells: Set[Any]) -> None:
+        blamed = [each for each in self._values if each[0] in cells] or list(self._values)
+        for each in self._random.sample(blamed, self._random.randint(1, (len(blamed) + 1) // 2)) if blamed else ():
+            del self._values[each]
+        if self._ranks and self._random.random() < 0.4:  # so that another unknown is solved for
+            name = self._random.choice(sorted({each[0] for each in cells} or self._ranks))
+            self._ranks[name] = self._ranks[name] if name in self._counts else 1 + 4 * self._random.random()
 
-    def _given(self, cell: Cell, term: Term, chosen: dict[Cell, Ground], sizes: dict[str, Fraction]) -> Ground | None:
-        return chosen.get(cell, sizes.get(cell[0]))
+    def _chosen(self, unknown: Any, interval: Interval) -> fmpq:
+        if unknown not in self._values or not interval.has(self._values[unknown]):
+            self._values[unknown] = self._drawn(unknown[0][0], interval)
+        return self._values[unknown]
 
-    def _sizes(self, conditions: Sequence[Term], names: Sequence[Name]) -> dict[str, Fraction]:
-        """Values for the integers, and for whatever else stands in a limit."""
-        limits = [limit for each in subterms(*conditions) if isinstance(each, Over) for limit in (each.low, each.high)]
-        counted = frozenset[str]().union(*(each.free for each in limits))
-        own = [each.name for each in names if each.type is Type.INT or each.name in counted]
-        decisive = [each for each in conditions if each.free and each.free <= set(own)]
-        sizes: dict[str, Fraction] = {}
-        for attempt in range(_SIZE_DRAWS):
-            values = [
-                (2, 3, 3, 4) if name in counted else (1, 2, 2, 3, 4) if attempt < 10 else range(7) for name in own
-            ]
-            sizes = {
-                name: Fraction(self._random.choice(each if attempt < 20 else range(8)))
-                for name, each in zip(own, values, strict=True)
-            }
-            with suppress(Ungroundable):
-                if all(Grounding(1, lambda cell, _, sizes=sizes: sizes[cell[0]]).value(each) for each in decisive):  # type: ignore[misc]
-                    break
-        return sizes
+    def _drawn(self, name: str, interval: Interval) -> fmpq:
+        if name in self._counts:
+            return self._random.choice(_COUNTS) if self._random.random() < 0.85 else fmpq(self._random.randrange(9))
+        usual = [each for each in (_PARAMETERS if name in self._parameters else _OTHERS) if interval.has(each)]
+        low, high = interval.low, interval.high
+        if usual and (self._random.random() < 0.8 or low is high is None):
+            return self._random.choice(usual)
+        # Near an end, where a bound is sharp.
+        if low is None or high is None:
+            near = [low + each if high is None else high - each for each in _SHARES] if low is not high else _OTHERS
+        else:
+            near = [low + (high - low) * each for each in _SHARES]
+        return self._random.choice([each for each in near if interval.has(each)] or near)
 
-    def _draw(self, cell: Cell, term: Term, dimension: int) -> Ground:
-        if term.type.is_array:
-            return tuple(self._random.choice(_OTHERS) for _ in range(dimension))
-        return self._random.choice(_PARAMETERS if cell[0] in self._parameters else _OTHERS)
-
-    def _solved(self, grounding: Grounding, script: str, is_generic: bool) -> dict[Cell, Ground] | None:
-        """Each unknown is held at a random value, and those that a contradiction needs are let go."""
-        unknown = {cell: value for cell, value in grounding.cells.items() if isinstance(_first(value), str)}
-        arguments = dict.fromkeys(
-            each for cell in grounding.cells for value in cell[1] for each in _scalars(value) if isinstance(each, str)
-        )
-        aliases = {each: f"a{k}" for k, each in enumerate(arguments)}
-        script += "".join(f"(declare-const {name} Real)(assert (= {name} {each}))" for each, name in aliases.items())
-        free = self._model(script)
-        if free is None and self._is_refuted:
-            return None
-        model = self._pinned(grounding, unknown, script) if is_generic or free is None else None
-        if (model := model or free) is None:
-            return None
-
-        def value(ground: Ground) -> Ground:
-            if isinstance(ground, tuple):
-                return tuple(map(value, ground))
-            if isinstance(ground, Fraction):
-                return ground
-            number = model.eval(z3.Real(aliases.get(ground, ground), self._z3), model_completion=True)
-            return (
-                number.as_fraction()
-                if z3.is_rational_value(number)
-                else number.approx(6).as_fraction().limit_denominator(1000)
-            )
-
-        self._arguments = {cell: value(cell[1]) for cell in grounding.cells}
-        return {cell: value(each) for cell, each in grounding.cells.items()}
-
-    def _model(self, script: str) -> z3.ModelRef | None:
-        solver = z3.SimpleSolver(self._z3)
-        solver.set("rlimit", _STEPS, "timeout", 1000)
-        solver.from_string(script)
-        answer = solver.check()
-        self._is_refuted = answer == z3.unsat
-        return solver.model() if answer == z3.sat else None
-
-    def _pinned(self, grounding: Grounding, unknown: dict[Cell, Ground], script: str) -> z3.ModelRef | None:
-        pins: dict[str, tuple[str, Fraction, int]] = {}
-        for cell, value in unknown.items():
-            term = grounding.terms[cell]
-            rank = 0 if cell[0] in self._parameters else 1 if term.type.is_array else 2
-            rank += isinstance(term, Call) and any(each.type.is_array for each in term.arguments)
-            for name, number in zip(
-                _scalars(value), _scalars(self._draw(cell, term, grounding.dimension)), strict=True
-            ):
-                pins[f"p{name}"] = name, number, rank
-        solver = z3.SimpleSolver(self._z3)
-        solver.set("rlimit", _STEPS, "timeout", 1000)
-        solver.from_string(
-            script
-            + "".join(
-                f"(declare-const {k} Bool)(assert (= {k} (= {name} {text(x)})))" for k, (name, x, _) in pins.items()
-            )
-        )
-        held = {each: z3.Bool(each, self._z3) for each in pins}
-        for release in range(_MOST_RELEASES):
-            answer = solver.check(*held.values())
-            if answer != z3.unsat:
-                return solver.model() if answer == z3.sat else None
-            core = [each.decl().name() for each in solver.unsat_core()]
-            if not core:
-                return None
-            core.sort(key=lambda each: (-pins[each][2], self._random.random()))
-            for each in core[: 1 + release * len(core) // _MOST_RELEASES]:
-                del held[each]
-            if release > 3:  # many need letting go
-                for each in [e for e in held if pins[e][2] and self._random.random() < 0.3]:
-                    del held[each]
-        return None
-
-    def _point(self, names: Sequence[Name], grounding: Grounding, values: dict[Cell, Ground]) -> Point:
+    def _point(self, grounding: Grounding) -> Point:
+        entries: dict[str, list[tuple[tuple[Value, ...], Value]]] = {each: [] for each in self._names}
+        for cell, value in grounding.cells.items():
+            entries[cell[0]].append((tuple(map(_exact, grounding.arguments[cell])), _exact(grounding.number(value))))
         point: dict[str, Value] = {}
-        for name in names:
-            signature = name.type.signature
-            other = self._draw(
-                (name.name, ()), Name("", signature.result if signature else name.type), grounding.dimension
-            )
-            if signature is None:
-                value = values.get((name.name, ()), other)
-                point[name.name] = int(value) if name.type is Type.INT else value
-                continue
-            entries: dict[tuple[Ground, ...], Ground] = {}
-            for cell in (each for each in values if each[0] == name.name):
-                arguments = cell[1] if values is grounding.cells else self._arguments[cell]
-                shaped = (
-                    x if isinstance(x, tuple) or not type.is_array else (x,) * grounding.dimension
-                    for x, type in zip(arguments, signature.parameters, strict=True)
-                )
-                entries.setdefault(tuple(shaped), values[cell])
-            point[name.name] = Lookup(tuple(entries.items()), other)
+        for name, term in self._names.items():
+            signature = term.type.signature
+            other = [_exact(self._drawn(name, Interval())) for _ in range(self._dimension)]
+            otherwise = tuple(other) if (signature.result if signature else term.type).is_array else other[0]
+            value = entries[name][0][1] if entries[name] else otherwise
+            point[name] = Lookup(tuple(entries[name]), otherwise) if signature else int(value) if term.type is Type.INT else value  # type: ignore[arg-type]
         return point
 
 
-def _scalars(value: Ground) -> Iterator[Ground]:
-    yield from value if isinstance(value, tuple) else (value,)
+def _is_bound(condition: Term, small: Set[str]) -> bool:
+    return condition.free <= small and not _is_equation(condition) and condition.op != "not"
 
 
-def _first(value: Ground) -> Ground:
-    return next(_scalars(value))
+def _is_equation(condition: Term) -> bool:
+    is_wrapped = isinstance(condition, Over) or condition.op == "or"
+    return _is_equation(condition.parts[0 if isinstance(condition, Over) else -1]) if is_wrapped else condition.op == "=="
+
+
+def _exact(value: Ground) -> Value:
+    return tuple(map(_exact, value)) if isinstance(value, tuple) else Fraction(int(value.p), int(value.q))

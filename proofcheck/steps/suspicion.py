@@ -6,40 +6,37 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..certify.judge import Outcome
-from ..claims.premises import Deduction
+from ..claims.premises import Deduction, Premise
 from ..core.points import Point
-from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
+from ..core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import operands, subterms
 from .edits import Edit, Slip, edits_of
 from .means import has_means
 from .trials import Trials, judged
 
 _MOST_EDITS = 1500
-_MOST_SEARCHES = 14
+_MOST_SEARCHES = 30
 _MOST_PROOFS = 3
 
 
-def proved_edit(
-    deduction: Deduction, trials: Trials, hypotheses: Sequence[Term], all_read: Sequence[Term], witness: Point
-) -> Edit | None:
-    """The edit is proved from `hypotheses`. The witness meets `all_read`, which includes them."""
+def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> Edit | None:
+    """The witness meets all the premises. An edit that needs few of them is the likelier."""
+    all_read = [each.term for each in premises]
+    hypotheses = [each.term for each in premises if each.id or each.term.op != ">="]
+    is_sure = {each.term for each in premises if not each.needs or not each.id or each.id in each.needs}
     points, searches, proofs = [witness], 0, 0
     for edit in fair_edits(deduction, hypotheses):
         if not all(_holds(edit.goal, each) for each in reversed(points)):
             continue
-        if (searches := searches + 1) > _MOST_SEARCHES:
+        if (searches := searches + 1) > _MOST_SEARCHES or proofs >= _MOST_PROOFS:
             break
-        if found := trials.counterexample(edit.goal, hypotheses):
-            points.append(found.point)
-        elif not _is_sharp(trials, deduction.goal, edit, all_read):
-            continue
-        elif (
-            trials.proof(edit.goal, hypotheses, deduction.parameters).proof
-            and trials.example(edit.goal, hypotheses) is not None
-        ):
-            return edit
-        elif (proofs := proofs + 1) >= _MOST_PROOFS:
-            break
+        given = [each for each in hypotheses if each in is_sure or edit.slip != Slip.RELATION]
+        if found := trials.counterexample(edit.goal, given):
+            points += [found.point] if given == hypotheses else []
+        elif _is_sharp(trials, deduction.goal, edit, all_read):
+            proofs, given = proofs + 1, trials.fewest(edit.goal, given)
+            if trials.proof(edit.goal, given, deduction.parameters).proof and trials.example(edit.goal, given) is not None:
+                return edit
     return None
 
 
@@ -56,11 +53,14 @@ def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]
     """Any inequality can be made true by weakening it. A mended one can hold with equality where the printed one fails."""
     if goal.op == "==" or edit.slip == Slip.RELATION:
         return True
-    return trials.may_all_hold([*hypotheses, Apply("==", *edit.goal.parts), ~goal])
+    closed = [Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each for each in hypotheses]
+    failing = Apply({"<": ">", "<=": ">", ">": "<", ">=": "<"}[goal.op], *goal.parts)
+    is_attained = trials.may_all_hold([*closed, Apply("==", *edit.goal.parts), failing])
+    return is_attained and trials.may_all_hold([Apply("!=", *edit.goal.parts)])
 
 
 def _holds(goal: Term, point: Point) -> bool:
-    return not goal.free <= point.keys() or judged(goal, (), point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE)
+    return judged(goal, (), point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE)
 
 
 def _leaves(term: Term) -> Iterator[Term]:
@@ -108,8 +108,8 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         and not all(_is_parameter(deduction, each) for each in lone)
     ):
         return False
-    if edit.slip in (Slip.TERM, Slip.FACTOR, Slip.INDEX) and not is_equation:
-        return False  # a term may have a sign, a factor a bound, and a sequence may be monotone
+    if edit.slip == Slip.TERM and not is_equation:
+        return False  # the term may have a sign
     if edit.slip == Slip.SIGN and not is_equation and edit.old in goal.parts:
         return False
     if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:

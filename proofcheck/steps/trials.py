@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import and_
 
 from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judge
 from ..claims.premises import Deduction, names_in, statement_of
 from ..core.points import Point
-from ..core.terms import ONE, Apply, Term
-from ..core.traverse import conjuncts
+from ..core.terms import ONE, ZERO, Apply, Call, Name, Number, Over, Term
+from ..core.traverse import conjuncts, rewrite, subterms
 from ..core.types import Type
 from ..meter import SECOND
 from ..prove.prover import prove
@@ -19,6 +21,7 @@ from .points import PointFinder
 
 TRUTH = Apply("==", ONE, ONE)
 
+_ROUNDS = 15
 _PROVING_WORK = 0.6 * SECOND
 _LONGEST_PROOF_SECONDS = 8.0
 _JUDGING_STEPS = 200_000
@@ -29,64 +32,89 @@ def judged(goal: Term, hypotheses: Sequence[Term], point: Point) -> Judgement:
     return judge(statement, point, steps=_JUDGING_STEPS, precisions=PRECISIONS[:2])
 
 
+def is_defined(goal: Term) -> Term:
+    """A condition that holds wherever the goal has a value."""
+    return reduce(and_, (Apply("==", 0 * side, ZERO) for each in conjuncts(goal) for side in each.parts))
+
+
+def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[Term, tuple[Term, ...]]:
+    """A name that equals a logarithm, say, has no rational value, so the logarithm is put in its place."""
+    for at, each in enumerate(hypotheses):
+        for name, value in (each.parts, each.parts[::-1]) if each.op == "==" else ():
+            is_irrational = any(part.op in ("log", "exp", "sqrt", "pi") for part in subterms(value))
+            if is_irrational and isinstance(name, Name | Call) and name.type is Type.REAL and name.name not in value.free:
+                others = (goal, *hypotheses[:at], *hypotheses[at + 1 :])
+                first, *rest = (rewrite(other, {name: value}.get) for other in others)
+                if not any(name.name in other.free for other in (first, *rest)):
+                    return _without_irrational_names(first, [*rest, is_defined(Apply("==", value, value))])
+    return goal, tuple(hypotheses)
+
+
+def _is_a_sign(condition: Term) -> bool:
+    if isinstance(condition, Over):
+        return _is_a_sign(condition.body)
+    return condition.op in ("<", "<=", ">", ">=") and {type(e) for e in condition.parts} in ({Name, Number}, {Call, Number})
+
+
 class Trials:
     def __init__(self, deduction: Deduction, seed: int, effort: float) -> None:
         self._deduction, self._effort = deduction, effort
         self._finder = PointFinder(deduction.parameters, seed)
-        self._counterexamples: dict[tuple[Term, ...], Counterexample | None] = {}
+        self._counterexamples: dict[tuple[object, ...], Counterexample | None] = {}
 
-    def counterexample(self, goal: Term, hypotheses: Sequence[Term], tries: int = 2) -> Counterexample | None:
-        if (key := (goal, *hypotheses)) not in self._counterexamples:
-            conditions = list(map(with_one_outcome, (*hypotheses, ~goal)))
-            points = (
-                self._point(conditions, attempt, is_free=not hypotheses)
-                for attempt in range(tries + 3 * (not hypotheses))
+    def counterexample(self, goal: Term, hypotheses: Sequence[Term], rounds: int = _ROUNDS) -> Counterexample | None:
+        if (key := (rounds, goal, *hypotheses)) not in self._counterexamples:
+            cases = dict.fromkeys([(goal, tuple(hypotheses)), _without_irrational_names(goal, hypotheses)])
+            found = (
+                judged(own, given, each).counterexample for own, given in cases for each in self._points([*given, ~own], rounds)
             )
-            found = (judged(goal, hypotheses, each).counterexample for each in points if each is not None)
             self._counterexamples[key] = next(filter(None, found), None)
         return self._counterexamples[key]
 
-    def _point(self, conditions: Sequence[Term], attempt: int, is_free: bool) -> Point | None:
-        if is_free and attempt < 3:
-            return self._finder.drawn(conditions, 1 + attempt % 2)
-        return self._finder.found(
-            conditions, 1 + (attempt % 2 and any(e.type.is_array or e.type.signature for e in names_in(conditions)))
-        )
+    def _points(self, conditions: Sequence[Term], rounds: int) -> Iterator[Point]:
+        conditions = list(map(with_one_outcome, conditions))
+        has_vectors = any(each.type.is_array for each in subterms(*conditions))
+        found = (self._finder.found(conditions, each, rounds) for each in (1, 1 + has_vectors))
+        return (each for each in found if each is not None)
 
     def seems_to_follow(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
-        return not self.may_all_hold([*hypotheses, ~goal])
+        goal, hypotheses = _without_irrational_names(goal, hypotheses)
+        return next(self._points([*hypotheses, ~goal], _ROUNDS), None) is None
+
+    def fewest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
+        """Those without which there is a counterexample, and the bounds on parameters. The prover does better with few."""
+        kept = list(hypotheses)
+
+        def drop(some: Sequence[Term]) -> None:
+            rest = [each for each in kept if each not in some]
+            if self.seems_to_follow(goal, rest):
+                kept[:] = rest
+            elif len(some) > 1:
+                drop(some[len(some) // 2 :])
+                drop(some[: len(some) // 2])
+
+        bounds = [each for each in hypotheses if _is_a_sign(each)]
+        drop([each for each in hypotheses if each not in bounds])
+        names = goal.free.union(*(each.free for each in kept if each not in bounds))
+        return [each for each in kept if each not in bounds or not names.isdisjoint(each.free)]
 
     def may_all_hold(self, conditions: Sequence[Term]) -> bool:
         """Quick, and not certified."""
-        plain = list(map(with_one_outcome, conditions))
-        return not plain or any(self._finder.found(plain, 1, is_generic=False) is not None for _ in range(2))
+        return next(self._points(_without_irrational_names(TRUTH, conditions)[1], 2 * _ROUNDS), None) is not None
 
     def example(self, goal: Term, hypotheses: Sequence[Term]) -> Point | None:
         """A certified point that meets the hypotheses, and at which both sides are defined."""
-        defined = [Apply("or", each, ~each) for each in conjuncts(goal)]
-        cases = [list(map(with_one_outcome, (*hypotheses, *defined)))]
+        goal, hypotheses = _without_irrational_names(goal, hypotheses)
+        cases = [(goal, hypotheses)]
         if has_means(hypotheses):
             random = {each.name for each in names_in([goal, *hypotheses])} - self._deduction.parameters
-            cases.append([part for each in (*hypotheses, *defined) for part in with_two_outcomes(each, random)])
-        for attempt in range(6):
-            conditions = cases[attempt // 2 % len(cases)]
-            point = (
-                self._finder.drawn(conditions, 1)
-                if not hypotheses and attempt < 2
-                else self._finder.found(conditions, 1 + attempt % 2)
-            )
-            if point is not None and self._admits(conditions, point):
-                return point
+            doubled = [part for each in hypotheses for part in with_two_outcomes(each, random)]
+            cases.append((with_two_outcomes(goal, random)[0], tuple(doubled)))
+        for own, given in 2 * cases:
+            for point in self._points([*given, is_defined(own)], 2 * _ROUNDS):
+                if judged(own, given, point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS):
+                    return point
         return None
-
-    def _admits(self, conditions: Sequence[Term], point: Point) -> bool:
-        """A tie that balls cannot decide is let pass only in the test that a side is defined."""
-        tests = [each.parts[0] for each in conditions if each.op == "or" and each.parts[-1] == ~each.parts[0]]
-        given = [each for each in conditions if not (each.op == "or" and each.parts[-1] == ~each.parts[0])]
-        return all(
-            judged(each, given, point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS)
-            for each in tests or [TRUTH]
-        )
 
     def proof(
         self,

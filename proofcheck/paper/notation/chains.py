@@ -265,11 +265,15 @@ def _segments(line: Row) -> Iterator[tuple[list[Atom], Row]]:
     """Each stretch of atoms, with the separators before it. Words that stand where an operand is due are one."""
     separators: list[Atom] = []
     atoms: list[Atom] = []
-    last = ""
+    last, hidden = "", -1  # a macro that could not be expanded is a relation where a row starts with it
     for at, atom in enumerate(line):
         following = next((each.kind for each in line[at + 1 :] if each.kind not in ("CELL", "GAP")), "")
         is_due = last in ("SIGN", "TIMES", "RELATION")
-        if atom.kind == "PROSE" and (is_due or (not last and following == "RELATION")):
+        if atom.text == OPAQUE and not last and line[0].kind == "CELL" and line[at + 1 :]:
+            atom, hidden = Atom("RELATION", line[at + 1].text, atom.start, line[at + 1].end), at + 1
+        elif at == hidden:
+            continue
+        elif atom.kind == "PROSE" and (is_due or (not last and following == "RELATION")):
             atom = replace(atom, kind="WORD", text="_".join(re.findall(r"\w+", atom.text)) or "text")
         elif atom.kind in ("AND", "OR") and atom.end - atom.start < len(r"\text{or}") and last in OPERANDS:
             atom = replace(atom, kind="UNKNOWN", text=atom.kind)  # a minimum, a maximum or a connective

@@ -14,7 +14,7 @@ from ...read.formula import MAX_DIGITS
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .dots import with_sums
-from .shapes import Shape, is_transposed
+from .shapes import Shape, is_capital, is_transposed
 from .symbols import TYPES, SymbolReader
 from .trees import Tree
 from .usage import bound_by
@@ -34,6 +34,7 @@ class Elaboration(SymbolReader):
     def read(self, tree: Tree, shape: Shape) -> Term:
         if tree.doubt:
             self.doubts.append(tree.doubt)
+        self.is_hedged |= tree.is_hedged
         parts = tree.parts
         match tree.kind:
             case "add":
@@ -138,7 +139,8 @@ class Elaboration(SymbolReader):
             return _times([*numbers, self._acted(rest[:-1], self.read(rest[-1], VECTOR))])
         if shape == NUMBER and shapes == [VECTOR, VECTOR] and not any(map(is_transposed, rest)):
             between = tree.row[sum(len(each.row) for each in tree.parts[: tree.parts.index(rest[1])]) :]
-            self.doubts += [] if has_kind(between[:1], "TIMES") else ["two vectors side by side are an inner product"]
+            is_sure = has_kind(between[:1], "TIMES") or not any(map(is_capital, rest))
+            self.doubts += [] if is_sure else ["two vectors side by side are an inner product"]
             return _times([*numbers, _inner(*(self.read(each, VECTOR) for each in rest))])
         if shape == NUMBER and (not rest or shapes == [None]):
             return _times([*numbers, *(self.read(each, NUMBER) for each in rest)])

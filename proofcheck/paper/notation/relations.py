@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 
 from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Term
+from ...core.traverse import subterms
 from ...core.types import Type
 from ...errors import BadInput
 from .atoms import Row, has_kind, spelled, split, walk
@@ -23,6 +24,7 @@ class Link:
     terms: tuple[Term, ...] = ()
     doubts: tuple[str, ...] = ()
     problem: str = ""
+    is_hedged: bool = False
 
 
 def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = False) -> Link:
@@ -44,8 +46,9 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
         return Link(problem="it is nested too deep")
     if any(each.depth > MAX_DEPTH for each in terms):
         return Link(problem="it is nested too deep")
-    complex = ["the numbers are real"] if vocabulary.declared.is_complex else []
-    return Link(terms, tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex]))))
+    has_sizes = any(each.op in ("Abs", "norm", "inner") for each in subterms(*terms))
+    complex = ["the numbers are real"] if vocabulary.declared.is_complex and has_sizes else []
+    return Link(terms, tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex]))), is_hedged=reader.is_hedged)
 
 
 def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Row], is_assumed: bool) -> list[Term]:

@@ -47,9 +47,10 @@ class Shapes:
         self._spread()
         self._seed(symbols, self._of_namesake)
         if paper:
-            self._seed(symbols, paper.known.get)
+            self._seed(symbols, lambda each: paper.known.get(each) if paper.known.get(each) != Shape.MATRIX else None)
             self._guesses = True
             self._spread()
+            self._seed(symbols, paper.known.get)
             self._seed(symbols, lambda each: None if _may_be_a_matrix(each) else Shape.NUMBER)
 
     def _seed(self, symbols: Iterable[Symbol], guess: Callable[[Symbol], Shape | None]) -> None:
@@ -65,9 +66,9 @@ class Shapes:
         for _ in range(_MOST_ROUNDS):
             before = dict(self.known)
             for sides, is_ordered in self._relations:
-                shape = next(filter(None, map(self._found, sides)), None)
+                shape = Shape.NUMBER if is_ordered else next(filter(None, map(self._found, sides)), None)
                 for side in sides:
-                    self._demand(side, shape or (Shape.NUMBER if is_ordered else None))
+                    self._demand(side, shape)
             if before == self.known:
                 break
 
@@ -137,7 +138,7 @@ class Shapes:
         is_power = shape == Shape.VECTOR and spelled(tree.head.sup) == "2"
         if shape and tree.kind in ("symbol", "call") and not is_power:
             if symbol not in self.known or (
-                (shape, self.known[symbol]) == (Shape.MATRIX, Shape.VECTOR) and _is_capital(tree)
+                (shape, self.known[symbol]) == (Shape.MATRIX, Shape.VECTOR) and is_capital(tree)
             ):
                 self.known[symbol] = shape
         for place, argument in enumerate(tree.parts):
@@ -154,17 +155,18 @@ class Shapes:
         rest = [each for each in factors if self._found(each) != Shape.NUMBER]
         rest = [each for each in rest if each is rest[-1] or is_transposed(each) or not _is_coefficient(each)]
         wanted: dict[Tree, Shape] = {}
-        row = next((at for at, each in enumerate(rest[:-1]) if is_transposed(each) and not _is_capital(each)), None)
+        row = next((at for at, each in enumerate(rest[:-1]) if is_transposed(each) and (shape == Shape.NUMBER or not is_capital(each) or self._found(each) == Shape.VECTOR)), None)
         if row is not None:
             wanted = {rest[row]: Shape.VECTOR} | ({rest[-1]: Shape.VECTOR} if shape == Shape.NUMBER else {})
-            wanted |= {each: Shape.MATRIX for each in rest[row + 1 : -1] if _is_capital(each)}
+            wanted |= {each: Shape.MATRIX for each in rest[row + 1 : -1] if is_capital(each)}
         elif rest and (shape == Shape.VECTOR or self._found(rest[-1]) == Shape.VECTOR):
-            wanted = {each: Shape.MATRIX for each in rest[:-1] if _is_capital(each)}
+            is_outer = any(map(is_transposed, rest[1:]))
+            wanted = {each: Shape.MATRIX for each in rest[:-1] if is_capital(each) and not (is_outer and self._found(each))}
             if not any(self._found(each) == Shape.VECTOR for each in rest) and (len(rest) == 1 or self._guesses):
                 wanted[rest[-1]] = Shape.VECTOR
         elif shape == Shape.NUMBER and not any(self._found(each) or is_transposed(each) for each in rest):
             wanted = dict.fromkeys(factors, Shape.NUMBER) if len(rest) < 2 or self._guesses else {}
-        elif shape == Shape.MATRIX and len(rest) == 1 and _is_capital(rest[0]):
+        elif shape == Shape.MATRIX and len(rest) == 1 and is_capital(rest[0]):
             wanted = {rest[0]: shape}
         for each in factors:
             self._demand(each, wanted.get(each) or self._found(each))
@@ -178,18 +180,18 @@ def _may_be_a_matrix(symbol: Symbol) -> bool:
     return letter_of(symbol[0]) in _OF_MATRICES - {"R", "T"} and not symbol[2] and "_cal" not in symbol[0]
 
 
-def _is_capital(tree: Tree) -> bool:
+def is_capital(tree: Tree) -> bool:
     """Whether it holds a letter that papers use for matrices."""
     if tree.kind in ("symbol", "call"):
         return letter_of(tree.head.text) in _OF_MATRICES
     return tree.kind == "hessian" or (
         tree.kind not in _NUMBERS
-        and any(map(_is_capital, tree.parts[:1] if tree.kind in ("div", "pow") else tree.parts))
+        and any(map(is_capital, tree.parts[:1] if tree.kind in ("div", "pow") else tree.parts))
     )
 
 
 def _is_coefficient(tree: Tree) -> bool:
     leaves = [each for each in tree.walk() if not each.parts]
     return all(
-        e.kind == "number" or (e.kind == "symbol" and is_parameter(e.head.text) and not _is_capital(e)) for e in leaves
+        e.kind == "number" or (e.kind == "symbol" and is_parameter(e.head.text) and not is_capital(e)) for e in leaves
     )

@@ -27,6 +27,7 @@ class SymbolReader(ABC):
         """`place` tells one formula from another."""
         self.vocabulary, self.place = vocabulary, place
         self.doubts: list[str] = []
+        self.is_hedged = False
         self.bound: dict[str, Term] = {}
 
     @abstractmethod
@@ -88,6 +89,8 @@ class SymbolReader(ABC):
             return script != "1"
         if self._is_euler(atom) and not letters_in(atom.sup) & set("ijk"):
             return True
+        if letters_in(atom.sub) & self._indices:
+            return False
         is_unraised = key in vocabulary.usage.unraised
         if not (is_unraised or (is_parameter(atom.text) and not atom.sub)):
             return False

@@ -42,6 +42,7 @@ class Tree:
     parts: tuple[Tree, ...] = ()
     head: Atom = field(default=Atom("", ""))
     doubt: str = ""  # the reading that was taken, if there is another
+    is_hedged: bool = False  # it was read so that a proof holds in each reading, though a counterexample may not
 
     def walk(self) -> Iterator[Tree]:
         yield self
@@ -159,8 +160,10 @@ class TreeReader:
             if bracket.sub or (name.text in ("O", "o", "O_cal", "O_tilde", "O_cal_tilde", "Theta", "Omega")):
                 return Tree("opaque" if bracket.sub else "order", row[:2])
             own = (row[0], replace(bracket, sup=()))
-            return self._raised(Tree("call", own, arguments, name, doubt), bracket, row)
+            return self._raised(Tree("call", own, arguments, name, is_hedged=bool(doubt)), bracket, row)
         is_operator = (name.kind == "WORD" and name.is_bare) or (name.text == "Delta" and name.is_bare)
+        if name.text.endswith("_cal") and len(row) == 2 and row[1].kind in ("LETTER", "BOLD") and spelled(row[1].sup) not in ("2", "transpose"):
+            return Tree("call", row, (self.read(row[1:]),), name)
         if is_operator and len(row) > 1 and row[1].kind in (*NAMES, "OPERATOR") and name.text not in self._factors:
             return Tree("opaque", row)
         if has_kind(row[1:2], "BANG") or (len(row) > 1 and row[1].text in _INFIXES[:3]):
@@ -291,11 +294,20 @@ def _addends(row: Row) -> tuple[list[Row], str]:
         last = max((k for k in range(at + 1, len(parts)) if bound & _free_letters(parts[k])), default=at)
         if is_integral:
             last = next((k for k in range(at, len(parts)) if "d" in letters_in(parts[k])), len(parts) - 1)
+        is_sum = any(each.text == "Sum" for each in parts[at])
+        if is_sum and last == at and parts[at + 1 :] and _is_same_call(parts[at], parts[at + 1]):
+            doubt = "the sum ends before the minus sign"
         if last > at:
             doubt = doubt or ("" if is_integral else f"the operator over {min(bound)} reaches past the next sign")
             parts[at : last + 1] = [tuple(atom for each in parts[at : last + 1] for atom in each)]
         at += 1
     return parts, doubt
+
+
+def _is_same_call(summed: Row, following: Row) -> bool:
+    """As in the sum of f(x_t) - f(u), which authors often leave without brackets."""
+    is_call = len(following) == 3 and following[0].text == "-" and following[2].bracket == "("
+    return is_call and len(summed) > 2 and summed[-2].text == following[1].text and summed[-3].text == "Sum"
 
 
 def _introduced(atom: Atom) -> set[str]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from ...read.latex import spellings
 from .files import Located, PaperFiles, TexToken, bad_at
-from .macros import DEFINERS, Macro, defined, parameters
+from .macros import DEFINERS, OPAQUE, Macro, defined, parameters
 from .stream import END_OF_FILE, Stream, spelled
 
 MAX_MACRO_DEPTH = 100
@@ -16,6 +16,10 @@ MAX_EXPANDED_TOKENS = 500_000
 
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\InputIfFileExists")
 _IMPORTS = (r"\import", r"\subimport", r"\inputfrom", r"\subinputfrom", r"\includefrom", r"\subincludefrom")
+# A paper that redefines one of these changes only how it looks.
+_KEPT = (r"\begin", r"\end", r"\label", r"\ref", r"\section", r"\subsection", r"\left", r"\right", *spellings.STACKS)
+_STANDARD = {*spellings.FONTS, *spellings.FONT_SWITCHES, *spellings.TOKENS, *spellings.IGNORED, *spellings.SIZES}
+_STANDARD |= {*spellings.ACCENT_COMMANDS, *spellings.FRACTIONS, *spellings.BRACES, *spellings.CITATIONS, r"\sqrt"}
 _CONDITIONALS = re.compile(r"\\if(x|num|dim|odd|[mvh]mode|cat|case|defined|csname|inner|void|pdf|)")
 _ARITIES = {
     **dict.fromkeys((*spellings.FONTS, *spellings.ACCENT_COMMANDS, *spellings.BRACES, r"\sqrt", r"\norm", r"\abs"), 1),
@@ -108,9 +112,11 @@ class Expansion:
             self._stream.push(taken)
 
     def _define(self, name: str, macro: Macro, is_global: bool = False) -> None:
+        if name in _STANDARD and macro.body[:1] and macro.body[0].text == OPAQUE:
+            return
         if not is_global:
             self._undo[-1].setdefault(name, self._macros.get(name))
-        if name[:1] == "\\" and name not in (r"\begin", r"\end", r"\label", r"\ref", r"\section", r"\subsection"):
+        if name[:1] == "\\" and name not in _KEPT:
             self._macros[name] = macro
 
     def _group(self, is_opening: bool) -> None:

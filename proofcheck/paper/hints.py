@@ -1,0 +1,44 @@
+"""Facts that a step's own words point to, as in "by convexity". Each is only a condition."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ..read.latex.nodes import NAMES
+from .descriptions import Property
+from .facts import Fact, Kind, Offer, PaperStep
+from .notation.atoms import rows_in, spelled, walk
+from .sentences import Clause, Use
+
+_PROPERTIES = {
+    "convex": (r"convex", ()),
+    "strongly convex": (r"strong(?:ly)?[- ]convex", ("mu", "alpha", "m", "lambda")),
+    "smooth": (r"smooth|descent lemma|lipschitz\W+(?:\w+ ){0,3}gradient", ("L", "beta")),
+}
+
+
+def hinted(step: PaperStep) -> Iterator[Offer]:
+    fact, chain = step.fact, step.fact.clause.chain
+    words = f"{fact.sentence.words} {chain.formula.text}"
+    rows = [row for side in chain.sides for row in rows_in(side)]
+    functions = {b.text: b for row in rows for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES}
+    atoms = [each for side in chain.sides for each in walk(side) if each.kind == "LETTER"]
+    stated = {(e.name, e.function.text) for each in step.offers if (e := each.fact.clause.property)}
+    for name, (pattern, letters) in _PROPERTIES.items():
+        constants = {spelled([own := replace(each, sup=())]): own for each in atoms if each.text in letters}
+        for function in functions.values() if re.search(pattern, words, re.IGNORECASE) else ():
+            if (name, function.text) not in stated and (not letters or len(constants) == 1):
+                yield _offer(fact, Property(name, function, tuple(constants.values())))
+    starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
+    for function in functions.values() if starred else ():
+        yield _offer(fact, Property("stationary", function, (starred[0],)))
+
+
+def _offer(step: Fact, found: Property) -> Offer:
+    clause = Clause(step.clause.chain, Use.HYPOTHESIS, property=found)
+    fact = Fact("", Kind.HYPOTHESIS, clause, range(1), step.passage, step.sentence)
+    fact.id = fact.printed
+    return Offer(fact, fact.printed)

@@ -1,0 +1,153 @@
+"""Linear equations and inequalities in unknown numbers, any of which can be given a value along the way."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple
+
+import z3
+from flint import fmpq
+
+Unknown = Hashable
+Affine = dict[Any, fmpq]  # the weight of each unknown, and the constant under None
+Scalar = fmpq | Affine
+
+ZERO, ONE = fmpq(0), fmpq(1)
+TESTS = {">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
+
+
+class Interval(NamedTuple):
+    low: fmpq | None = None
+    high: fmpq | None = None
+    excluded: tuple[fmpq, ...] = ()
+
+    def has(self, value: fmpq) -> bool:
+        is_between = (self.low is None or self.low <= value) and (self.high is None or value <= self.high)
+        return is_between and value not in self.excluded
+
+
+class Constraint(NamedTuple):
+    """The value stands in this relation to 0."""
+
+    value: Scalar
+    op: str
+    source: int
+
+
+def total(values: Iterable[Scalar]) -> Scalar:
+    constant, weights = ZERO, Affine()
+    for value in values:
+        if isinstance(value, dict):
+            for key, weight in value.items():
+                weights[key] = weights.get(key, ZERO) + weight
+        else:
+            constant += value
+    constant += weights.pop(None, ZERO)
+    weights = {key: weight for key, weight in weights.items() if weight}
+    return weights | {None: constant} if weights else constant
+
+
+def scaled(value: Scalar, factor: fmpq) -> Scalar:
+    if not isinstance(value, dict):
+        return value * factor
+    return {key: weight * factor for key, weight in value.items()} if factor else ZERO
+
+
+class LinearSystem:
+    def __init__(self, choose: Callable[[Unknown, Interval], fmpq], rank: Callable[[Unknown], float]) -> None:
+        """An unknown of low rank is the first to be given a value, and the last to be solved for."""
+        self._choose, self._rank = choose, rank
+        self._solved: dict[Unknown, Scalar] = {}
+        self._constraints: list[Constraint] = []
+        self._about: dict[Unknown, list[Constraint]] = {}
+
+    def current(self, value: Scalar) -> Scalar:
+        if not isinstance(value, dict) or self._solved.keys().isdisjoint(value):
+            return value
+        solved = self._solved
+        for key in value.keys() & solved.keys():
+            solved[key] = self.current(solved[key])
+        return total([scaled(solved[k], w) if k in solved else {k: w} for k, w in value.items()])
+
+    def unknowns(self, value: Scalar) -> list[Unknown]:
+        value = self.current(value)
+        return sorted((each for each in value if each is not None), key=self._rank) if isinstance(value, dict) else []
+
+    def number(self, value: Scalar) -> fmpq:
+        """Gives values to its unknowns."""
+        for each in self.unknowns(value):
+            self._solved[each] = self._choose(each, self._interval(each))
+        return self.current(value)
+
+    def product(self, one: Scalar, other: Scalar) -> Scalar:
+        ranks = [max(map(self._rank, self.unknowns(each)), default=-1) for each in (one, other)]
+        low, high = (one, other) if ranks[0] <= ranks[1] else (other, one)
+        factor = self.number(low)
+        return scaled(self.current(high), factor)
+
+    def require(self, value: Scalar, op: str, source: int) -> None:
+        unknowns = self.unknowns(value := self.current(value))
+        if op == "==" and unknowns:
+            assert isinstance(value, dict)
+            last = unknowns[-1]
+            self._solved[last] = total([scaled({k: w for k, w in value.items() if k != last}, -1 / value[last])])
+            for each in unknowns[:-1]:
+                self._about.setdefault(each, []).extend(self._about.get(last, ()))
+            return
+        self._constraints.append(constraint := Constraint(value, op, source))
+        for each in unknowns:
+            self._about.setdefault(each, []).append(constraint)
+
+    def _interval(self, unknown: Unknown) -> Interval:
+        """From the constraints in which no other is left."""
+        lows, highs, excluded = [], [], []
+        for each in self._about.get(unknown, ()):
+            value = self.current(each.value)
+            if isinstance(value, dict) and value.keys() - {None} == {unknown}:
+                root = -value.get(None, ZERO) / value[unknown]
+                excluded += [root] if each.op != ">=" else []
+                if each.op != "!=":
+                    (lows if value[unknown] > 0 else highs).append(root)
+        return Interval(max(lows, default=None), min(highs, default=None), tuple(excluded))
+
+    def violated(self) -> list[int]:
+        """The sources of the constraints that fail with the values so far."""
+        values = ((self.current(each.value), each) for each in self._constraints)
+        return [each.source for value, each in values if not isinstance(value, dict) and not TESTS[each.op](value, 0)]
+
+    def finish(self, context: z3.Context | None) -> list[int]:
+        """Gives values to all unknowns: one by one, and if that fails all at once with Z3."""
+        if violated := self.violated():
+            return violated
+        before = dict(self._solved)
+        for each in sorted(self._about, key=self._rank):
+            self.number({each: ONE})
+        if not (violated := self.violated()) or context is None:
+            return violated
+        tried, self._solved = self._solved, before
+        if (model := self._model(context)) is None:
+            self._solved = tried
+            return violated
+        self._solved |= model
+        return []
+
+    def _model(self, context: z3.Context) -> dict[Unknown, Scalar] | None:
+        rows = [(value, e.op) for e in self._constraints if isinstance(value := self.current(e.value), dict)]
+        names = {key: f"v{k}" for k, key in enumerate(dict.fromkeys(e for row, _ in rows for e in row if e is not None))}
+        script = "".join(f"(declare-const {each} Real)" for each in names.values())
+        for row, op in rows:
+            addends = (f"(* {_text(weight)} {names.get(key, '1.0')})" for key, weight in row.items())
+            script += f"(assert ({'distinct' if op == '!=' else op} (+ 0.0 {' '.join(addends)}) 0.0))"
+        solver = z3.SimpleSolver(context)
+        solver.set("rlimit", 200_000)
+        solver.from_string(script)
+        if solver.check() != z3.sat:
+            return None
+        model = solver.model()
+        return {key: fmpq(model.eval(z3.Real(name, context), True).as_string()) for key, name in names.items()}
+
+
+def _text(number: fmpq) -> str:
+    size = f"(/ {abs(number.p)}.0 {number.q}.0)"
+    return size if number >= 0 else f"(- {size})"
