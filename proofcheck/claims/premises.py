@@ -35,6 +35,7 @@ class Deduction:
     unread: frozenset[str] = frozenset()  # the names of which the paper says more than was read
     hints: tuple[Term, ...] = ()
     is_confirmed: bool = False  # the premises are all that the step may use
+    is_complete: bool = True  # the premises are the hypotheses themselves, and no instances or selection of them
     may_accuse: bool = True
     is_supposed: bool = False
 

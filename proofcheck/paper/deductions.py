@@ -13,13 +13,14 @@ from ..core.statement import spelled
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
-from ..syntax.conventions import is_parameter
+from ..syntax.conventions import is_parameter, letter_of
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import Occurrence, occurrences
 from .hints import hinted
 from .meanings import Meanings
 from .notation.vocabulary import Meaning
 from .outline import Unit
+from .sentences import Use
 from .source.passages import Role
 
 _ROUNDS = 3
@@ -45,6 +46,8 @@ class Assembly:
             [replace(each, term=self._with_means(each.term, kind)) for each in premises],
         )
         names = goal.free.union(*(each.term.free for each in premises))
+        chain = step.fact.clause.chain
+        is_remark = chain.is_simple and not chain.formula.is_displayed and step.fact.passage.role != Role.RESULT
         unread = self._unread(step)
         is_supposed = self._is_by_contradiction or any(each.kind == Kind.SUPPOSITION for each in step.fact.under)
         return Deduction(
@@ -58,9 +61,34 @@ class Assembly:
                 each for each in names if self._of[each].letter in self._meanings.vocabulary.declared.fixed
             ),
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
-            may_accuse=not link.is_hedged,
+            may_accuse=not link.is_hedged and step.fact.clause.use != Use.AIM and not is_remark,
+            is_complete=self._is_complete(step, goal, premises),
             is_supposed=is_supposed,
         )
+
+    def _is_complete(self, step: PaperStep, goal: Term, premises: Sequence[Premise]) -> bool:
+        """Whether a point that meets these premises is a case of all that the paper assumes."""
+        terms = [goal, *(each.term for each in premises)]
+        names = goal.free.union(*(each.free for each in terms))
+        letters = [letter_of(self._of[each].letter) for each in names]
+        has_functions = any(
+            isinstance(e, Call) and len(e.arguments) > self._of[e.name].places for e in subterms(*terms)
+        )
+        if has_functions or any(self._of[e].hidden & set(letters) - {self._of[e].letter} for e in names):
+            return False
+        if any(letters.count(letter_of(self._of[e].letter)) > 1 and not self._of[e].is_bare for e in names):
+            return False
+        used = {each.term for each in premises}
+        assumed = [
+            each.fact for each in step.offers if each.fact.kind not in (Kind.STEP, Kind.MENTION) and not each.need
+        ]
+        for fact in (each for each in assumed if not set(letters).isdisjoint(map(letter_of, each.letters))):
+            generals = self._meanings.generals(fact)
+            if self._meanings.link(fact).problem or any(
+                e.variables or e.guards or e.term not in used for e in generals
+            ):
+                return False
+        return not self._meanings.guards(step.fact).problem
 
     def _unread(self, step: PaperStep) -> set[str]:
         sentences = (
@@ -93,8 +121,15 @@ class Assembly:
                     worth = self._worth(premise, terms, names, offer, offer.fact in latest, round)
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     if worth and (premise.term not in found or is_better):
-                        found[premise.term] = worth + offer.is_cited - round / 2 - rank / 300 - 0.3 * bool(premise.needs), premise
-                        new |= {premise.term: offer.fact} if worth >= 1 and offer.fact not in followed else {}
+                        found[premise.term] = (
+                            worth + offer.is_cited - round / 2 - rank / 300 - 0.3 * bool(premise.needs),
+                            premise,
+                        )
+                        new |= (
+                            {premise.term: offer.fact}
+                            if worth >= (1 if premise.needs else 0.45) and offer.fact not in followed
+                            else {}
+                        )
             best = sorted(new, key=lambda each: -found[each][0])[:_MOST_FOLLOWED]
             targets |= dict.fromkeys(each for term in best for each in occurrences(term))
             followed |= set(new.values())
@@ -120,16 +155,26 @@ class Assembly:
         else:
             yield from (each for part in operands(term) for each in self._outermost(part))
 
-    def _worth(self, premise: Premise, terms: set[Term], names: frozenset[str], offer: Offer, is_latest: bool, round: int) -> float:
-        """0 if it does not bear on the terms. From 1 on, its own terms are followed too."""
+    def _worth(
+        self, premise: Premise, terms: set[Term], names: frozenset[str], offer: Offer, is_latest: bool, round: int
+    ) -> float:
+        """0 if it does not bear on the terms. If it is high, its own terms are followed too."""
         term, is_step = premise.term, offer.fact.kind in (Kind.STEP, Kind.MENTION)
         objects, body = self._objects(term), _body(term)
         share = len(objects & terms) / max(1, len(objects))
+        if isinstance(term, Over) and any(
+            isinstance(e, Call) and term.index in e.free and e in terms for e in self._outermost(body)
+        ):
+            return 0.95 if objects else 0.9  # it is about the terms of a sum
         if body.op == "==" and body.parts[0] in terms and (round < 2 or not premise.needs):
             return 1.3 + share / 2
         if not objects:
             return 0 if names.isdisjoint(term.free) else 0.9 if term.free <= names else 0.5
-        if (is_latest or offer.is_cited) and share >= (0.6 if any("for every" in e for e in premise.needs) else 0.1) and not round:
+        if (
+            (is_latest or offer.is_cited)
+            and share >= (0.6 if any("for every" in e for e in premise.needs) else 0.1)
+            and not round
+        ):
             return 1 + share
         if body.op == "==" and body.parts[1] in terms and not is_step:
             return 1

@@ -57,11 +57,22 @@ class General:
                     values[name][
                         Occurrence(value, target.scope[: target.scope.index(scope[-1]) + 1] if scope else ())
                     ] = None
-        for name in (each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names):
+        for name in (
+            each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names
+        ):
             own = (each for each in targets if each.term.type.is_array and not each.scope and each.term not in self.own)
-            values[name] = dict.fromkeys([Occurrence(name, ()), *(e for e in targets if e.term in self.own and e.term.type.is_array and not e.scope), *own])
+            values[name] = dict.fromkeys(
+                [
+                    Occurrence(name, ()),
+                    *(e for e in targets if e.term in self.own and e.term.type.is_array and not e.scope),
+                    *own,
+                ]
+            )
         choices = [
-            [*islice(own, _MOST_VALUES), *([] if (own or not self.is_about_its_names) and name.type.is_array else [Occurrence(name, ())])]
+            [
+                *islice(own, _MOST_VALUES),
+                *([] if (own or not self.is_about_its_names) and name.type.is_array else [Occurrence(name, ())]),
+            ]
             for name, own in values.items()
         ]
         wanted = {each.term for each in targets}

@@ -53,7 +53,16 @@ class Meanings:
             else []
         )
         needs = (*link.doubts, *guards.doubts, *unread)
-        return [General(each, guards.terms, dict(self._variables(fact, each)), needs, not fact.clause.property and not self._is_of_matrices(each)) for each in link.terms]
+        return [
+            General(
+                each,
+                guards.terms,
+                dict(self._variables(fact, each)),
+                needs,
+                not fact.clause.property and not self._is_of_matrices(each),
+            )
+            for each in link.terms
+        ]
 
     def _is_of_matrices(self, term: Term) -> bool:
         return any(self.vocabulary.meanings[each].letter == ANY_VECTOR for each in term.free)
@@ -63,7 +72,9 @@ class Meanings:
         meanings, clause = self.vocabulary.meanings, fact.clause
         names = [each for each in subterms(term) if isinstance(each, Name) and each.name in term.free]
         # An iterate x_t does not depend on the vector x, though a coordinate x_i does.
-        others = (e for e in names if meanings[e.name].opaque or not (e.type.signature and e.type.signature.result.is_array))
+        others = (
+            e for e in names if meanings[e.name].opaque or not (e.type.signature and e.type.signature.result.is_array)
+        )
         hidden = frozenset[str]().union(*(meanings[each.name].hidden for each in others))
         hidden |= {e for each in names for e in meanings[each.name].hidden if e != meanings[each.name].letter}
         calls = [each for each in subterms(term) if isinstance(each, Call)]
@@ -74,7 +85,10 @@ class Meanings:
         supposed = {
             name
             for each in fact.under
-            if not each.clause.general and each.kind == Kind.SUPPOSITION and not each.clause.chain.is_simple and not each.letters <= self.vocabulary.indices
+            if not each.clause.general
+            and each.kind == Kind.SUPPOSITION
+            and not each.clause.chain.is_simple
+            and not each.letters <= self.vocabulary.indices
             for name in each.letters
         }
         for name in names:
@@ -101,7 +115,9 @@ class Meanings:
             return Link(problem="its norm may not be Euclidean")
         reader, function = Elaboration(self.vocabulary, fact.clause.chain.formula), found.function
         if found.name == "stationary":
-            return Link((Apply("==", reader.call(function, [reader.symbol(found.constant[0], VECTOR)], VECTOR, "grad_"), 0),))
+            return Link(
+                (Apply("==", reader.call(function, [reader.symbol(found.constant[0], VECTOR)], VECTOR, "grad_"), 0),)
+            )
         x, y = (
             self.vocabulary.term(each, "point", Meaning(each), (), Type.VECTOR) for each in ("a point", "another point")
         )

@@ -159,7 +159,7 @@ class Outline:
         for source, fact in sorted(before[::-1], key=lambda each: each[0] not in cited):
             there, doubt = fact.passage, f"{fact.printed}, at {fact.where}, holds here"
             if fact.kind == Kind.DEFINITION:
-                if fact.head[0] in introduced or fact.head in defined and defined[fact.head] is not source:
+                if fact.head[0] in introduced or (fact.head in defined and defined[fact.head] is not source):
                     continue
                 is_sure, is_likely = self._reach(fact, here, source in cited)
                 if is_likely:
@@ -182,7 +182,9 @@ class Outline:
         is_only = len(self._heads[definition.head]) == 1
         is_near = there.section[0] == here.section[0]
         is_sure = (is_lasting and is_only) or (is_cited and there.role != Role.TEXT)
-        return is_sure, is_sure or there.section == here.section or (is_lasting and (is_near or len(self._heads[definition.head]) < 4))
+        return is_sure, is_sure or there.section == here.section or (
+            is_lasting and (is_near or len(self._heads[definition.head]) < 4)
+        )
 
     def _cited(self, unit: Unit, step: PaperStep, labels: Sequence[str], is_near: bool) -> Iterator[Offer]:
         """What is cited within the unit is offered only if it came earlier."""

@@ -83,7 +83,9 @@ class PassageFacts:
             pending = []
         clauses = [each for each in sentence.clauses if not (is_result and each.use == Use.HYPOTHESIS)]
         if _SUMS.search(sentence.words):  # as in "summing from t = 1 to t = T"
-            clauses = [each for each in clauses if each.chain.formula.is_displayed or not _is_about_an_index(each.chain)]
+            clauses = [
+                each for each in clauses if each.chain.formula.is_displayed or not _is_about_an_index(each.chain)
+            ]
         if any(each.use == Use.CONDITION for each in clauses) and (self.steps or not is_result):
             pending = [each for each in pending if is_result and each.fact.letters.isdisjoint(_letters(clauses))]
             pending = [_weakened(each) for each in pending]
@@ -93,7 +95,15 @@ class PassageFacts:
                 for e in self.in_force
             ]
         local = self._take(sentence, clauses, pending)
-        return local if is_result else [_weakened(each) for each in local if not _is_about_an_index(each.fact.clause.chain) or each.fact.clause.chain.ops != ["=="]]
+        return (
+            local
+            if is_result
+            else [
+                _weakened(each)
+                for each in local
+                if not _is_about_an_index(each.fact.clause.chain) or each.fact.clause.chain.ops != ["=="]
+            ]
+        )
 
     def _take(self, sentence: Sentence, clauses: Sequence[Clause], pending: Sequence[Offer]) -> list[Offer]:
         local = list(pending)
@@ -159,7 +169,7 @@ class PassageFacts:
             self._earlier.append(ends)
             self.facts.append(ends)
         self.facts += found
-        for label in chain.label.split():
+        for label in chain.labels:
             self.labelled[label] = [each for each in self.facts[-len(found) - 1 :] if each.clause is clause]
         return found
 
@@ -265,7 +275,7 @@ class PassageFacts:
         )
 
     def _id(self, chain: Chain, kinds: Sequence[Kind]) -> str:
-        role, label = self.passage.role, chain.label.partition(" ")[0]
+        role, label = self.passage.role, next(iter(chain.labels), "")
         if role == Role.RESULT and Kind.STEP in kinds and not chain.is_brace_label:
             return self._ids.new(self.id, is_numbered=False, pattern="{}/part-{}")
         if label:

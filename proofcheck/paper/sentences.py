@@ -217,7 +217,11 @@ class _ClauseReader:
             sentence.clauses += [Clause(each, use) for each in signs(chain, place.before, after)]
             sentence.introduced |= {e.text for each in chain.conditions if each.is_general for e in subjects_of(each)}
             is_named = not chain.signs or chain.ops == ["in"] or chain.ops[-1] == r"\to"
-            if is_named and (place.cue in (Cue.LET, Cue.ALL) or chain.is_general) and not re.match(r"(?:be|is|are|denotes?) the ", after):
+            if (
+                is_named
+                and (place.cue in (Cue.LET, Cue.ALL) or chain.is_general)
+                and not re.match(r"(?:be|is|are|denotes?) the ", after)
+            ):
                 sentence.introduced |= {each.text for each in subjects_of(chain)}
         first = place.chains[0] if place.chains else None
         if first and not after.startswith("-") and (not first.signs or r"\to" in place.chains[-1].ops):
@@ -256,6 +260,8 @@ class _ClauseReader:
             return Use.SUPPOSITION if cue == Cue.SUPPOSE and role == Role.PROOF else Use.HYPOTHESIS
         if cue in (Cue.IF, Cue.FOR):
             return Use.CONDITION
+        if cue == Cue.SOME and chain and not chain.is_simple and place.mood not in (Cue.LET, Cue.SUPPOSE, Cue.IF):
+            return Use.STEP
         if cue == Cue.SOME or (
             cue == Cue.WHERE and (role == Role.RESULT or not chain or (chain.ops[:1] and chain.ops[0] in EQUALITIES))
         ):

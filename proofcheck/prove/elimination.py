@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from ..core.terms import Call, Item, Name, Over, Term
+from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import subterms
 from .averaging import mean_bounds
 from .bounds import bounds, partners_in
-from .goals import positive
+from .goals import indexed, positive
 from .limits import Limit, limits_on
 from .logic.algebra import Algebra
 from .logic.context import Context, Theorem
@@ -192,7 +192,7 @@ def _complexity(atom: Term) -> tuple[int, ...]:
         has_sum and not isinstance(atom, Over),
         has_sum,
         is_product,
-        any(isinstance(each, Item) for each in parts),
+        any(map(indexed, parts)),
         type(atom) is not Name,
         len(parts),
     )

@@ -14,7 +14,7 @@ from ..core.operations import size_bound
 from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Over, Term
 from ..core.traverse import replaced, substitute, subterms
 from ..core.types import Type
-from .goals import gap_of, inside, smaller_first
+from .goals import gap_of, indexed, inside, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL
@@ -137,6 +137,10 @@ def _bounded(theory: Theory) -> Iterator[tuple[Term, Term]]:
                 yield size, bound
 
 
+def _looks_ahead(term: Term, k: Name) -> bool:
+    return any(offset(index, k.name) == 1 for each in inside(term) for _, index in indexed(each))
+
+
 def _tails(prover: Prover, body: Term, k: Name) -> Iterator[Term]:
     """What a sum's last term leaves for later ones: its part that looks ahead, or all that it would decay into."""
     theory, algebra = prover.session.theory, prover.session.root.algebra
@@ -150,13 +154,9 @@ def _tails(prover: Prover, body: Term, k: Name) -> Iterator[Term]:
         else ()
     ):
         yield from (-body * each / (1 - each) for each in (rate, rate**2))
-    if any(isinstance(each, Item) and offset(each.index, k.name) == 1 for each in inside(body)):
+    if _looks_ahead(body, k):
         poly = algebra.normal(body)
-        ahead = poly.grouped(
-            lambda atom: any(
-                isinstance(each, Item) and offset(each.index, k.name) == 1 for each in inside(algebra.atoms[atom])
-            )
-        )
+        ahead = poly.grouped(lambda atom: _looks_ahead(algebra.atoms[atom], k))
         yield algebra.term(poly - ahead.get((), NIL))
 
 

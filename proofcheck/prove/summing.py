@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from ..core.linear import constant, linear_form
-from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
 from ..core.traverse import replaced, substitute, subterms
 from .bounds import bounds
-from .goals import has_index, inside
+from .goals import has_index, indexed, inside
 from .limits import limits_on
 from .logic import rules
 from .logic.context import Context, Theorem
@@ -127,7 +127,7 @@ class _Summand:
             for low, high in ((self._body, other), (other, self._body)):
                 if not self._session.is_false(self._inner, low <= high):
                     yield self._law("termwise", a=low, b=high)
-        for index in dict.fromkeys(each.index for p in self._partners for each in inside(p) if isinstance(each, Item)):
+        for index in dict.fromkeys(index for p in self._partners for each in inside(p) for _, index in indexed(each)):
             law = self._session.law(
                 self._context, "one-term", a=self._slotted(self._body), n=index, lo=self._span[0], hi=self._span[1]
             )
@@ -144,7 +144,7 @@ class _Summand:
 
     def _with_term_replaced(self, body: Poly) -> Iterator[Term]:
         inner, algebra = self._inner, self._inner.algebra
-        for item in dict.fromkeys(each for each in inside(self._body) if isinstance(each, Item) and each != self._body):
+        for item in dict.fromkeys(each for each in inside(self._body) if indexed(each) and each != self._body):
             if (
                 (atom := algebra.normal(item).lone_atom) is not None
                 and atom not in body.degrees
@@ -182,8 +182,8 @@ class _Summand:
         """By an end of its range, in the factors that have no sequence or discount."""
         algebra = self._inner.algebra
         for keeps in (
-            lambda term: any(isinstance(each, Item | Over) for each in inside(term)),
-            lambda term: any(_is_discount(each) or isinstance(each, Item | Over) for each in subterms(term)),
+            lambda term: any(isinstance(each, Over) or indexed(each) for each in inside(term)),
+            lambda term: any(_is_discount(each) or isinstance(each, Over) or indexed(each) for each in subterms(term)),
         ):
             for kept, moving in body.grouped(lambda atom, keeps=keeps: keeps(algebra.atoms[atom])).items():  # type: ignore[misc]
                 if moving.constant is None:
@@ -192,7 +192,7 @@ class _Summand:
 
     def without_sequences(self) -> Iterator[Theorem | None]:
         k, body = self._k, self._body
-        if any(isinstance(each, Item | Over) for each in subterms(body)):
+        if any(isinstance(each, Over) or indexed(each) for each in subterms(body)):
             return
         if body.op == "**" and body.parts[1] == k:
             yield self._law("geometric-sum", x=body.parts[0], low=ZERO)

@@ -65,7 +65,7 @@ def evidence(result: Result) -> Iterator[tuple[str, str]]:
     if finding.worst and finding.simplest and finding.worst.point != finding.simplest.point:
         yield "worst found", f"{described(finding.worst.point)}: {sides(finding.worst)}"
     yield from (("by", each) for each in finding.proof_lines)
-    if finding.hypotheses_used:
+    if finding.hypotheses_used and not (finding.simplest and result.premises):
         yield "using", ", ".join(dict.fromkeys(_named(result, finding.hypotheses_used)))
     if result.premises:
         yield "premises", ", ".join(result.premises)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from ..certify.judge import Counterexample
 from ..claims.premises import Premise
 from ..core.terms import Apply, Call, Name, Number, Term
 from ..core.traverse import conjuncts, subterms
 from ..prove.request import Answer
+from ..syntax.conventions import COUNTERS, TIMES
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .conditions import below_one, bounds, signs
@@ -39,7 +41,7 @@ class _StepDecision:
     def __init__(self, job: StepJob) -> None:
         self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
         self._trials = Trials(job.deduction, job.seed, job.effort if job.budget is None else max(1, job.budget))
-        self._last = Answer()
+        self._last, self._attempted = Answer(), set[tuple[Premise, ...]]()
 
     def finding(self) -> Finding:
         deduction, goal, trials = self._deduction, self._goal, self._trials
@@ -55,9 +57,15 @@ class _StepDecision:
             kept = self._consistent(kept)
         if witness := trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50):
             return self._failing(witness, kept, is_whole=all(each in kept for each in firm))
+        if witness := trials.with_two_outcomes(goal, _terms(kept)):
+            return Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(kept))
         firm, conditions = ([each for each in own if each in kept] for own in (firm, conditions))
         levels = (firm, conditions, [*firm, *conditions], kept)
-        for level in dict.fromkeys(map(tuple, filter(None, levels))):
+        likely = (
+            e for e in dict.fromkeys(map(tuple, filter(None, levels))) if not trials.counterexample(goal, _terms(e))
+        )
+        # If the prover fails with the least that seems to do, only all the conditions together are worth a try.
+        for level in dict.fromkeys([*islice(likely, 2 - bool(self._last.left)), tuple(kept)]):
             if found := self._tried(level):
                 return found
         return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
@@ -108,12 +116,13 @@ class _StepDecision:
         goal, trials = self._goal, self._trials
         if trials.counterexample(goal, _terms(premises)) or not self._job.proves:
             return None
-        if len(premises) > _FEW:
-            needed = trials.fewest(goal, _terms(premises))
-            fewer = [each for each in premises if each.term in needed]
-            if len(fewer) < len(premises) and (found := self._proved(fewer)):
+        needed = trials.fewest(goal, _terms(premises)) if len(premises) > _FEW else _terms(premises)
+        fewer = [each for each in premises if each.term in needed]
+        for each in dict.fromkeys(map(tuple, (fewer, premises) if len(self._attempted) < 2 else (fewer,))):
+            if each not in self._attempted and (found := self._proved(each)):
                 return found
-        return self._proved(premises)
+            self._attempted.add(each)
+        return None
 
     def _proved(self, premises: Sequence[Premise]) -> Finding | None:
         goal, trials = self._goal, self._trials
@@ -149,7 +158,8 @@ class _StepDecision:
             return cases
         fixed = sorted(deduction.parameters & under_means([self._goal, *_terms(premises)]) - deduction.fixed)
         cases += [(fixed, [])] if fixed else []
-        terms = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters]
+        indices = {name for name in self._goal.free if deduction.letters.get(name, name) in COUNTERS | TIMES}
+        terms = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters | indices]
         names = [Name(f"known_{k}", each.type) for k, each in enumerate(terms, 1)]
         known = [
             Premise("", Apply("==", each, name), (f"{each} is known under the mean",))
@@ -167,9 +177,21 @@ class _StepDecision:
             hypotheses_used=tuple(str(e.term) for e in premises if e.id),
         )
         is_exact = all(each.value.denominator == 1 for each in subterms(goal) if isinstance(each, Number))
-        is_closed = not goal.free and not deduction.is_supposed and is_exact
-        is_plain = deduction.may_accuse and not deduction.opaque and not deduction.doubts and not has_means([goal, *_terms(premises)])
-        if is_plain and (is_closed or (deduction.is_confirmed and len(premises) == len(deduction.premises))):
+        is_closed = (
+            not goal.free
+            and all(each.op != "log" for each in subterms(goal))
+            and not deduction.is_supposed
+            and is_exact
+        )
+        is_plain = (
+            deduction.may_accuse
+            and not deduction.opaque
+            and not deduction.doubts
+            and not has_means([goal, *_terms(premises)])
+        )
+        if is_plain and (
+            is_closed or (deduction.is_confirmed and deduction.is_complete and len(premises) == len(deduction.premises))
+        ):
             failing = replace(failing, verdict=Verdict.REFUTED)
         if not self._job.proves:
             return failing

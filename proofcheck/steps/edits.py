@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from operator import neg
 
 from ..core.linear import shifted
 from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
@@ -17,13 +18,13 @@ _MOST_FACTORS = 8
 
 
 class Slip(StrEnum):
-    SIGN = "sign"
-    CONSTANT = "constant"
-    POWER = "power"
-    INDEX = "index"
     RELATION = "relation"
-    FACTOR = "factor"
-    TERM = "term"
+    SIGN = "a sign"
+    CONSTANT = "a constant"
+    POWER = "a power"
+    INDEX = "an index"
+    FACTOR = "a factor"
+    TERM = "a term"
 
 
 @dataclass(frozen=True)
@@ -35,25 +36,26 @@ class Edit:
 
     def __str__(self) -> str:
         if self.slip == Slip.RELATION:
-            return f"{self.new.op} for {self.old.op}"
-        return (
-            f"{self.new} for {self.old} (a {self.slip})"
-            if self.slip != Slip.INDEX
-            else f"{self.new} for {self.old} (an index)"
-        )
+            return f"{self.new.op} in place of {self.old.op}"
+        return f"{self.new} in place of {self.old} ({self.slip})"
 
 
 def edits_of(goal: Term, factors: Sequence[Term]) -> list[Edit]:
-    """The likeliest kinds first, and within a kind the smallest. `factors` are those that may have been lost."""
-    found = (
-        [Edit(Slip.RELATION, goal, new := Apply(_REVERSED[goal.op], *goal.parts), new)] if goal.op in _REVERSED else []
-    )
-    for at, side in reversed(list(enumerate(goal.parts))):
-        for slip, old, new, whole in _within(side, True, factors[:_MOST_FACTORS]):
-            with suppress(IllTyped):
-                found.append(Edit(slip, old, new, goal.with_parts(*goal.parts[:at], whole, *goal.parts[at + 1 :])))
-    ordered = sorted(found, key=lambda each: (list(Slip).index(each.slip), each.old.depth))
-    return list({each.goal: each for each in reversed(ordered)}.values())[::-1]
+    """`factors` are those that may have been lost. The right side comes first, since in a chain it is the new one."""
+    found: dict[Term, Edit] = {}
+    if goal.op in _REVERSED:
+        flipped = Apply(_REVERSED[goal.op], *goal.parts)
+        found[flipped] = Edit(Slip.RELATION, goal, flipped, flipped)
+    changes = [
+        (at, *each) for at, side in enumerate(goal.parts) for each in _within(side, True, factors[:_MOST_FACTORS])
+    ]
+    order = list(Slip)
+    changes.sort(key=lambda e: (e[1] in order[-2:], -e[0], order.index(e[1]), e[2].depth, e[3].depth))
+    for at, slip, old, new, side in changes:
+        with suppress(IllTyped):
+            edited = goal.with_parts(*goal.parts[:at], side, *goal.parts[at + 1 :])
+            found.setdefault(edited, Edit(slip, old, new, edited))
+    return list(found.values())
 
 
 def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tuple[Slip, Term, Term, Term]]:
@@ -70,7 +72,8 @@ def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tu
             is_summed = term.op in ("+", "sqrt", "Sum") or (term.op == "/" and at == 1 and not isinstance(part, Number))
             for slip, old, new, changed in _within(part, is_summed, factors):
                 with suppress(IllTyped):
-                    yield slip, old, new, term.with_parts(*term.parts[:at], changed, *term.parts[at + 1 :])
+                    whole = term.with_parts(*term.parts[:at], changed, *term.parts[at + 1 :])
+                    yield (slip, term, whole, whole) if isinstance(old, Number) else (slip, old, new, whole)
 
 
 def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tuple[Slip, Term]]:
@@ -82,9 +85,10 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
             if each > 0 and each != term.value and each.denominator == term.value.denominator
         )
     if is_addend and term.free and term.op != "+":
-        yield Slip.SIGN, term.parts[0] if term.op == "neg" else -term
-        yield from ((Slip.CONSTANT, each) for each in (2 * term, term / 2))
-        yield from ((Slip.FACTOR, each) for factor in factors for each in (factor * term, term / factor))
+        size, sign = (term.parts[0], neg) if term.op == "neg" else (term, lambda each: each)
+        yield Slip.SIGN, size if term.op == "neg" else -term
+        yield from ((Slip.CONSTANT, sign(each)) for each in (Number(2) * size, size / 2))
+        yield from ((Slip.FACTOR, sign(each)) for factor in factors for each in (factor * size, size / factor))
     elif (is_addend and isinstance(term, Number)) or (term.op == "neg" and not term.free):
         yield Slip.SIGN, term.parts[0] if term.op == "neg" else -term
     if term.type.is_number and term.free and (isinstance(term, Name | Call | Item) or term.op in ("norm", "Abs", "+")):
@@ -95,7 +99,8 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
         for at in range(len(term.parts)):
             rest = [*term.parts[:at], *term.parts[at + 1 :]]
             yield Slip.TERM, rest[0] if len(rest) == 1 else Apply("+", *rest)
-        yield from ((Slip.TERM, each) for each in (term + ONE, term - ONE) if term.type.is_number)
+    if is_addend and term.free and term.type.is_number:
+        yield from ((Slip.TERM, each) for each in (term + ONE, term - ONE))
     if term.op == "*" and isinstance(term.parts[0], Number):
         yield Slip.CONSTANT, term.parts[1]
     if isinstance(term, Name) and term.type.is_whole:

@@ -89,7 +89,9 @@ class Grounding:
             if op == "==" or (is_tie and not self._system.unknowns(gaps[0])):
                 raise Ungroundable  # which balls could not decide
         if op == "!=":
-            numbers = [each for each in map(self._system.current, gaps) if isinstance(each, dict) or abs(each) > _MARGIN]
+            numbers = [
+                each for each in map(self._system.current, gaps) if isinstance(each, dict) or abs(each) > _MARGIN
+            ]
             self._add(numbers[0] if numbers else ZERO, op)
         else:
             for each in gaps:
@@ -126,6 +128,11 @@ class Grounding:
         if isinstance(term, Over) and op in ("Sum", "Product"):
             values = [self.value(term.body, each) for each in self._scopes(term, scope)]
             return self._linear("+", ZERO, *values) if op == "Sum" else reduce(self._product, values, ONE)
+        if isinstance(term, Over):
+            numbers = [self.number(self.value(term.body, each)) for each in self._scopes(term, scope)]
+            if not numbers:
+                raise Ungroundable
+            return (max if op == "MaxOver" else min)(numbers)
         if op == "**" and term.parts[0].op == "norm" and isinstance(term.parts[1], Number) and term.parts[1].value == 2:
             return self._inner(*[self.value(term.parts[0].parts[0], scope)] * 2)
         if op == "if":

@@ -134,7 +134,9 @@ class LinearSystem:
 
     def _model(self, context: z3.Context) -> dict[Unknown, Scalar] | None:
         rows = [(value, e.op) for e in self._constraints if isinstance(value := self.current(e.value), dict)]
-        names = {key: f"v{k}" for k, key in enumerate(dict.fromkeys(e for row, _ in rows for e in row if e is not None))}
+        names = {
+            key: f"v{k}" for k, key in enumerate(dict.fromkeys(e for row, _ in rows for e in row if e is not None))
+        }
         script = "".join(f"(declare-const {each} Real)" for each in names.values())
         for row, op in rows:
             addends = (f"(* {_text(weight)} {names.get(key, '1.0')})" for key, weight in row.items())

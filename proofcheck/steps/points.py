@@ -40,7 +40,9 @@ class _PointSearch:
         self._dimension, self._parameters, self._random = dimension, parameters, chance
         self._names = {each.name: each for each in names_in(conditions)}
         limits = (limit for each in subterms(*conditions) if isinstance(each, Over) for limit in each.parts[1:])
-        self._counts = {name for name, each in self._names.items() if each.type is Type.INT}.union(*(e.free for e in limits))
+        self._counts = {name for name, each in self._names.items() if each.type is Type.INT}.union(
+            *(e.free for e in limits)
+        )
         self._ranks = {name: self._rank_of(each) + chance.random() for name, each in self._names.items()}
         # Parameters are bounded before they are used, and equations are solved before anything in them has a value.
         small = parameters | self._counts
@@ -53,7 +55,9 @@ class _PointSearch:
             return 0
         if signature and any(each.is_array for each in signature.parameters):
             return 3 if signature.result.is_array else 4
-        return 2 if (signature.result if signature else name.type).is_array else 1 if name.name in self._parameters else 3
+        return (
+            2 if (signature.result if signature else name.type).is_array else 1 if name.name in self._parameters else 3
+        )
 
     def run(self, rounds: int, context: z3.Context) -> Point | None:
         best, steps, solves = None, 0, 0
@@ -112,7 +116,9 @@ class _PointSearch:
             other = [_exact(self._drawn(name, Interval())) for _ in range(self._dimension)]
             otherwise = tuple(other) if (signature.result if signature else term.type).is_array else other[0]
             value = entries[name][0][1] if entries[name] else otherwise
-            point[name] = Lookup(tuple(entries[name]), otherwise) if signature else int(value) if term.type is Type.INT else value  # type: ignore[arg-type]
+            point[name] = (
+                Lookup(tuple(entries[name]), otherwise) if signature else int(value) if term.type is Type.INT else value
+            )  # type: ignore[arg-type]
         return point
 
 
@@ -122,7 +128,9 @@ def _is_bound(condition: Term, small: Set[str]) -> bool:
 
 def _is_equation(condition: Term) -> bool:
     is_wrapped = isinstance(condition, Over) or condition.op == "or"
-    return _is_equation(condition.parts[0 if isinstance(condition, Over) else -1]) if is_wrapped else condition.op == "=="
+    return (
+        _is_equation(condition.parts[0 if isinstance(condition, Over) else -1]) if is_wrapped else condition.op == "=="
+    )
 
 
 def _exact(value: Ground) -> Value:

@@ -35,7 +35,10 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
             points += [found.point] if given == hypotheses else []
         elif _is_sharp(trials, deduction.goal, edit, all_read):
             proofs, given = proofs + 1, trials.fewest(edit.goal, given)
-            if trials.proof(edit.goal, given, deduction.parameters).proof and trials.example(edit.goal, given) is not None:
+            if (
+                trials.proof(edit.goal, given, deduction.parameters).proof
+                and trials.example(edit.goal, given) is not None
+            ):
                 return edit
     return None
 
@@ -53,7 +56,10 @@ def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]
     """Any inequality can be made true by weakening it. A mended one can hold with equality where the printed one fails."""
     if goal.op == "==" or edit.slip == Slip.RELATION:
         return True
-    closed = [Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each for each in hypotheses]
+    closed = [
+        Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each
+        for each in hypotheses
+    ]
     failing = Apply({"<": ">", "<=": ">", ">": "<", ">=": "<"}[goal.op], *goal.parts)
     is_attained = trials.may_all_hold([*closed, Apply("==", *edit.goal.parts), failing])
     return is_attained and trials.may_all_hold([Apply("!=", *edit.goal.parts)])
@@ -114,10 +120,5 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         return False
     if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:
         return False
-    if (
-        not is_equation
-        and edit.slip != Slip.RELATION
-        and (has_means([goal]) or not deduction.unread.isdisjoint(goal.free))
-    ):
-        return False
-    return True
+    is_explicable = has_means([goal]) or not deduction.unread.isdisjoint(goal.free)
+    return is_equation or not is_explicable or edit.slip in (Slip.RELATION, Slip.SIGN, Slip.POWER)

@@ -16,7 +16,8 @@ from ..core.types import Type
 from ..meter import SECOND
 from ..prove.prover import prove
 from ..prove.request import Answer, Request
-from .means import has_means, with_one_outcome, with_two_outcomes
+from ..syntax.conventions import COUNTERS, TIMES
+from .means import has_means, known_terms, with_one_outcome, with_two_outcomes
 from .points import PointFinder
 
 TRUTH = Apply("==", ONE, ONE)
@@ -42,7 +43,12 @@ def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[T
     for at, each in enumerate(hypotheses):
         for name, value in (each.parts, each.parts[::-1]) if each.op == "==" else ():
             is_irrational = any(part.op in ("log", "exp", "sqrt", "pi") for part in subterms(value))
-            if is_irrational and isinstance(name, Name | Call) and name.type is Type.REAL and name.name not in value.free:
+            if (
+                is_irrational
+                and isinstance(name, Name | Call)
+                and name.type is Type.REAL
+                and name.name not in value.free
+            ):
                 others = (goal, *hypotheses[:at], *hypotheses[at + 1 :])
                 first, *rest = (rewrite(other, {name: value}.get) for other in others)
                 if not any(name.name in other.free for other in (first, *rest)):
@@ -53,7 +59,10 @@ def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[T
 def _is_a_sign(condition: Term) -> bool:
     if isinstance(condition, Over):
         return _is_a_sign(condition.body)
-    return condition.op in ("<", "<=", ">", ">=") and {type(e) for e in condition.parts} in ({Name, Number}, {Call, Number})
+    return condition.op in ("<", "<=", ">", ">=") and {type(e) for e in condition.parts} in (
+        {Name, Number},
+        {Call, Number},
+    )
 
 
 class Trials:
@@ -66,10 +75,31 @@ class Trials:
         if (key := (rounds, goal, *hypotheses)) not in self._counterexamples:
             cases = dict.fromkeys([(goal, tuple(hypotheses)), _without_irrational_names(goal, hypotheses)])
             found = (
-                judged(own, given, each).counterexample for own, given in cases for each in self._points([*given, ~own], rounds)
+                judged(own, given, each).counterexample
+                for own, given in cases
+                for each in self._points([*given, ~own], rounds)
             )
             self._counterexamples[key] = next(filter(None, found), None)
         return self._counterexamples[key]
+
+    def with_two_outcomes(self, goal: Term, hypotheses: Sequence[Term]) -> Counterexample | None:
+        """One in which all is random but the parameters, and what stands outside the goal's means."""
+        if not has_means([goal, *hypotheses]):
+            return None
+        own, given = self._doubled(goal, hypotheses)
+        known = [Apply("==", *pair) for each in known_terms(goal) if len(pair := self._at_outcomes(each, [goal])) == 2]
+        return self.counterexample(own, [*known, *given], 2 * _ROUNDS)
+
+    def _at_outcomes(self, term: Term, terms: Sequence[Term]) -> list[Term]:
+        deduction = self._deduction
+        indices = {name for name, letter in deduction.letters.items() if letter in COUNTERS | TIMES}
+        return with_two_outcomes(
+            term, {each.name for each in names_in(terms)} - deduction.parameters - deduction.fixed - indices
+        )
+
+    def _doubled(self, goal: Term, hypotheses: Sequence[Term]) -> tuple[Term, tuple[Term, ...]]:
+        first, *others = (self._at_outcomes(each, [goal, *hypotheses]) for each in (goal, *hypotheses))
+        return first[0], tuple(part for each in others for part in each)
 
     def _points(self, conditions: Sequence[Term], rounds: int) -> Iterator[Point]:
         conditions = list(map(with_one_outcome, conditions))
@@ -107,9 +137,7 @@ class Trials:
         goal, hypotheses = _without_irrational_names(goal, hypotheses)
         cases = [(goal, hypotheses)]
         if has_means(hypotheses):
-            random = {each.name for each in names_in([goal, *hypotheses])} - self._deduction.parameters
-            doubled = [part for each in hypotheses for part in with_two_outcomes(each, random)]
-            cases.append((with_two_outcomes(goal, random)[0], tuple(doubled)))
+            cases.append(self._doubled(goal, hypotheses))
         for own, given in 2 * cases:
             for point in self._points([*given, is_defined(own)], 2 * _ROUNDS):
                 if judged(own, given, point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS):
@@ -122,14 +150,13 @@ class Trials:
         hypotheses: Sequence[Term],
         fixed: Iterable[str] = (),
         vacuity: bool = False,
-        effort: float = 1,
     ) -> Answer:
         """Where there are means, every name is random but the integers and those in `fixed`."""
         names = names_in([goal, *hypotheses]) if has_means([goal, *hypotheses]) else []
         random = {each.name for each in names if each.type is not Type.INT} - {*fixed, *self._deduction.fixed}
         statement = statement_of(goal, hypotheses, random)
         hints = tuple(each for each in self._deduction.hints if each.free <= statement.variables.keys())
-        work = _PROVING_WORK * effort * self._effort
+        work = _PROVING_WORK * self._effort * (3 if any(isinstance(each, Over) for each in subterms(goal)) else 1)
         answer = prove(
             Request(statement, hints, vacuity=vacuity, work=work, seconds=_LONGEST_PROOF_SECONDS * max(1, self._effort))
         )

@@ -34,7 +34,7 @@ class Chain:
     is_general: bool = False  # it follows "for all"
     arrow: str = ""  # that joins it to the chain before
     starts_row: bool = True
-    label: str = ""
+    labels: list[str] = field(default_factory=list)
     problem: str = ""  # why it cannot be checked
     doubt: str = ""  # how its layout was read, if there is another way
     is_brace_label: bool = False
@@ -137,7 +137,7 @@ class _Cutter:
             each for each in line if each.kind == "LABEL" and self._formula.text.startswith(r"\label", each.start)
         ]
         for chain in self._chains[max(0, min(count, len(self._chains) - 1)) :]:
-            chain.label = chain.label or " ".join(each.text.strip() for each in labels)
+            chain.labels += [each.text.strip() for each in labels]
 
     @property
     def _is_due(self) -> bool:

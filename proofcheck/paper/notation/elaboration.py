@@ -53,6 +53,8 @@ class Elaboration(SymbolReader):
                 return self.read(parts[0], shape) / self.read(parts[1], NUMBER)
             case "over":
                 return self._over(tree, shape)
+            case "cases":
+                return self._cases(tree, shape)
             case "mean":
                 return self._mean(tree, shape)
             case "number" if spelled(tree.row) == "0":
@@ -62,6 +64,15 @@ class Elaboration(SymbolReader):
             return self.symbol(tree.head, shape)
         is_unique = tree.kind in ("dots", "order")
         return self.opaque(tree.row, shape, is_unique=is_unique) if found is None else found
+
+    def _cases(self, tree: Tree, shape: Shape) -> Term:
+        """Where no case applies, the value is opaque."""
+        values, tests = tree.parts[::2], tree.parts[1::2]
+        term = self.read(values[-1], shape) if len(values) > len(tests) else self.opaque(tree.row, shape)
+        for value, test in reversed(list(zip(values, tests, strict=False))):
+            condition = Apply(test.head.text, *(self.read(each, NUMBER) for each in test.parts))
+            term = Apply("if", condition, self.read(value, shape), term)
+        return term
 
     def _number(self, tree: Tree) -> Term | None:
         parts, head = tree.parts, tree.head
@@ -219,7 +230,11 @@ class Elaboration(SymbolReader):
     def _over(self, tree: Tree, shape: Shape) -> Term:
         operator, outer = tree.head, dict(self.bound)
         names = sorted(bound_by(operator))
-        if not names or (operator.text == "Product" and (shape, self.shape(tree.parts[0])) != (NUMBER, NUMBER)):
+        op = {"Max": "MaxOver", "Min": "MinOver"}.get(operator.text, operator.text)
+        if not names or (op != "Sum" and (shape, self.shape(tree.parts[0])) != (NUMBER, NUMBER)):
+            return self.opaque(tree.row, shape)
+        is_counted = any(letters_in(each.sub) & set(names) for each in walk(tree.parts[0].row))
+        if op != operator.text and not (is_counted and self._limits(operator, names)):
             return self.opaque(tree.row, shape)
         ranges = self._ranges(operator, names)
         if ranges is None:
@@ -227,7 +242,7 @@ class Elaboration(SymbolReader):
         body = self.read(tree.parts[0], shape)
         self.bound = outer
         for index, low, high in reversed(ranges):
-            body = Over(operator.text, index.name, body, low, high)
+            body = Over(op, index.name, body, low, high)
         return body
 
     def _ranges(self, operator: Atom, names: Sequence[str]) -> list[tuple[Name, Term, Term]] | None:

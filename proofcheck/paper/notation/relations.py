@@ -48,7 +48,9 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
         return Link(problem="it is nested too deep")
     has_sizes = any(each.op in ("Abs", "norm", "inner") for each in subterms(*terms))
     complex = ["the numbers are real"] if vocabulary.declared.is_complex and has_sizes else []
-    return Link(terms, tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex]))), is_hedged=reader.is_hedged)
+    return Link(
+        terms, tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex]))), is_hedged=reader.is_hedged
+    )
 
 
 def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Row], is_assumed: bool) -> list[Term]:

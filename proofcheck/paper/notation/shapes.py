@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 
-from ...syntax.conventions import MATRICES, is_parameter, letter_of
+from ...syntax.conventions import MATRICES, RANDOM, is_parameter, letter_of
 from .atoms import Atom, letters_in, spelled
 from .trees import Tree
 from .usage import INDEX_LETTERS
@@ -39,6 +39,9 @@ class Shapes:
         self._relations, self._paper = list(relations), paper
         self.known = dict(declared)
         self._guesses = False
+        self._has_means = any(
+            tree.kind == "mean" for sides, _ in self._relations for each in sides for tree in each.walk()
+        )
         trees = [tree for sides, _ in self._relations for side in sides for tree in side.walk()]
         symbols = {self._symbol(each): each.head for each in trees if each.kind in ("symbol", "call")}
         for symbol, atom in symbols.items():
@@ -51,7 +54,7 @@ class Shapes:
             self._guesses = True
             self._spread()
             self._seed(symbols, paper.known.get)
-            self._seed(symbols, lambda each: None if _may_be_a_matrix(each) else Shape.NUMBER)
+            self._seed(symbols, lambda each: None if self._may_be_a_matrix(each) else Shape.NUMBER)
 
     def _seed(self, symbols: Iterable[Symbol], guess: Callable[[Symbol], Shape | None]) -> None:
         self.known |= {each: shape for each in symbols if each not in self.known and (shape := guess(each))}
@@ -72,6 +75,10 @@ class Shapes:
             if before == self.known:
                 break
 
+    def _may_be_a_matrix(self, symbol: Symbol) -> bool:
+        numbers = {"R", "T", *(RANDOM if self._has_means else ())}
+        return letter_of(symbol[0]) in _OF_MATRICES - numbers and not symbol[2] and "_cal" not in symbol[0]
+
     def _symbol(self, tree: Tree) -> Symbol:
         return symbol_of(tree.head, tree.kind == "call")
 
@@ -86,14 +93,14 @@ class Shapes:
             if shape or not is_final:
                 return shape
             elsewhere = self._paper.known.get(symbol) if self._paper else None
-            return elsewhere or (Shape.MATRIX if _may_be_a_matrix(symbol) else Shape.NUMBER)
+            return elsewhere or (Shape.MATRIX if self._may_be_a_matrix(symbol) else Shape.NUMBER)
         if tree.kind in _NUMBERS:
             return None if spelled(tree.row) == "0" else Shape.NUMBER
         if tree.kind in ("gradient", "hessian"):
             return Shape.VECTOR if tree.kind == "gradient" else Shape.MATRIX
         if tree.kind == "mul":
             return self._of_product(tree.parts, is_final)
-        if tree.kind in ("div", "pow", "root", "transpose"):
+        if tree.kind in ("div", "pow", "root", "transpose", "cases"):
             return self._found(tree.parts[0], is_final)
         shapes = {self._found(each, is_final) for each in tree.parts} if tree.kind in _TRANSPARENT else set()
         order = (Shape.VECTOR, Shape.MATRIX, Shape.NUMBER)
@@ -124,6 +131,9 @@ class Shapes:
                 self._demand(parts[0], shape if tree.kind == "div" or shape == Shape.NUMBER else None)
                 for part in parts[1:]:
                     self._demand(part, Shape.NUMBER)
+            case "cases" | "test":
+                for part in parts:
+                    self._demand(part, Shape.NUMBER if tree.kind == "test" else shape)
             case "transpose":
                 self._demand(parts[0], shape)
             case "apply" | "positive" | "Abs":
@@ -155,13 +165,23 @@ class Shapes:
         rest = [each for each in factors if self._found(each) != Shape.NUMBER]
         rest = [each for each in rest if each is rest[-1] or is_transposed(each) or not _is_coefficient(each)]
         wanted: dict[Tree, Shape] = {}
-        row = next((at for at, each in enumerate(rest[:-1]) if is_transposed(each) and (shape == Shape.NUMBER or not is_capital(each) or self._found(each) == Shape.VECTOR)), None)
+        row = next(
+            (
+                at
+                for at, each in enumerate(rest[:-1])
+                if is_transposed(each)
+                and (shape == Shape.NUMBER or not is_capital(each) or self._found(each) == Shape.VECTOR)
+            ),
+            None,
+        )
         if row is not None:
             wanted = {rest[row]: Shape.VECTOR} | ({rest[-1]: Shape.VECTOR} if shape == Shape.NUMBER else {})
             wanted |= {each: Shape.MATRIX for each in rest[row + 1 : -1] if is_capital(each)}
         elif rest and (shape == Shape.VECTOR or self._found(rest[-1]) == Shape.VECTOR):
             is_outer = any(map(is_transposed, rest[1:]))
-            wanted = {each: Shape.MATRIX for each in rest[:-1] if is_capital(each) and not (is_outer and self._found(each))}
+            wanted = {
+                each: Shape.MATRIX for each in rest[:-1] if is_capital(each) and not (is_outer and self._found(each))
+            }
             if not any(self._found(each) == Shape.VECTOR for each in rest) and (len(rest) == 1 or self._guesses):
                 wanted[rest[-1]] = Shape.VECTOR
         elif shape == Shape.NUMBER and not any(self._found(each) or is_transposed(each) for each in rest):
@@ -174,10 +194,6 @@ class Shapes:
 
 def is_transposed(tree: Tree) -> bool:
     return tree.kind == "transpose"
-
-
-def _may_be_a_matrix(symbol: Symbol) -> bool:
-    return letter_of(symbol[0]) in _OF_MATRICES - {"R", "T"} and not symbol[2] and "_cal" not in symbol[0]
 
 
 def is_capital(tree: Tree) -> bool:

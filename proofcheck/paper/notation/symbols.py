@@ -126,7 +126,7 @@ class SymbolReader(ABC):
             ):
                 is_joined = any(a.kind in NAMES and b.kind in NAMES for a, b in zip(phrase, phrase[1:], strict=False))
                 indices.append(self.opaque(phrase, Shape.NUMBER) if is_joined else self.number(phrase))
-                forms.append("#")
+                forms.append("#" + phrase[0].bracket * (len(phrase) == 1))  # X_(i) is not X_i
             else:
                 forms.append(_LABELS.get(spelled(phrase), spelled(phrase)))
                 hidden |= letters_in(phrase)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ...read.latex import spellings
 from ...read.latex.lexer import Lexer
-from ...read.latex.nodes import NAMES, Node
+from ...read.latex.nodes import NAMES, OPERAND_ENDS, OPERAND_STARTS, Node
 from ...read.latex.tex import grouped
 
 _SIGNS = {
@@ -30,7 +30,17 @@ class PaperLexer(Lexer):
         self._is_argument_due = False
 
     def all_tokens(self) -> list[Node]:
-        return self.tokens(grouped(self._formula, 0, len(self._formula)))
+        tokens = self.tokens(grouped(self._formula, 0, len(self._formula)))
+        for at, (before, dot, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False), 1):
+            is_between = before.kind in (*OPERAND_ENDS, "BAR", "RIGHT") and after.kind in (
+                *OPERAND_STARTS,
+                "BAR",
+                "LEFT",
+            )
+            is_even = self._formula[dot.start - 1].isspace() == self._formula[dot.end : dot.end + 1].isspace()
+            if dot.kind == "PERIOD" and is_between and is_even and after.kind != "WORD":
+                tokens[at] = replace(dot, kind="TIMES")
+        return tokens
 
     def _next(self, node: Node, queue: deque[Node]) -> Iterable[Node]:
         is_argument, self._is_argument_due = self._is_argument_due, False

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from ...core.ops.logic import RELATIONS
 from ...read.latex.nodes import NAMES
 from ...read.latex.reach import OF_ONE_NUMBER
 from ...syntax.conventions import is_parameter
 from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split, walk
-from .usage import BINDERS, Usage, bound_by, is_lone, letter
+from .usage import BINDERS, INDEX_LETTERS, Usage, bound_by, is_lone, letter
 
 # Unknown signs that are known to bind tighter than a plus. Any other makes its whole side opaque.
 _PREFIXES = (r"\int", r"\oint", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmin", r"\argmax", r"\det", r"\dim")
@@ -128,6 +129,8 @@ class TreeReader:
             return Tree("root", own, tuple(self.read(each) for each in atom.rows[::-1] if each))
         if atom.bracket == "inner" and len(sides := split(atom.inside, "COMMA", "BAR")) == 2:
             return Tree("inner", own, tuple(map(self.read, sides)))
+        if atom.bracket == "cases":
+            return self._cases(atom, own)
         if atom.bracket in ("floor", "ceiling"):
             return Tree("apply", own, (self.read(atom.inside),), atom)
         if atom.bracket in _BRACKETS or atom.kind == "GROUP":
@@ -137,6 +140,28 @@ class TreeReader:
                 return Tree("opaque", own)
             return Tree("positive" if atom.sub else "bracket", own, (inside,))
         return Tree("opaque", own)
+
+    def _cases(self, atom: Atom, own: Row) -> Tree:
+        """Its parts are each value and then its test. The last may have no test."""
+        parts: list[Tree] = []
+        lines = [each for each in split(atom.inside, "ROW") if each]
+        for line in lines:
+            cells = [
+                tuple(e for e in cell if e.kind not in ("IF", "COMMA", "PERIOD", "GAP")) for cell in split(line, "CELL")
+            ]
+            if len(cells) != 2 or sum(each.kind == "COMMA" for each in line) > 2:
+                return Tree("opaque", own)
+            sides, signs = split(cells[1], "RELATION"), [each for each in cells[1] if each.kind == "RELATION"]
+            parts.append(self.read(cells[0]))
+            if (
+                len(signs) == 1
+                and signs[0].text in RELATIONS
+                and not has_kind(line[line.index(signs[0]) : -1], "COMMA")
+            ):
+                parts.append(Tree("test", cells[1], tuple(map(self.read, sides)), signs[0]))
+            elif spelled(cells[1]) != "otherwise" or line is not lines[-1]:
+                return Tree("opaque", own)
+        return Tree("cases", own, tuple(parts))
 
     def _raised(self, base: Tree, last: Atom, row: Row) -> Tree:
         """With the superscript of its last atom. `row` starts where it does, and may go on."""
@@ -162,7 +187,12 @@ class TreeReader:
             own = (row[0], replace(bracket, sup=()))
             return self._raised(Tree("call", own, arguments, name, is_hedged=bool(doubt)), bracket, row)
         is_operator = (name.kind == "WORD" and name.is_bare) or (name.text == "Delta" and name.is_bare)
-        if name.text.endswith("_cal") and len(row) == 2 and row[1].kind in ("LETTER", "BOLD") and spelled(row[1].sup) not in ("2", "transpose"):
+        if (
+            name.text.endswith("_cal")
+            and len(row) == 2
+            and row[1].kind in ("LETTER", "BOLD")
+            and spelled(row[1].sup) not in ("2", "transpose")
+        ):
             return Tree("call", row, (self.read(row[1:]),), name)
         if is_operator and len(row) > 1 and row[1].kind in (*NAMES, "OPERATOR") and name.text not in self._factors:
             return Tree("opaque", row)
@@ -198,10 +228,11 @@ class TreeReader:
             return Tree("opaque", row)
         if op == "grad":
             return self._gradient(row)
-        if op in ("Sum", "Product"):
+        is_extreme = op in ("Max", "Min") and _has_limits(operator)
+        if op in ("Sum", "Product") or is_extreme:
             body = self._signed(rest) if not _has_signs(rest) else self.read(rest)
             is_loose = (
-                op == "Product"
+                op != "Sum"
                 and body.kind in ("mul", "div")
                 and bound_by(operator).isdisjoint(letters_in(body.parts[-1].row))
             )
@@ -269,6 +300,11 @@ def _joined(factors: Sequence[Tree], row: Row) -> Tree:
         if one.kind == "number" and is_numeric and not has_kind(row, "TIMES"):
             return Tree("opaque", row)  # a mixed number, or digits in groups
     return factors[0] if len(factors) == 1 else Tree("mul", row, tuple(factors))
+
+
+def _has_limits(operator: Atom) -> bool:
+    """Whether it is over a range such as 1 <= k <= n, and its letter is an index."""
+    return len(bound := bound_by(operator)) == 1 and bound <= INDEX_LETTERS and has_kind(operator.sub, "RELATION")
 
 
 def _has_signs(row: Sequence[Atom]) -> bool:
