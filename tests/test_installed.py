@@ -39,4 +39,4 @@ def test_the_wheel(tmp_path, pins):
     assert "5 proved" in run(programs / "proofcheck", "check", "my claims", "--report", "out", "--accept")
     assert "<math" in (tmp_path / "out" / "my claims.html").read_text("utf-8")
     assert "5 passed" in run(programs / "pytest", "--proofcheck", "my claims")
-    assert "Claims: 1" in run(programs / "proofcheck", "draft", ROOT / "examples" / "decay.tex", "-o", "decay.toml")
+    assert "Claims: 2" in run(programs / "proofcheck", "draft", ROOT / "examples" / "decay.tex", "-o", "decay.toml")

@@ -68,6 +68,10 @@ class Result:
         return self._lost_proof or self._is_weaker or (self.verdict in _FINDINGS and not is_expected)
 
     @property
+    def _can_be_replayed(self) -> bool:
+        return self.verdict == Verdict.REFUTED and self._part.step.deduction is None
+
+    @property
     def _taken_as_reals(self) -> list[str]:
         return fractional_counts(self.witness or {}, self._part.step.undeclared)
 

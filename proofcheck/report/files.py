@@ -45,7 +45,7 @@ def _files(outline: Outline, audit: Audit) -> Iterator[tuple[str, str]]:
     yield f"{outline.name}.tex", with_checksum(review(outline), ".tex")
     yield f"{outline.name}.json", _json(Audit(tuple(outline.claims), audit._gone_proofs))
     yield from ((f"{outline.folder}/{e.name}-{anchor}.svg", e.svg) for anchor, own in plots.items() for e in own)
-    yield from ((outline.script(each), script(each)) for each in outline.results if each.verdict == Verdict.REFUTED)
+    yield from ((outline.script(each), script(each)) for each in outline.results if each._can_be_replayed)
 
 
 def _json(audit: Audit) -> str:

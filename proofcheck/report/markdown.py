@@ -33,6 +33,10 @@ class _Report:
         yield f"Claims and steps: {tally(self._results)}. An id that ends in brackets is one reading of an assertion."
         yield "\n".join(f"- **{verdict}**: {MEANINGS[verdict]}." for verdict in verdict_counts(self._results))
         yield from self._findings()
+        if suspects := [each for each in self._results if each.verdict == Verdict.SUSPECT]:
+            yield "## Suspect steps"
+            rows = ([self._link(each), _text(each._part.origin.source), _text(each.edit)] for each in suspects)
+            yield _table(["Step", "Source", "It is proved with"], rows)
         yield from self._overview()
         yield "## Claims and steps"
         for claim in self._claims:
@@ -81,7 +85,7 @@ class _Report:
         for label, sentence in sentences(result):
             words = (_text(piece) if isinstance(piece, str) else _code(plain(piece)) for piece in sentence)
             lines.append(f"- {label.capitalize()}: {''.join(words)}")
-        if result.verdict == Verdict.REFUTED:
+        if result._can_be_replayed:
             lines.append(f"- [Replay it with mpmath]({quote(self._outline.script(result))})")
         if lines:
             yield "\n".join(lines)
@@ -93,6 +97,7 @@ class _Report:
     def _about(self, result: Result, is_claim: bool) -> Iterator[tuple[str, str]]:
         step, grounds = result._part.step, result._grounds
         yield "Source", _text(result._part.origin.source) if is_claim else ""
+        yield "As printed", _code(step.printed) if step.printed else ""
         yield "Reason given", _text(step.by)
         yield "Note", _text(step.note)
         yield "Fault", FAULTS[result.fault] if result.fault else ""

@@ -46,9 +46,16 @@ def review(outline: Outline) -> str:
         for each in outline.findings()
         for part in (rf"\section*{{{each.heading}}}", *(paragraph(outline, result) for result in each.results))
     ]
+    paragraphs += [_suspicion(each) for each in outline.results if each.verdict == Verdict.SUSPECT]
     head = [r"\documentclass{article}", r"\usepackage{amsmath,amssymb}", r"\begin{document}", r"\sloppy"]
     title = rf"\begin{{center}}\Large Findings in {text(outline.title)}\end{{center}}"
     return "\n\n".join(["\n".join(head), title, *(paragraphs or ["No claim was refuted."]), r"\end{document}"]) + "\n"
+
+
+def _suspicion(result: Result) -> str:
+    heading = rf"\paragraph{{{text(result._part.origin.source or result.id)}.}}"
+    goal = _display(result._part.step.statement.goal)
+    return f"{heading} The step {goal} does not follow from what we read. It does with {text(result.edit)}."
 
 
 def paragraph(outline: Outline, result: Result) -> str:

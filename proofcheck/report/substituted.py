@@ -9,7 +9,7 @@ from typing import Any
 from ..core.linear import constant, folded
 from ..core.operations import binder_of
 from ..core.ops.internal import vector_of
-from ..core.points import Point
+from ..core.points import Lookup, Point
 from ..core.statement import Statement
 from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import substitute, subterms, untyped
@@ -25,7 +25,7 @@ class _TooLong(Exception):
 
 def substituted(statement: Statement, point: Point) -> Term | None:
     """None if it would be too long to help. A defined sequence keeps its name, and so does a longer vector."""
-    if not statement.is_plain:
+    if not statement.is_plain or any(isinstance(each, Lookup) for each in point.values()):
         return None
     try:
         term = _Writer(statement, point).written(untyped(statement.goal))

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from ..core.family import Family
 from ..core.ops.internal import vector_of
-from ..core.points import Drawn, Function, Point, Table, Value, scalars
+from ..core.points import Drawn, Function, Lookup, Point, Table, Value, scalars
 from ..core.terms import ZERO, Name, Term, as_term
 from ..syntax.latex import latex, number, symbol, value_latex
 
@@ -22,6 +22,9 @@ def assignments(point: Point) -> Iterator[str]:
             yield rf"{symbol(name)} \sim {latex(value.law)}"
         elif isinstance(value, Function):
             yield from _function(name, value)
+        elif isinstance(value, Lookup):
+            for at, each in value.entries:
+                yield f"{symbol(name)}({', '.join(map(value_latex, at))}) = {value_latex(each)}"
         elif not isinstance(value, Table):
             yield f"{symbol(name)} = {value_latex(value)}"
 

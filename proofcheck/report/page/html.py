@@ -27,6 +27,8 @@ _SIGNS = {
     Verdict.PROVED: "✓",
     Verdict.REFUTED: "✗",
     Verdict.LIKELY_FALSE: "✗",
+    Verdict.SUSPECT: "✗",
+    Verdict.CONDITIONAL: "✓",
     Verdict.UNREFUTED: "?",
     Verdict.ERROR: "!",
 }
