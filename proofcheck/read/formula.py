@@ -1,23 +1,28 @@
-"""The grammar of formulas: Python's, for the part that the language has. Nothing is ever executed."""
+"""The grammar of formulas: Python's, and the shorthands that have one meaning. Nothing is ever executed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 
 from ..core.ops.algebra import pi
 from ..core.ops.logic import KEYWORDS, RELATIONS
-from ..core.terms import MAX_DEPTH, Apply, Call, Item, Name, Number, Over, Term
-from ..errors import BadInput, IllTyped, Place
+from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
+from ..core.traverse import unused_name
+from ..errors import BadInput, Place
 from ..syntax.words import BINDERS, RESERVED, WHEN_CALLED
-from .tokens import Token, tokenise
+from .cursor import MAX_BRACKETS as MAX_BRACKETS
+from .cursor import Cursor
+from .latex.doubts import Doubts
+from .latex.vocabulary import Vocabulary
+from .synonyms import IN_MODULES, OVER_AN_INDEX, SYNONYMS, applied
+from .tokens import Token
 
-MAX_BRACKETS = 40
 MAX_DIGITS = 1000
 
-_TOO_DEEP = "name its parts with define"
+_BARS = {"|": "Abs", "‖": "norm"}
+_MEANS = ("E", "P", "Pr", "Var")
 
 
 @dataclass(frozen=True)
@@ -35,26 +40,27 @@ class Shown:
         return ", assuming ".join([whole, *map(str, self.provisos)])
 
 
-class Parser:
+class Parser(Cursor):
     """Reads one formula, and notes in `places` where each term first stood."""
 
-    def __init__(self, formula: str, places: dict[Term, Place] | None = None, own: Container[str] = ()) -> None:
+    def __init__(
+        self,
+        formula: str,
+        places: dict[Term, Place] | None = None,
+        own: Container[str] = (),
+        known: Vocabulary | None = None,
+        doubts: Doubts | None = None,
+    ) -> None:
         """`own` are the functions that the claim defines or declares."""
-        self._own = own
-        self._formula = formula
-        self._tokens = tokenise(formula)
-        self._at = 0
-        self._nesting = 0
-        self._places = {} if places is None else places
+        super().__init__(formula, {} if places is None else places)
+        self._own, self._known, self._doubts = own, known or Vocabulary(), doubts or Doubts()
+        self._relations = (*RELATIONS, "=")
         self._chain: tuple[Term, list[Apply]] | None = None
+        self._multipliers: set[tuple[int, int]] = set()  # the spans of the atoms after which a * may be left out
+        self._open_bars = 0
 
     def term(self) -> Term:
-        try:
-            term = self._conditional()
-        except IllTyped as error:
-            whole = Place(self._formula, 0, self._tokens[self._at - 1].end)
-            error.place = self._places.get(error.term, whole) if isinstance(error.term, Term) else whole
-            raise
+        term = self._conditional()
         self._expect("")
         return term
 
@@ -63,61 +69,20 @@ class Parser:
         return Shown(term, self._chain[1] if self._chain and self._chain[0] is term else ())
 
     def equation(self) -> tuple[Term, Term]:
+        self._relations = tuple(RELATIONS)  # a = b = 1 does not define a as a condition
         left = self._sum()
         if not self._take("="):
             raise self._error("expected = in a definition", "write name = ..., name(x) = ... or name[t] = ...")
         return left, self.term()
 
-    @property
-    def _next(self) -> Token:
-        return self._tokens[self._at]
-
-    def _take(self, *texts: str) -> str:
-        if self._next.text in texts:
-            self._at += 1
-            return self._tokens[self._at - 1].text
-        return ""
-
-    def _expect(self, text: str, hint: str = "") -> None:
-        found = self._next
-        if found.text == text:
-            self._at += 1
-            return
-        if found.text == "=":
-            hint = "equality is ==; the other relations are <, <=, >=, > and !="
-        elif (found.kind in ("name", "number") and found.text not in KEYWORDS) or found.text == "(":
-            hint = "a product needs a *, as in 2*x"
-        elif found.text == "," and not hint:
-            hint = "a decimal takes a point, as in 0.5; join conditions with `and`"
-        problem = f"expected `{text}`" if text else f"unexpected `{found.text}`"
-        raise self._error(problem, hint or "check that the brackets match")
-
-    def _error(self, problem: str, hint: str) -> BadInput:
-        return BadInput(problem, hint, place=Place(self._formula, self._next.start, self._next.end))
-
-    def _placed(self, term: Term, start: int) -> Term:
-        place = Place(self._formula, start, self._tokens[self._at - 1].end)
-        if term.depth > MAX_DEPTH:
-            raise BadInput(f"the formula is nested more than {MAX_DEPTH} deep", _TOO_DEEP, place=place)
-        self._places.setdefault(term, place)
-        return term
-
-    def _nested(self, read: Callable[[], Term]) -> Term:
-        self._nesting += 1
-        if self._nesting > MAX_BRACKETS:
-            raise self._error(f"brackets and signs are nested more than {MAX_BRACKETS} deep", _TOO_DEEP)
-        term = read()
-        self._nesting -= 1
-        return term
-
     def _conditional(self) -> Term:
-        start = self._next.start
-        term = self._joined("or", self._conjunction)
-        if not self._take("if"):
-            return term
-        test = self._joined("or", self._conjunction)
-        self._expect("else", "write `a if p else b`")
-        return self._placed(Apply("if", test, term, self._nested(self._conditional)), start)
+        with self._building() as start:
+            term = self._joined("or", self._conjunction)
+            if not self._take("if"):
+                return term
+            test = self._joined("or", self._conjunction)
+            self._expect("else", "write `a if p else b`")
+            return self._placed(Apply("if", test, term, self._nested(self._conditional)), start)
 
     def _conjunction(self) -> Term:
         return self._joined("and", self._negation)
@@ -137,56 +102,100 @@ class Parser:
 
     def _comparison(self) -> Term:
         starts, links = [self._next.start], []
-        side = self._sum()
-        while op := self._take(*RELATIONS):
-            starts.append(self._next.start)
-            links.append(Apply(op, side, side := self._sum()))
-            self._placed(links[-1], starts[-2])
+        with self._building():
+            side = self._sum()
+            while op := self._take(*self._relations):
+                starts.append(self._next.start)
+                links.append(Apply("==" if op == "=" else op, side, side := self._sum()))
+                self._placed(links[-1], starts[-2])
         if len(links) < 2:
             return links[0] if links else side
         self._chain = (self._placed(Apply("and", *links), starts[0]), links)
         return self._chain[0]
 
     def _sum(self) -> Term:
-        start = self._next.start
-        parts = [self._product()]
-        while sign := self._take("+", "-"):
-            parts.append(self._product() if sign == "+" else -self._product())
-        return self._placed(Apply("+", *parts), start) if len(parts) > 1 else parts[0]
+        with self._building() as start:
+            parts = [self._product()]
+            while sign := self._take("+", "-"):
+                parts.append(self._product() if sign == "+" else -self._product())
+            return self._placed(Apply("+", *parts), start) if len(parts) > 1 else parts[0]
 
     def _product(self) -> Term:
-        start = self._next.start
-        term = self._signed()
-        while op := self._take("*", "/"):
-            term = self._placed(Apply(op, term, self._signed()), start)
-        return term
+        with self._building() as start:
+            first, op, term = self._at, "", self._signed()
+            while True:
+                is_implied = self._implies_a_product(first)
+                if is_implied and op in ("/", "//"):
+                    raise self._ambiguity("a/(b*c)", "(a/b)*c", "add brackets")
+                if not (op := "*" if is_implied else self._take("*", "/", "//", "@")):
+                    return term
+                first, operand = self._at, self._signed()
+                if is_implied and self._last.text == "!":
+                    raise self._ambiguity("the factorial of the product", "of its last factor", "add brackets", start)
+                term = Apply({"//": "/", "@": "inner"}.get(op, op), term, operand)
+                term = self._placed(Apply("floor", term) if op == "//" else term, start)
+
+    def _implies_a_product(self, first: int) -> bool:
+        """Whether a factor follows the operand that starts at `first`, as in 2x, (a + b)(a - b) and 2|x|."""
+        while self._tokens[first].text in ("+", "-"):
+            first += 1
+        last, following = self._last, self._next
+        # After a space, another condition may start, as in x > 1 y > 1.
+        if (first, self._at) not in self._multipliers or last.end != following.start:
+            return False
+        if following.text in _BARS:
+            return not self._open_bars and (last.kind == "number" or last.text in _BARS)
+        is_name = following.kind == "name" and following.text not in KEYWORDS
+        is_a_numeral = last.text == "0" or following.text == "x10" or following.text.startswith("_")  # 0x1f, 3x10^4
+        return last.text not in _BARS and (following.text == "(" or (is_name and not is_a_numeral))
 
     def _signed(self) -> Term:
-        start = self._next.start
-        if sign := self._take("-", "+"):
-            operand = self._nested(self._signed)
-            return self._placed(-operand, start) if sign == "-" else operand
-        base = self._atom()
-        if self._take("**"):
-            return self._placed(base ** self._nested(self._signed), start)
-        return base
+        with self._building() as start:
+            if sign := self._take("-", "+"):
+                operand = self._nested(self._signed)
+                return self._placed(-operand, start) if sign == "-" else operand
+            base = self._atom()
+            if self._next.start == self._last.end and self._take("!"):
+                base = self._placed(Apply("factorial", base), start)
+            if self._next.kind == "power":
+                self._at += 1
+                return self._placed(base ** Parser(self._last.text).term(), start)
+            if not self._take("**"):
+                return base
+            power = self._nested(self._signed)
+            if self._last.text == "!":
+                raise self._ambiguity("the factorial of the power", "of the exponent", "add brackets", start)
+            return self._placed(base**power, start)
 
     def _atom(self) -> Term:
-        token = self._next
+        first, token = self._at, self._next
+        if token.kind == "name" and token.text not in KEYWORDS:
+            self._at += 1
+            term = self._placed(self._named(token), token.start)
+            if self._next.text == "[":
+                raise self._error("only a sequence can be indexed", "a vector has no coordinates; use norm and inner")
+            return term
         if self._take("("):
             term = self._nested(self._conditional)
             self._expect(")")
-            return term
-        if token.kind == "number":
-            return self._placed(self._number(), token.start)
-        if token.kind != "name" or token.text in KEYWORDS:
+        elif token.kind == "number":
+            term = self._placed(self._number(), token.start)
+        elif token.text in _BARS:
+            term = self._placed(self._barred(), token.start)
+        else:
             problem = "the formula ends too early" if token.kind == "end" else f"unexpected `{token.text}`"
             raise self._error(problem, "a number, a name or a round bracket belongs here")
-        self._at += 1
-        term = self._placed(self._named(token), token.start)
-        if self._next.text == "[":
-            raise self._error("only a sequence can be indexed", "a vector has no coordinates; use norm and inner")
+        self._multipliers.add((first, self._at))
         return term
+
+    def _barred(self) -> Term:
+        bar, first = self._take(*_BARS), self._at
+        self._open_bars += 1
+        inside = self._nested(self._sum)
+        self._open_bars -= 1
+        is_doubled = bar == self._tokens[first].text == "|" and (first, self._at) in self._multipliers
+        self._expect(bar)
+        return Apply("norm", *inside.parts) if is_doubled and inside.op == "Abs" else Apply(_BARS[bar], inside)
 
     def _number(self) -> Term:
         digits, _, exponent = self._next.text.lower().partition("e")
@@ -201,31 +210,97 @@ class Parser:
             return pi
         if word in BINDERS:
             return self._over(word)
+        if "." in word:
+            return self._from_module(token)
         if word in RESERVED:
-            if not self._take("("):
-                raise self._error(f"{word} is a function", f"its arguments go in round brackets: {word}(x)")
-            return Apply(word, *self._arguments())
+            return applied(word, self._arguments(word))
         name = Name(word)
         self._placed(name, token.start)
-        if self._take("("):
-            if word.lower() in ("sum", "prod", "product", "forall", "exists", "maxover", "minover"):
-                self._refuse_misspelt_binder(token)
-            is_built_in = word in WHEN_CALLED and word not in self._own
-            return Apply(word, *self._arguments()) if is_built_in else Call(name, *self._arguments())
-        if self._take("["):
-            index = self._nested(self._conditional)
-            self._expect("]", "a sequence takes one index")
-            return Item(name, index)
-        return name
+        if self._next.text == "(":
+            return self._called(name, token)
+        if not self._take("["):
+            return name
+        index = self._nested(self._conditional)
+        self._expect("]", "a sequence takes one index")
+        return self._mean(token, index) if word in _MEANS and word not in self._known.names else Item(name, index)
 
-    def _refuse_misspelt_binder(self, token: Token) -> None:
-        rest = [each.text for each in self._tokens[self._at :]]
-        if "for" in rest or (",", "(") in pairwise(rest):
-            binder = next(each for each in BINDERS if each.lower().startswith(token.text.lower()))
-            place = Place(self._formula, token.start, token.end)
-            raise BadInput(f"unknown function {token.text}", f"write {binder}(..., (s, 1, T))", place=place)
+    def _called(self, name: Name, token: Token) -> Term:
+        word = name.name
+        if word in WHEN_CALLED and word not in self._own:
+            return Apply(word, *self._arguments(word))
+        if self._is_a_factor(word):
+            self._multipliers.add((self._at - 1, self._at))
+            return name
+        if word in SYNONYMS and word not in self._known.names:
+            self._claim_word(word, token)
+            return self._synonym(word)
+        if word not in self._known.names and word.lower() in ("sum", "prod", "forall", "exists", "maxover", "minover"):
+            binder = next(each for each in BINDERS if each.lower().startswith(word.lower()))
+            if self._has_a_range():
+                raise BadInput(
+                    f"unknown function {word}", f"write {binder}(..., (s, 1, T))", place=self._since(token.start)
+                )
+        return Call(name, *self._arguments(word))
 
-    def _arguments(self) -> list[Term]:
+    def _is_a_factor(self, word: str) -> bool:
+        """As the first x of x(1 - x) is. Nobody puts one symbol in brackets to multiply by it."""
+        inside = [(at, depth, self._tokens[at].text) for at, depth in self._in_brackets()]
+        if len(inside) < 3 or any(text == "," and not depth for _, depth, text in inside):
+            return False
+        if word in self._known.names:
+            return word in self._known.numbers
+        return any(text == word and self._tokens[at + 1].text not in ("(", "[") for at, _, text in inside)
+
+    def _claim_word(self, word: str, token: Token) -> None:
+        """A word is not built in for a claim that has a variable of that name."""
+        error = self._ambiguity(f"the built-in {word}", f"the variable {word}", "rename the variable", token.start)
+        self._doubts.if_alone.append((word, error))
+
+    def _mean(self, token: Token, inside: Term) -> Term:
+        """E[X] and its kin."""
+        self._claim_word(token.text, token)
+        hint = f'declare what is random as "random real", or {token.text} as a sequence'
+        error = self._ambiguity("a mean", f"a term of a sequence {token.text}", hint, token.start)
+        self._doubts.unless_random.append((inside, error))
+        goes_on = self._next.text == "**" or self._next.kind == "power"
+        if goes_on and token.text == "E" and inside.op in ("+", "/", "neg", "Sum"):
+            raise self._ambiguity("the mean of a power", "a power of the mean", "write E(X**2) or E(X)**2", token.start)
+        return applied(token.text, [inside])
+
+    def _from_module(self, token: Token) -> Term:
+        module, word = token.text.partition(".")[0], token.text.rpartition(".")[2]
+        if (
+            module in self._known.names
+            or word not in (*IN_MODULES, "pi", "e")
+            or word in WHEN_CALLED & self._known.names
+        ):
+            hint = "write the built-in function that is meant, with no module"
+            raise BadInput(f"{token.text} is not part of the language", hint, place=self._since(token.start))
+        self._claim_word(module, token)
+        return pi if word == "pi" else Apply("exp", ONE) if word == "e" else self._synonym(token.text)
+
+    def _synonym(self, spelling: str) -> Term:
+        op = OVER_AN_INDEX.get(spelling.rpartition(".")[2])
+        if op and self._has_a_range():
+            return self._over(op)
+        match arguments := self._arguments(spelling):
+            case [Name(name) as sequence] if op and name in self._known.lengths:
+                length = self._known.lengths[name]
+                index = unused_name("t", length.free | self._known.names)
+                return Over(op, index, Item(sequence, Name(index)), ONE, length)
+        return applied(spelling, arguments)
+
+    def _has_a_range(self) -> bool:
+        """Whether the bracket that opens here holds a (t, lo, hi), or a generator."""
+        for at, depth in self._in_brackets():
+            texts = [each.text for each in self._tokens[at : at + 4]]
+            if not depth and (texts[0] == "for" or (texts[:2] == [",", "("] and texts[3:] == [","])):
+                return True
+        return False
+
+    def _arguments(self, word: str) -> list[Term]:
+        if not self._take("("):
+            raise self._error(f"{word} is a function", f"its arguments go in round brackets: {word}(x)")
         arguments = []
         while not self._take(")"):
             arguments.append(self._nested(self._conditional))
@@ -237,6 +312,8 @@ class Parser:
         form = f"write {op}(..., (s, 1, T))"
         self._expect("(", form)
         body = self._nested(self._conditional)
+        if self._next.text == "for":
+            raise self._error("there are no generators", f"{form}; both ends count")
         self._expect(",", form)
         self._expect("(", form)
         index = self._atom() if self._next.kind == "name" else None

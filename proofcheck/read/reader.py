@@ -13,12 +13,13 @@ from ..claims.undeclared import is_given_a_range
 from ..core.ops.algebra import pi
 from ..core.ops.logic import Eq
 from ..core.terms import ONE, Apply, Call, Declared, Item, Name, Term
-from ..core.traverse import conjuncts, operands, substitute, subterms
+from ..core.traverse import conjuncts, operands, substitute, subterms, untyped
 from ..core.types import Type
 from ..errors import BadInput, Place
 from ..syntax.conventions import SURELY_MATRICES
 from ..syntax.words import UNRESERVED_FUNCTIONS
 from .formula import Parser, Shown
+from .implied import implied_vectors
 from .latex.doubts import Doubts, matrix_or_number, multipliers
 from .latex.vocabulary import Vocabulary
 from .tokens import is_latex, tokenise
@@ -34,9 +35,10 @@ class Reader:
         self, declared: Mapping[str, Declared], define: Sequence[str], places: dict[Term, Place], known: Vocabulary
     ) -> None:
         self._declared, self._define, self._places, self._known = declared, define, places, known
+        self._is_settled = False
         self.read_as: dict[str, str] = {}
         self._doubts, self._terms = Doubts(), list[Term]()
-        self._assumed = set[str]()
+        self._assumed, self._parameters = set[str](), set[str]()
         plain = [tokenise(each) for each in define if not is_latex(each)]
         functions = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("} | known.functions
         functions |= {name for name, each in declared.items() if each.type == Type.FUNCTION}
@@ -48,6 +50,7 @@ class Reader:
             functions |= {each.name() for each in heads if each.is_function}
             names |= {each.stem for each in heads if not each.scripts or each.index(frozenset())}
         self._own = functions | (names & UNRESERVED_FUNCTIONS)
+        self._in_plain = replace(extended(known, [*declared.values()]), names=frozenset(names | functions))
         is_taken = any(tokens[0].text == "π" for tokens in plain)
         self._values: dict[str, Term] = {**({} if is_taken else {"π": pi}), **declared}
 
@@ -61,8 +64,16 @@ class Reader:
             if each.op == "*" and self._vocabulary.is_vector(each.parts[1]):
                 for name in names.intersection(multipliers(each.parts[0])) - self._vocabulary.names:
                     self._doubts.matrices.append((name, matrix_or_number(name, self._places.get(each))))
-        if self.read_as or names:
+        if self.read_as or names or self._doubts.if_alone:
             self._doubts.settle(self._terms, self._vocabulary)
+        self._is_settled = True
+
+    def implied_vectors(self) -> frozenset[str]:
+        """The undeclared names that are used as only a vector can be. None while any other doubt is left."""
+        if not self._is_settled or not any(each.op in ("norm", "inner") for each in subterms(*self._terms)):
+            return frozenset()
+        free = frozenset().union(*(each.free for each in self._terms)) - self._parameters
+        return implied_vectors(self._terms, free, self._vocabulary)
 
     def term(self, formula: str) -> Term:
         term = self._parser(formula).term()
@@ -86,6 +97,7 @@ class Reader:
         left, right = self._parser(formula).equation()
         self._note(formula, f"{left} = {right}", right)
         parameters = frozenset().union(*(each.free for each in operands(left)))
+        self._parameters |= parameters
         return Eq(
             left, substitute(right, {name: each for name, each in self._values.items() if name not in parameters})
         )
@@ -113,10 +125,11 @@ class Reader:
             self.read_as[formula] = reading
         else:
             self._doubts.alone.update(*(each.free for each in terms))
+            self._doubts.has_double_bars |= any(each.op == "norm" for each in subterms(*terms))
 
     def _parser(self, formula: str, vocabulary: Vocabulary | None = None) -> Parser | LatexParser:
         if not is_latex(formula):
-            return Parser(formula, self._places, self._own)
+            return Parser(formula, self._places, self._own, self._in_plain, self._doubts)
         from .latex.formula import LatexParser  # Lark is slow to import
 
         return LatexParser(formula, vocabulary or self._vocabulary, self._places, None if vocabulary else self._doubts)
@@ -154,25 +167,40 @@ def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
     def having(type: Type) -> set[str]:
         return {each.name for each in declared if each.type.of_terms == type}
 
-    sequences = [each.name for each in declared if length_of(each) is not None]
+    lengths = {each.name: untyped(length) for each in declared if (length := length_of(each)) is not None}
     return replace(
         known,
         names=known.names.union(each.name for each in (*declared, *used)),
-        sequences=known.sequences.union(sequences, (each.name for each in used if isinstance(each, Item))),
+        sequences=known.sequences.union(lengths, (each.name for each in used if isinstance(each, Item))),
         functions=known.functions.union(having(Type.FUNCTION), (each.name for each in used if isinstance(each, Call))),
         vectors=known.vectors | having(Type.VECTOR),
         integers=known.integers | having(Type.INT),
         random=known.random.union(each.name for each in declared if each.is_random),
+        declared=known.declared.union(each.name for each in declared),
+        numbers=known.numbers | ((having(Type.REAL) | having(Type.INT)) - lengths.keys()),
+        lengths={**known.lengths, **lengths},
     )
 
 
 def _with_types_of(known: Vocabulary, equations: Sequence[tuple[Term, ...]]) -> Vocabulary:
-    defined = [(left.name, right) for left, right in equations if isinstance(left, Name | Item | Call)]
+    heads = [(left, right) for left, right in equations if isinstance(left, Name | Item | Call)]
+    defined = [(left.name, right) for left, right in heads]
     return replace(
         known,
         vectors=known.vectors.union(name for name, right in defined if known.is_vector(right)),
         random=known.random.union(name for name, right in defined if known.is_random(right)),
+        conditions=known.conditions.union(
+            left.name for left, right in heads if _may_be_a_condition(known, left, right)
+        ),
     )
+
+
+def _may_be_a_condition(known: Vocabulary, left: Term, value: Term) -> bool:
+    if value.op == "if":
+        return any(_may_be_a_condition(known, left, each) for each in value.parts[1:])
+    if isinstance(value, Name | Item | Call):
+        return value.name in known.conditions or (isinstance(left, Call) and value in left.arguments)
+    return value.type is Type.BOOL
 
 
 def read_formula(formula: str, *names: Term) -> Term:

@@ -7,6 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from ..errors import BadInput, Place
+from .synonyms import MODULES
 
 MAX_FORMULA_LENGTH = 20_000
 
@@ -15,14 +16,14 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿⁱᵀᵗ"
 _TOKEN = re.compile(
     r"(?P<space>\s+)"
     r"|(?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    rf"|(?P<name>[^\W\d{_SUPERSCRIPTS}](?:[^\W{_SUPERSCRIPTS}]|[\u0300-\u036f])*)"
-    rf"|(?P<sign>\*\*|[<>=!]=|[-+*/<>=()\[\],{re.escape(''.join(_SAME_AS))}])"
+    r"|(?P<power>⁻?(?:[⁰¹²³⁴-⁹]+|ⁿ))"
+    rf"|(?P<name>(?:(?:{'|'.join(MODULES)})\.(?:linalg\.(?=norm))?)?"
+    rf"[^\W\d{_SUPERSCRIPTS}](?:[^\W{_SUPERSCRIPTS}]|[\u0300-\u036f])*)"
+    rf"|(?P<sign>\*\*|//|[<>=!]=|[-+*/<>=!|‖@()\[\],{re.escape(''.join(_SAME_AS))}])"
 )
+_THOUSANDS = re.compile(r"(?<!,)[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?![\w,.])")
 _HINTS = {
-    "|": "write Abs(x), norm(v) or `or`",
-    "‖": "write norm(v), or put the formula between dollar signs",
     "&": "write `and`",
-    "!": "write factorial(n), `not` or !=",
     "√": "write sqrt(x)",
     "%": "write a - n*floor(a/n) for a remainder",
     **dict.fromkeys("{}", "group with round brackets"),
@@ -34,7 +35,7 @@ _HINTS = {
 
 @dataclass(frozen=True)
 class Token:
-    kind: str  # number, name, sign or end
+    kind: str  # number, name, sign, power or end
     text: str
     start: int
     end: int
@@ -52,8 +53,12 @@ def check_length(formula: str) -> None:
 def tokenise(formula: str) -> list[Token]:
     check_length(formula)
     tokens = []
-    position = 0
+    position = depth = 0
     while position < len(formula):
+        if not depth and (grouped := _THOUSANDS.match(formula, position)) and _is_one_number(grouped[0], formula):
+            tokens.append(Token("number", grouped[0].replace(",", ""), *grouped.span()))
+            position = grouped.end()
+            continue
         match = _TOKEN.match(formula, position)
         if match is None or (match.lastgroup == "name" and not _starts_a_name(formula[position])):
             character = formula[position]
@@ -61,9 +66,18 @@ def tokenise(formula: str) -> list[Token]:
             raise BadInput(f"unexpected character {character!r}", hint, place=Place(formula, position, position + 1))
         if match.lastgroup != "space":
             text = _SAME_AS.get(match[0], unicodedata.normalize("NFC", match[0]))
+            if match.lastgroup == "power":
+                text = unicodedata.normalize("NFKC", text)
+            depth += (text in ("(", "[")) - (text in (")", "]"))
             tokens.append(Token(str(match.lastgroup), text, *match.span()))
         position = match.end()
     return [*tokens, Token("end", "", position, position)]
+
+
+def _is_one_number(digits: str, formula: str) -> bool:
+    """The comma of x < 1,200 < y may part two conditions, and that of n = 100,200 two values."""
+    relations = re.findall(r"[<>=!]=|[<>=≤≥⩽⩾≠]", formula)
+    return ",0" in digits or (len(relations) == 1 and relations[0] not in ("=", "==", "!=", "≠"))
 
 
 def _starts_a_name(character: str) -> bool:

@@ -14,7 +14,7 @@ from ..claims.hints import Hint
 from ..core.terms import Declared, Name, Term
 from ..core.traverse import substitute, untyped
 from ..core.types import Type
-from ..errors import BadInput, Place, nearest
+from ..errors import BadInput, IllTyped, Place, nearest
 from .formula import Parser
 from .latex.vocabulary import Vocabulary
 from .reader import Reader
@@ -54,17 +54,14 @@ def written_claim(
 ) -> Claim:
     """`about` goes to Claim as it is."""
     places: dict[Term, Place] = {}
-    try:
-        define = list(_listed(define))
-        reader = Reader(_declared(declare, places), define, places, known or Vocabulary())
+    define, groups, uses = list(_listed(define)), list(map(_by_name, assume)), list(uses)
+    hints = [hints] if isinstance(hints, str) else list(hints)
+
+    def read(reader: Reader) -> Claim:
         equations = list(map(reader.definition, define))
-        hypotheses = [
-            {name: list(map(reader.hypothesis, _listed(formulas)))}
-            for each in assume
-            for name, formulas in (each.items() if isinstance(each, Mapping) else [("", each)])
-        ]
+        hypotheses = [{name: list(map(reader.hypothesis, texts))} for each in groups for name, texts in each.items()]
         shown = reader.shown(show)
-        helps = [_hint(reader, each) for each in ([hints] if isinstance(hints, str) else hints)]
+        helps = [_hint(reader, each) for each in hints]
         used = [_hint(reader, {"cite": each} if isinstance(each, str) else each) for each in uses]
         reader.settle()
         is_chain = len(shown.links) > 1 or any(shown.reasons)
@@ -77,13 +74,28 @@ def written_claim(
             uses=used,
             **about,
         )
+        claim._origin = replace(claim._origin, read_as=tuple(reader.read_as.items()))
+        return claim
+
+    try:
+        reader = Reader(_declared(declare, places), define, places, known or Vocabulary())
+        try:
+            return read(reader)
+        except IllTyped:
+            # Only now, so that a claim that can be read with reals always is.
+            if not (vectors := dict.fromkeys(sorted(reader.implied_vectors()), "vector")):
+                raise
+        return read(Reader(_declared({**declare, **vectors}, places), define, places, known or Vocabulary()))
     except BadInput as error:
         error.claim = id
         if error.place is None and isinstance(error.term, Term):
             error.place = places.get(untyped(error.term))
         raise
-    claim._origin = replace(claim._origin, read_as=tuple(reader.read_as.items()))
-    return claim
+
+
+def _by_name(hypotheses: Formulas | Mapping[str, Formulas]) -> dict[str, list[str]]:
+    named = hypotheses if isinstance(hypotheses, Mapping) else {"": hypotheses}
+    return {name: list(_listed(formulas)) for name, formulas in named.items()}
 
 
 def _hint(reader: Reader, hint: object) -> Hint:

@@ -8,17 +8,13 @@ import pytest
 from proofcheck import BadInput, check, read_claim
 from proofcheck.report.terminal import described
 from tests.helpers import ROOT, claim_file, command, statement
+from tests.read.tables import DECLARED, READ
 
-DECLARED = {
-    "-": "",
-    "q": "T:int a:real[T] b:real[T]",
-    "v": "T:int x:vector y:vector g:vector[T] F:function",
-    "r": "T:int X:random_real Y:random_real g:random_vector Z:random_real[T]",
-}
 LINES = (ROOT / "tests" / "latex" / "meant.txt").read_text("utf-8").splitlines()
+ROWS = [re.split("  +", each) for each in LINES if each[0] != "#"]
 
 
-@pytest.mark.parametrize(("names", "typed", "meant"), [re.split("  +", each) for each in LINES if each[0] != "#"])
+@pytest.mark.parametrize(("names", "typed", "meant"), [each for each in ROWS if each[1] not in READ])
 def test_a_formula_is_read_as_meant_or_refused(names, typed, meant):
     if meant.startswith("!"):
         with pytest.raises(BadInput, match=re.escape(meant[1:])):

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...core.terms import Apply, Call, Name, Term
+from ...core.terms import Apply, Call, Item, Name, Term
+from ...errors import IllTyped
 from .atoms import arguments, atom, is_one_symbol, is_transposed, scripted
+from .clauses import is_dots
+from .dots import with_dots_summed
 from .names import as_name, named
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .operators import operated, operator_in
@@ -22,12 +25,23 @@ class ArithmeticReading(Row):
 
     def sum(self) -> Term:
         addends = [self.product()]
+        dots: tuple[int, Node] | None = None
         while self.kind:
             is_subtracted, start = self.take().text == "-", self.at
+            if dots is None and self._is_at_dots():
+                dots = len(addends), self.take()
+                continue
             addends.append(-self.product() if is_subtracted else self.product())
             if is_subtracted:
                 self._refuse_unseen_brackets(start)
-        return self.placed(Apply("+", *addends), 0) if len(addends) > 1 else addends[0]
+        if dots:
+            addends = with_dots_summed(self.reading, addends[: dots[0]], addends[dots[0] :], dots[1])
+        return self.placed(Apply("+", *addends) if len(addends) > 1 else addends[0], 0)
+
+    def _is_at_dots(self) -> bool:
+        """Between two equal signs."""
+        ahead = self.nodes[self.at : self.at + 2]
+        return len(ahead) == 2 and is_dots(ahead[0]) and (ahead[1].kind, ahead[1].text) == ("SIGN", self.last.text)
 
     def product(self, until: int | None = None) -> Term:
         start = self.at
@@ -65,7 +79,11 @@ class ArithmeticReading(Row):
             node = self.take() if self.kind else self.last
             raise refusal(f"`{self.reading.source(node)}` lacks an operand", "", node)
         with self.reading.nested(self.take()):
-            term = self._unit(factor)
+            try:
+                term = self._unit(factor)
+            except IllTyped as error:
+                self.reading.locate(error, factor.node, self.last)
+                raise
         for _ in range(signs.count("-")):
             term = self.placed(-term, start)
         return self.placed(term, start)
@@ -118,6 +136,10 @@ class ArithmeticReading(Row):
 
     def _called(self, term: Term, factor: Factor) -> tuple[Term, Factor]:
         bracket, vocabulary = self.factor, self.vocabulary
+        is_sequence = isinstance(term, Name) and term.name in vocabulary.sequences.difference(self.reading.bound)
+        if is_sequence and factor.is_bare and bracket and bracket.bracket == "[" and len(bracket.atom.phrases) == 1:
+            self.take()
+            return Item(term, self.reading.read(bracket.atom)), bracket
         is_subscripted = bracket and bracket.bracket == "[" and is_one_symbol(bracket.atom)
         if bracket and is_subscripted and getattr(term, "name", "") not in vocabulary.functions:
             hint = r"a vector has no coordinates; write a sequence's index as a subscript, or \cdot for a product"

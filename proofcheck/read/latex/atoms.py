@@ -82,6 +82,11 @@ def _fenced(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
             raise refusal("the only norm is the Euclidean one", r"write \|v\| or \|v\|_2", factor.node)
         factor = replace(factor, sub=None)
     inside = reading.read(node)
+    reading.doubts.has_double_bars |= op == "norm"
+    if op == "Abs" and _is_declared_vector(reading, inside):
+        error = ambiguity(("the Euclidean norm", "another one"), r"write \|v\| throughout", node)
+        reading.doubt("", error, reading.doubts.single_bars)
+        op = "norm"
     if op not in "([{":
         return Apply(op, inside), factor
     if sub and sub.spelling == "+":
@@ -89,6 +94,13 @@ def _fenced(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     if factor.sup and factor.sup.spelling == "+":
         return Apply("Max", inside, ZERO), replace(factor, sup=None)
     return inside, factor
+
+
+def _is_declared_vector(reading: Reading, term: Term) -> bool:
+    """What is known of defined names is not sure enough to turn an absolute value into a norm."""
+    vocabulary = reading.vocabulary
+    vectors = (vocabulary.vectors & vocabulary.declared).difference(reading.bound)
+    return not vectors.isdisjoint(term.free) and replace(vocabulary, vectors=vectors).is_vector(term)
 
 
 def _cases(reading: Reading, node: Node) -> Term:

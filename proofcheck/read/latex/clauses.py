@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 from .names import as_name
-from .nodes import LINKS, Node, ambiguity
+from .nodes import LINKS, Node, ambiguity, has_kind
 from .reading import lone_factor
 
 
@@ -54,7 +54,19 @@ def _end_of_list(phrases: Sequence[Clause], at: int) -> int:
     return at
 
 
-def clauses_of(run: Node) -> list[Clause]:
+def with_range_unbracketed(run: Node) -> Node:
+    """A statement that ends in (t = 1, ..., T) or (\\forall t \\in [T]), as if those brackets were not there."""
+    if len(run.parts) != 3 or run.parts[1].kind not in ("BREAK", "COMMA"):
+        return run
+    if not (bracket := run.parts[2].fenced_by("(")) or bracket.parts[-1].text != "(" or not bracket.phrases:
+        return run
+    inside = bracket.parts[1].parts
+    is_range = has_kind(inside[:1], "FORALL") or (inside[0].kind == "chain" and any(map(is_dots, bracket.phrases)))
+    return replace(run, parts=(*run.parts[:2], *inside)) if is_range else run
+
+
+def clauses_of(run: Node, random: Set[str] = frozenset()) -> list[Clause]:
+    """`random` are the random names, if the run is an event."""
     phrases, found = _phrases(run), list[Clause]()
     at = 0
     while at < len(phrases):
@@ -68,12 +80,20 @@ def clauses_of(run: Node) -> list[Clause]:
             found[-1] = replace(found[-1], tails=tuple(nodes))
         elif all(is_subject(each) or is_dots(each) for each in nodes[:-1]):
             found.append(Clause(first.links, nodes[-1], heads=tuple(nodes[:-1])))
-            if goes_on:
+            if goes_on and not (len(nodes) == 1 and _are_two_events(found[-2].node, nodes[0], random)):
                 _refuse_shared_bounds(found[-2].node, nodes)
         else:
             found, end = [*found, first], at
         at = end + 1
     return found
+
+
+def _are_two_events(before: Node, after: Node, random: Set[str]) -> bool:
+    """In X > a, Y > b each relation has its own random side, so a and Y are no list."""
+    if len(before.parts) != 3 or after.kind != "chain" or len(after.parts) != 3:
+        return False
+    sides = [not each.letters.isdisjoint(random) for each in (*before.parts[::2], *after.parts[::2])]
+    return sides in ([True, False, True, False], [False, True, False, True])
 
 
 def _refuse_shared_bounds(before: Node, nodes: Sequence[Node]) -> None:

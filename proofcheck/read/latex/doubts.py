@@ -18,6 +18,9 @@ class Doubts:
     unless_alone: list[tuple[str, BadInput]] = field(default_factory=list)
     if_alone: list[tuple[str, BadInput]] = field(default_factory=list)
     matrices: list[tuple[str, BadInput]] = field(default_factory=list)
+    unless_random: list[tuple[Term, BadInput]] = field(default_factory=list)
+    single_bars: list[tuple[str, BadInput]] = field(default_factory=list)  # around vectors
+    has_double_bars: bool = False
 
     def settle(self, terms: Sequence[Term], vocabulary: Vocabulary) -> None:
         """`terms` are all the formulas of the claim."""
@@ -25,6 +28,8 @@ class Doubts:
         standing = [error for name, error in self.unless_alone if name not in self.alone]
         standing += [error for name, error in self.if_alone if name in self.alone]
         standing += [error for name, error in self.matrices if name not in numbers]
+        standing += [error for term, error in self.unless_random if term.free.isdisjoint(vocabulary.random)]
+        standing += [error for _, error in self.single_bars if self.has_double_bars]
         if standing:
             raise standing[0]
 

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-from ...core.operations import Form, named
 from ...core.ops.logic import RELATIONS
-from ...core.ops.unknowns import PROPERTIES
 from ...core.terms import Apply, Call, Item, Term
-from ...errors import Place
+from ...errors import IllTyped, Place
 from ..formula import Shown
 from .arithmetic import ArithmeticReading
 from .atoms import refuse_unmatched
-from .clauses import clauses_of
+from .clauses import clauses_of, with_range_unbracketed
 from .conditions import conjunction, without_provisos
 from .doubts import Doubts
-from .nodes import Node, has_kind, refusal
+from .lattice import is_of_numbers, regrouped
+from .nodes import Node, refusal
 from .reading import Reading
 from .relations import joined, links_of
 from .syntax import placed_in, refuse_unknown, tree_of
 from .vocabulary import Vocabulary
-
-_CONDITIONS = (*PROPERTIES, *named(Form.STRUCTURE))
 
 
 class LatexParser(Reading):
@@ -37,11 +34,12 @@ class LatexParser(Reading):
 
     def term(self) -> Term:
         with placed_in(self.formula):
-            return self._settled(self.read(self._tree))
+            return self._settled(self.read(regrouped(self._tree, self.formula, self.vocabulary.conditions)))
 
     def shown(self) -> Shown:
         with placed_in(self.formula):
-            clauses, provisos = without_provisos(self, clauses_of(self._tree))
+            tree = regrouped(self._tree, self.formula, self.vocabulary.conditions)
+            clauses, provisos = without_provisos(self, clauses_of(with_range_unbracketed(tree)))
             node = clauses[0].node
             signs = node.parts[1::2] if node.kind == "chain" and clauses[0].whole.parts == (node,) else ()
             if len(clauses) > 1 or not signs or any(each.text not in (*RELATIONS, ":=", "=:") for each in signs):
@@ -51,7 +49,7 @@ class LatexParser(Reading):
 
     def equation(self) -> tuple[Term, Term]:
         with placed_in(self.formula):
-            left, right = sides_of(self._tree)
+            left, right = sides_of(self._tree, self.formula, self.vocabulary.conditions)
             defined = self.read(left)
             inside = defined.parts[1:] if isinstance(defined, Item | Call) else ()
             with self.binding(name for each in inside for name in each.free):
@@ -63,6 +61,13 @@ class LatexParser(Reading):
         return term
 
     def read(self, node: Node) -> Term:
+        try:
+            return self._read(node)
+        except IllTyped as error:
+            self.locate(error, node)
+            raise
+
+    def _read(self, node: Node) -> Term:
         parts = node.parts
         match node.kind:
             case "group" | "fenced":
@@ -71,7 +76,8 @@ class LatexParser(Reading):
                 refuse_unmatched(node)
                 return self.read(parts[1])
             case "run":
-                if not (clauses := clauses_of(node)) or parts[-1].kind in ("FORALL", "EXISTS", "IF"):
+                random = self.vocabulary.random if self.means else frozenset()
+                if not (clauses := clauses_of(node, random)) or parts[-1].kind in ("FORALL", "EXISTS", "IF"):
                     raise refusal("the formula ends too early", "", node)
                 term = conjunction(self, clauses)
             case "terms":
@@ -85,25 +91,19 @@ class LatexParser(Reading):
             case "implication":
                 one, other = self.read(parts[0]), self.read(parts[2])
                 term = {"=>": ~one | other, "<=": ~other | one}.get(parts[1].text, (~one | other) & (~other | one))
-            case "conjunction" | "disjunction" if self._is_of_numbers(node):
+            case "conjunction" | "disjunction" if is_of_numbers(node, self.formula):
                 term = Apply("Min" if node.kind == "conjunction" else "Max", *map(self.read, parts[::2]))
             case _:
                 term = Apply("and" if node.kind == "conjunction" else "or", *map(self.read, parts[::2]))
         return self.placed(term, node)
 
-    def _is_of_numbers(self, node: Node) -> bool:
-        """Whether a \\vee b is a maximum or minimum. It is not read so beside a sum, where its scope is unclear."""
-        return all(self.source(each) in (r"\vee", r"\wedge", "∨", "∧") for each in node.parts[1::2]) and all(
-            side.kind == "terms"
-            and not has_kind(side.parts, "SIGN")
-            and all(each.kind != "RELATION" and each.text not in _CONDITIONS for each in side.walk())
-            for side in node.parts[::2]
-        )
 
-
-def sides_of(tree: Node) -> tuple[Node, Node]:
+def sides_of(tree: Node, formula: str, conditions: frozenset[str] = frozenset()) -> tuple[Node, Node]:
     """What a definition defines, and its value."""
     chain = tree.parts[0]
+    # A parameter may be a condition too, but not where the whole right side is a \vee b.
+    parameters = chain.parts[0].letters if chain.kind == "chain" else frozenset()
+    chain = regrouped(chain, formula, conditions | parameters)
     is_one_relation = len(tree.parts) == 1 and chain.kind == "chain" and len(chain.parts) == 3
     if not is_one_relation or chain.parts[1].text not in ("==", ":=", "=:"):
         raise refusal("a definition is one equation", "write $c = ...$, $f(x) = ...$ or $m_t = ...$", tree)

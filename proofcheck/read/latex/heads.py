@@ -38,7 +38,7 @@ class Head:
 
 def head_of(formula: str) -> Head:
     with placed_in(formula):
-        left, right = sides_of(tree_of(formula, frozenset(BEFORE_A_BRACKET)))
+        left, right = sides_of(tree_of(formula, frozenset(BEFORE_A_BRACKET)), formula)
         first, *rest = left.parts
         letters = [each for each in left.parts if each.kind == "factor" and each.parts[0].kind in NAMES]
         if len(letters) > 1:

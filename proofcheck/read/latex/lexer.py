@@ -18,6 +18,7 @@ _FONTS = "|".join(map(re.escape, (*known.FONTS, *known.FONT_SWITCHES, *known.CIT
 _MARKUP = re.compile(rf"(?:{_FONTS})(?![a-zA-Z])|[{{}}$]")
 # The e-4 of 3e-4, in any font and with any braces.
 _EXPONENT = re.compile(r"(?:\\[,!])?\{?(?:\\(?:math|text)[a-z]*\s*\{?)?[eE][{}]*[-+]?[{}]*\d+| [eE]-\d| ?x ?10\^")
+_POWER_OF_TEN = re.compile(r"\{?(?P<letter>[eE])(?P<braces>[{}]*)(?P<sign>[-+]?)[{}]*(?P<digits>\d{1,3})\}*")
 _FACTORIAL_EQUALS = re.compile(r"(?<![_^])[kmn\d}]!=(?!\s*(?:0|[a-z])\s*(?:\$|,|\\[q,;t]))|\)!=(?!\s*\w\s*(?:\$|,))")
 _IN_LAW = ("d", "D", "L", "law", "dist", "p", "P")
 
@@ -125,9 +126,23 @@ class Lexer:
             text, end = text + queue[0].text, queue.popleft().end
         number = Node("NUMBER", text, first.start, end)
         if exponent := _EXPONENT.match(self._formula[end : end + 40]):
-            readings = "a power of ten", "a product"
-            raise ambiguity(readings, r"write it as in 3 \cdot 10^{-4}", replace(number, end=end + exponent.end()))
+            return self._scientific(number, end + exponent.end(), queue)
         return number
+
+    def _scientific(self, number: Node, end: int, queue: deque[Node]) -> Node:
+        """2e-1 may hold Euler's number. Nobody writes that as 1e or 2.5e, or binds a sign to it with braces."""
+        whole = number
+        while queue and queue[0].start < end:
+            whole = replace(whole, end=queue.popleft().end)
+        source = self._formula[number.end : whole.end]
+        match = _POWER_OF_TEN.fullmatch(re.sub(rf"\\[,!]|{_FONTS}|\s", "", source))
+        is_followed = re.match(r"\.?\d|\s*[_^!]", self._formula[whole.end : whole.end + 5])
+        if match and not is_followed and match["letter"] not in self._names:
+            is_bound = match["sign"] and ("{" in match["braces"] or re.search(r"[eE][-+]\d*\}", source))
+            if is_bound or re.fullmatch(r"1|[1-9]\.\d+", number.text):
+                return replace(whole, text=f"{number.text}e{match['sign']}{match['digits']}")
+        readings = "a power of ten", "a product"
+        raise ambiguity(readings, r"write it as in 3 \cdot 10^{-4}", replace(number, end=end))
 
     def _last_argument(self, command: Node, queue: deque[Node]) -> Node:
         """TeX takes one digit of x^10 or \\sqrt 2.5, where the writer may mean all."""

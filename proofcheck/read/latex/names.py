@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.ops.algebra import pi
-from ...core.terms import ONE, Apply, Item, Name, Term
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Term
 from ...syntax.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
 from ...syntax.words import RESERVED
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
@@ -58,6 +58,8 @@ def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
         raise refusal(vocabulary.barred[stem], "", factor.node)
     if stem in reading.bound and not sub:
         return Name(stem), factor
+    if sub and sub.spelling == "+" and stem not in vocabulary.sequences | vocabulary.vectors | vocabulary.functions:
+        return _positive_part(reading, factor, stem), replace(factor, sub=None)
     if sub and (item := _item(reading, factor, stem, sub)) is not None:
         if (second := iterate_in(factor.sup)) and second.atom:
             raise ambiguity(("a power", "a second index"), "drop the brackets of a power", factor.node)
@@ -71,11 +73,27 @@ def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     return term, replace(factor, sub=None)
 
 
+def _positive_part(reading: Reading, factor: Factor, stem: str) -> Term:
+    """x_+ is a name of its own where there is no x, and may be the next x where an equation gives its value."""
+    readings = f"the positive part of {stem}", "a name of its own"
+    error = ambiguity(readings, f"write ({stem})_+, or use another name", factor.node)
+    is_given = re.match(r"[\s&]*(?::?=|\\coloneq|\\triangleq)", reading.formula[factor.node.end :])
+    if is_given or factor.atom.kind == "BOLD" or f"{stem}_plus" in reading.vocabulary.names or stem in ("e", "pi"):
+        raise error
+    if stem not in reading.vocabulary.names and stem not in reading.bound:
+        reading.doubt(stem, error)
+    return Apply("Max", named(reading, Factor(factor.node, factor.atom))[0], ZERO)
+
+
 def _item(reading: Reading, factor: Factor, stem: str, sub: Node) -> Term | None:
     vocabulary, phrases = reading.vocabulary, sub.phrases
     whole = vocabulary.spelling(f"{stem}_{label_of(sub)}")
     if stem in vocabulary.sequences and len(phrases) == 1 and sub.spelling != "*":
         if whole not in vocabulary.names:
+            if sub.spelling in ("Max", "Min"):
+                word = sub.spelling.lower()
+                readings = f"the {word}imum of the terms of {stem}", "a bound that is given"
+                raise ambiguity(readings, f"write \\{word}_t {stem}_t, or declare {whole}", factor.node)
             if _may_be_several(reading, phrases[0]):
                 hint = f"a sequence takes one index; write \\cdot for a product, or declare {whole}"
                 raise ambiguity(("a product", "several indices or a label"), hint, factor.node)
@@ -148,4 +166,5 @@ def _may_be_an_index(script: Node, name: str) -> bool:
 
 def _refuse_spent(index: str, node: Node) -> None:
     hint = "a sum reaches to the next +, - or relation; put all that it covers in brackets, or use another letter"
-    raise refusal(f"the index {index} is used beyond its reach", hint, node)
+    readings = f"it may mean that the sum goes on, or another {index}"
+    raise refusal(f"the index {index} is used beyond its reach: {readings}", hint, node)

@@ -7,21 +7,28 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from ...core.ops.binders import MaxOver, MinOver
+from ...core.randomness import exposed
 from ...core.terms import ONE, ZERO, Apply, Name, Term
+from ..synonyms import covariance
 from .atoms import arguments, is_one_symbol, scripted
 from .names import as_name, named
 from .nodes import ambiguity, refusal
 from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, needs_brackets, over
-from .reading import Factor
+from .reading import Factor, factor_of
 from .row import BRACKETS, Row
 
 _EXTREMES = {"Max": MaxOver, "sup": MaxOver, "Min": MinOver, "inf": MinOver}
+_LONE_VARIANCE = re.compile(r"(?<![\w\\^])V\[\\?[A-Za-z]+(?:_\w)?\]")
 
 
 def operator_in(row: Row, factor: Factor) -> str:
     text, following = factor.atom.text, row.factor
     if factor.atom.kind == "OPERATOR":
         return text
+    if op := _moment_in(row, factor):
+        error = ambiguity((f"the built-in {op}", f"a number {text}"), "rename the number", factor.node)
+        row.reading.doubt(text, error, row.reading.doubts.if_alone)
+        return op
     if text not in ("E", "P") or text in row.vocabulary.names or text in row.reading.bound:
         return ""
     if factor.atom.kind == "BOLD" or (following and following.bracket in BRACKETS):
@@ -35,13 +42,29 @@ def operator_in(row: Row, factor: Factor) -> str:
     return text if is_before_random else ""
 
 
+def _moment_in(row: Row, factor: Factor) -> str:
+    """Cov(X, Y), and V[X] for a random X. By itself, V[X + Y] may be a product."""
+    text, bracket = factor.atom.text, row.factor
+    if not bracket or not factor.is_bare or text in row.vocabulary.names or text in row.reading.bound:
+        return ""
+    if text in ("Cov", "cov") and bracket.bracket in BRACKETS and len(bracket.atom.phrases) == 2:
+        return "Cov"
+    if text != "V" or bracket.bracket != "[" or bracket.atom.letters.isdisjoint(row.vocabulary.random):
+        return ""
+    return "Var" if is_one_symbol(bracket.atom) or _LONE_VARIANCE.search(row.reading.formula) else ""
+
+
 def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
     """The term, and the scripts that are left to apply to it."""
     none_left, spelling = Factor(factor.node, factor.atom), row.reading.source(factor.atom)
     if factor.primes or factor.is_factorial:
         raise refusal(f"`{spelling}` lacks an operand", "", factor.node)
-    if op == "inf" and (function := _minimised(row, factor)):
+    if (op == "inf" or (op == "Min" and factor.sub)) and (function := _minimised(row, factor)):
+        if op == "Min":
+            _check_end_of_minimum(row, factor)
         return Apply("infimum", Name(function)), none_left
+    if op in ("E", "P", "Var") and (names := _averaged_over(row, factor)):
+        return _full_mean(row, op, factor, names)
     if op in ("Sum", "Product") or (op in _EXTREMES and factor.sub):
         return over(row, _EXTREMES[op].name if op in _EXTREMES else op, factor), none_left
     if op == "indicator" and factor.sub and not factor.sup:
@@ -60,7 +83,29 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
     raise refusal(f"`{spelling}` needs its arguments in brackets", "", factor.node)
 
 
+def _averaged_over(row: Row, mean: Factor) -> set[str]:
+    """The X and Y of \\mathbb{E}_{X,Y}."""
+    names = {each.name for each in mean.sub.phrases} if mean.sub else set()
+    return names if names <= row.vocabulary.random else set()
+
+
+def _full_mean(row: Row, op: str, factor: Factor, names: set[str]) -> tuple[Term, Factor]:
+    term, left = operated(row, op, replace(factor, sub=None))
+    if not names.issuperset(row.vocabulary.random & exposed(term.parts[0])) or names.isdisjoint(term.free):
+        readings = "the full mean", "a conditional one"
+        raise ambiguity(
+            readings, "there are no conditional expectations; for the full one, drop the script", factor.node
+        )
+    return term, left
+
+
 def _bracketed(row: Row, op: str, factor: Factor, bracket: Factor) -> Term:
+    if op == "Cov":
+        with row.reading.under_mean():
+            pair = arguments(row.reading, bracket.atom)
+        if len(pair) != 2:
+            raise refusal("a covariance takes two arguments", "part them with a comma", bracket.node)
+        return covariance(*pair)
     if op not in ("E", "P", "Var", "indicator"):
         return Apply(_EXTREMES[op].joins if op in _EXTREMES else op, *arguments(row.reading, bracket.atom))
     with row.reading.under_mean() if op != "indicator" else nullcontext():
@@ -113,6 +158,13 @@ def _minimised(row: Row, factor: Factor) -> str:
             return function
     row.at = start
     return ""
+
+
+def _check_end_of_minimum(row: Row, minimum: Factor) -> None:
+    point = factor_of(row.last).atom.letters
+    if row.kind not in ("", "SIGN") or any(each.letters & point for each in row.nodes[row.at :]):
+        readings = "the minimum of the function alone", "that of all that follows"
+        raise ambiguity(readings, "put the minimum in brackets", minimum.node, row.nodes[-1])
 
 
 def _is_by_own_argument(row: Row, gradient: Factor) -> bool:

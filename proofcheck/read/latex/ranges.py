@@ -14,7 +14,7 @@ from .clauses import Clause, clauses_of, is_dots
 from .nodes import Node, ambiguity, refusal
 from .reading import Factor, Reading, factor_of
 
-_FORMS = r"write \sum_{t=1}^T, or a range such as t \in [T] or 1 \le t \le T"
+FORMS = r"write \sum_{t=1}^T, or a range such as t \in [T] or 1 \le t \le T"
 _CUT_LIMIT = re.compile(r"[a-zA-Z][-+]\d+[ \\]|\d[A-Zmn](?![_^])")  # as in \sum_{t=0}^T-1 or \sum_{t=1}^2T
 
 
@@ -44,10 +44,10 @@ def _dotted(reading: Reading, nodes: Sequence[Node]) -> tuple[Term, Term] | None
         return None
     first, *next_ones = map(reading.read, nodes[:-2])
     if any(constant(each - first) != step for step, each in enumerate(next_ones, 1)):
-        raise refusal("a range goes up in steps of 1", _FORMS, nodes[0], nodes[-1])
+        raise refusal("a range goes up in steps of 1", FORMS, nodes[0], nodes[-1])
     high = reading.read(nodes[-1])
     if first.free and not high.free:
-        raise refusal("this range seems to run downward", _FORMS, nodes[0], nodes[-1])
+        raise refusal("this range seems to run downward", FORMS, nodes[0], nodes[-1])
     return first, high
 
 
@@ -79,12 +79,12 @@ def _spans_between(reading: Reading, sides: Sequence[Node], signs: list[str]) ->
     lows, high = [reading.read(sides[0]), *map(Name, names)], reading.read(sides[-1])
     spans = []
     for at, name in enumerate(names):
-        low = _shifted(lows[at], 1 if signs[at] == "<" else 0)
-        spans.append(Span(name, low, _shifted(high, -signs[at + 1 :].count("<")), may_be_real=True))
+        low = shifted(lows[at], 1 if signs[at] == "<" else 0)
+        spans.append(Span(name, low, shifted(high, -signs[at + 1 :].count("<")), may_be_real=True))
     return spans
 
 
-def _shifted(term: Term, by: int) -> Term:
+def shifted(term: Term, by: int) -> Term:
     if isinstance(term, Number) and term.value + by >= 0:
         return Number(term.value + by)
     return term + by if by > 0 else term - -by if by else term
@@ -141,7 +141,7 @@ def spans_under(reading: Reading, operator: Factor) -> list[Span]:
     if sup and _CUT_LIMIT.match(reading.formula, sup.start):
         readings = "a longer limit", "a limit of one symbol, as TeX prints it"
         raise ambiguity(readings, "put it in braces", operator.node)
-    no_range = refusal("this has no range of integers with both of its ends", _FORMS, operator.node)
+    no_range = refusal("this has no range of integers with both of its ends", FORMS, operator.node)
     if not sub or not sub.phrases:
         raise no_range
     spans: list[Span] = []
@@ -166,5 +166,5 @@ def _spans_up_to(reading: Reading, clause: Clause, limit: Node, place: Node) -> 
         return []
     low, high = reading.read(node.parts[2]), reading.read(limit)
     if isinstance(low, Name) and high in (ZERO, ONE):
-        raise refusal("this range seems to run downward", _FORMS, place)
+        raise refusal("this range seems to run downward", FORMS, place)
     return [] if clause.tails else [Span(each, low, high) for each in names]

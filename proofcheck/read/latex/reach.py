@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from ...core.operations import OPERATIONS
 from ...core.randomness import exposed, is_expectation
-from ...core.terms import Over, Term
+from ...core.terms import Name, Number, Over, Term
 from ...core.types import Type
 from ...errors import BadInput
 from ...syntax.conventions import CONSTANTS, PARAMETERS, letter_of
-from .nodes import Node, ambiguity
+from .nodes import NAMES, Node, ambiguity
+from .open_ranges import closed, open_spans_under
 from .ranges import refuse_reals, spans_under
 from .reading import Factor
 from .row import Operand, Row
@@ -20,20 +21,23 @@ from .row import Operand, Row
 OF_ONE_NUMBER = tuple(
     name for name, each in OPERATIONS.items() if (each.takes, each.gives) == ((Type.REAL,), Type.REAL)
 )
+_OF_AN_ANGLE = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _UNDOING = (("log", "exp"), ("log", "cosh"), ("exp", "log"))  # as in \log \frac12 \exp(x)
 
 
 def over(row: Row, op: str, factor: Factor) -> Term:
     """A sum, product or extreme over an index."""
-    spans = spans_under(row.reading, factor)
-    indices = {each.index for each in spans}
-    with row.reading.binding(each.index for each in spans):
+    open_spans = open_spans_under(row.reading, factor)
+    spans = [] if open_spans else spans_under(row.reading, factor)
+    indices = {each.index for each in spans} | {each.index for each in open_spans}
+    with row.reading.binding(sorted(indices)):
         operands = row.ahead(is_first=True)
         last = max((at for at, each in enumerate(operands) if each.term.free & indices), default=0)
         beyond = operands[last + 1 :]
         if op != "Sum" and beyond and _cannot_be_inside(row, beyond[0].term, indices):
             operands, beyond = operands[: last + 1], []
         term = row.product(until=operands[-1].end)
+    spans += [closed(row.reading, each, term, factor.node) for each in open_spans]
     inner = row.loose.get(row.at)
     row.loose[row.at] = beyond[-1].term if beyond else None if inner is None or inner.free & indices else inner
     if op != "Sum":  # a sum is linear, so its readings agree
@@ -60,14 +64,32 @@ def refuse_loose_end(row: Row, what: str, first: Node) -> None:
 def function_argument(row: Row, function: Factor) -> Term:
     """One factor, as long as nothing follows that could be part of the argument too."""
     term = row.operand()
+    if function.atom.text in _OF_AN_ANGLE and isinstance(term, Number):
+        term = _multiple(row, term)
     refuse_loose_end(row, f"argument of `{row.reading.source(function.atom)}`", function.node)
     if row.kind not in ("factor", "SLASH"):
         return term
+    if row.kind == "SLASH" and isinstance(term, Name) and _is_a_power_of(row.ahead()[0].term, term):
+        return term  # nobody writes log(T/T)
     following = row.factor.atom.text if row.factor and row.factor.atom.kind == "OPERATOR" else ""
     is_undone = (function.atom.text, following) in _UNDOING
     if following != "grad" and (following not in OF_ONE_NUMBER or is_undone):
         raise _goes_on(row, function)
     return term
+
+
+def _multiple(row: Row, term: Term) -> Term:
+    """The 2x of \\sin 2x. Unlike \\log 2, the sine of a numeral is no usual factor."""
+    while (factor := row.factor) and factor.atom.kind in NAMES:
+        if "\\" in row.reading.formula[row.last.end : factor.node.start]:  # a space may end the argument
+            break
+        term = term * row.operand()
+    return term
+
+
+def _is_a_power_of(term: Term, name: Name) -> bool:
+    is_power = term.op == "sqrt" or (term.op == "**" and not term.parts[1].free)
+    return (term.parts[0] if is_power else term) == name
 
 
 def mean_argument(row: Row, mean: Factor) -> Term:

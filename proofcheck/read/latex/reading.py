@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from ...core.terms import MAX_DEPTH, Term
-from ...errors import BadInput, Place
+from ...errors import BadInput, IllTyped, Place
 from ..formula import MAX_BRACKETS
 from .doubts import Doubts
 from .nodes import Node, refusal
@@ -37,6 +37,11 @@ class Reading(ABC):
             raise refusal(f"the formula is nested more than {MAX_DEPTH} deep", _TOO_DEEP, first, last)
         self._places.setdefault(term, Place(self.formula, first.start, (last or first).end))
         return term
+
+    def locate(self, error: IllTyped, first: Node, last: Node | None = None) -> None:
+        """A type error that names no part points at the innermost stretch that was being read."""
+        part = self._places.get(error.term) if isinstance(error.term, Term) else None
+        error.place = error.place or part or Place(self.formula, first.start, (last or first).end)
 
     @contextmanager
     def nested(self, node: Node) -> Iterator[None]:

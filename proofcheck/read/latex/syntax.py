@@ -18,6 +18,7 @@ from .bars import paired
 from .layout import laid_out
 from .lexer import Lexer
 from .nodes import CLOSERS, OPENERS, Node, refusal
+from .shorthands import spelled_out
 from .spellings import hint_for
 from .tex import grouped
 from .words import with_calls
@@ -56,6 +57,7 @@ def tree_of(formula: str, names: frozenset[str] = frozenset()) -> Node:
         if not (match := _DELIMITED.fullmatch(formula)):
             raise refusal("the formula does not end with the sign that it starts with", "write $...$", whole)
         tokens = Lexer(formula, names).tokens(grouped(formula, *match.span(match.lastindex or 0)))
+        tokens = spelled_out(tokens, formula, names)
         if not (tokens := paired(laid_out(with_calls(tokens, names), formula))):
             raise refusal("the formula is empty", "write it between the dollar signs", whole)
         for token, depth in zip(

@@ -24,6 +24,10 @@ class Vocabulary:
     # Of a draft, where nobody has vouched that an undeclared name is a number.
     is_proposed: bool = False
     barred: Mapping[str, str] = field(default_factory=dict)  # names that cannot be read, with the reasons
+    declared: frozenset[str] = frozenset()
+    numbers: frozenset[str] = frozenset()  # declared as one real or one integer
+    lengths: Mapping[str, Term] = field(default_factory=dict)  # of the declared sequences
+    conditions: frozenset[str] = frozenset()  # defined as something that may be true or false
 
     @cached_property
     def _by_sound(self) -> dict[str, str]:
