@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -75,24 +76,18 @@ def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subje
 def files_in(path: Path) -> Iterator[Path]:
     """Python files that may have come with a paper are never run."""
     files = list(claim_files(path))
-    main = main_in(path) if path.is_dir() and not _holds_claims(path, files) else None
-    if main is None:
-        has_paper = path.is_dir() and has_main(path)
-        yield from (each for each in files if not has_paper or each.suffix.lower() != ".py")
+    if not path.is_dir() or not has_main(path):
+        yield from files
+    elif claims := [each for each in files if each.suffix.lower() == ".toml" and _holds_claims(each)]:
+        yield from claims
     else:
-        yield main
+        yield main_in(path)
 
 
-def _holds_claims(folder: Path, files: Sequence[Path]) -> bool:
-    def mentions(file: Path, word: bytes) -> bool:
-        with suppress(OSError), file.open("rb") as stream:
-            return word in stream.read(MAX_FILE_BYTES)
-        return True
-
-    has_modules = any(each.suffix.lower() == ".py" and mentions(each, b"proofcheck") for each in files)
-    return any(each.suffix.lower() == ".toml" and mentions(each, b"claim") for each in files) or (
-        has_modules and not has_main(folder)
-    )
+def _holds_claims(file: Path) -> bool:
+    with suppress(OSError), file.open("rb") as stream:
+        return bool(re.search(rb"^\W*\[\[\s*claim\s*\]\]|^claim\s*=", stream.read(MAX_FILE_BYTES), re.MULTILINE))
+    return True
 
 
 def _report_names(sources: Sequence[Path], taken: Sequence[str]) -> dict[Path, str]:

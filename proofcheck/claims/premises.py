@@ -33,6 +33,8 @@ class Deduction:
     parameters: frozenset[str] = frozenset()
     fixed: frozenset[str] = frozenset()  # known not to be random
     unread: frozenset[str] = frozenset()  # the names of which the paper says more than was read
+    related: frozenset[str] = frozenset()  # and those for which that may be an equation
+    is_stated: bool = False  # it is a result's statement
     hints: tuple[Term, ...] = ()
     is_confirmed: bool = False  # the premises are all that the step may use
     is_complete: bool = True  # the premises are the hypotheses themselves, and no instances or selection of them

@@ -10,16 +10,16 @@ from ..claims.claim import NOTHING, Origin, Step
 from ..claims.hints import Citation
 from ..claims.premises import Deduction, Location, Premise, statement_of
 from ..core.terms import Apply, Call, Name, Over, Term
-from ..errors import BadInput
+from ..errors import BadInput, IllTyped
+from .clauses import Clause, Use
 from .deductions import Assembly
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import occurrences
 from .meanings import Meanings
 from .notation.atoms import letters_in
 from .notation.chains import Chain
-from .notation.vocabulary import Vocabulary
+from .notation.vocabulary import Declarations, Vocabulary
 from .outline import Outline, Unit
-from .sentences import Clause, Use, limit
 from .side_file import SideFile, side_file_of
 from .source.documents import read_document
 
@@ -50,17 +50,19 @@ def read_paper(path: Path) -> PaperClaims:
         each
         for unit in outline.units
         if unit.steps
-        for each in _UnitClaims(unit, paper, side, facts).steps(outline.title)
+        for each in _UnitClaims(unit, unit.declared_before(outline.units), paper, side, facts).steps(outline.title)
     ]
     results = {each.id: each.title for each in outline.units if each.is_result}
     return PaperClaims(outline.title, steps, results, outline.missing, side.path)
 
 
 class _UnitClaims:
-    def __init__(self, unit: Unit, paper: Vocabulary, side: SideFile, facts: dict[str, Fact]) -> None:
+    def __init__(
+        self, unit: Unit, declared: Declarations, paper: Vocabulary, side: SideFile, facts: dict[str, Fact]
+    ) -> None:
         self._unit, self._side, self._facts = unit, side, facts
         added = [chain for each in side.about(unit.id) for chain in each.assume]
-        self._meanings = Meanings(Vocabulary([*unit.chains, *added], unit.declared | side.declared, paper))
+        self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared | unit.declared | side.declared, paper))
         self._assembly = Assembly(unit, self._meanings)
 
     def steps(self, title: str) -> Iterator[tuple[Step, Origin]]:
@@ -70,7 +72,7 @@ class _UnitClaims:
             file, _, line = fact.where.rpartition(":")
             is_stated = unit.is_result and fact.passage is unit.head.passage
             step = replace(
-                self._step(each),
+                self._guarded(each),
                 location=Location(file, int(line)),
                 printed=fact.printed,
                 parts=tuple(proof) if is_stated else (),
@@ -89,6 +91,13 @@ class _UnitClaims:
                     is_stated=is_stated,
                 ),
             )
+
+    def _guarded(self, step: PaperStep) -> Step:
+        """A failure in one step costs no other."""
+        try:
+            return self._step(step)
+        except (IllTyped, RecursionError) as error:
+            return Step(step.fact.id, NOTHING, NOTHING, untested=f"it could not be read: {error}")
 
     def _step(self, step: PaperStep) -> Step:
         fact, link = step.fact, self._meanings.link(step.fact)
@@ -127,11 +136,9 @@ class _UnitClaims:
         for chain in chains:
             clause = Clause(chain, Use.HYPOTHESIS)
             for condition in chain.conditions:
-                limit(clause, [condition], condition.is_general)
+                clause.limit([condition], condition.is_general)
             for at in range(len(chain.signs)):
-                fact = Fact(
-                    self._side.path.name, Kind.HYPOTHESIS, clause, range(at, at + 1), step.passage, step.sentence
-                )
+                fact = Fact(self._side.path.name, Kind.HYPOTHESIS, clause, range(at, at + 1), step.passage, step.saying)
                 if problem := self._meanings.link(fact).problem:
                     error = BadInput(f"{chain.printed()} cannot be read: {problem}")
                     error.file = str(self._side.path)

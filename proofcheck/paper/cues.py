@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from .source.documents import REFERENCE
+
 
 class Cue(Enum):
     NONE = auto()
@@ -28,26 +30,27 @@ class Cue(Enum):
 
 _WORDS = {
     Cue.AIM: r"(?:to|will|shall|must|now|first|next) (?:\w+ )?(?:show|prove|verify|check|establish|ensure|guarantee)"
-    r"|we (?:\w+ )?(?:claim|want|need|require|wish)|suffices|sufficient|enough|(?:we|let us) (?:show|prove)"
-    r"|equivalent(?:ly)?|if and only if|iff|докажем|покажем",
-    Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|if instead|(?:other|second|remaining) case"
+    r"(?=[^,:;]{0,25}:?$)|we (?:\w+ )?(?:claim|want|need|require|wish)|suffices|it is (?:sufficient|enough)"
+    r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем",
+    Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|(?:if|suppose|assume) instead"
+    r"|(?:other|second|remaining|general|opposite|next|last) case|consider the case(?: \w+)?(?=\s*$)"
     r"|contradict\w*(?=[^.]*\.)(?!,? (?:that|suppose|assume))|(?:completes|concludes|finishes) the induction"
     r"|(?:hence|thus|therefore|so),? by induction|induct\w+ step|step \d+(?=\s*[:.(])|иначе",
-    Cue.SOME: r"for some|there (?:exists?|is an?|are)",
+    Cue.SOME: r"for (?:some|at least|infinitely|a certain|one|a suitable)|there (?:exists?|is an?|are)",
     Cue.ALL: r"for (?:all|any|every|each|arbitrary)|для (?:всех|любых|любого|каждого)|für alle|pour tout|para todo",
     Cue.SUPPOSE: r"suppos(?:e|ing)|assum(?:e|ing)|предположим|angenommen|supposons|supongamos",
-    Cue.LET: r"let(?:ting)?(?! us (?!define|denote|set))|given(?! by)|fix|consider|defin(?:e|ed|ing)(?! in)|denot(?:e|ed|ing)"
-    r"|set(?:ting)?(?=\s*$)|choos(?:e|ing)|pick(?:ing)?|tak(?:e|ing)(?=\s*$)|writ(?:e|ing)(?=\s*$)"
+    Cue.LET: r"let(?:ting)?(?! us (?!define|denote|set))|given(?! by)|fix|consider|defin(?:e|ed|ing)(?! in)"
+    r"|denot(?:e|ed|ing)|choos(?:e|ing)|pick(?:ing)?|(?:set(?:ting)?|tak(?:e|ing)|writ(?:e|ing))(?=\s*$)"
     r"|пусть|обознач\w+|положим|seien|sei|soient|soit|sean",
     Cue.IF: r"if|when(?:ever)?|provided|as long as|in (?:the )?case|under the condition|если|falls|wenn",
     Cue.FOR: r"for(?! (?:which|example|instance))|at(?=\s*$)|при|для",
     Cue.WITH: r"with|such that|s\.t\.|satisfying",
     Cue.WHERE: r"where|here|где|wobei|où|donde",
-    Cue.SINCE: r"since|because|us(?:e[sd]?|ing)|due to|follows from|the fact|as(?=\s*$)|by(?=\s*$)|так как|поскольку",
-    Cue.THEN: r"then|(?:we|one) (?:\w+ ){0,2}?(?:ha(?:ve|s)|get|obtain|see|find|conclude|deduce|arrive|know|derive)s?"
-    r"|it (?:follows|holds)|hence|thus|therefore|gives?|yields?|impl(?:y|ies)|leads to|results in|shows|moreover|so"
-    r"|in particular|for which|becomes|(?:note|notice|observe|recall) that|guarantees|achieves|ensures"
-    r"|тогда|то|получ\w+|имеем|следовательно|dann|alors|entonces",
+    Cue.SINCE: r"since|because|us(?:e[sd]?|ing)|due to|follows from|the fact|(?:as|by)(?=\s*$)|так как|поскольку",
+    Cue.THEN: r"then|(?:we|one) (?:\w+ ){0,2}?(?:ha(?:ve|s)|get|obtain|see|find|conclude|deduce|infer|arrive|know"
+    r"|derive)s?|it (?:follows|holds)|hence|thus|therefore|gives?|yields?|impl(?:y|ies)|leads to|results in|shows"
+    r"|moreover|so|in particular|for which|becomes|(?:note|notice|observe|recall) that|guarantees|achieves|ensures"
+    r"|equivalent(?:ly)?|тогда|то|получ\w+|имеем|следовательно|dann|alors|entonces",
 }
 _CUE = re.compile(
     "|".join(rf"\b(?P<{cue.name}>{words})(?!\w)" for cue, words in _WORDS.items())
@@ -56,21 +59,121 @@ _CUE = re.compile(
 )
 # Words under which a formula does not hold as it stands.
 QUALIFIER = re.compile(
-    r"with (?:\w+ )?probability|\bw\.h?\.?p\b|\beither\b(?=[^.]{0,300} or\b)|\bon the event|\bnot (?:true|hold|the case)"
-    r"|\bcannot\b|\bunless\b|\bup to\b",
+    r"with (?:\w+ )?probability|\bw\.h?\.?p\b|\beither\b(?=[^.]{0,300} or\b)|\bon the event|\bcannot\b|\bunless\b"
+    r"|\bnot (?:true|hold|the case|possible)|\b(?:false|impossible) that|\bup to\b(?! …)|\bwould\b",
     re.IGNORECASE,
 )
-UNSAID = re.compile(
-    r"sufficiently \w+|(?:large|small) enough|\bi\.i\.d|\bindependent(?! of)|\bunbiased|(?:de|in)creasing|monoton\w+"
-    r"|m(?:in|ax)imi[sz]er|\boptimal\b|orthogonal|orthonormal|eigen\w+|projection|\bunit\b|largest|smallest|measurable",
+# Words under which a hypothesis may not be assumed at all.
+HEDGE = re.compile(
+    r"… ?,? or\b|\bor (?:that |if |else )?…|\b(?:one|any) of\b|\bnot\b(?! necessarily)|\bwithout\b(?! loss)|\bexcept\b"
+    r"|\b(?:neither|no longer|never)\b",
     re.IGNORECASE,
 )
+# What is said only in words, and could make an equation hold that does not hold in general.
+RELATING = re.compile(
+    r"\bi\.i\.d|\bindependent(?! of)|uncorrelated|unbiased|orthogonal|orthonormal|perpendicular|eigen\w+|projection"
+    r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point",
+    re.IGNORECASE,
+)
+_NEUTRAL = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "and",
+        "that",
+        "be",
+        "is",
+        "are",
+        "we",
+        "have",
+        "has",
+        "it",
+        "holds",
+        "hold",
+        "then",
+        "real",
+        "number",
+        "numbers",
+        "constant",
+        "constants",
+        "scalar",
+        "scalars",
+        "vector",
+        "vectors",
+        "point",
+        "points",
+        "integer",
+        "integers",
+        "positive",
+        "nonnegative",
+        "non-negative",
+        "negative",
+        "arbitrary",
+        "any",
+        "all",
+        "each",
+        "every",
+        "iteration",
+        "iterations",
+        "round",
+        "rounds",
+        "step",
+        "steps",
+        "time",
+        "index",
+        "indices",
+        "function",
+        "functions",
+        "sequence",
+        "sequences",
+        "of",
+        "as",
+        "well",
+        "also",
+        "satisfy",
+        "satisfies",
+        "satisfying",
+        "such",
+        "following",
+        "inequality",
+        "bound",
+        "fixed",
+        "given",
+        "denote",
+        "denotes",
+        "two",
+        "matrix",
+        "matrices",
+        "size",
+        "stepsize",
+        "parameter",
+        "parameters",
+        "differentiable",
+        "there",
+        "exists",
+        "exist",
+        "some",
+        "let",
+    ]
+)
+
+
+def is_neutral(words: str) -> bool:
+    """Whether they say nothing that could limit a formula."""
+    return _NEUTRAL.issuperset(re.findall(r"[^\W\d][\w-]*", words.lower()))
+
+
+def first_phrase(words: str) -> str:
+    """Up to the first cue or punctuation."""
+    found = _CUE.search(words)
+    return words[: found.start()] if found else words
 
 
 def plain(words: str) -> str:
-    """Without markup. An item starts with • and a list ends with ¶."""
+    """Without markup. An item starts with •, a list ends with ¶, and a reference is §."""
     words = re.sub(r"\\end\{(?:enumerate|itemize)\}", " ¶ ", re.sub(r"\\item\b", " • ", words))
-    words = re.sub(r"\\(?:begin|end)\{[^{}]*\}", " ", re.sub(r"\\(?:\w*ref|cite\w*)\*?\s*\{[^{}]*\}", " § ", words))
+    words = re.sub(r"\\cite\w*\*?(?:\[[^\]]*\])*\{[^{}]*\}|\\(?:begin|end)\{[^{}]*\}", " ", REFERENCE.sub(" § ", words))
     return " ".join(re.sub(r"\\label\{[^{}]*\}|\\[a-zA-Z]+|[{}*]", "", words).replace("~", " ").split())
 
 

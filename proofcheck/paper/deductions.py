@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,20 +10,24 @@ from functools import reduce
 from operator import and_
 
 from ..claims.premises import Deduction, Premise
+from ..core.linear import linear_form
+from ..core.ops.logic import RELATIONS
 from ..core.statement import spelled
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
 from ..syntax.conventions import is_parameter, letter_of
+from .clauses import Use
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import Occurrence, occurrences
 from .hints import hinted
 from .meanings import Meanings
+from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning
 from .outline import Unit
-from .sentences import Use
 from .source.passages import Role
 
+_SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
 _ROUNDS = 3
 _MOST_FOLLOWED = 5
 _MOST_PREMISES = 12
@@ -48,8 +53,16 @@ class Assembly:
         names = goal.free.union(*(each.term.free for each in premises))
         chain = step.fact.clause.chain
         is_remark = chain.is_simple and not chain.formula.is_displayed and step.fact.passage.role != Role.RESULT
-        unread = self._unread(step)
-        is_supposed = self._is_by_contradiction or any(each.kind == Kind.SUPPOSITION for each in step.fact.under)
+        unread, related = self._unread(step)
+        sentence = step.fact.saying.sentence
+        is_supposed = step.fact.passage.role != Role.RESULT and (
+            bool(_SUPPOSES.search(step.fact.passage.words)) or not all(each.has_relation for each in sentence.places)
+        )
+        is_supposed |= any(
+            each.kind != Kind.DEFINITION
+            for each in step.fact.under
+            if not each.clause.chain.signs or each.kind == Kind.SUPPOSITION
+        )
         return Deduction(
             goal,
             tuple(premises),
@@ -61,6 +74,8 @@ class Assembly:
                 each for each in names if self._of[each].letter in self._meanings.vocabulary.declared.fixed
             ),
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
+            related=frozenset(each for each in names if self._of[each].letter in related),
+            is_stated=step.fact.passage.role == Role.RESULT,
             may_accuse=not link.is_hedged and step.fact.clause.use != Use.AIM and not is_remark,
             is_complete=self._is_complete(step, goal, premises),
             is_supposed=is_supposed,
@@ -90,19 +105,28 @@ class Assembly:
                 return False
         return not self._meanings.guards(step.fact).problem
 
-    def _unread(self, step: PaperStep) -> set[str]:
-        sentences = (
-            [*self._unit.head.prose.sentences, step.fact.sentence] if self._unit.is_result else [step.fact.sentence]
-        )
-        facts = (
-            each.fact for each in step.offers if each.fact.kind != Kind.MENTION and (not each.need or each.is_cited)
-        )
-        lost = (
-            each.letters
-            for each in facts
-            if not each.letters.isdisjoint(step.fact.letters) and self._meanings.link(each).problem
-        )
-        return set[str]().union(*(each.unsaid for each in sentences), *lost) - self._meanings.vocabulary.indices
+    def _unread(self, step: PaperStep) -> tuple[set[str], set[str]]:
+        """The letters of which the paper says more than was read, and those of which that may be an equation."""
+        sayings = [*self._unit.head.prose.sayings, step.fact.saying] if self._unit.is_result else [step.fact.saying]
+        facts = (e.fact for e in step.offers if e.fact.kind != Kind.MENTION and (not e.need or e.is_cited))
+        lost = [e for e in facts if not e.letters.isdisjoint(step.fact.letters) and self._meanings.link(e).problem]
+        listed = [e for e in lost if e.clause.chain.ops == ["in"] and e.clause.chain.sides[1][0].bracket == "{"]
+        related = set[str]().union(*(each.related for each in sayings), *(each.letters for each in listed))
+        indices = self._meanings.vocabulary.indices
+        return related.union(*(each.letters for each in lost)) - indices, related - indices
+
+    def _doubts_about(self, fact: Fact, term: Term, step: Fact, goal: Term) -> Iterator[str]:
+        """What may keep a fact that is in force from applying to this step."""
+        letters = {self._of[each].letter for each in term.free if self._of[each].is_bare} & fact.letters
+        is_outer = fact.kind != Kind.STEP and fact.saying is not step.saying and not fact.clause.general
+        if is_outer and (rebound := letters & step.clause.general - INDEX_LETTERS):
+            yield f"{min(rebound)} is the one of {fact.id} here"
+        is_case = fact.kind == Kind.SUPPOSITION and self._objects(term) and not self._has_means(term)
+        if is_case and self._has_means(goal):
+            yield f"{fact.printed} holds at every outcome here"
+
+    def _has_means(self, term: Term) -> bool:
+        return any(self._of[each].is_mean for each in term.free)
 
     def _chosen(self, goal: Term, step: PaperStep) -> list[Premise]:
         """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
@@ -118,6 +142,10 @@ class Assembly:
                 if letters.isdisjoint(offer.fact.letters) or (offer.fact in followed and offer.fact.kind == Kind.STEP):
                     continue
                 for premise in self._premises(offer, list(targets)):
+                    doubts = self._doubts_about(offer.fact, premise.term, step.fact, goal)
+                    premise = replace(premise, needs=(*premise.needs, *doubts))
+                    if offer.fact.kind == Kind.MENTION and _gap(premise.term) == _gap(goal):
+                        continue  # to grant it would be to grant the step
                     worth = self._worth(premise, terms, names, offer, offer.fact in latest, round)
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     if worth and (premise.term not in found or is_better):
@@ -183,11 +211,8 @@ class Assembly:
     def _premises(self, offer: Offer, targets: Sequence[Occurrence]) -> Iterator[Premise]:
         fact = offer.fact
         steps = tuple(each.id for each in fact.steps or [fact] if each.kind == Kind.STEP)
-        is_stated = (
-            fact.kind == Kind.HYPOTHESIS
-            and fact.passage is self._unit.head.passage
-            and fact.passage.role == Role.RESULT
-        )
+        first = self._unit.head.steps[0].fact.under if self._unit.is_result and self._unit.head.steps else ()
+        is_stated = fact.kind == Kind.HYPOTHESIS and fact in first
         is_doomed = self._is_by_contradiction and fact.kind == Kind.SUPPOSITION
         for general in self._meanings.generals(fact):
             for term, needs in general.instances(targets):
@@ -241,6 +266,14 @@ class Assembly:
         bound = bound | {term.index} if isinstance(term, Over) else bound
         head = term.name if isinstance(term, Call) else f"{term.op} {getattr(term, 'index', '')}"
         return f"({head} {' '.join(self._with_holes(each, indices, bound) for each in operands(term))})"
+
+
+def _gap(relation: Term) -> object:
+    if relation.op not in RELATIONS:
+        return relation
+    return linear_form(
+        relation.parts[0] - relation.parts[1] if ">" in relation.op else relation.parts[1] - relation.parts[0]
+    )
 
 
 def _body(term: Term) -> Term:

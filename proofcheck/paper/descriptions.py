@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..read.latex.nodes import NAMES
@@ -11,19 +11,75 @@ from .notation.atoms import Atom, Row, split
 from .notation.chains import Chain
 from .notation.shapes import Shape
 from .notation.vocabulary import Declarations
+from .sentences import Place
+from .source.passages import Passage
 
-_IS = r"(?:be|is|are|denotes?) (?:[\w-]+,? ){0,4}?"
-_SIGN = r"(?<!non-)(?<!not )\b(?P<sign>positive|non-?negative)(?! (?:semi|def))(?: (?:real|constant|scalar|number|sequence|integer)s?)*"
+_SIGN = r"(?<!non-)(?<!non )(?<!not )\b(?P<sign>positive|negative|non-?negative)(?![ -](?:semi|def|part|homog))"
+_SIGN += r"(?: (?:real|constant|scalar|number|sequence|integer)s?)*"
 _SIGN_AFTER = re.compile(rf"(?:be|is|are) (?:an? |any |two |strictly )?(?:sequences? of )?{_SIGN}")
 _SIGN_BEFORE = re.compile(rf"{_SIGN}$")
-_TYPES = r"(?<!non-)(?<!of )\b(?P<type>matri(?:x|ces)|vectors?|integers?|natural numbers?|functions?|constants?)\b(?! multiple|-| of)"
-_TYPE_AFTER, _TYPE_BEFORE = re.compile(_IS + _TYPES), re.compile(rf"{_TYPES}$", re.IGNORECASE)
-_CONVEX = re.compile(
-    r"(?<!non)(?<!non-)(?<!not )(?<!ly )(?<!ly-)(?<!quasi-)(?<!a )\bconvex\b(?! (set|dom|comb|hull|body|sub))|\ba convex (\w+ )?(func|and)"
-)
+_TYPES = {
+    "matrix": "matri(?:x|ces)|symmetric|(?:semi-?)?definite",
+    "vector": "vectors?",
+    "random": "random|sampled|drawn|stopping",
+    "integers": "integers?|natural numbers?",
+    "functions": "functions?|loss|objective",
+    "fixed": "constants?|deterministic",
+}
+_TYPE = r"(?<!non-)(?<!of )\b(?:{})\b(?! multiple|-)"
+_IS = r"(?:be|is|are|denotes?) (?:(?!of\b)[\w-]+,? ){0,4}?"
 _PROPERTY = re.compile(r"-? ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
-OTHER_NORM = re.compile(r"(?:any|arbitrary|general|some|dual|given|a) norm\b(?! of)", re.IGNORECASE)
-COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b", re.IGNORECASE)
+_DENIED = re.compile(r"\b(?:non|not|star|quasi|weakly|pseudo|log|exp|difference|sum|concave|hessians?)\b|nonconvex")
+# All that a predicate may say, if its property is to be taken for sure.
+_PLAIN = frozenset(
+    [
+        "be",
+        "is",
+        "are",
+        "a",
+        "an",
+        "and",
+        "each",
+        "function",
+        "functions",
+        "differentiable",
+        "continuously",
+        "twice",
+        "convex",
+        "smooth",
+        "strongly",
+        "lipschitz",
+        "continuous",
+        "closed",
+        "proper",
+        "lower",
+        "semicontinuous",
+        "semi",
+        "with",
+        "gradient",
+        "gradients",
+        "has",
+        "have",
+        "its",
+        "both",
+        "also",
+        "that",
+        "let",
+        "suppose",
+        "assume",
+        "the",
+        "if",
+        "for",
+        "all",
+        "any",
+        "every",
+        "some",
+        "i",
+        "e",
+    ]
+)
+_OTHER_NORM = re.compile(r"(?:any|arbitrary|general|some|dual|given|\ba|…) norm\b(?! of)|banach|normed", re.I)
+_COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -43,43 +99,77 @@ def subjects_of(chain: Chain) -> list[Atom]:
     return [each[0] for each in lone if each and each[0].kind in NAMES and (len(each) == 1 or each[1].bracket == "(")]
 
 
-def signs(chain: Chain, before: str, after: str) -> Iterator[Chain]:
-    if not chain.signs and (found := _SIGN_AFTER.match(after) or _SIGN_BEFORE.search(before)):
-        for each in subjects_of(chain) if len(chain.sides[0]) == 1 else ():
-            yield compared(chain, (each,), ">" if found["sign"] == "positive" else ">=")
-
-
 def compared(source: Chain, row: Row, op: str) -> Chain:
     """With 0."""
     return Chain(source.formula, [row, (Atom("NUMBER", "0"),)], [Atom("RELATION", op, row[0].start, row[0].start)])
 
 
-def declare(chain: Chain, before: str, after: str, declared: Declarations) -> None:
-    if not (found := _TYPE_AFTER.match(after) or _TYPE_BEFORE.search(before)):
-        return
-    letters, type = {each.text for each in subjects_of(chain)}, found["type"].lower()
-    if type.startswith(("matri", "vector")):
-        declared.shapes |= dict.fromkeys(letters, Shape.MATRIX if type.startswith("m") else Shape.VECTOR)
-    else:
-        {"f": declared.functions, "c": declared.fixed}.get(type[0], declared.integers).update(letters)
+class Describer:
+    """Goes through the formulas of one passage."""
 
+    def __init__(self, passage: Passage) -> None:
+        words = " … ".join([*(each.before.strip() for each in passage.formulas), passage.after.strip()])
+        self.declared = Declarations(has_other_norm=bool(_OTHER_NORM.search(words)))
+        self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
+        self._function: Atom | None = None  # the latest symbol that may be one
+        self._is_gradient = False
 
-def properties(chains: Sequence[Chain], function: Atom | None, before: str, after: str) -> Iterator[Property]:
-    """`function` is the latest symbol that may be one."""
-    if function is None or not chains:
-        return
-    clause, own = re.split(r"\.(?: |$)|\bthen\b", after)[0], chains[0].sides[0]
-    is_subject = function in subjects_of(chains[0])
-    if (
-        not is_subject
-        and not chains[0].signs
-        and (found := _PROPERTY.match(after))
-        and not re.search(r"\bnot$", before)
-    ):
-        name = found[1].lower().replace("-", " ")
-        is_of_gradient = function.text.startswith("grad ") or "gradient" in f"{before[-25:]} {after[:35]}"
-        if "hessian" not in f"{before[-25:]} {after[:35]}".lower():
-            yield Property("smooth" if name == "lipschitz" and is_of_gradient else name, function, own)
-    is_said = (is_subject and re.match(r"(?:be|is|are|and) ", clause)) or (after.startswith("-") and not is_subject)
-    if (is_said and _CONVEX.search(clause)) or (is_subject and re.search(r"(?<![\w-])convex functions?$", before)):
-        yield Property("convex", function)
+    def signs(self, place: Place, after: str) -> list[Chain]:
+        """Also takes note of types."""
+        found, signs = _SIGN_AFTER.match(after) or _SIGN_BEFORE.search(place.before), []
+        for chain in place.chains:
+            self._declare(chain, place.before, after)
+            if found and not chain.signs and len(chain.sides[0]) == 1:
+                op = {"positive": ">", "negative": "<"}.get(found["sign"], ">=")
+                signs += [compared(chain, (each,), op) for each in subjects_of(chain)]
+        return signs
+
+    def _declare(self, chain: Chain, before: str, after: str) -> None:
+        declared, subjects = self.declared, subjects_of(chain)
+        letters = {each.text for each in subjects}
+        declared.variables |= {each.text for each in subjects if each.is_bare and not chain.signs}
+        for type, words in _TYPES.items():
+            if re.match(_IS + _TYPE.format(words), after) or re.search(_TYPE.format(words) + "$", before, re.I):
+                if type in ("matrix", "vector"):
+                    declared.shapes = dict.fromkeys(letters, Shape(type)) | declared.shapes
+                else:
+                    getattr(declared, type).update(letters)
+
+    def properties(self, place: Place, after: str) -> Iterator[tuple[Property, bool]]:
+        """Each with whether all the words about it were understood."""
+        if not place.chains:
+            return
+        first, is_constant = place.chains[0], after.startswith("-")
+        is_subject = not is_constant and self._take_function(place)
+        predicate = re.split(r"[.;](?: |$)|\bthen\b|\bfor (?:all|any|each|every)\b", after.lower())[0]
+        lead = "" if is_subject else re.split(r"[.;] |\bthen\b", place.before.lower())[-1]
+        if self._function is None or (first.signs and not is_subject) or _DENIED.search(f"{lead} {predicate}"):
+            return
+        words = re.findall(r"[a-z]+", f"{lead} {predicate}")
+        is_sure = _PLAIN.issuperset(words)
+        if not is_subject and (found := _PROPERTY.match(after)):
+            is_of_gradient = self._is_gradient or not {"gradient", "gradients", "derivative", "smooth"}.isdisjoint(
+                words
+            )
+            name = found[1].lower().replace("-", " ")
+            name = "smooth" if name == "lipschitz" and is_of_gradient else name
+            yield Property(name, self._function, first.sides[0]), is_sure
+        is_said = is_constant or (is_subject and re.match(r"(?:be|is|are|and) ", predicate))
+        if (is_said and re.search(r"(?<!ly )(?<!ly-)\bconvex\b(?! (?:set|dom|comb|hull|body|sub))", predicate)) or (
+            is_subject and re.search(r"(?:^|\b(?:a|any|the|every|each) )convex functions?$", place.before)
+        ):
+            yield Property("convex", self._function), is_sure
+
+    def _take_function(self, place: Place) -> bool:
+        first, is_typed = place.chains[0], r"\to" in place.chains[-1].ops
+        row = first.sides[0]
+        if first.signs and not is_typed:
+            return False
+        is_gradient = len(row) > 1 and row[0].text == "grad"
+        if not (named := [row[1]] if is_gradient else subjects_of(first)) or re.search(
+            r"(?:constant|with)$", place.before
+        ):
+            return False
+        self._function, self._is_gradient = named[0], is_gradient
+        self.declared.functions |= {named[0].text} if is_typed and len(place.chains) > 1 else set()
+        return True

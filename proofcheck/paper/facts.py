@@ -7,9 +7,9 @@ from enum import Enum, auto
 from functools import cached_property
 
 from ..read.latex.nodes import NAMES
+from .clauses import Clause, Saying
 from .notation.atoms import Row, letters_in, spelled, split
 from .notation.usage import INDEX_LETTERS
-from .sentences import Clause, Sentence
 from .source.passages import Passage
 
 
@@ -30,10 +30,11 @@ class Fact:
     clause: Clause
     links: range
     passage: Passage
-    sentence: Sentence
+    saying: Saying
     under: frozenset[Fact] = frozenset()  # the hypotheses and suppositions in force where it stands
     perhaps_under: frozenset[Fact] = frozenset()  # and those that may be
     is_new: bool = False  # it defines a letter that the paper has not used before
+    chosen: frozenset[str] = frozenset()  # letters that stand for one value in its passage
     steps: tuple[Fact, ...] = ()  # of its links, if it has several
     problem: str = ""  # why it is not checked
 
@@ -61,6 +62,12 @@ class Fact:
         scripts = (*atom.sub, *atom.sup)
         is_rule = bool(letters_in(scripts) & INDEX_LETTERS)
         return atom.text, "#" if is_rule else spelled(scripts) + "()" * (len(self.defined) > 1)
+
+    @property
+    def is_a_value(self) -> bool:
+        """Such as "with x = y", which says nothing of what follows its sentence."""
+        chain = self.clause.chain
+        return chain.ops == ["=="] and not chain.tails and len(chain.sides[0]) == 1 and not chain.sides[0][0].sub
 
     @cached_property
     def where(self) -> str:

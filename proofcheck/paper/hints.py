@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
+from .clauses import Clause, Use
 from .descriptions import Property
 from .facts import Fact, Kind, Offer, PaperStep
 from .notation.atoms import rows_in, spelled, walk
-from .sentences import Clause, Use
 
 _PROPERTIES = {
     "convex": (r"convex", ()),
@@ -22,14 +22,15 @@ _PROPERTIES = {
 
 def hinted(step: PaperStep) -> Iterator[Offer]:
     fact, chain = step.fact, step.fact.clause.chain
-    words = f"{fact.sentence.words} {chain.formula.text}"
+    words = f"{fact.saying.sentence.words} {chain.formula.text}"
     rows = [row for side in chain.sides for row in rows_in(side)]
     functions = {b.text: b for row in rows for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES}
     atoms = [each for side in chain.sides for each in walk(side) if each.kind == "LETTER"]
     stated = {(e.name, e.function.text) for each in step.offers if (e := each.fact.clause.property)}
+    is_negated = "concave" in words or any(e.formula.text.lstrip().startswith("-") for e in fact.saying.sentence.places)
     for name, (pattern, letters) in _PROPERTIES.items():
         constants = {spelled([own := replace(each, sup=())]): own for each in atoms if each.text in letters}
-        for function in functions.values() if re.search(pattern, words, re.IGNORECASE) else ():
+        for function in functions.values() if re.search(pattern, words, re.IGNORECASE) and not is_negated else ():
             if (name, function.text) not in stated and (not letters or len(constants) == 1):
                 yield _offer(fact, Property(name, function, tuple(constants.values())))
     starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
@@ -39,6 +40,6 @@ def hinted(step: PaperStep) -> Iterator[Offer]:
 
 def _offer(step: Fact, found: Property) -> Offer:
     clause = Clause(step.clause.chain, Use.HYPOTHESIS, property=found)
-    fact = Fact("", Kind.HYPOTHESIS, clause, range(1), step.passage, step.sentence)
+    fact = Fact("", Kind.HYPOTHESIS, clause, range(1), step.passage, step.saying)
     fact.id = fact.printed
     return Offer(fact, fact.printed)

@@ -5,21 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from ..core.ops.norms import inner, norm
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
+from .cues import Cue
 from .descriptions import Property
 from .facts import Fact, Kind
 from .general import General
 from .notation.atoms import letters_in, split
-from .notation.elaboration import NUMBER, VECTOR, Elaboration
+from .notation.elaboration import EUCLIDEAN, NUMBER, VECTOR, Elaboration
 from .notation.relations import ANY_VECTOR, Link, link_of
+from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning, Vocabulary
 from .source.passages import Role
 
-_HORIZONS = frozenset("KNTnm")
+_HORIZONS = frozenset("KNT")
 
 
 class Meanings:
@@ -41,7 +44,7 @@ class Meanings:
         links = [
             link_of(each, at, self.vocabulary, is_assumed=True) for each in chains for at in range(len(each.signs))
         ]
-        problem = next((each.problem for each in (*chains, *links) if each.problem), "")
+        problem = next(filter(None, [*(each.problem for each in chains), *(each.problem for each in links)]), "")
         doubts = tuple(doubt for each in links for doubt in each.doubts)
         return Link(tuple(term for each in links for term in each.terms), doubts, problem)
 
@@ -50,6 +53,12 @@ class Meanings:
         unread = (
             [" and ".join(each.printed() for each in fact.clause.guards) + " holds where it is used"]
             if guards.problem
+            else []
+        )
+        is_particular = fact.clause.cue == Cue.SOME or any(each.cue == Cue.SOME for each in fact.saying.sentence.places)
+        unread += (
+            [f"{fact.printed} holds here"]
+            if is_particular and fact.letters & fact.saying.chosen & INDEX_LETTERS
             else []
         )
         needs = (*link.doubts, *guards.doubts, *unread)
@@ -81,16 +90,7 @@ class Meanings:
         in_indices = {name for each in calls for e in each.arguments[: meanings[each.name].places] for name in e.free}
         in_limits = {name for e in subterms(term) if isinstance(e, Over) for name in e.low.free | e.high.free}
         in_means = {name for each in calls if meanings[each.name].is_mean for name in each.free}
-        stated = {ANY_VECTOR, "a point", "another point", *clause.general, *_parameters(fact)}
-        supposed = {
-            name
-            for each in fact.under
-            if not each.clause.general
-            and each.kind == Kind.SUPPOSITION
-            and not each.clause.chain.is_simple
-            and not each.letters <= self.vocabulary.indices
-            for name in each.letters
-        }
+        stated = {ANY_VECTOR, "a point", "another point", *clause.general, *_parameters(fact)} - _supposed(fact)
         for name in names:
             letter = meanings[name.name].letter
             if (
@@ -100,19 +100,16 @@ class Meanings:
                 or not (calls or name.type.is_array)
             ):
                 continue
-            needs = [f"{fact.id} holds at random points"] if name.name in in_means and name.type.is_array else []
-            if letter in stated and letter not in supposed:
-                yield name, tuple(needs)
-            elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in supposed:
-                is_own = letter in letters_in(fact.defined) if fact.kind == Kind.DEFINITION else False
-                if is_own or (name.name in in_indices - in_limits and letter not in _HORIZONS - set("nm")):
-                    is_sure = is_own or fact.passage.role == Role.ASSUMPTION or clause.property is not None
-                    yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
+            if letter in stated:
+                is_averaged = name.name in in_means and name.type.is_array
+                yield name, (f"{fact.id} holds at random points",) if is_averaged else ()
+            elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):
+                is_own = fact.kind == Kind.DEFINITION and letter in letters_in(fact.defined)
+                if is_own or (name.name in in_indices - in_limits and letter not in _HORIZONS):
+                    yield name, () if _is_for_every(fact, letter, is_own) else (f"{fact.id} holds for every {letter}",)
 
     def _property(self, found: Property, fact: Fact) -> Link:
         """At two points, for each of which any other may be put."""
-        if self.vocabulary.declared.has_other_norm and found.name != "convex":
-            return Link(problem="its norm may not be Euclidean")
         reader, function = Elaboration(self.vocabulary, fact.clause.chain.formula), found.function
         if found.name == "stationary":
             return Link(
@@ -133,12 +130,36 @@ class Meanings:
             ],
             "lipschitz": [f_y - f_x <= c * norm(y - x), norm(g_x) ** 2 <= c**2],
         }
-        return Link(tuple(terms[found.name]), tuple(reader.doubts))
+        is_euclidean = found.name == "convex" or not self.vocabulary.declared.has_other_norm
+        return Link(tuple(terms[found.name]), (*reader.doubts, *(() if is_euclidean else (EUCLIDEAN,))))
+
+
+def _supposed(fact: Fact) -> set[str]:
+    """The letters of the suppositions that it stands under, but for ranges of indices."""
+    own = [
+        e for e in fact.under if e.kind == Kind.SUPPOSITION and not e.clause.general and not e.clause.chain.is_simple
+    ]
+    return {
+        name for each in own if each.clause.chain.signs and not each.letters <= INDEX_LETTERS for name in each.letters
+    }
+
+
+def _is_for_every(fact: Fact, index: str, is_defined_by_it: bool) -> bool:
+    """Whether an index with no quantifier is surely arbitrary: in an assumption, or on both sides of a definition."""
+    if index in fact.chosen | _HORIZONS:
+        return False
+    if is_defined_by_it:
+        return any(index in letters_in(each) for each in fact.clause.chain.sides if each != fact.defined)
+    return fact.passage.role == Role.ASSUMPTION or fact.clause.property is not None
 
 
 def _parameters(fact: Fact) -> set[str]:
     """The x of f(x) = ..., where that is a definition."""
-    is_function = fact.kind == Kind.DEFINITION and len(fact.defined) == 2
+    is_function = (
+        fact.kind == Kind.DEFINITION
+        and len(fact.defined) == 2
+        and fact.letters.isdisjoint(fact.saying.chosen - {fact.defined[0].text})
+    )
     rows = split(fact.defined[1].inside, "COMMA") if is_function else []
     own = {each[0].text for each in rows if each[0].is_bare and "_" not in each[0].text}
     return (
@@ -154,7 +175,7 @@ def _ends(links: list[Link]) -> Link:
         return Link()
     terms = [each.terms[0] for each in links]
     ops = {each.op for each in terms} - {"=="}
-    is_joined = all(one.parts[1] == other.parts[0] for one, other in zip(terms, terms[1:], strict=False))
+    is_joined = all(one.parts[1] == other.parts[0] for one, other in pairwise(terms))
     if not is_joined or not (ops <= {"<", "<="} or ops <= {">", ">="}):
         return Link()
     ends = Apply(min(ops, key=len, default="=="), terms[0].parts[0], terms[-1].parts[1])

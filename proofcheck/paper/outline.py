@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
+from .clauses import Prose, Use, prose_of
 from .facts import Fact, Kind, Offer, PaperStep
 from .notation.atoms import spelled
 from .notation.chains import Chain
+from .notation.usage import Letter
 from .notation.vocabulary import Declarations
 from .passage_facts import Ids, PassageFacts
-from .sentences import Prose, Use, prose_of
 from .source.documents import Document
 from .source.passages import Passage, Role
 
@@ -54,6 +55,14 @@ class Unit:
     def declared(self) -> Declarations:
         return reduce(or_, (part.prose.declared for part in self.parts))
 
+    def declared_before(self, others: Sequence[Unit]) -> Declarations:
+        """What the text says of the norm, and of e and pi, goes on: in its section, and from the first ones throughout."""
+        here, found = self.head.passage.section[0], Declarations()
+        for each in (e for e in others if not e.is_result and e.head.passage.section[0] in (0, 1, 2, here)):
+            found.has_other_norm |= each.declared.has_other_norm
+            found.variables |= each.declared.variables
+        return found
+
     def rests_on(self, other: Unit) -> bool:
         pending, seen = [self], set[Unit]()
         while pending:
@@ -68,7 +77,7 @@ class Outline:
     def __init__(self, document: Document) -> None:
         self.title, self.missing = document.title, document.missing
         self.units: list[Unit] = []
-        self._ids, self._unit_ids, self._seen = Ids(), Ids(), set[object]()
+        self._ids, self._unit_ids, self._seen = Ids(), Ids(), set[Letter]()
         self._prose: dict[Passage, Prose] = {each: prose_of(each) for each in document.passages}
         self._labelled: dict[str, tuple[Unit, list[Fact]]] = {}
         proofs: dict[Passage | None, list[Passage]] = defaultdict(list)
@@ -95,7 +104,7 @@ class Outline:
         unit = Unit(id, PassageFacts(passage, self._prose[passage], id, self._ids, self._seen))
         # Of several conclusions, there is no telling which one a step serves.
         stated = [{offer for offer in each.offers if offer.fact.kind != Kind.STEP} for each in unit.head.steps]
-        offers = dict.fromkeys([*unit.head.in_force, *(o for each in unit.head.steps for o in each.offers[::-1])])
+        offers = dict.fromkeys([*unit.head.scope.lasting, *(o for each in unit.head.steps for o in each.offers[::-1])])
         given = [
             each if all(each in own for own in stated) else Offer(each.fact, f"{each.fact.printed} holds here")
             for each in offers
@@ -119,20 +128,19 @@ class Outline:
     def _offer(self, unit: Unit, before: Sequence[tuple[Unit, Fact]]) -> None:
         if not unit.steps:
             return
-        sentences = [each for part in unit.parts for each in part.prose.sentences]
-        cited = {self._labelled[label][0] for each in sentences for label in each.cites if label in self._labelled}
-        introduced = {name for each in sentences for name in each.introduced} if unit.is_result else set()
-        own = {each.head for each in unit.head.facts if each.kind == Kind.DEFINITION} if unit.is_result else set()
+        sayings = [each for part in unit.parts for each in part.prose.sayings]
+        labels = [label for each in sayings for label in each.sentence.cites]
+        cited = {self._labelled[each][0] for each in labels if each in self._labelled}
+        introduced = {name for each in sayings for name in each.introduced} if unit.is_result else set()
+        own = {each.head for each in _local(unit)}
         standing = list(self._in_force(unit, before, cited, introduced, own))
-        stated = [label for each in unit.head.prose.sentences for label in each.cites] if unit.is_result else []
+        stated = [label for each in unit.head.prose.sayings for label in each.sentence.cites] if unit.is_result else []
         for part in unit.parts:
-            sentences = part.prose.sentences
-            places = {each: at for at, each in enumerate(sentences)}
+            places = {each: at for at, each in enumerate(part.prose.sayings)}
             for step in part.steps:
-                at = places[step.fact.sentence]
-                labels = [
-                    label for each in (sentences[at], *sentences[max(0, at - 1) : at + 2]) for label in each.cites
-                ]
+                at = places[step.fact.saying]
+                near = (step.fact.saying, *part.prose.sayings[max(0, at - 1) : at + 2])
+                labels = [label for each in near for label in each.sentence.cites]
                 offers = [
                     *self._cited(unit, step, labels, True),
                     *step.offers,
@@ -181,10 +189,11 @@ class Outline:
         is_lasting |= definition.is_new and definition.clause.chain.formula.is_displayed
         is_only = len(self._heads[definition.head]) == 1
         is_near = there.section[0] == here.section[0]
-        is_sure = (is_lasting and is_only) or (is_cited and there.role != Role.TEXT)
-        return is_sure, is_sure or there.section == here.section or (
-            is_lasting and (is_near or len(self._heads[definition.head]) < 4)
-        )
+        # Another section may be about another method.
+        is_shared = is_near or not is_rule or there.role != Role.TEXT
+        is_sure = (is_lasting and is_only and is_shared) or (is_cited and there.role != Role.TEXT)
+        is_likely = there.section == here.section or (is_lasting and (is_near or len(self._heads[definition.head]) < 4))
+        return is_sure and not definition.clause.qualifier, is_sure or is_likely
 
     def _cited(self, unit: Unit, step: PaperStep, labels: Sequence[str], is_near: bool) -> Iterator[Offer]:
         """What is cited within the unit is offered only if it came earlier."""
@@ -199,9 +208,7 @@ class Outline:
             unit.uses.add(source)
             for fact in (each for each in facts if not each.problem):
                 is_sure = all(each.printed in printed for each in (*fact.under, *fact.perhaps_under, *_local(source)))
-                is_sure = (
-                    is_sure and not any(e.unsaid for e in source.head.prose.sentences)
-                ) or fact.passage.role == Role.ASSUMPTION
+                is_sure = not fact.clause.qualifier and (is_sure or fact.passage.role == Role.ASSUMPTION)
                 yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near)
 
 

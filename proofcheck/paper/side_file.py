@@ -15,7 +15,7 @@ from .descriptions import subjects_of
 from .notation.chains import Chain, chains_in
 from .notation.shapes import Shape
 from .notation.vocabulary import Declarations
-from .source.files import MAX_BYTES, Located, TexToken, decoded
+from .source.files import Folder, Located, TexToken, decoded
 from .source.passages import PaperFormula
 
 _SETS = {
@@ -66,15 +66,14 @@ class SideFile:
 def side_file_of(paper: Path) -> SideFile:
     side = SideFile(paper.with_name(re.sub(r"(\.tar)?\.\w+$", "", paper.name) + SIDE_FILE))
     try:
-        with side.path.open("rb") as file:
-            top = tomllib.loads(decoded(file.read(MAX_BYTES)))
+        if not (folder := Folder(side.path.parent)).has(side.path.name, str(side.path)):
+            return side
+        top = tomllib.loads(decoded(folder.read(side.path.name)))
         _check_keys(top, ("symbols", "assume", "at"))
         for symbol, words in _table(top, "symbols").items():
             _declare(side, symbol, _texts({symbol: words}, symbol))
         side.at = {"": _additions(side, {"assume": top.get("assume", [])})}
         side.at |= {id: _additions(side, _table(top["at"], id)) for id in _table(top, "at")}
-    except FileNotFoundError:
-        pass
     except (OSError, ValueError, BadInput) as cause:
         error = (
             cause

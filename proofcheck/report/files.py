@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from ..audit.results import Audit, Result
 from ..storage import write_whole
-from ..verdicts import Verdict
 from .destination import HINT, Destination
 from .markdown import markdown
 from .outline import Outline

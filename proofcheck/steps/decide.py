@@ -157,6 +157,10 @@ class _StepDecision:
         if not has_means([self._goal, *_terms(premises)]):
             return cases
         fixed = sorted(deduction.parameters & under_means([self._goal, *_terms(premises)]) - deduction.fixed)
+        equations = [
+            each.term for each in premises if each.term.op == "==" and not each.term.free <= deduction.parameters
+        ]
+        fixed = [name for name in fixed if all(getattr(each.parts[0], "name", "") != name for each in equations)]
         cases += [(fixed, [])] if fixed else []
         indices = {name for name in self._goal.free if deduction.letters.get(name, name) in COUNTERS | TIMES}
         terms = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters | indices]

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from operator import sub
 
 from ..certify.judge import Outcome
 from ..claims.premises import Deduction, Premise
+from ..core.linear import linear_form
 from ..core.points import Point
 from ..core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import operands, subterms
@@ -30,7 +32,9 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
             continue
         if (searches := searches + 1) > _MOST_SEARCHES or proofs >= _MOST_PROOFS:
             break
-        given = [each for each in hypotheses if each in is_sure or edit.slip != Slip.RELATION]
+        given = [
+            each for each in hypotheses if each in is_sure or not (deduction.is_stated or edit.slip == Slip.RELATION)
+        ]
         if found := trials.counterexample(edit.goal, given):
             points += [found.point] if given == hypotheses else []
         elif _is_sharp(trials, deduction.goal, edit, all_read):
@@ -54,8 +58,8 @@ def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edi
 
 def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]) -> bool:
     """Any inequality can be made true by weakening it. A mended one can hold with equality where the printed one fails."""
-    if goal.op == "==" or edit.slip == Slip.RELATION:
-        return True
+    if goal.op == "==" or edit.slip == Slip.RELATION:  # and it is not just that both sides vanish
+        return ZERO in goal.parts or trials.may_all_hold([*hypotheses, Apply("!=", edit.goal.parts[1], ZERO)])
     closed = [
         Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each
         for each in hypotheses
@@ -112,6 +116,14 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         lone
         and not (edit.slip == Slip.INDEX and is_equation)
         and not all(_is_parameter(deduction, each) for each in lone)
+    ):
+        return False
+    if not deduction.related.isdisjoint(edit.old.free) or any(
+        e.op == "/" and e.parts[0] == e.parts[1] for e in subterms(edit.new)
+    ):
+        return False
+    if (not goal.free and deduction.is_supposed) or (
+        edit.slip == Slip.INDEX and not linear_form(sub(*edit.goal.parts))
     ):
         return False
     if edit.slip == Slip.TERM and not is_equation:

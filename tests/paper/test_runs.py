@@ -117,7 +117,11 @@ def test_a_draft_has_the_verdicts_of_its_paper(descent):
 @pytest.mark.slow
 def test_a_refuted_step_can_be_reported(tmp_path):
     side = "[at.L]\nconfirmed = true"
-    path = write(tmp_path, lemma(r"Let $a_t > 0$ hold. Then \[ 2^3 = 6 \]") + lemma(r"Then $b_{t+1} \le b_t$.", label="M"), paper_proofcheck_toml=side.replace("L", "M"))
+    path = write(
+        tmp_path,
+        lemma(r"Let $a_t > 0$ hold. Then \[ 2^3 = 6 \]") + lemma(r"Then $b_{t+1} \le b_t$.", label="M"),
+        paper_proofcheck_toml=side.replace("L", "M"),
+    )
     assert [each.verdict for each in check(path, report=tmp_path / "out")] == ["refuted", "refuted"]
     assert "does not hold" in (tmp_path / "out" / "paper.tex").read_text("utf-8")
 

@@ -14,6 +14,7 @@ from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
 from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split
 from .tokens import PaperLexer
+from .usage import INDEX_LETTERS
 
 _SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES", "COLON", "PERIOD", "PROSE", "ROW")
 _MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
@@ -38,6 +39,7 @@ class Chain:
     problem: str = ""  # why it cannot be checked
     doubt: str = ""  # how its layout was read, if there is another way
     is_brace_label: bool = False
+    words: str = ""  # that say more of it
 
     @property
     def rows(self) -> list[Row]:
@@ -55,6 +57,10 @@ class Chain:
             len(each) <= 1 + has_kind(each[:1], "SIGN") and _are_plain(each) for each in self.sides
         )
 
+    @property
+    def is_about_an_index(self) -> bool:
+        return self.ops[:1] in (["=="], ["in"]) and spelled(self.sides[0]) in INDEX_LETTERS
+
     def printed(self, link: int | None = None) -> str:
         """The LaTeX of one link, or of the whole."""
         sides = self.rows if link is None else self.sides[link : link + 2]
@@ -62,7 +68,7 @@ class Chain:
         own = [each for each in atoms if each.end > each.start]
         text = self.formula.text[min(e.start for e in own) : max(e.end for e in own)] if own else self.formula.text
         text = re.sub(rf"\\(?:label|tag\*?)\s*\{{[^{{}}]*\}}|\\\\|\\no(?:number|tag)\b|(?<!\\)&|\{OPAQUE}", " ", text)
-        return " ".join(text.split())
+        return " ".join(f"{text if own or not self.words else ''} {self.words}".split())
 
 
 def _are_plain(row: Row) -> bool:
@@ -83,6 +89,8 @@ def chains_in(formula: PaperFormula, previous: Chain | None = None) -> list[Chai
     except BadInput as error:
         is_asserted = _LOOKS_LIKE_A_RELATION.search(formula.text)
         return [Chain(formula, problem=error.problem)] if is_asserted else []
+    if row and row[0].bracket == "cases" and not has_kind(row, "RELATION"):  # a system
+        row = row[0].inside
     chains = chains_of(row, formula, previous)
     return [*(chain for body, label in labelled for chain in _brace_label(body, label, formula)), *chains]
 
@@ -129,6 +137,7 @@ class _Cutter:
         is_remark = False
         for separators, atoms in _segments(line):
             is_remark = self._take_separators(separators, is_first) or is_remark
+            is_remark &= not has_kind(atoms, "RELATION")
             if atoms and not is_remark and not (_is_mark(atoms) and not self._is_due):
                 self._take(atoms, {each.kind for each in separators}, is_first)
                 is_first = False
@@ -166,6 +175,8 @@ class _Cutter:
                 if not CONDITION.match(words):
                     return not re.fullmatch(r"\w{1,3}\s*", words)
                 self._cue = "IF"
+                if self._last:
+                    self._last.conditions.append(Chain(self._formula, problem="it is said in words", words=words))
         return False
 
     def _take(self, atoms: Row, separators: set[str], is_first: bool) -> None:
@@ -188,6 +199,7 @@ class _Cutter:
     def _goes_on(self, atoms: Row, plain: Row, separators: set[str], is_first: bool) -> bool:
         last = self._last
         if plain[0].kind == "RELATION":
+            self._cue = "" if "PROSE" in separators else self._cue
             if last is None and self._previous and self._previous.signs:
                 self._chains.append(Chain(self._formula, [_unplaced(self._previous.sides[-1])]))
             return bool(self._chains) and not self._cue
@@ -226,7 +238,7 @@ class _Cutter:
         self._end_list()
         is_aside = last and last.signs and not is_first and not self._arrow and "AND" not in separators
         is_range = is_aside and chain.is_simple and not (last and last.is_simple) and ":=" not in chain.ops
-        if self._cue or (is_range and (chain.ops != ["=="] or len(spelled(chain.sides[0])) == 1)):
+        if self._cue or (is_range and _is_a_range(chain)):
             chain.is_general = self._cue == "FORALL"
             (last.conditions if last else self._leading).append(chain)
             return
@@ -250,6 +262,12 @@ class _Cutter:
             )
         elif owner and not owner.signs:
             owner.subjects, owner.sides = [*owner.rows, *listed[:-1]], [listed[-1]]
+
+
+def _is_a_range(chain: Chain) -> bool:
+    """Such as x > 0, x in X or t = 1, but not a <= b."""
+    has_number = any(len(each) == 1 and each[0].kind == "NUMBER" for each in chain.sides)
+    return chain.is_about_an_index or "in" in chain.ops or ("==" not in chain.ops and has_number)
 
 
 def _append(chain: Chain, atoms: Row) -> None:

@@ -22,6 +22,8 @@ from .vocabulary import Meaning
 
 NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
 
+EUCLIDEAN = "the norm is the Euclidean one"
+
 _EUCLIDEAN = ("", "2", "ell_{2}")
 _LARGEST_EXPONENT = 64
 
@@ -112,8 +114,9 @@ class Elaboration(SymbolReader):
             is_bracketed = inside.kind == "opaque" and inside.row[:1] and inside.row[0].bracket == "{"
             return self.opaque(tree.row, NUMBER) if is_set or is_bracketed else abs(self.read(inside, NUMBER))
         is_other = self.vocabulary.declared.has_other_norm or "*" in self.vocabulary.usage.norms
-        if shape == MATRIX or script not in _EUCLIDEAN or (is_other and not script):
+        if shape == MATRIX or script not in _EUCLIDEAN:
             return abs(self.opaque(tree.row, NUMBER))
+        self.doubts += [EUCLIDEAN] if is_other and not script else []
         vector = self.read(inside, VECTOR)
         return Apply("norm", vector) if vector.type.is_array else ZERO
 

@@ -70,6 +70,8 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("it orders vectors or matrices")
     if op in ORDERS or shapes <= {NUMBER, None}:
         return [Apply(op, *(reader.read(each, NUMBER) for each in trees))]
+    if NUMBER in shapes and any(each.kind in ("norm", "Abs", "inner", "apply") for each in trees):
+        return [Apply(op, *(reader.read(each, NUMBER) for each in trees))]
     if VECTOR in shapes:
         return [Apply(op, *(reader.read(each, VECTOR) for each in trees))]
     if op != "==" or MATRIX not in shapes:

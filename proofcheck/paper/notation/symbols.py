@@ -6,6 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ...core.terms import ONE, Apply, Name, Term
 from ...core.types import Type
@@ -61,7 +62,8 @@ class SymbolReader(ABC):
     def _is_variable(self, text: str) -> bool:
         usage, declared = self.vocabulary.usage, self.vocabulary.declared
         return (
-            text in {*usage.indexed, *declared.shapes, *self._indices} or (text, False) in usage.iterates | usage.called
+            text in {*usage.indexed, *declared.shapes, *declared.variables, *self._indices}
+            or (text, False) in usage.iterates | usage.called
         )
 
     def _is_euler(self, atom: Atom) -> bool:
@@ -124,7 +126,7 @@ class SymbolReader(ABC):
             elif letters_in(phrase) & (self.bound.keys() if is_letters else self._indices) or (
                 is_indexed and spelled(phrase).isdigit()
             ):
-                is_joined = any(a.kind in NAMES and b.kind in NAMES for a, b in zip(phrase, phrase[1:], strict=False))
+                is_joined = any(a.kind in NAMES and b.kind in NAMES for a, b in pairwise(phrase))
                 indices.append(self.opaque(phrase, Shape.NUMBER) if is_joined else self.number(phrase))
                 forms.append("#" + phrase[0].bracket * (len(phrase) == 1))  # X_(i) is not X_i
             else:

@@ -100,6 +100,8 @@ class TreeReader:
         first = _ungrouped(row[0])
         if first.kind == "SIGN":
             return self._signed(row)
+        if first.text == "indicator" and not first.sub and not (row[1:] and row[1].bracket in _BRACKETS):
+            first = replace(first, kind="BOLD", text="ones")
         if first.kind == "OPERATOR" or self._is_mean(first, row):
             return self._operated(first, row)
         if first.kind in NAMES:
@@ -161,7 +163,7 @@ class TreeReader:
                 parts.append(Tree("test", cells[1], tuple(map(self.read, sides)), signs[0]))
             elif spelled(cells[1]) != "otherwise" or line is not lines[-1]:
                 return Tree("opaque", own)
-        return Tree("cases", own, tuple(parts))
+        return Tree("cases" if parts else "opaque", own, tuple(parts))
 
     def _raised(self, base: Tree, last: Atom, row: Row) -> Tree:
         """With the superscript of its last atom. `row` starts where it does, and may go on."""
@@ -194,6 +196,10 @@ class TreeReader:
             and spelled(row[1].sup) not in ("2", "transpose")
         ):
             return Tree("call", row, (self.read(row[1:]),), name)
+        if name.text == "Delta" and is_operator and has_kind(row[1:2], "LETTER", "BOLD") and not letters_in(row[1].sup):
+            increment = self._named(replace(row[1], text=f"Delta_{row[1].text}"), row[1:])
+            if increment.kind == "symbol" and not row[1].sup:
+                return replace(increment, row=row[:2], is_hedged=True)
         if is_operator and len(row) > 1 and row[1].kind in (*NAMES, "OPERATOR") and name.text not in self._factors:
             return Tree("opaque", row)
         if has_kind(row[1:2], "BANG") or (len(row) > 1 and row[1].text in _INFIXES[:3]):

@@ -44,6 +44,7 @@ class Usage:
         self.indices: set[str] = set()
         self.integers: set[str] = set()
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
+        self.averaged: set[str] = set()  # indices that a mean is over
         self.norms: set[str] = set()  # their subscripts
         scripted: list[Atom] = []
         for row in (nested for each in rows for nested in rows_in(each)):
@@ -53,6 +54,8 @@ class Usage:
                     scripted += [atom] if not atom.is_bare else []
                 elif atom.kind == "OPERATOR" and atom.text in BINDERS:
                     self._take_binder(atom)
+                elif atom.text == "E":
+                    self.averaged |= {each.text for each in atom.sub[:1] if each.is_bare} & set("ijlm")
                 elif atom.bracket == "norm":
                     self.norms.add(spelled(atom.sub))
         for atom in scripted:

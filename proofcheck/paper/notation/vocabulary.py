@@ -33,6 +33,8 @@ class Declarations:
     powers: set[str] = field(default_factory=set)  # what stands above them is an exponent
     iterates: set[str] = field(default_factory=set)
     fixed: set[str] = field(default_factory=set)  # not random
+    random: set[str] = field(default_factory=set)
+    variables: set[str] = field(default_factory=set)  # the text speaks of them, so e and pi are no constants
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
 
@@ -59,7 +61,7 @@ class Vocabulary:
         self.usage = Usage(_whole(each) for each in chains)
         self.paper_usage = paper.usage if paper else self.usage
         self.indices = self.usage.indices | declared.integers | (self.paper_usage.indices & set("ijkmnstKNT"))
-        self.integers = self.usage.integers | declared.integers
+        self.integers = (self.usage.integers | declared.integers) - declared.random - self.usage.averaged
         self._reader = TreeReader(
             self.usage, self.paper_usage, frozenset(declared.functions), frozenset(declared.factors)
         )
@@ -118,6 +120,8 @@ def _whole(chain: Chain) -> Row:
 
 def _shape_of_members(row: Row) -> Shape | None:
     text = row[0].text + (f"^{spelled(row[0].sup)}" if row[0].sup else "") if len(row) == 1 else ""
+    if text.startswith(r"\mathbb{S}^"):
+        return Shape.MATRIX
     if not (text.startswith("R") and row[0].kind == "SET"):
         return Shape.NUMBER if text in ("(", "[", "([", "[(") and len(row[0].inside) > 1 else None
     size = text.partition("^")[2].partition("_")[0].replace(" ", "")

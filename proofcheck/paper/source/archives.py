@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import os
 import posixpath
 import re
 import tarfile
@@ -28,11 +29,18 @@ def is_paper(path: Path) -> bool:
 
 
 def has_main(folder: Path) -> bool:
-    """Whether one lies in the folder itself."""
     store = Folder(folder)
-    return any(
-        _is_main(store.read(each.name)) for each in folder.glob("*") if each.suffix.lower() in TEX and each.is_file()
-    )
+    return any(_is_main(store.read(each)) for each in _sources_in(folder))
+
+
+def _sources_in(folder: Path) -> Iterator[str]:
+    for root, folders, files in os.walk(folder):
+        folders[:] = sorted(
+            e for e in folders if not e.startswith((".", "__")) and not Path(root, e, "pyvenv.cfg").exists()
+        )
+        for path in (Path(root, each) for each in sorted(files) if each.lower().endswith(TEX) and each[0] != "."):
+            if path.is_file() and path.resolve().is_relative_to(folder.resolve()):
+                yield path.relative_to(folder).as_posix()
 
 
 def _is_main(data: bytes) -> bool:
@@ -40,14 +48,11 @@ def _is_main(data: bytes) -> bool:
     return bool(_MAIN.search(text := decoded(data))) and r"\begin{center}\Large Findings in " not in text[:300]
 
 
-def main_in(folder: Path) -> Path | None:
+def main_in(folder: Path) -> Path:
     """The file with a document class that lies least deep."""
-    paths = [each for each in sorted(folder.rglob("*")) if each.suffix.lower() in TEX and each.is_file()]
-    names = [each.relative_to(folder).as_posix() for each in paths if each.resolve().is_relative_to(folder.resolve())]
-    if len(names) > MAX_FILES:
+    if len(names := list(_sources_in(folder))) > MAX_FILES:
         raise too_large(str(folder))
-    main = _main(Folder(folder), names, str(folder))
-    return None if main is None else folder / main
+    return folder / (_main(Folder(folder), names, str(folder)) or "")
 
 
 def opened(path: Path) -> tuple[PaperFiles, str]:

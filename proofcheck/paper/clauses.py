@@ -1,0 +1,224 @@
+"""What each formula of a sentence is for: a step, a hypothesis, or a condition on another formula."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from .cues import HEDGE, QUALIFIER, RELATING, Cue, first_phrase, is_neutral
+from .descriptions import Describer, Property, compared, subjects_of
+from .notation.atoms import letters_in
+from .notation.chains import Chain
+from .notation.usage import INDEX_LETTERS
+from .notation.vocabulary import EQUALITIES, Declarations
+from .sentences import Place, Sentence, sentences_of
+from .source.passages import Passage, Role
+
+_ASIDE = re.compile(r"\ballowed|\bpossibl|\bmay\b|for (?:example|instance)|\be\.g\.|special case")
+_IF_IN_WORDS = re.compile(r"\b(?:if|when(?:ever)?|unless)\b(?! and only)[^…,]{4,}(?:,|\bthen\b|\.|$)", re.IGNORECASE)
+_SUMS = re.compile(r"\b(?:sum\w*|telescop\w+|adding|averaging)\b", re.IGNORECASE)
+_IN_WORDS = "it is said in words"
+
+
+class Use(Enum):
+    STEP = auto()
+    HYPOTHESIS = auto()  # for the rest of its passage
+    SUPPOSITION = auto()  # until the next case
+    CONDITION = auto()  # of the rest of its sentence
+    AIM = auto()  # to be shown
+    MENTION = auto()  # inline, with no cue
+
+
+@dataclass(eq=False)
+class Clause:
+    chain: Chain
+    use: Use
+    cue: Cue = Cue.NONE
+    guards: list[Chain] = field(default_factory=list)  # it is stated only where these hold
+    general: set[str] = field(default_factory=set)  # the letters for all values of which it is stated
+    property: Property | None = None
+    qualifier: str = ""  # words that limit it
+
+    def limit(self, conditions: Sequence[Chain], is_general: bool) -> None:
+        self.guards += [each for each in conditions if each.signs or each.problem]
+        for each in conditions if is_general else ():
+            is_value = each.ops == ["=="] and not each.tails
+            self.general |= set() if is_value else {atom.text for atom in subjects_of(each) if atom.is_bare}
+
+
+@dataclass(eq=False)
+class Saying:
+    """What one sentence says."""
+
+    sentence: Sentence
+    clauses: list[Clause] = field(default_factory=list)
+    introduced: set[str] = field(default_factory=set)  # letters, as in "let x be" and "for any x > 0"
+    chosen: set[str] = field(default_factory=set)  # letters that stand for one value, as in "fix t" and "for some i"
+    related: set[str] = field(default_factory=set)  # letters that its words relate, as "orthogonal" does
+
+
+@dataclass
+class Prose:
+    sayings: list[Saying]
+    declared: Declarations
+    chains: list[Chain]
+
+
+def prose_of(passage: Passage) -> Prose:
+    describer, sayings = Describer(passage), list[Saying]()
+    hedge = ""
+    for sentence in sentences_of(passage):
+        sayings.append(_SentenceReader(sentence, passage.role, describer).saying(hedge if sentence.is_item else ""))
+        hedge = hedge if sentence.is_item else found[0] if (found := HEDGE.search(sentence.words)) else ""
+    chains = [chain for each in sayings for place in each.sentence.places for chain in place.chains]
+    return Prose(sayings, describer.declared, [*chains, *(each for chain in chains for each in chain.conditions)])
+
+
+class _SentenceReader:
+    def __init__(self, sentence: Sentence, role: Role, describer: Describer) -> None:
+        self._saying, self._places, self._role, self._describer = Saying(sentence), sentence.places, role, describer
+        self._clauses, self._words = self._saying.clauses, sentence.words
+        self._leading: list[tuple[Chain, Place]] = []  # conditions that came before what they limit
+
+    def saying(self, hedge_of_list: str) -> Saying:
+        for at, place in enumerate(self._places):
+            self._note_letters(place)
+            chains = self._describe(place, at)
+            if place.cue in (Cue.ALL, Cue.FOR, Cue.IF) and (earlier := self._trailed(at)):
+                for each in earlier:
+                    each.limit(chains, place.cue == Cue.ALL or (place.cue == Cue.FOR and each.use != Use.STEP))
+            elif place.cue == Cue.ALL or (place.cue in (Cue.FOR, Cue.IF) and self._limits_hypotheses(place)):
+                self._leading += [(each, place) for each in chains]
+            else:
+                self._clauses += map(self._limited, self._read(place, chains))
+        # What a quantifier says of its own letters holds in the steps under it.
+        own = [each for each, source in self._leading if not self._limits_hypotheses(source)]
+        self._clauses[:0] = [Clause(each, Use.CONDITION, Cue.ALL) for each in own if each.signs or each.problem]
+        self._qualify(hedge_of_list)
+        return self._saying
+
+    def _limits_hypotheses(self, place: Place) -> bool:
+        is_standing = self._role in (Role.ASSUMPTION, Role.ALGORITHM)
+        return is_standing or (place.mood in (Cue.SUPPOSE, Cue.IF) and place.cue == Cue.ALL)
+
+    def _limited(self, clause: Clause) -> Clause:
+        for chain, source in self._leading:
+            if clause.use == Use.STEP or self._limits_hypotheses(source):
+                clause.limit([chain], source.cue != Cue.IF)
+        return clause
+
+    def _note_letters(self, place: Place) -> None:
+        saying, is_particular = self._saying, re.match(r"(?:be|is|are|denotes?) the ", place.after)
+        for chain in place.chains:
+            letters = {each.text for each in subjects_of(chain)} if chain.is_simple or not chain.signs else set()
+            if (place.cue in (Cue.LET, Cue.ALL) or chain.is_general) and not is_particular and "==" not in chain.ops:
+                saying.introduced |= letters - INDEX_LETTERS
+            saying.chosen |= letters if place.cue in (Cue.LET, Cue.SOME) and not chain.tails else set()
+            saying.introduced |= {e.text for each in chain.conditions if each.is_general for e in subjects_of(each)}
+            if not place.formula.is_displayed and RELATING.search(self._words):
+                saying.related |= {name for row in chain.rows for name in letters_in(row)}
+
+    def _describe(self, place: Place, at: int) -> list[Chain]:
+        """Takes what the words say of a formula. Gives its chains, and one more if they say what was not read."""
+        following = self._places[at:]
+        after = next(
+            each.after for each in following if each.after not in (",", "and", ", and") or each is following[-1]
+        )
+        use = Use.CONDITION if place.cue == Cue.ALL else self._use(place, None)
+        use = Use.MENTION if use in (Use.STEP, Use.AIM) else use
+        signs = self._describer.signs(place, after)
+        is_guard = place.cue in (Cue.ALL, Cue.FOR, Cue.IF)
+        self._clauses += [] if is_guard else [Clause(each, use, place.cue) for each in signs]
+        found = list(self._describer.properties(place, after))
+        for each, is_sure in found:
+            clause = Clause(place.chains[0], use, place.cue, property=each, qualifier="" if is_sure else after[:40])
+            self._clauses.append(self._limited(clause))
+            if each.constant:
+                self._clauses.append(replace(clause, chain=compared(clause.chain, each.constant, ">="), property=None))
+        chains = [*place.chains, *(signs if is_guard else ())]
+        says_more = (
+            not found and not is_neutral(first_phrase(after)) and (not place.has_relation or place.cue == Cue.ALL)
+        )
+        if (
+            says_more
+            and place.chains
+            and (is_guard or (place.cue in (Cue.LET, Cue.SUPPOSE) and self._role == Role.RESULT))
+        ):
+            chains.append(
+                Chain(place.formula, [place.chains[0].sides[0]], problem=_IN_WORDS, words=first_phrase(after))
+            )
+        return chains
+
+    def _trailed(self, at: int) -> list[Clause]:
+        """The clauses that this condition limits, if it follows them."""
+        places, cue = self._places, self._places[at].cue
+        first = next(k for k in range(at, -1, -1) if k == 0 or places[k - 1].cue != cue)
+        before, following = places[first].before, next((each for each in places[at:] if each.cue != cue), None)
+        if not first or re.search(r"\b(?:and|or|then)\b|[.:]", before) or places[first - 1].cue in (Cue.ALL, Cue.FOR):
+            return []
+        if following and "," in before and not re.search(r"\b(?:and|then|where)\b", following.before):
+            return []
+        own = [each for each in self._clauses if each.chain.formula is places[first - 1].formula]
+        is_more = any(Cue.WITH in each.cues for each in places[first : at + 1])
+        is_more |= any(each.property for each in own) or all(each.use == Use.CONDITION for each in own)
+        return [] if is_more and cue != Cue.ALL else own
+
+    def _read(self, place: Place, chains: Sequence[Chain]) -> Iterator[Clause]:
+        asserted = [each for each in chains if (each.signs or each.problem) and not self._is_a_limit(each)]
+        for chain, following in zip(asserted, [*asserted[1:], None], strict=False):
+            clause = Clause(chain, use := self._use(place, chain), place.cue)
+            arrow = following.arrow if following and not chain.arrow and use != Use.AIM else ""
+            if arrow and following and (arrow != "=>" or not following.starts_row):
+                clause.use = Use.CONDITION if arrow == "=>" else Use.AIM
+            if chain.arrow and use == Use.MENTION:
+                clause.use = Use.STEP
+            for each in chain.conditions:
+                clause.limit([each], each.is_general or bool(each.tails) or use != Use.STEP)
+            yield clause
+
+    def _is_a_limit(self, chain: Chain) -> bool:
+        """As in "summing from t = 1 to t = T"."""
+        return chain.is_about_an_index and not chain.formula.is_displayed and bool(_SUMS.search(self._words))
+
+    def _use(self, place: Place, chain: Chain | None) -> Use:
+        role, cue = self._role, place.cue
+        is_simple = chain is None or chain.is_simple
+        if chain and chain.is_brace_label:
+            return Use.STEP
+        if role in (Role.ASSUMPTION, Role.ALGORITHM):
+            return Use.HYPOTHESIS
+        match cue:
+            case Cue.LET | Cue.SUPPOSE:
+                return Use.SUPPOSITION if (cue, role) == (Cue.SUPPOSE, Role.PROOF) else Use.HYPOTHESIS
+            case Cue.IF | Cue.FOR:
+                return Use.CONDITION
+            case Cue.SOME:
+                return Use.HYPOTHESIS if is_simple or place.mood in (Cue.LET, Cue.SUPPOSE, Cue.IF) else Use.STEP
+            case Cue.WHERE if role == Role.RESULT or chain is None or not set(chain.ops[:1]).isdisjoint(EQUALITIES):
+                return Use.HYPOTHESIS
+            case Cue.AIM if role != Role.RESULT and not (chain and len(chain.signs) > 2):
+                return Use.AIM
+        is_stated = cue == Cue.THEN or (
+            role == Role.PROOF if cue != Cue.NONE else role == Role.RESULT and not is_simple
+        )
+        return Use.STEP if place.formula.is_displayed or is_stated else Use.MENTION
+
+    def _qualify(self, hedge_of_list: str) -> None:
+        words = self._words
+        is_assumed = self._role == Role.ASSUMPTION or any(each.mood == Cue.SUPPOSE for each in self._places)
+        exists = None if is_assumed else re.search(r"there (?:exists?|is an?|are)\b|for some", words, re.IGNORECASE)
+        condition = _IF_IN_WORDS.search(words)
+        for clause in self._clauses:
+            if clause.use == Use.STEP:
+                found = QUALIFIER.search(words) or exists or re.search(r"… ?,? or (?:that |else )?…", words)
+                clause.qualifier = found[0] if found else ""
+            else:
+                found = QUALIFIER.search(words) or HEDGE.search(words) or (self._role != Role.RESULT and condition)
+                clause.qualifier = clause.qualifier or (found[0] if found else hedge_of_list)
+            if clause.cue in (Cue.WHERE, Cue.SINCE) and _ASIDE.search(words):
+                clause.use = Use.MENTION
+        if condition and self._places and self._role in (Role.RESULT, Role.PROOF, Role.TEXT):
+            unread = Chain(self._places[0].formula, problem=_IN_WORDS, words=condition[0])
+            self._clauses.insert(0, Clause(unread, Use.CONDITION, Cue.IF))

@@ -1,0 +1,95 @@
+"""What is assumed at one place in a passage, and which earlier steps may be used there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from .clauses import Use
+from .cues import Cue
+from .facts import Fact, Kind, Offer
+from .notation.vocabulary import EQUALITIES
+
+_MOST_EARLIER = 80
+_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+class Scope:
+    def __init__(self, given: Sequence[Offer]) -> None:
+        self.lasting = list(given)
+        self.conditions: list[Offer] = []  # of this sentence, and as needs those of the ones before it
+        self.earlier: list[Fact] = []
+        self._given = {each.fact for each in given}
+        self._before_cases: set[Fact] | None = None
+
+    @property
+    def offers(self) -> list[Offer]:
+        """The nearest first."""
+        return [*self.conditions[::-1], *self.lasting[::-1]]
+
+    def assume(self, fact: Fact, is_local: bool) -> None:
+        offer = Offer(fact, f"{fact.printed} holds here" if fact.clause.qualifier else "")
+        if is_local:
+            self.conditions.append(offer)
+            return
+        if fact.defined and fact.clause.chain.ops[fact.links.start] in EQUALITIES:
+            self.lasting = [each for each in self.lasting if not self._is_replaced(each.fact, fact)]
+        self.lasting.append(offer)
+
+    def _is_replaced(self, old: Fact, new: Fact) -> bool:
+        is_equation = bool(old.defined) and old.clause.chain.ops[old.links.start] in EQUALITIES
+        return is_equation and old.head == new.head and old.saying is not new.saying and old not in self._given
+
+    def start_case(self, words: str) -> None:
+        """After "otherwise", the one condition of the case before is false."""
+        closed = [each.fact for each in self.conditions if each.fact.clause.cue == Cue.IF]
+        if self._before_cases is None:
+            self._before_cases = self._given | {e.fact for e in self.lasting if e.fact.kind != Kind.SUPPOSITION}
+        kept = self._before_cases
+        self.lasting = [each for each in self.lasting if each.fact in kept or each.fact.kind == Kind.DEFINITION]
+        self.conditions = []
+        if re.search(r"otherwise$", words, re.IGNORECASE) and len(closed) == 1 and (negated := _negated(closed[0])):
+            self.conditions.append(Offer(negated))
+
+    def doubt_conditions(self) -> None:
+        """A condition may go on after its sentence, but a value for an index does not."""
+        kept = (e for e in self.conditions if not (e.fact.clause.chain.is_about_an_index and e.fact.is_a_value))
+        self.conditions = list(map(_doubted, kept))
+
+    def doubt_suppositions(self, kinds: Sequence[Kind] = (Kind.SUPPOSITION,)) -> None:
+        self.lasting = [_doubted(e) if e.fact.kind in kinds and e.fact not in self._given else e for e in self.lasting]
+
+    def usable(self, step: Fact, offers: Sequence[Offer]) -> Iterator[Offer]:
+        """The earlier steps that were made under nothing more than holds here, or may hold."""
+        firm, known = {each.fact for each in offers if not each.need}, {each.fact for each in offers}
+        for fact in reversed(self.earlier[-_MOST_EARLIER:]):
+            beyond = [each for each in fact.under - firm if not _is_harmless(each, fact)]
+            ended = [each for each in (*beyond, *fact.perhaps_under) if each not in known]
+            is_stale = fact.kind == Kind.MENTION and fact.is_a_value and fact.saying is not step.saying
+            if is_stale or not all(map(_is_a_range, ended)):
+                continue
+            yield Offer(fact, f"{fact.printed} holds here" if fact.kind == Kind.MENTION or beyond or ended else "")
+
+
+def _doubted(offer: Offer) -> Offer:
+    return Offer(offer.fact, offer.need or f"{offer.fact.printed} still holds here")
+
+
+def _negated(fact: Fact) -> Fact | None:
+    chain = fact.clause.chain
+    if len(chain.signs) != 1 or chain.ops[0] not in _NEGATED or chain.subjects or fact.clause.general:
+        return None
+    negated = replace(chain, signs=[replace(chain.signs[0], text=_NEGATED[chain.ops[0]])], words="is false")
+    return replace(fact, id=f"{fact.id}/otherwise", clause=replace(fact.clause, chain=negated, cue=Cue.NONE))
+
+
+def _is_a_range(condition: Fact) -> bool:
+    """Such as "for t >= 1" or "for x in X", which starts no case."""
+    return condition.clause.use == Use.CONDITION and condition.clause.cue in (Cue.ALL, Cue.FOR)
+
+
+def _is_harmless(supposed: Fact, step: Fact) -> bool:
+    """A definition of a name that the step does not mention, or a condition that it carries itself."""
+    is_unused = supposed.kind == Kind.DEFINITION and supposed.defined[0].text not in step.letters
+    return is_unused or supposed.clause.chain in step.clause.guards
