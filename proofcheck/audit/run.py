@@ -65,7 +65,7 @@ def run(
         plain, steps = result_of(part, deciding, statuses.of(part)), tuple(map(result, part.steps))
         return replace(plain, steps=steps, explanation=explained.get(part), _is_main=part in main)
 
-    bad_input = dict.fromkeys(each for part in citations.grounds if (each := part.origin.bad_input))
+    bad_input = dict.fromkeys(bad for part in citations.grounds if (bad := part.origin.bad_input))
     audit = Audit(
         tuple(map(result, claims)),
         tuple(id for _, id in records.gone_proofs()),

@@ -215,7 +215,9 @@ class _SentenceReader:
                 found = QUALIFIER.search(words) or exists or re.search(r"… ?,? or (?:that |else )?…", words)
                 clause.qualifier = found[0] if found else ""
             else:
-                found = QUALIFIER.search(words) or HEDGE.search(words) or (self._role != Role.RESULT and condition)
+                found = (
+                    QUALIFIER.search(words) or HEDGE.search(words) or (None if self._role == Role.RESULT else condition)
+                )
                 clause.qualifier = clause.qualifier or (found[0] if found else hedge_of_list)
             if clause.cue in (Cue.WHERE, Cue.SINCE) and _ASIDE.search(words):
                 clause.use = Use.MENTION

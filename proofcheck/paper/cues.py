@@ -31,9 +31,10 @@ class Cue(Enum):
 _WORDS = {
     Cue.AIM: r"(?:to|will|shall|must|now|first|next) (?:\w+ )?(?:show|prove|verify|check|establish|ensure|guarantee)"
     r"(?=[^,:;]{0,25}:?$)|we (?:\w+ )?(?:claim|want|need|require|wish)|suffices|it is (?:sufficient|enough)"
-    r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем",
+    r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|будет (?:по|до)казано",
     Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|(?:if|suppose|assume) instead"
-    r"|(?:other|second|remaining|general|opposite|next|last) case|consider the case(?: \w+)?(?=\s*$)"
+    r"|(?:other|second|remaining|general|opposite|next|last) case"
+    r"|(?:consider the case(?: \w+)?|(?<!is )the case)(?=\s*$)"
     r"|contradict\w*(?=[^.]*\.)(?!,? (?:that|suppose|assume))|(?:completes|concludes|finishes) the induction"
     r"|(?:hence|thus|therefore|so),? by induction|induct\w+ step|step \d+(?=\s*[:.(])|иначе",
     Cue.SOME: r"for (?:some|at least|infinitely|a certain|one|a suitable)|there (?:exists?|is an?|are)",
@@ -75,88 +76,15 @@ RELATING = re.compile(
     r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point",
     re.IGNORECASE,
 )
-_NEUTRAL = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "and",
-        "that",
-        "be",
-        "is",
-        "are",
-        "we",
-        "have",
-        "has",
-        "it",
-        "holds",
-        "hold",
-        "then",
-        "real",
-        "number",
-        "numbers",
-        "constant",
-        "constants",
-        "scalar",
-        "scalars",
-        "vector",
-        "vectors",
-        "point",
-        "points",
-        "integer",
-        "integers",
-        "positive",
-        "nonnegative",
-        "non-negative",
-        "negative",
-        "arbitrary",
-        "any",
-        "all",
-        "each",
-        "every",
-        "iteration",
-        "iterations",
-        "round",
-        "rounds",
-        "step",
-        "steps",
-        "time",
-        "index",
-        "indices",
-        "function",
-        "functions",
-        "sequence",
-        "sequences",
-        "of",
-        "as",
-        "well",
-        "also",
-        "satisfy",
-        "satisfies",
-        "satisfying",
-        "such",
-        "following",
-        "inequality",
-        "bound",
-        "fixed",
-        "given",
-        "denote",
-        "denotes",
-        "two",
-        "matrix",
-        "matrices",
-        "size",
-        "stepsize",
-        "parameter",
-        "parameters",
-        "differentiable",
-        "there",
-        "exists",
-        "exist",
-        "some",
-        "let",
-    ]
-)
+_NEUTRAL_WORDS = """
+    a an the and that be is are we have has it holds hold then real number numbers constant constants scalar
+    scalars vector vectors point points integer integers positive nonnegative non-negative negative arbitrary
+    any all each every iteration iterations round rounds step steps time index indices function functions
+    sequence sequences of as well also satisfy satisfies satisfying such following inequality bound fixed given
+    denote denotes two matrix matrices size stepsize parameter parameters differentiable there exists exist some
+    let
+"""
+_NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 
 
 def is_neutral(words: str) -> bool:

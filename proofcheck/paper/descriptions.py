@@ -31,53 +31,12 @@ _IS = r"(?:be|is|are|denotes?) (?:(?!of\b)[\w-]+,? ){0,4}?"
 _PROPERTY = re.compile(r"-? ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
 _DENIED = re.compile(r"\b(?:non|not|star|quasi|weakly|pseudo|log|exp|difference|sum|concave|hessians?)\b|nonconvex")
 # All that a predicate may say, if its property is to be taken for sure.
-_PLAIN = frozenset(
-    [
-        "be",
-        "is",
-        "are",
-        "a",
-        "an",
-        "and",
-        "each",
-        "function",
-        "functions",
-        "differentiable",
-        "continuously",
-        "twice",
-        "convex",
-        "smooth",
-        "strongly",
-        "lipschitz",
-        "continuous",
-        "closed",
-        "proper",
-        "lower",
-        "semicontinuous",
-        "semi",
-        "with",
-        "gradient",
-        "gradients",
-        "has",
-        "have",
-        "its",
-        "both",
-        "also",
-        "that",
-        "let",
-        "suppose",
-        "assume",
-        "the",
-        "if",
-        "for",
-        "all",
-        "any",
-        "every",
-        "some",
-        "i",
-        "e",
-    ]
-)
+_PLAIN_WORDS = """
+    be is are a an and each function functions differentiable continuously twice convex smooth strongly
+    lipschitz continuous closed proper lower semicontinuous semi with gradient gradients has have its both also
+    that let suppose assume the if for all any every some i e
+"""
+_PLAIN = frozenset(_PLAIN_WORDS.split())
 _OTHER_NORM = re.compile(r"(?:any|arbitrary|general|some|dual|given|\ba|…) norm\b(?! of)|banach|normed", re.I)
 _COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b", re.IGNORECASE)
 

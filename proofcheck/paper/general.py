@@ -27,7 +27,7 @@ class Occurrence:
 
 @dataclass(frozen=True)
 class General:
-    """It holds for all values of its variables that meet the guards. Each variable has what must be granted for that."""
+    """It holds for all values of its variables that meet the guards. Each has what must be granted for that."""
 
     term: Term
     guards: tuple[Term, ...]
@@ -80,8 +80,8 @@ class General:
         for choice in islice(product(*choices), _MOST_TRIED):
             if instance := self._instance(dict(zip(values, choice, strict=True))):
                 term, body, needs = instance
-                own = {each.term for each in occurrences(body)}
-                share = len(own & wanted) / max(1, len(own))
+                terms = {each.term for each in occurrences(body)}
+                share = len(terms & wanted) / max(1, len(terms))
                 if term not in found or len(needs) < len(found[term][1]):
                     found[term] = share, needs
         best = sorted(found, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]

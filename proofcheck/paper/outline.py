@@ -56,7 +56,7 @@ class Unit:
         return reduce(or_, (part.prose.declared for part in self.parts))
 
     def declared_before(self, others: Sequence[Unit]) -> Declarations:
-        """What the text says of the norm, and of e and pi, goes on: in its section, and from the first ones throughout."""
+        """What the text says of the norm, e and pi holds in its section, and from the first sections throughout."""
         here, found = self.head.passage.section[0], Declarations()
         for each in (e for e in others if not e.is_result and e.head.passage.section[0] in (0, 1, 2, here)):
             found.has_other_norm |= each.declared.has_other_norm
@@ -163,8 +163,9 @@ class Outline:
     ) -> Iterator[Offer]:
         """The latest definition of each thing, the assumptions, and what the text of the same section has said."""
         here, defined = unit.head.passage, dict.fromkeys(own, unit)
+        latest_first = before[::-1]
         names_assumptions = any(each.head.passage.role == Role.ASSUMPTION for each in cited)
-        for source, fact in sorted(before[::-1], key=lambda each: each[0] not in cited):
+        for source, fact in sorted(latest_first, key=lambda each: each[0] not in cited):
             there, doubt = fact.passage, f"{fact.printed}, at {fact.where}, holds here"
             if fact.kind == Kind.DEFINITION:
                 if fact.head[0] in introduced or (fact.head in defined and defined[fact.head] is not source):
@@ -242,4 +243,5 @@ def _concluding(unit: Unit, step: PaperStep) -> Iterator[Offer]:
         own = [each for each in (*fact.under, fact) if each not in firm and each.kind not in (Kind.STEP, Kind.MENTION)]
         is_free = all(each.kind == Kind.DEFINITION and each.defined[0].text not in step.fact.letters for each in own)
         if is_free and fact.kind in (Kind.STEP, Kind.DEFINITION):
-            yield Offer(fact, "" if fact.perhaps_under <= firm else f"{fact.printed} holds here")
+            is_sure = fact.perhaps_under <= firm and not any(each.scope.is_of_a_case(fact) for each in unit.proofs)
+            yield Offer(fact, "" if is_sure else f"{fact.printed} holds here")

@@ -22,6 +22,8 @@ class Scope:
         self.earlier: list[Fact] = []
         self._given = {each.fact for each in given}
         self._before_cases: set[Fact] | None = None
+        self._case_start: int | None = None  # in `earlier`
+        self._of_ended_cases: set[Fact] = set()  # whose conditions may not have been read
 
     @property
     def offers(self) -> list[Offer]:
@@ -43,6 +45,9 @@ class Scope:
 
     def start_case(self, words: str) -> None:
         """After "otherwise", the one condition of the case before is false."""
+        if self._case_start is not None:
+            self._of_ended_cases.update(self.earlier[self._case_start :])
+        self._case_start = len(self.earlier) if re.search(r"case|otherwise", words, re.IGNORECASE) else None
         closed = [each.fact for each in self.conditions if each.fact.clause.cue == Cue.IF]
         if self._before_cases is None:
             self._before_cases = self._given | {e.fact for e in self.lasting if e.fact.kind != Kind.SUPPOSITION}
@@ -51,6 +56,11 @@ class Scope:
         self.conditions = []
         if re.search(r"otherwise$", words, re.IGNORECASE) and len(closed) == 1 and (negated := _negated(closed[0])):
             self.conditions.append(Offer(negated))
+
+    def is_of_a_case(self, fact: Fact) -> bool:
+        return fact in self._of_ended_cases or (
+            self._case_start is not None and fact in self.earlier[self._case_start :]
+        )
 
     def doubt_conditions(self) -> None:
         """A condition may go on after its sentence, but a value for an index does not."""
@@ -69,7 +79,8 @@ class Scope:
             is_stale = fact.kind == Kind.MENTION and fact.is_a_value and fact.saying is not step.saying
             if is_stale or not all(map(_is_a_range, ended)):
                 continue
-            yield Offer(fact, f"{fact.printed} holds here" if fact.kind == Kind.MENTION or beyond or ended else "")
+            is_unsure = fact.kind == Kind.MENTION or beyond or ended or fact in self._of_ended_cases
+            yield Offer(fact, f"{fact.printed} holds here" if is_unsure else "")
 
 
 def _doubted(offer: Offer) -> Offer:

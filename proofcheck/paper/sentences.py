@@ -77,7 +77,8 @@ def _cut(passage: Passage) -> Iterator[Sentence]:
                 yield sentence
                 sentence = _next(sentence, cue)
                 is_stated = re.search(r"(?:case|suppose|assume)\b[^.]{0,12}\.?$", sentence.case, re.IGNORECASE)
-                cues = [Cue.SUPPOSE] if cue == Cue.CASE and is_stated and end > len(text) - 3 else []
+                is_named = re.search(r"(?<!consider )the case$", sentence.case, re.IGNORECASE)  # "... is trivial"
+                cues = [Cue.SUPPOSE] if cue == Cue.CASE and is_stated and not is_named and end > len(text) - 3 else []
         if at < len(passage.formulas):
             formula, after = passage.formulas[at], texts[at + 1]
             chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None)
@@ -121,6 +122,11 @@ def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
             is_resumed &= mood != Cue.LET or has_then or _keeps(place, mood, False, False)
             cue = mood = mood if is_resumed or mood == Cue.AIM else Cue.THEN
         place.cue, place.mood = cue, mood
+    if places and all(each.cue in (Cue.ALL, Cue.FOR) for each in places) and is_neutral(places[-1].after.split(".")[0]):
+        # In "For all t, a_t <= 1." the list of conditions has taken in the main clause.
+        commas = [at for at, each in enumerate(places) if at and each.before == "," and each.has_relation]
+        for place in places[commas[-1] :] if commas and not is_before_then else ():
+            place.cue = place.mood = Cue.THEN
 
 
 def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:

@@ -11,6 +11,7 @@ from ..errors import BadInput, IllTyped, Place
 from .tokens import Token, tokenise
 
 MAX_BRACKETS = 40
+MAX_DIGITS = 1000
 
 _TOO_DEEP = "name its parts with define"
 

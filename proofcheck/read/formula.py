@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container
 from fractions import Fraction
 
 from ..core.ops.algebra import pi
@@ -12,32 +11,15 @@ from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import unused_name
 from ..errors import BadInput, Place
 from ..syntax.words import BINDERS, RESERVED, WHEN_CALLED
-from .cursor import MAX_BRACKETS as MAX_BRACKETS
-from .cursor import Cursor
+from .cursor import MAX_DIGITS, Cursor
 from .latex.doubts import Doubts
 from .latex.vocabulary import Vocabulary
+from .shown import Shown
 from .synonyms import IN_MODULES, OVER_AN_INDEX, SYNONYMS, applied
 from .tokens import Token
 
-MAX_DIGITS = 1000
-
 _BARS = {"|": "Abs", "‖": "norm"}
 _MEANS = ("E", "P", "Pr", "Var")
-
-
-@dataclass(frozen=True)
-class Shown:
-    """A formula as what a claim shows."""
-
-    term: Term
-    links: Sequence[Apply] = ()  # if it is a chain such as a <= b < c
-    reasons: Sequence[str] = ()  # for each link, if the syntax has a place for them
-    provisos: Sequence[Term] = ()  # hypotheses that it states in passing
-
-    def __str__(self) -> str:
-        later = (str(each).removeprefix(str(each.parts[0])) for each in self.links[1:])
-        whole = str(self.links[0]) + "".join(later) if self.links else str(self.term)
-        return ", assuming ".join([whole, *map(str, self.provisos)])
 
 
 class Parser(Cursor):

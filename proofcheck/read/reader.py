@@ -18,10 +18,11 @@ from ..core.types import Type
 from ..errors import BadInput, Place
 from ..syntax.conventions import SURELY_MATRICES
 from ..syntax.words import UNRESERVED_FUNCTIONS
-from .formula import Parser, Shown
+from .formula import Parser
 from .implied import implied_vectors
 from .latex.doubts import Doubts, matrix_or_number, multipliers
 from .latex.vocabulary import Vocabulary
+from .shown import Shown
 from .tokens import is_latex, tokenise
 
 if TYPE_CHECKING:

@@ -69,9 +69,9 @@ def _is_of_parameters(term: Term, parameters: Set[str]) -> bool:
 
 def _numbers(term: Term, scope: tuple[Over, ...] = ()) -> Iterator[tuple[Term, tuple[Over, ...]]]:
     """The names of numbers, with their indices, and the sums that they stand in."""
-    if isinstance(term, Name | Call) and term.type.is_number and not any(each.index == _name(term) for each in scope):
-        if not any(each.type.is_array for each in subterms(term)):
-            yield term, scope
+    is_free = isinstance(term, Name | Call) and not any(each.index == _name(term) for each in scope)
+    if is_free and term.type.is_number and not any(each.type.is_array for each in subterms(term)):
+        yield term, scope
     if not isinstance(term, Call):
         for at, part in enumerate(operands(term)):
             yield from _numbers(part, (*scope, term) if isinstance(term, Over) and not at else scope)

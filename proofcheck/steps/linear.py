@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import z3
 from flint import fmpq
 
 Unknown = Hashable
 Affine = dict[Any, fmpq]  # the weight of each unknown, and the constant under None
-Scalar = fmpq | Affine
+Scalar: TypeAlias = fmpq | Affine
 
 ZERO, ONE = fmpq(0), fmpq(1)
 TESTS = {">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne}
@@ -101,7 +101,7 @@ class LinearSystem:
 
     def _interval(self, unknown: Unknown) -> Interval:
         """From the constraints in which no other is left."""
-        lows, highs, excluded = [], [], []
+        lows, highs, excluded = list[fmpq](), list[fmpq](), list[fmpq]()
         for each in self._about.get(unknown, ()):
             value = self.current(each.value)
             if isinstance(value, dict) and value.keys() - {None} == {unknown}:

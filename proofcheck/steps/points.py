@@ -116,9 +116,10 @@ class _PointSearch:
             other = [_exact(self._drawn(name, Interval())) for _ in range(self._dimension)]
             otherwise = tuple(other) if (signature.result if signature else term.type).is_array else other[0]
             value = entries[name][0][1] if entries[name] else otherwise
-            point[name] = (
-                Lookup(tuple(entries[name]), otherwise) if signature else int(value) if term.type is Type.INT else value
-            )  # type: ignore[arg-type]
+            if signature:
+                point[name] = Lookup(tuple(entries[name]), otherwise)
+            else:
+                point[name] = int(value) if term.type is Type.INT and isinstance(value, Fraction) else value
         return point
 
 

@@ -57,7 +57,7 @@ def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edi
 
 
 def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]) -> bool:
-    """Any inequality can be made true by weakening it. A mended one can hold with equality where the printed one fails."""
+    """Weakening makes any inequality true. A mended one can hold with equality where the printed one fails."""
     if goal.op == "==" or edit.slip == Slip.RELATION:  # and it is not just that both sides vanish
         return ZERO in goal.parts or trials.may_all_hold([*hypotheses, Apply("!=", edit.goal.parts[1], ZERO)])
     closed = [

@@ -112,7 +112,7 @@ class Trials:
         return next(self._points([*hypotheses, ~goal], _ROUNDS), None) is None
 
     def fewest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
-        """Those without which there is a counterexample, and the bounds on parameters. The prover does better with few."""
+        """Those that rule out a counterexample, and the bounds on parameters. The prover does better with few."""
         kept = list(hypotheses)
 
         def drop(some: Sequence[Term]) -> None:

@@ -21,7 +21,8 @@ ALGORITHM = r"\begin{algorithm}\begin{algorithmic} %s \end{algorithmic}\end{algo
         (
             r"We iterate \[ z_{k+1} = z_k - \eta d_k . \]"
             + lemma(
-                r"Let $z_1, \dots, z_m$ be any vectors. Then \[ \Big\|\sum_{j=1}^m z_j\Big\|^2 \le m \sum_{j=1}^m \|z_j\|^2 . \]"
+                r"Let $z_1, \dots, z_m$ be any vectors. Then "
+                r"\[ \Big\|\sum_{j=1}^m z_j\Big\|^2 \le m \sum_{j=1}^m \|z_j\|^2 . \]"
             ),
             ["proved"],
         ),
@@ -54,7 +55,8 @@ ALGORITHM = r"\begin{algorithm}\begin{algorithmic} %s \end{algorithmic}\end{algo
         (lemma(r"Let $h(u) = -u$ for $u \le 0$ and $h(u) = u$ for $u > 0$. Then \[ h(v) \ge 0 . \]"), ["proved"]),
         (
             lemma(
-                r"Let $w_k$ be known at time $k$. Then \[ \mathbb{E}_k \|w_k - d_k\|^2 \le 2 \|w_k\|^2 + 2 \mathbb{E}_k \|d_k\|^2 . \]"
+                r"Let $w_k$ be known at time $k$. Then "
+                r"\[ \mathbb{E}_k \|w_k - d_k\|^2 \le 2 \|w_k\|^2 + 2 \mathbb{E}_k \|d_k\|^2 . \]"
             ),
             ["conditional"],
         ),
@@ -64,7 +66,8 @@ ALGORITHM = r"\begin{algorithm}\begin{algorithmic} %s \end{algorithmic}\end{algo
             ["unsupported", "conditional", "proved"],
         ),
         (
-            r"The method iterates \[ x_{t+1} = x_t - \eta \nabla f(x_t). \] \begin{assumption} $f$ is $L$-smooth. \end{assumption}"
+            r"The method iterates \[ x_{t+1} = x_t - \eta \nabla f(x_t). \] "
+            r"\begin{assumption} $f$ is $L$-smooth. \end{assumption}"
             + lemma(r"Let $0 < \eta \le 1/L$. Then \[ f(x_{t+1}) \le f(x_t) - \frac\eta2 \|\nabla f(x_t)\|^2. \]"),
             ["proved"],
         ),
@@ -98,7 +101,8 @@ def test_what_follows(tmp_path, body, expected):
         lemma(r"Let $u_j = 3^j$. It grows.", r"We compute \begin{align*} v_j &= 2 v_{j-1} \end{align*}"),
         lemma(r"Let $Y_1, \dots, Y_m$ be real, and let $Y_{[m]}$ be the largest. Then \[ Y_{[m]} = Y_m . \]"),
         lemma(
-            r"Let $u_0 = 1$ and $u_{k+1} = u_k/3$, and let $n_j \ge 1$ for all $j$. Then \[ u_{n_j} \le u_{n_{j+1}} + 1. \]"
+            r"Let $u_0 = 1$ and $u_{k+1} = u_k/3$, and let $n_j \ge 1$ for all $j$. Then "
+            r"\[ u_{n_j} \le u_{n_{j+1}} + 1. \]"
         ),
         lemma(r"Let $h : [0,1] \to [0,1]$ be a function. Then \[ \mathbb{P}(h(Y) > 0) \le 0 . \]"),
         lemma(r"Let $A$ and $B$ be matrices. Then \[ AB = BA. \]"),
@@ -127,7 +131,10 @@ def test_a_condition_on_the_step_size_is_no_step(tmp_path):
 
 
 def test_a_named_rule_in_the_text_is_not_accused(tmp_path):
-    body = r"Solvers test the rule \begin{align} h(w + s d) &\leq h(w) + c s \langle \nabla h(w), d \rangle, \end{align} and stop."
+    body = (
+        r"Solvers test the rule "
+        r"\begin{align} h(w + s d) &\leq h(w) + c s \langle \nabla h(w), d \rangle, \end{align} and stop."
+    )
     assert verdicts(write(tmp_path, body)) == ["unsupported"]
 
 
@@ -135,7 +142,8 @@ def test_a_matrix_is_no_vector(tmp_path):
     path = write(
         tmp_path,
         lemma(
-            r"Let $P_k$ be a diagonal matrix with $\|P_k\|_2 \le G$. Then \[ \|P_k v\| \le \|P_k\|_2 \|v\| \le G \|v\| . \]"
+            r"Let $P_k$ be a diagonal matrix with $\|P_k\|_2 \le G$. Then "
+            r"\[ \|P_k v\| \le \|P_k\|_2 \|v\| \le G \|v\| . \]"
         ),
     )
     assert verdicts(path) == ["unsupported", "proved"] and "norm(P" not in goals(path)[1]

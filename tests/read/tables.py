@@ -11,5 +11,3 @@ DECLARED = {
 }
 _LINES = Path(__file__).with_name("shorthands.txt").read_text("utf-8").splitlines()
 SHORTHANDS = [re.split("  +", each) for each in _LINES if each[0] != "#"]
-# A reading here takes the place of a refusal in tests/latex.
-READ = {typed for _, typed, meant in SHORTHANDS if not meant.startswith("!")}

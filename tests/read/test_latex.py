@@ -13,7 +13,6 @@ from proofcheck.read.latex.vocabulary import Vocabulary
 from proofcheck.syntax.latex import latex
 from tests.formulas import Formulas
 from tests.helpers import ROOT, command, statement
-from tests.read.tables import READ
 
 DECLARE = "T:int n:int a:real[T] b:real[T] u:vector v:vector g:vector[T] v_hat:vector[T] F:function X:random_real"
 DEFINE = ["f(z) = z + 1"]
@@ -40,7 +39,7 @@ def test_what_authors_type_is_read(typed, plain):
     assert str(hypothesis(f"${typed}$")) == str(hypothesis(plain))
 
 
-@pytest.mark.parametrize("typed, message", [each for each in rows("refused.txt") if f"${each[0]}$" not in READ])
+@pytest.mark.parametrize("typed, message", rows("refused.txt"))
 def test_what_is_ambiguous_or_unknown_is_refused_with_its_place(typed, message):
     with pytest.raises(BadInput, match=re.escape(message)) as caught:
         statement(f"${typed}$", [], DECLARE, DEFINE)

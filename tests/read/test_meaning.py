@@ -8,13 +8,13 @@ import pytest
 from proofcheck import BadInput, check, read_claim
 from proofcheck.report.terminal import described
 from tests.helpers import ROOT, claim_file, command, statement
-from tests.read.tables import DECLARED, READ
+from tests.read.tables import DECLARED
 
 LINES = (ROOT / "tests" / "latex" / "meant.txt").read_text("utf-8").splitlines()
 ROWS = [re.split("  +", each) for each in LINES if each[0] != "#"]
 
 
-@pytest.mark.parametrize(("names", "typed", "meant"), [each for each in ROWS if each[1] not in READ])
+@pytest.mark.parametrize(("names", "typed", "meant"), ROWS)
 def test_a_formula_is_read_as_meant_or_refused(names, typed, meant):
     if meant.startswith("!"):
         with pytest.raises(BadInput, match=re.escape(meant[1:])):

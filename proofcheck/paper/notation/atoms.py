@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...errors import BadInput
-from ...read.formula import MAX_BRACKETS
+from ...read.cursor import MAX_BRACKETS
 from ...read.latex.nodes import NAMES, Node
 
 SPACING = ("GAP", "CELL", "ROW", "LABEL")
@@ -146,10 +146,10 @@ def _doubled(row: Sequence[Atom]) -> list[Atom]:
     found: list[Atom] = []
     for atom in row:
         last = found[-1] if found else None
-        if last and last.kind in _BARS and (last.kind, last.text, last.end) == (atom.kind, "Abs", atom.start):
-            if atom.text == "Abs":
-                found[-1] = replace(last, text="norm", end=atom.end)
-                continue
+        is_bar = atom.kind in _BARS and atom.text == "Abs"
+        if is_bar and last and (last.kind, last.text, last.end) == (atom.kind, "Abs", atom.start):
+            found[-1] = replace(last, text="norm", end=atom.end)
+            continue
         found.append(atom)
     return found
 

@@ -47,8 +47,8 @@ def _generalised(one: Term, other: Term, index: Name, ends: set[tuple[Term, Term
         return None
     are_indices = [isinstance(one, Call) and each.type.is_whole for each in one.parts]
     parts = [
-        _generalised(*pair, index, ends, is_index)
-        for *pair, is_index in zip(one.parts, other.parts, are_indices, strict=True)
+        _generalised(first, second, index, ends, is_index)
+        for first, second, is_index in zip(one.parts, other.parts, are_indices, strict=True)
     ]
     return (
         None if any(each is None for each in parts) else one.with_parts(*(each for each in parts if each is not None))

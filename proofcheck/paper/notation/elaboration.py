@@ -10,7 +10,7 @@ from functools import reduce
 from ...core.linear import constant
 from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
 from ...core.types import Type
-from ...read.formula import MAX_DIGITS
+from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .dots import with_sums
@@ -97,9 +97,8 @@ class Elaboration(SymbolReader):
         first, *others = (self.read(each, NUMBER) for each in parts)
         match tree.kind:
             case "pow":
-                return (
-                    first ** others[0] if abs(constant(others[0]) or 0) <= _LARGEST_EXPONENT or not first.free else None
-                )
+                is_small = -_LARGEST_EXPONENT <= (constant(others[0]) or 0) <= _LARGEST_EXPONENT
+                return first ** others[0] if is_small or not first.free else None
             case "root":
                 return first ** (ONE / others[0]) if others else Apply("sqrt", first)
             case "positive":

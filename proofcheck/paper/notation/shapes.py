@@ -147,9 +147,8 @@ class Shapes:
         symbol = self._symbol(tree)
         is_power = shape == Shape.VECTOR and spelled(tree.head.sup) == "2"
         if shape and tree.kind in ("symbol", "call") and not is_power:
-            if symbol not in self.known or (
-                (shape, self.known[symbol]) == (Shape.MATRIX, Shape.VECTOR) and is_capital(tree)
-            ):
+            is_wider = (shape, self.known.get(symbol)) == (Shape.MATRIX, Shape.VECTOR) and is_capital(tree)
+            if symbol not in self.known or is_wider:
                 self.known[symbol] = shape
         for place, argument in enumerate(tree.parts):
             slot = self.slot(tree, place)

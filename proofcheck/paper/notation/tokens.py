@@ -51,9 +51,8 @@ class PaperLexer(Lexer):
         found = self._spelled(node, queue)
         self._is_argument_due = len(found) == 1 and found[0].kind == "UNKNOWN" and node.text[1:].isalpha()
         if len(found) == 1 and found[0].kind == "OPERATOR" and queue and queue[0].kind == "braces":
-            if found[0].text in ("exp", "log", "E", "sqrt") and not self._source(queue[0]).lstrip().startswith(
-                "\\left"
-            ):
+            is_fenced = self._source(queue[0]).lstrip().startswith("\\left")
+            if found[0].text in ("exp", "log", "E", "sqrt") and not is_fenced:
                 found += self._kept(queue.popleft(), fence="(")
         return found
 

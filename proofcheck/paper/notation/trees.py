@@ -247,8 +247,9 @@ class TreeReader:
             return self._mean(operator, row)
         if op in OF_ONE_NUMBER:
             return self._function(operator, row)
-        if op in ("Max", "Min") and operator.is_bare and bracket and len(listed := split(bracket.inside, "COMMA")) > 1:
-            if not any(each.text == "dots" for each in bracket.inside):
+        if op in ("Max", "Min") and operator.is_bare and bracket:
+            listed = split(bracket.inside, "COMMA")
+            if len(listed) > 1 and not any(each.text == "dots" for each in bracket.inside):
                 own = (operator, replace(bracket, sup=()))
                 return self._raised(Tree("apply", own, tuple(map(self.read, listed)), operator), bracket, row)
         if op in BINDERS or not bracket:

@@ -16,7 +16,9 @@ _IN_FORMULA = re.compile(r"\\end\{[^{}]{1,20}\}|\\.|\$|[{}]|\n\s*\n", re.DOTALL)
 _LAYOUT_ARGUMENT = re.compile(r"\s*\{[^{}]*\}")
 
 _ROLES = {
-    "ASSUMPTION": "assumption|assumpt|assump|assum|asm|ass|condition|cond|hypothesis|hyp|setting|notation|предположение",
+    "ASSUMPTION": (
+        "assumption|assumpt|assump|assum|asm|ass|condition|cond|hypothesis|hyp|setting|notation|предположение"
+    ),
     "DEFINITION": "definition|defn|defi|def|определение",
     "ALGORITHM": "algorithm|algorithmic|algorithm2e|algo|alg|алгоритм",
     "RESULT": "theorem|thm|lemma|lem|proposition|prop|corollary|cor|claim|fact|observation|conjecture|property",

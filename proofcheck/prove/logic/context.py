@@ -111,7 +111,7 @@ class Context:
         return theorem is not None and bool(self.check(theorem, condition))
 
     def rewrite_by(self, theorem: Theorem) -> bool:
-        """From now on, write a name, a term of a sequence, a call or a gradient as what the theorem says that it equals."""
+        """From now on, write a name, an entry, a call or a gradient as what the theorem says that it equals."""
         equation = self.check(theorem).statement
         if equation.op == "==":
             for one, other in (equation.parts, equation.parts[::-1]):

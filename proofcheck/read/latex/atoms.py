@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from ...core.terms import ONE, ZERO, Apply, Number, Term
 from ...syntax.greek import LETTERS
-from ..formula import MAX_DIGITS
+from ..cursor import MAX_DIGITS
 from .names import EULER, iterate_in
 from .nodes import LINKS, NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor

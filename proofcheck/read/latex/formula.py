@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...core.ops.logic import RELATIONS
 from ...core.terms import Apply, Call, Item, Term
 from ...errors import IllTyped, Place
-from ..formula import Shown
+from ..shown import Shown
 from .arithmetic import ArithmeticReading
 from .atoms import refuse_unmatched
 from .clauses import clauses_of, with_range_unbracketed

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ..formula import MAX_BRACKETS
+from ..cursor import MAX_BRACKETS
 from . import spellings as known
 from .nodes import NAMES, Node, ambiguity, refusal
 from .words import blackboard, letters, upright, words

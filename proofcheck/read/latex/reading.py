@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from ...core.terms import MAX_DEPTH, Term
 from ...errors import BadInput, IllTyped, Place
-from ..formula import MAX_BRACKETS
+from ..cursor import MAX_BRACKETS
 from .doubts import Doubts
 from .nodes import Node, refusal
 from .vocabulary import Vocabulary

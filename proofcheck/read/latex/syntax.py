@@ -12,7 +12,7 @@ from itertools import accumulate
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from ...errors import BadInput, IllTyped, Place
-from ..formula import MAX_BRACKETS
+from ..cursor import MAX_BRACKETS
 from ..tokens import check_length
 from .bars import paired
 from .layout import laid_out

@@ -6,7 +6,7 @@ import re
 import unicodedata
 
 from ...syntax.greek import ACCENTS, SPELLINGS
-from ..formula import MAX_BRACKETS
+from ..cursor import MAX_BRACKETS
 from .nodes import Node, refusal
 from .spellings import UNICODE
 
