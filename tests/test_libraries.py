@@ -40,6 +40,7 @@ def test_the_cpu_goes_on_when_the_gpu_fails(tmp_path, monkeypatch, fault):
     assert check(claim, budget=25, jobs=1)["claim"].verdict == "unrefuted" and (tmp_path / "used").exists()
 
 
+@pytest.mark.slow
 def test_the_gpu_tests_need_no_other_test_library():
     arguments = re.search(r"bin/pytest (.*)", (ROOT / "Makefile").read_text().partition("\ngpu:")[2])[1].split()
     absent = ["jsonschema", "playwright", "psutil", "scipy", "distributed"]
@@ -58,6 +59,7 @@ def test_a_worker_reads_no_pipe_while_it_imports(tmp_path, monkeypatch):
     worker.kill()
 
 
+@pytest.mark.slow
 def test_draws_do_not_depend_on_what_else_is_imported(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     (folder / "constants.py").write_text(f"NUMBERS = {list(range(2, 900))}\n")

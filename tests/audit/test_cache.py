@@ -39,6 +39,7 @@ def without_times(audit):
     return json.loads(json.dumps(audit.to_json()), object_hook=lambda each: {**each, "seconds": 0})
 
 
+@pytest.mark.slow
 def test_only_what_depends_on_an_edit_runs_again(tmp_path, ran):
     (file := tmp_path / "paper.toml").write_text(PAPER.format(bound=0))
     first = check(file)
@@ -60,6 +61,7 @@ def test_a_verdict_is_not_taken_for_another_claim():
     assert check(read_claim("n**2 >= n", assume="n >= 1"))["claim"].verdict == "proved"
 
 
+@pytest.mark.slow
 def test_an_open_verdict_is_kept_for_its_effort_and_seed(ran):
     claim, counts = read_claim("x**2 >= 0"), []
     for budget, seed in ((1e-6, 0), (1e-6, 0), (1e-6, 1), (2e-6, 0)):

@@ -223,6 +223,7 @@ uses = [{ cite = "lemma[at-most]", where = ["x = s"], over = ["s", "1", "T"] }]
 """
 
 
+@pytest.mark.slow
 def test_a_claim_file_has_the_same_structure_and_its_report_leads_with_the_errors(tmp_path):
     (tmp_path / "things.toml").write_text(CLAIM_FILE)
     run = command("check", "things.toml", "--accept", "--report", "out", "--brief", cwd=tmp_path)

@@ -309,6 +309,7 @@ def test_a_conversion_refuses_losses_that_are_already_free():
         Conversion(learner_of("beta"), F, x_0=x0, T=T, sigma=1, beta=b1)
 
 
+@pytest.mark.slow
 def test_an_arbitrary_learner_cannot_see_the_coming_noise():
     learner = op.any_learner(g, T=T)
     run = Descent(learner, F, x_0=x0, T=T, sigma=1)

@@ -256,6 +256,7 @@ def test_the_solver_leaves_out_the_step_of_z3_that_corrupts_memory():
     assert option not in str(_cell_tactic(z3.Context()).param_descrs())
 
 
+@pytest.mark.slow
 def test_a_solver_that_hangs_costs_only_its_step(monkeypatch):
     monkeypatch.setattr(engine, "_PROVER", Worker("tests.prove.test_prover:hang"))
     monkeypatch.setattr(engine, "_LONGEST_PROOF_SECONDS", 0.1)

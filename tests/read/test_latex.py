@@ -127,6 +127,7 @@ def mangled(rng, formulas):
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_mangled_latex_gives_a_claim_or_bad_input(seed):
     rng, formulas, read = random.Random(seed), [typed for typed, _ in (*rows("read.txt"), *rows("refused.txt"))], 0
     for _ in range(1500):

@@ -56,7 +56,7 @@ def paper(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(params=["out", pytest.param("paper", marks=pytest.mark.slow)])
+@pytest.fixture(params=["out", "paper"])
 def report(request):
     """The file of each format, by its suffix."""
     folder = request.getfixturevalue(request.param)
@@ -72,23 +72,27 @@ def test_no_name_leads_out_of_the_folder_and_the_markdowns_links_lead_to_files(o
     assert {".._files/region-mpmath.svg", ".._files/course-mpmath.svg"} <= set(links)
 
 
+@pytest.mark.slow
 def test_an_id_stays_text_in_a_script(out):
     (script,) = (out / ".._files").glob("replay-x-*.py")
     run = subprocess.run([sys.executable, script], capture_output=True, text=True, encoding="utf-8")
     assert run.returncode == 0 and "</script>" in run.stdout and "\x1b" not in run.stdout
 
 
+@pytest.mark.slow
 def test_the_json_follows_its_schema_and_has_no_other_fields(report):
     results = json.loads(report["json"].read_text(encoding="utf-8"))
     jsonschema.validate(results, SCHEMA)
     assert results["claims"][0].keys() - SCHEMA["$defs"]["result"]["properties"].keys() == {"file", "steps"}
 
 
+@pytest.mark.slow
 def test_a_paragraph_shows_the_witness_in_the_formula(out):
     assert r"\le \sqrt{2}" in (out / "...tex").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdfLaTeX is not installed")
+@pytest.mark.slow
 def test_the_paragraphs_compile(report, tmp_path):
     shutil.copy(report["tex"], tmp_path / "findings.tex")
     command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "findings.tex"]

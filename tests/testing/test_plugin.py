@@ -80,6 +80,7 @@ def test_a_quick_run_finds_what_is_false_and_loses_no_proof(project):
     assert "PASSED (unrefuted)" in run.stdout and "PASSED (proved)" not in run.stdout
 
 
+@pytest.mark.slow
 def test_what_pytest_ignores_is_not_run_and_costs_no_claim(tmp_path):
     ran = f"open({str(tmp_path / 'ran')!r}, 'w')\nraise RuntimeError\n"
     for name in ("build/broken.py", "lemmas/skipped/a.py", "lemmas/deep/listed.py", "lemmas/broken.toml"):
