@@ -76,6 +76,12 @@ def prose_of(passage: Passage) -> Prose:
     return Prose(sayings, describer.declared, [*chains, *(each for chain in chains for each in chain.conditions)])
 
 
+def _is_described(place: Place, chain: Chain) -> bool:
+    """As in "v_k = x_k - x_{k-1} is the velocity"."""
+    is_named = chain.ops == ["=="] and len(chain.sides[0]) == 1 and not chain.sides[0][0].is_bare
+    return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
+
+
 class _SentenceReader:
     def __init__(self, sentence: Sentence, role: Role, describer: Describer) -> None:
         self._saying, self._places, self._role, self._describer = Saying(sentence), sentence.places, role, describer
@@ -200,6 +206,8 @@ class _SentenceReader:
                 return Use.HYPOTHESIS
             case Cue.AIM if role != Role.RESULT and not (chain and len(chain.signs) > 2):
                 return Use.AIM
+        if cue == Cue.NONE and chain and _is_described(place, chain):
+            return Use.HYPOTHESIS
         is_stated = cue == Cue.THEN or (
             role == Role.PROOF if cue != Cue.NONE else role == Role.RESULT and not is_simple
         )

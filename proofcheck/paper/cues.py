@@ -82,8 +82,9 @@ _NEUTRAL_WORDS = """
     any all each every iteration iterations round rounds step steps time index indices function functions
     sequence sequences of as well also satisfy satisfies satisfying such following inequality bound fixed given
     denote denotes two matrix matrices size stepsize parameter parameters differentiable there exists exist some
-    let
+    let и und et
 """
+_STYLES = re.compile(r"\\(?:(?:text)?color(?:\[\w*\])?|[hv]space\*?|index)\{[^{}]*\}|\\hyperref\[[^\]]*\]")
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 
 
@@ -94,6 +95,7 @@ def is_neutral(words: str) -> bool:
 
 def first_phrase(words: str) -> str:
     """Up to the first cue or punctuation."""
+    words = re.sub(r"\((?:see|cf|recall)\b[^()]*\)", "", words)
     found = _CUE.search(words)
     return words[: found.start()] if found else words
 
@@ -101,6 +103,7 @@ def first_phrase(words: str) -> str:
 def plain(words: str) -> str:
     """Without markup. An item starts with •, a list ends with ¶, and a reference is §."""
     words = re.sub(r"\\end\{(?:enumerate|itemize)\}", " ¶ ", re.sub(r"\\item\b", " • ", words))
+    words = _STYLES.sub("", words)
     words = re.sub(r"\\cite\w*\*?(?:\[[^\]]*\])*\{[^{}]*\}|\\(?:begin|end)\{[^{}]*\}", " ", REFERENCE.sub(" § ", words))
     return " ".join(re.sub(r"\\label\{[^{}]*\}|\\[a-zA-Z]+|[{}*]", "", words).replace("~", " ").split())
 

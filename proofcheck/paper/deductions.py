@@ -110,6 +110,7 @@ class Assembly:
         sayings = [*self._unit.head.prose.sayings, step.fact.saying] if self._unit.is_result else [step.fact.saying]
         facts = (e.fact for e in step.offers if e.fact.kind != Kind.MENTION and (not e.need or e.is_cited))
         lost = [e for e in facts if not e.letters.isdisjoint(step.fact.letters) and self._meanings.link(e).problem]
+        lost = [each for each in lost if not {r"\to", r"\mapsto"} & set(each.clause.chain.ops)]
         listed = [e for e in lost if e.clause.chain.ops == ["in"] and e.clause.chain.sides[1][0].bracket == "{"]
         related = set[str]().union(*(each.related for each in sayings), *(each.letters for each in listed))
         indices = self._meanings.vocabulary.indices
@@ -141,7 +142,7 @@ class Assembly:
             for rank, offer in enumerate(offers):
                 if letters.isdisjoint(offer.fact.letters) or (offer.fact in followed and offer.fact.kind == Kind.STEP):
                     continue
-                for premise in self._premises(offer, list(targets)):
+                for count, premise in enumerate(self._premises(offer, list(targets))):
                     doubts = self._doubts_about(offer.fact, premise.term, step.fact, goal)
                     premise = replace(premise, needs=(*premise.needs, *doubts))
                     if offer.fact.kind == Kind.MENTION and _gap(premise.term) == _gap(goal):
@@ -150,7 +151,7 @@ class Assembly:
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     if worth and (premise.term not in found or is_better):
                         found[premise.term] = (
-                            worth + offer.is_cited - round / 2 - rank / 300 - 0.3 * bool(premise.needs),
+                            worth + offer.is_cited - round / 2 - rank / 300 - count / 10 - 0.3 * bool(premise.needs),
                             premise,
                         )
                         new |= (
@@ -204,7 +205,7 @@ class Assembly:
             and not round
         ):
             return 1 + share
-        if body.op == "==" and body.parts[1] in terms and not is_step:
+        if body.op == "==" and body.parts[1] in terms and (not is_step or offer.fact.clause.chain.is_brace_label):
             return 1
         return 0.95 * share if share >= (0.7 if round or premise.needs else 0.4) else 0
 

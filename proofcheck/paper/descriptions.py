@@ -29,12 +29,16 @@ _TYPES = {
 _TYPE = r"(?<!non-)(?<!of )\b(?:{})\b(?! multiple|-)"
 _IS = r"(?:be|is|are|denotes?) (?:(?!of\b)[\w-]+,? ){0,4}?"
 _PROPERTY = re.compile(r"-? ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
+_WITH_CONSTANT = re.compile(
+    r"\b(smooth|strongly[- ]convex|lipschitz)(?: continuous)?(?: gradients?| functions?)?,? with (?:an? |the )?"
+    r"(?:lipschitz |smoothness )?(?:constant|parameter|modulus)$"
+)
 _DENIED = re.compile(r"\b(?:non|not|star|quasi|weakly|pseudo|log|exp|difference|sum|concave|hessians?)\b|nonconvex")
 # All that a predicate may say, if its property is to be taken for sure.
 _PLAIN_WORDS = """
     be is are a an and each function functions differentiable continuously twice convex smooth strongly
     lipschitz continuous closed proper lower semicontinuous semi with gradient gradients has have its both also
-    that let suppose assume the if for all any every some i e
+    that let suppose assume the if for all any every some i e constant parameter modulus smoothness
 """
 _PLAIN = frozenset(_PLAIN_WORDS.split())
 _OTHER_NORM = re.compile(r"(?:any|arbitrary|general|some|dual|given|\ba|…) norm\b(?! of)|banach|normed", re.I)
@@ -100,19 +104,21 @@ class Describer:
             return
         first, is_constant = place.chains[0], after.startswith("-")
         is_subject = not is_constant and self._take_function(place)
-        predicate = re.split(r"[.;](?: |$)|\bthen\b|\bfor (?:all|any|each|every)\b", after.lower())[0]
+        named = None if is_subject else _WITH_CONSTANT.search(place.before.lower())
+        predicate = "" if named else re.split(r"[.;](?: |$)|\bthen\b|\bfor (?:all|any|each|every)\b", after.lower())[0]
         lead = "" if is_subject else re.split(r"[.;] |\bthen\b", place.before.lower())[-1]
-        if self._function is None or (first.signs and not is_subject) or _DENIED.search(f"{lead} {predicate}"):
+        if self._function is None or (first.signs and not is_subject and not (named and first.is_simple)) or _DENIED.search(f"{lead} {predicate}"):
             return
         words = re.findall(r"[a-z]+", f"{lead} {predicate}")
         is_sure = _PLAIN.issuperset(words)
-        if not is_subject and (found := _PROPERTY.match(after)):
+        if not is_subject and (found := named or _PROPERTY.match(after)):
             is_of_gradient = self._is_gradient or not {"gradient", "gradients", "derivative", "smooth"}.isdisjoint(
                 words
             )
             name = found[1].lower().replace("-", " ")
             name = "smooth" if name == "lipschitz" and is_of_gradient else name
-            yield Property(name, self._function, first.sides[0]), is_sure
+            if first.sides[0][0].kind in NAMES or not first.signs:
+                yield Property(name, self._function, first.sides[0]), is_sure
         is_said = is_constant or (is_subject and re.match(r"(?:be|is|are|and) ", predicate))
         if (is_said and re.search(r"(?<!ly )(?<!ly-)\bconvex\b(?! (?:set|dom|comb|hull|body|sub))", predicate)) or (
             is_subject and re.search(r"(?:^|\b(?:a|any|the|every|each) )convex functions?$", place.before)
@@ -126,7 +132,7 @@ class Describer:
             return False
         is_gradient = len(row) > 1 and row[0].text == "grad"
         if not (named := [row[1]] if is_gradient else subjects_of(first)) or re.search(
-            r"(?:constant|with)$", place.before
+            r"(?:constant|parameter|modulus|with)$", place.before
         ):
             return False
         self._function, self._is_gradient = named[0], is_gradient

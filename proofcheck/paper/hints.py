@@ -26,12 +26,13 @@ def hinted(step: PaperStep) -> Iterator[Offer]:
     rows = [row for side in chain.sides for row in rows_in(side)]
     functions = {b.text: b for row in rows for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES}
     atoms = [each for side in chain.sides for each in walk(side) if each.kind == "LETTER"]
-    stated = {(e.name, e.function.text) for each in step.offers if (e := each.fact.clause.property)}
+    stated = {(e.name, e.function.text, spelled(e.constant)) for each in step.offers if (e := each.fact.clause.property)}
     is_negated = "concave" in words or any(e.formula.text.lstrip().startswith("-") for e in fact.saying.sentence.places)
     for name, (pattern, letters) in _PROPERTIES.items():
-        constants = {spelled([own := replace(each, sup=())]): own for each in atoms if each.text in letters}
+        letter = next((each for each in letters if any(atom.text == each for atom in atoms)), "")
+        constants = {spelled([own := replace(each, sup=())]): own for each in atoms if each.text == letter}
         for function in functions.values() if re.search(pattern, words, re.IGNORECASE) and not is_negated else ():
-            if (name, function.text) not in stated and (not letters or len(constants) == 1):
+            if (name, function.text, "".join(constants)) not in stated and (not letters or len(constants) == 1):
                 yield _offer(fact, Property(name, function, tuple(constants.values())))
     starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
     for function in functions.values() if starred else ():

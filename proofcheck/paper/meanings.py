@@ -17,12 +17,14 @@ from .facts import Fact, Kind
 from .general import General
 from .notation.atoms import letters_in, split
 from .notation.elaboration import EUCLIDEAN, NUMBER, VECTOR, Elaboration
-from .notation.relations import ANY_VECTOR, Link, link_of
+from .notation.relations import ANY_POINT, ANY_VECTOR, Link, link_of
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning, Vocabulary
 from .source.passages import Role
 
+_OTHER_POINT = "another point"
 _HORIZONS = frozenset("KNT")
+_ROUNDS = frozenset("kt")  # which count rounds even where a sum ends at them
 
 
 class Meanings:
@@ -68,13 +70,10 @@ class Meanings:
                 guards.terms,
                 dict(self._variables(fact, each)),
                 needs,
-                not fact.clause.property and not self._is_of_matrices(each),
+                not any(self.vocabulary.meanings[name].letter in (ANY_VECTOR, ANY_POINT) for name in each.free),
             )
             for each in link.terms
         ]
-
-    def _is_of_matrices(self, term: Term) -> bool:
-        return any(self.vocabulary.meanings[each].letter == ANY_VECTOR for each in term.free)
 
     def _variables(self, fact: Fact, term: Term) -> Iterator[tuple[Name, tuple[str, ...]]]:
         """The names for which other values may be put."""
@@ -90,7 +89,7 @@ class Meanings:
         in_indices = {name for each in calls for e in each.arguments[: meanings[each.name].places] for name in e.free}
         in_limits = {name for e in subterms(term) if isinstance(e, Over) for name in e.low.free | e.high.free}
         in_means = {name for each in calls if meanings[each.name].is_mean for name in each.free}
-        stated = {ANY_VECTOR, "a point", "another point", *clause.general, *_parameters(fact)} - _supposed(fact)
+        stated = {ANY_VECTOR, ANY_POINT, _OTHER_POINT, *clause.general, *_parameters(fact)} - _supposed(fact)
         for name in names:
             letter = meanings[name.name].letter
             if (
@@ -105,7 +104,7 @@ class Meanings:
                 yield name, (f"{fact.id} holds at random points",) if is_averaged else ()
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):
                 is_own = fact.kind == Kind.DEFINITION and letter in letters_in(fact.defined)
-                if is_own or (name.name in in_indices - in_limits and letter not in _HORIZONS):
+                if is_own or (not _is_an_end(term, name) and name.name in in_indices - (in_limits - _ROUNDS) and letter not in _HORIZONS):
                     yield name, () if _is_for_every(fact, letter, is_own) else (f"{fact.id} holds for every {letter}",)
 
     def _property(self, found: Property, fact: Fact) -> Link:
@@ -116,7 +115,7 @@ class Meanings:
                 (Apply("==", reader.call(function, [reader.symbol(found.constant[0], VECTOR)], VECTOR, "grad_"), 0),)
             )
         x, y = (
-            self.vocabulary.term(each, "point", Meaning(each), (), Type.VECTOR) for each in ("a point", "another point")
+            self.vocabulary.term(each, "point", Meaning(each), (), Type.VECTOR) for each in (ANY_POINT, _OTHER_POINT)
         )
         f_x, f_y = (reader.call(function, [each], NUMBER) for each in (x, y))
         g_x, g_y = (reader.call(function, [each], VECTOR, "grad_") for each in (x, y))
@@ -132,6 +131,13 @@ class Meanings:
         }
         is_euclidean = found.name == "convex" or not self.vocabulary.declared.has_other_norm
         return Link(tuple(terms[found.name]), (*reader.doubts, *(() if is_euclidean else (EUCLIDEAN,))))
+
+
+def _is_an_end(term: Term, index: Name) -> bool:
+    """As n is in x(s + 1, 0) == x(s, n), which cannot be meant for every n."""
+    if term.op != "==" or not all(isinstance(each, Name | Call) for each in term.parts):
+        return False
+    return sum(index.name in each.free for each in term.parts) == 1 and term.parts[0].type.is_array
 
 
 def _supposed(fact: Fact) -> set[str]:

@@ -187,8 +187,9 @@ class Outline:
         if there.role == Role.RESULT:
             return False, is_cited or (definition.is_new and there.section[0] == here.section[0])
         is_lasting = is_rule or (definition.is_new and len(definition.defined) + len(spelled(definition.defined)) > 2)
-        is_lasting |= definition.is_new and definition.clause.chain.formula.is_displayed
+        is_lasting |= there.role == Role.ASSUMPTION or (definition.is_new and definition.clause.chain.formula.is_displayed)
         is_only = len(self._heads[definition.head]) == 1
+        is_lasting |= is_only and ":=" in definition.clause.chain.ops and not definition.defined[0].is_bare
         is_near = there.section[0] == here.section[0]
         # Another section may be about another method.
         is_shared = is_near or not is_rule or there.role != Role.TEXT

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from ..certify.judge import Counterexample
 from ..claims.premises import Premise
@@ -54,6 +54,8 @@ class _StepDecision:
         weak = [each for each in deduction.premises if each.needs]
         kept = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
         if not trials.counterexample(goal, _terms(kept)):
+            if found := next(filter(None, (self._proved([e]) for e in firm if e.term == goal)), None):
+                return found
             kept = self._consistent(kept)
         if witness := trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50):
             return self._failing(witness, kept, is_whole=all(each in kept for each in firm))
@@ -116,9 +118,9 @@ class _StepDecision:
         goal, trials = self._goal, self._trials
         if trials.counterexample(goal, _terms(premises)) or not self._job.proves:
             return None
-        needed = trials.fewest(goal, _terms(premises)) if len(premises) > _FEW else _terms(premises)
-        fewer = [each for each in premises if each.term in needed]
-        for each in dict.fromkeys(map(tuple, (fewer, premises) if len(self._attempted) < 2 else (fewer,))):
+        reasons = trials.likely_reasons(goal, _terms(premises)) if len(premises) > _FEW else ()
+        fewer = (tuple(each for each in premises if each.term in needed) for needed in reasons)
+        for each in chain(fewer, [tuple(premises)] if len(self._attempted) < 2 or not reasons else []):
             if each not in self._attempted and (found := self._proved(each)):
                 return found
             self._attempted.add(each)

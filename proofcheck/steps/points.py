@@ -20,8 +20,8 @@ from .linear import Interval, LinearSystem
 
 _MOST_STEPS = 30_000  # of evaluation, in one search
 _MOST_SOLVES = 6
-# Squares, so that roots are often rational.
-_PARAMETERS = tuple(map(fmpq, ("1/4", "1/4", "1/9", "4/9", "9/16", "1/16", "4", "9/4", "9", "1/100", "25")))
+# Squares or twice squares, so that roots are often rational.
+_PARAMETERS = tuple(map(fmpq, ("1/4", "1/4", "1/9", "4/9", "9/16", "1/16", "4", "9/4", "9", "1/100", "25", "1/2", "2")))
 _OTHERS = tuple(map(fmpq, ("1", "2", "3", "4", "5", "7", "9", "-1", "-2", "-3", "-5", "1/2")))
 _COUNTS = tuple(map(fmpq, (1, 2, 2, 3, 3, 4, 4)))
 _SHARES = tuple(map(fmpq, ("1/2", "1/4", "3/4", "0", "1")))
@@ -31,8 +31,10 @@ class PointFinder:
     def __init__(self, parameters: Set[str], seed: int) -> None:
         self._parameters, self._random, self._z3 = parameters, random.Random(seed), z3.Context()
 
-    def found(self, conditions: Sequence[Term], dimension: int, rounds: int) -> Point | None:
-        return _PointSearch(conditions, dimension, self._parameters, self._random).run(rounds, self._z3)
+    def found(self, conditions: Sequence[Term], dimension: int, rounds: int, at_origin: bool = False) -> Point | None:
+        search = _PointSearch(conditions, dimension, self._parameters, self._random)
+        search.zeros = {each.name for each in names_in(conditions) if at_origin and _is_vector(each)}
+        return search.run(rounds, self._z3)
 
 
 class _PointSearch:
@@ -48,6 +50,7 @@ class _PointSearch:
         small = parameters | self._counts
         self._conditions = sorted(conditions, key=lambda e: (not _is_bound(e, small), not _is_equation(e), e.depth))
         self._values: dict[Any, fmpq] = {}
+        self.zeros: Set[str] = frozenset()
 
     def _rank_of(self, name: Name) -> int:
         signature = name.type.signature
@@ -55,9 +58,7 @@ class _PointSearch:
             return 0
         if signature and any(each.is_array for each in signature.parameters):
             return 3 if signature.result.is_array else 4
-        return (
-            2 if (signature.result if signature else name.type).is_array else 1 if name.name in self._parameters else 3
-        )
+        return 2 if _is_vector(name) else 1 if name.name in self._parameters else 3
 
     def run(self, rounds: int, context: z3.Context) -> Point | None:
         best, steps, solves = None, 0, 0
@@ -93,6 +94,8 @@ class _PointSearch:
         return self._values[unknown]
 
     def _drawn(self, name: str, interval: Interval) -> fmpq:
+        if name in self.zeros:
+            return fmpq(0)
         if name in self._counts:
             return self._random.choice(_COUNTS) if self._random.random() < 0.85 else fmpq(self._random.randrange(9))
         usual = [each for each in (_PARAMETERS if name in self._parameters else _OTHERS) if interval.has(each)]
@@ -114,13 +117,17 @@ class _PointSearch:
         for name, term in self._names.items():
             signature = term.type.signature
             other = [_exact(self._drawn(name, Interval())) for _ in range(self._dimension)]
-            otherwise = tuple(other) if (signature.result if signature else term.type).is_array else other[0]
+            otherwise = tuple(other) if _is_vector(term) else other[0]
             value = entries[name][0][1] if entries[name] else otherwise
             if signature:
                 point[name] = Lookup(tuple(entries[name]), otherwise)
             else:
                 point[name] = int(value) if term.type is Type.INT and isinstance(value, Fraction) else value
         return point
+
+
+def _is_vector(name: Name) -> bool:
+    return (name.type.signature.result if name.type.signature else name.type).is_array
 
 
 def _is_bound(condition: Term, small: Set[str]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from operator import sub
 
 from ..certify.judge import Outcome
@@ -18,14 +19,14 @@ from .trials import Trials, judged
 
 _MOST_EDITS = 1500
 _MOST_SEARCHES = 30
-_MOST_PROOFS = 3
+_MOST_PROOFS = 6
 
 
 def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> Edit | None:
     """The witness meets all the premises. An edit that needs few of them is the likelier."""
     all_read = [each.term for each in premises]
     hypotheses = [each.term for each in premises if each.id or each.term.op != ">="]
-    is_sure = {each.term for each in premises if not each.needs or not each.id or each.id in each.needs}
+    is_sure = {each.term for each in premises if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)}
     points, searches, proofs = [witness], 0, 0
     for edit in fair_edits(deduction, hypotheses):
         if not all(_holds(edit.goal, each) for each in reversed(points)):
@@ -35,15 +36,13 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
         given = [
             each for each in hypotheses if each in is_sure or not (deduction.is_stated or edit.slip == Slip.RELATION)
         ]
-        if found := trials.counterexample(edit.goal, given):
+        if found := trials.counterexample(edit.goal, given) or trials.counterexample(edit.goal, given, 50):
             points += [found.point] if given == hypotheses else []
-        elif _is_sharp(trials, deduction.goal, edit, all_read):
-            proofs, given = proofs + 1, trials.fewest(edit.goal, given)
-            if (
-                trials.proof(edit.goal, given, deduction.parameters).proof
-                and trials.example(edit.goal, given) is not None
-            ):
-                return edit
+        elif _is_sharp(trials, deduction.goal, edit, all_read, witness):
+            proofs += 1
+            for few in islice(trials.likely_reasons(edit.goal, given), 2):
+                if trials.proof(edit.goal, few, deduction.parameters).proof and trials.example(edit.goal, few) is not None:
+                    return edit
     return None
 
 
@@ -56,10 +55,12 @@ def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edi
         yield from (each for each in edits if _is_fair(deduction, each, lone))
 
 
-def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]) -> bool:
+def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term], witness: Point) -> bool:
     """Weakening makes any inequality true. A mended one can hold with equality where the printed one fails."""
     if goal.op == "==" or edit.slip == Slip.RELATION:  # and it is not just that both sides vanish
-        return ZERO in goal.parts or trials.may_all_hold([*hypotheses, Apply("!=", edit.goal.parts[1], ZERO)])
+        nonzero = Apply("!=", edit.goal.parts[1], ZERO)
+        is_shown = ZERO in goal.parts or judged(nonzero, (), witness).outcome == Outcome.HOLDS
+        return is_shown or trials.may_all_hold([*hypotheses, nonzero])
     closed = [
         Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each
         for each in hypotheses

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 from operator import and_
 
 from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judge
@@ -23,6 +24,7 @@ from .points import PointFinder
 TRUTH = Apply("==", ONE, ONE)
 
 _ROUNDS = 15
+_MOST_SINGLES = 2
 _PROVING_WORK = 0.6 * SECOND
 _LONGEST_PROOF_SECONDS = 8.0
 _JUDGING_STEPS = 200_000
@@ -101,32 +103,41 @@ class Trials:
         first, *others = (self._at_outcomes(each, [goal, *hypotheses]) for each in (goal, *hypotheses))
         return first[0], tuple(part for each in others for part in each)
 
-    def _points(self, conditions: Sequence[Term], rounds: int) -> Iterator[Point]:
+    def _points(self, conditions: Sequence[Term], rounds: int, at_origin: bool = False) -> Iterator[Point]:
         conditions = list(map(with_one_outcome, conditions))
         has_vectors = any(each.type.is_array for each in subterms(*conditions))
-        found = (self._finder.found(conditions, each, rounds) for each in (1, 1 + has_vectors))
+        found = (self._finder.found(conditions, each, rounds, at_origin) for each in (1, 1 + has_vectors))
         return (each for each in found if each is not None)
 
     def seems_to_follow(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
         goal, hypotheses = _without_irrational_names(goal, hypotheses)
         return next(self._points([*hypotheses, ~goal], _ROUNDS), None) is None
 
-    def fewest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
-        """Those that rule out a counterexample, and the bounds on parameters. The prover does better with few."""
-        kept = list(hypotheses)
+    def likely_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
+        """Few hypotheses that rule out a counterexample, with the signs of their names. The prover does better with few.
 
-        def drop(some: Sequence[Term]) -> None:
+        Single ones come first, since among many the search may find no point though there is one.
+        """
+        signs = [each for each in hypotheses if _is_a_sign(each)]
+        others = [each for each in hypotheses if each not in signs]
+
+        def with_signs(some: Sequence[Term]) -> list[Term]:
+            names = goal.free.union(*(each.free for each in some))
+            return [each for each in hypotheses if each in some or (each in signs and names & each.free)]
+
+        def without(kept: list[Term], some: Sequence[Term]) -> list[Term]:
             rest = [each for each in kept if each not in some]
-            if self.seems_to_follow(goal, rest):
-                kept[:] = rest
-            elif len(some) > 1:
-                drop(some[len(some) // 2 :])
-                drop(some[: len(some) // 2])
+            if self.seems_to_follow(goal, with_signs(rest)):
+                return rest
+            half = len(some) // 2
+            return without(without(kept, some[half:]), some[:half]) if half else kept
 
-        bounds = [each for each in hypotheses if _is_a_sign(each)]
-        drop([each for each in hypotheses if each not in bounds])
-        names = goal.free.union(*(each.free for each in kept if each not in bounds))
-        return [each for each in kept if each not in bounds or not names.isdisjoint(each.free)]
+        if self.seems_to_follow(goal, with_signs([])):
+            yield with_signs([])
+        else:
+            singles = (with_signs([each]) for each in others)
+            yield from islice((e for e in singles if self.seems_to_follow(goal, e) and self.may_all_hold(e)), _MOST_SINGLES)
+        yield with_signs(without(others, others))
 
     def may_all_hold(self, conditions: Sequence[Term]) -> bool:
         """Quick, and not certified."""
@@ -142,6 +153,11 @@ class Trials:
             for point in self._points([*given, is_defined(own)], 2 * _ROUNDS):
                 if judged(own, given, point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS):
                     return point
+        # An equation of squared norms has few rational solutions, but for the origin.
+        vectors = [e for e in subterms(goal, *hypotheses) if e.op == "norm" and e.free]
+        for point in self._points([*hypotheses, is_defined(goal)], _ROUNDS, at_origin=True) if vectors else ():
+            if judged(goal, hypotheses, point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE):
+                return point
         return None
 
     def proof(

@@ -12,8 +12,11 @@ from ...errors import BadInput
 from .atoms import Row, has_kind, spelled, split, walk
 from .chains import Chain, is_dots
 from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
+from .trees import Tree
+from .usage import letter
 from .vocabulary import EQUALITIES, ORDERS, Meaning, Vocabulary
 
+ANY_POINT = "a point"
 ANY_VECTOR = "any vector"  # the letter of the vector on which both sides of an equation of matrices act
 
 
@@ -66,6 +69,8 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("a plus-or-minus sign is outside the language")
     trees = [reader.vocabulary.tree(each) for each in (left, right)]
     shapes, op = set(map(reader.shape, trees)), "==" if op in EQUALITIES else op
+    if op == "==" and is_assumed and (sum := _sum_of_functions(reader, *trees)):
+        return [sum]
     if op in ORDERS and NUMBER not in shapes and shapes != {None}:
         raise BadInput("it orders vectors or matrices")
     if op in ORDERS or shapes <= {NUMBER, None}:
@@ -78,6 +83,18 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("it compares matrices")
     vector = reader.vocabulary.term(ANY_VECTOR, "any_vector", Meaning(ANY_VECTOR), (), Type.VECTOR)
     return [Apply(op, *(reader.applied(each, vector) for each in trees))]
+
+
+def _sum_of_functions(reader: Elaboration, left: Tree, right: Tree) -> Term | None:
+    """F = f + g says that F(x) = f(x) + g(x) at any point."""
+    functions, vocabulary = [left, *right.parts], reader.vocabulary
+    if right.kind != "add" or letter(left.head) not in vocabulary.usage.called:
+        return None
+    if not all(each.kind == "symbol" and letter(each.head) in vocabulary.paper_usage.called for each in functions):
+        return None
+    point = vocabulary.term(ANY_POINT, "point", Meaning(ANY_POINT), (), Type.VECTOR)
+    whole, *addends = (reader.call(each.head, [point], NUMBER) for each in functions)
+    return Apply("==", whole, Apply("+", *addends))
 
 
 def _in_list(reader: Elaboration, member: Row, listed: list[Row]) -> list[Term]:

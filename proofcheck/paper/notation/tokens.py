@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ...read.latex import spellings
@@ -42,6 +42,14 @@ class PaperLexer(Lexer):
                 tokens[at] = replace(dot, kind="TIMES")
         return tokens
 
+    def tokens(self, nodes: Sequence[Node]) -> list[Node]:
+        found: list[Node] = []
+        for token in super().tokens(_without_buildrel(nodes)):
+            if found and (found[-1].kind, token.kind, token.text) == ("COLON", "RELATION", "=="):
+                token = Node("RELATION", ":=", found.pop().start, token.end)
+            found.append(token)
+        return found
+
     def _next(self, node: Node, queue: deque[Node]) -> Iterable[Node]:
         is_argument, self._is_argument_due = self._is_argument_due, False
         if node.kind == "braces" and is_argument:
@@ -60,11 +68,22 @@ class PaperLexer(Lexer):
         text = node.text
         if text == r"\vcentcolon" and queue and queue[0].text == "=":
             return [Node("RELATION", ":=", node.start, queue.popleft().end)]
+        if text == r"\mathop" and queue and [each.kind for each in self._inside(queue[0])] == ["RELATION"]:
+            return self._with_note(node, self._argument(node, queue), queue)
         if text in _SIGNS:
             return [Node(*_SIGNS[text], node.start, node.end)]
         if text in _WRAPPERS:
             return self._inside(self._argument(node, queue))
         return [] if text in _SILENT else list(super()._next(node, queue))
+
+    def _with_note(self, command: Node, base: Node, queue: deque[Node]) -> list[Node]:
+        r"""\mathop{=}\limits^{(a)} is \overset{(a)}{=}."""
+        if queue and queue[0].text == r"\limits":
+            queue.popleft()
+        if not queue or queue[0].text != "^":
+            return self._inside(base)
+        note = self._argument(queue.popleft(), queue)
+        return self._stacked(command, note, base)
 
     def _group(self, node: Node, queue: deque[Node]) -> list[Node]:
         """Braces are not printed, so they group only what takes a script."""
@@ -127,3 +146,16 @@ class PaperLexer(Lexer):
         elif not found and (name != "array" or not outside.strip(" \n\t.,")):
             return []
         return [Node("OPEN" if is_opening else "CLOSE", name, command.start, command.end)]
+
+
+def _without_buildrel(nodes: Sequence[Node]) -> list[Node]:
+    r"""With \buildrel a \over = as \stackrel{a}=."""
+    found, start = list[Node](), None
+    for node in nodes:
+        if node.text == r"\over" and start is not None:
+            note = Node("braces", "", found[start].end, node.start, tuple(found[start + 1 :]))
+            found[start:], start = [replace(found[start], text=r"\stackrel"), note], None
+        else:
+            start = len(found) if node.text == r"\buildrel" else start
+            found.append(node)
+    return found
