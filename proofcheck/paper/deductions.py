@@ -151,7 +151,7 @@ class Assembly:
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     if worth and (premise.term not in found or is_better):
                         found[premise.term] = (
-                            worth + offer.is_cited - round / 2 - rank / 300 - count / 10 - 0.3 * bool(premise.needs),
+                            worth + offer.is_cited - round / 2 - rank / 300 - count / 5 - 0.3 * bool(premise.needs),
                             premise,
                         )
                         new |= (
@@ -215,7 +215,8 @@ class Assembly:
         first = self._unit.head.steps[0].fact.under if self._unit.is_result and self._unit.head.steps else ()
         is_stated = fact.kind == Kind.HYPOTHESIS and fact in first
         is_doomed = self._is_by_contradiction and fact.kind == Kind.SUPPOSITION
-        for general in self._meanings.generals(fact):
+        is_borrowed = offer.is_cited and fact.kind == Kind.STEP and all(e.passage is not fact.passage for e in self._unit.parts)
+        for general in self._meanings.generals(fact, is_borrowed):
             for term, needs in general.instances(targets):
                 needs = general.needs if offer.is_granted else (offer.need, *needs)
                 yield Premise(fact.id, term, tuple(filter(None, needs)), steps, is_stated, is_doomed)

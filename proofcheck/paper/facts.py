@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -52,7 +53,7 @@ class Fact:
         chain, at = self.clause.chain, self.links.start
         if self.clause.property or not chain.signs:
             return ()
-        sides = [each for each in chain.sides[at : at + 2] if is_head(each)]
+        sides = heads_in(chain.sides[at : at + 2], chain.ops[at])
         return (sides[-1] if chain.ops[at] == "=:" else sides[0]) if sides else ()
 
     @cached_property
@@ -97,6 +98,12 @@ class Offer:
 class PaperStep:
     fact: Fact
     offers: list[Offer] = field(default_factory=list)  # the nearest first
+
+
+def heads_in(sides: Sequence[Row], op: str) -> list[Row]:
+    """Under :=, a name may also be defined through its negative."""
+    negated = [each[1:] for each in sides if op in (":=", "=:") and each[:1] and each[0].text == "-"]
+    return list(filter(is_head, sides)) or list(filter(is_head, negated))
 
 
 def is_head(row: Row) -> bool:

@@ -50,7 +50,7 @@ class Meanings:
         doubts = tuple(doubt for each in links for doubt in each.doubts)
         return Link(tuple(term for each in links for term in each.terms), doubts, problem)
 
-    def _generals(self, fact: Fact) -> list[General]:
+    def _generals(self, fact: Fact, is_cited: bool = False) -> list[General]:
         link, guards = self.link(fact), self.guards(fact)
         unread = (
             [" and ".join(each.printed() for each in fact.clause.guards) + " holds where it is used"]
@@ -68,14 +68,14 @@ class Meanings:
             General(
                 each,
                 guards.terms,
-                dict(self._variables(fact, each)),
+                dict(self._variables(fact, each, is_cited)),
                 needs,
                 not any(self.vocabulary.meanings[name].letter in (ANY_VECTOR, ANY_POINT) for name in each.free),
             )
             for each in link.terms
         ]
 
-    def _variables(self, fact: Fact, term: Term) -> Iterator[tuple[Name, tuple[str, ...]]]:
+    def _variables(self, fact: Fact, term: Term, is_cited: bool) -> Iterator[tuple[Name, tuple[str, ...]]]:
         """The names for which other values may be put."""
         meanings, clause = self.vocabulary.meanings, fact.clause
         names = [each for each in subterms(term) if isinstance(each, Name) and each.name in term.free]
@@ -102,6 +102,8 @@ class Meanings:
             if letter in stated:
                 is_averaged = name.name in in_means and name.type.is_array
                 yield name, (f"{fact.id} holds at random points",) if is_averaged else ()
+            elif is_cited and name.type.is_array and letter not in _supposed(fact):
+                yield name, (f"{fact.id} holds for every {letter}",)
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):
                 is_own = fact.kind == Kind.DEFINITION and letter in letters_in(fact.defined)
                 if is_own or (not _is_an_end(term, name) and name.name in in_indices - (in_limits - _ROUNDS) and letter not in _HORIZONS):

@@ -90,10 +90,16 @@ class Outline:
         standing = {unit: list(_standing(unit)) for unit in self.units}
         for fact in (each for own in standing.values() for each in own if each.kind == Kind.DEFINITION):
             self._heads[fact.head].add(fact.printed)
+        firsts = {each.head: each for own in reversed(standing.values()) for each in own[::-1] if _may_define(each)}
+        self._notation = {each for head, each in firsts.items() if head not in self._heads}
         before: list[tuple[Unit, Fact]] = []
         for unit in self.units:
-            self._offer(unit, before[-_MOST_STANDING:])
+            lasting = [each for each in before[:-_MOST_STANDING] if self._may_last(each[1])]
+            self._offer(unit, [*lasting[-_MOST_STANDING:], *before[-_MOST_STANDING:]])
             before += [(unit, each) for each in standing[unit]]
+
+    def _may_last(self, fact: Fact) -> bool:
+        return fact.kind == Kind.DEFINITION or fact.passage.role == Role.ASSUMPTION or fact in self._notation
 
     def _add(self, passage: Passage, proofs: Sequence[Passage]) -> None:
         if passage.role == Role.TEXT:
@@ -177,7 +183,9 @@ class Outline:
             elif there.role == Role.ASSUMPTION:
                 is_sure = source in cited or not (names_assumptions or fact.letters & introduced)
                 yield Offer(fact, "" if is_sure and not fact.clause.qualifier else doubt)
-            elif _is_in_reach(fact, here) and not source.rests_on(unit):
+            elif fact in self._notation and (fact.head in own or fact.head[0] in introduced):
+                continue
+            elif (fact in self._notation or _is_in_reach(fact, here)) and not source.rests_on(unit):
                 unit.uses |= {source} if fact.kind == Kind.STEP else set()
                 yield Offer(fact, doubt)
 
@@ -217,6 +225,14 @@ class Outline:
 def _local(unit: Unit) -> list[Fact]:
     """The definitions in a result's statement, which mean something else elsewhere."""
     return [each for each in unit.head.facts if each.kind == Kind.DEFINITION] if unit.is_result else []
+
+
+def _may_define(fact: Fact) -> bool:
+    """Papers list their notation as plain equations, such as h_i = |J_i|^2."""
+    chain = fact.clause.chain
+    if fact.passage.role != Role.TEXT or chain.ops != ["=="] or chain.is_simple or fact.defined != chain.sides[0]:
+        return False
+    return len(fact.defined) > 1 or not fact.defined[0].is_bare
 
 
 def _is_in_reach(fact: Fact, here: Passage) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from .algorithms import equations_in
 from .clauses import Clause, Prose, Saying, Use
 from .cues import Cue
-from .facts import Fact, Kind, Offer, PaperStep, is_head
+from .facts import Fact, Kind, Offer, PaperStep, heads_in, is_head
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain
 from .notation.usage import Letter, letter
@@ -165,7 +165,7 @@ class PassageFacts:
         chain, role = clause.chain, self.passage.role
         op, sides = chain.ops[at], chain.sides[at : at + 2]
         if op in (":=", "=:"):
-            return any(map(is_head, sides))
+            return bool(heads_in(sides, op))
         is_supposed = clause.use in (Use.CONDITION, Use.AIM, Use.SUPPOSITION) or clause.cue == Cue.SUPPOSE
         if op != "==" or at or not is_head(sides[0]) or chain.tails or is_supposed:
             return False
@@ -177,7 +177,8 @@ class PassageFacts:
         is_rule = not head.is_bare and ("+ 1" in spelled((*head.sub, *head.sup)) or head.text in used)
         if role == Role.TEXT and is_rule and _ITERATES.search(saying.sentence.words) and len(chain.signs) == 1:
             return True
-        return is_new and role != Role.RESULT and (chain.formula.is_displayed or clause.use == Use.STEP)
+        is_listed = role == Role.TEXT and not head.is_bare and not chain.is_simple and not clause.qualifier
+        return is_new and role != Role.RESULT and (chain.formula.is_displayed or clause.use == Use.STEP or is_listed)
 
     def _id(self, chain: Chain, kinds: Sequence[Kind]) -> str:
         role, label = self.passage.role, next(iter(chain.labels), "")

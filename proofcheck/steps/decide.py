@@ -15,6 +15,7 @@ from ..prove.request import Answer
 from ..syntax.conventions import COUNTERS, TIMES
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
+from .combination import with_names_for_sums
 from .conditions import below_one, bounds, signs
 from .job import StepJob
 from .means import has_means, known_terms, under_means
@@ -22,6 +23,7 @@ from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
 _FEW = 4
+_LONG_SEARCH = 150  # rounds, once the prover has failed
 
 
 def decide_step(job: StepJob) -> Finding:
@@ -52,9 +54,9 @@ class _StepDecision:
         conditions = _conditions(signs(goal, _terms(deduction.premises), deduction.parameters))
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
-        kept = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
+        offered = kept = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
         if not trials.counterexample(goal, _terms(kept)):
-            if found := next(filter(None, (self._proved([e]) for e in firm if e.term == goal)), None):
+            if found := self._combined([*firm, *(each for each in kept if each in conditions)]):
                 return found
             kept = self._consistent(kept)
         if witness := trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50):
@@ -70,7 +72,26 @@ class _StepDecision:
         for level in dict.fromkeys([*islice(likely, 2 - bool(self._last.left)), tuple(kept)]):
             if found := self._tried(level):
                 return found
+        if found := self._combined(offered):
+            return found
+        for given in dict.fromkeys(map(tuple, (offered, kept))):
+            if witness := trials.counterexample(goal, _terms(given), _LONG_SEARCH):
+                return self._failing(witness, given, is_whole=all(e in given for e in offered if not e.needs))
         return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
+
+    def _combined(self, premises: Sequence[Premise]) -> Finding | None:
+        """A proof by adding up premises, for which it does not matter what their sums and means stand for."""
+        used = self._trials.linear_reasons(self._goal, _terms(premises)) if self._job.proves else None
+        own = [each for each in premises if each.term in (used or ())]
+        for given in dict.fromkeys([tuple(e for e in own if e.id), tuple(own)]) if own else ():
+            goal, *terms = with_names_for_sums([self._goal, *_terms(given)])
+            answer = self._trials.proof(goal, terms)
+            if answer.proof and self._trials.example(goal, terms) is not None:
+                pairs = zip(given, terms, strict=True)
+                fewer = [e for e, term in pairs if any(str(part) in answer.hypotheses for part in conjuncts(term))]
+                is_enough = self._trials.proof(goal, [terms[given.index(each)] for each in fewer]).proof
+                return self._following(fewer if is_enough else given, ("a linear combination of the premises",))
+        return None
 
     def _consistent(self, premises: Sequence[Premise]) -> list[Premise]:
         """Without those that seem to contradict the ones before them."""
@@ -139,19 +160,19 @@ class _StepDecision:
             if trials.example(goal, _terms(given)) is None:
                 return None
             unsure = sorted(set(fixed) & under_means([goal, *_terms(given)]))
-            needs = [*self._deduction.doubts, *(need for each in given for need in each.needs)]
-            needs += [f"{each} is not random" for each in unsure]
-            return Finding(
-                Verdict.CONDITIONAL if needs else Verdict.PROVED,
-                proof_lines=answer.lines,
-                hypotheses_used=tuple(str(each.term) for each in given if each.id),
-                premises=_ids(given),
-                needs=tuple(dict.fromkeys(needs)),
-                needs_in_latex=tuple(
-                    (e.needs[0], latex(e.term)) for e in given if not e.id and _has_only_names(e.term)
-                ),
-            )
+            return self._following(given, answer.lines, [f"{each} is not random" for each in unsure])
         return None
+
+    def _following(self, given: Sequence[Premise], lines: tuple[str, ...], more_needs: Sequence[str] = ()) -> Finding:
+        needs = [*self._deduction.doubts, *(need for each in given for need in each.needs), *more_needs]
+        return Finding(
+            Verdict.CONDITIONAL if needs else Verdict.PROVED,
+            proof_lines=lines,
+            hypotheses_used=tuple(str(each.term) for each in given if each.id),
+            premises=_ids(given),
+            needs=tuple(dict.fromkeys(needs)),
+            needs_in_latex=tuple((e.needs[0], latex(e.term)) for e in given if not e.id and _has_only_names(e.term)),
+        )
 
     def _what_is_known(self, premises: Sequence[Premise]) -> list[tuple[list[str], list[Premise]]]:
         """The names that are not random and the terms that are known under the mean, from none to many."""

@@ -12,13 +12,14 @@ from flint import fmpq
 
 from ..claims.premises import names_in
 from ..core.points import Lookup, Point, Value
-from ..core.terms import Name, Over, Term
+from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
 from .grounding import Ground, Grounding
 from .linear import Interval, LinearSystem
 
-_MOST_STEPS = 30_000  # of evaluation, in one search
+_MOST_STEPS = 30_000  # of evaluation, in a short search
+_STEPS_PER_ROUND = 800  # in a long one
 _MOST_SOLVES = 6
 # Squares or twice squares, so that roots are often rational.
 _PARAMETERS = tuple(map(fmpq, ("1/4", "1/4", "1/9", "4/9", "9/16", "1/16", "4", "9/4", "9", "1/100", "25", "1/2", "2")))
@@ -48,7 +49,8 @@ class _PointSearch:
         self._ranks = {name: self._rank_of(each) + chance.random() for name, each in self._names.items()}
         # Parameters are bounded before they are used, and equations are solved before anything in them has a value.
         small = parameters | self._counts
-        self._conditions = sorted(conditions, key=lambda e: (not _is_bound(e, small), not _is_equation(e), e.depth))
+        self._conditions = sorted(conditions, key=lambda e: (not _is_bound(e, small), _turn(e), e.depth))
+        self._first_equation = sum(_is_bound(each, small) for each in conditions)
         self._values: dict[Any, fmpq] = {}
         self.zeros: Set[str] = frozenset()
 
@@ -68,14 +70,16 @@ class _PointSearch:
             for each in self._conditions:
                 grounding.take(each)
             is_open = not system.violated()
-            violated = system.finish(context if solves < _MOST_SOLVES else None)
+            violated = system.finish(context if solves < max(_MOST_SOLVES, rounds // 8) else None)
             if not violated:
                 return self._point(grounding)
             steps, solves = steps + grounding.steps, solves + is_open
-            if steps > _MOST_STEPS:
+            if steps > max(_MOST_STEPS, rounds * _STEPS_PER_ROUND):
                 break
             if best is None or len(violated) <= best[0] or self._random.random() < 0.1:
                 best = len(violated), dict(self._values), [grounding.reads[each] for each in violated]
+            if self._random.random() < 0.3 and _is_equation(self._conditions[at := self._random.choice(violated)]):
+                self._conditions.insert(self._first_equation, self._conditions.pop(at))
             self._values = dict(best[1])
             self._redraw(self._random.choice(best[2]))
         return None
@@ -135,10 +139,19 @@ def _is_bound(condition: Term, small: Set[str]) -> bool:
 
 
 def _is_equation(condition: Term) -> bool:
+    return _body(condition).op == "=="
+
+
+def _turn(condition: Term) -> int:
+    """First come the equations that are linear in something: those of vectors, and definitions."""
+    if (body := _body(condition)).op != "==":
+        return 3
+    return 0 if body.parts[0].type.is_array else 1 if any(isinstance(e, Name | Call) for e in body.parts) else 2
+
+
+def _body(condition: Term) -> Term:
     is_wrapped = isinstance(condition, Over) or condition.op == "or"
-    return (
-        _is_equation(condition.parts[0 if isinstance(condition, Over) else -1]) if is_wrapped else condition.op == "=="
-    )
+    return _body(condition.parts[0 if isinstance(condition, Over) else -1]) if is_wrapped else condition
 
 
 def _exact(value: Ground) -> Value:

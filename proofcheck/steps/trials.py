@@ -18,6 +18,7 @@ from ..meter import SECOND
 from ..prove.prover import prove
 from ..prove.request import Answer, Request
 from ..syntax.conventions import COUNTERS, TIMES
+from .combination import combined
 from .means import has_means, known_terms, with_one_outcome, with_two_outcomes
 from .points import PointFinder
 
@@ -67,9 +68,13 @@ def _is_a_sign(condition: Term) -> bool:
     )
 
 
+def _is_about_indices(condition: Term) -> bool:
+    return all(isinstance(each, Number) or each.type.is_whole for each in condition.parts)
+
+
 class Trials:
     def __init__(self, deduction: Deduction, seed: int, effort: float) -> None:
-        self._deduction, self._effort = deduction, effort
+        self._deduction, self._seed, self._effort = deduction, seed, effort
         self._finder = PointFinder(deduction.parameters, seed)
         self._counterexamples: dict[tuple[object, ...], Counterexample | None] = {}
 
@@ -138,6 +143,16 @@ class Trials:
             singles = (with_signs([each]) for each in others)
             yield from islice((e for e in singles if self.seems_to_follow(goal, e) and self.may_all_hold(e)), _MOST_SINGLES)
         yield with_signs(without(others, others))
+
+    def linear_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        """Those of which the goal seems to be a linear combination, with the bounds on their names."""
+        parameters = self._deduction.parameters
+        used = combined(goal, hypotheses, parameters, self._seed)
+        if not used:
+            return None
+        names = goal.free.union(*(each.free for each in used))
+        bounds = (e for e in hypotheses if (_is_a_sign(e) or _is_about_indices(e)) and names & e.free)
+        return [*used, *bounds]
 
     def may_all_hold(self, conditions: Sequence[Term]) -> bool:
         """Quick, and not certified."""

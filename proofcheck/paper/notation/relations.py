@@ -69,8 +69,8 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("a plus-or-minus sign is outside the language")
     trees = [reader.vocabulary.tree(each) for each in (left, right)]
     shapes, op = set(map(reader.shape, trees)), "==" if op in EQUALITIES else op
-    if op == "==" and is_assumed and (sum := _sum_of_functions(reader, *trees)):
-        return [sum]
+    if op == "==" and is_assumed and (pointwise := _sum_of_functions(reader, *trees)):
+        return pointwise
     if op in ORDERS and NUMBER not in shapes and shapes != {None}:
         raise BadInput("it orders vectors or matrices")
     if op in ORDERS or shapes <= {NUMBER, None}:
@@ -85,16 +85,16 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
     return [Apply(op, *(reader.applied(each, vector) for each in trees))]
 
 
-def _sum_of_functions(reader: Elaboration, left: Tree, right: Tree) -> Term | None:
+def _sum_of_functions(reader: Elaboration, left: Tree, right: Tree) -> list[Term]:
     """F = f + g says that F(x) = f(x) + g(x) at any point."""
     functions, vocabulary = [left, *right.parts], reader.vocabulary
     if right.kind != "add" or letter(left.head) not in vocabulary.usage.called:
-        return None
+        return []
     if not all(each.kind == "symbol" and letter(each.head) in vocabulary.paper_usage.called for each in functions):
-        return None
+        return []
     point = vocabulary.term(ANY_POINT, "point", Meaning(ANY_POINT), (), Type.VECTOR)
     whole, *addends = (reader.call(each.head, [point], NUMBER) for each in functions)
-    return Apply("==", whole, Apply("+", *addends))
+    return [Apply("==", whole, Apply("+", *addends))]
 
 
 def _in_list(reader: Elaboration, member: Row, listed: list[Row]) -> list[Term]:

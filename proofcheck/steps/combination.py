@@ -1,0 +1,96 @@
+"""Steps that only add up earlier ones."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence, Set
+from fractions import Fraction
+from itertools import count
+
+import z3
+
+from ..core.terms import Call, Name, Number, Over, Term
+from ..core.traverse import conjuncts, rewrite, subterms
+from ..core.types import Type
+from .linear import TESTS
+
+_MOST_STEPS = 50_000  # of Z3
+
+Form = dict[Term | None, Fraction]  # the weight of each term that is not linear, and the constant under None
+
+
+def combined(goal: Term, hypotheses: Sequence[Term], parameters: Set[str], seed: int) -> list[Term] | None:
+    """The hypotheses of which the goal is a linear combination when the parameters have random values. A guess."""
+    reader = _LinearReader(parameters, seed)
+    if (wanted := reader.relation(goal)) is None:
+        return None
+    solver = z3.SimpleSolver(reader.context)
+    solver.set("rlimit", _MOST_STEPS)
+    solver.set("core.minimize", True)
+    solver.add(z3.Not(wanted))
+    marks = {z3.Bool(f"h{k}", reader.context): each for k, each in enumerate(hypotheses)}
+    for mark, hypothesis in marks.items():
+        # Guards are taken to hold. The prover checks them.
+        body = hypothesis.parts[-1] if hypothesis.op == "or" else hypothesis
+        for part in (each for each in conjuncts(body) if not each.free <= parameters):
+            if (relation := reader.relation(part)) is not None:
+                solver.add(z3.Implies(mark, relation))
+    if solver.check(*marks) != z3.unsat:
+        return None
+    used = {str(each) for each in solver.unsat_core()}
+    return [each for mark, each in marks.items() if str(mark) in used]
+
+
+def with_names_for_sums(terms: Sequence[Term]) -> list[Term]:
+    """Each outermost sum, product or mean becomes a new name. What holds for any value of it holds for its own."""
+    taken, names = frozenset[str]().union(*(each.free for each in terms)), dict[Term, Term]()
+    unused = (name for k in count(1) if (name := f"total_{k}") not in taken)
+
+    def named(term: Term) -> Term | None:
+        if (isinstance(term, Over) or term.op == "E") and (term.type.is_number or term.type is Type.VECTOR):
+            return names.setdefault(term, Name(next(unused), Type.REAL if term.type.is_number else Type.VECTOR))
+        return term if isinstance(term, Over) or term.op == "E" else None
+
+    return [rewrite(each, named) for each in terms]
+
+
+class _LinearReader:
+    def __init__(self, parameters: Set[str], seed: int) -> None:
+        self.context, self._parameters, self._random = z3.Context(), parameters, random.Random(seed)
+        self._values: dict[Term, Fraction] = {}
+        self._unknowns: dict[Term, z3.ArithRef] = {}
+
+    def relation(self, term: Term) -> z3.BoolRef | None:
+        if (op := term.op.replace("<", ">")) not in TESTS:
+            return None
+        left, right = term.parts[:: -1 if "<" in term.op else 1]
+        gap = self._form(left - right)
+        return TESTS[op](z3.Sum([z3.RealVal(w, self.context) * self._unknown(each) for each, w in gap.items()]), 0)
+
+    def _unknown(self, term: Term | None) -> z3.ArithRef | int:
+        return 1 if term is None else self._unknowns.setdefault(term, z3.Real(f"u{len(self._unknowns)}", self.context))
+
+    def _form(self, term: Term) -> Form:
+        if isinstance(term, Number):
+            return {None: term.value}
+        is_parameter = isinstance(term, Name | Call) and term.name in self._parameters
+        if is_parameter and not any(each.type.is_array for each in subterms(term)):
+            return {None: self._values.setdefault(term, Fraction(self._random.randint(1, 96), 97))}
+        forms = list(map(self._form, term.parts)) if term.op in ("+", "neg", "*", "/", "**") else []
+        numbers = [each[None] if each.keys() == {None} else None for each in forms]
+        match term.op, *numbers:
+            case "+", *_:
+                return {key: sum((e.get(key, 0) for e in forms), Fraction()) for form in forms for key in form}
+            case "neg", _:
+                return _scaled(forms[0], Fraction(-1))
+            case "*", Fraction() as factor, _:
+                return _scaled(forms[1], factor)
+            case "*" | "/", _, Fraction() as factor if factor:
+                return _scaled(forms[0], factor if term.op == "*" else 1 / factor)
+            case "**", Fraction() as base, Fraction() as power if base and power in range(-4, 5):
+                return {None: base ** int(power)}
+        return {term: Fraction(1)}
+
+
+def _scaled(form: Form, factor: Fraction) -> Form:
+    return {key: weight * factor for key, weight in form.items()}
