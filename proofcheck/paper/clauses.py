@@ -198,6 +198,8 @@ class _SentenceReader:
         match cue:
             case Cue.LET | Cue.SUPPOSE:
                 return Use.SUPPOSITION if (cue, role) == (Cue.SUPPOSE, Role.PROOF) else Use.HYPOTHESIS
+            case Cue.IF if role == Role.TEXT and place.formula.is_displayed and self._ends_with(place):
+                return Use.STEP
             case Cue.IF | Cue.FOR:
                 return Use.CONDITION
             case Cue.SOME:
@@ -212,6 +214,11 @@ class _SentenceReader:
             role == Role.PROOF if cue != Cue.NONE else role == Role.RESULT and not is_simple
         )
         return Use.STEP if place.formula.is_displayed or is_stated else Use.MENTION
+
+    def _ends_with(self, place: Place) -> bool:
+        """As "we use the method with the iteration ..." does, where nothing is left to hold under a condition."""
+        earlier = self._places[: self._places.index(place)]
+        return Cue.WITH in place.cues and Cue.IF not in place.cues and not any(each.cue == Cue.IF for each in earlier)
 
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words

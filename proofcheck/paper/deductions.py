@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from operator import and_
 
-from ..claims.premises import Deduction, Premise
+from ..claims.premises import Deduction, Premise, names_in
 from ..core.linear import linear_form
 from ..core.ops.logic import RELATIONS
-from ..core.statement import spelled
-from ..core.terms import Apply, Call, Name, Over, Term
+from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
 from ..syntax.conventions import is_parameter, letter_of
@@ -22,9 +20,11 @@ from .facts import Fact, Kind, Offer, PaperStep
 from .general import Occurrence, occurrences
 from .hints import hinted
 from .meanings import Meanings
+from .means import Means
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning
 from .outline import Unit
+from .recurrences import consequences, rounds_between
 from .source.passages import Role
 
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
@@ -45,11 +45,10 @@ class Assembly:
         goal = reduce(and_, link.terms)
         own = [Premise(f"{step.fact.id}/condition", each, guards.doubts, is_stated=True) for each in guards.terms]
         premises = [*own, *self._chosen(goal, step)]
-        kind = self._commonest_mean(goal)
-        goal, premises = (
-            self._with_means(goal, kind),
-            [replace(each, term=self._with_means(each.term, kind)) for each in premises],
-        )
+        terms = [goal, *(each.term for each in premises)]
+        parameters = frozenset(each.name for each in names_in(terms) if self._is_parameter(each))
+        means = Means(self._meanings.vocabulary, terms)
+        goal, premises = means.read(goal), [self._with_means(each, means, parameters) for each in premises]
         names = goal.free.union(*(each.term.free for each in premises))
         chain = step.fact.clause.chain
         is_remark = chain.is_simple and not chain.formula.is_displayed and step.fact.passage.role != Role.RESULT
@@ -69,7 +68,7 @@ class Assembly:
             link.doubts,
             opaque={each: self._of[each].opaque for each in sorted(names) if self._of[each].opaque},
             letters={each: self._of[each].letter for each in sorted(names)},
-            parameters=frozenset(each for each in names if is_parameter(self._of[each].letter)),
+            parameters=parameters & names,
             fixed=frozenset(
                 each for each in names if self._of[each].letter in self._meanings.vocabulary.declared.fixed
             ),
@@ -80,6 +79,13 @@ class Assembly:
             is_complete=self._is_complete(step, goal, premises),
             is_supposed=is_supposed,
         )
+
+    def _with_means(self, premise: Premise, means: Means, parameters: frozenset[str]) -> Premise:
+        indices = {each for each in premise.term.free if self._of[each].letter in self._meanings.vocabulary.indices}
+        if (total := means.in_total(premise.term, parameters | indices)) is None:
+            return replace(premise, term=means.read(premise.term))
+        need = f"the terms of {premise.id} have means, and its parameters are not random"
+        return replace(premise, term=total, needs=(*premise.needs, need))
 
     def _is_complete(self, step: PaperStep, goal: Term, premises: Sequence[Premise]) -> bool:
         """Whether a point that meets these premises is a case of all that the paper assumes."""
@@ -131,7 +137,9 @@ class Assembly:
 
     def _chosen(self, goal: Term, step: PaperStep) -> list[Premise]:
         """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
-        targets = dict.fromkeys(occurrences(goal))
+        index = self._meanings.vocabulary.term("a round", "round", Meaning(""), (), Type.INT)
+        assert isinstance(index, Name)
+        targets = dict.fromkeys([*occurrences(goal), *rounds_between(list(occurrences(goal)), index)])
         found: dict[Term, tuple[float, Premise]] = {}
         latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
         offers, followed = [*step.offers, *hinted(step)], set[Fact]()
@@ -142,12 +150,16 @@ class Assembly:
             for rank, offer in enumerate(offers):
                 if letters.isdisjoint(offer.fact.letters) or (offer.fact in followed and offer.fact.kind == Kind.STEP):
                     continue
-                for count, premise in enumerate(self._premises(offer, list(targets))):
+                for count, premise, basis in self._premises(offer, list(targets)):
                     doubts = self._doubts_about(offer.fact, premise.term, step.fact, goal)
                     premise = replace(premise, needs=(*premise.needs, *doubts))
-                    if offer.fact.kind == Kind.MENTION and _gap(premise.term) == _gap(goal):
+                    if (offer.fact.kind == Kind.MENTION or offer.need == offer.fact.id) and _gap(premise.term) == _gap(
+                        goal
+                    ):
                         continue  # to grant it would be to grant the step
-                    worth = self._worth(premise, terms, names, offer, offer.fact in latest, round)
+                    forms = dict.fromkeys([premise, replace(premise, term=basis)])
+                    worth = max(self._worth(e, terms, names, offer, offer.fact in latest, round) for e in forms)
+                    worth *= 0.4 if self._has_stray_index(basis, names) else 1
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     if worth and (premise.term not in found or is_better):
                         found[premise.term] = (
@@ -170,13 +182,24 @@ class Assembly:
         small.sort(key=lambda each: (bool(each.needs), not each.term.free <= names))
         return [each for each in ranked if each in large or each in small[:_MOST_ABOUT_PARAMETERS]]
 
+    def _has_stray_index(self, term: Term, names: frozenset[str]) -> bool:
+        """As a fact about round t has for a step about the sum over t."""
+        return any(self._of[each].is_bare and self._of[each].letter in ("t", "k") for each in term.free - names)
+
     def _objects(self, term: Term) -> set[Term]:
         """Its names and calls that are no parameters, and no arguments of other calls."""
-        letters = {each: self._of[each.name].letter for each in self._outermost(_body(term))}
         indices = self._meanings.vocabulary.indices
         return {
-            e for e, letter in letters.items() if e.type.is_array or not (is_parameter(letter) or letter in indices)
+            each
+            for each in self._outermost(_body(term))
+            if each.type.is_array or not (self._is_parameter(each) or self._of[each.name].letter in indices)
         }
+
+    def _is_parameter(self, term: Name | Call) -> bool:
+        """L and L_t are, but not a function L(w)."""
+        name = term.parts[0] if isinstance(term, Call) else term
+        meaning, signature = self._of[term.name], name.type.signature
+        return is_parameter(meaning.letter) and (not signature or len(signature.parameters) <= meaning.places)
 
     def _outermost(self, term: Term) -> Iterator[Name | Call]:
         if isinstance(term, Name | Call) and not self._of[term.name].is_mean:
@@ -191,10 +214,11 @@ class Assembly:
         term, is_step = premise.term, offer.fact.kind in (Kind.STEP, Kind.MENTION)
         objects, body = self._objects(term), _body(term)
         share = len(objects & terms) / max(1, len(objects))
+        is_link = len(offer.fact.links) < len(offer.fact.clause.chain.signs) and is_step
         if isinstance(term, Over) and any(
             isinstance(e, Call) and term.index in e.free and e in terms for e in self._outermost(body)
         ):
-            return 0.95 if objects else 0.9  # it is about the terms of a sum
+            return 0.4 + share + (0.5 - 0.3 * is_link) * is_latest if objects else 0.9  # it is about the terms of a sum
         if body.op == "==" and body.parts[0] in terms and (round < 2 or not premise.needs):
             return 1.3 + share / 2
         if not objects:
@@ -204,70 +228,29 @@ class Assembly:
             and share >= (0.6 if any("for every" in e for e in premise.needs) else 0.1)
             and not round
         ):
-            return 1 + share
+            return 0.8 + share - 0.3 * (is_link and share < 1)
         if body.op == "==" and body.parts[1] in terms and (not is_step or offer.fact.clause.chain.is_brace_label):
             return 1
+        if share == 1:
+            return 1.6 - 0.3 * bool(round)
         return 0.95 * share if share >= (0.7 if round or premise.needs else 0.4) else 0
 
-    def _premises(self, offer: Offer, targets: Sequence[Occurrence]) -> Iterator[Premise]:
+    def _premises(self, offer: Offer, targets: Sequence[Occurrence]) -> Iterator[tuple[int, Premise, Term]]:
+        """Each with the rank and the term of the instance that it comes from."""
         fact = offer.fact
         steps = tuple(each.id for each in fact.steps or [fact] if each.kind == Kind.STEP)
         first = self._unit.head.steps[0].fact.under if self._unit.is_result and self._unit.head.steps else ()
         is_stated = fact.kind == Kind.HYPOTHESIS and fact in first
         is_doomed = self._is_by_contradiction and fact.kind == Kind.SUPPOSITION
-        is_borrowed = offer.is_cited and fact.kind == Kind.STEP and all(e.passage is not fact.passage for e in self._unit.parts)
+        ends = {each.term.name for each in targets if isinstance(each.term, Call) and not each.scope}
+        is_borrowed = (
+            offer.is_cited and fact.kind == Kind.STEP and all(e.passage is not fact.passage for e in self._unit.parts)
+        )
         for general in self._meanings.generals(fact, is_borrowed):
-            for term, needs in general.instances(targets):
+            for count, term, needs in general.instances(targets):
                 needs = general.needs if offer.is_granted else (offer.need, *needs)
-                yield Premise(fact.id, term, tuple(filter(None, needs)), steps, is_stated, is_doomed)
-
-    def _commonest_mean(self, goal: Term) -> tuple[Term, ...]:
-        """The language has one mean. A conditional mean obeys its laws, if what is not random is known at that time."""
-        means = [each for each in occurrences(goal) if isinstance(each.term, Call) and self._of[each.term.name].is_mean]
-        free = (
-            each.term for each in means if not any(o.index in e.free for o in each.scope for e in each.term.parts[1:-1])
-        )
-        return next((kind for kind, _ in Counter(map(self._kind, free)).most_common(1)), ())
-
-    def _kind(self, mean: Term) -> tuple[Term, ...]:
-        assert isinstance(mean, Call)
-        return Name(self._of[mean.name].form), *mean.parts[1:-1]
-
-    def _with_means(self, term: Term, kind: tuple[Term, ...], bound: frozenset[str] = frozenset()) -> Term:
-        if isinstance(term, Call) and self._of[term.name].is_mean:
-            if self._kind(term) == kind and not any(bound & each.free for each in kind):
-                return Apply("E", self._with_means(term.parts[-1], kind, bound))
-            return self._opaque_mean(term, term.parts[-1])
-        bound = bound | {term.index} if isinstance(term, Over) else bound
-        return term.with_parts(*(self._with_means(each, kind, bound) for each in term.parts))
-
-    def _opaque_mean(self, mean: Call, body: Term) -> Term:
-        """It passes through sums and numbers, and is otherwise an unknown function of the indices in it."""
-        if not body.free:
-            return body
-        if body.op in ("+", "neg") or (body.op in ("*", "/") and not body.parts[body.op == "/"].free):
-            return Apply(body.op, *(self._opaque_mean(mean, each) for each in body.parts))
-        indices: list[Term] = []
-        form = self._with_holes(body, indices, frozenset())
-        meaning = Meaning("", f"{self._of[mean.name].opaque} of {body}")
-        type = Type.VECTOR if body.type.is_array else Type.REAL
-        return self._meanings.vocabulary.term((mean.name, form), "mean", meaning, [*mean.parts[1:-1], *indices], type)
-
-    def _with_holes(self, term: Term, indices: list[Term], bound: frozenset[str]) -> str:
-        letters = self._meanings.vocabulary.indices
-        is_index = all(
-            (not self._of[each].letter and not self._of[each].opaque) or self._of[each].letter in letters
-            for each in term.free
-        )
-        has_calls = any(isinstance(each, Call | Over) for each in subterms(term))
-        if term.free and term.type.is_number and is_index and not has_calls and bound.isdisjoint(term.free):
-            indices.append(term)
-            return "#"
-        if not term.parts:
-            return spelled(term)
-        bound = bound | {term.index} if isinstance(term, Over) else bound
-        head = term.name if isinstance(term, Call) else f"{term.op} {getattr(term, 'index', '')}"
-        return f"({head} {' '.join(self._with_holes(each, indices, bound) for each in operands(term))})"
+                for each in (*consequences(term, ends), term):
+                    yield count, Premise(fact.id, each, tuple(filter(None, needs)), steps, is_stated, is_doomed), term
 
 
 def _gap(relation: Term) -> object:

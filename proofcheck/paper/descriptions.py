@@ -47,7 +47,7 @@ _COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b"
 
 @dataclass(frozen=True)
 class Property:
-    """Of a function: convex, smooth, strongly convex, lipschitz, or stationary at the point in `constant`."""
+    """Of a function: convex, smooth, strongly convex, lipschitz, or stationary or minimal at `constant`."""
 
     name: str
     function: Atom
@@ -107,7 +107,11 @@ class Describer:
         named = None if is_subject else _WITH_CONSTANT.search(place.before.lower())
         predicate = "" if named else re.split(r"[.;](?: |$)|\bthen\b|\bfor (?:all|any|each|every)\b", after.lower())[0]
         lead = "" if is_subject else re.split(r"[.;] |\bthen\b", place.before.lower())[-1]
-        if self._function is None or (first.signs and not is_subject and not (named and first.is_simple)) or _DENIED.search(f"{lead} {predicate}"):
+        if (
+            self._function is None
+            or (first.signs and not is_subject and not (named and first.is_simple))
+            or _DENIED.search(f"{lead} {predicate}")
+        ):
             return
         words = re.findall(r"[a-z]+", f"{lead} {predicate}")
         is_sure = _PLAIN.issuperset(words)

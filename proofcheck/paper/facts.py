@@ -80,6 +80,8 @@ class Fact:
         if found := self.clause.property:
             if found.name == "stationary":
                 return f"the gradient of {found.function.text} is 0 at {spelled(found.constant)}"
+            if found.name == "minimal":
+                return f"{found.function.text} is least at {spelled(found.constant)}"
             return f"{found.function.text} is {spelled(found.constant) + '-' if found.constant else ''}{found.name}"
         return self.clause.chain.printed(self.links.start if len(self.links) == 1 and self.clause.chain.signs else None)
 

@@ -14,7 +14,7 @@ from ..core.traverse import operands, substitute, subterms
 
 _MOST_VALUES = 6
 _MOST_TRIED = 80
-_MOST_INSTANCES = 6
+_MOST_INSTANCES = 4
 
 Scope = tuple[Over, ...]  # the sums around a subterm
 
@@ -47,8 +47,8 @@ class General:
     def own(self) -> set[Term]:
         return {each.term for each in occurrences(self.term)}
 
-    def instances(self, targets: Sequence[Occurrence]) -> Iterator[tuple[Term, tuple[str, ...]]]:
-        """Those that have most in common with the targets come first."""
+    def instances(self, targets: Sequence[Occurrence]) -> Iterator[tuple[int, Term, tuple[str, ...]]]:
+        """Each with its rank by how much it has in common with the targets, and its needs."""
         values: dict[Name, dict[Occurrence, None]] = {each: {} for each in self.variables}
         for pattern, target in product(self.patterns, targets):
             if isinstance(target.term, Call) and target.term.name == pattern.name:
@@ -81,11 +81,15 @@ class General:
             if instance := self._instance(dict(zip(values, choice, strict=True))):
                 term, body, needs = instance
                 terms = {each.term for each in occurrences(body)}
-                share = len(terms & wanted) / max(1, len(terms))
+                share = 1 if body.op == "==" and body.parts[0] in wanted else len(terms & wanted) / max(1, len(terms))
                 if term not in found or len(needs) < len(found[term][1]):
                     found[term] = share, needs
-        best = sorted(found, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]
-        return ((each, found[each][1]) for each in best if found[each][0] >= 0.75 * found[best[0]][0])
+        # An instance under a sum does not compete with one outside it.
+        for is_scoped in (False, True):
+            alike = [each for each in found if (each.op == "ForAll") == is_scoped]
+            best = sorted(alike, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]
+            shares = (each for each in best if found[each][0] >= 0.75 * found[best[0]][0])
+            yield from ((rank, each, found[each][1]) for rank, each in enumerate(shares))
 
     def _matched(self, pattern: Term, target: Term) -> Iterator[tuple[Name, Term]]:
         for name in self.variables:
@@ -112,11 +116,8 @@ class General:
             return None
         if {each.index for each in scope} & (self.term.free.union(*(e.free for e in self.guards)) - values.keys()):
             return None
-        body = _with_tidy_indices(substitute(self.term, values))
-        if (
-            any(isinstance(e, Call) and any((constant(a) or 0) < 0 for a in e.arguments) for e in subterms(body))
-            and values
-        ):
+        body = with_tidy_indices(substitute(self.term, values))
+        if values and _has_negative_index(substitute(body, {each.index: each.low for each in scope})):
             return None
         # Nothing is stated of a value at which the fact is undefined.
         domain = [substitute(each, values) for each in _domain(self.term) if each.free & values.keys()]
@@ -126,6 +127,11 @@ class General:
             term = Over("ForAll", each.index, term, each.low, each.high)
         needs = (need for name, own in self.variables.items() if name.name in values for need in own)
         return term, body, (*self.needs, *needs)
+
+
+def _has_negative_index(term: Term) -> bool:
+    calls = (each for each in subterms(term) if isinstance(each, Call))
+    return any((constant(index) or 0) < 0 for each in calls for index in each.arguments)
 
 
 def _domain(term: Term) -> Iterator[Term]:
@@ -141,8 +147,8 @@ def _domain(term: Term) -> Iterator[Term]:
             yield term.parts[0] > 0
 
 
-def _with_tidy_indices(term: Term) -> Term:
-    parts = list(map(_with_tidy_indices, term.parts))
+def with_tidy_indices(term: Term) -> Term:
+    parts = list(map(with_tidy_indices, term.parts))
     if isinstance(term, Call):
         parts[1:] = [shifted(each, 0) if each.op == "+" and each.type.is_number else each for each in parts[1:]]
     return term.with_parts(*parts)

@@ -13,8 +13,9 @@ from .descriptions import Property
 from .facts import Fact, Kind, Offer, PaperStep
 from .notation.atoms import rows_in, spelled, walk
 
+_OBJECTIVES = ("f", "F", "L", "L_cal", "ell", "Phi")
 _PROPERTIES = {
-    "convex": (r"convex", ()),
+    "convex": (r"convex|jensen", ()),
     "strongly convex": (r"strong(?:ly)?[- ]convex", ("mu", "alpha", "m", "lambda")),
     "smooth": (r"smooth|descent lemma|lipschitz\W+(?:\w+ ){0,3}gradient", ("L", "beta")),
 }
@@ -25,8 +26,12 @@ def hinted(step: PaperStep) -> Iterator[Offer]:
     words = f"{fact.saying.sentence.words} {chain.formula.text}"
     rows = [row for side in chain.sides for row in rows_in(side)]
     functions = {b.text: b for row in rows for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES}
+    calls = [(a, b) for row in rows for a, b in pairwise(row) if a.kind in NAMES and b.bracket == "("]
+    functions = functions or {a.text: a for a, _ in calls if a.text in _OBJECTIVES}
     atoms = [each for side in chain.sides for each in walk(side) if each.kind == "LETTER"]
-    stated = {(e.name, e.function.text, spelled(e.constant)) for each in step.offers if (e := each.fact.clause.property)}
+    stated = {
+        (e.name, e.function.text, spelled(e.constant)) for each in step.offers if (e := each.fact.clause.property)
+    }
     is_negated = "concave" in words or any(e.formula.text.lstrip().startswith("-") for e in fact.saying.sentence.places)
     for name, (pattern, letters) in _PROPERTIES.items():
         letter = next((each for each in letters if any(atom.text == each for atom in atoms)), "")
@@ -37,6 +42,9 @@ def hinted(step: PaperStep) -> Iterator[Offer]:
     starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
     for function in functions.values() if starred else ():
         yield _offer(fact, Property("stationary", function, (starred[0],)))
+    for function, bracket in calls:
+        if function.text in _OBJECTIVES and not function.sub and bracket.inside in [(each,) for each in starred]:
+            yield _offer(fact, Property("minimal", replace(function, sup=()), bracket.inside))
 
 
 def _offer(step: Fact, found: Property) -> Offer:

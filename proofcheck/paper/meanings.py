@@ -102,11 +102,15 @@ class Meanings:
             if letter in stated:
                 is_averaged = name.name in in_means and name.type.is_array
                 yield name, (f"{fact.id} holds at random points",) if is_averaged else ()
-            elif is_cited and name.type.is_array and letter not in _supposed(fact):
+            elif is_cited and name.type.is_array and letter not in _supposed(fact) and (calls or term.op != "=="):
                 yield name, (f"{fact.id} holds for every {letter}",)
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):
                 is_own = fact.kind == Kind.DEFINITION and letter in letters_in(fact.defined)
-                if is_own or (not _is_an_end(term, name) and name.name in in_indices - (in_limits - _ROUNDS) and letter not in _HORIZONS):
+                if is_own or (
+                    not _is_an_end(term, name)
+                    and name.name in in_indices - (in_limits - _ROUNDS)
+                    and letter not in _HORIZONS
+                ):
                     yield name, () if _is_for_every(fact, letter, is_own) else (f"{fact.id} holds for every {letter}",)
 
     def _property(self, found: Property, fact: Fact) -> Link:
@@ -120,6 +124,8 @@ class Meanings:
             self.vocabulary.term(each, "point", Meaning(each), (), Type.VECTOR) for each in (ANY_POINT, _OTHER_POINT)
         )
         f_x, f_y = (reader.call(function, [each], NUMBER) for each in (x, y))
+        if found.name == "minimal":
+            return Link((reader.call(function, [reader.symbol(found.constant[0], VECTOR)], NUMBER) <= f_x,))
         g_x, g_y = (reader.call(function, [each], VECTOR, "grad_") for each in (x, y))
         excess, c = f_y - f_x - inner(g_x, y - x), reader.number(found.constant) if found.constant else f_x
         terms = {

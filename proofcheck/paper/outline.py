@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,9 @@ from .source.documents import Document
 from .source.passages import Passage, Role
 
 _MOST_STANDING = 300
+_THROUGHOUT = re.compile(
+    r"throughout|from now on|henceforth|in (?:the|what) (?:rest|sequel|follows)|always", re.IGNORECASE
+)
 
 
 @dataclass(eq=False)
@@ -195,7 +199,9 @@ class Outline:
         if there.role == Role.RESULT:
             return False, is_cited or (definition.is_new and there.section[0] == here.section[0])
         is_lasting = is_rule or (definition.is_new and len(definition.defined) + len(spelled(definition.defined)) > 2)
-        is_lasting |= there.role == Role.ASSUMPTION or (definition.is_new and definition.clause.chain.formula.is_displayed)
+        is_lasting |= there.role == Role.ASSUMPTION or (
+            definition.is_new and definition.clause.chain.formula.is_displayed
+        )
         is_only = len(self._heads[definition.head]) == 1
         is_lasting |= is_only and ":=" in definition.clause.chain.ops and not definition.defined[0].is_bare
         is_near = there.section[0] == here.section[0]
@@ -235,12 +241,16 @@ def _may_define(fact: Fact) -> bool:
     return len(fact.defined) > 1 or not fact.defined[0].is_bare
 
 
+def _is_for_the_whole_paper(fact: Fact) -> bool:
+    return fact.clause.property is not None or bool(_THROUGHOUT.search(fact.saying.sentence.words))
+
+
 def _is_in_reach(fact: Fact, here: Passage) -> bool:
     """Of what the text between results says. A value given to a letter does not go on."""
     chain = fact.clause.chain
     if chain.ops == ["=="] and chain.is_simple and not fact.clause.property:
         return False
-    is_near = fact.passage.section[0] == here.section[0]
+    is_near = fact.passage.section[0] == here.section[0] or _is_for_the_whole_paper(fact)
     return fact.passage.section == here.section or (fact.kind == Kind.HYPOTHESIS and is_near)
 
 

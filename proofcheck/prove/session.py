@@ -146,6 +146,8 @@ class Session:
         own = sorted(self._facts[context], key=lambda each: each.statement.depth)
         if context.fresh:
             return
+        own += (guarded := [each for fact in own if (each := self._past_guards(context, fact))])
+        self._facts[context] += guarded
         for fact in own:
             if fact.statement.op == "==" and self._solved(context, fact):
                 self.rewrites.append(fact)
@@ -161,6 +163,13 @@ class Session:
             if fact.statement.op == "!=" and not any(side.type.is_array for side in fact.statement.parts):
                 self._facts[context].remove(fact)
                 self._facts[context] += self._with_sign(context, fact)
+
+    def _past_guards(self, context: Context, fact: Theorem) -> Theorem | None:
+        """From "n < 1 or x == y", where n is known to be positive, an equation that can rewrite."""
+        if fact.statement.op != "or" or not _has_sequences(last := fact.statement.parts[-1]) or last.op != "==":
+            return None
+        guards = (each.parts[0] if each.op == "not" else ~each for each in fact.statement.parts[:-1])
+        return self.linear(context, last, [fact, *(self.side_condition(context, each) for each in guards)])
 
     def _with_sign(self, context: Context, unequal: Theorem) -> list[Theorem]:
         left, right = unequal.statement.parts

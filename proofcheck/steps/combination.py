@@ -1,4 +1,4 @@
-"""Steps that only add up earlier ones."""
+"""Steps for which it does not matter what some of their parts stand for."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from itertools import count
 
 import z3
 
+from ..claims.premises import names_in
 from ..core.terms import Call, Name, Number, Over, Term
 from ..core.traverse import conjuncts, rewrite, subterms
-from ..core.types import Type
+from ..core.types import FunctionType, Type
 from .linear import TESTS
 
 _MOST_STEPS = 50_000  # of Z3
@@ -47,11 +48,29 @@ def with_names_for_sums(terms: Sequence[Term]) -> list[Term]:
     unused = (name for k in count(1) if (name := f"total_{k}") not in taken)
 
     def named(term: Term) -> Term | None:
-        if (isinstance(term, Over) or term.op == "E") and (term.type.is_number or term.type is Type.VECTOR):
+        if (isinstance(term, Over) or term.op == "E") and (term.type.is_number or term.type == Type.VECTOR):
             return names.setdefault(term, Name(next(unused), Type.REAL if term.type.is_number else Type.VECTOR))
         return term if isinstance(term, Over) or term.op == "E" else None
 
     return [rewrite(each, named) for each in terms]
+
+
+def with_names_for_repeats(goal: Term) -> Term:
+    """Each sum of vectors that stands on both sides becomes an unknown function of the bound indices in it."""
+    if len(goal.parts) != 2 or isinstance(goal, Over):
+        return goal
+    shared = set(subterms(goal.parts[0])) & set(subterms(goal.parts[1]))
+    bound = {each.index for each in subterms(goal) if isinstance(each, Over)}
+    unused = (name for k in count(1) if (name := f"vector_{k}") not in goal.free | bound)
+
+    def named(term: Term) -> Term | None:
+        if term.op != "+" or term.type != Type.VECTOR or term not in shared:
+            return None
+        indices = [each for each in names_in([term]) if each.name in bound]
+        signature = FunctionType((Type.REAL,) * len(indices), Type.VECTOR)
+        return Call(Name(next(unused), signature), *indices) if indices else Name(next(unused), Type.VECTOR)
+
+    return rewrite(goal, named)
 
 
 class _LinearReader:

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, islice
 
 from ..certify.judge import Counterexample
-from ..claims.premises import Premise
+from ..claims.premises import Premise, names_in
 from ..core.terms import Apply, Call, Name, Number, Term
 from ..core.traverse import conjuncts, subterms
+from ..core.types import Type
 from ..prove.request import Answer
-from ..syntax.conventions import COUNTERS, TIMES
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
-from .combination import with_names_for_sums
+from .combination import with_names_for_repeats, with_names_for_sums
 from .conditions import below_one, bounds, signs
 from .job import StepJob
-from .means import has_means, known_terms, under_means
+from .means import has_means, known_terms
 from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
 _FEW = 4
+_MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
 _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 
@@ -47,37 +47,53 @@ class _StepDecision:
 
     def finding(self) -> Finding:
         deduction, goal, trials = self._deduction, self._goal, self._trials
-        if found := self._tried([]):
+        if found := self._in_general() or self._tried([]):
             return found
         if found := self._vacuity():
             return found
         conditions = _conditions(signs(goal, _terms(deduction.premises), deduction.parameters))
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
-        offered = kept = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
-        if not trials.counterexample(goal, _terms(kept)):
-            if found := self._combined([*firm, *(each for each in kept if each in conditions)]):
-                return found
-            kept = self._consistent(kept)
+        offered = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
+        if witness := trials.counterexample(goal, _terms(offered)):
+            return self._failing(witness, offered, is_whole=True)
+        levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
+        found = next(filter(None, map(self._from_few, levels)), None)
+        return found or self._from_many(offered, firm, conditions)
+
+    def _from_few(self, premises: Sequence[Premise]) -> Finding | None:
+        if not self._job.proves or self._trials.counterexample(self._goal, _terms(premises)):
+            return None
+        reasons = self._trials.near_reasons(self._goal, _terms(premises))
+        return self._combined(premises) or self._first_proved([e for e in premises if e.term in own] for own in reasons)
+
+    def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
+        """Among many premises the search may find no point though there is one, and the prover is slow."""
+        goal, trials = self._goal, self._trials
+        kept = self._consistent(offered)
+        is_whole = all(each in kept for each in firm)
         if witness := trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50):
-            return self._failing(witness, kept, is_whole=all(each in kept for each in firm))
+            # The search cannot meet an equation between squares, say, though the prover can use it.
+            found = None if is_whole else self._tried([*firm, *conditions])
+            return found or self._failing(witness, kept, is_whole)
         if witness := trials.with_two_outcomes(goal, _terms(kept)):
             return Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(kept))
-        firm, conditions = ([each for each in own if each in kept] for own in (firm, conditions))
-        levels = (firm, conditions, [*firm, *conditions], kept)
-        likely = (
-            e for e in dict.fromkeys(map(tuple, filter(None, levels))) if not trials.counterexample(goal, _terms(e))
-        )
-        # If the prover fails with the least that seems to do, only all the conditions together are worth a try.
-        for level in dict.fromkeys([*islice(likely, 2 - bool(self._last.left)), tuple(kept)]):
-            if found := self._tried(level):
-                return found
-        if found := self._combined(offered):
+        levels = ([each for each in own if each in kept] for own in (firm, [*firm, *conditions]))
+        likely = next((each for each in levels if not trials.counterexample(goal, _terms(each))), kept)
+        if found := self._tried(likely) or self._tried(kept):
             return found
         for given in dict.fromkeys(map(tuple, (offered, kept))):
             if witness := trials.counterexample(goal, _terms(given), _LONG_SEARCH):
-                return self._failing(witness, given, is_whole=all(e in given for e in offered if not e.needs))
+                return self._failing(witness, given, is_whole or len(given) == len(offered))
         return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
+
+    def _in_general(self) -> Finding | None:
+        """A proof that is easier with a name for each vector that both sides share, such as one by Jensen."""
+        goal, trials = with_names_for_repeats(self._goal), self._trials
+        if goal == self._goal or not self._job.proves or trials.counterexample(goal, []):
+            return None
+        is_proved = trials.proof(goal, []).proof and trials.example(self._goal, []) is not None
+        return self._following([], (f"an instance of {goal}",)) if is_proved else None
 
     def _combined(self, premises: Sequence[Premise]) -> Finding | None:
         """A proof by adding up premises, for which it does not matter what their sums and means stand for."""
@@ -139,9 +155,12 @@ class _StepDecision:
         goal, trials = self._goal, self._trials
         if trials.counterexample(goal, _terms(premises)) or not self._job.proves:
             return None
-        reasons = trials.likely_reasons(goal, _terms(premises)) if len(premises) > _FEW else ()
-        fewer = (tuple(each for each in premises if each.term in needed) for needed in reasons)
-        for each in chain(fewer, [tuple(premises)] if len(self._attempted) < 2 or not reasons else []):
+        needed = trials.fewest(goal, _terms(premises)) if len(premises) > _FEW else _terms(premises)
+        fewer = [each for each in premises if each.term in needed]
+        return self._first_proved([fewer, premises] if len(self._attempted) < _MOST_ATTEMPTS else [fewer])
+
+    def _first_proved(self, choices: Iterable[Sequence[Premise]]) -> Finding | None:
+        for each in map(tuple, choices):
             if each not in self._attempted and (found := self._proved(each)):
                 return found
             self._attempted.add(each)
@@ -159,7 +178,8 @@ class _StepDecision:
                 given, answer = used, again
             if trials.example(goal, _terms(given)) is None:
                 return None
-            unsure = sorted(set(fixed) & under_means([goal, *_terms(given)]))
+            names = goal.free.union(*(each.term.free for each in given))
+            unsure = sorted(set(fixed) & names & self._deduction.parameters)
             return self._following(given, answer.lines, [f"{each} is not random" for each in unsure])
         return None
 
@@ -179,18 +199,19 @@ class _StepDecision:
         deduction, cases = self._deduction, list[tuple[list[str], list[Premise]]]([([], [])])
         if not has_means([self._goal, *_terms(premises)]):
             return cases
-        fixed = sorted(deduction.parameters & under_means([self._goal, *_terms(premises)]) - deduction.fixed)
-        equations = [
-            each.term for each in premises if each.term.op == "==" and not each.term.free <= deduction.parameters
-        ]
-        fixed = [name for name in fixed if all(getattr(each.parts[0], "name", "") != name for each in equations)]
+        terms = [self._goal, *_terms(premises)]
+        equations = (each for each in terms[1:] if each.op == "==" and not each.free <= deduction.parameters)
+        parameters = {each.name for each in names_in(terms) if each.type is not Type.INT} & deduction.parameters
+        fixed = sorted(parameters - deduction.fixed - {getattr(each.parts[0], "name", "") for each in equations})
         cases += [(fixed, [])] if fixed else []
-        indices = {name for name in self._goal.free if deduction.letters.get(name, name) in COUNTERS | TIMES}
-        terms = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters | indices]
-        names = [Name(f"known_{k}", each.type) for k, each in enumerate(terms, 1)]
+        if not has_means([self._goal]):
+            return cases
+        indices = self._trials.indices([self._goal])
+        outside = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters | indices]
+        names = [Name(f"known_{k}", each.type) for k, each in enumerate(outside, 1)]
         known = [
             Premise("", Apply("==", each, name), (f"{each} is known under the mean",))
-            for each, name in zip(terms, names, strict=True)
+            for each, name in zip(outside, names, strict=True)
         ]
         return [*cases, ([*fixed, *(each.name for each in names)], known)] if known else cases
 

@@ -12,7 +12,7 @@ from flint import fmpq
 
 from ..core.operations import OPERATIONS, unfold
 from ..core.terms import ZERO as ZERO_TERM
-from ..core.terms import Call, Name, Number, Over, Term
+from ..core.terms import Apply, Call, Name, Number, Over, Term
 from ..core.types import Type
 from .linear import ONE, TESTS, ZERO, LinearSystem, Scalar, scaled, total
 
@@ -34,6 +34,15 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 
 class Ungroundable(Exception):
     """Something is undefined or too large with these values."""
+
+
+def equal_vectors(term: Term) -> Term | None:
+    """For |u|^2 == |v|^2 it is enough that u == v, which is linear."""
+    if term.op != "==":
+        return None
+    is_squared = all(each.op == "**" for each in term.parts) and term.parts[0].parts[1] == term.parts[1].parts[1]
+    sides = [each.parts[0] for each in term.parts] if is_squared else term.parts
+    return Apply("==", *(each.parts[0] for each in sides)) if all(each.op == "norm" for each in sides) else None
 
 
 class Grounding:
@@ -58,6 +67,8 @@ class Grounding:
     def _require(self, term: Term, truth: bool, scope: Scope) -> None:
         if term.op == "not":
             self._require(term.parts[0], not truth, scope)
+        elif truth and (vectors := equal_vectors(term)) is not None:
+            self._relate(vectors, "==", scope)
         elif term.op in _NEGATED:
             self._relate(term, term.op if truth else _NEGATED[term.op], scope)
         elif isinstance(term, Over) and (term.op == "ForAll") == truth:

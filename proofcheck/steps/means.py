@@ -13,10 +13,6 @@ def has_means(terms: Sequence[Term]) -> bool:
     return any(each.op == "E" for each in subterms(*terms))
 
 
-def under_means(terms: Sequence[Term]) -> frozenset[str]:
-    return frozenset[str]().union(*(each.free for each in subterms(*terms) if each.op == "E"))
-
-
 def with_one_outcome(term: Term) -> Term:
     """Such a law fits every reading of what is random."""
     return rewrite(term, lambda part: with_one_outcome(part.parts[0]) if part.op == "E" else None)
@@ -38,16 +34,11 @@ def with_two_outcomes(term: Term, random: Set[str]) -> list[Term]:
 
 
 def known_terms(goal: Term) -> list[Term]:
-    """The calls and names that stand outside the means of the goal, and inside one too."""
-    inside = set(subterms(*(each for each in subterms(goal) if each.op == "E")))
+    """The calls and names that stand outside the means of the goal."""
 
     def outside(term: Term) -> list[Term]:
         parts = [] if term.op == "E" else term.arguments if isinstance(term, Call) else term.parts
         own = [term] if isinstance(term, Call | Name) and not term.type.is_whole else []
         return [*(each for part in parts for each in outside(part)), *own]
 
-    return [
-        each
-        for each in dict.fromkeys(outside(goal))
-        if each.free <= goal.free and (each in inside or isinstance(each, Call))
-    ]
+    return [each for each in dict.fromkeys(outside(goal)) if each.free <= goal.free]

@@ -15,7 +15,7 @@ from ..core.points import Lookup, Point, Value
 from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
-from .grounding import Ground, Grounding
+from .grounding import Ground, Grounding, equal_vectors
 from .linear import Interval, LinearSystem
 
 _MOST_STEPS = 30_000  # of evaluation, in a short search
@@ -146,7 +146,9 @@ def _turn(condition: Term) -> int:
     """First come the equations that are linear in something: those of vectors, and definitions."""
     if (body := _body(condition)).op != "==":
         return 3
-    return 0 if body.parts[0].type.is_array else 1 if any(isinstance(e, Name | Call) for e in body.parts) else 2
+    if body.parts[0].type.is_array:
+        return 0
+    return 1 if any(isinstance(e, Name | Call) for e in body.parts) or equal_vectors(body) is not None else 2
 
 
 def _body(condition: Term) -> Term:

@@ -26,7 +26,11 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
     """The witness meets all the premises. An edit that needs few of them is the likelier."""
     all_read = [each.term for each in premises]
     hypotheses = [each.term for each in premises if each.id or each.term.op != ">="]
-    is_sure = {each.term for each in premises if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)}
+    is_sure = {
+        each.term
+        for each in premises
+        if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)
+    }
     points, searches, proofs = [witness], 0, 0
     for edit in fair_edits(deduction, hypotheses):
         if not all(_holds(edit.goal, each) for each in reversed(points)):
@@ -40,8 +44,11 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
             points += [found.point] if given == hypotheses else []
         elif _is_sharp(trials, deduction.goal, edit, all_read, witness):
             proofs += 1
-            for few in islice(trials.likely_reasons(edit.goal, given), 2):
-                if trials.proof(edit.goal, few, deduction.parameters).proof and trials.example(edit.goal, few) is not None:
+            for few in (*islice(trials.near_reasons(edit.goal, given), 2), trials.fewest(edit.goal, given)):
+                if (
+                    trials.proof(edit.goal, few, deduction.parameters).proof
+                    and trials.example(edit.goal, few) is not None
+                ):
                     return edit
     return None
 

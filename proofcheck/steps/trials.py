@@ -26,6 +26,7 @@ TRUTH = Apply("==", ONE, ONE)
 
 _ROUNDS = 15
 _MOST_SINGLES = 2
+_MOST_MOMENTS = 4
 _PROVING_WORK = 0.6 * SECOND
 _LONGEST_PROOF_SECONDS = 8.0
 _JUDGING_STEPS = 200_000
@@ -62,10 +63,24 @@ def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[T
 def _is_a_sign(condition: Term) -> bool:
     if isinstance(condition, Over):
         return _is_a_sign(condition.body)
+    if condition.op == "<=" and condition.parts[0].op in ("norm", "Abs"):  # or a plain bound on a size
+        return all(isinstance(each, Name | Call) for each in (condition.parts[0].parts[0], condition.parts[1]))
     return condition.op in ("<", "<=", ">", ">=") and {type(e) for e in condition.parts} in (
         {Name, Number},
         {Call, Number},
     )
+
+
+def _with_signs(goal: Term, hypotheses: Sequence[Term], signs: Sequence[Term]) -> list[Term]:
+    names = goal.free.union(*(each.free for each in hypotheses))
+    return [*hypotheses, *(each for each in signs if names & each.free)]
+
+
+def _leaves(term: Term) -> set[Term]:
+    """Its calls and vectors. The calls under a sum or a quantifier count as their function."""
+    bound = {each.index for each in subterms(term) if isinstance(each, Over)}
+    leaves = (e for e in subterms(term) if isinstance(e, Call) or (isinstance(e, Name) and e.type == Type.VECTOR))
+    return {each.parts[0] if isinstance(each, Call) and each.free & bound else each for each in leaves}
 
 
 def _is_about_indices(condition: Term) -> bool:
@@ -97,12 +112,13 @@ class Trials:
         known = [Apply("==", *pair) for each in known_terms(goal) if len(pair := self._at_outcomes(each, [goal])) == 2]
         return self.counterexample(own, [*known, *given], 2 * _ROUNDS)
 
+    def indices(self, terms: Sequence[Term]) -> set[str]:
+        numbers = (each.name for each in names_in(terms) if each.type.is_number)
+        return {name for name in numbers if self._deduction.letters.get(name, name) in COUNTERS | TIMES}
+
     def _at_outcomes(self, term: Term, terms: Sequence[Term]) -> list[Term]:
-        deduction = self._deduction
-        indices = {name for name, letter in deduction.letters.items() if letter in COUNTERS | TIMES}
-        return with_two_outcomes(
-            term, {each.name for each in names_in(terms)} - deduction.parameters - deduction.fixed - indices
-        )
+        fixed = self._deduction.parameters | self._deduction.fixed | self.indices(terms)
+        return with_two_outcomes(term, {each.name for each in names_in(terms)} - fixed)
 
     def _doubled(self, goal: Term, hypotheses: Sequence[Term]) -> tuple[Term, tuple[Term, ...]]:
         first, *others = (self._at_outcomes(each, [goal, *hypotheses]) for each in (goal, *hypotheses))
@@ -118,31 +134,40 @@ class Trials:
         goal, hypotheses = _without_irrational_names(goal, hypotheses)
         return next(self._points([*hypotheses, ~goal], _ROUNDS), None) is None
 
-    def likely_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
-        """Few hypotheses that rule out a counterexample, with the signs of their names. The prover does better with few.
+    def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
+        """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
+        signs, own = [each for each in hypotheses if _is_a_sign(each)], _leaves(goal)
+        definitions = [each for each in hypotheses if each.op == "==" and not own.isdisjoint(each.parts)]
+        own = own.union(*map(_leaves, definitions), (each.parts[0] for each in own if isinstance(each, Call)))
+        near = [each for each in hypotheses if each not in signs and _leaves(each) <= own]
 
-        Single ones come first, since among many the search may find no point though there is one.
-        """
+        # The search has one outcome, at which a bound on a variance seems to be of no use.
+        moments = [each for each in near if has_means([each]) and has_means([goal])][:_MOST_MOMENTS]
+
+        def suffices(some: list[Term]) -> bool:
+            given = _with_signs(goal, some, signs)
+            return self.seems_to_follow(goal, given) and self.may_all_hold(given)
+
+        if suffices([]):
+            yield _with_signs(goal, moments, signs)
+        else:
+            yield from islice((_with_signs(goal, [e, *moments], signs) for e in near if suffices([e])), _MOST_SINGLES)
+        if len(near) > 1 and self.seems_to_follow(goal, _with_signs(goal, near, signs)):
+            yield [*self.fewest(goal, [*near, *signs]), *moments]
+
+    def fewest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
+        """Those that rule out a counterexample, with the signs of their names. The prover does better with few."""
         signs = [each for each in hypotheses if _is_a_sign(each)]
-        others = [each for each in hypotheses if each not in signs]
-
-        def with_signs(some: Sequence[Term]) -> list[Term]:
-            names = goal.free.union(*(each.free for each in some))
-            return [each for each in hypotheses if each in some or (each in signs and names & each.free)]
 
         def without(kept: list[Term], some: Sequence[Term]) -> list[Term]:
             rest = [each for each in kept if each not in some]
-            if self.seems_to_follow(goal, with_signs(rest)):
+            if self.seems_to_follow(goal, _with_signs(goal, rest, signs)):
                 return rest
             half = len(some) // 2
             return without(without(kept, some[half:]), some[:half]) if half else kept
 
-        if self.seems_to_follow(goal, with_signs([])):
-            yield with_signs([])
-        else:
-            singles = (with_signs([each]) for each in others)
-            yield from islice((e for e in singles if self.seems_to_follow(goal, e) and self.may_all_hold(e)), _MOST_SINGLES)
-        yield with_signs(without(others, others))
+        others = [each for each in hypotheses if each not in signs]
+        return _with_signs(goal, without(others, others), signs)
 
     def linear_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
         """Those of which the goal seems to be a linear combination, with the bounds on their names."""
@@ -150,9 +175,7 @@ class Trials:
         used = combined(goal, hypotheses, parameters, self._seed)
         if not used:
             return None
-        names = goal.free.union(*(each.free for each in used))
-        bounds = (e for e in hypotheses if (_is_a_sign(e) or _is_about_indices(e)) and names & e.free)
-        return [*used, *bounds]
+        return _with_signs(goal, used, [each for each in hypotheses if _is_a_sign(each) or _is_about_indices(each)])
 
     def may_all_hold(self, conditions: Sequence[Term]) -> bool:
         """Quick, and not certified."""

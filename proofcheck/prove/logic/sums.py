@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from flint import fmpq, fmpq_poly
 
 from ...core.operations import Form, binder_of, form_of
-from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ...core.traverse import subterms
 from .algebra import Algebra
 from .polynomials import NIL, UNIT, Monomial, Poly, total
@@ -116,7 +116,7 @@ def _shift(algebra: Algebra, k: Name, term: Term) -> tuple[int, Poly] | None:
     """The sign and rest of an index sign*k + rest that had better be the index itself. The rest joins the limits."""
     choices = []
     for each in _outside_binders(term):
-        if isinstance(each, Item) or (each.op in ("/", "sqrt", "log", "**")):
+        if isinstance(each, Item | Call) or (each.op in ("/", "sqrt", "log", "**")):
             for argument in each.parts:
                 if k.name in argument.free and argument.depth <= 4 and all(map(_is_arithmetic, subterms(argument))):
                     by_power = algebra.normal(argument).coefficients(next(iter(algebra.normal(k).degrees)))
