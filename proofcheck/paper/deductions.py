@@ -142,6 +142,7 @@ class Assembly:
         targets = dict.fromkeys([*occurrences(goal), *rounds_between(list(occurrences(goal)), index)])
         found: dict[Term, tuple[float, Premise]] = {}
         latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
+        latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
         offers, followed = [*step.offers, *hinted(step)], set[Fact]()
         for round in range(_ROUNDS):
             terms, names = {each.term for each in targets}, goal.free.union(*(each.free for each in found))
@@ -229,6 +230,8 @@ class Assembly:
             and not round
         ):
             return 0.8 + share - 0.3 * (is_link and share < 1)
+        if is_latest and not round and not share and not any(map(self._objects, terms)) and len(names & term.free) > 1:
+            return 0.8  # a step about parameters alone
         if body.op == "==" and body.parts[1] in terms and (not is_step or offer.fact.clause.chain.is_brace_label):
             return 1
         if share == 1:

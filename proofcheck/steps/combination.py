@@ -28,18 +28,24 @@ def combined(goal: Term, hypotheses: Sequence[Term], parameters: Set[str], seed:
     solver = z3.SimpleSolver(reader.context)
     solver.set("rlimit", _MOST_STEPS)
     solver.set("core.minimize", True)
-    solver.add(z3.Not(wanted))
-    marks = {z3.Bool(f"h{k}", reader.context): each for k, each in enumerate(hypotheses)}
+    failing, marks = (
+        z3.Bool("goal", reader.context),
+        {z3.Bool(f"h{k}", reader.context): e for k, e in enumerate(hypotheses)},
+    )
+    solver.add(z3.Implies(failing, z3.Not(wanted)))
     for mark, hypothesis in marks.items():
         # Guards are taken to hold. The prover checks them.
         body = hypothesis.parts[-1] if hypothesis.op == "or" else hypothesis
         for part in (each for each in conjuncts(body) if not each.free <= parameters):
             if (relation := reader.relation(part)) is not None:
                 solver.add(z3.Implies(mark, relation))
-    if solver.check(*marks) != z3.unsat:
-        return None
-    used = {str(each) for each in solver.unsat_core()}
-    return [each for mark, each in marks.items() if str(mark) in used]
+    while solver.check(failing, *marks) == z3.unsat:
+        core = {str(each) for each in solver.unsat_core()}
+        used = [mark for mark in marks if str(mark) in core]
+        if "goal" in core:
+            return [marks[each] for each in used]
+        del marks[used[-1]]  # they contradict each other at these values
+    return None
 
 
 def with_names_for_sums(terms: Sequence[Term]) -> list[Term]:
@@ -99,7 +105,7 @@ class _LinearReader:
         numbers = [each[None] if each.keys() == {None} else None for each in forms]
         match term.op, *numbers:
             case "+", *_:
-                return {key: sum((e.get(key, 0) for e in forms), Fraction()) for form in forms for key in form}
+                return {key: sum((e.get(key, Fraction()) for e in forms), Fraction()) for form in forms for key in form}
             case "neg", _:
                 return _scaled(forms[0], Fraction(-1))
             case "*", Fraction() as factor, _:

@@ -59,13 +59,17 @@ class _StepDecision:
             return self._failing(witness, offered, is_whole=True)
         levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
         found = next(filter(None, map(self._from_few, levels)), None)
+        if found and found.needs and not deduction.doubts and (plain := self._tried(firm)):
+            return min(plain, found, key=lambda each: len(each.needs))
         return found or self._from_many(offered, firm, conditions)
 
     def _from_few(self, premises: Sequence[Premise]) -> Finding | None:
         if not self._job.proves or self._trials.counterexample(self._goal, _terms(premises)):
             return None
         reasons = self._trials.near_reasons(self._goal, _terms(premises))
-        return self._combined(premises) or self._first_proved([e for e in premises if e.term in own] for own in reasons)
+        return self._with_named_sums(premises) or self._first_proved(
+            [e for e in premises if e.term in own] for own in reasons
+        )
 
     def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
@@ -95,19 +99,21 @@ class _StepDecision:
         is_proved = trials.proof(goal, []).proof and trials.example(self._goal, []) is not None
         return self._following([], (f"an instance of {goal}",)) if is_proved else None
 
-    def _combined(self, premises: Sequence[Premise]) -> Finding | None:
-        """A proof by adding up premises, for which it does not matter what their sums and means stand for."""
-        used = self._trials.linear_reasons(self._goal, _terms(premises)) if self._job.proves else None
-        own = [each for each in premises if each.term in (used or ())]
-        for given in dict.fromkeys([tuple(e for e in own if e.id), tuple(own)]) if own else ():
-            goal, *terms = with_names_for_sums([self._goal, *_terms(given)])
-            answer = self._trials.proof(goal, terms)
-            if answer.proof and self._trials.example(goal, terms) is not None:
-                pairs = zip(given, terms, strict=True)
-                fewer = [e for e, term in pairs if any(str(part) in answer.hypotheses for part in conjuncts(term))]
-                is_enough = self._trials.proof(goal, [terms[given.index(each)] for each in fewer]).proof
-                return self._following(fewer if is_enough else given, ("a linear combination of the premises",))
-        return None
+    def _with_named_sums(self, premises: Sequence[Premise]) -> Finding | None:
+        """A proof by combining premises, for which it does not matter what their sums and means stand for."""
+        trials = self._trials
+        goal, *terms = with_names_for_sums([self._goal, *_terms(premises)])
+        sources = dict(zip(terms[::-1], premises[::-1], strict=True))
+        given = trials.linear_reasons(goal, terms)
+        if given is None and goal != self._goal and trials.seems_to_follow(goal, terms):
+            given = next(trials.near_reasons(goal, terms), None)
+        if not given or not (answer := trials.proof(goal, given)).proof:
+            return None
+        used = [each for each in given if any(str(part) in answer.hypotheses for part in conjuncts(each))]
+        given = used if len(used) < len(given) and trials.proof(goal, used).proof else given
+        if trials.example(goal, given) is None:
+            return None
+        return self._following([sources[each] for each in given], ("a combination of the premises",))
 
     def _consistent(self, premises: Sequence[Premise]) -> list[Premise]:
         """Without those that seem to contradict the ones before them."""
@@ -200,7 +206,9 @@ class _StepDecision:
         if not has_means([self._goal, *_terms(premises)]):
             return cases
         terms = [self._goal, *_terms(premises)]
-        equations = (each for each in terms[1:] if each.op == "==" and not each.free <= deduction.parameters)
+        equations = (
+            each for each in _terms(deduction.premises) if each.op == "==" and not each.free <= deduction.parameters
+        )
         parameters = {each.name for each in names_in(terms) if each.type is not Type.INT} & deduction.parameters
         fixed = sorted(parameters - deduction.fixed - {getattr(each.parts[0], "name", "") for each in equations})
         cases += [(fixed, [])] if fixed else []

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import permutations
 from typing import Any
 
 from flint import fmpq
@@ -69,6 +70,8 @@ class Grounding:
             self._require(term.parts[0], not truth, scope)
         elif truth and (vectors := equal_vectors(term)) is not None:
             self._relate(vectors, "==", scope)
+        elif truth and term.op == "==" and any(self._by_root(*each, scope) for each in permutations(term.parts)):
+            return
         elif term.op in _NEGATED:
             self._relate(term, term.op if truth else _NEGATED[term.op], scope)
         elif isinstance(term, Over) and (term.op == "ForAll") == truth:
@@ -84,6 +87,23 @@ class Grounding:
                 self._require(term.parts[-1], True, scope)
         elif self._truth(term, scope) != truth:
             raise Ungroundable
+
+    def _by_root(self, square: Term, other: Term, scope: Scope) -> bool:
+        """Solves u**2 == c for u, if c is known by now and has a rational root."""
+        if square.op != "**" or square.parts[1] != Number(2):
+            return False
+        base = square.parts[0].parts[0] if square.parts[0].op in ("norm", "Abs") else square.parts[0]
+        self._is_rounded = False
+        value, target = self.value(base, scope), self._system.current(self.value(other, scope))
+        first, *others = value if isinstance(value, tuple) else (value,)
+        if isinstance(target, dict) or target < 0 or not self._system.unknowns(first):
+            return False
+        root = self._power(target, ONE / 2)
+        if self._is_rounded:
+            return False
+        for each in (total([first, -root]), *others):
+            self._add(each, "==")
+        return True
 
     def _gaps(self, relation: Term, op: str, scope: Scope) -> list[Scalar]:
         self._is_rounded = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...read.latex import spellings
@@ -42,7 +42,7 @@ class PaperLexer(Lexer):
                 tokens[at] = replace(dot, kind="TIMES")
         return tokens
 
-    def tokens(self, nodes: Sequence[Node]) -> list[Node]:
+    def tokens(self, nodes: Iterable[Node]) -> list[Node]:
         found: list[Node] = []
         for token in super().tokens(_without_buildrel(nodes)):
             if found and (found[-1].kind, token.kind, token.text) == ("COLON", "RELATION", "=="):
@@ -148,7 +148,7 @@ class PaperLexer(Lexer):
         return [Node("OPEN" if is_opening else "CLOSE", name, command.start, command.end)]
 
 
-def _without_buildrel(nodes: Sequence[Node]) -> list[Node]:
+def _without_buildrel(nodes: Iterable[Node]) -> list[Node]:
     r"""With \buildrel a \over = as \stackrel{a}=."""
     found, start = list[Node](), None
     for node in nodes:
