@@ -70,7 +70,7 @@ class Grounding:
             self._require(term.parts[0], not truth, scope)
         elif truth and (vectors := equal_vectors(term)) is not None:
             self._relate(vectors, "==", scope)
-        elif truth and term.op == "==" and any(self._by_root(*each, scope) for each in permutations(term.parts)):
+        elif truth and term.op == "==" and any(self._by_root(a, b, scope) for a, b in permutations(term.parts, 2)):
             return
         elif term.op in _NEGATED:
             self._relate(term, term.op if truth else _NEGATED[term.op], scope)
