@@ -153,3 +153,10 @@ def test_a_mangled_paper_gives_steps_or_bad_input(tmp_path):
         except BadInput:
             continue
     assert read > 60
+
+
+def test_no_code_is_run_beside_a_paper_that_lies_deeper(tmp_path):
+    (tmp_path / "tex").mkdir()
+    (tmp_path / "plot.py").write_text("import proofcheck\nraise SystemExit")
+    write(tmp_path / "tex", lemma("Then $2x < 3$."))
+    assert [each.step.id for each in gather([tmp_path]).claims] == ["L"]

@@ -92,7 +92,8 @@ def _sum_of_functions(reader: Elaboration, left: Tree, right: Tree) -> list[Term
         return []
     if not all(each.kind == "symbol" and letter(each.head) in vocabulary.paper_usage.called for each in functions):
         return []
-    point = vocabulary.term(ANY_POINT, "point", Meaning(ANY_POINT), (), Type.VECTOR)
+    is_vector = vocabulary.shapes.known.get(vocabulary.shapes.slot(left, 0)) == VECTOR
+    point = vocabulary.term(ANY_POINT, "point", Meaning(ANY_POINT), (), Type.VECTOR if is_vector else Type.REAL)
     whole, *addends = (reader.call(each.head, [point], NUMBER) for each in functions)
     return [Apply("==", whole, Apply("+", *addends))]
 
