@@ -183,6 +183,8 @@ class Parser(Cursor):
         digits, _, exponent = self._next.text.lower().partition("e")
         if len(digits) > MAX_DIGITS or len(exponent) > 6 or abs(int(exponent or 0)) > MAX_DIGITS:
             raise self._error(f"a number has more than {MAX_DIGITS} digits", "write it as a power, such as 10**2000")
+        if len(digits) == 3 and digits.isdigit() and digits[0] == "0":
+            raise self._error(f"{digits} may be part of a number with commas", "write 1000, and not 1,000")
         self._at += 1
         return Number(Fraction(digits) * Fraction(10) ** int(exponent or 0))
 

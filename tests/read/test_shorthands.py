@@ -69,3 +69,8 @@ def test_an_error_points_at_the_offending_part(show, part):
     with pytest.raises(BadInput) as caught:
         statement(show)
     assert show[caught.value.place.start : caught.value.place.end] == part
+
+
+def test_a_range_in_brackets_covers_the_hypothesis_before_it():
+    read = statement("a[1] <= 1", [r"$a_t \le 1 \quad (t = 1, \dots, T)$"], "T:int a:real[T]")
+    assert list(map(str, read.hypotheses)) == ["ForAll(a[t] <= 1, (t, 1, T))"]

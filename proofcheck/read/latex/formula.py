@@ -34,7 +34,8 @@ class LatexParser(Reading):
 
     def term(self) -> Term:
         with placed_in(self.formula):
-            return self._settled(self.read(regrouped(self._tree, self.formula, self.vocabulary.conditions)))
+            tree = regrouped(self._tree, self.formula, self.vocabulary.conditions)
+            return self._settled(self.read(with_range_unbracketed(tree)))
 
     def shown(self) -> Shown:
         with placed_in(self.formula):

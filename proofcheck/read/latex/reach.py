@@ -67,6 +67,8 @@ def function_argument(row: Row, function: Factor) -> Term:
     if function.atom.text in _OF_AN_ANGLE and isinstance(term, Number):
         term = _multiple(row, term)
     refuse_loose_end(row, f"argument of `{row.reading.source(function.atom)}`", function.node)
+    if row.kind == "SIGN" and (function.atom.text, term) == ("log", Number(1)):
+        raise _goes_on(row, function)  # nobody adds to log(1)
     if row.kind not in ("factor", "SLASH"):
         return term
     if row.kind == "SLASH" and isinstance(term, Name) and _is_a_power_of(row.ahead()[0].term, term):
