@@ -19,6 +19,7 @@ class Premise:
     steps: tuple[str, ...] = ()  # the ids of the steps that state it, if it is not assumed
     is_stated: bool = False  # a hypothesis of the step's own result
     is_to_be_contradicted: bool = False
+    is_guessed: bool = False  # the paper does not say it, so no accusation rests on it
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from .cues import HEDGE, QUALIFIER, RELATING, Cue, first_phrase, is_neutral
+from .cues import HEDGE, QUALIFIER, RELATING, Cue, first_phrase, is_neutral, last_phrase
 from .descriptions import Describer, Property, compared, subjects_of
 from .notation.atoms import letters_in
 from .notation.chains import Chain
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
 from .sentences import Place, Sentence, sentences_of
-from .source.passages import Passage, Role
+from .source.passages import PaperFormula, Passage, Role
 
 _ASIDE = re.compile(r"\ballowed|\bpossibl|\bmay\b|for (?:example|instance)|\be\.g\.|special case")
 _IF_IN_WORDS = re.compile(r"\b(?:if|when(?:ever)?|unless)\b(?! and only)[^…,]{4,}(?:,|\bthen\b|\.|$)", re.IGNORECASE)
@@ -155,6 +155,12 @@ class _SentenceReader:
             chains.append(
                 Chain(place.formula, [place.chains[0].sides[0]], problem=_IN_WORDS, words=first_phrase(after))
             )
+        # As in "for all even k".
+        is_of_an_index = bool(chains) and any(each.text in INDEX_LETTERS for each in subjects_of(chains[0]))
+        if is_guard and is_of_an_index and place.cues[-1:] in ([Cue.ALL], [Cue.FOR]):
+            words = last_phrase(place.before)
+            unread = Chain(place.formula, [chains[0].sides[0]], problem=_IN_WORDS, words=words)
+            chains += [] if is_neutral(words) else [unread]
         return chains
 
     def _trailed(self, at: int) -> list[Clause]:
@@ -220,6 +226,14 @@ class _SentenceReader:
         earlier = self._places[: self._places.index(place)]
         return Cue.WITH in place.cues and Cue.IF not in place.cues and not any(each.cue == Cue.IF for each in earlier)
 
+    def _asides(self) -> list[PaperFormula]:
+        """The formulas of a remark in brackets, as in "(if t = 0, this is trivial)", but for its last words."""
+        found, depth = list[PaperFormula](), 0
+        for place in self._places:
+            depth = max(0, depth + place.before.count("(") - place.before.count(")"))
+            found += [place.formula] if depth and not place.after.startswith(")") else []
+        return found
+
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words
         is_assumed = self._role == Role.ASSUMPTION or any(each.mood == Cue.SUPPOSE for each in self._places)
@@ -236,6 +250,8 @@ class _SentenceReader:
                 clause.qualifier = clause.qualifier or (found[0] if found else hedge_of_list)
             if clause.cue in (Cue.WHERE, Cue.SINCE) and _ASIDE.search(words):
                 clause.use = Use.MENTION
+        for clause in (each for each in self._clauses if each.use == Use.CONDITION):
+            clause.qualifier = clause.qualifier or ("in brackets" if clause.chain.formula in self._asides() else "")
         if condition and self._places and self._role in (Role.RESULT, Role.PROOF, Role.TEXT):
             unread = Chain(self._places[0].formula, problem=_IN_WORDS, words=condition[0])
             self._clauses.insert(0, Clause(unread, Use.CONDITION, Cue.IF))

@@ -82,7 +82,8 @@ _NEUTRAL_WORDS = """
     any all each every iteration iterations round rounds step steps time index indices function functions
     sequence sequences of as well also satisfy satisfies satisfying such following inequality bound fixed given
     denote denotes two matrix matrices size stepsize parameter parameters differentiable there exists exist some
-    let и und et
+    let и und et epoch epochs client clients worker workers node nodes agent agents coordinate coordinates
+    component components iterate iterates sample samples natural pair pairs
 """
 _STYLES = re.compile(r"\\(?:(?:text)?color(?:\[\w*\])?|[hv]space\*?|index)\{[^{}]*\}|\\hyperref\[[^\]]*\]")
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
@@ -98,6 +99,11 @@ def first_phrase(words: str) -> str:
     words = re.sub(r"\((?:see|cf|recall)\b[^()]*\)", "", words)
     found = _CUE.search(words)
     return words[: found.start()] if found else words
+
+
+def last_phrase(words: str) -> str:
+    """After the last cue or punctuation."""
+    return words[max((end for _, end in cues_in(words)), default=0) :]
 
 
 def plain(words: str) -> str:

@@ -38,7 +38,8 @@ _LATEST = 6  # of the earlier steps, which may have little in common with this o
 class Assembly:
     def __init__(self, unit: Unit, meanings: Meanings) -> None:
         self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
-        self._is_by_contradiction = any("contradict" in part.passage.words for part in unit.parts)
+        self._words = " ".join(part.passage.words for part in unit.parts)
+        self._is_by_contradiction = "contradict" in self._words
 
     def deduction(self, step: PaperStep) -> Deduction:
         link, guards = self._meanings.link(step.fact), self._meanings.guards(step.fact)
@@ -47,7 +48,9 @@ class Assembly:
         premises = [*own, *self._chosen(goal, step)]
         terms = [goal, *(each.term for each in premises)]
         parameters = frozenset(each.name for each in names_in(terms) if self._is_parameter(each))
-        means = Means(self._meanings.vocabulary, terms)
+        # A case may be an event, on which a premise's mean tells nothing.
+        is_in_a_case = any(each.fact.kind == Kind.SUPPOSITION for each in step.offers)
+        means = Means(self._meanings.vocabulary, terms[:1] if is_in_a_case else terms)
         goal, premises = means.read(goal), [self._with_means(each, means, parameters) for each in premises]
         names = goal.free.union(*(each.term.free for each in premises))
         chain = step.fact.clause.chain
@@ -84,7 +87,7 @@ class Assembly:
         indices = {each for each in premise.term.free if self._of[each].letter in self._meanings.vocabulary.indices}
         if (total := means.in_total(premise.term, parameters | indices)) is None:
             return replace(premise, term=means.read(premise.term))
-        need = f"the terms of {premise.id} have means, and its parameters are not random"
+        need = f"the means in {premise.id} are given the past, its terms have means, and its parameters are not random"
         return replace(premise, term=total, needs=(*premise.needs, need))
 
     def _is_complete(self, step: PaperStep, goal: Term, premises: Sequence[Premise]) -> bool:
@@ -143,7 +146,7 @@ class Assembly:
         found: dict[Term, tuple[float, Premise]] = {}
         latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
         latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
-        offers, followed = [*step.offers, *hinted(step)], set[Fact]()
+        offers, followed = [*step.offers, *hinted(step, self._words)], set[Fact]()
         for round in range(_ROUNDS):
             terms, names = {each.term for each in targets}, goal.free.union(*(each.free for each in found))
             letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
@@ -253,7 +256,13 @@ class Assembly:
             for count, term, needs in general.instances(targets):
                 needs = general.needs if offer.is_granted else (offer.need, *needs)
                 for each in (*consequences(term, ends), term):
-                    yield count, Premise(fact.id, each, tuple(filter(None, needs)), steps, is_stated, is_doomed), term
+                    yield (
+                        count,
+                        Premise(
+                            fact.id, each, tuple(filter(None, needs)), steps, is_stated, is_doomed, offer.is_guessed
+                        ),
+                        term,
+                    )
 
 
 def _gap(relation: Term) -> object:

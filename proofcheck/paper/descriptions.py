@@ -33,6 +33,7 @@ _WITH_CONSTANT = re.compile(
     r"\b(smooth|strongly[- ]convex|lipschitz)(?: continuous)?(?: gradients?| functions?)?,? with (?:an? |the )?"
     r"(?:lipschitz |smoothness )?(?:constant|parameter|modulus)$"
 )
+_OF_THE_GRADIENT = re.compile(r"gradient|derivative|lipschitz smooth")
 _DENIED = re.compile(r"\b(?:non|not|star|quasi|weakly|pseudo|log|exp|difference|sum|concave|hessians?)\b|nonconvex")
 # All that a predicate may say, if its property is to be taken for sure.
 _PLAIN_WORDS = """
@@ -105,7 +106,7 @@ class Describer:
         first, is_constant = place.chains[0], after.startswith("-")
         is_subject = not is_constant and self._take_function(place)
         named = None if is_subject else _WITH_CONSTANT.search(place.before.lower())
-        predicate = "" if named else re.split(r"[.;](?: |$)|\bthen\b|\bfor (?:all|any|each|every)\b", after.lower())[0]
+        predicate = re.split(r"[.;](?: |$)|\bthen\b|\bfor (?:all|any|each|every)\b", after.lower())[0]
         lead = "" if is_subject else re.split(r"[.;] |\bthen\b", place.before.lower())[-1]
         if (
             self._function is None
@@ -116,9 +117,7 @@ class Describer:
         words = re.findall(r"[a-z]+", f"{lead} {predicate}")
         is_sure = _PLAIN.issuperset(words)
         if not is_subject and (found := named or _PROPERTY.match(after)):
-            is_of_gradient = self._is_gradient or not {"gradient", "gradients", "derivative", "smooth"}.isdisjoint(
-                words
-            )
+            is_of_gradient = self._is_gradient or bool(_OF_THE_GRADIENT.search(" ".join(words)))
             name = found[1].lower().replace("-", " ")
             name = "smooth" if name == "lipschitz" and is_of_gradient else name
             if first.sides[0][0].kind in NAMES or not first.signs:

@@ -94,6 +94,7 @@ class Offer:
     need: str = ""
     is_cited: bool = False
     is_granted: bool = False  # by the side file, at any index
+    is_guessed: bool = False
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 from ..core.linear import constant, offset, shifted
@@ -16,6 +16,7 @@ _MOST_VALUES = 6
 _MOST_TRIED = 80
 _MOST_INSTANCES = 4
 
+_Instance = tuple[Term, Term, tuple[str, ...]]  # with its body, and its needs
 Scope = tuple[Over, ...]  # the sums around a subterm
 
 
@@ -80,7 +81,7 @@ class General:
         for choice in islice(product(*choices), _MOST_TRIED):
             if instance := self._instance(dict(zip(values, choice, strict=True))):
                 term, body, needs = instance
-                terms = {each.term for each in occurrences(body)}
+                terms = terms_in(body)
                 share = 1 if body.op == "==" and body.parts[0] in wanted else len(terms & wanted) / max(1, len(terms))
                 if term not in found or len(needs) < len(found[term][1]):
                     found[term] = share, needs
@@ -106,7 +107,16 @@ class General:
             for one, other in zip(operands(pattern), operands(target), strict=True):
                 yield from self._matched(one, other)
 
-    def _instance(self, choice: Mapping[Name, Occurrence]) -> tuple[Term, Term, tuple[str, ...]] | None:
+    def _instance(self, choice: Mapping[Name, Occurrence]) -> _Instance | None:
+        if (key := tuple(choice.values())) not in self._instances:
+            self._instances[key] = self._at(choice)
+        return self._instances[key]
+
+    @cached_property
+    def _instances(self) -> dict[tuple[Occurrence, ...], _Instance | None]:
+        return {}
+
+    def _at(self, choice: Mapping[Name, Occurrence]) -> _Instance | None:
         values = {name.name: each.term for name, each in choice.items() if each.term != name or each.scope}
         scope = max((each.scope for each in choice.values()), key=len, default=())
         points = [each.term for name, each in choice.items() if name.type.is_array]
@@ -147,11 +157,17 @@ def _domain(term: Term) -> Iterator[Term]:
             yield term.parts[0] > 0
 
 
+@lru_cache(maxsize=20_000)
 def with_tidy_indices(term: Term) -> Term:
     parts = list(map(with_tidy_indices, term.parts))
     if isinstance(term, Call):
         parts[1:] = [shifted(each, 0) if each.op == "+" and each.type.is_number else each for each in parts[1:]]
     return term.with_parts(*parts)
+
+
+@lru_cache(maxsize=20_000)
+def terms_in(term: Term) -> frozenset[Term]:
+    return frozenset(each.term for each in occurrences(term))
 
 
 def occurrences(term: Term, scope: Scope = ()) -> Iterator[Occurrence]:

@@ -21,7 +21,8 @@ _PROPERTIES = {
 }
 
 
-def hinted(step: PaperStep) -> Iterator[Offer]:
+def hinted(step: PaperStep, all_words: str) -> Iterator[Offer]:
+    """`all_words` are those of its whole result and proof."""
     fact, chain = step.fact, step.fact.clause.chain
     words = f"{fact.saying.sentence.words} {chain.formula.text}"
     rows = [row for side in chain.sides for row in rows_in(side)]
@@ -32,23 +33,26 @@ def hinted(step: PaperStep) -> Iterator[Offer]:
     stated = {
         (e.name, e.function.text, spelled(e.constant)) for each in step.offers if (e := each.fact.clause.property)
     }
-    is_negated = "concave" in words or any(e.formula.text.lstrip().startswith("-") for e in fact.saying.sentence.places)
+    is_negated = "concave" in all_words or any(
+        e.formula.text.lstrip().startswith("-") for e in fact.saying.sentence.places
+    )
     for name, (pattern, letters) in _PROPERTIES.items():
         letter = next((each for each in letters if any(atom.text == each for atom in atoms)), "")
         constants = {spelled([own := replace(each, sup=())]): own for each in atoms if each.text == letter}
         for function in functions.values() if re.search(pattern, words, re.IGNORECASE) and not is_negated else ():
             if (name, function.text, "".join(constants)) not in stated and (not letters or len(constants) == 1):
-                yield _offer(fact, Property(name, function, tuple(constants.values())))
+                is_guessed = name == "convex" and "convex" not in words.lower()
+                yield _offer(fact, Property(name, function, tuple(constants.values())), is_guessed)
     starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
     for function in functions.values() if starred else ():
         yield _offer(fact, Property("stationary", function, (starred[0],)))
-    for function, bracket in calls:
+    for function, bracket in () if "maxim" in all_words else calls:
         if function.text in _OBJECTIVES and not function.sub and bracket.inside in [(each,) for each in starred]:
-            yield _offer(fact, Property("minimal", replace(function, sup=()), bracket.inside))
+            yield _offer(fact, Property("minimal", replace(function, sup=()), bracket.inside), is_guessed=True)
 
 
-def _offer(step: Fact, found: Property) -> Offer:
+def _offer(step: Fact, found: Property, is_guessed: bool = False) -> Offer:
     clause = Clause(step.clause.chain, Use.HYPOTHESIS, property=found)
     fact = Fact("", Kind.HYPOTHESIS, clause, range(1), step.passage, step.saying)
     fact.id = fact.printed
-    return Offer(fact, fact.printed)
+    return Offer(fact, fact.printed, is_guessed=is_guessed)

@@ -111,7 +111,8 @@ class Meanings:
                     and name.name in in_indices - (in_limits - _ROUNDS)
                     and letter not in _HORIZONS
                 ):
-                    yield name, () if _is_for_every(fact, letter, is_own) else (f"{fact.id} holds for every {letter}",)
+                    is_sure = _is_for_every(fact, letter, is_own) and (is_own or name.name not in in_limits)
+                    yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
 
     def _property(self, found: Property, fact: Fact) -> Link:
         """At two points, for each of which any other may be put."""

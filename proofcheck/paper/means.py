@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Set
 
@@ -12,6 +13,7 @@ from ..core.types import Type
 from .general import occurrences
 from .notation.vocabulary import Meaning, Vocabulary
 
+_ROUNDS = frozenset("knrst")
 _TOTAL = (Name("E"),)
 
 
@@ -52,8 +54,18 @@ class Means:
         kinds = {self._kind(each) for each in subterms(term) if self._is_mean(each)}
         if self._kept != _TOTAL or kinds <= {_TOTAL} or term.op not in ("<=", ">=", "=="):
             return None
+        if not all(map(self._is_given_the_past, kinds - {_TOTAL})):
+            return None
         sides = [self._averaged(each, fixed) for each in term.parts]
         return None if any(self._is_mean(each) for each in subterms(*sides)) else Apply(term.op, *sides)
+
+    def _is_given_the_past(self, kind: tuple[Term, ...]) -> bool:
+        """As a mean with a round in its script may be. One given an event, or over an index, is not."""
+        form, *indices = kind
+        letters = {self._of[name].letter for each in indices for name in each.free}
+        return (
+            bool(letters) and letters <= _ROUNDS and not re.search(r"[=<>]|\bin\b|sim", str(getattr(form, "name", "")))
+        )
 
     def _averaged(self, term: Term, fixed: Set[str]) -> Term:
         """A mean that does not stand linearly is left as it is."""

@@ -20,6 +20,7 @@ from .source.documents import Document
 from .source.passages import Passage, Role
 
 _MOST_STANDING = 300
+_IN_PASSING = re.compile(r"example|instance|e\.g\.|\bcase\b|\bm(?:ay|ight)\b", re.IGNORECASE)
 _THROUGHOUT = re.compile(
     r"throughout|from now on|henceforth|in (?:the|what) (?:rest|sequel|follows)|always", re.IGNORECASE
 )
@@ -238,7 +239,8 @@ def _may_define(fact: Fact) -> bool:
     chain = fact.clause.chain
     if fact.passage.role != Role.TEXT or chain.ops != ["=="] or chain.is_simple or fact.defined != chain.sides[0]:
         return False
-    return len(fact.defined) > 1 or not fact.defined[0].is_bare
+    is_passing = fact.clause.qualifier or _IN_PASSING.search(fact.saying.sentence.words)
+    return not is_passing and (len(fact.defined) > 1 or not fact.defined[0].is_bare)
 
 
 def _is_for_the_whole_paper(fact: Fact) -> bool:

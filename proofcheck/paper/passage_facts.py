@@ -177,8 +177,7 @@ class PassageFacts:
         is_rule = not head.is_bare and ("+ 1" in spelled((*head.sub, *head.sup)) or head.text in used)
         if role == Role.TEXT and is_rule and _ITERATES.search(saying.sentence.words) and len(chain.signs) == 1:
             return True
-        is_listed = role == Role.TEXT and not head.is_bare and not chain.is_simple and not clause.qualifier
-        return is_new and role != Role.RESULT and (chain.formula.is_displayed or clause.use == Use.STEP or is_listed)
+        return is_new and role != Role.RESULT and (chain.formula.is_displayed or clause.use == Use.STEP)
 
     def _id(self, chain: Chain, kinds: Sequence[Kind]) -> str:
         role, label = self.passage.role, next(iter(chain.labels), "")

@@ -7,8 +7,8 @@ from itertools import permutations
 
 from ..core.linear import constant, offset, shifted
 from ..core.terms import ONE, ZERO, Apply, Call, Name, Over, Term
-from ..core.traverse import substitute, subterms
-from .general import Occurrence, with_tidy_indices
+from ..core.traverse import substitute
+from .general import Occurrence, terms_in, with_tidy_indices
 
 _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "==": "=="}
 
@@ -33,9 +33,8 @@ def consequences(term: Term, ends: Set[str]) -> Iterator[Term]:
     if not isinstance(term, Over) or term.op != "ForAll":
         return
     *exceptions, relation = term.body.parts if term.body.op == "or" else (term.body,)
-    calls = {each for each in subterms(relation) if isinstance(each, Call) and term.index in each.free}
-    tied = {each.name for each in calls if _at(each, term, term.variable - 1) in calls}
-    if relation.op not in _WEAK or tied.isdisjoint(ends):
+    calls = {e for e in terms_in(relation) if isinstance(e, Call) and e.name in ends and term.index in e.free}
+    if relation.op not in _WEAK or not any(_at(each, term, term.variable - 1) in calls for each in calls):
         return
     outside = [case for each in exceptions for case in _somewhere(each, term)]
     if unrolled := _unrolled(relation, term):

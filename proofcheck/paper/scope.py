@@ -96,10 +96,8 @@ def _negated(fact: Fact) -> Fact | None:
 
 
 def _is_a_range(condition: Fact) -> bool:
-    """Such as "for t >= 1", "for x in X" or "when t = T", which starts no case."""
-    clause = condition.clause
-    is_value = clause.chain.is_about_an_index and not clause.chain.sides[1][0].text.isdigit()
-    return clause.use == Use.CONDITION and (clause.cue in (Cue.ALL, Cue.FOR) or is_value)
+    """Such as "for t >= 1" or "for x in X", which starts no case."""
+    return condition.clause.use == Use.CONDITION and condition.clause.cue in (Cue.ALL, Cue.FOR)
 
 
 def _is_harmless(supposed: Fact, step: Fact) -> bool:

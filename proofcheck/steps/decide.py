@@ -111,9 +111,10 @@ class _StepDecision:
             return None
         used = [each for each in given if any(str(part) in answer.hypotheses for part in conjuncts(each))]
         given = used if len(used) < len(given) and trials.proof(goal, used).proof else given
-        if trials.example(goal, given) is None:
+        own = [sources[each] for each in given]
+        if trials.example(self._goal, _terms(own)) is None:
             return None
-        return self._following([sources[each] for each in given], ("a combination of the premises",))
+        return self._following(own, ("a combination of the premises",))
 
     def _consistent(self, premises: Sequence[Premise]) -> list[Premise]:
         """Without those that seem to contradict the ones before them."""
@@ -251,6 +252,7 @@ class _StepDecision:
             failing = replace(failing, verdict=Verdict.REFUTED)
         if not self._job.proves:
             return failing
+        self._trials.renew()
         may_accuse = deduction.may_accuse and is_whole and not self._job.lacks_a_premise
         edit = proved_edit(deduction, self._trials, premises, witness.point) if may_accuse else None
         if failing.verdict == Verdict.REFUTED:

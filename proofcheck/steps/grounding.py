@@ -54,6 +54,7 @@ class Grounding:
         self.reads: list[set[Cell]] = []  # for each condition
         self.steps = 0
         self._is_rounded = False
+        self._known: dict[object, tuple[Ground, set[Cell], bool]] = {}
 
     def take(self, condition: Term) -> None:
         self.reads.append(set())
@@ -150,6 +151,23 @@ class Grounding:
         return tuple(map(self._system.number, value)) if isinstance(value, tuple) else self._system.number(value)
 
     def value(self, term: Term, scope: Scope) -> Ground:
+        """The links of a chain share most of their terms, so each is worked out once."""
+        if not term.parts:
+            return self._leaf(term, scope)
+        key = term, *((name, int(value)) for name, value in scope.items() if name in term.free)
+        if key not in self._known:
+            outer, was_rounded, self.reads[-1], self._is_rounded = self.reads[-1], self._is_rounded, set(), False
+            try:
+                self._known[key] = self._value(term, scope), self.reads[-1], self._is_rounded
+            finally:
+                outer |= self.reads[-1]
+                self.reads[-1], self._is_rounded = outer, was_rounded
+        value, cells, is_rounded = self._known[key]
+        self.reads[-1] |= cells
+        self._is_rounded |= is_rounded
+        return value
+
+    def _value(self, term: Term, scope: Scope) -> Ground:
         self.steps += 1
         if self.steps > _MOST_STEPS:
             raise Ungroundable

@@ -18,8 +18,9 @@ from ..core.types import Type
 from .grounding import Ground, Grounding, equal_vectors
 from .linear import Interval, LinearSystem
 
-_MOST_STEPS = 30_000  # of evaluation, in a short search
-_STEPS_PER_ROUND = 800  # in a long one
+_STEPS_PER_ROUND = 300  # of evaluation
+_ALL_STEPS = 100_000  # of one finder, after which its searches are short
+_FEWEST_ROUNDS = 5
 _MOST_SOLVES = 6
 # Squares or twice squares, so that roots are often rational.
 _PARAMETERS = tuple(map(fmpq, ("1/4", "1/4", "1/9", "4/9", "9/16", "1/16", "4", "9/4", "9", "1/100", "25", "1/2", "2")))
@@ -29,13 +30,16 @@ _SHARES = tuple(map(fmpq, ("1/2", "1/4", "3/4", "0", "1")))
 
 
 class PointFinder:
-    def __init__(self, parameters: Set[str], seed: int) -> None:
+    def __init__(self, parameters: Set[str], seed: int, effort: float) -> None:
         self._parameters, self._random, self._z3 = parameters, random.Random(seed), z3.Context()
+        self._steps_left = _ALL_STEPS * effort
 
     def found(self, conditions: Sequence[Term], dimension: int, rounds: int, at_origin: bool = False) -> Point | None:
         search = _PointSearch(conditions, dimension, self._parameters, self._random)
         search.zeros = {each.name for each in names_in(conditions) if at_origin and _is_vector(each)}
-        return search.run(rounds, self._z3)
+        point = search.run(rounds, min(rounds * _STEPS_PER_ROUND, self._steps_left / 8), self._z3)
+        self._steps_left -= search.steps
+        return point
 
 
 class _PointSearch:
@@ -52,6 +56,7 @@ class _PointSearch:
         self._conditions = sorted(conditions, key=lambda e: (not _is_bound(e, small), _turn(e), e.depth))
         self._first_equation = sum(_is_bound(each, small) for each in conditions)
         self._values: dict[Any, fmpq] = {}
+        self.steps = 0
         self.zeros: Set[str] = frozenset()
 
     def _rank_of(self, name: Name) -> int:
@@ -62,9 +67,9 @@ class _PointSearch:
             return 3 if signature.result.is_array else 4
         return 2 if _is_vector(name) else 1 if name.name in self._parameters else 3
 
-    def run(self, rounds: int, context: z3.Context) -> Point | None:
-        best, steps, solves = None, 0, 0
-        for _ in range(rounds):
+    def run(self, rounds: int, most_steps: float, context: z3.Context) -> Point | None:
+        best, solves = None, 0
+        for round in range(1, rounds + 1):
             system = LinearSystem(self._chosen, lambda unknown: self._ranks[unknown[0][0]])  # type: ignore[index]
             grounding = Grounding(system, self._dimension, self._random.choice)
             for each in self._conditions:
@@ -73,8 +78,8 @@ class _PointSearch:
             violated = system.finish(context if solves < max(_MOST_SOLVES, rounds // 8) else None)
             if not violated:
                 return self._point(grounding)
-            steps, solves = steps + grounding.steps, solves + is_open
-            if steps > max(_MOST_STEPS, rounds * _STEPS_PER_ROUND):
+            self.steps, solves = self.steps + grounding.steps, solves + is_open
+            if self.steps > most_steps and round >= _FEWEST_ROUNDS:
                 break
             if best is None or len(violated) <= best[0] or self._random.random() < 0.1:
                 best = len(violated), dict(self._values), [grounding.reads[each] for each in violated]

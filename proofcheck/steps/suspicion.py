@@ -25,7 +25,7 @@ _MOST_PROOFS = 6
 def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> Edit | None:
     """The witness meets all the premises. An edit that needs few of them is the likelier."""
     all_read = [each.term for each in premises]
-    hypotheses = [each.term for each in premises if each.id or each.term.op != ">="]
+    hypotheses = [each.term for each in premises if (each.id or each.term.op != ">=") and not each.is_guessed]
     is_sure = {
         each.term
         for each in premises

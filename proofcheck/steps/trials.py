@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import islice
+from itertools import islice, product
 from operator import and_
 
 from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judge
@@ -25,9 +25,13 @@ from .points import PointFinder
 TRUTH = Apply("==", ONE, ONE)
 
 _ROUNDS = 15
+_EXAMPLE_SEARCHES = ((1, False), (2, False), (1, False), (2, False), (1, True))  # the dimension, and if at the origin
+_DEFINED = (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS)
 _MOST_SINGLES = 2
 _MOST_MOMENTS = 4
 _PROVING_WORK = 0.6 * SECOND
+_ALL_PROVING_WORK = 5 * SECOND  # of failed attempts, after which only easy proofs are found
+_LEAST_PROVING_WORK = 0.2 * SECOND
 _LONGEST_PROOF_SECONDS = 8.0
 _JUDGING_STEPS = 200_000
 
@@ -90,8 +94,15 @@ def _is_about_indices(condition: Term) -> bool:
 class Trials:
     def __init__(self, deduction: Deduction, seed: int, effort: float) -> None:
         self._deduction, self._seed, self._effort = deduction, seed, effort
-        self._finder = PointFinder(deduction.parameters, seed)
+        self.renew()
+        self._met: list[frozenset[Term]] = []
+        self._unmet: list[tuple[frozenset[Term], int]] = []  # with the rounds that were tried
         self._counterexamples: dict[tuple[object, ...], Counterexample | None] = {}
+
+    def renew(self) -> None:
+        """Allows as much work again as at the start."""
+        self._finder = PointFinder(self._deduction.parameters, self._seed, self._effort)
+        self._work_left = _ALL_PROVING_WORK * self._effort
 
     def counterexample(self, goal: Term, hypotheses: Sequence[Term], rounds: int = _ROUNDS) -> Counterexample | None:
         if (key := (rounds, goal, *hypotheses)) not in self._counterexamples:
@@ -124,15 +135,27 @@ class Trials:
         first, *others = (self._at_outcomes(each, [goal, *hypotheses]) for each in (goal, *hypotheses))
         return first[0], tuple(part for each in others for part in each)
 
-    def _points(self, conditions: Sequence[Term], rounds: int, at_origin: bool = False) -> Iterator[Point]:
+    def _points(self, conditions: Sequence[Term], rounds: int) -> Iterator[Point]:
+        """A search is not repeated with more conditions than one that failed."""
         conditions = list(map(with_one_outcome, conditions))
+        own, is_met = frozenset(conditions), False
+        if any(tried >= rounds and each <= own for each, tried in self._unmet):
+            return
         has_vectors = any(each.type.is_array for each in subterms(*conditions))
-        found = (self._finder.found(conditions, each, rounds, at_origin) for each in (1, 1 + has_vectors))
-        return (each for each in found if each is not None)
+        for dimension in (1, 1 + has_vectors):
+            if (point := self._finder.found(conditions, dimension, rounds)) is not None:
+                is_met = True
+                self._met.append(own)
+                yield point
+        self._unmet += [] if is_met else [(own, rounds)]
 
     def seems_to_follow(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
         goal, hypotheses = _without_irrational_names(goal, hypotheses)
-        return next(self._points([*hypotheses, ~goal], _ROUNDS), None) is None
+        return not self._has_point([*hypotheses, ~goal], _ROUNDS)
+
+    def _has_point(self, conditions: Sequence[Term], rounds: int) -> bool:
+        own = frozenset(map(with_one_outcome, conditions))
+        return any(own <= each for each in self._met) or next(self._points(conditions, rounds), None) is not None
 
     def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
@@ -179,7 +202,7 @@ class Trials:
 
     def may_all_hold(self, conditions: Sequence[Term]) -> bool:
         """Quick, and not certified."""
-        return next(self._points(_without_irrational_names(TRUTH, conditions)[1], 2 * _ROUNDS), None) is not None
+        return self._has_point(_without_irrational_names(TRUTH, conditions)[1], 2 * _ROUNDS)
 
     def example(self, goal: Term, hypotheses: Sequence[Term]) -> Point | None:
         """A certified point that meets the hypotheses, and at which both sides are defined."""
@@ -187,14 +210,13 @@ class Trials:
         cases = [(goal, hypotheses)]
         if has_means(hypotheses):
             cases.append(self._doubled(goal, hypotheses))
-        for own, given in 2 * cases:
-            for point in self._points([*given, is_defined(own)], 2 * _ROUNDS):
-                if judged(own, given, point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS):
-                    return point
-        # An equation of squared norms has few rational solutions, but for the origin.
-        vectors = [e for e in subterms(goal, *hypotheses) if e.op == "norm" and e.free]
-        for point in self._points([*hypotheses, is_defined(goal)], _ROUNDS, at_origin=True) if vectors else ():
-            if judged(goal, hypotheses, point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE):
+        # A proof is lost without one, so it has a search of its own. An equation of squared norms has few rational
+        # solutions, but for the origin.
+        finder = PointFinder(self._deduction.parameters, self._seed, self._effort)
+        for (dimension, at_origin), (own, given) in product(_EXAMPLE_SEARCHES, cases):
+            conditions = list(map(with_one_outcome, (*given, is_defined(own))))
+            point = finder.found(conditions, dimension, 2 * _ROUNDS, at_origin)
+            if point is not None and judged(own, given, point).outcome in _DEFINED:
                 return point
         return None
 
@@ -211,7 +233,9 @@ class Trials:
         statement = statement_of(goal, hypotheses, random)
         hints = tuple(each for each in self._deduction.hints if each.free <= statement.variables.keys())
         work = _PROVING_WORK * self._effort * (3 if any(isinstance(each, Over) for each in subterms(goal)) else 1)
+        work = min(work, max(_LEAST_PROVING_WORK, self._work_left))
         answer = prove(
             Request(statement, hints, vacuity=vacuity, work=work, seconds=_LONGEST_PROOF_SECONDS * max(1, self._effort))
         )
+        self._work_left -= 0 if answer.proof else work
         return replace(answer, warnings=())

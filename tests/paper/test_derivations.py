@@ -71,7 +71,7 @@ MOVES = {
     ),
     "listed notation": (
         r"\section{Setting} Curvature: $h_i = \|u_i\|^2$. \section{Other} Nothing. \section{Proofs}"
-        + lemma(r"Then \[ @ h_i \le \|u_i\|^2 . \]"),
+        + lemma(r"Then \[ @ h_i \le \|u_i\|^2 + 1 . \]"),
         "",
         "2",
     ),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from ...core.linear import constant
 from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Term
 from ...core.traverse import subterms
 from ...core.types import Type
@@ -90,6 +91,8 @@ def _sum_of_functions(reader: Elaboration, left: Tree, right: Tree) -> list[Term
     functions, vocabulary = [left, *right.parts], reader.vocabulary
     if right.kind != "add" or letter(left.head) not in vocabulary.usage.called:
         return []
+    if any(each.head.sup for each in functions):  # F^* is a value
+        return []
     if not all(each.kind == "symbol" and letter(each.head) in vocabulary.paper_usage.called for each in functions):
         return []
     is_vector = vocabulary.shapes.known.get(vocabulary.shapes.slot(left, 0)) == VECTOR
@@ -103,6 +106,8 @@ def _in_list(reader: Elaboration, member: Row, listed: list[Row]) -> list[Term]:
     if not any(map(is_dots, listed[1:])) or not all(listed):
         raise BadInput("a list of values is outside the language")
     value = reader.number(member)
+    if not is_dots(listed[1]) and constant(reader.number(listed[1]) - reader.number(listed[0])) != 1:
+        raise BadInput("a list that does not go up by 1 is outside the language")
     return [value >= reader.number(listed[0]), *([] if is_dots(listed[-1]) else [value <= reader.number(listed[-1])])]
 
 

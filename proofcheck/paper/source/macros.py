@@ -57,7 +57,7 @@ def defined(definer: str, stream: Stream, macros: Mapping[str, Macro]) -> tuple[
     if "rovide" in definer and name in macros:
         return name, macros[name]
     if macro is None or any(_PROGRAMMING.fullmatch(each.text) for each in macro.body):
-        if macro and len(macro.defaults) == 2 and re.search("stackrel|overset", name):
+        if macro and len(macro.defaults) == 2 and name.endswith("stackrel"):
             return name, Macro([TexToken(r"\stackrel", "")])
         return name, Macro([TexToken(text, "", is_final=True) for text in (OPAQUE, name)])
     return name, macro
