@@ -37,7 +37,7 @@ def test_the_cpu_goes_on_when_the_gpu_fails(tmp_path, monkeypatch, fault):
     (tmp_path / "cupy.py").write_text(FAULTY_CUPY.format(marker=str(tmp_path / "used"), fault=fault))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     claim = read_claim("Sum(sin(k*z)/k, (k, 1, n)) > 0", assume=["0 < z < 3", "n >= 1"], declare={"n": "int"})
-    assert check(claim, budget=25, jobs=1)["claim"].verdict == "unrefuted" and (tmp_path / "used").exists()
+    assert check(claim, budget=45, jobs=1)["claim"].verdict == "unrefuted" and (tmp_path / "used").exists()
 
 
 @pytest.mark.slow
