@@ -14,6 +14,7 @@ from ..core.ops.logic import RELATIONS
 from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
+from ..read.latex.nodes import NAMES
 from ..syntax.conventions import is_parameter, letter_of
 from .clauses import Use
 from .facts import Fact, Kind, Offer, PaperStep
@@ -55,6 +56,11 @@ class Assembly:
         names = goal.free.union(*(each.term.free for each in premises))
         chain = step.fact.clause.chain
         is_remark = chain.is_simple and not chain.formula.is_displayed and step.fact.passage.role != Role.RESULT
+        # Outside a proof, "L = ... <= ..." may give an old letter a new meaning.
+        is_lettered = len(chain.sides[0]) == 1 and chain.sides[0][0].is_bare and chain.sides[0][0].kind in NAMES
+        is_remark |= (
+            is_lettered and chain.ops[0] == "==" and not step.fact.links.start and step.fact.passage.role == Role.TEXT
+        )
         unread, related = self._unread(step)
         sentence = step.fact.saying.sentence
         is_supposed = step.fact.passage.role != Role.RESULT and (

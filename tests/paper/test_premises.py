@@ -173,3 +173,8 @@ def test_results_that_cite_each_other_are_not_both_proved(tmp_path):
     first = lemma(r"Then $u \le v$.", r"By Lemma~\ref{B}, \[ u \le v. \]", "A")
     found = findings(write(tmp_path, first + lemma(r"Then $u \le v$.", r"By Lemma~\ref{A}, \[ u \le v. \]", "B")))
     assert not {found["A/proof-1"].verdict, found["B/proof-1"].verdict} <= SETTLED
+
+
+def test_a_letter_that_the_text_uses_anew_is_not_accused(tmp_path):
+    body = r"First, \[ L = \|u - v\|^2 \ge 0 . \] With a weight, \[ L = \|u - \beta v\|^2 \ge 0 . \]"
+    assert verdicts(write(tmp_path, body)) == ["proved", "unsupported", "proved"]
