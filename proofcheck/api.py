@@ -12,7 +12,7 @@ from .audit.results import Audit, Result
 from .audit.run import run
 from .audit.subjects import Target, gather
 from .claims.assertions import is_argmin, is_big_O, tends_to
-from .claims.builders import defined, functions, integers, reals, vectors
+from .claims.builders import defined, functions, integers, matrices, norms, reals, subsets, vectors
 from .claims.chains import Chain, Suffices
 from .claims.claim import Claim, cite, folded
 from .claims.papers import Paper, Section
@@ -28,7 +28,7 @@ from .verdicts import Verdict
 __all__ = [
     "Audit", "BadInput", "Chain", "Claim", "Explanation", "Paper", "Result", "Section", "Suffices", "Verdict", "check",
     "cite", "defined", "explain", "folded", "functions", "integers", "is_argmin", "is_big_O", "read_claim",
-    "read_formula", "reals", "tends_to", "vectors", *PUBLIC,
+    "matrices", "norms", "read_formula", "reals", "subsets", "tends_to", "vectors", *PUBLIC,
 ]  # fmt: skip
 
 

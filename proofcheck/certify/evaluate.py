@@ -11,14 +11,17 @@ from typing import Any, assert_never
 from flint import fmpq
 
 from ..core.arithmetic import paired
-from ..core.definitions import Definition
+from ..core.definitions import Definition, Variable
 from ..core.family import Family
 from ..core.operations import OPERATIONS, Form, Operation, binder_of, unfold
-from ..core.points import Function, Lookup, Point, Value, scalars
+from ..core.points import Function, Lookup, Norm, Point, Value, scalars
 from ..core.statement import Statement
+from ..core.terms import ONE as FIRST
 from ..core.terms import Call, Item, Name, Number, Over, Term
+from .arrays import known_norm
 from .factoring import factored
 from .numbers import ZERO, Maybe, Reals, Undecided, Undefined, is_uncertain
+from .sized import Sized, has_its_sizes
 
 # A Real, a truth value, or a tuple of Reals for a vector. Terms are typed, so a Real that stands where a vector belongs
 # is the zero vector.
@@ -41,6 +44,7 @@ class _Member:
     numbers: Scope
     value: Term
     gradient: Term
+    vectors: list[Result]
 
 
 @dataclass(frozen=True)
@@ -48,28 +52,50 @@ class _Lookup:
     entries: tuple[tuple[tuple[Result, ...], Result], ...]
     otherwise: Result
 
+    @property
+    def vectors(self) -> list[Result]:
+        values = (self.otherwise, *(each for at, value in self.entries for each in (*at, value)))
+        return [each for each in values if isinstance(each, tuple)]
+
 
 class Evaluator:
-    def __init__(self, statement: Statement, point: Point, reals: Reals, steps: int) -> None:
+    def __init__(
+        self, statement: Statement, point: Point, reals: Reals, steps: int, only: Iterable[str] | None = None
+    ) -> None:
+        """If `only` is given, the point has just those names."""
         self.steps_left = steps
-        self._definitions = statement.definitions
+        self._definitions, self._variables = statement.definitions, statement.variables
+        self._sized = Sized(statement) if statement.has_sizes else None
         self._axes = frozenset(name for each in self._definitions.values() for name in each.axis_names)
         self.reals = reals
         self._known: dict[Hashable, Result] = {}  # a failure is kept as its exception
         self._filled: dict[Hashable, int] = {}
         self._partial: dict[Hashable, list[Result]] = {}
         self.given: dict[str, Result] = {}
-        self.given = {name: self.exact(point[name]) for name in statement.variables}
+        self.given = {name: self.exact(point[name]) for name in (statement.variables if only is None else only)}
+
+    def spend(self, steps: int) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise OutOfSteps
+
+    def has_its_sizes(self, variable: Variable) -> bool:
+        return has_its_sizes(self, variable, self.given[variable.name])
 
     def exact(self, value: Value) -> Result:
         if isinstance(value, Function):
             return self._member(value)
         if isinstance(value, Lookup):
             return _Lookup(self.exact(value.entries), self.exact(value.otherwise))
+        if isinstance(value, Norm):
+            return known_norm(self.reals, value.order, self.exact(value.matrix))
+        if isinstance(value, frozenset):
+            return value
         if isinstance(value, tuple):
             return tuple(map(self.exact, value))
         if isinstance(value, int | Fraction):
             return fmpq(value.numerator, value.denominator)
+        assert isinstance(value, Term)
         return self.value(value)
 
     def _member(self, function: Function) -> _Member:
@@ -82,7 +108,8 @@ class Evaluator:
             return Name(name)
 
         family = Family.of(function, named)
-        return _Member(family, numbers, family.value(_ARGUMENT), family.gradient(_ARGUMENT))
+        vectors = [function.slope, function.centre, *(ridge[1] for ridges in function[4:] for ridge in ridges)]  # type: ignore[index]
+        return _Member(family, numbers, family.value(_ARGUMENT), family.gradient(_ARGUMENT), vectors)
 
     def _about_function(self, op: str, function: _Member | _Lookup, argument: Result = ZERO) -> Result:
         """With no `op`, its value. A condition that is only enough for a property says nothing where it fails."""
@@ -100,7 +127,9 @@ class Evaluator:
         if self.steps_left < 0:
             raise OutOfSteps
         if term.op:
-            return self._applied(OPERATIONS[term.op], term, scope)
+            return (
+                self._sized.value(self, term, scope) if self._sized else self.applied(OPERATIONS[term.op], term, scope)
+            )
         match term:
             case Name(name):
                 if name in scope:
@@ -109,12 +138,14 @@ class Evaluator:
             case Number(number):
                 return fmpq(number.numerator, number.denominator)
             case Item(name, index):
-                return self._item(name, self.index(index, scope), *(self.index(e, scope) for e in term.parts[2:]))
+                return self._item(name, self.index(index, scope), *(self.index(e, scope) for e in term.places))
         assert isinstance(term, Call)
         if isinstance(lookup := self.given.get(term.name), _Lookup):
             return self._looked_up(lookup, self._arguments(term, scope))
         if term.name in self.given:
             return self._about_function("", *(self.value(each, scope) for each in term.parts))
+        if self._sized:
+            return self._sized.called(self, term, scope)
         function = self._definitions[term.name]
         assert function.rule is not None
         return self.value(function.rule, dict(zip(function.parameters, self._arguments(term, scope), strict=True)))
@@ -129,7 +160,7 @@ class Evaluator:
     def _arguments(self, call: Call, scope: Scope) -> list[Result]:
         return [self.value(each, scope) for each in call.arguments]
 
-    def _applied(self, operation: Operation, term: Term, scope: Scope) -> Result:
+    def applied(self, operation: Operation, term: Term, scope: Scope) -> Result:
         if operation.value is not None:
             return operation.value(self.reals, *[self.value(part, scope) for part in term.parts])
         match operation.form:
@@ -151,7 +182,7 @@ class Evaluator:
                 return self._about_function(term.op, *(self.value(part, scope) for part in term.parts))
             case Form.MEAN | Form.STRUCTURE:
                 return self._about_law(term, scope)
-            case Form.PRIMITIVE | Form.OPAQUE:
+            case Form.PRIMITIVE | Form.OPAQUE | Form.ARRAY:
                 raise Undecided
             case _:
                 assert_never(operation.form)
@@ -213,9 +244,13 @@ class Evaluator:
 
     def _item(self, name: str, index: int, *places: int) -> Result:
         if name in self.given:
-            if not 1 <= index <= len(self.given[name]):
-                raise Undefined(f"an index outside the sequence {name}")
-            return self.given[name][index - 1]
+            value, variable = self.given[name], self._variables[name]
+            for (low, _), at in zip(variable.spans, (index, *places), strict=True):
+                at -= 1 if low == FIRST else self.index(low)
+                if not 0 <= at < len(value):
+                    raise Undefined(f"an index outside the sequence {name}")
+                value = value[at]
+            return value
         sequence = self._definitions[name]
         if sequence.bases and (name, index, places) not in self._known:
             first = min(sequence.bases)
@@ -233,6 +268,9 @@ class Evaluator:
         result = self._compute(definition, index, places)
         if isinstance(result, Exception):
             raise type(result)(*result.args)
+        if self._sized and not isinstance(result, tuple) and definition.term.type.of_terms.is_array:
+            term = definition.term if index is None else Item(definition.term, *[FIRST] * (1 + len(places)))
+            return self._sized.whole(self, term, result)
         return result
 
     def _compute(self, definition: Definition, index: int | None, places: tuple[int, ...]) -> Result:
@@ -266,7 +304,7 @@ class Evaluator:
             return self.value(binder.empty)
         # A body that sees no outer index has the same partial results every time, which keeps prefix sums linear.
         outer = term.body.free.intersection(scope) - {term.index}
-        shared = outer <= self._axes
+        shared = outer <= self._axes and all(isinstance(scope[name], fmpq) for name in outer)
         if not shared and term.op == "Sum" and high - low > _WORTH_FACTORING:
             parts = factored(term, outer - self._axes)
             if parts and all(self.reals.sign(self.value(base, scope)) > 0 for base in parts.bases):

@@ -52,7 +52,7 @@ def _factors(term: Term) -> list[Term]:
 
 def _is_discount(term: Term, indices: frozenset[str]) -> bool:
     """A power whose exponent is linear in names. None may cancel, since a defined name may have no value."""
-    if not (term.op == "**" and term.parts[0].free.isdisjoint(indices)):
+    if not (term.op == "**" and not term.type.is_array and term.parts[0].free.isdisjoint(indices)):
         return False
     exponent = term.parts[1]
     is_polynomial = all(

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ..core.arithmetic import RealFunction, paired
+from ..core.arithmetic import RealFunction, coordinates, paired
 from ..core.ops.logic import RELATIONS
 from .numbers import HALF, ONE, ZERO, Maybe, Reals, Uncertain, Undecided, enclose, if_uncertain
 from .tail_bounds import tail_bound
@@ -144,7 +144,8 @@ class BatchReals(Reals):
     @if_uncertain
     def related(self, op: str, left: Any, right: Any) -> Any:
         gap = paired(self.sub, left, right)
-        gap = as_batch(reduce(self.maximum, map(self.absolute, gap)) if isinstance(gap, tuple) else gap)
+        assert op in ("==", "!=") or not isinstance(gap, tuple)
+        gap = as_batch(reduce(self.maximum, map(self.absolute, coordinates(gap))) if isinstance(gap, tuple) else gap)
         possible = {-1: gap.low < 0, 0: (gap.low <= 0) & (gap.high >= 0), 1: gap.high > 0}
         may_hold, may_fail = (
             reduce(np.logical_or, (can for sign, can in possible.items() if (sign in RELATIONS[op]) == truth))

@@ -109,7 +109,7 @@ def judged(statement: Statement, point: Point, outcomes: Sequence[Evaluator]) ->
 
     try:
         for variable, each in product(statement.variables.values(), outcomes):
-            if variable.length is not None and len(each.given[variable.name]) != max(0, each.index(variable.length)):
+            if not each.has_its_sizes(variable):
                 return Judgement(Outcome.INADMISSIBLE)
     except Undefined:
         return Judgement(Outcome.INADMISSIBLE)

@@ -13,7 +13,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from flint import arb, fmpq, fmpz
 
-from ..core.arithmetic import RealFunction, paired
+from ..core.arithmetic import RealFunction, coordinates, paired
 from ..core.ops.logic import RELATIONS
 from .separation import Algebraic
 
@@ -94,6 +94,10 @@ class Reals:
     def number(self, value: Fraction) -> Real:
         return fmpq(value.numerator, value.denominator)
 
+    def named(self, enclosure: arb, label: Hashable) -> Real:
+        """Two numbers with one label are equal."""
+        return self._ball(enclosure, label)
+
     def pi(self) -> Real:
         return self._ball(arb.pi(), "pi")
 
@@ -156,7 +160,8 @@ class Reals:
                 return self.compare(left, right) in RELATIONS[op]
             except Undecided:
                 return MAYBE
-        truths = [self.related("==", each, ZERO) for each in paired(self.sub, left, right)]
+        assert op in ("==", "!=")
+        truths = [self.related("==", each, ZERO) for each in coordinates(paired(self.sub, left, right))]
         if any(each is False for each in truths):
             return op == "!="
         return MAYBE if MAYBE in truths else op == "=="

@@ -12,6 +12,7 @@ from typing import Any
 from flint import fmpq
 
 from ..core.arithmetic import coordinates, each_of, paired
+from ..core.definitions import count_of
 from ..core.operations import Operation
 from ..core.ops.distributions import DISTRIBUTIONS, Continuous, Standard, TwoPoint, law_domain
 from ..core.ops.logic import NEGATED
@@ -92,9 +93,8 @@ class OutcomeSpace:
     def __init__(self, statement: Statement, point: Point, reals: Bounding, steps: int, *, lists: bool = True) -> None:
         self.statement, self._point, self.reals, self._steps = statement, point, reals, steps
         self._means: dict[object, Result] = {}
-        variables = {name: each for name, each in statement.variables.items() if not each.is_random}
-        self._certain = replace(statement, variables=variables)
-        self._fixed = Evaluator(self._certain, point, reals, steps)
+        self._certain = [name for name, each in statement.variables.items() if not each.is_random]
+        self._fixed = Evaluator(statement, point, reals, steps, self._certain)
         laws = statement.randomness.laws
         self._counts = {name: self._count(name) for name in laws}
         if sum(self._counts.values()) > steps:
@@ -127,15 +127,15 @@ class OutcomeSpace:
         space = OutcomeSpace(self.statement, self._point, self.reals, self._steps, lists=False) if is_expanded else self
         return list(zip(space.weights, space.outcomes, strict=True))
 
-    def shape(self, name: str) -> tuple[int | None, int | None]:
-        """The length and the dimension of a drawn name, as far as it has them."""
+    def shape(self, name: str) -> list[int]:
+        """The length and the sizes of a drawn name, as far as it has them."""
         variable, drawn = self.statement.variables[name], self._point[name]
         assert isinstance(drawn, Drawn)
-        length = None if variable.length is None else max(0, self._fixed.index(variable.length))
-        return length, drawn.dimension if variable.type == Type.VECTOR else None
+        counts = [max(0, self._fixed.index(count_of(each))) for each in variable.axes]
+        return [*counts, drawn.dimension] if variable.type == Type.VECTOR and not variable.shape else counts
 
     def _count(self, name: str) -> int:
-        return math.prod(each for each in self.shape(name) if each is not None)
+        return math.prod(self.shape(name))
 
     def fixed(self, *terms: Term) -> list[Real]:
         """The values of terms that are not random."""
@@ -175,12 +175,10 @@ class OutcomeSpace:
     def outcome_at(self, row: Mapping[str, Result], draws: Iterator[Result]) -> Path:
         """`draws` are the coordinates of the drawn names, in order."""
 
-        def shaped(length: int | None, dimension: int | None) -> Result:
-            if length is not None:
-                return tuple(shaped(None, dimension) for _ in range(length))
-            return next(draws) if dimension is None else shaped(dimension, None)
+        def shaped(*counts: int) -> Result:
+            return tuple(shaped(*counts[1:]) for _ in range(counts[0])) if counts else next(draws)
 
-        outcome = self.outcome_type(self._certain, self._point, self.reals, self._share)
+        outcome = self.outcome_type(self.statement, self._point, self.reals, self._share, self._certain)
         outcome.space = self
         outcome.given |= {**row, **{name: shaped(*self.shape(name)) for name in self._counts}}
         return outcome

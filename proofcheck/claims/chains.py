@@ -85,6 +85,13 @@ class Chain(Argument):
     def gt(self, term: Operand, **about: Unpack[_About]) -> Chain:
         return self._then(">", term, **about)
 
+    def below(self, term: Operand, **about: Unpack[_About]) -> Chain:
+        """In the semidefinite order."""
+        return self._then("<<", term, **about)
+
+    def above(self, term: Operand, **about: Unpack[_About]) -> Chain:
+        return self._then(">>", term, **about)
+
     def _then(self, op: str, term: Operand, **about: Unpack[_About]) -> Chain:
         return self._extended(as_term(term), Link(Apply(op, self._last, term), **about))
 
@@ -96,12 +103,16 @@ class Chain(Argument):
             raise BadInput("a chain needs a relation", "continue it with .le(...), .eq(...) or the like")
         relations = [link.goal for link in self._links if isinstance(link.goal, Apply)]
         ops = {each.op for each in relations} - {"=="}
-        if len(relations) > 1 and not (ops <= {"<", "<="} or ops <= {">", ">="}):
+        if len(relations) > 1 and not (ops <= {"<", "<="} or ops <= {">", ">="} or ops in ({"<<"}, {">>"})):
             first = next(each.op for each in relations if each.op != "==")
-            odd = next(each for each in relations if each.op[0] not in (first[0], "=") or first == "!=")
+            odd = next(
+                (each for each in relations if each.op[0] not in (first[0], "=") or first == "!="), relations[-1]
+            )
             problem = "a chain cannot contain !=" if "!=" in ops else "this chain mixes directions"
             raise BadInput(f"{problem}, so it says nothing about its ends", "split it into two claims", term=odd)
-        return Apply(next((op for op in ("<", ">", "<=", ">=", "!=") if op in ops), "=="), self._start, self._last)
+        return Apply(
+            next((op for op in ("<", ">", "<=", ">=", "<<", ">>", "!=") if op in ops), "=="), self._start, self._last
+        )
 
 
 class Suffices(Argument):

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
-from ..core.definitions import Definition
+from ..core.definitions import Definition, reachable
 from ..core.inference import Inference
+from ..core.shapes import names_sizes
 from ..core.statement import Statement
 from ..core.terms import ONE, Name, Term, as_term
 from ..core.types import Type, expect
@@ -183,6 +184,7 @@ class _Assembly:
         self._declarations, self._assume = Declarations(), assume
         self._definitions = gather(sides_of(self._declarations.strip(each)) for each, _ in named(define))
         self._names: dict[Term, str] = {}
+        self._has_sizes = False
 
     def steps(self, id: str, show: Term | Chain, proof: Proofs, uses: Hints, hints: Hints) -> tuple[Step, ...]:
         shown, pieces = [show] if isinstance(show, Chain) else [], pieces_of(proof)
@@ -196,14 +198,26 @@ class _Assembly:
         drafts = [*drafts, *self._drafts_of(pieces)]
         whole = self._draft(Link(goal, hints=hints, uses=uses))
 
+        self._has_sizes = self._names_sizes([whole, *drafts, *own], hypotheses)
         steps = self._own_steps(id, drafts, whole.hints, hypotheses, shared)
         for each in own:
             whole = _Draft(each.link, (*whole.hints, *each.hints), (*whole.uses, *each.uses))
         in_steps = [term for each in drafts for term in (each.link.goal, *each.link.given)]
         parts = tuple(cite(each) for each in pieces if not isinstance(each, Argument))
         own_step = replace(self._step(id, whole, hypotheses, shared, in_steps), parts=parts)
-        Undeclared([goal, *in_steps], hypotheses, self._declarations.variables, self._inference.definitions).check()
+        Undeclared([goal, *in_steps], hypotheses, self._inference).check()
         return own_step, *steps
+
+    def _names_sizes(self, drafts: list[_Draft], hypotheses: list[Term]) -> bool:
+        """If one step or hint does, they all do, so that each can use the others."""
+        hints = [hint for each in drafts for hint in each.hints if not isinstance(hint, Folded)]
+        terms = [*hypotheses, *(term for each in drafts for term in (each.link.goal, *each.link.given))]
+        terms += [each for each in hints if isinstance(each, Term)]
+        typed = self._inference
+        used = reachable((name for each in (*terms, *hints) for name in each.free), typed.definitions)
+        parts = [each for name, each in (*typed.variables.items(), *typed.definitions.items()) if name in used]
+        bodies = [body for each in parts if isinstance(each, Definition) for body in each.bodies]
+        return any(map(names_sizes, (*parts, *bodies, *map(typed, terms))))
 
     def _drafts_of(self, pieces: Iterable[object]) -> Iterator[_Draft]:
         for chain in (each for each in pieces if isinstance(each, Argument)):
@@ -247,19 +261,26 @@ class _Assembly:
                 _check_folded(hint, definitions)
                 continue
             if isinstance(hint, Term):
-                state(hint, [], declared, definitions)
+                state(hint, given, declared, definitions)
             else:
                 _check_values(hint, self._inference)
             names |= hint.free
         hypotheses = [*given, *link.given]
-        statement = state(link.goal, hypotheses, declared, definitions, also_free)
+        statement = state(link.goal, hypotheses, declared, definitions, also_free, self._has_sizes)
         known = statement.variables.keys() | statement.definitions.keys()
-        setting = statement if names <= known else state(link.goal, hypotheses, declared, definitions, names)
+        setting = (
+            statement if names <= known else state(link.goal, hypotheses, declared, definitions, names, self._has_sizes)
+        )
         called = {
             typed: self._names[e] for e, typed in zip(hypotheses, statement.hypotheses, strict=True) if e in self._names
         }
         step = Step(id, statement, setting, link.by, draft.hints, draft.uses, names=called, note=link.note)
-        return replace(step, undeclared=frozenset(statement.variables.keys() - declared.keys()))
+        return replace(
+            step,
+            undeclared=frozenset(
+                n for n, each in statement.variables.items() if n not in declared and each.type is Type.REAL
+            ),
+        )
 
 
 def _names_any(cited: str, ids: Iterable[str]) -> bool:

@@ -16,6 +16,7 @@ _REACH = 6  # how far from its starting index a cycle is followed
 
 def refuse_cycles(definitions: Mapping[str, Definition]) -> None:
     """Refuse a term that plainly depends on itself. A cycle that only some points meet is left to evaluation."""
+    definitions = {name: each for name, each in definitions.items() if not each.axes}
     plain = {name: each.free for name, each in definitions.items() if not each.is_sequence}
     _refuse_cycle({Name(name): [Name(used) for used in sorted(free)] for name, free in plain.items()})
 

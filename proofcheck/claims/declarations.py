@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
-from ..core.definitions import Variable
+from ..core.definitions import Variable, count_of
 from ..core.terms import MAX_DEPTH, Declared, Name, Over, Term, as_term, is_internal
+from ..core.types import SequenceType
 from ..errors import BadInput
 from ..syntax.words import RESERVED
-from .builders import length_of
 from .equations import gather
 from .hints import Citation, Hint
 from .magnitudes import refuse_huge, refuse_long
@@ -65,11 +65,11 @@ class Declarations:
         return replace(citation, values=values, over=tuple(self.strip(each, bound) for each in citation.over))
 
     def _declare(self, name: Declared) -> None:
-        length = length_of(name)
-        variable = Variable(
-            name.name, name.type.of_terms, None if length is None else self.strip(length), name.is_random
-        )
-        if variable.length is not None:
-            refuse_long(variable.length, variable.length)
+        spans = name.type.spans if isinstance(name.type, SequenceType) else ()
+        sizes = name.sizes
+        variable = Variable(name.name, name.type.of_terms, spans, name.is_random, sizes.shape, sizes.is_symmetric)
+        variable = variable.rewritten(self.strip)
+        for count in map(count_of, variable.axes):
+            refuse_long(count, count)
         if self.variables.setdefault(name.name, variable) != variable:
             raise BadInput(f"{name.name} is declared in two different ways", "use two names", term=name)

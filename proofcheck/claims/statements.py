@@ -10,12 +10,14 @@ from ..core.definitions import Definition, Variable, reachable
 from ..core.inference import Inference
 from ..core.ops.distributions import DISTRIBUTIONS, TwoPoint
 from ..core.randomness import is_standing, names_in, takes_a_mean
+from ..core.shapes import with_shared_dimension
 from ..core.statement import Statement
-from ..core.terms import Call, Item, Name, Term
+from ..core.terms import Apply, Call, Item, Name, Term
 from ..core.traverse import subterms, untyped
 from ..core.types import Type, expect
 from ..errors import BadInput
 from .cycles import refuse_circular_lengths, refuse_cycles
+from .sizes import check_sizes
 
 _FORMS = {
     "independent": "write independent(X, Y, ...), or independent(v) for the terms of a sequence",
@@ -32,19 +34,26 @@ def state(
     declared: Mapping[str, Variable],
     definitions: Mapping[str, Definition],
     also_free: Iterable[str] = (),
+    with_sizes: bool = False,
 ) -> Statement:
-    """Only the declarations and definitions that the parts use are kept."""
+    """Only the declarations and definitions that the parts use are kept. `with_sizes` names the shared dimension."""
     for name in sorted(declared.keys() & definitions.keys()):
         raise BadInput(f"{name} is both declared and defined", "a defined name needs no declaration", term=Name(name))
     typed = inference_for(tuple(declared.values()), tuple(definitions.values()))
     *hypotheses, goal = (expect(typed(each), Type.BOOL) for each in (*hypotheses, goal))
     whole = Statement(typed.variables, typed.definitions, tuple(hypotheses), goal)
     _check_randomness(whole)
-    used = _used(whole, also_free)
+    used = _used(whole, typed.variables, also_free)
     as_read = [term.name for term in subterms(*whole.terms) if isinstance(term, Name | Item | Call)]
     order = [name for name in dict.fromkeys([*declared, *as_read, *sorted(used)]) if name in used - definitions.keys()]
-    variables = {name: whole.variables.get(name, Variable(name, Type.REAL)) for name in order}
-    return replace(whole, variables=variables, definitions={n: d for n, d in whole.definitions.items() if n in used})
+    variables = {name: typed.variables.get(name, Variable(name, Type.REAL)) for name in order}
+    variables = with_shared_dimension(variables, definitions) if with_sizes else variables
+    statement = replace(
+        whole, variables=variables, definitions={n: d for n, d in whole.definitions.items() if n in used}
+    )
+    if statement.has_sizes:
+        check_sizes(statement)
+    return statement
 
 
 # The steps of a paper share most of their definitions and hypotheses, so these are checked once.
@@ -53,16 +62,16 @@ def inference_for(declared: tuple[Variable, ...], definitions: tuple[Definition,
     bare = {each.name: each.rewritten(untyped) for each in definitions}
     inference = Inference({each.name: each for each in declared}, bare)
     refuse_cycles(bare)
-    refuse_circular_lengths({each.name: each.length for each in declared if each.length is not None}, bare)
+    refuse_circular_lengths({each.name: Apply("Max", *each.limits) for each in declared if each.limits}, bare)
     return inference
 
 
-def _used(statement: Statement, also_free: Iterable[str]) -> set[str]:
-    lengths = {name: each.length for name, each in statement.variables.items() if each.length is not None}
+def _used(statement: Statement, declared: Mapping[str, Variable], also_free: Iterable[str]) -> set[str]:
     used, missing = set[str](), statement.goal.free.union(also_free, *(each.free for each in statement.hypotheses))
     while missing:
         used |= reachable(missing, statement.definitions)
-        missing = frozenset(name for each in used & lengths.keys() for name in lengths[each].free) - used
+        limits = (limit for each in used & declared.keys() for limit in declared[each].limits)
+        missing = frozenset(name for limit in limits for name in limit.free) - used
     return used
 
 
@@ -74,7 +83,7 @@ def _check_randomness(statement: Statement) -> None:
     for each in randomness.structures:
         _check_names(statement, each)
         _check_types(statement, each)
-    lengths = [_length(statement, each) for each in statement.variables.values() if each.length is not None]
+    lengths = [limit for each in statement.variables.values() for limit in _limits(statement, each)]
     drawn = [each for each in randomness.structures if each.op == "drawn"]
     constants = [part for each in randomness.properties for part in each.parts[1:]]
     for term in (*lengths, *constants, *(each.parts[1] for each in drawn)):
@@ -86,14 +95,18 @@ def _check_randomness(statement: Statement) -> None:
         raise BadInput(f"{name} is drawn from two laws", "use two names", term=name)
 
 
-def _length(statement: Statement, sequence: Variable) -> Term:
-    assert sequence.length is not None
-    if sequence.type == Type.FUNCTION:
-        raise BadInput("there are no sequences of functions", 'declare it as "function"', term=sequence.term)
-    if takes_a_mean(sequence.length, statement.definitions):
-        hint = "give the length a name of its own, and relate the two in a hypothesis"
-        raise BadInput("a length cannot depend on a mean", hint, term=sequence.length)
-    return sequence.length
+def _limits(statement: Statement, variable: Variable) -> list[Term]:
+    if variable.type in (Type.FUNCTION, Type.NORM, Type.SUBSET) and (variable.spans or variable.is_random):
+        what = "sequences of" if variable.spans else "random"
+        if variable.spans or variable.type != Type.FUNCTION:
+            raise BadInput(
+                f"there are no {what} {variable.type}s", f'declare it as "{variable.type}"', term=variable.term
+            )
+    for limit in variable.limits:
+        if takes_a_mean(limit, statement.definitions):
+            hint = "give the length a name of its own, and relate the two in a hypothesis"
+            raise BadInput("a length cannot depend on a mean", hint, term=limit)
+    return variable.limits
 
 
 def _check_names(statement: Statement, structure: Term) -> None:
@@ -114,7 +127,15 @@ def _check_types(statement: Statement, structure: Term) -> None:
     needs_sequence = op in ("martingale_difference", "predictable") or (op != "drawn" and len(names) == 1)
     if needs_sequence and first.length is None:
         raise BadInput(f"{first.name} is not a sequence", _FORMS[op], term=structure)
-    if op == "iid" and len({each.type for each in structure.parts}) > 1:
+    for name in names:
+        variable, definition = statement.variables.get(name), statement.definitions.get(name)
+        if (definition and definition.axes) or (variable and variable.spans and not variable.is_plain_sequence):
+            raise BadInput(
+                f"{op} takes only sequences with one index, from 1", f"shift the index of {name}", term=structure
+            )
+    if op == "drawn" and first.is_symmetric:
+        raise BadInput("independent entries do not make a symmetric matrix", "use A + transpose(A)", term=structure)
+    if op == "iid" and len({(each.type, statement.variables[each.name].shape) for each in structure.parts}) > 1:
         raise BadInput("names of different types cannot have one law", _FORMS[op], term=structure)
     if op == "drawn" and first.type == Type.INT and not isinstance(DISTRIBUTIONS[structure.parts[1].op], TwoPoint):
         raise BadInput("this law does not give integers", f'declare {first.name} as "random real"', term=structure)

@@ -4,22 +4,40 @@ claim than its writer's."""
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from string import ascii_letters
 
-from ..core.definitions import Definition, Variable, reachable
+from ..core.definitions import reachable
+from ..core.inference import Inference
 from ..core.linear import constant
+from ..core.operations import is_elementwise
 from ..core.ops.logic import RELATIONS
 from ..core.randomness import Randomness, exposed, is_expectation, takes_a_mean
 from ..core.terms import Call, Item, Name, Over, Term
 from ..core.traverse import conjuncts, subterms
 from ..core.types import Type
-from ..errors import BadInput
+from ..errors import BadInput, IllTyped
 from ..syntax.conventions import PARAMETERS, RANDOM, letter_of
 from ..syntax.greek import LETTERS
 
 _RUN_TOGETHER = re.compile(r"(log|ln|sqrt|exp)(\w+)")
+_SHIFTS = {
+    "eps",
+    "epsilon",
+    "varepsilon",
+    "delta",
+    "lam",
+    "lambda",
+    "eta",
+    "alpha",
+    "beta",
+    "gamma",
+    "tau",
+    "c",
+    "G",
+    "L",
+}
 _INFINITY = "infinity", "there is no infinity: leave that bound out"
 _CONSTANTS = {
     "e": ("Euler's number", "write exp(1) or exp(x)"),
@@ -36,13 +54,8 @@ def is_given_a_range(term: Term, hypotheses: Sequence[Term]) -> bool:
 
 
 class Undeclared:
-    def __init__(
-        self,
-        goals: Sequence[Term],
-        hypotheses: Sequence[Term],
-        declared: Mapping[str, Variable],
-        definitions: Mapping[str, Definition],
-    ) -> None:
+    def __init__(self, goals: Sequence[Term], hypotheses: Sequence[Term], typed: Inference) -> None:
+        declared, definitions, self._typed = typed.variables, typed.definitions, typed
         self._hypotheses, self._declared, self._definitions = hypotheses, declared, definitions
         self._conditions = [*goals, *hypotheses]
         used = reachable((name for each in self._conditions for name in each.free), definitions)
@@ -59,6 +72,26 @@ class Undeclared:
             for reading, fix in chain(self._other_readings(name), self._subscripted_readings(name, overs)):
                 raise _ambiguity(name, reading, fix)
         self._check_means(terms)
+        for term in (*map(self._typed, self._conditions), *self._bodies):
+            self._check_coordinates(term)
+
+    def _check_coordinates(self, whole: Term) -> None:
+        """In x - y, a number y is taken from each coordinate of x, and a vector y is as likely meant."""
+        for term in subterms(whole):
+            if isinstance(term, Call) and term.name in self._definitions and term.is_typed:
+                self._check_coordinates(self._typed.body_of(term))
+            if term.op in ("+", "Max", "Min") and is_elementwise(term):
+                numbers = (each for each in term.parts if each.type.is_number)
+                for name in sorted(self._names & {name for each in numbers for name in _outside_norms(each)}):
+                    if letter_of(name) not in _SHIFTS or not is_given_a_range(Name(name), self._hypotheses):
+                        hint = (
+                            f'undeclared names are reals; declare {name} as "vector", or as "real" for each coordinate'
+                        )
+                        raise IllTyped(
+                            "a vector is added to a number" if term.op == "+" else "a vector is compared with a number",
+                            hint,
+                            term=term,
+                        )
 
     def _other_readings(self, name: str) -> Iterator[tuple[str, str]]:
         if name in _CONSTANTS and not is_given_a_range(Name(name), self._hypotheses):
@@ -79,7 +112,7 @@ class Undeclared:
         if stem and (is_summed or self._is_in_a_rule(name, script) or is_term):
             yield f"a term of a sequence {stem}", f"write {stem}[{script}]"
         if is_index and self._is_one_vector(stem):
-            yield f"a coordinate of the vector {stem}", "there are no coordinates: use norm and inner"
+            yield f"a coordinate of the vector {stem}", f"write {stem}[{script}]"
 
     def _is_in_a_rule(self, name: str, index: str) -> bool:
         rules = (each.rule for each in self._definitions.values() if each.is_sequence and each.parameters == (index,))
@@ -143,6 +176,19 @@ class Undeclared:
             return False
         is_a_value = len(letter) == 1 and letter.islower() and all(each[0].isupper() for each in letters)  # P(X > x)
         return not stands_outside and (letter in letters or not (letter in PARAMETERS or is_a_value))
+
+
+def _outside_norms(number: Term) -> frozenset[str]:
+    """The names that could make it a vector."""
+    is_closed = any(each.type.is_array for each in number.parts) or isinstance(number, Item | Call)
+    parts = number.parts[:1] if isinstance(number, Over) or number.op == "**" else number.parts
+    return (
+        frozenset()
+        if is_closed
+        else number.free & frozenset().union(*map(_outside_norms, parts))
+        if parts
+        else number.free
+    )
 
 
 def _subscripted(name: str) -> tuple[str, str]:

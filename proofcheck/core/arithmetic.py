@@ -42,18 +42,20 @@ class Arithmetic(Protocol):
 
 
 def coordinates(x: Any) -> tuple[Any, ...]:
-    """An array's value is a tuple. A number has itself as its one coordinate."""
-    return x if isinstance(x, tuple) else (x,)
+    """A vector's value is a tuple, and a matrix's a tuple of rows. A number has itself as its one coordinate."""
+    if not isinstance(x, tuple):
+        return (x,)
+    return tuple(each for row in x for each in row) if isinstance(x[0], tuple) else x
 
 
 def each_of(op: Callable[[Any], Any], x: Any) -> Any:
-    return tuple(map(op, x)) if isinstance(x, tuple) else op(x)
+    return tuple(each_of(op, each) for each in x) if isinstance(x, tuple) else op(x)
 
 
 def paired(op: Callable[[Any, Any], Any], x: Any, y: Any) -> Any:
     """Coordinate by coordinate. A number stands for each coordinate: it is a factor, or the zero vector."""
     if not isinstance(x, tuple):
-        return tuple(op(x, each) for each in y) if isinstance(y, tuple) else op(x, y)
+        return tuple(paired(op, x, each) for each in y) if isinstance(y, tuple) else op(x, y)
     if isinstance(y, tuple):
-        return tuple(op(one, other) for one, other in zip(x, y, strict=True))
-    return tuple(op(each, y) for each in x)
+        return tuple(paired(op, one, other) for one, other in zip(x, y, strict=True))
+    return tuple(paired(op, each, y) for each in x)

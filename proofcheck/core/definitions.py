@@ -8,44 +8,76 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..errors import IllTyped
+from .linear import shifted
 from .operations import common_type
-from .terms import ONE, Name, Term
+from .terms import ONE, Item, Name, Term
 from .traverse import substitute, untyped
 from .types import Integers, SequenceType, Type, expect
 
 
 @dataclass(frozen=True)
 class Variable:
-    """A free name. With a length it is a sequence, indexed from 1, and `type` is that of its terms."""
+    """A free name. With a span for each index it is a sequence, and `type` and `shape` are those of its terms."""
 
     name: str
     type: Type
-    length: Term | None = None
+    spans: tuple[Integers, ...] = ()
     is_random: bool = False
+    shape: tuple[Term, ...] = ()  # empty in a statement whose vectors all have one dimension, which it never names
+    is_symmetric: bool = False
 
     @cached_property
     def term(self) -> Name:
-        span = None if self.length is None else Integers(ONE, untyped(self.length))
-        return Name(self.name, self.type if span is None else SequenceType(self.type, span))
+        spans = tuple(Integers(*map(untyped, each)) for each in self.spans)
+        return Name(self.name, SequenceType(self.type, spans, len(spans)) if spans else self.type)
+
+    @cached_property
+    def length(self) -> Term | None:
+        """How many values its first index takes."""
+        return count_of(self.spans[0]) if self.spans else None
+
+    @property
+    def is_plain_sequence(self) -> bool:
+        """With one index, from 1."""
+        return len(self.spans) == 1 and self.spans[0].low == ONE
+
+    @property
+    def axes(self) -> tuple[Integers, ...]:
+        """The ranges of its indices, and then those of its coordinates."""
+        return (*self.spans, *(Integers(ONE, size) for size in self.shape))
+
+    @property
+    def limits(self) -> list[Term]:
+        return [*(end for span in self.spans for end in span), *self.shape]
+
+    def rewritten(self, change: Callable[[Term], Term]) -> Variable:
+        spans = tuple(Integers(*map(change, each)) for each in self.spans)
+        return replace(self, spans=spans, shape=tuple(map(change, self.shape)))
 
     @property
     def declaration(self) -> str:
-        """As in a claim file, without the length."""
-        return f"random {self.type}" if self.is_random else str(self.type)
+        """As in a claim file, without the sizes and the spans."""
+        kind = "symmetric" if self.is_symmetric else str(self.type)
+        return f"random {kind}" if self.is_random else kind
+
+
+def count_of(span: Integers) -> Term:
+    count: Term = span.high if span.low == ONE else shifted(span.high - span.low, 1)
+    return count
 
 
 class Axis(NamedTuple):
-    """The index runs from 0 to size - 1."""
+    """A further index of a defined sequence. With no span, it runs over all integers."""
 
     index: Name
-    size: int
+    span: Integers | None = None
 
 
 @dataclass(frozen=True)
 class Definition:
-    """A sequence has one parameter, its index, and may have base cases and no rule.
+    """A sequence has one parameter, the index along which it runs, and may have base cases and no rule.
 
-    It may also have an axis, along which each of its terms is an array. Its rule and base cases may use that index.
+    Its other indices are its axes, which its rule and its base cases may use. `along` of them come first.
     """
 
     name: str
@@ -53,7 +85,8 @@ class Definition:
     rule: Term | None
     is_sequence: bool = False
     bases: Mapping[int, Term] = field(default_factory=dict)
-    axis: Axis | None = None
+    axes: tuple[Axis, ...] = ()
+    along: int = 0
 
     def __hash__(self) -> int:
         return hash((self.name, self.rule))
@@ -64,7 +97,7 @@ class Definition:
 
     @property
     def axis_names(self) -> tuple[str, ...]:
-        return () if self.axis is None else (self.axis.index.name,)
+        return tuple(each.index.name for each in self.axes)
 
     @property
     def is_function(self) -> bool:
@@ -80,16 +113,20 @@ class Definition:
         if not self.is_sequence:
             return Name(self.name, Type.UNKNOWN if self.is_function else self.bodies[0].type)
         try:
-            return Name(self.name, SequenceType(common_type(*(expect(each, Type.VALUE) for each in self.bodies))))
+            return self.named(common_type(*(expect(each, Type.VALUE) for each in self.bodies)))
         except IllTyped as error:
             if error.term is None:
                 error.problem, error.term = "a sequence mixes vectors and numbers", self.bodies[-1]
             raise
 
+    def named(self, type: Type) -> Name:
+        """Its name, if this is its type or that of its terms."""
+        return Name(self.name, SequenceType(type, (), 1 + len(self.axes), self.along) if self.is_sequence else type)
+
     def at(self, *arguments: Term) -> Term:
-        """The rule, with these in place of the parameters."""
+        """The rule, with these in place of the parameters and the axes."""
         assert self.rule is not None
-        return substitute(self.rule, dict(zip(self.parameters, arguments, strict=True)))
+        return substitute(self.rule, dict(zip(self.parameters + self.axis_names, arguments, strict=True)))
 
     def rewritten(self, change: Callable[[Term], Term], of_rule: Callable[[Term], Term] | None = None) -> Definition:
         rule = None if self.rule is None else (of_rule or change)(self.rule)
@@ -103,10 +140,15 @@ class Definition:
     def equations(self) -> list[tuple[Term, Term]]:
         """The left sides have no types."""
         name, parameters = Name(self.name), [Name(each) for each in self.parameters]
-        cases = [(name[index], value) for index, value in sorted(self.bases.items())]
+        places = list(map(Name, self.axis_names))
+
+        def item(index: Term | int) -> Term:
+            return Item(name, *places[: self.along], index, *places[self.along :])
+
+        cases = [(item(index), value) for index, value in sorted(self.bases.items())]
         if self.rule is None:
             return cases
-        left = name[parameters[0]] if self.is_sequence else name(*parameters) if parameters else name
+        left = item(parameters[0]) if self.is_sequence else name(*parameters) if parameters else name
         return [*cases, (left, self.rule)]
 
 

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from ..errors import IllTyped, nearest
 from .definitions import Definition, Variable
 from .operations import Visibility, named
 from .terms import Call, Item, Name, Over, Term
-from .traverse import Rewriter, Scope
-from .types import FunctionType, SequenceType, Type, expect
+from .traverse import Rewriter, Scope, substitute
+from .types import FunctionType, Type, expect
 
 _OTHER_SPELLINGS = {
     "ln": "log", "arctan": "atan", "dot": "inner", "prod": "Product", "ceil": "ceiling", "all": "ForAll",
@@ -38,23 +37,25 @@ class Inference(Rewriter):
             self._settle(values)
         self.definitions = {name: self._definition(each) for name, each in definitions.items()}
         self.variables = {
-            name: each if each.length is None else replace(each, length=expect(self(each.length), Type.REAL))
-            for name, each in variables.items()
+            name: each.rewritten(lambda limit: expect(self(limit), Type.REAL)) for name, each in variables.items()
         }
 
     def _settle(self, definitions: Mapping[str, Definition]) -> None:
         """Each type starts as that of 0, and rises until nothing changes. Any error is met again afterwards."""
-        for name, each in definitions.items():
-            self._names[name] = Name(name, SequenceType(Type.ZERO) if each.is_sequence else Type.ZERO)
+        self._names |= {name: each.named(Type.ZERO) for name, each in definitions.items()}
         before = None
         while before != self._names:
             before = dict(self._names)
             for name, each in definitions.items():
-                with suppress(IllTyped):
-                    term = self._definition(each).term
-                    if term != self._names[name] and self._names[name].type.of_terms in _below(term.type.of_terms):
-                        self._names[name] = term
-                        self.forget()
+                scope = {index: Name(index, Type.INT) for index in each.axis_names}
+                bodies = [(base, scope) for base in each.bases.values()]
+                if each.rule is not None:
+                    bodies.append((each.rule, scope | {index: Name(index, Type.INT) for index in each.parameters}))
+                for body in bodies:
+                    with suppress(IllTyped):
+                        if self._names[name].type.of_terms in _below(type := self._value(*body).type):
+                            self._names[name] = each.named(type)
+                            self.forget()
 
     def _definition(self, definition: Definition) -> Definition:
         if definition.is_function:
@@ -72,7 +73,7 @@ class Inference(Rewriter):
 
     def rewritten(self, term: Term, scope: Scope) -> Term:
         match term:
-            case Item(name) if name in scope:
+            case Item(name) if name in scope and not scope[name].type.is_array:
                 raise IllTyped(f"{name} is an index or argument here, not a sequence", "rename one", term=term)
             case Name(name) if name in self._functions and name not in scope:
                 hint = f"call it: {self._functions[name].equations()[0][0]}"
@@ -85,6 +86,13 @@ class Inference(Rewriter):
 
     def index_of(self, over: Over, scope: Scope) -> str:
         return over.index
+
+    def body_of(self, call: Call) -> Term:
+        """Of a typed call of a defined function: the rule, with types, at the call's arguments."""
+        function = self._functions[call.name]
+        assert function.rule is not None
+        values = dict(zip(function.parameters, call.arguments, strict=True))
+        return substitute(self(function.rule, {name: Name(name, each.type) for name, each in values.items()}), values)
 
     def _call(self, call: Call, scope: Scope) -> Term:
         name, function = call.name, self._functions.get(call.name)
@@ -113,4 +121,6 @@ class Inference(Rewriter):
 
 
 def _below(type: Type) -> tuple[Type, ...]:
-    return (Type.ZERO, Type.INT) if type is Type.REAL else (Type.ZERO,)
+    """Before v is known to be a vector, exp(v) passes for a number."""
+    rising = (Type.ZERO, Type.INT, Type.REAL)
+    return rising[: rising.index(type)] if type in rising else rising if type.is_array else rising[:1]

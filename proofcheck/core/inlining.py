@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
-from .definitions import Definition, reachable
+from .definitions import Axis, Definition, reachable
 from .statement import Statement
-from .terms import Call, Item, Name, Over, Term
+from .terms import Call, Item, Name, Over, Term, is_internal
 from .traverse import Rewriter, Scope, operands, unused_name
 from .types import Type
 
@@ -27,12 +27,17 @@ class Inliner(Rewriter):
     def __init__(self, statement: Statement, kept: Container[str]) -> None:
         super().__init__()
         self.names, self._definitions, self._kept = statement.names, statement.definitions, kept
-        self.axes = {each.axis for each in self._definitions.values() if each.axis is not None}
+        self.axes = {axis for each in self._definitions.values() for axis in each.axes if is_internal(axis.index.name)}
 
     def rewritten(self, term: Term, scope: Scope) -> Term:
         if isinstance(term, Name | Item | Call) and term.name not in scope:
             if term.name in self._definitions and term.name not in self._kept:
-                return self.expanded(self._definitions[term.name], [self(each, scope) for each in operands(term)])
+                definition, arguments = self._definitions[term.name], [self(each, scope) for each in operands(term)]
+                if definition.along:
+                    arguments.insert(0, arguments.pop(definition.along))
+                if len(arguments) > len(parameters := definition.parameters + definition.axis_names):
+                    return self.expanded(definition, arguments[: len(parameters)])[tuple(arguments[len(parameters) :])]
+                return self.expanded(definition, arguments)
             if isinstance(term, Name):
                 return self.names.get(term.name, term)
         return super().rewritten(term, scope)
@@ -47,6 +52,12 @@ class Inliner(Rewriter):
         return self(definition.rule, dict(zip(definition.parameters + definition.axis_names, arguments, strict=True)))
 
     def recurrence(self, sequence: Definition) -> Definition:
-        """With STEP as its index. An axis keeps its name."""
-        written = sequence.rewritten(self, lambda rule: self(rule, {sequence.parameters[0]: STEP}))
-        return replace(written, parameters=(STEP.name,))
+        """With STEP as its index. An axis whose name is internal keeps it."""
+        places = {
+            name: Name(name if is_internal(name) else f"#place{k}", Type.INT)
+            for k, name in enumerate(sequence.axis_names)
+        }
+        in_rule = places | dict.fromkeys(sequence.parameters, STEP)
+        written = sequence.rewritten(lambda base: self(base, places), lambda rule: self(rule, in_rule))
+        axes = tuple(Axis(places[each.index.name], each.span) for each in sequence.axes)
+        return replace(written, parameters=(STEP.name,), axes=axes)

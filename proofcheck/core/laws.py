@@ -20,7 +20,9 @@ n, m, lo, hi, j, k = (Name(each, Type.INT) for each in ("n", "m", "lo", "hi", "j
 u, v, w = (Name(each, Type.VECTOR) for each in "uvw")
 a, b, c = (Name(each, SequenceType(Type.REAL)) for each in "abc")
 g, p = Name("g", SequenceType(Type.VECTOR)), Name("p", SequenceType(Type.BOOL))
-F = Name("F", Type.FUNCTION)
+h = Name("h", SequenceType(Type.REAL, indices=2))
+A, B, C = (Name(each, Type.MATRIX) for each in "ABC")
+F, N = Name("F", Type.FUNCTION), Name("N", Type.NORM)
 # Beside a mean, only these may be given random values, and a premise on them must hold at every outcome.
 X, Y, U, V = Name("X", Type.REAL), Name("Y", Type.REAL), Name("U", Type.VECTOR), Name("V", Type.VECTOR)
 RANDOM_NAMES = frozenset("XYUV")
@@ -52,8 +54,8 @@ def on_demand(*patterns: Term, **values: Operand) -> Trigger:
     return Trigger(Occasion.ON_DEMAND, patterns, always(**values).values)
 
 
-def as_written(*patterns: Term) -> Trigger:
-    return Trigger(Occasion.AS_WRITTEN, patterns, {})
+def as_written(*patterns: Term, **values: Operand) -> Trigger:
+    return Trigger(Occasion.AS_WRITTEN, patterns, always(**values).values)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from ..errors import BadInput, IllTyped
-from .terms import SIGNATURES, Apply, Name, Operand, Over, Term, as_term
+from .terms import ONE, RESOLVERS, SIGNATURES, Apply, Name, Operand, Over, Term, as_term
 from .types import Type, expect, spoken
 
 
@@ -23,6 +23,7 @@ class Form(Enum):
     CONNECTIVE = auto()
     CHOICE = auto()
     BINDER = auto()
+    ARRAY = auto()  # about arrays, by a rule that each back end has under its name
     MEAN = auto()
     FUNCTIONAL = auto()  # a value or a property of an unknown function
     STRUCTURE = auto()  # a hypothesis on the joint law
@@ -75,6 +76,11 @@ class Operation:
     derivative: Callable[..., Sequence[Partial]] | None = None  # takes the seed first
     bound: Callable[..., Term] | None = None  # on its size, if its domain is all that its being defined takes
     is_transcendental: bool = False
+    # The sizes of the operands and of the result, as in "mn,nk->mk", with | between cases. A digit is the value of
+    # that operand. Without any, all arrays have one shape, which the result has too.
+    sizes: str = ""
+    word: str = ""  # its name in formulas, if that is not `name`
+    resolve: Callable[..., Term | None] | None = None  # the other operation that it is for some types of operands
 
     def __post_init__(self) -> None:
         needs = {Form.PRIMITIVE: self.value, Form.DERIVED: self.definition, Form.MACRO: self.definition}
@@ -84,6 +90,14 @@ class Operation:
         if OPERATIONS.setdefault(self.name, self) is not self:
             raise TypeError(f"the operation {self.name} is defined twice")
         SIGNATURES[self.name] = self._type_of
+        if self.resolve:
+            RESOLVERS[self.name] = self.resolve
+
+    @cached_property
+    def is_function_of_reals(self) -> bool:
+        """Such a function is applied to vectors coordinate by coordinate."""
+        is_numeric = self.form in (Form.PRIMITIVE, Form.DERIVED) and self.gives is not Type.BOOL
+        return is_numeric and set(self.takes) == {Type.REAL}
 
     def __call__(self, *operands: Operand) -> Term:
         return Apply(self.name, *operands)
@@ -95,7 +109,11 @@ class Operation:
         wanted = self.takes[:1] * max(1, len(operands)) if self.repeats else self.takes
         if len(wanted) != len(operands):
             listed = " and ".join(map(spoken, self.takes)) or "none"
-            raise IllTyped(f"wrong number of arguments for {self.name}", f"it takes {listed}")
+            raise IllTyped(f"wrong number of arguments for {self.word or self.name}", f"it takes {listed}")
+        if self.is_function_of_reals and any(each.type in (Type.VECTOR, Type.UNKNOWN) for each in operands):
+            for operand in operands:
+                expect(operand, Type.VECTOR if operand.type == Type.VECTOR else Type.REAL)
+            return Type.VECTOR if any(each.type.is_array for each in operands) else Type.UNKNOWN
         for operand, type in zip(operands, wanted, strict=True):
             expect(operand, type)
         return self.gives if isinstance(self.gives, Type) else self.gives(*operands)
@@ -110,7 +128,9 @@ class Binder(Operation):
     joins: str
     empty: Term | None  # its value over an empty range, if it has one
 
-    def __call__(self, body: Operand, span: tuple[Term, Operand, Operand]) -> Term:  # type: ignore[override]
+    def __call__(self, body: Operand, span: tuple[Operand, ...]) -> Term:  # type: ignore[override]
+        if isinstance(span, tuple) and len(span) == 2 and as_term(span[1]).type is Type.SUBSET and self.joins:
+            body, span = Apply("among", Apply("in", *span), body), (span[0], ONE, Apply("dim", span[1]))
         if not isinstance(span, tuple) or len(span) != 3 or not isinstance(index := as_term(span[0]), Name):
             raise BadInput(f"{self.name} needs an index and two limits", f"write {self.name}(..., (s, 1, T))")
         term = Over(self.name, index.name, body, span[1], span[2])
@@ -135,6 +155,10 @@ def special(
     form: Form, name: str, takes: tuple[Type, ...], gives: Type | Callable[..., Type], **rules: Any
 ) -> Operation:
     return Operation(name=name, form=form, takes=takes, gives=gives, **rules)
+
+
+def macro(name: str, takes: tuple[Type, ...], gives: Type | Callable[..., Type], **rules: Any) -> Operation:
+    return Operation(name=name, form=Form.MACRO, takes=takes, gives=gives, **rules)
 
 
 def binder_of(term: Term) -> Binder:
@@ -170,7 +194,10 @@ def common_type(*operands: Term, verb: str = "added to") -> Type:
     types = {each.type for each in operands}
     if arrays := {each for each in types if each.is_array}:
         if len(arrays) > 1:
-            raise IllTyped(f"a vector is {verb} one of another size", "declare them with one dimension")
+            raise IllTyped(f"a vector is {verb} a matrix", "diag(v) and outer(u, v) turn vectors into matrices")
+        if Type.MATRIX in arrays and not types.isdisjoint((Type.INT, Type.REAL)):
+            hint = "write c*eye(d) for a multiple of the identity, or c*outer(ones(m), ones(n)) for c in each entry"
+            raise IllTyped(f"a matrix is {verb} a number", hint)
         if not types.isdisjoint((Type.INT, Type.REAL)):
             hint = "undeclared names are reals; declare each vector, or take a norm"
             raise IllTyped(f"a vector is {verb} a number", hint)
@@ -178,6 +205,17 @@ def common_type(*operands: Term, verb: str = "added to") -> Type:
     if Type.UNKNOWN in types:
         return Type.UNKNOWN if types.isdisjoint((Type.INT, Type.REAL)) else Type.REAL
     return next(each for each in (Type.REAL, Type.INT, Type.ZERO) if each in types)
+
+
+def is_elementwise(term: Term) -> bool:
+    """Whether it works on each coordinate of vectors, and is more than a linear combination or an equation."""
+    if not isinstance(term, Apply) or not any(each.type == Type.VECTOR for each in term.parts):
+        return False
+    if term.op in ("+", "=="):
+        return any(each.type in (Type.INT, Type.REAL) for each in term.parts)
+    if term.op in ("*", "/"):
+        return all(each.type.is_array for each in term.parts[term.op == "/" :])
+    return term.op in ("<", "<=", ">=", ">") or OPERATIONS[term.op].is_function_of_reals
 
 
 def whole_if_all(*operands: Term) -> Type:

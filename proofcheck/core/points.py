@@ -11,7 +11,8 @@ from .terms import Term
 
 # An int is the value of an integer name; a Term is a closed form such as sqrt(2).
 Scalar = int | Fraction | Term
-Value = Scalar | tuple["Value", ...]
+# A frozenset is a subset, and a str the order of a Norm.
+Value = Scalar | tuple["Value", ...] | frozenset[int] | str
 Point = Mapping[str, Value]
 
 
@@ -49,11 +50,21 @@ class Lookup(NamedTuple):
     otherwise: Value
 
 
+class Norm(NamedTuple):
+    """The norm of v is that of matrix @ v, of this order. The matrix is invertible."""
+
+    order: str
+    matrix: Value
+
+
+ORDERS = ("1", "2", "oo")
+
+
 def scalars(value: Value) -> Iterator[Scalar]:
     if isinstance(value, tuple):
         for part in value:
             yield from scalars(part)
-    else:
+    elif not isinstance(value, frozenset | str):
         yield value
 
 
@@ -61,6 +72,8 @@ def written(value: Value) -> str:
     """A small fraction where there is one, otherwise a decimal if that is exact and shorter."""
     if isinstance(value, tuple):
         return f"[{', '.join(map(written, value))}]"
+    if isinstance(value, frozenset):
+        return f"{{{', '.join(map(str, sorted(value)))}}}"
     if isinstance(value, Fraction) and max(value.denominator, abs(value.numerator) // 1000) > 1000:
         decimal = (Decimal(value.numerator) / Decimal(value.denominator)).normalize()
         if Fraction(decimal) == value:

@@ -9,8 +9,11 @@ from functools import cached_property
 
 from .definitions import Definition, Variable, reachable
 from .inference import Inference
+from .operations import is_elementwise
 from .ops.logic import RELATIONS
 from .randomness import Randomness, is_expectation
+from .shapes import Shapes, names_sizes, with_shared_dimension
+from .symmetry import symmetric_names
 from .terms import Apply, Item, Name, Number, Over, Term
 from .traverse import subterms, untyped
 from .types import Type
@@ -24,15 +27,31 @@ class Statement:
     goal: Term
 
     def __post_init__(self) -> None:
-        """Terms that come without types are given them."""
-        lengths = (each.length for each in self.variables.values() if each.length is not None)
-        are_typed = all(each.is_typed for each in (*self.hypotheses, self.goal, *lengths))
+        """Terms that come without types are given them. If any array needs a size, each gets one."""
+        limits = (limit for each in self.variables.values() for limit in each.limits)
+        are_typed = all(each.is_typed for each in (*self.hypotheses, self.goal, *limits))
         if not (are_typed and all(each.is_typed for each in self.definitions.values())):
             typed = Inference(self.variables, self.definitions)
             hypotheses, goal = tuple(map(typed, self.hypotheses)), typed(self.goal)
             vars(self).update(
                 variables=typed.variables, definitions=typed.definitions, hypotheses=hypotheses, goal=goal
             )
+
+        if any(each.type.rank and not each.shape for each in self.variables.values()) and self.has_sizes:
+            vars(self)["variables"] = with_shared_dimension(self.variables, self.definitions)
+
+    @cached_property
+    def has_sizes(self) -> bool:
+        """Whether it goes beyond sequences from 1, and vectors of one dimension that have no coordinates."""
+        return any(map(names_sizes, (*self.variables.values(), *self.definitions.values(), *self.terms)))
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes(self.variables, self.definitions, self.hypotheses)
+
+    @cached_property
+    def symmetric(self) -> frozenset[str]:
+        return symmetric_names(self.variables, self.definitions)
 
     @property
     def names(self) -> dict[str, Name]:
@@ -50,12 +69,14 @@ class Statement:
 
     @property
     def relation(self) -> Apply | None:
-        """The goal, if it compares two sides."""
-        return self.goal if isinstance(self.goal, Apply) and self.goal.op in RELATIONS else None
+        """The goal, if it compares two numbers, or equates two arrays."""
+        goal = self.goal
+        return goal if isinstance(goal, Apply) and goal.op in RELATIONS and not is_elementwise(goal) else None
 
     @property
     def has_vectors(self) -> bool:
-        return any(variable.type in (Type.VECTOR, Type.FUNCTION) for variable in self.variables.values())
+        """Whether it has a dimension that no name stands for."""
+        return any(each.type.rank and not each.shape for each in self.variables.values())
 
     @cached_property
     def randomness(self) -> Randomness:
@@ -70,7 +91,9 @@ class Statement:
     @property
     def used(self) -> set[str]:
         """The names that the goal and the hypotheses need."""
-        return reachable(self.goal.free.union(*(each.free for each in self.hypotheses)), self.definitions)
+        used = reachable(self.goal.free.union(*(each.free for each in self.hypotheses)), self.definitions)
+        sizes = (size for name in used & self.variables.keys() for size in self.variables[name].shape)
+        return used | reachable((name for size in sizes for name in size.free), self.definitions)
 
     @property
     def terms(self) -> list[Term]:
@@ -81,9 +104,8 @@ class Statement:
         """A hash that ignores spacing, ids and the order of hypotheses. Lock files store it, so it must not change."""
         lines = [f"show {spelled(self.goal)}", *(f"assume {spelled(each)}" for each in self.hypotheses)]
         for each in self.variables.values():
-            lines.append(
-                f"declare {each.name} {each.declaration} {'' if each.length is None else spelled(each.length)}"
-            )
+            limits = each.limits[1:] if each.is_plain_sequence and not each.shape else each.limits
+            lines.append(f"declare {each.name} {each.declaration} {' '.join(map(spelled, limits))}")
         for definition in self.definitions.values():
             lines += [f"define {spelled(left)} {spelled(right)}" for left, right in definition.equations()]
         return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()[:32]

@@ -6,24 +6,25 @@ any SymPy expression.
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from decimal import Decimal
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import singledispatch
 from numbers import Integral, Rational
 from pkgutil import resolve_name
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, cast
 from weakref import WeakValueDictionary
 
 import sympy
 from sympy.core.symbol import Str
 
 from ..errors import BadInput, IllTyped
-from .types import SequenceType, Type, expect, spoken
+from .types import SequenceType, Sizes, Type, expect, spoken
 
 MAX_DEPTH = 100
 SIGNATURES: dict[str, Callable[..., Type]] = {}  # for each operation, its type from its operands
 
-_TYPED_DIGITS = 13
+# A sign with several meanings, such as @, and what it is for typed operands. "[]" is indexing, and "()" a call.
+RESOLVERS: dict[str, Callable[..., Term | None]] = {}
 
 
 class Term(sympy.Expr):
@@ -39,6 +40,7 @@ class Term(sympy.Expr):
     _hash: int
     _labels: tuple[Any, ...]
 
+    _sign = ""
     _op_priority = 1000.0
     _iterable = False
     __iter__: Any = None
@@ -51,6 +53,9 @@ class Term(sympy.Expr):
         key = (cls, labels, parts)
         if (known := _TERMS.get(key)) is not None:
             return known
+        resolve = RESOLVERS.get(labels[0] if cls is Apply else cls._sign)
+        if resolve and (meant := resolve(*parts)) is not None:
+            return cast(Self, meant)
         term: Self = sympy.Expr.__new__(cls, *map(_label, labels), *parts)
         term.op, term.parts, term._labels, term._hash = "", parts, labels, hash((cls.__name__, labels[:1], parts))
         term.free = frozenset().union(*(part.free for part in parts))
@@ -116,6 +121,31 @@ class Term(sympy.Expr):
 
     def __rpow__(self, other: Operand) -> Term:
         return Apply("**", other, self)
+
+    def __matmul__(self, other: Operand) -> Term:
+        return Apply("@", self, other)
+
+    def __mod__(self, other: Operand) -> Term:
+        return Apply("%", self, other)
+
+    def __rmod__(self, other: Operand) -> Term:
+        return Apply("%", other, self)
+
+    def __lshift__(self, other: Operand) -> Term:
+        return Apply("<<", self, other)
+
+    def __rlshift__(self, other: Operand) -> Term:
+        return Apply("<<", other, self)
+
+    def __rshift__(self, other: Operand) -> Term:
+        return Apply(">>", self, other)
+
+    def __rrshift__(self, other: Operand) -> Term:
+        return Apply(">>", other, self)
+
+    def __getitem__(self, index: Operand | tuple[Operand, ...]) -> Term:
+        indices = index if isinstance(index, tuple) else (index,)
+        return Item(self, *indices) if isinstance(self, Name) else Apply("at", self, *indices)
 
     def __abs__(self) -> Term:
         return Apply("Abs", self)
@@ -214,21 +244,19 @@ class Name(Term):
     name: str
 
     def __new__(cls, name: Any, type: Any = Type.UNKNOWN, *more: Any) -> Self:
-        return cls._make((str(name), type if isinstance(type, Type) else type.type, *map(str, more)), ())
+        labels = (each.type if isinstance(each, _TypeLabel) else each for each in (type, *more))
+        return cls._make((str(name), *(each if isinstance(each, Type) else str(each) for each in labels)), ())
 
     def _complete(self, *labels: Any) -> None:
         self.name, self.type = labels[:2]
         self.free, self.is_typed = frozenset((self.name,)), self.type is not Type.UNKNOWN
-
-    def __getitem__(self, index: Operand) -> Term:
-        return Item(self, index)
 
     def __call__(self, *arguments: Operand) -> Term:
         return Call(self, *arguments)
 
 
 class Declared(Name):
-    """A name that brings its own declaration, as in a Python lemma. A third label, "random", makes it random."""
+    """A name that brings its own declaration, as in a Python lemma. Further labels are "random", and its Sizes."""
 
     __slots__ = ()
 
@@ -236,30 +264,52 @@ class Declared(Name):
     def is_random(self) -> bool:
         return "random" in self._labels[2:]
 
+    @property
+    def sizes(self) -> Sizes:
+        return next((each for each in self._labels[2:] if isinstance(each, Sizes)), Sizes())
+
 
 class Item(Term):
-    """A term of a sequence. Any further parts are its places on the sequence's other axes."""
+    """A term of a sequence. A recurrence runs along `index`, and `places` are the other indices."""
 
-    __slots__ = ("index", "name")
+    __slots__ = ("index", "name", "places")
     __match_args__ = ("name", "index")
+    _sign = "[]"
     name: str
     index: Term
+    places: tuple[Term, ...]
 
-    def __new__(cls, sequence: Term, index: Operand, *places: Term) -> Self:
-        return cls._make((), (sequence, as_term(index), *places))
+    def __new__(cls, sequence: Term, *indices: Operand) -> Self:
+        return cls._make((), (sequence, *map(as_term, indices)))
 
     def _complete(self, *labels: Any) -> None:
-        sequence = self.parts[0]
-        self.name, self.index, self.type = sequence.name, expect(self.parts[1], Type.REAL), sequence.type.of_terms
-        if sequence.is_typed and not isinstance(sequence.type, SequenceType):
+        sequence, *indices = self.parts
+        self.name, self.type, kind = sequence.name, sequence.type.of_terms, sequence.type
+        if sequence.is_typed and not isinstance(kind, SequenceType):
             hint = f'declare {self.name} as "real[T]" or "vector[T]", or define {self.name}[t]'
             raise IllTyped(f"{self.name} is not a sequence", hint)
+        if isinstance(kind, SequenceType) and kind.indices != len(indices):
+            count = "one index" if kind.indices == 1 else f"{kind.indices} indices"
+            raise IllTyped(f"{self.name} takes {count}", "several go in one bracket, as in x[t, m]")
+        indices = [expect(each, Type.REAL) for each in indices]
+        self.index = indices.pop(kind.along if isinstance(kind, SequenceType) else 0)
+        self.places = tuple(indices)
+
+    def at(self, index: Term) -> Item:
+        """With the same places."""
+        return term_of(self.parts[0], index, self.places)
+
+
+def term_of(sequence: Term, index: Term, places: Sequence[Term]) -> Item:
+    along = sequence.type.along if isinstance(sequence.type, SequenceType) else 0
+    return Item(sequence, *places[:along], index, *places[along:])
 
 
 class Call(Term):
     """A use of a definition that takes arguments, or of an unknown function."""
 
     __slots__ = ("arguments", "name")
+    _sign = "()"
     __match_args__ = ("name", "arguments")
     name: str
     arguments: tuple[Term, ...]
@@ -331,68 +381,18 @@ def addends(term: Term) -> tuple[Term, ...]:
     return term.parts if term.op == "+" else (term,)
 
 
+@singledispatch
 def as_term(value: object) -> Term:
-    if isinstance(value, Term):
-        return value
+    """`conversion` adds the rules for floats and for SymPy's own expressions."""
+    if isinstance(value, Integral | Rational) and not isinstance(value, bool):
+        return Number(value)
     if isinstance(value, bool | sympy.logic.boolalg.BooleanAtom):
         raise BadInput(
             f"got a plain {value} where a formula belongs",
             "== and != compare the spelling of two terms; write Eq(a, b) or Ne(a, b)",
         )
-    if isinstance(value, Integral | Rational):
-        return Number(value)
-    if isinstance(value, float | sympy.Float):
-        return _typed_decimal(float(value))
-    if isinstance(value, sympy.Basic):
-        return _from_sympy(value)
     raise BadInput(f"a {type(value).__name__} cannot be part of a formula", "use terms, integers and Fractions")
 
 
-def _typed_decimal(value: float) -> Term:
-    decimal = Decimal(repr(value))
-    if not decimal.is_finite() or len(decimal.normalize().as_tuple().digits) > _TYPED_DIGITS:
-        raise BadInput(
-            f"the float {value!r} is not a short decimal, so its exact value is unclear",
-            "write a quotient as Fraction(1, 3), and a long decimal as Fraction('0.36787944117144233')",
-        )
-    return Number(Fraction(decimal))
-
-
-def _from_sympy(value: Any) -> Term:
-    """A user's own SymPy, taken as it stands after whatever SymPy has already simplified."""
-    head = type(value).__name__
-    if isinstance(value, sympy.Symbol):
-        return _from_symbol(value)
-    if value is sympy.pi:
-        return Apply("pi")
-    if value is sympy.E:
-        return Apply("exp", ONE)
-    if isinstance(value, sympy.Sum | sympy.Product):
-        term = as_term(value.function)
-        for index, low, high in value.limits:
-            term = Over(head, index.name, term, low, high)
-        return term
-    if head == "Add":
-        return Apply("+", *value.args)
-    if head == "Mul":
-        first, rest = value.as_two_terms()
-        return Apply("*", first, rest)
-    op = {"Pow": "**", "And": "and", "Or": "or", "Not": "not"}.get(head) or getattr(value, "rel_op", head)
-    if op in SIGNATURES and not isinstance(value, sympy.core.function.AppliedUndef):
-        return Apply(op, *value.args)
-    raise BadInput(f"SymPy's {head} is not part of the language", "build it from proofcheck's own functions")
-
-
-def _from_symbol(symbol: Any) -> Term:
-    if isinstance(symbol, sympy.Dummy):
-        raise BadInput(f"the Dummy {symbol} has no name of its own", "use a Symbol, or reals() and integers()")
-    for flags, type in (({}, Type.REAL), ({"real": True}, Type.REAL), ({"integer": True}, Type.INT)):
-        if symbol == sympy.Symbol(symbol.name, **flags):
-            return Declared(symbol.name, type)
-    raise BadInput(
-        f"the symbol {symbol} carries assumptions, which SymPy uses to rewrite formulas",
-        "make it with reals() or integers(), and state the assumptions as hypotheses",
-    )
-
-
+as_term.register(Term, lambda term: term)
 ZERO, ONE = Number(0), Number(1)

@@ -10,6 +10,12 @@ from ..errors import IllTyped
 _HINTS = {
     ("a number", "a vector"): "norm(v) and inner(u, v) turn vectors into numbers",
     ("a vector", "a number"): "declare the name as a vector, or use Abs, Min, Max and * on numbers",
+    ("a number", "a matrix"): "take an entry A[i, j], a trace or a norm, or use mpow, sqrtm, expm and logm",
+    ("a vector", "a matrix"): "a matrix has several norms: write opnorm(A), frobenius(A) or nuclear(A)",
+    ("a matrix", "a number"): 'declare the name as "matrix" or "symmetric", or multiply the number by eye(d)',
+    ("a matrix", "a vector"): "diag(v) and outer(u, v) turn vectors into matrices",
+    ("a subset", "a number"): 'declare the name as "subset(n)"',
+    ("a norm", "a number"): 'declare the name as "norm"',
     ("a number", "a condition"): "`1 if p else 0` turns a condition into a number",
     ("a condition", "a number"): "compare it with something, as in x > 0",
     ("a condition", "a vector"): "compare it with something, as in norm(v) > 0",
@@ -17,6 +23,8 @@ _HINTS = {
 _NO_VALUES = {
     "a sequence": "take one of its terms, as in {0}[t]",
     "a function": "write {0}(x) or grad({0}, x)",
+    "a norm": "write {0}(x) or dual({0}, x)",
+    "a subset": "write i in {0}, card({0}) or Sum(..., (i, {0}))",
     "a law": "assume drawn(X, {0})",
 }
 
@@ -30,7 +38,11 @@ class Type:
     LAW: ClassVar[Type]
     VALUE: ClassVar[Type]  # only in signatures: a number or an array
     VECTOR: ClassVar[Type]
+    MATRIX: ClassVar[Type]
     FUNCTION: ClassVar[Type]  # from vectors to reals
+    NORM: ClassVar[Type]
+    SUBSET: ClassVar[Type]  # of the integers from 1 to its size
+    INFINITY: ClassVar[Type]
 
     def fits(self, wanted: Type) -> bool:
         """Whether a term of this type may stand where the other is wanted."""
@@ -59,7 +71,14 @@ class Type:
         """What a name of this type takes and gives, if it can be called."""
         if isinstance(self, SetType):
             return FunctionType((self.member,), Type.BOOL)
+        if self is Type.NORM:
+            return FunctionType((Type.VECTOR,), Type.REAL)
         return self if isinstance(self, FunctionType) else None
+
+    @property
+    def rank(self) -> int:
+        """How many sizes it has."""
+        return 2 if self == Type.MATRIX else int(self in (Type.VECTOR, Type.FUNCTION, Type.NORM, Type.SUBSET))
 
     @property
     def of_terms(self) -> Type:
@@ -87,21 +106,30 @@ class Integers(NamedTuple):
 
 @dataclass(frozen=True)
 class ArrayType(Type):
-    """A value with coordinates. Without a range, it has the dimension that a claim's vectors share."""
+    """A vector, or a matrix, whose items are its rows. Sizes are no part of the type: `shapes` works them out."""
 
     item: Type
-    range: Integers | None = None
 
     def __str__(self) -> str:
-        return "vector" if self.range is None else f"vector({self.range.high})"
+        return "matrix" if self.item.is_array else "vector"
+
+
+@dataclass(frozen=True)
+class Sizes(Type):
+    """What a declaration says of an array, a subset or a function's argument beyond its type."""
+
+    shape: tuple[Any, ...] = ()  # empty for the dimension that a claim's vectors share
+    is_symmetric: bool = False
 
 
 @dataclass(frozen=True)
 class SequenceType(Type):
-    """Unlike an array, it is used only through its terms. A defined sequence has no range."""
+    """Unlike an array, it is used only through its terms. A defined sequence has no spans."""
 
     item: Type
-    range: Integers | None = None
+    spans: tuple[Integers, ...] = ()
+    indices: int = 1
+    along: int = 0  # the place of the index in which a recurrence runs
 
     def __str__(self) -> str:
         return "sequence"
@@ -130,14 +158,16 @@ class SetType(Type):
 
 Type.UNKNOWN, Type.ZERO, Type.INT, Type.REAL = map(Simple, ("unknown", "zero", "int", "real"))
 Type.BOOL, Type.LAW, Type.VALUE = map(Simple, ("bool", "law", "value"))
+Type.NORM, Type.SUBSET, Type.INFINITY = map(Simple, ("norm", "subset", "infinity"))
 Type.VECTOR = ArrayType(Type.REAL)
+Type.MATRIX = ArrayType(Type.VECTOR)
 Type.FUNCTION = FunctionType((Type.VECTOR,), Type.REAL)
 
 
 def spoken(type: Type) -> str:
     if type.is_number or type is Type.VALUE:
         return "a number"
-    return {Type.BOOL: "a condition", Type.UNKNOWN: "a name"}.get(type, f"a {type}")
+    return {Type.BOOL: "a condition", Type.UNKNOWN: "a name", Type.INFINITY: "infinity"}.get(type, f"a {type}")
 
 
 class _Typed(Protocol):

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import reduce
 
-from ..core.definitions import Axis, Definition
+from ..core.definitions import Definition
 from ..core.inlining import STEP
+from .arrays import Binding
 from .layout import INADMISSIBLE_SCORE, UNDEFINED_SCORE, Cell, Layout, Row, Setting, Stage
-from .lower import Binding, Lowering
+from .lower import Lowering
 from .place import place
 from .prepare.schedule import Group
 from .program import Builder, DType, Procedure, Program, Value
@@ -22,7 +21,7 @@ _RANGES_EVERY = 8  # rounds; a sample gives ranges that are a little too narrow,
 
 
 def assemble(layout: Layout, own_maths: bool) -> Program:
-    groups = layout.prepared.groups
+    groups, layout.scratch = layout.prepared.groups, dict.fromkeys(layout.scratch, 0)
     procedures = (
         *sampler(),
         *(_extend(layout, group, own_maths) for group in groups),
@@ -45,22 +44,13 @@ def _extend(layout: Layout, group: Group, own_maths: bool) -> Procedure:
             filled = dict.fromkeys(group.leads, loop.index - 1)
             for name, lead in group.leads.items():
                 table = layout.prepared.tables[name]
-                with lowering.changing(frozenset(group.leads), filled), _along(lowering, table.axis) as places:
+                axes = {each.index.name: each.span for each in table.axes if each.span}
+                with lowering.changing(frozenset(group.leads), filled), lowering.arrays.each(axes) as places:
                     step = Binding(loop.index + lead, loop.high + lead)
                     _store_entry(lowering, table, step, places, loop.index - group.start, group.start + lead)
                 filled = {**filled, name: loop.index}
         b.poke(cursor, loop.high)
     return b.finish(group.procedure)
-
-
-@contextmanager
-def _along(lowering: Lowering, axis: Axis | None) -> Iterator[dict[str, Binding]]:
-    if axis is None:
-        yield {}
-        return
-    first, last = (lowering.builder.constant(each, DType.I64) for each in (0, axis.size - 1))
-    with lowering.counted(first, last) as loop:
-        yield {axis.index.name: Binding(loop.index)}
 
 
 def _store_entry(
@@ -71,7 +61,7 @@ def _store_entry(
     b, floats, width = lowering.builder, lowering.floats, lowering.layout.width(table.name)
     entry = lowering.value(table.rule, {STEP.name: step, **places})
     bases = {at: lowering.value(value, places) for at, value in table.bases.items()}
-    row = lowering.table_row(table.name, slot, next((each.value for each in places.values()), 0))
+    row = lowering.table_row(table.name, slot, [each.index for each in table.axes], places)[1]
     for k in range(width):
         value = entry[k % len(entry)]
         for at, base in bases.items():

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
+from flint import fmpq
 
+from ..certify.evaluate import Evaluator, OutOfSteps
+from ..certify.numbers import Reals, Undecided, Undefined
+from ..core.ops.logic import NEVER
+from ..core.statement import Statement
+from ..core.terms import Term
+from ..core.types import Integers
 from .assemble import assemble
 from .backends.base import LANES, Array, Backend
-from .layout import Layout, Mode, Row, Setting, Stage
+from .layout import Layout, Mode, Row, Setting, ShapeField, Stage
 from .prepare.prepared import Prepared
 from .program import Instruction, Loop
 from .regime import NORMAL, UNIFORM, Regime, Shape
@@ -19,7 +27,10 @@ from .regime import NORMAL, UNIFORM, Regime, Shape
 MEMORY_BYTES = 256 * 2**20
 FUEL = 4_000_000  # turns of loops for one point
 _DIVERGENT_FUEL = 20_000  # each point has its own loops, so one long point must not hold up the rest
+_MOST_ROWS = MEMORY_BYTES // 8 // LANES
+_SCRATCH = (("Vector", Setting.VECTORS_ROW, Setting.VECTOR_ROWS), ("Matrix", Setting.MATRICES_ROW, Setting.MATRIX_ROWS))
 _CACHED_BYTES = 2**20
+_NO_STATEMENT = Statement({}, {}, (), NEVER)
 _DEFAULT_STIFFNESS = 100.0
 
 
@@ -72,6 +83,22 @@ def _arena() -> Array:
     return memory[-memory.ctypes.data % 64 // 8 :][: MEMORY_BYTES // 8]
 
 
+def _limits(layout: Layout, regime: Regime) -> dict[Term, int]:
+    return (
+        dict(zip(layout.limit_at, _whole_values(layout.limit_at, regime.sizes), strict=True)) if layout.limit_at else {}
+    )
+
+
+def _whole_values(terms: Iterable[Term], sizes: Mapping[str, float]) -> list[int]:
+    """Of terms in the sizes."""
+    evaluator = Evaluator(_NO_STATEMENT, {}, Reals(4096, ties=True), 20_000)
+    scope = {name: fmpq(*Fraction(value).limit_denominator(10**9).as_integer_ratio()) for name, value in sizes.items()}
+    try:
+        return [evaluator.index(each, scope) for each in terms]
+    except (Undefined, Undecided, OutOfSteps):
+        raise TooLarge from None
+
+
 class Batch:
     """A kernel in one regime. A point is a column: its coordinates, or at the stage EXPRESS its drawn numbers."""
 
@@ -80,22 +107,28 @@ class Batch:
         self.layout = layout = kernel.layout
         self.settings = settings = np.zeros(layout.settings)
         self.spans = {name: (row - layout.point_row, layout.width(name)) for name, row in layout.rows.items()}
-
+        self._limits = _limits(layout, regime)
+        vector = {name: (layout.dimension,) * layout.prepared.inlined.is_vector(name) for name in layout.value_at}
+        self.shapes = {name: vector[name] for name in layout.rows}  # of each value, as an array
         row, laws = layout.terms_row, []
         for name, at in layout.shape_at.items():
-            shape, width = regime.shapes.get(name, Shape()), layout.width(name)
-            record = row, lengths[name], width, layout.gene_rows[name], shape.pattern, shape.roughness, shape.grid
-            settings[at : at + len(record)] = record
+            spans = layout.prepared.variables[name].spans
+            length, *others = self._counts(spans) if layout.has_sizes else (lengths[name], *vector[name])
+            shape, width, direction = regime.shapes.get(name, Shape()), math.prod(others), layout.direction(name)
+            if row + length * width > _MOST_ROWS:
+                raise TooLarge
+            record = row, length, width, layout.gene_rows[name], shape.pattern, shape.roughness, shape.grid
+            settings[at : at + len(ShapeField)] = *record, direction, direction - 1 if layout.has_sizes else -1
             genes = [UNIFORM, shape.scale, shape.rate, shape.power, shape.end_power, shape.cut, shape.noise]
-            laws += [*genes, *[shape.usual] * width, *[shape.switched] * width]
-            self.spans[name] = (row - layout.point_row, lengths[name] * width)
-            row += lengths[name] * width
+            laws += [*genes, *[shape.usual] * direction, *[shape.switched] * direction]
+            self.spans[name], self.shapes[name] = (row - layout.point_row, length * width), (length, *others)
+            row += length * width
         self.laws = laws + [regime.draws.get(name, NORMAL) for name in layout.rows for _ in range(layout.width(name))]
         self.coordinates = row - layout.point_row
         settings[layout.laws_at :] = [number for law in self.laws for number in law]
         for name, at in layout.value_at.items():
             settings[at] = regime.sizes[name] if name in regime.sizes else regime.modes.get(name, Mode.NEAR)
-        self._tables_row = row + 1  # white noise may spill one row
+        self._tables_row = self._lay_out(row + 1)  # white noise may spill one row
         for setting, value in {
             Setting.SEED: regime.seed % 2**31,
             Setting.SOFTNESS: regime.softness,
@@ -110,10 +143,35 @@ class Batch:
             settings[setting] = value
         self._measure()
 
+    def _counts(self, spans: Iterable[Integers]) -> list[int]:
+        return [max(0, self._limit(high) - self._limit(low) + 1) for low, high in spans]
+
+    def _limit(self, term: Term) -> int:
+        return self._limits[term] if term.free else _whole_values([term], {})[0]
+
+    def _lay_out(self, row: int) -> int:
+        """The stored arrays from this row on, and the tables' columns. Gives the row at which the tables start."""
+        layout, settings = self.layout, self.settings
+        for term, at in layout.limit_at.items():
+            settings[at] = self._limits[term]
+        for op, first, size in _SCRATCH:
+            arrays = [each for each in layout.prepared.stored if each.op == op]
+            extents = ([each.parts[-1], *each.parts[0].parts[-1:] * (op == "Matrix")] for each in arrays)
+            rows = max((math.prod(max(0, self._limit(limit)) for limit in each) for each in extents), default=0)
+            settings[first], settings[size] = row, rows
+            row += rows * layout.scratch[1 + (op == "Matrix")]
+        self.columns: dict[str, int] = {}
+        self.table_width = 0
+        for name, table in layout.prepared.tables.items():
+            self.columns[name] = settings[layout.column_at[name]] = self.table_width
+            self.table_width += layout.entry_rows(name) * math.prod(self._counts(e.span for e in table.axes if e.span))
+        settings[Setting.TABLE_WIDTH] = self.table_width
+        return row
+
     def _measure(self) -> None:
         """Run a few points, to learn how long the tables get and how much a point costs."""
-        divergent, width = self.kernel.program.divergent, max(1, self.layout.table_width)
-        self.rows = MEMORY_BYTES // 8 // LANES
+        divergent, width = self.kernel.program.divergent, max(1, self.table_width)
+        self.rows = _MOST_ROWS
         if self._tables_row + width > self.rows:
             raise TooLarge
         self.settings[Setting.FUEL] = fuel = _DIVERGENT_FUEL if divergent else self._fuel
@@ -124,14 +182,14 @@ class Batch:
             if math.isinf(memory[Row.TURNS, 0]):
                 raise TooLarge
             self.settings[Setting.CAPACITY] = memory[Row.STEPS, 0]
-        self.rows = self._tables_row + int(self.settings[Setting.CAPACITY]) * self.layout.table_width
+        self.rows = self._tables_row + int(self.settings[Setting.CAPACITY]) * self.table_width
         steps = self.kernel.straight_steps + turns * self.kernel.steps_per_turn + 50 * self.layout.drawn
         self.steps_per_point = float(steps + 60 * self.coordinates) * (6 if divergent else 1)
 
     def make_room(self, capacity: int) -> None:
         """For a divergent program whose tables are known to be no longer than this."""
         self.settings[Setting.FUEL], self.settings[Setting.CAPACITY] = self._fuel, capacity
-        self.rows = self._tables_row + capacity * self.layout.table_width
+        self.rows = self._tables_row + capacity * self.table_width
         if self.rows * 8 * LANES > MEMORY_BYTES:
             raise TooLarge
 
@@ -163,6 +221,15 @@ class Batch:
     def drawn(self, number: int) -> Array:
         """The drawn numbers of a point of the sweep."""
         return self._run(Stage.DRAW, Stage.DRAW, self.memory(LANES), first=number)[self._rows(Stage.EXPRESS), 0].copy()
+
+    def symmetrised(self, points: Array) -> Array:
+        """With each symmetric matrix's upper triangle in both."""
+        rows = np.arange(self.coordinates)
+        for name, (first, count) in self.spans.items():
+            if self.layout.prepared.variables[name].is_symmetric:
+                own = rows[first : first + count].reshape(self.shapes[name])
+                rows[first : first + count] = np.minimum(own, own.swapaxes(-1, -2)).ravel()
+        return points[rows]
 
     def advance(self, point: Array, start: Stage, to: Stage) -> Array:
         """What the point has become on entering a later stage."""

@@ -1,6 +1,7 @@
 """Where things are: settings, which a batch shares, and rows of memory, of which each lane has its own.
 
-The rows are, in order: results, ranges, genes, scalars and vectors, terms of sequences, tables.
+The rows are, in order: results, ranges, genes, scalars and vectors, terms of sequences, stored
+vectors, stored matrices, tables.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ class Stage(IntEnum):
 Setting = IntEnum(
     "Setting",
     "START STOP ROUNDS FIRST_POINT LANES SEED FUEL CAPACITY TABLES_ROW SOFTNESS STIFFNESS INSET "
-    "DRAWN_ROW DRAWN LAWS_AT SEQUENCES SHAPES_AT",
+    "DRAWN_ROW DRAWN LAWS_AT SEQUENCES SHAPES_AT TABLE_WIDTH VECTORS_ROW VECTOR_ROWS MATRICES_ROW MATRIX_ROWS",
     start=0,
 )
 Row = IntEnum("Row", "NAN SCORE ADMISSIBLE LEFT RIGHT BEST BEST_POINT TESTED UNDEFINED_POINT TURNS STEPS", start=0)
@@ -30,7 +31,7 @@ Cell = IntEnum("Cell", "FUEL TOO_LONG", start=0)
 
 # One record of settings for each drawn number, and one for each sequence.
 LawField = IntEnum("LawField", "LAW CENTRE SPREAD COMMON SNAP", start=0)
-ShapeField = IntEnum("ShapeField", "ROW LENGTH WIDTH GENES PATTERN ROUGHNESS GRID", start=0)
+ShapeField = IntEnum("ShapeField", "ROW LENGTH WIDTH GENES PATTERN ROUGHNESS GRID DIRECTION MASK", start=0)
 # A sequence's genes. Two vectors follow them: its usual direction, and the one that the pattern switches to.
 Gene = IntEnum("Gene", "KEY SCALE RATE POWER END_POWER CUT NOISE", start=0)
 
@@ -63,6 +64,7 @@ class Mode(IntEnum):
 
 UNDEFINED_SCORE = -1e300
 INADMISSIBLE_SCORE = -2.0  # less the amount by which the hypotheses fail
+_DIRECTION = 4  # a power of 2
 TIE = 1e-300  # the score of a strict relation whose sides are equal
 
 
@@ -71,30 +73,33 @@ class Layout:
         self.prepared = prepared
         self.dimension = dimension
         self.careful = careful
+        self.has_sizes = prepared.statement.has_sizes
 
         row = len(Row)
         self.range_rows = {name: row + 2 * k for k, name in enumerate(prepared.scalars)}
         self.drawn_row = row = row + 2 * len(prepared.scalars)
         self.gene_rows: dict[str, int] = {}
         for name in prepared.sequences:
-            self.gene_rows[name], row = row, row + len(Gene) + 2 * self.width(name)
+            self.gene_rows[name], row = row, row + len(Gene) + 2 * self.direction(name)
         self.point_row = row
         self.rows: dict[str, int] = {}
         for name in prepared.singles:
             self.rows[name], row = row, row + self.width(name)
         self.terms_row = row
 
-        self.columns: dict[str, int] = {}
-        self.table_width = 0
-        for name, table in prepared.tables.items():
-            self.columns[name] = self.table_width
-            self.table_width += self.entry_rows(name) * (1 if table.axis is None else table.axis.size)
-
         at = len(Setting)
         self.value_at = {
             name: at + k for k, name in enumerate([*prepared.sizes, *prepared.singles, *prepared.sequences])
         }
-        self.shapes_at = at = at + len(self.value_at)
+        at += len(self.value_at)
+        self.column_at = {name: at + k for k, name in enumerate(prepared.tables)}
+        at += len(self.column_at)
+        spans = [span for each in prepared.variables.values() for span in each.spans] if self.has_sizes else []
+        spans += [axis.span for each in prepared.tables.values() for axis in each.axes if axis.span]
+        limits = [*(end for span in spans for end in span), *(each.parts[-1] for each in prepared.stored)]
+        self.limit_at = {term: at + k for k, term in enumerate(dict.fromkeys(each for each in limits if each.free))}
+        self.scratch = {1: 0, 2: 0}  # how many vectors and matrices are stored
+        self.shapes_at = at = at + len(self.limit_at)
         self.shape_at = {name: at + k * len(ShapeField) for k, name in enumerate(prepared.sequences)}
         self.laws_at = at + len(prepared.sequences) * len(ShapeField)
         self.settings = self.laws_at + self.drawn * len(LawField)
@@ -105,6 +110,14 @@ class Layout:
 
     def width(self, name: str) -> int:
         return self.dimension if self.prepared.inlined.is_vector(name) else 1
+
+    def direction(self, sequence: str) -> int:
+        """How many genes give the direction of its terms. A longer term repeats them."""
+        return _DIRECTION if len(self.prepared.variables[sequence].spans) > 1 else self.width(sequence)
+
+    def new_scratch(self, rank: int) -> int:
+        self.scratch[rank] += 1
+        return self.scratch[rank] - 1
 
     def entry_rows(self, table: str) -> int:
         """A careful kernel keeps the rounding errors after the coordinates."""

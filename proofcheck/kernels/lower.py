@@ -1,4 +1,5 @@
-"""Terms as loop code. A vector is unrolled into its coordinates, which then live in registers.
+"""Terms as loop code. A vector is unrolled into its coordinates, which then live in registers, unless its size has a
+name. Then it has been flattened, and its coordinates are a loop.
 
 A condition becomes a number: positive if true, negative if false, NaN if undefined, and far from 0 if clearly so.
 """
@@ -8,8 +9,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import reduce
+from typing import TypeVar
 
 from ..core.arithmetic import coordinates, paired
 from ..core.definitions import reachable
@@ -19,7 +20,8 @@ from ..core.ops.binders import QUANTIFIERS
 from ..core.ops.logic import RELATIONS
 from ..core.ops.norms import inner_product, length
 from ..core.terms import ONE, Apply, Item, Name, Number, Over, Term
-from ..core.types import Type
+from ..core.types import Integers, Type
+from .arrays import Arrays, Binding, Scope
 from .elementary import small_integer
 from .floating import Float, Floating, is_whole
 from .layout import TIE, Cell, Layout, Row, Setting, ShapeField
@@ -27,21 +29,13 @@ from .program import Builder, DType, Loop, Value
 
 # One entry for a number. It also stands for each coordinate, as a factor or as the zero vector.
 Floats = tuple[Float, ...]
-Scope = Mapping[str, "Binding"]
+Written = TypeVar("Written")
 
 _LARGEST_INDEX = 2**52
 _LARGEST_EXPONENT = 2.0**51
 _PLACING_ERROR = 1e-14
 _NOWHERE = -(2**60)
 _NEUTRAL = {"+": 0.0, "*": 1.0, "Max": -math.inf, "Min": math.inf, "and": 1e300, "or": -1e300}
-
-
-@dataclass(frozen=True)
-class Binding:
-    """What a bound name stands for, and for a loop's index, the last value that it will take."""
-
-    value: Value
-    last: Value | None = None
 
 
 class Lowering:
@@ -52,11 +46,13 @@ class Lowering:
         self._prepared = layout.prepared
         self._changing: frozenset[str] = frozenset()
         self._filled: Mapping[str, Value] = {}
+        self._change = (0, 0)  # a number for the latest change, and the depth at which it is made
+        self.arrays = Arrays(self)
 
     @contextmanager
     def changing(self, names: frozenset[str], filled: Mapping[str, Value] = {}) -> Iterator[None]:
-        """While these are being written, what reads them stays in place. `filled` is each table's last step."""
-        self._changing, self._filled = names, filled
+        """While these are being written, what reads them is not moved out. `filled` is each table's last step."""
+        self._changing, self._filled, self._change = names, filled, (self._change[0] + 1, self.builder.depth)
         yield
         self._changing, self._filled = frozenset(), {}
 
@@ -74,19 +70,19 @@ class Lowering:
     def _is_changing(self, term: Term) -> bool:
         return bool(self._changing) and not self._changing.isdisjoint(reachable(term.free, self._prepared.tables))
 
-    def _shared(self, key: object, term: Term, scope: Scope, write: Callable[[], Floats]) -> Floats:
+    def shared(self, key: object, term: Term, scope: Scope, write: Callable[[], Written]) -> Written:
         used = [scope[name].value for name in sorted(term.free & scope.keys())]
         depth = max((value.depth for value in used), default=0)
         if self._is_changing(term):
-            depth, key = self.builder.depth, (key, id(self._changing), id(self._filled))
-        result: Floats = self.builder.once((key, term, *(value.number for value in used)), depth, write)
+            depth, key = max(depth, self._change[1]), (key, self._change)
+        result: Written = self.builder.once((key, term, *(value.number for value in used)), depth, write)
         return result
 
     def scalar(self, term: Term, scope: Scope) -> Float:
         return self.value(term, scope)[0]
 
     def value(self, term: Term, scope: Scope) -> Floats:
-        return self._shared("value", term, scope, lambda: self._value(term, scope))
+        return self.shared("value", term, scope, lambda: self._value(term, scope))
 
     def _value(self, term: Term, scope: Scope) -> Floats:
         layout, floats = self.layout, self.floats
@@ -101,7 +97,11 @@ class Lowering:
                 rows = range(layout.rows[name], layout.rows[name] + layout.width(name))
                 return tuple(self._given(name, self.builder.load(row, name in self._changing)) for row in rows)
             case Item(name, index) if name in self._prepared.tables:
-                return self._entry(name, index, scope, *(self.index(each, scope) for each in term.parts[2:]))
+                return self._entry(name, index, term.places, scope)
+            case Item(name, index) if layout.has_sizes:
+                exists, before = self.arrays.located(self._prepared.variables[name].spans, term.parts[1:], scope)
+                first = self.builder.whole_setting(layout.shape_at[name] + ShapeField.ROW)
+                return (self._given(name, *self._rows(exists, first + before, 1, name in self._changing)),)
             case Item(name, index):
                 return self._term(name, self.index(index, scope))
             case Over():
@@ -152,18 +152,24 @@ class Lowering:
         loaded = self._rows(exists, first - width + index * width, width, name in self._changing)
         return tuple(self._given(name, each) for each in loaded)
 
-    def _entry(self, table: str, index: Term, scope: Scope, place: Value | int = 0) -> Floats:
+    def _entry(self, table: str, index: Term, places: Sequence[Term], scope: Scope) -> Floats:
         group = next(each for each in self._prepared.groups if table in each.leads)
         step = self.index(index, scope) - group.leads[table]
         filled = self._filled.get(table) or self._extended(table, index, scope)
-        exists = (step >= group.start) & (step <= filled)
-        width, row = self.layout.width(table), self.table_row(table, step - group.start, place)
+        exists, row = self.table_row(table, step - group.start, places, scope)
+        width, exists = self.layout.width(table), exists & ((step >= group.start) & (step <= filled))
         loaded = self._rows(exists, row, self.layout.entry_rows(table), table in self._filled)
         return tuple(self.floats.derived(loaded[k], lambda k=k: loaded[width + k]) for k in range(width))  # type: ignore[misc]
 
-    def table_row(self, table: str, slot: Value, place: Value | int) -> Value:
-        first = self.builder.whole_setting(Setting.TABLES_ROW) + self.layout.columns[table]
-        return first + slot * self.layout.table_width + place * self.layout.entry_rows(table)
+    def table_row(self, table: str, slot: Value, places: Sequence[Term], scope: Scope) -> tuple[Value, Value]:
+        """Whether the table has these places, and the row."""
+        setting, spans = (
+            self.builder.whole_setting,
+            [each.span for each in self._prepared.tables[table].axes if each.span],
+        )
+        exists, before = self.arrays.located(spans, places, scope)
+        first = setting(Setting.TABLES_ROW) + setting(self.layout.column_at[table])
+        return exists, first + slot * setting(Setting.TABLE_WIDTH) + before * self.layout.entry_rows(table)
 
     def _extended(self, table: str, index: Term, scope: Scope) -> Value:
         """Fill the table up to the index, before the loop if its last turn needs the most, and give the last step."""
@@ -191,7 +197,7 @@ class Lowering:
             valid &= True if self._whole(limit, scope) is not None else index > _NOWHERE
         binder, is_quantifier = binder_of(over), over.op in QUANTIFIERS
         with self.counted(low, valid.select(high, low - 1)) as loop:
-            inside = {**scope, over.index: Binding(loop.index, loop.high)}
+            inside = {**scope, over.index: Binding(loop.index, loop.high, Integers(over.low, over.high))}
             body = (
                 (floats.exact(self.truth(over.body, inside, slack)),)
                 if is_quantifier
@@ -228,6 +234,10 @@ class Lowering:
                 return tuple(floats.only_if(defined, each) for each in value)
             case "discounted", (rate, Over() as total):
                 return self._fold(total, scope, self.scalar(rate, scope))
+            case "at", (array, *indices):
+                return (self.arrays.entry(array, indices, scope),)
+            case "det", (matrix,):
+                return (self.arrays.determinant(matrix, scope),)
             case "**", (base, exponent):
                 return (self._power(base, exponent, scope),)
         if (rule := OPERATIONS[term.op].value) is None:
@@ -266,7 +276,7 @@ class Lowering:
         def write() -> Floats:
             return (self.floats.exact(self._truth(condition, scope, slack)),)
 
-        return self._shared(slack, condition, scope, write)[0].value
+        return self.shared(slack, condition, scope, write)[0].value
 
     def _truth(self, condition: Term, scope: Scope, slack: float) -> Value:
         if isinstance(condition, Over):

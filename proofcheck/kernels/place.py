@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 from ..core.linear import constant
+from ..core.terms import Term
 from ..core.traverse import subterms
+from ..core.types import Integers, Type
+from .arrays import Binding, Scope
 from .layout import Layout, Mode, Setting, ShapeField
-from .lower import Binding, Lowering, Scope
+from .lower import Lowering
 from .prepare import bounds
-from .prepare.placement import POSITION, Adjustment, Placement
+from .prepare.adjustments import INSET, Adjustment
+from .prepare.constraints import position
+from .prepare.placement import Placement
 from .program import DType, Procedure, Value
+
+_SCALINGS = 60
 
 
 @dataclass
@@ -25,7 +32,8 @@ class _Interval:
 def place(layout: Layout, own_maths: bool) -> Procedure:
     lowering = Lowering(layout, own_maths)
     for placement in layout.prepared.placements:
-        if placement.bounds or placement.adjustments or layout.prepared.is_integer(placement.name):
+        variable = layout.prepared.variables[placement.name]
+        if placement.bounds or placement.adjustments or variable.type is Type.INT or variable.is_symmetric:
             _Placer(lowering, placement).write()
     return lowering.builder.finish("place")
 
@@ -33,7 +41,7 @@ def place(layout: Layout, own_maths: bool) -> Procedure:
 class _Placer:
     def __init__(self, lowering: Lowering, placement: Placement) -> None:
         self._lowering, self._builder, self._layout = lowering, lowering.builder, lowering.layout
-        self._placement = placement
+        self._placement, self._variable = placement, self._layout.prepared.variables[placement.name]
         self._mode = self._builder.setting(self._layout.value_at[placement.name])
         self._inset = self._builder.setting(Setting.INSET)
         self._is_integer = self._layout.prepared.is_integer(placement.name)
@@ -48,38 +56,84 @@ class _Placer:
                 placed = self._vector(raw, scope) if is_vector else [self._scalar(raw[0], scope)]
                 for row, value in zip(rows, placed, strict=True):
                     self._builder.store(row, value)
-        for adjustment in self._placement.adjustments if not self._is_integer else ():
-            with self._builder.when(self._mode < Mode.FREE):
-                self._adjust(adjustment)
+        moves = [] if self._is_integer else self._placement.adjustments
+        for each in moves:
+            if each.op == "=":
+                self._adjust(each)
+        self._symmetrise(lambda upper, _: upper)
+        # Rows and columns that both must add up are scaled in turn, as in Sinkhorn's method.
+        scalings = [each for each in moves if each.op != "="]
+        slices = {each.axes for each in scalings if each.axes and each.unless is None}
+        with self._builder.loop(1, _SCALINGS) if len(slices) > (not self._variable.is_symmetric) else nullcontext():
+            for each in scalings:
+                self._adjust(each)
+            if any(each.axes for each in scalings):
+                self._symmetrise(lambda upper, lower: (upper + lower) * 0.5)
+
+    def _axes(self, numbers: Iterable[int]) -> dict[str, Integers]:
+        return {position(k).name: self._variable.spans[k] for k in numbers}
+
+    def _row(self, scope: Scope, order: Iterable[int]) -> Value:
+        first = self._builder.whole_setting(self._layout.shape_at[self._variable.name] + ShapeField.ROW)
+        return first + self._lowering.arrays.located(self._variable.spans, list(map(position, order)), scope)[1]
 
     @contextmanager
-    def _each_term(self) -> Iterator[tuple[list[Value | int], Scope]]:
+    def _each_term(self, outer: Mapping[str, Binding] = {}) -> Iterator[tuple[list[Value | int], Scope]]:
+        """Of those with the positions that are in scope."""
         b, layout, name = self._builder, self._layout, self._placement.name
-        width = layout.width(name)
+        width, axes = layout.width(name), range(len(self._variable.spans))
         if name in layout.rows:
             yield [layout.rows[name] + k for k in range(width)], {}
-            return
-        first, length = (b.whole_setting(layout.shape_at[name] + each) for each in (ShapeField.ROW, ShapeField.LENGTH))
-        with b.loop(1, length) as loop:
-            start = first + (loop.index - 1) * width
-            yield [start + k for k in range(width)], {POSITION.name: Binding(loop.index, length)}
+        elif layout.has_sizes:
+            with self._lowering.arrays.each(self._axes(k for k in axes if position(k).name not in outer)) as scope:
+                yield [self._row({**outer, **scope}, axes)], {**outer, **scope}
+        else:
+            first, length = (b.whole_setting(layout.shape_at[name] + e) for e in (ShapeField.ROW, ShapeField.LENGTH))
+            with b.loop(1, length) as loop:
+                start = first + (loop.index - 1) * width
+                yield [start + k for k in range(width)], {position(0).name: Binding(loop.index, length)}
+
+    def _symmetrise(self, common: Callable[[Value, Value], Value]) -> None:
+        if self._variable.is_symmetric:
+            b, (*others, i, j) = self._builder, range(len(self._variable.spans))
+            with (
+                self._each_term() as ((row,), scope),
+                b.when(scope[position(i).name].value < scope[position(j).name].value),
+            ):
+                mirror = self._row(scope, (*others, j, i))
+                value = common(b.load(row, fresh=True), b.load(mirror, fresh=True))
+                b.store(row, value)
+                b.store(mirror, value)
 
     def _adjust(self, adjustment: Adjustment) -> None:
-        lowering = self._lowering
-        with lowering.changing(frozenset([self._placement.name])):
-            amounts = [each.value for each in lowering.value(adjustment.amount, {})]
-            wanted = abs(amounts[0]) < math.inf
-            if adjustment.unless is not None:
-                wanted &= (lowering.truth(adjustment.unless, {}) < 0) | self._mode.equals(Mode.EVEN)
-                amounts = [amounts[0] * (amounts[0] < 1).select(1 - self._inset, 1 + self._inset)]
-        with self._each_term() as (rows, _):
-            for k, row in enumerate(rows):
-                old, amount = self._builder.load(row, fresh=True), amounts[k % len(amounts)]
-                self._builder.store(row, wanted.select(old * amount if adjustment.op == "*" else old + amount, old))
+        b, lowering, changing = self._builder, self._lowering, frozenset([self._placement.name])
+        with b.when(self._mode < Mode.FREE), lowering.arrays.each(self._axes(adjustment.axes)) as outer:
+            outer[INSET.name] = Binding(self._inset)
+            with lowering.changing(changing):
+                wanted = self._applies(adjustment.active, outer)
+                if adjustment.op == "=":
+                    self._assign(adjustment.amount, wanted, outer)
+                    return
+                amounts = [each.value for each in lowering.value(adjustment.amount, outer)]
+                wanted &= abs(amounts[0]) < math.inf
+                if adjustment.unless is not None:
+                    wanted &= (lowering.truth(adjustment.unless, outer) < 0) | self._mode.equals(Mode.EVEN)
+                    amounts = [amounts[0] * (amounts[0] < 1).select(1 - self._inset, 1 + self._inset)]
+            with self._each_term(outer) as (rows, _):
+                for k, row in enumerate(rows):
+                    old, amount = b.load(row, fresh=True), amounts[k % len(amounts)]
+                    b.store(row, wanted.select(old * amount if adjustment.op == "*" else old + amount, old))
 
-    def _applies(self, bound: bounds.Bound, scope: Scope) -> Value:
+    def _assign(self, matrix: Term, wanted: Value, outer: Scope) -> None:
+        """The matrix is stored before the loops in which its entries are read."""
+        count = len(self._variable.spans)
+        with self._each_term(outer) as ((row,), scope):
+            new = self._lowering.arrays.entry(matrix, [position(count - 2), position(count - 1)], scope).value
+            self._builder.store(row, (wanted & ~new.is_nan()).select(new, self._builder.load(row, fresh=True)))
+
+    def _applies(self, active: Term | None, scope: Scope) -> Value:
         always = self._builder.constant(True, DType.BOOL)
-        return always if bound.active is None else self._lowering.truth(bound.active, scope) > 0
+        return always if active is None else self._lowering.truth(active, scope) > 0
 
     def _interval(self, limits: list[bounds.Bound], scope: Scope) -> _Interval:
         """Infinite where nothing bounds it. A bound that is undefined at the point is left out."""
@@ -92,7 +146,7 @@ class _Placer:
             if self._is_integer:
                 low, high = (low.apply("floor") + 1, -(-high).apply("floor") - 1) if bound.strict else (low, high)
                 low, high = -(-low).apply("floor"), high.apply("floor")
-            side, applies = self._lowering.scalar(bound.side, scope).value, self._applies(bound, scope)
+            side, applies = self._lowering.scalar(bound.side, scope).value, self._applies(bound.active, scope)
             interval.low = (applies & (side > 0) & (low > interval.low)).select(low, interval.low)
             interval.high = (applies & (side < 0) & (high < interval.high)).select(high, interval.high)
         return interval
@@ -154,7 +208,7 @@ class _Placer:
             if bound.side is None:
                 values = self._lowering.value(bound.value, scope)
                 value = values[coordinate % len(values)].value
-                applies = self._applies(bound, scope) & (self._mode < Mode.FREE)
+                applies = self._applies(bound.active, scope) & (self._mode < Mode.FREE)
                 placed = (applies & ~value.is_nan()).select(value, placed)
         return placed
 

@@ -128,7 +128,8 @@ def _shaped(b: Builder, at: Value, key: Value) -> None:
         with b.loop(0, width - 1) as coordinates:
             k = coordinates.index
             place = (terms.index - 1) * width + k
-            direction = switched.select(b.load(genes + len(Gene) + width + k), b.load(genes + len(Gene) + k))
+            usual = genes + len(Gene) + (k & b.whole_setting(at + ShapeField.MASK))
+            direction = switched.select(b.load(usual + b.whole_setting(at + ShapeField.DIRECTION)), b.load(usual))
             value = envelope * fma(_normals(key, place)[0], noise, direction)
             b.store(first + place, (grid > 0).select(value.apply("round"), value))
 

@@ -70,8 +70,8 @@ class Tabulator:
         """By index, coordinate and lane. What is undefined is NaN."""
         batch, layout = self.batch(given, last), self.kernel.layout
         width, most = layout.width(_TABLE), device.lanes_for(batch, lanes) if device else batch.lanes_in_cache
-        rows = int(batch.settings[Setting.TABLES_ROW]) + layout.columns[_TABLE] + np.arange(width)
-        rows = rows + layout.table_width * np.arange(1, last + 1)[:, None]
+        rows = int(batch.settings[Setting.TABLES_ROW]) + batch.columns[_TABLE] + np.arange(width)
+        rows = rows + batch.table_width * np.arange(1, last + 1)[:, None]
         arrays = device.arrays if device else np
         values = np.empty((last, width, lanes))
         for first in range(0, lanes, most):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations
 
 from flint import fmpq
 
@@ -23,8 +23,16 @@ from .logic import rules
 from .logic.algebra import as_root
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL, Poly, total
+from .matrix_facts import MatrixFacts, well_formed_law
 from .session import Session
 from .triggers import MOST_PARTNERS, slotted, triggered
+
+# For each norm, its triangle inequality and the names of that law's two arrays.
+_TRIANGLES = {
+    "norm": ("triangle", "u", "v"), "any_norm": ("triangle-for-any-norm", "u", "v"),
+    "dual": ("triangle-for-any-dual", "u", "v"), "opnorm": ("triangle-for-the-operator-norm", "A", "B"),
+    "nuclear": ("triangle-for-the-nuclear-norm", "A", "B"),
+}  # fmt: skip
 
 
 def bounds(session: Session, context: Context, atom: int, gap: Poly, partners: list[Term]) -> list[Theorem]:
@@ -38,7 +46,7 @@ def bounds(session: Session, context: Context, atom: int, gap: Poly, partners: l
 def partners_in(session: Session, context: Context, goal: Term) -> list[Term]:
     """The functions that occur in the goal, as printed and in normal form."""
     atoms = [context.atoms.terms[atom] for atom in sorted(session.atoms_of(context, goal))]
-    return [*atoms, *(each for each in inside(goal) if each.op in ("**", "exp", "log", "norm"))]
+    return [*atoms, *(each for each in inside(goal) if each.op in ("**", "exp", "log", "norm", "opnorm"))]
 
 
 class _Bounds:
@@ -46,8 +54,8 @@ class _Bounds:
         self._session, self._context, self._algebra = session, context, context.algebra
         self._gap, self._partners = gap, partners
 
-    def _law(self, name: str, **values: Term | int) -> Theorem:
-        return self._session.law(self._context, name, **values)
+    def _law(self, name: str, **values: Term | int) -> Theorem | None:
+        return well_formed_law(self._session, self._context, name, values)
 
     def _arguments(self, *ops: str) -> list[Term]:
         return [each.parts[0] for each in self._partners if each.op in ops][:MOST_PARTNERS]
@@ -57,14 +65,16 @@ class _Bounds:
         if not is_expectation(term):
             yield from function_facts(session, context, term, self._partners)
         for name, values in triggered(Occasion.ON_DEMAND, term, self._partners):
-            yield from rules.parts(self._law(name, **values))
+            yield from rules.parts(law) if (law := well_formed_law(session, context, name, values)) else ()
+        if session.theory.has_sizes:
+            yield from MatrixFacts(session, context, self._partners).bounds(term)
         match term:
             case Apply("**", (base, exponent)) if not as_root(term):
                 yield from self._of_power(atom, base, exponent)
             case Apply("inner", (u, v)):
                 yield from self._of_inner(atom, u, v)
-            case Apply("norm", (v,)):
-                yield from self._of_norm(v)
+            case Apply(op) if op in _TRIANGLES:
+                yield from self._of_norm(term)
             case Name(name) if term.type is Type.REAL:
                 yield from self._from_first_terms(name)
             case Over(MaxOver.name):
@@ -74,16 +84,16 @@ class _Bounds:
         if term.type is Type.INT and self._gap.degrees.get(atom, 0) > 1:
             yield from (self._law("integer-gap", n=term), self._law("integer-gap", n=term + 1))
 
-    def _from_first_terms(self, name: str) -> Iterator[Theorem]:
+    def _from_first_terms(self, name: str) -> Iterator[Theorem | None]:
         """A bound on every term of a sequence is a bound on the first."""
         for each in universals(self._session, self._context):
             if name in each.statement.parts[0].free:
                 with suppress(IllFormed):
                     yield rules.instance(each, each.statement.parts[1])
 
-    def _attained(self, maximum: Over) -> Iterator[Theorem]:
+    def _attained(self, maximum: Over) -> Iterator[Theorem | None]:
         law = self._law("attained-maximum", a=slotted(maximum), lo=maximum.low, hi=maximum.high)
-        if attained := self._session.applied(self._context, law):
+        if attained := law and self._session.applied(self._context, law):
             *within, equation = rules.parts(attained)
             for each in within:
                 self._session.learn(each)
@@ -109,7 +119,7 @@ class _Bounds:
             yield law("bernoulli", x=x, r=r)
         yield from self._beside(base, exponent, powers)
 
-    def _beside(self, base: Term, exponent: Term, powers: list[tuple[Term, Term]]) -> Iterator[Theorem]:
+    def _beside(self, base: Term, exponent: Term, powers: list[tuple[Term, Term]]) -> Iterator[Theorem | None]:
         law = self._law
         for x, r in powers:
             if r != exponent and (x == base or not (r.free or exponent.free)):
@@ -155,7 +165,7 @@ class _Bounds:
             least = next((r for k in (2, 1, 0) if algebra.is_so(r := unit.scaled(sign) - Poly.number(k), ">=")), NIL)
             yield x, algebra.term(least)
 
-    def _of_inner(self, atom: int, u: Term, v: Term) -> Iterator[Theorem]:
+    def _of_inner(self, atom: int, u: Term, v: Term) -> Iterator[Theorem | None]:
         if u != v:
             yield from (self._law("inner-bound", u=u, v=v), self._law("inner-bound", u=u, v=-v))
             yield from (self._law("vector-square", u=u + v), self._law("vector-square", u=u - v))
@@ -187,16 +197,21 @@ class _Bounds:
             parts.append(weight.scaled(fmpq(1, 1 if each == atom else 2)) * algebra.normal(other))
         return algebra.term(total(parts))
 
-    def _of_norm(self, v: Term) -> Iterator[Theorem]:
-        algebra, vector = self._algebra, self._algebra.normal(v)
-        pieces = [algebra.term(Poly.of(own) * weight) for own, weight in vector.grouped(algebra.is_vector).items()]
-        others = [each for each in self._arguments("norm") if each != v]
+    def _of_norm(self, size: Term) -> Iterator[Theorem | None]:
+        algebra, (*norm, v), (law, one, other) = self._algebra, size.parts, _TRIANGLES[size.op]
+        groups = algebra.normal(v).grouped(algebra.is_vector)
+        pieces = [algebra.term(Poly.of(own) * weight) for own, weight in groups.items()]
+        alike = (each.parts[-1] for each in self._partners if each.op == size.op and list(each.parts[:-1]) == norm)
+        others = [each for each in islice(alike, MOST_PARTNERS) if each != v and self._have_one_shape(each, v)]
         splits = [first for each in others for first in (each, -each)] + (pieces[:1] if len(pieces) > 1 else [])
-        sizes = {algebra.normal(Apply("norm", each)).lone_atom for each in (*others, *pieces)}
+        sizes = {algebra.normal(size.with_parts(*norm, each)).lone_atom for each in (*others, *pieces)}
         for first in splits:
-            if first in pieces or algebra.normal(Apply("norm", v - first)).degrees.keys() & sizes:
-                yield self._law("triangle", u=first, v=v - first)
-                yield self._law("triangle", u=v, v=first - v)
-        for one, other in combinations([v, *others], 2):
-            if one == v:
-                yield from (self._law("inner-bound", u=one, v=other), self._law("inner-bound", u=one, v=-other))
+            if first in pieces or algebra.normal(size.with_parts(*norm, v - first)).degrees.keys() & sizes:
+                for pair in ((first, v - first), (v, first - v)):
+                    yield self._law(law, **dict(zip((one, other, "N"), (*pair, *norm), strict=False)))
+        for each in others if size.op == "norm" else ():
+            yield from (self._law("inner-bound", u=v, v=each), self._law("inner-bound", u=v, v=-each))
+
+    def _have_one_shape(self, one: Term, other: Term) -> bool:
+        theory = self._session.theory
+        return not theory.has_sizes or (ZERO not in (one, other) and theory.shape(one) == theory.shape(other))

@@ -152,7 +152,7 @@ class Elimination:
             return None
         smaller, larger = (-rest, root) if sign > 0 else (-root, rest)
         squares = algebra.product(larger, larger) - algebra.product(smaller, smaller)
-        if self._session.is_false(self._context, self._goal(squares, strict)):
+        if atom in squares.degrees or self._session.is_false(self._context, self._goal(squares, strict)):
             return None
         is_large = self._session.side_condition(self._context, self._goal(larger, False)) or self._prove(
             larger, False, path.past(atom)

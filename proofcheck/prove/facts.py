@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, combinations, permutations
+from itertools import combinations, permutations
 
 from ..core.laws import Occasion
 from ..core.linear import constant, linear_form, offset
@@ -21,28 +21,37 @@ from .logic.algebra import as_root
 from .logic.analysis import enclosed
 from .logic.context import Context, Theorem
 from .logic.theory import Theory
+from .matrix_facts import own_matrix_facts, well_formed_law, written_matrix_facts
 from .session import Session
 from .triggers import slotted, triggered
 
 _DIGITS = 24
+_SPECTRAL = ("eig_max", "det")
 
 
 def atom_facts(session: Session, context: Context, atom: int) -> list[Theorem]:
     term = context.atoms.terms[atom]
     owner = context.owner(term)
     own = session.once(("facts", owner, atom), lambda: list(filter(None, _own(session, owner, term))), [])
-    known = universals(session, context)
-    instances = (
-        session.once(("instances", context, atom, each), partial(_instances, session, context, term, each), [])
-        for each in known
-    )
-    return [*own, *chain.from_iterable(instances)]
+    found, done = list(own), set[Theorem]()
+    # An instance of a ForAll inside another is a new one.
+    while new := [each for each in universals(session, context) if each not in done]:
+        done.update(new)
+        for each in new:
+            found += session.once(
+                ("instances", context, atom, each), partial(_instances, session, context, term, each), []
+            )
+        if not session.theory.has_sizes:
+            break
+    return found
 
 
 def _own(session: Session, context: Context, term: Term) -> Iterator[Theorem | None]:
     if not term.free and not as_root(term) and (bounds := enclosed(context, term, _DIGITS)):
         yield bounds
         return
+    if session.theory.has_sizes:
+        yield from own_matrix_facts(session, context, term)
     for name, values in triggered(Occasion.ALWAYS, term):
         law = session.law(context, name, **values)
         if isinstance(law.statement, Over):
@@ -81,7 +90,8 @@ def as_written(session: Session, context: Context, statements: list[Term]) -> li
         [*terms, *(each for v in vectors for each in _unfolded_distances(session.theory, v))]
     ):
         found += triggered(Occasion.AS_WRITTEN, term, terms[position + 1 :])
-    return [session.law(context, name, **values) for name, values in found]
+    laws = [law for name, values in found if (law := well_formed_law(session, context, name, values))]
+    return [*laws, *(written_matrix_facts(session, context, terms) if session.theory.has_sizes else ())]
 
 
 def _unfolded_distances(theory: Theory, difference: Term) -> Iterator[Term]:
@@ -89,7 +99,7 @@ def _unfolded_distances(theory: Theory, difference: Term) -> Iterator[Term]:
     form = linear_form(difference)
     for item, other in permutations(form) if sorted(form.values()) == [-1, 1] else ():
         if isinstance(item, Item) and item.name in theory.unfoldable and theory.recurrences[item.name].rule is not None:
-            yield norm(Apply("+", theory.recurrences[item.name].at(item.index), -other)) ** 2
+            yield norm(Apply("+", theory.rule_at(item.name, item.index, item.places), -other)) ** 2
 
 
 def power_facts(session: Session, context: Context, base: Term, exponent: Term) -> Iterator[Theorem | None]:
@@ -166,7 +176,9 @@ def _is_adrift(context: Context, term: Term) -> bool:
 
 def _items(term: Term) -> list[Item]:
     """The terms of sequences that an atom is made of directly."""
-    parts: Iterable[Term] = term.parts if term.op == "inner" else [term]
+    parts: Iterable[Term] = (
+        term.parts if term.op in ("inner", "at") else inside(term) if term.op in _SPECTRAL else [term]
+    )
     return [each for each in parts if isinstance(each, Item)]
 
 
@@ -178,7 +190,7 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
         return []
     items = [pair for each in inside(term) for pair in indexed(each)]
     indices = []
-    for each in inside(statement.body):
+    for each in _under_universals(statement.body) if session.theory.has_sizes else inside(statement.body):
         for place, index in indexed(each):
             if (shift := offset(index, statement.index)) is not None:
                 indices += [own - Number(shift) for other, own in items if other == place]
@@ -196,6 +208,12 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
             ("instance", owner, universal, index), partial(_instance, session, owner, universal, index), []
         )
     return found
+
+
+def _under_universals(condition: Term) -> Iterator[Term]:
+    for each in inside(condition):
+        yield each
+        yield from _under_universals(each.parts[0]) if each.op == "ForAll" else ()
 
 
 def _is_alike(written: Over, atom: Over) -> bool:

@@ -33,7 +33,11 @@ def inside(term: Term) -> Iterator[Term]:
 
 
 def indexed(term: Term) -> list[tuple[tuple[str, int], Term]]:
-    """The index of a sequence's term, or the integer arguments of an unknown function, each with its name and place."""
+    """The indices of a term or a coordinate, or the integer arguments of an unknown function, with names and places."""
+    if term.op in ("at", "membership"):
+        array = term.parts[0]
+        name = array.name if isinstance(array, Name | Item) else array.op
+        return [((name, -1), each) for each in term.parts[1:]]
     places = enumerate(term.parts) if isinstance(term, Item | Call) else ()
     is_item = isinstance(term, Item)
     return [((term.parts[0].name, at), each) for at, each in places if at and (is_item or each.type.is_whole)]
@@ -49,7 +53,7 @@ def anchors_in(term: Term) -> Mapping[Term, int]:
     parts = list(subterms(term))
     indices = [index for each in parts for _, index in indexed(each)]
     indices += [limit for each in parts if isinstance(each, Over) for limit in (each.low - 1, each.high)]
-    return _lowest(each.parts[1] for each in parts if each.op == "**") | _lowest(indices)
+    return _lowest(each.parts[1] for each in parts if each.op in ("**", "mpow")) | _lowest(indices)
 
 
 def _lowest(indices: Iterable[Term]) -> dict[Term, int]:

@@ -33,10 +33,13 @@ def by_induction(prover: Prover, context: Context, goal: Over, depth: int) -> Th
 def horizons(prover: Prover, goal: Term) -> list[Name]:
     counts = []
     for each in subterms(goal):
-        if isinstance(each, Over | Item) or each.op in ("**", "factorial"):
-            counts.append(each.parts[-1])
+        if isinstance(each, Over | Item) or each.op in ("**", "factorial", "mpow"):
+            counts.append(each.index if isinstance(each, Item) else each.parts[-1])
     names = (atom for count in counts for atom in linear_form(count) if type(atom) is Name and atom.name in goal.free)
-    return [name for name in dict.fromkeys(names) if isinstance(name, Name) and name.type is Type.INT]
+    sizes = {
+        name for each in prover.session.theory.statement.variables.values() for size in each.shape for name in size.free
+    }
+    return [e for e in dict.fromkeys(names) if isinstance(e, Name) and e.type is Type.INT and e.name not in sizes]
 
 
 def on_horizon(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Callable[[], Theorem | None]]:
@@ -80,21 +83,19 @@ def by_closed_forms(prover: Prover, context: Context, goal: Term, depth: int) ->
     session, equations = prover.session, []
     for item in dict.fromkeys(each for each in inside(goal) if isinstance(each, Item) and each.index.free):
         index = context.unused("#k", item)
-        if (
-            item.name in session.theory.unfoldable
-            and (form := _closed_form(prover, context, item.name, index)) is not None
-        ):
+        if item.name in session.theory.unfoldable and (form := _closed_form(prover, context, item, index)) is not None:
             first = Number(min(session.theory.recurrences[item.name].bases))
-            universal = Over("ForAll", index.name, Apply("==", item.parts[0][index], form), first, item.index)
+            universal = Over("ForAll", index.name, Apply("==", item.at(index), form), first, item.index)
             proved = item.index.type is Type.INT and by_induction(prover, context, universal, 1)
             if proved and (equation := session.applied(context, rules.instance(proved, item.index))):
                 equations.append(equation)
     return prover.given(context, goal, equations, depth, may_induct=False) if equations else None
 
 
-def _closed_form(prover: Prover, context: Context, name: str, index: Name) -> Term | None:
-    s = context.unused("#s", index)
-    if (form := linear_rule(prover, context, name, s)) is None:
+def _closed_form(prover: Prover, context: Context, item: Item, index: Name) -> Term | None:
+    s, theory = context.unused("#s", index, item), prover.session.theory
+    if (form := linear_rule(prover, context, item, s)) is None:
         return None
-    (rate, added), ((first, base),) = form, prover.session.theory.recurrences[name].bases.items()
+    (rate, added), ((first, base),) = form, theory.recurrences[item.name].bases.items()
+    base = substitute(base, theory.placed(item.name, item.places))
     return rate ** (index - first) * base + Over("Sum", s.name, rate ** (index - s) * added, first + 1, index)

@@ -89,7 +89,7 @@ def _distances(prover: Prover, gap: Term) -> Iterator[Term]:
     theory, algebra = prover.session.theory, prover.session.root.algebra
     totals = [total for _, total in as_sum(gap, ROUND) if not total.type.is_array]
     for total in dict.fromkeys(totals):
-        for name in sorted(total.free & theory.unfoldable):
+        for name in sorted(total.free & _with_one_index(theory)):
             centres = list(_centres(theory, total, name))
             if centres and (size := _step_size(prover, name)) is not None:
                 weight = algebra.term(algebra.normal(replaced(gap, total, ZERO) - replaced(gap, total, ONE)))
@@ -97,10 +97,14 @@ def _distances(prover: Prover, gap: Term) -> Iterator[Term]:
                     yield weight * Apply("norm", theory.names[name][later] - centre) ** 2 / (2 * size)
 
 
+def _with_one_index(theory: Theory) -> set[str]:
+    return {name for name in theory.unfoldable if not theory.recurrences[name].axes}
+
+
 def _step_size(prover: Prover, name: str) -> Term | None:
     """The h of a sequence of vectors that moves by -h*g in every round, and may then be clipped."""
     theory, algebra = prover.session.theory, prover.session.root.algebra
-    if (rule := theory.recurrences[name].rule) is None or not rule.type.is_array:
+    if (rule := theory.recurrences[name].rule) is None or rule.type != Type.VECTOR:
         return None
     step = theory.names[name][STEP - 1] - (rule.parts[0] if size_bound(rule) is not None else rule)
     sizes = set(algebra.normal(substitute(step, {STEP.name: ROUND})).grouped(algebra.is_vector).values())
@@ -111,10 +115,12 @@ def _starts(theory: Theory, gap: Term, later: Term) -> list[tuple[Term, Term]]:
     """The terms that may stand for a starting point, each with what it has become at the later index."""
     starts = []
     for name, sequence in theory.recurrences.items():
+        if sequence.axes or sequence.term.type.of_terms == Type.MATRIX:
+            continue
         starts += [(base, theory.names[name][later]) for base in sequence.bases.values() if base.free]
         if ZERO in sequence.bases.values():  # the distance from the start to u is then printed as the size of u
             starts += [(centre, centre - theory.names[name][later]) for centre in _centres(theory, gap, name)]
-    starts += [(each, each.parts[0][later]) for each in inside(gap) if isinstance(each, Item) and not each.index.free]
+    starts += [(each, each.at(later)) for each in inside(gap) if isinstance(each, Item) and not each.index.free]
     return list(dict.fromkeys(starts))
 
 
@@ -145,8 +151,9 @@ def _tails(prover: Prover, body: Term, k: Name) -> Iterator[Term]:
     """What a sum's last term leaves for later ones: its part that looks ahead, or all that it would decay into."""
     theory, algebra = prover.session.theory, prover.session.root.algebra
     rates = [each.parts[0] for each in subterms(body) if each.op == "**" and k.name in each.parts[1].free]
-    for name in sorted(body.free & theory.unfoldable):
-        form = linear_rule(prover, prover.session.root, name, k)
+    items = {each.name: each for each in subterms(body) if isinstance(each, Item) and each.name in theory.unfoldable}
+    for name in sorted(items):
+        form = linear_rule(prover, prover.session.root, items[name], k)
         rates += [] if form is None or form[0] == ONE else [form[0]]
     for rate in (
         dict.fromkeys(rates)
@@ -160,13 +167,14 @@ def _tails(prover: Prover, body: Term, k: Name) -> Iterator[Term]:
         yield algebra.term(poly - ahead.get((), NIL))
 
 
-def linear_rule(prover: Prover, context: Context, name: str, s: Name) -> tuple[Term, Term] | None:
+def linear_rule(prover: Prover, context: Context, item: Item, s: Name) -> tuple[Term, Term] | None:
     """The r and f for which the sequence's term s is r times the one before, plus f."""
-    sequence, algebra = prover.session.theory.recurrences[name], context.algebra
+    name, algebra = item.name, context.algebra
+    sequence = context.theory.recurrences[name]
     if sequence.rule is None or len(sequence.bases) != 1:
         return None
-    rule = algebra.normal(substitute(sequence.rule, {STEP.name: s}))
-    previous = algebra.normal(context.theory.names[name][s - 1]).lone_atom
+    rule = algebra.normal(context.theory.rule_at(name, s, item.places))
+    previous = algebra.normal(item.at(s - 1)).lone_atom
     if previous is None or rule.degrees.get(previous) != 1:
         return None
     rate, added = (algebra.term(rule.coefficients(previous).get(n, NIL)) for n in (1, 0))

@@ -15,6 +15,7 @@ from ..errors import IllFormed
 from ..meter import MILLISECOND, SECOND, Meter
 from .account import account, what_is_left
 from .chaining import Chaining
+from .coordinate_facts import learn_coordinates
 from .facts import as_written, atom_facts
 from .functions import learn_constants
 from .invariants import learn_signs, learn_sizes
@@ -32,6 +33,9 @@ _EFFORTS = (
     Effort(4, 50_000_000, 60 * SECOND),
 )
 _ACCOUNTING = 250 * MILLISECOND
+_BEYOND_THE_RULES = (
+    "the prover cannot work with an index or limit that depends on a random name, or a size that may be 0"
+)
 _MOST_EXHAUSTED = 5000
 
 SOURCES = FactSources(atom_facts, as_written, learn_signs)
@@ -48,7 +52,7 @@ def prove(request: Request) -> Answer:
                 request.statement, request.points, Meter(), SOURCES, vacuity=request.vacuity, folded=folded
             )
         except IllFormed:
-            return Answer(warnings=("the prover cannot work with an index or limit that depends on a random name",))
+            return Answer(warnings=(_BEYOND_THE_RULES,))
         _latest[request.vacuity] = _ProofSearch(request, session)
     search = _latest[request.vacuity]
     meter = search.session.meter
@@ -83,6 +87,7 @@ class _ProofSearch:
         session, root, goal = self.session, self.session.root, self.session.attempt.goal
         session.facts(root)
         learn_constants(session)
+        learn_coordinates(session, root)
         for effort in _EFFORTS:
             session.effort = effort
             self.chaining.take_hints()

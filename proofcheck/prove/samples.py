@@ -75,7 +75,9 @@ def samples_at(statement: Statement, point: Point) -> list[_Sample]:
 
 class Samples:
     def __init__(self, root: Context, points: Sequence[Point]) -> None:
-        statement = replace(root.theory.statement, definitions=root.theory.recurrences)
+        statement = replace(
+            root.theory.statement, definitions={**root.theory.statement.definitions, **root.theory.recurrences}
+        )
         complete = (point for point in points if statement.variables.keys() <= point.keys())
         with ctx.workprec(_BITS):
             made = [each for point in complete for each in samples_at(statement, point)]

@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol, TypeVar, cast
 
 from ..core.ops.logic import RELATIONS
 from ..core.points import Point
+from ..core.shapes import names_sizes
 from ..core.statement import Statement
 from ..core.terms import ZERO, Apply, Name, Number, Over, Term, as_term, is_internal
 from ..core.traverse import subterms
@@ -33,7 +34,7 @@ _SIDE_STEPS = 12_000
 _SIDE_SAMPLES = 10
 _DEEPEST_SIDE_CONDITIONS = 10
 _ROUNDS = 3  # of adding facts about atoms, which bring in further atoms
-_PLAIN = {"+", "neg", "*", "and", "or", "not", "implies", "inner", *RELATIONS}
+_PLAIN = {"+", "neg", "*", "and", "or", "not", "implies", "inner", "at", "membership", *RELATIONS}
 _SHALLOW = 5
 _WIDENING = ((True, 0), (True, 1), (False, 2))  # for a side condition: plain facts only, and the rounds
 
@@ -115,12 +116,21 @@ class Session:
         self.meter.spend((self._samples.steps - before) * _WORK_PER_SAMPLE_STEP)
         return found
 
-    def assuming(self, context: Context, *conditions: Term, fresh: Name | None = None, about: Term = ZERO) -> Context:
+    def assuming(
+        self,
+        context: Context,
+        *conditions: Term,
+        fresh: Name | None = None,
+        about: Term = ZERO,
+        by_coordinates: bool = False,
+    ) -> Context:
         """Sums and recurrences over the fresh index are written in terms of the earliest that `about` mentions."""
         anchors = {name: shift for name, shift in anchors_in(about).items() if fresh is not None and name == fresh}
-        key = (context, conditions, *anchors.values())
+        key = (context, conditions, by_coordinates, *anchors.values())
         if key not in self._children:
-            self._children[key] = context.assuming(*conditions, anchors=anchors, fresh=fresh)
+            self._children[key] = context.assuming(
+                *conditions, anchors=anchors, fresh=fresh, by_coordinates=by_coordinates
+            )
         self.facts(self._children[key])
         return self._children[key]
 
@@ -149,7 +159,7 @@ class Session:
         own += (guarded := [each for fact in own if (each := self._past_guards(context, fact))])
         self._facts[context] += guarded
         for fact in own:
-            if fact.statement.op == "==" and self._solved(context, fact):
+            if fact.statement.op in ("==", "symmetric") and self._solved(context, fact):
                 self.rewrites.append(fact)
         for _ in range(2):
             self._is_cut_short = False
@@ -185,6 +195,8 @@ class Session:
         """Use an equation to get rid of a name."""
         if context.rewrite_by(equation):
             return True
+        if equation.statement.op != "==":
+            return False
         algebra, (left, right) = context.algebra, equation.statement.parts
         poly = algebra.cleared(algebra.normal(left - right))[0]
         for atom, degree in reversed(poly.degrees.items()):
@@ -300,6 +312,7 @@ class Session:
         """Assumptions about sequences, or about other integers, seldom settle anything about parameters."""
         return (
             not _has_sequences(condition)
+            and not names_sizes(condition)
             and all(
                 _has_sequences(each)
                 or (

@@ -35,6 +35,8 @@ def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners:
     term = context.atoms.terms[atom]
     totals = [each for each in inside(term) if isinstance(each, Over) and each.op == "Prefix"]
     op = term.op
+    if op == "log" and term.parts[0] in totals:
+        yield from _of_logarithm(prover, context, totals[0], partners)
     if op not in ("Prefix", "norm", "Abs", "inner") or (op == "inner" and term.parts[0] != term.parts[1]):
         return
     for total in dict.fromkeys(totals):
@@ -48,6 +50,17 @@ def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners:
                 yield from filter(None, summand.compared())
     if op == "Prefix":
         yield from _as_printed(prover, context, atom, partners)
+
+
+def _of_logarithm(prover: Prover, context: Context, total: Over, partners: list[Term]) -> Iterator[Theorem]:
+    """The logarithms of the bounds on a sum."""
+    session = prover.session
+    for span in spans(prover, context, total)[:1]:
+        for bound in filter(None, _Summand(prover, context, total, span, partners).compared()):
+            if bound.statement.op == "<=":
+                law = session.law(context, "rising-log", x=bound.statement.parts[0], y=bound.statement.parts[1])
+                if is_positive := session.side_condition(context, law.statement.parts[0]):
+                    yield rules.detached(context, law, [is_positive, bound])
 
 
 def _as_printed(prover: Prover, context: Context, atom: int, partners: list[Term]) -> Iterator[Theorem]:

@@ -11,9 +11,11 @@ from ..core.terms import ZERO, Apply, Item, Over, Term
 from ..core.traverse import substitute, subterms
 from ..errors import IllFormed
 from ..meter import Spent
+from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in
 from .calculus import Calculus
+from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
 from .facts import learn_nested, update_rules
 from .goals import gap_of, smaller_first
@@ -76,7 +78,8 @@ class Tactics:
                 body = substitute(body, {name: index})
                 inner = session.assuming(context, low <= index, index <= high, fresh=index, about=body)
                 learn_nested(session, inner, index)
-                if proved := self._first(self._generic(inner, body, goal, context, depth)):
+                nests = not is_over_coordinates(session.theory, goal)
+                if proved := self._first(self._generic(inner, body, goal, context, depth), nests):
                     return (
                         proved
                         if proved.statement == goal
@@ -109,12 +112,17 @@ class Tactics:
         squares = None if _is_inductive(session, goal) else self._squares(context, goal)
         if squares and (proved := session.applied(context, squares, partial(self.prove, depth=depth))):
             return session.linear(context, goal, [proved])
+        if session.theory.has_sizes and (theorem := self._first(reductions(self, context, goal, depth), nests=False)):
+            return theorem
         return self._first(self._for_relation(context, goal, depth))
 
     def _generic(self, inner: Context, body: Term, goal: Over, context: Context, depth: int) -> Iterator[Tactic]:
         may_induct = self._may_induct
         if updates := update_rules(self.session, inner, body):
             yield lambda: self.given(inner, body, updates, depth, may_induct=False)
+        if is_over_coordinates(self.session.theory, goal):  # no coordinate follows from the one before
+            yield lambda: self.prove(inner, body, depth)
+            return
         yield lambda: self.prove(inner, body, depth, may_induct=False)
         if may_induct and depth > 0:
             yield lambda: by_induction(self, context, goal, depth - 1)
@@ -128,10 +136,11 @@ class Tactics:
             proofs.append(proved)
         return self.session.linear(context, goal, proofs)
 
-    def _first(self, tactics: Iterator[Tactic]) -> Theorem | None:
-        share = _SHARE**self._nesting
+    def _first(self, tactics: Iterator[Tactic], nests: bool = True) -> Theorem | None:
+        """One that only restates the goal leaves the work of a tactic to the tactics inside it, and gets more."""
+        share = _SHARE**self._nesting * (1 if nests else 2)
         for tactic in tactics:
-            self._nesting += 1
+            self._nesting += nests
             try:
                 self.session.meter.spend()
                 with self.session.meter.allowing(self.session.effort.work * share):
@@ -140,7 +149,7 @@ class Tactics:
             except (IllFormed, RecursionError):
                 continue
             finally:
-                self._nesting -= 1
+                self._nesting -= nests
         return None
 
     def _for_relation(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
@@ -152,6 +161,7 @@ class Tactics:
         yield lambda: session.closed(context, goal)
         yield lambda: self._with_more_facts(context, goal, bounds)
         has_means = not session.theory.statement.is_plain and any(map(is_expectation, subterms(goal)))
+        yield from for_matrices(self, context, goal, depth) if session.theory.has_sizes else ()
         if has_means:
             yield from self._for_means(context, goal, 0 if inductive else depth)
         if inductive:
@@ -169,6 +179,8 @@ class Tactics:
             yield partial(self._by_elimination, context, goal, depth)
         if factored:
             yield lambda: self.session.linear(context, goal, [factored()])
+        if depth > 0:
+            yield partial(pairwise, self, context, goal, depth)
         yield lambda: self._with_more_facts(context, goal, lambda _, *rest: list(sum_bounds(self, *rest)))
 
     def _for_means(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
@@ -213,6 +225,7 @@ class Tactics:
 
     def _over_sums(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
         yield partial(telescoped, self, context, goal)
+        yield partial(by_entropy, self, context, goal)
         if (sign := gap_of(goal)) is not None:
             yield lambda: self.session.linear(context, goal, [termwise(self, context, *sign, depth)])
         elif goal.op == "==" and not goal.parts[0].type.is_array:

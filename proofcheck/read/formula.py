@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from ..core.ops.algebra import pi
 from ..core.ops.logic import KEYWORDS, RELATIONS
+from ..core.ops.vector_norms import oo
 from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import unused_name
 from ..errors import BadInput, Place
@@ -19,6 +20,7 @@ from .synonyms import IN_MODULES, OVER_AN_INDEX, SYNONYMS, applied
 from .tokens import Token
 
 _BARS = {"|": "Abs", "‖": "norm"}
+_RELATIONS = (*RELATIONS, "<<", ">>")
 _MEANS = ("E", "P", "Pr", "Var")
 
 
@@ -36,7 +38,7 @@ class Parser(Cursor):
         """`own` are the functions that the claim defines or declares."""
         super().__init__(formula, {} if places is None else places)
         self._own, self._known, self._doubts = own, known or Vocabulary(), doubts or Doubts()
-        self._relations = (*RELATIONS, "=")
+        self._relations = (*_RELATIONS, "=")
         self._chain: tuple[Term, list[Apply]] | None = None
         self._multipliers: set[tuple[int, int]] = set()  # the spans of the atoms after which a * may be left out
         self._open_bars = 0
@@ -51,7 +53,7 @@ class Parser(Cursor):
         return Shown(term, self._chain[1] if self._chain and self._chain[0] is term else ())
 
     def equation(self) -> tuple[Term, Term]:
-        self._relations = tuple(RELATIONS)  # a = b = 1 does not define a as a condition
+        self._relations = _RELATIONS  # a = b = 1 does not define a as a condition
         left = self._sum()
         if not self._take("="):
             raise self._error("expected = in a definition", "write name = ..., name(x) = ... or name[t] = ...")
@@ -86,6 +88,11 @@ class Parser(Cursor):
         starts, links = [self._next.start], []
         with self._building():
             side = self._sum()
+            is_negated = [each.text for each in self._tokens[self._at : self._at + 2]] == ["not", "in"]
+            self._at += is_negated
+            if self._take("in"):
+                member = self._placed(Apply("in", side, self._sum()), starts[0])
+                return ~member if is_negated else member
             while op := self._take(*self._relations):
                 starts.append(self._next.start)
                 links.append(Apply("==" if op == "=" else op, side, side := self._sum()))
@@ -107,14 +114,14 @@ class Parser(Cursor):
             first, op, term = self._at, "", self._signed()
             while True:
                 is_implied = self._implies_a_product(first)
-                if is_implied and op in ("/", "//"):
+                if is_implied and op in ("/", "//", "%"):
                     raise self._ambiguity("a/(b*c)", "(a/b)*c", "add brackets")
-                if not (op := "*" if is_implied else self._take("*", "/", "//", "@")):
+                if not (op := "*" if is_implied else self._take("*", "/", "//", "%", "@")):
                     return term
                 first, operand = self._at, self._signed()
                 if is_implied and self._last.text == "!":
                     raise self._ambiguity("the factorial of the product", "of its last factor", "add brackets", start)
-                term = Apply({"//": "/", "@": "inner"}.get(op, op), term, operand)
+                term = Apply("/" if op == "//" else op, term, operand)
                 term = self._placed(Apply("floor", term) if op == "//" else term, start)
 
     def _implies_a_product(self, first: int) -> bool:
@@ -154,12 +161,11 @@ class Parser(Cursor):
         if token.kind == "name" and token.text not in KEYWORDS:
             self._at += 1
             term = self._placed(self._named(token), token.start)
-            if self._next.text == "[":
-                raise self._error("only a sequence can be indexed", "a vector has no coordinates; use norm and inner")
-            return term
+            return self._entry(term, token.start)
         if self._take("("):
             term = self._nested(self._conditional)
             self._expect(")")
+            term = self._entry(term, token.start)
         elif token.kind == "number":
             term = self._placed(self._number(), token.start)
         elif token.text in _BARS:
@@ -170,6 +176,16 @@ class Parser(Cursor):
         self._multipliers.add((first, self._at))
         return term
 
+    def _entry(self, array: Term, start: int) -> Term:
+        return self._placed(Apply("at", array, *self._indices()), start) if self._take("[") else array
+
+    def _indices(self) -> list[Term]:
+        indices = [self._nested(self._conditional)]
+        while self._take(","):
+            indices.append(self._nested(self._conditional))
+        self._expect("]")
+        return indices
+
     def _barred(self) -> Term:
         bar, first = self._take(*_BARS), self._at
         self._open_bars += 1
@@ -177,6 +193,10 @@ class Parser(Cursor):
         self._open_bars -= 1
         is_doubled = bar == self._tokens[first].text == "|" and (first, self._at) in self._multipliers
         self._expect(bar)
+        if isinstance(inside, Name) and inside.name in self._known.subsets:
+            return Apply("card", inside)
+        if bar == "|" and not is_doubled:
+            self._doubts.in_single_bars.append((inside, self._since(self._tokens[first - 1].start)))
         return Apply("norm", *inside.parts) if is_doubled and inside.op == "Abs" else Apply(_BARS[bar], inside)
 
     def _number(self) -> Term:
@@ -197,21 +217,21 @@ class Parser(Cursor):
         if "." in word:
             return self._from_module(token)
         if word in RESERVED:
-            return applied(word, self._arguments(word))
+            return applied(word, self._with_infinity(word, self._arguments(word)))
         name = Name(word)
         self._placed(name, token.start)
         if self._next.text == "(":
             return self._called(name, token)
         if not self._take("["):
             return name
-        index = self._nested(self._conditional)
-        self._expect("]", "a sequence takes one index")
-        return self._mean(token, index) if word in _MEANS and word not in self._known.names else Item(name, index)
+        indices = self._indices()
+        is_mean = word in _MEANS and word not in self._known.names and len(indices) == 1
+        return self._mean(token, indices[0]) if is_mean else self._placed(Item(name, *indices), token.start)
 
     def _called(self, name: Name, token: Token) -> Term:
         word = name.name
         if word in WHEN_CALLED and word not in self._own:
-            return Apply(word, *self._arguments(word))
+            return self._over(word) if word in ("Vector", "Matrix") else Apply(word, *self._arguments(word))
         if self._is_a_factor(word):
             self._multipliers.add((self._at - 1, self._at))
             return name
@@ -272,7 +292,12 @@ class Parser(Cursor):
                 length = self._known.lengths[name]
                 index = unused_name("t", length.free | self._known.names)
                 return Over(op, index, Item(sequence, Name(index)), ONE, length)
-        return applied(spelling, arguments)
+        return applied(spelling, self._with_infinity(spelling, arguments))
+
+    def _with_infinity(self, word: str, arguments: list[Term]) -> list[Term]:
+        order = arguments[-1] if len(arguments) == 2 and word.endswith("norm") else ONE
+        is_infinite = isinstance(order, Name) and order.name in {"oo", "inf"} - self._known.names
+        return [arguments[0], oo] if is_infinite else arguments
 
     def _has_a_range(self) -> bool:
         """Whether the bracket that opens here holds a (t, lo, hi), or a generator."""
@@ -293,20 +318,31 @@ class Parser(Cursor):
         return arguments
 
     def _over(self, op: str) -> Term:
-        form = f"write {op}(..., (s, 1, T))"
+        form = "write Matrix(..., (i, 1, m), (j, 1, n))" if op == "Matrix" else f"write {op}(..., (s, 1, T))"
         self._expect("(", form)
         body = self._nested(self._conditional)
         if self._next.text == "for":
             raise self._error("there are no generators", f"{form}; both ends count")
+        ranges = [self._range(form) for _ in range(2 if op == "Matrix" else 1)]
+        self._expect(")", form)
+        for own, (index, *limits) in zip(("Vector", op)[-len(ranges) :], reversed(ranges), strict=True):
+            assert isinstance(index, Name)
+            if len(limits) == 1:
+                body, limits = Apply("among", Apply("in", index, *limits), body), [ONE, Apply("dim", *limits)]
+            body = Over(own, index.name, body, *limits)
+        return body
+
+    def _range(self, form: str) -> list[Term]:
+        """An index, and its limits or the subset that it runs over."""
         self._expect(",", form)
         self._expect("(", form)
         index = self._atom() if self._next.kind == "name" else None
         if not isinstance(index, Name):
             raise self._error("expected the name of an index", form)
-        limits = []
-        for _ in range(2):
+        self._expect(",", form)
+        limits = [self._nested(self._conditional)]
+        if not (self._next.text == ")" and isinstance(limits[0], Name) and limits[0].name in self._known.subsets):
             self._expect(",", form)
             limits.append(self._nested(self._conditional))
         self._expect(")", form)
-        self._expect(")", form)
-        return Over(op, index.name, body, *limits)
+        return [index, *limits]

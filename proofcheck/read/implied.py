@@ -14,6 +14,7 @@ from .latex.vocabulary import Vocabulary
 
 # In a norm, other letters may as well be matrices, functions, or numbers that are added to each coordinate.
 _LETTERS = frozenset((*"abdghmpqrsuvwxyz", "theta", "phi", "varphi", "psi", "omega", "xi", "zeta"))
+VECTOR_PLACES = ("norm", "inner", "@")
 _PLAIN_NAME = re.compile(r"[^\W\d_]+(?:_(?:star|hat|bar|tilde))*(?P<number>_?\d+)?")
 
 
@@ -24,7 +25,7 @@ def implied_vectors(terms: Sequence[Term], free: frozenset[str], vocabulary: Voc
     indices = {each.index for each in parts if isinstance(each, Over)}
     taken = {*free, *vocabulary.names}
     names = {each for each in free - vocabulary.names - may_be_random - indices if _may_be_a_vector(each, taken)}
-    places = [part for each in parts if each.op in ("norm", "inner") for part in each.parts]
+    places = [part for each in parts if each.op in VECTOR_PLACES for part in each.parts]
     found = frozenset[str]()
     while True:
         known = replace(vocabulary, vectors=vocabulary.vectors | found)

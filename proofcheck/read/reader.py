@@ -14,12 +14,12 @@ from ..core.ops.algebra import pi
 from ..core.ops.logic import Eq
 from ..core.terms import ONE, Apply, Call, Declared, Item, Name, Term
 from ..core.traverse import conjuncts, operands, substitute, subterms, untyped
-from ..core.types import Type
+from ..core.types import SequenceType, Type
 from ..errors import BadInput, Place
 from ..syntax.conventions import SURELY_MATRICES
 from ..syntax.words import UNRESERVED_FUNCTIONS
 from .formula import Parser
-from .implied import implied_vectors
+from .implied import VECTOR_PLACES, implied_vectors
 from .latex.doubts import Doubts, matrix_or_number, multipliers
 from .latex.vocabulary import Vocabulary
 from .shown import Shown
@@ -42,7 +42,7 @@ class Reader:
         self._assumed, self._parameters = set[str](), set[str]()
         plain = [tokenise(each) for each in define if not is_latex(each)]
         functions = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("} | known.functions
-        functions |= {name for name, each in declared.items() if each.type == Type.FUNCTION}
+        functions |= {name for name, each in declared.items() if each.type in (Type.FUNCTION, Type.NORM)}
         names = {*known.names, *declared, *(tokens[0].text for tokens in plain)}
         if in_latex := [each for each in define if is_latex(each)]:
             from .latex.heads import head_of  # Lark is slow to import
@@ -65,13 +65,13 @@ class Reader:
             if each.op == "*" and self._vocabulary.is_vector(each.parts[1]):
                 for name in names.intersection(multipliers(each.parts[0])) - self._vocabulary.names:
                     self._doubts.matrices.append((name, matrix_or_number(name, self._places.get(each))))
-        if self.read_as or names or self._doubts.if_alone:
+        if self.read_as or names or self._doubts.if_alone or self._doubts.in_single_bars:
             self._doubts.settle(self._terms, self._vocabulary)
         self._is_settled = True
 
     def implied_vectors(self) -> frozenset[str]:
         """The undeclared names that are used as only a vector can be. None while any other doubt is left."""
-        if not self._is_settled or not any(each.op in ("norm", "inner") for each in subterms(*self._terms)):
+        if not self._is_settled or not any(each.op in VECTOR_PLACES for each in subterms(*self._terms)):
             return frozenset()
         free = frozenset().union(*(each.free for each in self._terms)) - self._parameters
         return implied_vectors(self._terms, free, self._vocabulary)
@@ -168,17 +168,27 @@ def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
     def having(type: Type) -> set[str]:
         return {each.name for each in declared if each.type.of_terms == type}
 
+    sequences = {each.name for each in declared if isinstance(each.type, SequenceType)}
+    indices = {each.name: len(each.parts) - 1 for each in used if isinstance(each, Item) and each.places}
+    indices |= {each.name: each.type.indices for each in declared if isinstance(each.type, SequenceType)}
     lengths = {each.name: untyped(length) for each in declared if (length := length_of(each)) is not None}
     return replace(
         known,
         names=known.names.union(each.name for each in (*declared, *used)),
-        sequences=known.sequences.union(lengths, (each.name for each in used if isinstance(each, Item))),
-        functions=known.functions.union(having(Type.FUNCTION), (each.name for each in used if isinstance(each, Call))),
+        sequences=known.sequences.union(sequences, (each.name for each in used if isinstance(each, Item))),
+        functions=known.functions.union(
+            having(Type.FUNCTION), having(Type.NORM), (each.name for each in used if isinstance(each, Call))
+        ),
         vectors=known.vectors | having(Type.VECTOR),
         integers=known.integers | having(Type.INT),
         random=known.random.union(each.name for each in declared if each.is_random),
         declared=known.declared.union(each.name for each in declared),
-        numbers=known.numbers | ((having(Type.REAL) | having(Type.INT)) - lengths.keys()),
+        numbers=known.numbers | ((having(Type.REAL) | having(Type.INT)) - sequences),
+        subsets=known.subsets | having(Type.SUBSET),
+        norms=known.norms | having(Type.NORM),
+        indices={**known.indices, **indices},
+        sizes={**known.sizes, **{each.name: tuple(map(untyped, each.sizes.shape)) for each in declared}},
+        matrices=known.matrices | having(Type.MATRIX),
         lengths={**known.lengths, **lengths},
     )
 
@@ -189,6 +199,7 @@ def _with_types_of(known: Vocabulary, equations: Sequence[tuple[Term, ...]]) -> 
     return replace(
         known,
         vectors=known.vectors.union(name for name, right in defined if known.is_vector(right)),
+        matrices=known.matrices.union(name for name, right in defined if known.type_of(right) == Type.MATRIX),
         random=known.random.union(name for name, right in defined if known.is_random(right)),
         conditions=known.conditions.union(
             left.name for left, right in heads if _may_be_a_condition(known, left, right)

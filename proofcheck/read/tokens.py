@@ -12,6 +12,7 @@ from .synonyms import MODULES
 MAX_FORMULA_LENGTH = 20_000
 
 _SAME_AS = {"^": "**", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "×": "*", "·": "*", "⋅": "*"}
+_SAME_AS |= {"⪯": "<<", "≼": "<<", "⪰": ">>", "≽": ">>"}
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿⁱᵀᵗ"
 _TOKEN = re.compile(
     r"(?P<space>\s+)"
@@ -19,13 +20,12 @@ _TOKEN = re.compile(
     r"|(?P<power>⁻?(?:[⁰¹²³⁴-⁹]+|ⁿ))"
     rf"|(?P<name>(?:(?:{'|'.join(MODULES)})\.(?:linalg\.(?=norm))?)?"
     rf"[^\W\d{_SUPERSCRIPTS}](?:[^\W{_SUPERSCRIPTS}]|[\u0300-\u036f])*)"
-    rf"|(?P<sign>\*\*|//|[<>=!]=|[-+*/<>=!|‖@()\[\],{re.escape(''.join(_SAME_AS))}])"
+    rf"|(?P<sign>\*\*|//|<<|>>|[<>=!]=|[-+*/%<>=!|‖@()\[\],{re.escape(''.join(_SAME_AS))}])"
 )
 _THOUSANDS = re.compile(r"(?<!,)[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?(?![\w,.])")
 _HINTS = {
     "&": "write `and`",
     "√": "write sqrt(x)",
-    "%": "write a - n*floor(a/n) for a remainder",
     **dict.fromkeys("{}", "group with round brackets"),
     **dict.fromkeys("$\\", "put a whole formula in LaTeX between dollar signs, and in a shell in single quotes"),
     **dict.fromkeys(_SUPERSCRIPTS, "write a power as x**2 or x^2"),

@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeGuard
 
-from ..claims.builders import declared
 from ..claims.chains import chain_of
 from ..claims.claim import Claim, cite, folded
 from ..claims.hints import Hint
-from ..core.terms import Declared, Name, Term
-from ..core.traverse import substitute, untyped
-from ..core.types import Type
-from ..errors import BadInput, IllTyped, Place, nearest
-from .formula import Parser
+from ..core.terms import Term
+from ..core.traverse import untyped
+from ..errors import BadInput, IllTyped, Place
+from .declarations import read_declarations
 from .latex.vocabulary import Vocabulary
 from .reader import Reader
-from .unknown_functions import function_type
 
 Formulas = str | Iterable[str]
-
-_TYPES = {str(each): each for each in (Type.REAL, Type.INT, Type.VECTOR, Type.FUNCTION)}
-_DECLARATIONS = (*_TYPES, "random real", "random int", "random vector")
-_DECLARATION = re.compile(r"\s*(?P<kind>[^\[]*?)\s*(?:\[(?P<length>.*)\]\s*)?", re.DOTALL)
 
 
 def read_claim(
@@ -78,14 +70,14 @@ def written_claim(
         return claim
 
     try:
-        reader = Reader(_declared(declare, places), define, places, known or Vocabulary())
+        reader = Reader(read_declarations(declare, places), define, places, known or Vocabulary())
         try:
             return read(reader)
         except IllTyped:
             # Only now, so that a claim that can be read with reals always is.
             if not (vectors := dict.fromkeys(sorted(reader.implied_vectors()), "vector")):
                 raise
-        return read(Reader(_declared({**declare, **vectors}, places), define, places, known or Vocabulary()))
+        return read(Reader(read_declarations({**declare, **vectors}, places), define, places, known or Vocabulary()))
     except BadInput as error:
         error.claim = id
         if error.place is None and isinstance(error.term, Term):
@@ -120,32 +112,3 @@ def are_texts(value: object) -> TypeGuard[Formulas]:
 
 def _listed(formulas: Formulas) -> Iterable[str]:
     return [formulas] if isinstance(formulas, str) else formulas
-
-
-def _declared(declare: Mapping[str, str], places: dict[Term, Place]) -> dict[str, Declared]:
-    kinds: dict[str, tuple[str, Term | None]] = {}
-    for spelling, declaration in declare.items():
-        name = Parser(spelling).term()
-        if not isinstance(name, Name):
-            raise BadInput(f"{spelling!r} cannot be declared", 'declare a plain name, as in g = "vector[T]"')
-        match = _DECLARATION.fullmatch(" ".join(declaration.split()))
-        if match is None or (
-            match["kind"] not in _DECLARATIONS and (match["length"] or not function_type(match["kind"]))
-        ):
-            guess = nearest(declaration.partition("[")[0], _DECLARATIONS)
-            hint = f'the nearest is "{guess}"; write real, int, vector or function, or the like of random real[T]'
-            raise BadInput(f"unknown type {declaration!r} for {name}", hint)
-        length = None if match["length"] is None else Parser(match["length"], places).term()
-        kinds[name.name] = (match["kind"], length)
-
-    def typed(name: str, within: frozenset[str]) -> Declared:
-        kind, length = kinds[name]
-        type, is_random = function_type(kind) or _TYPES[kind.split()[-1]], kind.startswith("random")
-        if length is None:
-            return declared(name, type, random=is_random)
-        if name in within:
-            raise BadInput(f"the length of {name} depends on {name}", "give it a name of its own", term=length)
-        inner = {each: typed(each, within | {name}) for each in length.free & kinds.keys()}
-        return declared(name, type, substitute(length, inner), is_random)
-
-    return {name: typed(name, frozenset()) for name in kinds}

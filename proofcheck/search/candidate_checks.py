@@ -8,6 +8,7 @@ from ..certify.judge import DEFAULT_STEPS, PRECISIONS, Counterexample, Judgement
 from ..core.points import Point, scalars
 from ..core.statement import Statement
 from ..meter import SECOND, Meter
+from .values import symmetrised
 
 WORK_PER_STEP = 2.0
 _WORK_PER_JUDGEMENT = 70.0
@@ -28,6 +29,7 @@ class CandidateChecks:
 
     def judge(self, point: Point, *, thorough: bool = True) -> Judgement:
         """Unless `thorough`, long evaluations and the highest precision are left out."""
+        point = symmetrised(self.statement, point) if self.statement.has_sizes else point
         numbers = sum(1 for value in point.values() for _ in scalars(value))
         self.meter.spend(_WORK_PER_JUDGEMENT + numbers * _WORK_PER_NUMBER)
         key = (thorough, *(point[name] for name in self.statement.variables))

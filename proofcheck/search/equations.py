@@ -10,13 +10,14 @@ from flint import ctx, fmpq
 
 from ..certify.evaluate import Evaluator, OutOfSteps, Result, Scope
 from ..certify.numbers import Real, Reals, Undecided, Undefined
+from ..core.arithmetic import coordinates
 from ..core.points import Point, scalars
 from ..core.statement import Statement
 from ..core.terms import Apply, Item, Name, Over, Term
 from ..core.traverse import conjuncts
 from ..meter import Meter
 from .candidate_checks import WORK_PER_STEP
-from .values import Path, middle
+from .values import Path, middle, symmetrised
 
 BITS = 640
 UNSOLVABLE = (Undefined, Undecided, OutOfSteps, OverflowError, ZeroDivisionError, RecursionError)
@@ -30,12 +31,13 @@ class _Tracing(Evaluator):
     def __init__(self, statement: Statement, point: Point) -> None:
         self.read: dict[Path, None] = {}
         self._variables = statement.variables
-        super().__init__(statement, point, Reals(16 * BITS, ties=False), _STEPS)
+        super().__init__(statement, symmetrised(statement, point), Reals(16 * BITS, ties=False), _STEPS)
 
     def value(self, term: Term, scope: Mapping[str, Result] = {}) -> Result:
         result = super().value(term, scope)
         if isinstance(term, Name | Item) and term.name in self._variables and term.name not in scope:
-            self.read[(term.name,) if isinstance(term, Name) else (term.name, self.index(term.index, scope) - 1)] = None
+            spans = zip(term.parts[1:], self._variables[term.name].spans, strict=False)
+            self.read[(term.name, *(self.index(at, scope) - self.index(low) for at, (low, _) in spans))] = None
         return result
 
 
@@ -49,7 +51,7 @@ class Equation:
     def _evaluated(self, point: Point) -> tuple[list[Fraction], list[Path]]:
         self.meter.spend(120 + 2 * sum(1 for value in point.values() for _ in scalars(value)))
         sides = self.relation.parts
-        if any(side.op in ("norm", "sqrt") for side in sides):
+        if any(side.op in ("norm", "sqrt", "frobenius") and side.type.is_number for side in sides):
             sides = tuple(map(_squared, sides))
         with ctx.workprec(BITS):
             reader = _Tracing(self.statement, point)
@@ -57,8 +59,7 @@ class Equation:
                 difference = reader.difference(*(reader.value(side, self.scope) for side in sides))
             finally:
                 self.meter.spent += (_STEPS - reader.steps_left) * WORK_PER_STEP
-        parts = difference if isinstance(difference, tuple) else (difference,)
-        return [middle(each) for each in parts], list(reader.read)
+        return [middle(each) for each in coordinates(difference)], list(reader.read)
 
     def residuals(self, point: Point) -> list[Fraction]:
         """One for each coordinate. They are exact while the sides are rational."""
@@ -79,7 +80,7 @@ def closed_value(form: Term) -> Real:
 
 def _squared(side: Term) -> Term:
     match side:
-        case Apply("norm", (vector,)):
+        case Apply("norm" | "frobenius", (vector,)):
             return Apply("inner", vector, vector)
         case Apply("sqrt", (square,)):
             return square

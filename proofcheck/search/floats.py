@@ -202,14 +202,20 @@ def _likenesses(old: Candidate, batch: Batch) -> Iterator[Array]:
         for name, (first, count) in batch.spans.items():
             was, had = old.batch.spans[name]
             if count and had:
-                terms = old.raw[was : was + had].reshape(-1, old.batch.layout.width(name))
-                length = count // batch.layout.width(name)
+                is_sequence = name in batch.layout.shape_at
+                length, *others = batch.shapes[name] if is_sequence else (1, *batch.shapes[name])
+                terms = old.raw[was : was + had].reshape(
+                    old.batch.shapes[name] if is_sequence else (1, *old.batch.shapes[name])
+                )
+                for axis, size in enumerate(others, 1):
+                    terms = terms.take(np.arange(size), axis, mode="clip")
+                terms = terms.reshape(len(terms), -1)
                 positions = {
                     "start": np.arange(length),
                     "end": np.arange(len(terms) - length, len(terms)),
                     "stretch": np.linspace(0, len(terms) - 1, length).round().astype(int),
                 }[way]
                 inside = positions.clip(0, len(terms) - 1)
-                taken = terms[inside, : batch.layout.width(name)]
+                taken = terms[inside]
                 raw[first : first + count] = np.where((inside == positions)[:, None] | (not zeros), taken, 0).ravel()
         yield raw

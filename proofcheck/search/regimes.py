@@ -17,6 +17,7 @@ _EXACT_LEVELS = 8
 _LEVELS_PER_DOUBLING = 3
 _LAST_LEVEL = _EXACT_LEVELS + math.ceil(_LEVELS_PER_DOUBLING * math.log2(LONGEST / _EXACT_LEVELS))
 _TOP_LEVELS = (3, 5, 7, 12, 16, 22, 32, _LAST_LEVEL)  # most regimes are short, where a climb is cheap
+_TOP_FOR_MATRICES = 10
 _DIMENSION_CHOICES = 24
 _SOFTNESS = (0.0, 0.0, 0.0, 1.0, 1e-3, 1e3)
 
@@ -119,6 +120,7 @@ def draw_plan(choose: Choose, prepared: Prepared, sizes: Sizes, dimensions: Sequ
     offsets = {}
     for name in sizes.names:
         from_above, top_level = choose(5) == 5, _TOP_LEVELS[choose(len(_TOP_LEVELS) - 1)]
+        top_level = min(top_level // 2 + 1, _TOP_FOR_MATRICES) if name in prepared.matrix_sizes else top_level
         offset = offset_at(choose(top_level))
         offsets[name] = -1 - offset if from_above else offset
 

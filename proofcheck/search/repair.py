@@ -16,7 +16,7 @@ from ..kernels.prepare.bounds import solve
 from ..meter import Meter
 from .equations import UNSOLVABLE, Equation, closed_value, equations, has_equality
 from .roots import NEGLIGIBLE, fitted, nearest_root, newton
-from .values import Path, as_quotient, at, changed, is_rational, middle, paths, significant, within
+from .values import Path, as_quotient, at, changed, is_rational, middle, paths, significant, symmetrised, within
 
 _TRIED_UNKNOWNS = 3
 _MOST_JOINT = 16
@@ -34,11 +34,13 @@ class Repairer:
             with suppress(*UNSOLVABLE):
                 start = _approximated(point, keep) if keep else point
                 system = list(equations(self._statement, start, self._meter))
-                return self._in_turn(system, start, keep) or self._jointly(system, start, keep) or point
-        return point
+                point = self._in_turn(system, start, keep) or self._jointly(system, start, keep) or point
+        return symmetrised(self._statement, point) if self._statement.has_sizes else point
 
     def _movable(self, point: Point, slots: Iterable[Path], keep: Container[Path]) -> list[Path]:
         numbers = (path for slot in slots if slot[0] not in self._fixed for path in within(slot, at(point, slot)))
+        variables = self._statement.variables
+        numbers = (path for path in numbers if not variables[path[0]].is_symmetric or path[-2] <= path[-1])
         return [path for path in numbers if type(at(point, path)) is Fraction and path not in keep]
 
     def _in_turn(self, system: list[Equation], point: Point, keep: Container[Path]) -> Point | None:
@@ -99,6 +101,9 @@ def _solved(equation: Equation, point: Point, free: list[Path]) -> Point | None:
 
 def _solutions(equation: Equation, point: Point, free: list[Path]) -> Iterator[Point | None]:
     if len(equation.residuals(point)) > 1:
+        if equation.statement.has_sizes:  # a matrix's diagonal moves without upsetting its symmetry
+            diagonal = sorted(free, key=lambda path: len(path) < 3 or path[-1] != path[-2])
+            yield newton(equation.residuals, point, diagonal[: 3 * len(equation.residuals(point))])
         for vector in list(dict.fromkeys(path[:-1] for path in free if path[1:]))[:_TRIED_UNKNOWNS]:
             yield newton(equation.residuals, point, [path for path in free if path[:-1] == vector])
         return
@@ -111,7 +116,7 @@ def _solved_symbolically(equation: Equation, point: Point, free: list[Path]) -> 
     known = {
         name: value if isinstance(value, Term) else as_quotient(Fraction(value))
         for name, value in point.items()
-        if not isinstance(value, tuple)
+        if not isinstance(value, tuple | frozenset | str)
     }
     for name in (path[0] for path in free if path[0] in known):
         for bound in solve(equation.relation, equation.statement.variables[name].term):

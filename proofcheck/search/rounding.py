@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from ..core.points import Point, Scalar, Value
+from ..core.points import ORDERS, Norm, Point, Scalar, Value
+from ..core.types import Type
 from ..kernels.backends.base import Array
+from ..kernels.prepare.flat import order_of
 from .floats import Candidate
 from .values import significant, simplest_near, surd_near
 
@@ -44,17 +47,28 @@ def unrounded(x: Fraction, _: Fraction) -> Fraction:
 
 def exact_point(candidate: Candidate, numbers: Sequence[Scalar]) -> Point:
     """Puts the numbers, which are in the kernel's order, under their names."""
-    layout = candidate.batch.layout
-    prepared = layout.prepared
-    point: dict[str, Value] = dict(candidate.plan.sizes)
-    for name, (first, count) in candidate.batch.spans.items():
+    batch = candidate.batch
+    prepared = batch.layout.prepared
+    point: dict[str, Any] = dict(candidate.plan.sizes)
+    for name, (first, count) in batch.spans.items():
         terms: Sequence[Any] = numbers[first : first + count]
-        if prepared.is_integer(name):
-            terms = [round(each) for each in terms]
-        if prepared.inlined.is_vector(name):
-            terms = [tuple(terms[k : k + layout.dimension]) for k in range(0, count, layout.dimension)]
-        point[name] = tuple(terms) if name in prepared.sequences else terms[0]
+        point[name] = _nested(
+            [round(each) for each in terms] if prepared.is_integer(name) else terms, batch.shapes[name]
+        )
+    for name, variable in prepared.statement.variables.items():
+        if variable.type is Type.SUBSET:
+            point[name] = frozenset(k for k, each in enumerate(point[name], 1) if each > 0)
+        elif variable.type is Type.NORM:
+            rows = (tuple(x + 1 if i == j else x for j, x in enumerate(row)) for i, row in enumerate(point[name]))
+            point[name] = Norm(ORDERS[point[order_of(name).name] % len(ORDERS)], tuple(rows))
     return {name: point[name] for name in prepared.statement.variables}
+
+
+def _nested(numbers: Sequence[Scalar], shape: Sequence[int]) -> Value:
+    if len(shape) < 2:
+        return tuple(numbers) if shape else numbers[0]
+    width = math.prod(shape[1:])
+    return tuple(_nested(numbers[k * width : (k + 1) * width], shape[1:]) for k in range(shape[0]))
 
 
 def rounded(candidate: Candidate, placed: Array, rounding: Rounding) -> list[Scalar]:

@@ -168,7 +168,8 @@ class Search:
     def samples(self) -> tuple[Point, ...]:
         """Small admissible points of moderate size, some of them near a tie. They are not certified."""
         points: list[Point] = []
-        larger = self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, 6))
+        most = 2 if self._prepared.matrix_sizes else 3 if self._prepared.statement.has_sizes else 6
+        larger = self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, most))
         all_sizes = [*self._smallest, larger] if larger else self._smallest
         with self.meter.allowing(SECOND / 5):
             for sizes, style in product(all_sizes, (MODERATE, EVEN, WIDE, ON_THE_BOUNDS)):

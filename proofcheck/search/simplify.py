@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Container, Iterator
 from fractions import Fraction
 from functools import partial
@@ -89,6 +90,7 @@ class Simplifier:
             yield from (partial(_scaled, factor=1 / unit, digits=digits) for digits in (1, 2, 3, 5))
         yield from (partial(significant, digits=digits) for digits in (1, 2, 3, 5, 8))
         yield abs
+        yield partial(_scaled, factor=Fraction(math.lcm(*(each.denominator for each in numbers))), digits=9)
         for number in numbers[:6] if len(numbers) < sum(1 for _ in scalars(values)) else ():
             for plain in PLAIN[:5]:
                 yield lambda x, number=number, plain=plain: plain if abs(x) == abs(number) else x  # type: ignore[misc]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from fractions import Fraction
 from itertools import count, product
 
@@ -12,8 +11,10 @@ from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
 from ..core.definitions import reachable
 from ..core.ops.logic import RELATIONS
+from ..core.statement import Statement
 from ..core.terms import Term
 from ..core.traverse import conjuncts
+from ..core.types import Type
 from ..kernels.prepare.bounds import BRANCH, solve
 from ..kernels.prepare.prepared import Prepared
 from ..meter import Meter
@@ -32,7 +33,7 @@ class Sizes:
         self.whole = [name for name in prepared.sizes if name in prepared.whole_sizes]
         self._prepared, self._statement, self._meter = prepared, prepared.statement, meter
         self._own: dict[str, list[Term]] = {name: [] for name in self.names}
-        for condition in (part for each in self._statement.hypotheses for part in conjuncts(each)):
+        for condition in _conditions(self._statement):
             if (inputs := self._inputs(condition)) and inputs <= set(self.names):
                 self._own[max(inputs, key=self.names.index)].append(condition)
         self._bounds = {
@@ -54,8 +55,7 @@ class Sizes:
 
     def _evaluator(self, chosen: Chosen) -> Evaluator:
         self._meter.spend(40)
-        known = {name: self._statement.variables[name] for name in chosen}
-        return Evaluator(replace(self._statement, variables=known), chosen, Reals(4096, ties=True), 20_000)
+        return Evaluator(self._statement, chosen, Reals(4096, ties=True), 20_000, only=chosen)
 
     def _meets(self, name: str, chosen: Chosen) -> bool:
         try:
@@ -115,7 +115,8 @@ class Sizes:
         return value if self._prepared.is_integer(name) else Fraction(value)
 
     def lengths(self, chosen: Chosen) -> dict[str, int] | None:
-        lengths = {name: each.length for name, each in self._statement.variables.items() if each.length is not None}
+        variables = self._prepared.variables if self._statement.has_sizes else self._statement.variables
+        lengths = {name: each.length for name, each in variables.items() if each.length is not None}
         return self.values_of(lengths, chosen)
 
     def values_of(self, lengths: Mapping[str, Term], chosen: Chosen) -> dict[str, int] | None:
@@ -142,6 +143,13 @@ class Sizes:
                     last_new = last_new if key in seen else reach
                     yield None if key in seen else chosen
                     seen.add(key)
+
+
+def _conditions(statement: Statement) -> Iterator[Term]:
+    """The hypotheses, and that an array has a coordinate."""
+    parts = [part for each in statement.hypotheses for part in conjuncts(each)]
+    parts += [size >= int(each.type is not Type.SUBSET) for each in statement.variables.values() for size in each.shape]
+    return iter(dict.fromkeys(map(statement.shapes.resolved, parts) if statement.has_sizes else parts))
 
 
 def _real_near(offset: int, low: Fraction | None, high: Fraction | None) -> Iterator[Fraction]:

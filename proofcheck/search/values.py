@@ -10,7 +10,8 @@ from typing import Any
 from flint import fmpq
 
 from ..certify.numbers import Real, enclose
-from ..core.points import Point, Scalar, Table, Value, scalars, written
+from ..core.points import Norm, Point, Scalar, Table, Value, scalars, written
+from ..core.statement import Statement
 from ..core.terms import Apply, Number, Term
 
 Path = tuple[Any, ...]  # a name, then a position in a sequence and a coordinate, as far as they apply
@@ -26,7 +27,7 @@ def within(path: Path, value: Value) -> Iterator[Path]:
     if isinstance(value, tuple):
         for position, part in enumerate(value):
             yield from within((*path, position), part)
-    else:
+    elif not isinstance(value, frozenset | str):
         yield path
 
 
@@ -42,15 +43,28 @@ def changed(point: Point, path: Path, new: Value) -> Point:
         if not rest:
             return new
         parts: Any = (*value[: rest[0]], inside(value[rest[0]], rest[1:]), *value[rest[0] + 1 :])
-        return Table(*parts) if isinstance(value, Table) else parts
+        return type(value)(*parts) if isinstance(value, Table | Norm) else parts
 
     return {**point, path[0]: inside(point[path[0]], path[1:])}
+
+
+def symmetrised(statement: Statement, point: Point) -> Point:
+    """In the search, a symmetric matrix's upper triangle stands for both, so that one entry can be changed alone."""
+
+    def mirrored(value: Any, depth: int) -> Value:
+        if depth:
+            return tuple(mirrored(each, depth - 1) for each in value)
+        return tuple(tuple(value[min(i, j)][max(i, j)] for j in range(len(value))) for i in range(len(value)))
+
+    own = (each for each in statement.variables.values() if each.is_symmetric and not each.is_random)
+    return {**point, **{each.name: mirrored(point[each.name], len(each.spans)) for each in own}}
 
 
 def mapped(value: Value, change: Callable[[Fraction], Scalar]) -> Value:
     """Integers and closed forms stay as they are."""
     if isinstance(value, tuple):
-        return tuple(mapped(part, change) for part in value)
+        parts: Any = tuple(mapped(part, change) for part in value)
+        return Norm(*parts) if isinstance(value, Norm) else parts
     return change(value) if isinstance(value, Fraction) else value
 
 

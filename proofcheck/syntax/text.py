@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 
+from ..core.operations import OPERATIONS
 from ..core.ops.logic import RELATIONS
 from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
 
@@ -24,12 +25,22 @@ def _write(term: Term) -> tuple[str, int]:
             return _number(value)
         case Name(name):
             return name, _ATOM
-        case Item(name, index):
-            return f"{name}[{text(index)}]", _ATOM
+        case Item(parts=(head, *indices)) | Apply("at", (head, *indices)):
+            return f"{text(head, _ATOM)}[{', '.join(map(text, indices))}]", _ATOM
+        case Over(op, Apply("among", (Apply("in", (_, subset)), body)), index):
+            return f"{op}({text(body)}, ({index}, {text(subset)}))", _ATOM
+        case Over("Matrix", Over("Vector", body, column, _, width), row, _, height):
+            return f"Matrix({text(body)}, ({row}, 1, {text(height)}), ({column}, 1, {text(width)}))", _ATOM
         case Over(op, body, index, low, high):
             return f"{op}({text(body)}, ({index}, {text(low)}, {text(high)}))", _ATOM
-        case Apply("pi"):
-            return "pi", _ATOM
+        case Apply("pi" | "oo" as word):
+            return word, _ATOM
+        case Apply("any_norm", (norm, vector)):
+            return f"{text(norm)}({text(vector)})", _ATOM
+        case Apply("stacked", (matrix,)):
+            return _write(matrix)
+        case Apply("@" | "%" as op, (left, right)):
+            return f"{text(left, _PRODUCT)} {op} {text(right, _POWER)}", _PRODUCT
         case Apply("+", (first, *rest)):
             return text(first, _PRODUCT) + "".join(map(_addend, rest)), _SUM
         case Apply("neg", (operand,)):
@@ -38,7 +49,7 @@ def _write(term: Term) -> tuple[str, int]:
             return text(left, _PRODUCT) + op + text(right, _POWER), _PRODUCT
         case Apply("**", (base, exponent)):
             return f"{text(base, _ATOM)}**{text(exponent, _ATOM)}", _POWER
-        case Apply(op, (left, right)) if op in RELATIONS:
+        case Apply(op, (left, right)) if op in RELATIONS or op in ("<<", ">>", "in"):
             return f"{text(left, _SUM)} {op} {text(right, _SUM)}", _RELATION
         case Apply("and" | "or" as op, parts):
             strength = _AND if op == "and" else _OR
@@ -48,7 +59,8 @@ def _write(term: Term) -> tuple[str, int]:
         case Apply("if", (test, yes, no)):
             return f"{text(yes, _OR)} if {text(test, _OR)} else {text(no)}", _IF
         case Apply(name, arguments) | Call(name, arguments):
-            return f"{name}({', '.join(map(text, arguments))})", _ATOM
+            word = OPERATIONS[name].word if term.op else ""
+            return f"{word or name}({', '.join(map(text, arguments))})", _ATOM
     raise TypeError(type(term))
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..core.family import Family
-from ..core.points import Drawn, Function, Lookup, Point, Table, Value, written
+from ..core.points import Drawn, Function, Lookup, Norm, Point, Table, Value, written
 from ..core.terms import ONE, ZERO, Name, Term
 
 _SHOWN_TERMS = 12
@@ -23,9 +23,11 @@ def _json(value: Value) -> Any:
     if isinstance(value, Lookup):
         entries = [{"at": _json(at), "value": _json(each)} for at, each in value.entries]
         return {"entries": entries, "otherwise": _json(value.otherwise)}
-    if isinstance(value, Table | Function):
+    if isinstance(value, Table | Function | Norm):
         formula = {"formula": _formula(value)} if isinstance(value, Function) else {}
         return formula | {name: _json(part) for name, part in value._asdict().items()}
+    if isinstance(value, frozenset):
+        return sorted(value)
     if isinstance(value, tuple):
         return [_json(part) for part in value]
     return value if isinstance(value, int) else written(value)
@@ -42,12 +44,18 @@ def fixed_part(point: Point) -> str:
     def one(name: str, value: Value) -> str:
         if isinstance(value, Drawn):
             return f"{name} ~ {value.law}" + (f" in dimension {value.dimension}" if value.dimension > 1 else "")
+        if isinstance(value, Norm):
+            return f"{name}(x) = norm({'' if is_identity(value.matrix) else f'{written(value.matrix)} @ '}x, {value.order})"
         if isinstance(value, Lookup):
             entries = [f"{name}({written(at)[1:-1]}) = {written(each)}" for at, each in value.entries]
             return ", ".join(entries) or f"{name}(...) = {written(value.otherwise)}"
         return f"{name}(x) = {_formula(value)}" if isinstance(value, Function) else f"{name} = {_abridged(value)}"
 
     return ", ".join(one(name, value) for name, value in point.items() if not isinstance(value, Table))
+
+
+def is_identity(matrix: Any) -> bool:
+    return all(each == (i == j) for i, row in enumerate(matrix) for j, each in enumerate(row))
 
 
 def outcomes(point: Point) -> Iterator[tuple[str, str]]:

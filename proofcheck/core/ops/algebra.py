@@ -18,13 +18,35 @@ __all__ = ["pi"]
 _operator = partial(primitive, visibility=Visibility.HIDDEN)
 
 
+def _sum_type(*addends: Term) -> Type:
+    types = {each.type for each in addends}
+    if Type.MATRIX not in types and (open := types & {Type.VECTOR, Type.UNKNOWN}):
+        return Type.VECTOR if Type.VECTOR in open else Type.UNKNOWN
+    return common_type(*addends)
+
+
 def _product_type(left: Term, right: Term) -> Type:
     types = (left.type, right.type)
-    if left.type.is_array and right.type.is_array:
-        raise IllTyped("two vectors are multiplied", "write inner(u, v)")
+    if left.type.is_array and right.type.is_array and Type.MATRIX in types:
+        problem = "this is ambiguous: it may mean the matrix product, or the product of each pair of entries"
+        raise IllTyped(problem, "write A @ B, or Matrix(A[i, j]*B[i, j], (i, 1, m), (j, 1, n))")
     if left.type.is_array or right.type.is_array:
         return left.type if left.type.is_array else right.type
     return next(each for each in (Type.UNKNOWN, Type.ZERO, Type.REAL, Type.INT) if each in types)
+
+
+def _quotient_type(x: Term, y: Term) -> Type:
+    if y.type == Type.MATRIX or (y.type.is_array and x.type == Type.MATRIX):
+        raise IllTyped("only a number divides a matrix, and no matrix divides", "write inv(A) @ B or B @ inv(A)")
+    if y.type in (Type.VECTOR, Type.UNKNOWN) and not x.type.is_array:
+        return y.type
+    return Type.REAL if x.type is Type.INT else x.type
+
+
+def _refuse_matrices(*operands: Term) -> None:
+    if operands[0].type == Type.MATRIX:
+        problem = "this is ambiguous: it may mean a power of the matrix, or of each entry"
+        raise IllTyped(problem, "write mpow(A, p), inv(A), or Matrix(A[i, j]**p, (i, 1, m), (j, 1, n))")
 
 
 def _times(seed: Term, other: Term) -> Term:
@@ -59,7 +81,7 @@ def _power_derivative(seed: Term, base: Term, exponent: Term) -> list[Partial]:
 
 
 _operator(
-    "+", (Type.VALUE,), common_type, repeats=True,
+    "+", (Type.VALUE,), _sum_type, repeats=True,
     value=lambda arithmetic, *addends: reduce(partial(paired, arithmetic.add), addends),
     derivative=lambda seed, *addends: [Partial(seed) for _ in addends],
 )  # fmt: skip
@@ -74,14 +96,14 @@ _operator(
     derivative=lambda seed, x, y: [Partial(_times(seed, y)), Partial(_times(seed, x))],
 )  # fmt: skip
 _operator(
-    "/", (Type.VALUE, Type.REAL), lambda x, _: Type.REAL if x.type is Type.INT else x.type,
+    "/", (Type.VALUE, Type.VALUE), _quotient_type,
     domain=lambda _, y: [Requirement(Ne(y, ZERO), "a division by zero")],
     value=_quotient,
     derivative=lambda seed, x, y: [Partial(seed / y), Partial(_times(seed, -x / y**2), Ne(y, ZERO))],
 )  # fmt: skip
 _operator(
     "**", (Type.REAL, Type.REAL), lambda x, y: whole_if_all(x) if _is_natural(y) else Type.REAL,
-    domain=_power_domain,
+    domain=_power_domain, resolve=_refuse_matrices,
     value=lambda arithmetic, x, y: arithmetic.power(x, y),
     derivative=_power_derivative,
     is_transcendental=True,

@@ -1,6 +1,6 @@
 """Sums, products, extremes and quantifiers over a range of integers."""
 
-from ..laws import a, always, axiom, b, c, g, hi, j, k, lo, n, on_demand, p, x
+from ..laws import a, always, axiom, b, c, g, h, hi, j, k, lo, m, n, on_demand, p, x
 from ..operations import Binder, Latex, Requirement, Visibility, common_type, derived, whole_if_all
 from ..terms import ONE, ZERO, Name, Over, Term
 from ..traverse import unused_name
@@ -55,6 +55,7 @@ axiom(
     [ForAll(And(a[k] >= 0, b[k] >= 0, norm(g[k]) ** 2 <= a[k] * b[k]), _K)],
     norm(Sum(g[k], _K)) ** 2 <= _A * _B,
 )
+axiom("exchange-of-sums", [], Eq(Sum(Sum(h[k, j], (j, m, n)), _K), Sum(Sum(h[k, j], _K), (j, m, n))))
 axiom("sum-of-squares", [ForAll(a[k] >= 0, _K)], Sum(a[k] ** 2, _K) <= _A**2)
 
 Product = _binder("Product", "*", ONE, r"\prod", "mp.fprod", **_OF_NUMBERS)
@@ -65,6 +66,7 @@ _ORDERED = ForAll((a[k] >= 0) & (a[k] <= b[k]), _K)
 axiom("factorwise", [_ORDERED], (ZERO <= _P) & (Product(b[k], _K) >= _P), always(_P, b=1))
 axiom("product-as-exp", [ForAll(a[k] > 0, _K)], Eq(_P, exp(Sum(log(a[k]), _K))))
 axiom("last-factor", [lo <= hi], Eq(_P, Product(a[k], (k, lo, hi - 1)) * a[hi]), on_demand(_P))
+axiom("means-inequality", [lo <= hi, ForAll(a[k] >= 0, _K)], (_A / (hi - lo + 1)) ** (hi - lo + 1) >= _P, on_demand(_P))
 axiom("empty-product", [hi < lo], Eq(_P, 1), on_demand(_P))
 
 MaxOver = _binder("MaxOver", "Max", None, r"\max", "max", **_OF_NUMBERS)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..operations import Binder, Form, Latex, Visibility, common_type, derived, special
-from ..terms import Apply, Term
+from ..terms import Apply, Name, Over, Term
 from ..types import Type
 from .logic import Eq, Or
 from .piecewise import floor
@@ -45,10 +45,18 @@ ArgMax = Binder(
     takes=(Type.REAL, *_LIMITS), gives=Type.INT, joins="", empty=None,
 )  # fmt: skip
 
+# The diagonal of a square matrix.
+diagonal_of = _special(
+    Form.MACRO, "diagonal_of", (Type.MATRIX,), Type.VECTOR, sizes="nn->n", is_atomic=True,
+    definition=lambda a: Over("Vector", "#d", Apply("at", a, *[Name("#d", Type.INT)] * 2), 1, Apply("dim", a)),
+)  # fmt: skip
 # A vector with this one coordinate, as a report shows it.
 vector_of = _special(Form.OPAQUE, "vector_of", (Type.REAL,), Type.VECTOR, latex=Latex("#(1)", binds="atom"))
 
 # discounted(rate, Sum(x[s], (s, low, high))) is the sum of rate**(high - s)*x[s].
 discounted = _special(Form.OPAQUE, "discounted", (Type.REAL, Type.VALUE), lambda rate, total: (rate * total).type)
+# Of a symmetric matrix in a kernel: the columns that go with its eigenvalues, and the D of L D L'.
+eigenvectors = _special(Form.OPAQUE, "eigenvectors", (Type.MATRIX,), Type.MATRIX, sizes="nn->nn")
+pivots = _special(Form.OPAQUE, "pivots", (Type.MATRIX,), Type.VECTOR, sizes="nn->n")
 # A relation, with the scale against which a kernel measures its gap.
 scaled = _special(Form.OPAQUE, "scaled", (Type.BOOL, Type.REAL), Type.BOOL)

@@ -1,5 +1,9 @@
 """Relations, connectives and cases. Evaluation goes from left to right, and stops once the answer is known."""
 
+from itertools import permutations
+
+from ...errors import IllTyped
+from ..linear import constant
 from ..operations import Form, Visibility, common_type, special
 from ..terms import ONE, Apply, Operand, Term
 from ..types import Type, expect
@@ -20,6 +24,21 @@ def _equation_type(left: Term, right: Term) -> Type:
     return Type.BOOL
 
 
+def _order_type(left: Term, right: Term) -> Type:
+    if Type.MATRIX in (left.type, right.type):
+        problem = "this is ambiguous: it may mean the semidefinite order, or the order of each pair of entries"
+        raise IllTyped(problem, "write A << B, or compare A[i, j] under ForAll")
+    return _comparison_type(left, right)
+
+
+def _comparison_type(left: Term, right: Term) -> Type:
+    """Beside a vector, only a literal number stands for each coordinate: u*v may have been meant as inner(u, v)."""
+    is_literal = any(
+        each.type == Type.VECTOR and constant(other) is not None for each, other in permutations((left, right))
+    )
+    return Type.BOOL if is_literal else _equation_type(left, right)
+
+
 def _choice_type(_: Term, yes: Term, no: Term) -> Type:
     if Type.BOOL in (yes.type, no.type) and yes.type.fits(no.type):
         return Type.BOOL
@@ -27,8 +46,8 @@ def _choice_type(_: Term, yes: Term, no: Term) -> Type:
 
 
 for sign in ("<", "<=", ">=", ">"):
-    special(Form.RELATION, sign, (Type.REAL, Type.REAL), Type.BOOL, visibility=Visibility.HIDDEN)
-Eq = special(Form.RELATION, "==", (Type.UNKNOWN, Type.UNKNOWN), _equation_type, visibility=Visibility.HIDDEN)
+    special(Form.RELATION, sign, (Type.VALUE, Type.VALUE), _order_type, visibility=Visibility.HIDDEN)
+Eq = special(Form.RELATION, "==", (Type.UNKNOWN, Type.UNKNOWN), _comparison_type, visibility=Visibility.HIDDEN)
 Ne = special(Form.RELATION, "!=", (Type.VALUE, Type.VALUE), _equation_type, visibility=Visibility.HIDDEN)
 And = special(Form.CONNECTIVE, "and", (Type.BOOL,), Type.BOOL, repeats=True, visibility=Visibility.HIDDEN)
 Or = special(Form.CONNECTIVE, "or", (Type.BOOL,), Type.BOOL, repeats=True, visibility=Visibility.HIDDEN)

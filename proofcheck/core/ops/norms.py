@@ -6,8 +6,8 @@ from typing import Any
 from ..arithmetic import Arithmetic, coordinates, paired
 from ..laws import always, as_written, axiom, lemma, r, u, v, w
 from ..operations import Latex, Operation, Partial, Requirement, Visibility, derived, primitive
-from ..terms import ONE, ZERO, Term
-from ..types import Type
+from ..terms import ONE, ZERO, Apply, Term
+from ..types import Type, expect
 from .logic import NEVER, If
 
 __all__ = ["clip", "inner", "norm"]
@@ -24,18 +24,25 @@ def length(arithmetic: Arithmetic, v: Any) -> Any:
     return arithmetic.sqrt(inner_product(arithmetic, v, v)) if others else arithmetic.absolute(first)
 
 
+def _inner_type(u: Term, v: Term) -> Type:
+    wanted = Type.MATRIX if Type.MATRIX in (u.type, v.type) else Type.VECTOR
+    for each in (u, v):
+        expect(each, wanted)
+    return Type.REAL
+
+
 inner = primitive(
-    "inner", (Type.VECTOR, Type.VECTOR), Type.REAL, visibility=Visibility.RESERVED,
+    "inner", (Type.UNKNOWN, Type.UNKNOWN), _inner_type, visibility=Visibility.RESERVED,
     latex=Latex("", (r"\langle", r"\rangle"), "atom"),
     value=inner_product, mpmath="inner({all})",
     derivative=lambda seed, u, v: [Partial(seed * v), Partial(seed * u)],
 )  # fmt: skip
 norm: Operation = primitive(
     "norm", (Type.VECTOR,), Type.REAL, visibility=Visibility.RESERVED, latex=_BARS,
-    value=length, mpmath="norm({0})",
+    value=length, mpmath="norm({0})", resolve=lambda *parts: Apply("p_norm", *parts) if len(parts) == 2 else None,
     derivative=lambda seed, v: [Partial(If(norm(v) > 0, seed / norm(v) * v, 0), NEVER)],
 )  # fmt: skip
-# The norm of a vector, and the absolute value of a number.
+# The norm of a vector, the Frobenius norm of a matrix, and the absolute value of a number.
 size = primitive(
     "size", (Type.VALUE,), Type.REAL, visibility=Visibility.HIDDEN, latex=_BARS, value=length, mpmath="norm({0})"
 )  # fmt: skip
@@ -43,7 +50,7 @@ size = primitive(
 
 def squared(term: Term) -> Term:
     """Of a number or a vector."""
-    return (term if term.type.is_number else norm(term) if term.type.is_array else size(term)) ** 2
+    return (term if term.type.is_number else norm(term) if term.type == Type.VECTOR else size(term)) ** 2
 
 
 lemma("vector-square", [], inner(u, u) >= 0)

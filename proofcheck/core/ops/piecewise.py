@@ -3,10 +3,10 @@
 from functools import partial, reduce
 
 from ..laws import lemma, on_demand, x
-from ..operations import Latex, Partial, Visibility, derived, primitive, whole_if_all
+from ..operations import Latex, Partial, Requirement, Visibility, derived, primitive, whole_if_all
 from ..terms import ONE, ZERO, Term
 from ..types import Type
-from .logic import NEVER, If
+from .logic import NEVER, If, Ne
 
 __all__ = ["Abs", "Max", "Min", "ceiling", "floor", "sign"]
 
@@ -53,4 +53,10 @@ ceiling = derived(
     definition=lambda x: -floor(-x),
 )  # fmt: skip
 
+derived(
+    "%", (Type.REAL, Type.REAL), whole_if_all, visibility=Visibility.HIDDEN,
+    latex=Latex(r"#(1) \bmod #(2)", binds="relation"),
+    domain=lambda _, y: [Requirement(Ne(y, ZERO), "a division by zero")],
+    definition=lambda x, y: x - y * floor(x / y),
+)  # fmt: skip
 lemma("absolute-value", [], (Abs(x) >= x) & (Abs(x) >= -x), on_demand(Abs(x)))

@@ -67,6 +67,7 @@ _LOG_PAIRS = on_demand(log(x), y=1), on_demand(log(y), x=1), on_demand(log(x), l
 _LOG_TANGENTS = always(log(x), y=1), always(log(y), x=1), *_LOG_PAIRS, on_demand(log(y), log(z), x=1 / z)
 lemma("log-tangent", [x > 0, y > 0], log(x) <= log(y) + (x - y) / y, *_LOG_TANGENTS)
 lemma("strict-log-tangent", [x > 0, y > 0, Ne(x, y)], log(x) < log(y) + (x - y) / y, *_LOG_PAIRS)
+lemma("rising-log", [x > 0, x <= y], log(x) <= log(y))
 axiom("taking-logs", [x > 0, y > 0, log(x) <= log(y)], x <= y)
 axiom("strictly-taking-logs", [x > 0, y > 0, log(x) < log(y)], x < y)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...core.linear import constant, folded
+from ...core.operations import is_elementwise
 from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
 from ...core.traverse import subterms
 from ...core.types import Type
@@ -30,9 +31,12 @@ def solve(relation: Apply, unknown: Term) -> list[Bound]:
         return []
     side = None if relation.op == "==" else Number(-1) if "<" in relation.op else ONE
     try:
-        return _Solver(unknown, relation.op in ("<", ">")).solve(relation.parts[0] - relation.parts[1], ZERO, side)
-    except IllTyped:  # it would take a division by a vector
+        found = _Solver(unknown, relation.op in ("<", ">")).solve(relation.parts[0] - relation.parts[1], ZERO, side)
+    except IllTyped:
         return []
+    terms = subterms(*(term for each in found for term in (each.value, each.side, each.centre) if term is not None))
+    divides_by_a_vector = any(map(is_elementwise, set(terms) - set(subterms(relation))))
+    return [] if divides_by_a_vector else found
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ class _Solver:
                 return self.solve(first, value * abs(value), side)
             case "log" | "exp":
                 return self.solve(first, Apply("exp" if term.op == "log" else "log", value), side)
-            case "/":
+            case "/" if value != ZERO:
                 return self.solve(last, first / value, _turned(side, -first))
             case "Abs":
                 return self._either_sign(first, value, side)

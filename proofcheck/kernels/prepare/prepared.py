@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
+from ...core.definitions import Definition
 from ...core.linear import constant, linear_form
 from ...core.ops.internal import scaled
 from ...core.ops.logic import RELATIONS
 from ...core.ops.norms import size
+from ...core.ops.piecewise import Max
 from ...core.statement import Statement
-from ...core.terms import Apply, Item, Name, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
 from ...core.traverse import conjuncts, subterms
-from ...core.types import Type
+from ...core.types import Integers, Type
+from .adjustments import Adjustment
 from .bounds import Bound
+from .flat import Flattener
 from .inline import Inlined
-from .placement import Adjustment, Placement, plan
+from .placement import Placement, plan
+from .places import with_spans
 from .running import RunningSums
 from .schedule import schedule
+
+Move = TypeVar("Move", Bound, Adjustment)
 
 
 class Prepared:
@@ -27,51 +35,83 @@ class Prepared:
         """The numbers that are `held` count as sizes too."""
         self.statement = statement
         self.inlined = inlined = Inlined(statement)
-        self.sizes, self.whole_sizes = _sizes(inlined)
+        self._running = running = RunningSums(inlined)
+        conditions = [part for each in inlined.hypotheses for part in conjuncts(each)]
+        self.equalities = [running.rewrite(_with_scales(each)) for each in conditions if _is_equality(each)]
+        self.conditions = [running.rewrite(_with_scales(e, only_signs=True)) for e in conditions if not _is_equality(e)]
+        self.goal = running.rewrite(_with_scales(inlined.goal))
+        flat = Flattener(statement, running.tables) if statement.has_sizes else None
+        if flat:
+            inlined.flatten(flat)
+            self.conditions, self.equalities = (
+                [*map(flat, self.conditions), *flat.hypotheses],
+                [*map(flat, self.equalities)],
+            )
+            self.goal = flat(self.goal)
+        self.variables = inlined.variables
+        terms = [self.goal, *self.conditions, *self.equalities] if flat else [inlined.goal, *inlined.hypotheses]
+        self.sizes, self.whole_sizes = _sizes(inlined, terms)
         self.sizes = [*(name for name in held if name not in self.sizes), *self.sizes]
-        varying = [name for name in statement.variables if name not in self.sizes]
+        varying = [name for name in self.variables if name not in self.sizes]
         self.sequences = [name for name in varying if name in inlined.lengths]
         self.singles = [name for name in varying if name not in inlined.lengths]
         self.scalars = [name for name in self.singles if not inlined.is_vector(name)]
-
-        self._running = running = RunningSums(inlined)
-        self.conditions: list[Term] = []
-        self.equalities: list[Term] = []
-        for condition in (part for each in inlined.hypotheses for part in conjuncts(each)):
-            if _is_equality(condition):
-                self.equalities.append(running.rewrite(_with_scales(condition)))
-            else:
-                self.conditions.append(running.rewrite(_with_scales(condition, only_signs=True)))
-        self.goal = running.rewrite(_with_scales(inlined.goal))
         self.sides = () if statement.relation is None else self.goal.parts[0].parts
-        self.placements = [self._rewritten(each) for each in plan(inlined, frozenset(self.sizes))]
-        self.tables = running.tables
+        placements = plan(inlined, frozenset(self.sizes), flat)
+        self.placements = placements if flat else list(map(self._rewritten, placements))
+        self.tables = self._with_spans(flat.tables, terms) if flat else running.tables
         self.groups = schedule(self.tables)
-
-    def is_integer(self, name: str) -> bool:
-        return self.statement.variables[name].type == Type.INT
-
-    def _rewritten(self, placement: Placement) -> Placement:
-        def terms_of(item: Bound | Adjustment) -> dict[str, Term]:
-            return {key: self._running.rewrite(part) for key, part in vars(item).items() if isinstance(part, Term)}
-
-        return Placement(
-            placement.name,
-            [replace(each, **terms_of(each)) for each in placement.bounds],
-            [replace(each, **terms_of(each)) for each in placement.adjustments],
+        moves = [
+            term
+            for each in placements
+            for move in (*each.bounds, *each.adjustments)
+            for term in _terms_of(move).values()
+        ]
+        bodies = [body for each in self.tables.values() for body in each.bodies]
+        self.stored = (
+            [each for each in subterms(*terms, *moves, *bodies) if each.op in ("Vector", "Matrix")] if flat else []
         )
 
+    @property
+    def matrix_sizes(self) -> frozenset[str]:
+        """Those with which the work grows as a cube."""
+        limits = (
+            each.parts[-1] for matrix in self.stored if matrix.op == "Matrix" for each in (matrix, matrix.parts[0])
+        )
+        return frozenset(name for each in limits for name in each.free)
 
-def _sizes(inlined: Inlined) -> tuple[list[str], set[str]]:
+    def is_integer(self, name: str) -> bool:
+        return self.variables[name].type == Type.INT
+
+    def _rewritten(self, placement: Placement) -> Placement:
+        def rewritten(move: Move) -> Move:
+            return replace(move, **{key: self._running.rewrite(term) for key, term in _terms_of(move).items()})
+
+        return Placement(placement.name, [*map(rewritten, placement.bounds)], [*map(rewritten, placement.adjustments)])
+
+    def _with_spans(self, tables: Mapping[str, Definition], terms: list[Term]) -> dict[str, Definition]:
+        highs = [span.high for each in self.variables.values() for span in each.spans]
+        widest = Integers(ZERO, Max(ONE, *highs, *(self.variables[name].term for name in sorted(self.whole_sizes))) + 1)
+        return with_spans(tables, terms, frozenset(self.sizes), widest)
+
+
+def _terms_of(move: Bound | Adjustment) -> dict[str, Term]:
+    return {key: part for key, part in vars(move).items() if isinstance(part, Term)}
+
+
+def _sizes(inlined: Inlined, terms: list[Term]) -> tuple[list[str], set[str]]:
     """All sizes, and those that only make sense as integers."""
     bodies = [body for table in inlined.tables.values() for body in table.bodies]
-    counts = list(inlined.lengths.values())
-    for term in subterms(inlined.goal, *inlined.hypotheses, *bodies):
-        counts += [term.index] if isinstance(term, Item) else [term.low, term.high] if isinstance(term, Over) else []
+    limits = [limit for each in inlined.variables.values() for limit in map(inlined, each.limits)]
+    limits += [end for table in inlined.tables.values() for each in table.axes for end in each.span or ()]
+    counts = list(limits)
+    for term in subterms(*terms, *bodies):
+        counts += term.parts[1:] if isinstance(term, Item | Over) or term.op == "at" else []
+        limits += term.parts[1:] if term.op in ("Vector", "Matrix") else []
     scalars = [name for name in inlined.variables if name not in inlined.lengths and not inlined.is_vector(name)]
     whole = {name for count in counts for name in inlined.inputs(count) if inlined.variables[name].type == Type.INT}
     whole |= {atom.name for count in counts for atom in linear_form(count) if isinstance(atom, Name)}
-    in_lengths = {name for length in inlined.lengths.values() for name in inlined.inputs(length)}
+    in_lengths = {name for limit in limits for name in inlined.inputs(limit)}
     return [name for name in scalars if name in whole | in_lengths], whole.intersection(scalars)
 
 
@@ -102,11 +142,13 @@ def _magnitude(term: Term) -> Term:
     match term:
         case Apply("+" | "*" as op, parts):
             return Apply(op, *map(_magnitude, parts))
-        case Apply("neg", (operand,)):
+        case Apply("neg" | "eig_min" | "eig_max", (operand,)):
             return _magnitude(operand)
         case Apply("/", (left, right)):
             return _magnitude(left) / size(right)
-        case Apply("inner", (left, right)):
+        case Apply("trace", (operand,)):
+            return _magnitude(operand)
+        case Apply("inner" | "@", (left, right)):
             return _magnitude(left) * _magnitude(right)
         case Over("Sum", body, _, low, high):
             return term.with_parts(_magnitude(body), low, high)

@@ -9,7 +9,7 @@ from itertools import product
 from ...core.definitions import Definition
 from ...core.inlining import STEP
 from ...core.linear import from_linear_form, linear_form
-from ...core.operations import binder_of, unfold
+from ...core.operations import binder_of, is_elementwise, unfold
 from ...core.ops.binders import QUANTIFIERS
 from ...core.ops.internal import discounted, is_integer
 from ...core.ops.logic import If
@@ -53,7 +53,7 @@ class RunningSums:
     def rewrite(self, term: Term) -> Term:
         if term not in self._done:
             inner_first = term.with_parts(*map(self.rewrite, term.parts))
-            if isinstance(inner_first, Over) and inner_first.op not in QUANTIFIERS:
+            if isinstance(inner_first, Over) and inner_first.op not in (*QUANTIFIERS, "Vector", "Matrix"):
                 folded = self._fold(inner_first)
                 inner_first = folded if folded is inner_first else self._whole_limits(inner_first, folded)
             self._done[term] = inner_first
@@ -85,15 +85,15 @@ class RunningSums:
         position = over.high + 1 - STEP if _nested(over.low) else over.low - 1 + STEP
         latest = substitute(body, {over.index: _tidy(position)})
         name = self._names.setdefault((over.op, rate, latest), f"running#{len(self._names)}")
-        table = self._inlined.names[name] = Name(name, SequenceType((rate * latest).type))
         binder = binder_of(over)
-        axis = next((each for each in self._inlined.axes if each.index.name in latest.free | rate.free), None)
-        places = [] if axis is None else [axis.index]
+        axes = tuple(each for each in self._inlined.axes if each.index.name in latest.free | rate.free)
+        places = [each.index for each in axes]
+        table = self._inlined.names[name] = Name(name, SequenceType((rate * latest).type, (), 1 + len(axes)))
         rule = Apply(binder.joins, _times(rate, Item(table, STEP - 1, *places)), latest)
         if binder.empty is None:
             rule = If(STEP <= 1, latest, rule)
         bases = {0: UNDEFINED if binder.empty is None else binder.empty}
-        self.tables[name] = Definition(name, (STEP.name,), rule, is_sequence=True, bases=bases, axis=axis)
+        self.tables[name] = Definition(name, (STEP.name,), rule, is_sequence=True, bases=bases, axes=axes)
         return Item(table, _tidy(over.high + 1 - over.low), *places)
 
     def _whole_limits(self, over: Over, value: Term) -> Term:
@@ -112,6 +112,8 @@ class RunningSums:
         return pieces if is_discounted or _nested(term, over.index) else [_Piece(inside=term)]
 
     def _taken_apart(self, term: Term, over: Over) -> list[_Piece] | None:
+        if term.op != "*" and is_elementwise(term):
+            return None
         if term.op == "**" and over.index not in term.parts[0].free:
             return _discount(term, over)
         if term.op not in ("+", "neg", "*", "/", "**", "Abs", "norm", "inner"):
@@ -135,9 +137,11 @@ def _combined(term: Term, parts: list[list[_Piece]]) -> list[_Piece] | None:
             return [piece.times(divisor.mapped("**", Number(-1))) for piece in left]
         case "**", [[base], _], Number(exponent) if exponent.denominator == 1:
             return [base.mapped("**", Number(exponent))]
-        case "Abs" | "norm", [[piece]], _:
+        case "Abs" | "norm", [[piece]], _ if not (piece.outside.type.is_array and piece.inside.type.is_array):
             return [piece.mapped(size.name)]
-        case "inner", [left, right], _ if all(each.inside.type.is_array for each in left + right):
+        case "inner", [left, right], _ if all(
+            each.inside.type.is_array and not each.outside.type.is_array for each in left + right
+        ):
             return [u.times(v, inner) for u, v in product(left, right)]
     return None
 

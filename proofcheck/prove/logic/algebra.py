@@ -1,6 +1,6 @@
 """Arithmetic on polynomials in atoms, which is exact wherever the context's assumptions hold.
 
-An atom is a term that is not a sum or a product. A vector is a polynomial with one vector atom in each monomial.
+An atom is a term that is not a sum or a product. An array is a polynomial with one array atom in each monomial.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ class Assumptions(Protocol):
     anchors: Mapping[Term, int]
     rewrites: dict[Term, Term]
     is_sure: bool
+    by_coordinates: bool
     spend: Callable[[float], None]
 
     @property
@@ -114,6 +115,11 @@ class Algebra:
             self._known[term] = NIL if self.theory.admit(term).type is Type.ZERO else self._normalise(self, term)
         return self._known[term]
 
+    def rewritten(self, atom: Term) -> Poly:
+        """The atom, or what the context says that it equals."""
+        value = self.context.rewrites.get(atom)
+        return self.atom(atom) if value is None else self.normal(value)
+
     def index(self, term: Term) -> Poly:
         return self.floor(self.normal(term))
 
@@ -139,11 +145,16 @@ class Algebra:
                 return Apply(op.replace("<", ">"), self.term(self.normal(right - left)), ZERO)
             case Apply(op, (left, right)) if op in RELATIONS:
                 return Apply(op, self.term(self.normal(left - right)), ZERO)
+            case Apply("and", parts) if self.theory.has_sizes:  # such as that a member of a subset is in range
+                open = [self._canonical(each) for each in parts if not self.context.holds(each)] or [condition]
+                return open[0] if len(open) == 1 else Apply("and", *open)
             case Apply("and" | "or" | "not", parts):
                 return condition.with_parts(*map(self._canonical, parts))
         return condition
 
     def inner(self, u: Poly, v: Poly) -> Poly:
+        if self.theory.has_sizes:
+            return self.normal(Apply("inner", self.term(u), self.term(v)))
         left, right = u.grouped(self.is_vector), v.grouped(self.is_vector)
         return total(
             self.product(x, y, self.atom(Apply("inner", self.atoms[min(i, j)], self.atoms[max(i, j)])))

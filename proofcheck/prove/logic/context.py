@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
 
-from ...core.terms import Call, Item, Name, Term
-from ...core.traverse import conjuncts, subterms
+from ...core.symmetry import factors_of
+from ...core.terms import Apply, Call, Item, Name, Term
+from ...core.traverse import conjuncts, rewrite, subterms
 from ...core.types import Type, expect
 from ...errors import IllFormed
 from .algebra import Algebra, Atoms
@@ -43,10 +44,21 @@ class Helper(Protocol):
     def spend(self, steps: float) -> None: ...
 
 
+def _is_simpler(value: Term, atom: Term) -> bool:
+    """Whether writing the value for the atom comes to an end."""
+    parts = set(subterms(rewrite(value, lambda each: Name("#", each.type) if each.op == "diagonal_of" else None)))
+    if atom.op == "@":
+        return all(len(factors_of(each)) < len(factors_of(atom)) for each in parts)
+    return atom not in parts and (
+        isinstance(atom, Name | Item | Call) or atom.op in ("grad", "transpose", "inv", "det")
+    )
+
+
 class Context:
     """`anchors` give, for an index without its constant, the constant down to which sums and recurrences unfold.
 
-    They only choose among equal forms, as does `fresh`: terms without those names are left to the parent.
+    They only choose among equal forms, as does `fresh`: terms without those names are left to the parent. So does
+    `by_coordinates`, under which inner products, traces and products of matrices are written as sums.
     """
 
     def __init__(
@@ -57,10 +69,12 @@ class Context:
         parent: Context | None = None,
         anchors: Mapping[Term, int] = {},
         fresh: frozenset[str] = frozenset(),
+        by_coordinates: bool = False,
     ) -> None:
         self.theory, self.parent, self.fresh, self._helper = theory, parent, fresh, helper
         self.spend: Callable[[float], None] = helper.spend
         self.conditions = conditions
+        self.by_coordinates: bool = by_coordinates or (parent is not None and parent.by_coordinates)
         # Whether the assumptions hold at every outcome or at none. The statement's own are meant so.
         self.is_sure: bool = parent is None or (parent.is_sure and not any(map(theory.is_random, conditions)))
         self.dependence: Dependence = parent.dependence if parent else Dependence(theory)
@@ -75,9 +89,15 @@ class Context:
         self.translator: Translator = Translator(self.algebra, lambda term: self.owner(term).translator)
         self._ranges: dict[tuple[Term, ...], Context] = {}
 
-    def assuming(self, *conditions: Term, anchors: Mapping[Term, int] = {}, fresh: Name | None = None) -> Context:
+    def assuming(
+        self,
+        *conditions: Term,
+        anchors: Mapping[Term, int] = {},
+        fresh: Name | None = None,
+        by_coordinates: bool = False,
+    ) -> Context:
         names = frozenset() if fresh is None else fresh.free
-        return Context(self.theory, self._helper, conditions, self, anchors, names)
+        return Context(self.theory, self._helper, conditions, self, anchors, names, by_coordinates)
 
     def ranging(self, index: Name, low: Term, high: Term) -> Context:
         if (index, low, high) not in self._ranges:
@@ -111,16 +131,17 @@ class Context:
         return theorem is not None and bool(self.check(theorem, condition))
 
     def rewrite_by(self, theorem: Theorem) -> bool:
-        """From now on, write a name, an entry, a call or a gradient as what the theorem says that it equals."""
+        """From now on, write an atom as what the theorem says that it equals, if the atom has a name or is a matrix's."""
         equation = self.check(theorem).statement
+        if equation.op == "symmetric":
+            equation = Apply("==", Apply("transpose", *equation.parts), *equation.parts)
         if equation.op == "==":
             for one, other in (equation.parts, equation.parts[::-1]):
                 atom, value = (self.algebra.term(self.algebra.normal(side)) for side in (one, other))
                 keeps_type = atom.type is not Type.INT or self.algebra.is_integer(self.algebra.normal(other))
                 # A name that is not random may stand under a mean, or in an index.
                 keeps_type &= self.theory.is_random(atom) or self.theory.is_fixed(value)
-                is_simple = isinstance(atom, Name | Item | Call) or atom.op == "grad"
-                if is_simple and keeps_type and atom not in set(subterms(value)):
+                if keeps_type and _is_simpler(value, atom):
                     self.rewrites[atom] = value
                     self.forget()
                     return True

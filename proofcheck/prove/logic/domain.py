@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...core.operations import OPERATIONS, binder_of
@@ -10,13 +10,15 @@ from ...core.ops.binders import QUANTIFIERS
 from ...core.ops.internal import implies, is_integer
 from ...core.terms import ONE, Apply, Item, Number, Over, Term
 from ...core.traverse import operands
+from ...core.types import Integers
 
 
 @dataclass(frozen=True)
 class Domain:
-    lengths: Mapping[str, Term]
+    spans: Mapping[str, tuple[Integers, ...]]
     firsts: Mapping[str, int]  # the index at which each recurrence starts
     written_out: Callable[[Item], Term | None]
+    shape: Callable[[Term], tuple[Term, ...]] | None
 
     def of(self, term: Term, is_true: bool = False) -> Iterator[Term]:
         """Of a condition that `is_true`, all of an `and` or a ForAll has been evaluated."""
@@ -41,7 +43,7 @@ class Domain:
 
     def _inside(self, term: Term, is_true: bool = False) -> Iterator[Term]:
         """Under a binder or a branch, index ranges are left out: they seldom help and are many."""
-        found = replace(self, lengths={}, firsts={}).of(term, is_true)
+        found = replace(self, spans={}, firsts={}, shape=None).of(term, is_true)
         return (each for each in found if each.free and each.op != "integer")
 
     def _of_binder(self, term: Over, is_true: bool) -> Iterator[Term]:
@@ -57,10 +59,18 @@ class Domain:
 
     def _own(self, term: Term) -> Iterator[Term]:
         if isinstance(term, Item):
-            yield is_integer(term.index)
-            if term.name in self.lengths:
-                yield from (term.index >= ONE, term.index <= self.lengths[term.name])
+            yield from _within(term.parts[1:], self.spans.get(term.name, ()))
             if term.name in self.firsts:
                 yield term.index >= Number(self.firsts[term.name])
+        elif term.op == "at" and term.parts[0].type.is_array:
+            yield from _within(
+                term.parts[1:], [Integers(ONE, each) for each in self.shape(term.parts[0])] if self.shape else ()
+            )
         elif term.op:
             yield from (each.condition for each in OPERATIONS[term.op].domain(*term.parts))
+
+
+def _within(indices: Sequence[Term], spans: Sequence[Integers]) -> Iterator[Term]:
+    yield from map(is_integer, indices)
+    for index, (low, high) in zip(indices, spans, strict=False):
+        yield from (index >= low, index <= high)

@@ -76,6 +76,8 @@ class Translator:
                 return joined(
                     either, *(self.formula(each, not truth) for each in premises), self.formula(conclusion, truth)
                 )
+            case Apply("symmetric", (matrix,)):
+                return self.formula(Apply("==", matrix, Apply("transpose", matrix)), truth)
             case Apply("if", (test, yes, no)):
                 return self.formula((test & yes) | (~test & no), truth)
             case Apply(op, (left, right)) if op in RELATIONS:

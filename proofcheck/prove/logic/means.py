@@ -14,6 +14,7 @@ from . import moments
 from .algebra import Algebra
 from .dependence import Read
 from .polynomials import NIL, Monomial, Poly, total
+from .products import linear_parts
 
 
 def mean(algebra: Algebra, term: Term) -> Poly:
@@ -35,6 +36,7 @@ class _Mean:
         if self._is_fair():
             return NIL
         for rule in (
+            self._past_fixed_matrix,
             self._past_fixed_vector,
             self._split,
             partial(moments.known, self._algebra, self._term),
@@ -59,6 +61,8 @@ class _Mean:
 
     def _is_fair(self) -> bool:
         for part, others, _ in self._slots():
+            if part.op == "at" and all(map(self._theory.is_fixed, part.parts[1:])):
+                part = part.parts[0]
             if isinstance(part, Item) and part.name in self._dependence.structures.fair:
                 is_whole = part.index.type.is_whole
                 if is_whole and all(
@@ -69,6 +73,12 @@ class _Mean:
 
     def _is_vector(self, term: Term) -> bool:
         return term.type.is_array
+
+    def _past_fixed_matrix(self) -> Term | None:
+        for array in filter(self._is_vector, self._factors):
+            for random, rebuilt in linear_parts(array, lambda each: not self._theory.is_random(each)):
+                return rebuilt(Apply("E", _product([random, *(each for each in self._factors if each != array)])))
+        return None
 
     def _past_fixed_vector(self) -> Term | None:
         halves = [

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ...core.ops.algebra import pi
 from ...core.ops.distributions import DISTRIBUTIONS, TwoPoint, law_mean
 from ...core.randomness import is_expectation
@@ -27,7 +29,8 @@ def known(algebra: Algebra, monomial: Term) -> Term | None:
     if (x := _only_random_part(theory, monomial)) is None or (isinstance(x, Item) and not _is_in_range(algebra, x)):
         return None
     if x.name in structures.laws:
-        return _drawn(algebra, monomial, x, theory(structures.laws[x.name]))
+        drawn = next(_coordinates(algebra, monomial, x), x)
+        return _drawn(algebra, monomial, drawn, theory(structures.laws[x.name]))
     alike = [x.name] if x.name in structures.identical else structures.twins if isinstance(x, Name) else []
     if x.name not in alike:
         return None
@@ -44,7 +47,25 @@ def _only_random_part(theory: Theory, monomial: Term) -> Name | Item | None:
     random = list(filter(theory.is_random, values))
     if len(random) != 1 or any(map(is_expectation, parts)):
         return None
-    return random[0] if is_known_before_the_law(theory, replaced(monomial, random[0], ZERO)) else None
+    return random[0] if is_known_before_the_law(theory, _beside(monomial, random[0])) else None
+
+
+def _beside(monomial: Term, x: Term) -> Term:
+    """A term with all the other names of the monomial, even where 0 could not stand for x."""
+    return replaced(
+        monomial,
+        x,
+        Name("#drawn", Type.INT) * Apply("ones" if x.type == Type.VECTOR else "eye", ONE) if x.type.is_array else ZERO,
+    )
+
+
+def _coordinates(algebra: Algebra, monomial: Term, x: Term) -> Iterator[Term]:
+    """The coordinate of x that it is a function of, if there is just one. That is a draw from the law of its own."""
+    for each in subterms(monomial):
+        if each.op == "at" and each.parts[0] == x and not algebra.theory.is_random(replaced(monomial, each, ZERO)):
+            ranges = zip(each.parts[1:], algebra.theory.shape(x), strict=True)
+            if all(algebra.context.holds((i >= ONE) & (i <= size)) and i.type.is_whole for i, size in ranges):
+                yield each
 
 
 def _is_in_range(algebra: Algebra, item: Item) -> bool:

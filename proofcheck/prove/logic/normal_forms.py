@@ -7,10 +7,10 @@ from functools import partial, reduce
 
 from ...core.operations import OPERATIONS, unfold
 from ...core.ops.elementary import REAL_FUNCTIONS
-from ...core.terms import ZERO, Apply, Item, Name, Number, Over, Term
+from ...core.terms import ZERO, Apply, Item, Name, Number, Over, Term, term_of
 from ...core.types import Type
 from ...errors import IllFormed
-from . import means, powers, sums
+from . import arrays, means, powers, sums
 from .algebra import Algebra
 from .polynomials import UNIT, Poly, total
 
@@ -22,7 +22,7 @@ def normalise(algebra: Algebra, term: Term) -> Poly:
         case Number(value):
             return Poly.number(value)
         case Name():
-            return _rewritten(algebra, term)
+            return algebra.rewritten(term)
         case Item(_, index):
             return _item(algebra, term, algebra.index(index))
         case Apply("E", (random,)):
@@ -33,6 +33,8 @@ def normalise(algebra: Algebra, term: Term) -> Poly:
             return total(algebra.product(weight, algebra.normal(part)) for weight, part in branches if weight)
         case Apply("/", (left, right)):
             return algebra.product(algebra.normal(left), _reciprocal(algebra, right))
+        case Apply(op) | Over(op) if algebra.theory.has_sizes and op in arrays.RULES:
+            return arrays.RULES[op](algebra, term)
         case Apply(op, parts) if op in _RULES:
             return _RULES[op](algebra, *map(algebra.normal, parts))
         case Apply(op) | Over(op) if OPERATIONS[op].definition and not OPERATIONS[op].is_atomic:
@@ -49,12 +51,7 @@ def _uninterpreted(algebra: Algebra, term: Term) -> Poly:
     parts = [algebra.term(algebra.normal(each)) if each.type.fits(Type.VALUE) else each for each in term.parts]
     if term.op in _AT_ZERO and parts == [ZERO]:
         return Poly.number(_AT_ZERO[term.op])
-    return _rewritten(algebra, term.with_parts(*parts))
-
-
-def _rewritten(algebra: Algebra, atom: Term) -> Poly:
-    value = algebra.context.rewrites.get(atom)
-    return algebra.atom(atom) if value is None else algebra.normal(value)
+    return algebra.rewritten(term.with_parts(*parts))
 
 
 def _reciprocal(algebra: Algebra, term: Term) -> Poly:
@@ -68,15 +65,18 @@ def _reciprocal(algebra: Algebra, term: Term) -> Poly:
 
 
 def _item(algebra: Algebra, item: Item, index: Poly) -> Poly:
+    places = [algebra.term(algebra.index(each)) for each in item.places]
     if item.name in algebra.theory.unfoldable:
         sequence, at = algebra.theory.recurrences[item.name], index.constant
         if at is not None and int(at) in sequence.bases:
-            return algebra.normal(sequence.bases[int(at)])
+            return algebra.normal(
+                algebra.theory.substitute(sequence.bases[int(at)], algebra.theory.placed(item.name, places))
+            )
         steps = (algebra.beyond_anchor(index) or 0) if at is None else int(at) - min(sequence.bases)
         past_bases = at is not None or (steps > 0 and algebra.is_so(index - Poly.number(max(sequence.bases)), ">"))
         if sequence.rule is not None and 0 < steps <= _MOST_UNFOLDED and past_bases:
-            return algebra.normal(algebra.theory.rule_at(item.name, algebra.term(index)))
-    return _rewritten(algebra, Item(item.parts[0], algebra.term(index)))
+            return algebra.normal(algebra.theory.rule_at(item.name, algebra.term(index), places))
+    return algebra.rewritten(term_of(item.parts[0], algebra.term(index), places))
 
 
 def _maximum(algebra: Algebra, x: Poly, y: Poly) -> Poly:

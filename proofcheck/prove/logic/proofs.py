@@ -12,6 +12,7 @@ from ...core.inlining import STEP
 from ...core.ops.internal import implies
 from ...core.randomness import is_expectation
 from ...core.statement import Statement
+from ...core.symmetry import is_symmetric
 from ...core.terms import ONE, ZERO, Apply, Term
 from ...core.traverse import subterms
 from ...core.types import Type, expect
@@ -20,7 +21,7 @@ from .context import Context, Helper, Theorem, conclude
 from .folding import are_alike, fold_all, unfold_all
 from .integrable import order
 from .moments import is_known_before_the_law
-from .rules import SLOT, filled, refuse_random
+from .rules import SLOTS, filled, refuse_random
 from .sealed import make
 from .sequents import Proof, Sequent
 from .theory import Theory
@@ -82,12 +83,15 @@ def _sequent(context: Context, goal: Term) -> Sequent:
     # The proof may rest on the type of a name that only a law's parameter mentions.
     laws = map(theory, theory.structures.laws.values())
     used = reachable(conclusion.free.union(*(each.free for each in (*premises, *laws))), recurrences)
+    arrays = [name for name in sorted(used - recurrences.keys()) if theory.names[name].type.of_terms.rank]
     alike = {*theory.structures.identical, *theory.structures.twins}
     return Sequent(
         premises,
         conclusion,
         types={name: theory.names[name].type for name in sorted(used - recurrences.keys())},
         recurrences={name: each for name, each in recurrences.items() if name in used},
+        shapes={name: theory.shape(theory.term_of(name, *SLOTS)) for name in arrays} if theory.has_sizes else {},
+        symmetric=theory.symmetric,
         moments=tuple((name, p) for name, p, _ in theory.moments if name in alike),
     )
 
@@ -108,6 +112,7 @@ def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term])
     if statement.randomness.structures:
         _require_same_law(context, statement, sequent, values)
     _require_same_recurrences(context, sequent, values)
+    _require_same_sizes(context, sequent, values)
     instance = filled(context, implies(sequent.premises, sequent.conclusion), sequent.types, values)
     return conclude(context, fold_all(context.theory, instance), name)
 
@@ -115,7 +120,8 @@ def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term])
 def _require_same_recurrences(context: Context, sequent: Sequent, values: Mapping[str, Term]) -> None:
     """Each must have our equations, and those must have just one solution."""
     theory, ours = context.theory, _unfolded_recurrences(context.theory)
-    if not sequent.recurrences.keys() <= theory.unfoldable or any(STEP.name in each.free for each in values.values()):
+    indices = {STEP.name, *(name for each in ours.values() for name in each.axis_names)}
+    if not sequent.recurrences.keys() <= theory.unfoldable or any(each.free & indices for each in values.values()):
         raise IllFormed(sequent.conclusion)
     for name, theirs in sequent.recurrences.items():
         if len(theirs.equations()) != len(ours[name].equations()):
@@ -124,6 +130,23 @@ def _require_same_recurrences(context: Context, sequent: Sequent, values: Mappin
             instance = unfold_all(theory, filled(context, body, sequent.types, values))
             if left != own_left or not are_alike(theory, instance, own_body):
                 raise IllFormed(name)
+
+
+def _require_same_sizes(context: Context, sequent: Sequent, values: Mapping[str, Term]) -> None:
+    """In a statement that names no sizes, all vectors have one."""
+    theory = context.theory
+    arrays = {name: each for name, each in values.items() if each.type.rank}
+    if not theory.has_sizes:
+        if sequent.shapes:
+            raise IllFormed(sequent.conclusion)
+        return
+    for name, value in arrays.items():
+        own = [filled(context, each, sequent.types, values) for each in sequent.shapes.get(name, ())]
+        wanted, shape = own or theory.shape(next(iter(arrays.values())))[:1], theory.shape(value)
+        if len(wanted) != len(shape) or not all(map(theory.statement.shapes.are_equal, wanted, shape)):
+            raise IllFormed(name)
+        if name in sequent.symmetric and not is_symmetric(value, theory.symmetric):
+            raise IllFormed(name)
 
 
 def _require_same_law(context: Context, theirs: Statement, sequent: Sequent, values: Mapping[str, Term]) -> None:
@@ -138,7 +161,7 @@ def _require_same_law(context: Context, theirs: Statement, sequent: Sequent, val
         set(theirs.randomness.structures) == set(ours.randomness.structures)
         and own.items() <= ours.variables.items()
         and all(ours.definitions.get(name) == each for name, each in theirs.definitions.items())
-        and all(value == theory.term_of(name, SLOT) for name, value in values.items() if name in own)
+        and all(value == theory.term_of(name, *SLOTS) for name, value in values.items() if name in own)
         and all(is_known_before_the_law(theory, value) for name, value in values.items() if name not in own)
     )
     # A step's sides can have moments that the claim's do not.
@@ -148,7 +171,7 @@ def _require_same_law(context: Context, theirs: Statement, sequent: Sequent, val
 
 def _part_of_the_law(statement: Statement) -> dict[str, Variable]:
     """The random names, and those that a structure, a length or a definition mentions."""
-    lengths = [each.length for each in statement.variables.values() if each.length is not None]
+    lengths = [limit for each in statement.variables.values() for limit in each.limits]
     mentioned = {name for each in (*statement.randomness.structures, *lengths) for name in each.free}
     mentioned |= {name for each in statement.definitions.values() for name in each.free}
     return {name: each for name, each in statement.variables.items() if name in mentioned or each.is_random}

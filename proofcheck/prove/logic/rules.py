@@ -15,6 +15,7 @@ from .formulas import FALSE
 from .solver import Method, Solver, with_meanings
 
 SLOT = Name("#slot", Type.INT)  # in the value given for a sequence, its index
+SLOTS = (SLOT, *(Name(f"#slot{k}", Type.INT) for k in range(2, 9)))  # and its further indices
 
 
 def by_arithmetic(
@@ -37,11 +38,19 @@ def filled(context: Context, term: Term, types: Mapping[str, Type], values: Mapp
     def fill(part: Term) -> Term | None:
         match part:
             case Name(name):
-                if name in types and SLOT.name in values[name].free:
+                if name in types and any(each.name in values[name].free for each in SLOTS):
                     raise IllFormed(part)
                 return values[name] if name in types else theory.names.get(name, part)
-            case Item(name, index) if name in types:
-                return theory.substitute(values[name], {SLOT.name: theory.whole(rewrite(index, fill))})
+            case Item(name) if name in types:
+                indices = {
+                    slot.name: theory.whole(rewrite(each, fill))
+                    for slot, each in zip(SLOTS, part.parts[1:], strict=False)
+                }
+                if len(indices) < len(part.parts[1:]) or any(
+                    each.name in values[name].free for each in SLOTS[len(indices) :]
+                ):
+                    raise IllFormed(part)
+                return theory.substitute(values[name], indices)
             case Over(op, body, index, low, high):
                 new = context.unused("#j", body, *map(Name, incoming))
                 parts = (theory.substitute(body, {index: new}), low, high)
@@ -60,7 +69,8 @@ def from_law(context: Context, name: str, values: Mapping[str, Term]) -> Theorem
     law = LAWS[name]
     if not RANDOM_NAMES.isdisjoint(law.conclusion.free):
         refuse_random(context, (value for key, value in values.items() if key not in RANDOM_NAMES))
-    return conclude(context, filled(context, implies(law.premises, law.conclusion), law.types, values), name)
+    statement = filled(context, implies(law.premises, law.conclusion), law.types, values)
+    return conclude(context, context.theory.resolved(statement) if context.theory.has_sizes else statement, name)
 
 
 def detached(context: Context, theorem: Theorem, premises: Sequence[Theorem]) -> Theorem:
@@ -113,7 +123,7 @@ def unfolded(context: Context, item: Item) -> Theorem:
     sequence = theory.recurrences[item.name]
     if item.name not in theory.unfoldable or sequence.rule is None or not item.index.type.is_whole:
         raise IllFormed(item)
-    equation = Apply("==", item, theory.rule_at(item.name, item.index))
+    equation = Apply("==", item, theory.rule_at(item.name, item.index, item.places))
     return conclude(context, implies([item.index > max(sequence.bases)], equation), "the recurrence")
 
 

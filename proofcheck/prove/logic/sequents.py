@@ -20,6 +20,8 @@ class Sequent:
     conclusion: Term
     types: Mapping[str, Type]
     recurrences: Mapping[str, Definition]  # every other definition is written out
+    shapes: Mapping[str, tuple[Term, ...]]  # if the statement names its sizes
+    symmetric: frozenset[str]
     moments: tuple[tuple[str, float], ...]  # a random name, and the order of a moment that was taken to exist
 
 

@@ -90,7 +90,7 @@ def without_structure(hypothesis: Term, statement: Statement) -> Iterator[Term]:
             law, index = part.parts[1], Name("#drawn", Type.INT)
             yield law_domain(law, strict=False)
             x = variable.term if variable.length is None else variable.term[index]
-            if variable.type != Type.VECTOR and (support := _support(law, x)) is not None:
+            if not variable.type.is_array and (support := _support(law, x)) is not None:
                 yield support if variable.length is None else Over("ForAll", index.name, support, ONE, variable.length)
 
 

@@ -5,7 +5,7 @@ Linearity, shifting, splitting and telescoping then hold by the form alone.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from flint import fmpq, fmpq_poly
 
@@ -14,6 +14,7 @@ from ...core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ...core.traverse import subterms
 from .algebra import Algebra
 from .polynomials import NIL, UNIT, Monomial, Poly, total
+from .products import linear_parts
 
 _MOST_WRITTEN_OUT = 12
 _SHIFTS = 2
@@ -76,6 +77,10 @@ def _of_monomial(algebra: Algebra, k: Name, monomial: Monomial, start: Poly, end
     if (ratio := _ratio(algebra, k, body)) is not None:
         ends_apart = _at(algebra, term, k, end) - _at(algebra, term, k, start)
         return algebra.product(ends_apart, ratio, algebra.inverse(ratio - UNIT))
+    if (
+        outside := _with_fixed_matrix(algebra, k, monomial, lambda each: _between(algebra, k, each, start, end, shifts))
+    ) is not None:
+        return outside
     if len(products := list(_with_fixed_vector(algebra, k, monomial))) == 1:
         atom, moving, fixed = products[0]
         vectors = algebra.product(body.coefficients(atom)[1], algebra.normal(moving))
@@ -110,6 +115,16 @@ def _with_fixed_vector(algebra: Algebra, k: Name, monomial: Monomial) -> Iterato
                 for moving, fixed in (term.parts, term.parts[::-1]):
                     if k.name not in fixed.free:
                         yield atom, moving, fixed
+
+
+def _with_fixed_matrix(algebra: Algebra, k: Name, monomial: Monomial, summed: Callable[[Poly], Poly]) -> Poly | None:
+    """A sum can move inside a product, past an end that does not depend on its index."""
+    for atom in (each for each, _ in monomial if algebra.is_vector(each)):
+        term, weight = algebra.atoms[atom], Poly.of(monomial).coefficients(atom)[1]
+        for moving, rebuilt in linear_parts(term, lambda each: k.name not in each.free):
+            total = summed(algebra.product(weight, algebra.normal(moving)))
+            return algebra.normal(rebuilt(algebra.term(total))) if total else NIL
+    return None
 
 
 def _shift(algebra: Algebra, k: Name, term: Term) -> tuple[int, Poly] | None:

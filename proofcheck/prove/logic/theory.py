@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from ...core.coordinates import explicit
 from ...core.definitions import Definition, reachable
 from ...core.inlining import STEP, Inliner, recurrences_in
-from ...core.linear import offset
-from ...core.operations import unfold
+from ...core.linear import constant, offset
+from ...core.operations import is_elementwise, unfold
 from ...core.ops.internal import is_integer
 from ...core.ops.piecewise import floor
 from ...core.randomness import is_expectation
+from ...core.shapes import Shape, names_sizes
 from ...core.statement import Statement
-from ...core.terms import Call, Item, Name, Over, Term, is_internal
-from ...core.traverse import Scope, conjuncts, substitute, subterms
+from ...core.terms import ZERO, Call, Item, Name, Number, Over, Term, is_internal
+from ...core.traverse import Scope, conjuncts, rewrite, substitute, subterms
 from ...core.types import SequenceType, Type, expect
 from ...errors import IllFormed
 from .domain import Domain
@@ -34,6 +36,7 @@ class Theory(Inliner):
             Structures(statement),
             statement.randomness.is_random,
         )
+        self.has_sizes = statement.has_sizes
         recurrences = recurrences_in(statement.definitions)
         self.folded = self._foldable(folded - recurrences)  # these stay as atoms, though their definitions are known
         super().__init__(statement, recurrences | self.folded)
@@ -50,8 +53,16 @@ class Theory(Inliner):
             for body in each.bodies:
                 expect(body, self.names[name].type.of_terms)
         self.unfoldable = well_founded(self.recurrences)
+        # The terms of a sequence outside its range are arbitrary, so those of a symmetric one may be symmetric too.
+        is_sure = statement.definitions.keys().isdisjoint(statement.symmetric & recurrences - self.unfoldable)
+        self.symmetric = statement.symmetric if is_sure else statement.symmetric.intersection(statement.variables)
+        self.sizes = list(
+            dict.fromkeys(_positive((*self.hypotheses, *self.domain, *(self.goal_domain if with_goal else ()))))
+        )
+        axes = (each.rewritten(self).axes[bool(each.spans) :] for each in statement.variables.values())
+        self.coordinate_ends = {span.high for each in axes for span in each}
         self._admitted: set[Term] = set()
-        self.admit(self.goal)
+        self.admit(self.goal if with_goal or not self.has_sizes else ZERO)
         self.moments = [each for hypothesis in self.hypotheses for each in evidence(hypothesis, True, self.is_random)]
         self.moments += evidence(self.goal, False, self.is_random) if with_goal else ()
 
@@ -59,16 +70,24 @@ class Theory(Inliner):
         """Gives conditions that hold where the hypotheses are true, and those that hold where the goal is defined."""
         statement, definitions = self.statement, self.statement.definitions
         self.recurrences = {name: self.recurrence(each) for name, each in definitions.items() if name in self._kept}
+        self.spans = {name: each.rewritten(self).spans for name, each in statement.variables.items() if each.spans}
         self.lengths = {
-            name: self(each.length) for name, each in statement.variables.items() if each.length is not None
+            name: spans[0].high for name, spans in self.spans.items() if statement.variables[name].is_plain_sequence
         }
         plain = (each for hypothesis in statement.hypotheses for each in without_structure(hypothesis, statement))
         self.hypotheses = [part for each in plain for part in conjuncts(self(each))]
         self.goal = self(statement.goal)
         firsts = {name: min(each.bases) for name, each in self.recurrences.items() if each.bases}
-        domain = Domain(self.lengths, firsts, self.written_out)
+        domain = Domain(self.spans, firsts, self.written_out, self.shape)
         # A name that only a hint or a step brings in must not narrow what is proved.
-        given = [is_integer(length) for name, length in self.lengths.items() if name in statement.used]
+        used, given = statement.used, list[Term]()
+        for name, variable in statement.variables.items():
+            if name in used:
+                given += [is_integer(self(limit)) for limit in variable.limits]
+            sizes = (
+                size for size in variable.shape if name in used or (isinstance(size, Name) and size.name not in used)
+            )
+            given += [self(size) >= int(variable.type is not Type.SUBSET) for size in sizes]
         given += [each for hypothesis in self.hypotheses for each in domain.of(hypothesis, is_true=True)]
         return given, list(domain.of(self.goal))
 
@@ -82,16 +101,43 @@ class Theory(Inliner):
             places += term.parts[1:] if isinstance(term, Item | Over) or term.op == "**" else ()
         needed = reachable(frozenset().union(*(each.free for each in places)), statement.definitions)
         sequences = (
-            each for name, each in statement.definitions.items() if name in wanted - needed and each.is_sequence
+            each
+            for name, each in statement.definitions.items()
+            if name in wanted - needed and each.is_sequence and not each.axes
         )
         return frozenset(each.name for each in sequences if self.is_fixed(each.term))
 
     def rewritten(self, term: Term, scope: Scope) -> Term:
         term = super().rewritten(term, scope)
+        if self.has_sizes and (written := explicit(term)) != term:
+            return self.resolved(written)
+        if term.op in ("dim", "columns"):
+            return self.resolved(term)
         return unfold(term) if is_expectation(term) and term.op != "E" else term
 
+    def resolved(self, term: Term) -> Term:
+        """With a size in place of each dim(v)."""
+
+        def size(part: Term) -> Term | None:
+            return self.shape(part.parts[0])[-(part.op == "columns")] if part.op in ("dim", "columns") else None
+
+        return rewrite(term, size)
+
+    def shape(self, array: Term) -> Shape:
+        sizes = (self(self.statement.shapes.resolved(each)) for each in self.statement.shapes(array))
+        return tuple(map(self.whole, sizes))
+
+    def size(self, term: Term) -> Term:
+        """One term for all sizes that are equal. Only a size that the assumptions make 1 or more has one."""
+        if (value := constant(term)) is not None and value >= 1 and value.denominator == 1:
+            return next((e for e in self.sizes if self.statement.shapes.are_equal(e, term)), Number(value))
+        for each in self.sizes:
+            if any(self.statement.shapes.are_equal(own, term) for own in (each, floor(each))):
+                return self.whole(each)
+        raise IllFormed(term)
+
     def expanded(self, definition: Definition, arguments: list[Term]) -> Term:
-        return super().expanded(definition, [self.whole(*arguments)] if definition.is_sequence else arguments)
+        return super().expanded(definition, list(map(self.whole, arguments)) if definition.is_sequence else arguments)
 
     def whole(self, index: Term) -> Term:
         """What a sequence's rule is taken at. A mean in the rule would capture an index that depends on the law."""
@@ -103,10 +149,14 @@ class Theory(Inliner):
         """What a term of a folded sequence stands for."""
         return self.rule_at(item.name, self.whole(item.index)) if item.name in self.folded else None
 
-    def rule_at(self, recurrence: str, index: Term) -> Term:
+    def rule_at(self, recurrence: str, index: Term, places: Sequence[Term] = ()) -> Term:
         rule = self.recurrences[recurrence].rule
         assert rule is not None
-        return self.substitute(rule, {STEP.name: index})
+        return self.substitute(rule, {STEP.name: index, **self.placed(recurrence, places)})
+
+    def placed(self, recurrence: str, places: Sequence[Term]) -> dict[str, Term]:
+        """The values of its further indices."""
+        return dict(zip(self.recurrences[recurrence].axis_names, map(self.whole, places), strict=True))
 
     def substitute(self, term: Term, values: Mapping[str, Term]) -> Term:
         """The rules' one substitution. A sum that would capture a value gets another index, and a mean refuses."""
@@ -122,9 +172,13 @@ class Theory(Inliner):
     def is_sequence(self, name: str) -> bool:
         return isinstance(self.names[name].type, SequenceType)
 
-    def term_of(self, name: str, index: Term) -> Term:
-        """What is not a sequence is the same at every index."""
-        return self(Name(name)[STEP] if self.is_sequence(name) else Name(name), {STEP.name: index})
+    def term_of(self, name: str, *indices: Term) -> Term:
+        """It takes as many of the indices as it has. What is not a sequence is the same at all."""
+        kind = self.names[name].type
+        scope = {
+            f"#{k}": each for k, each in enumerate(indices[: kind.indices if isinstance(kind, SequenceType) else 0])
+        }
+        return self(Item(Name(name), *map(Name, scope)) if scope else Name(name), scope)
 
     def admit(self, term: Term) -> Term:
         """The term, if each name in it has its one type, and no index or limit depends on the law."""
@@ -139,8 +193,33 @@ class Theory(Inliner):
                 raise IllFormed(term)
             for part in term.parts:
                 self.admit(part)
+            self._admit_sizes(term)
             self._admitted.add(term)
         return term
+
+    def _admit_sizes(self, term: Term) -> None:
+        """Its sizes must match, and be 1 or more. What is done to each coordinate must be written out."""
+        if not self.has_sizes:
+            if names_sizes(term):
+                raise IllFormed(term)
+        elif is_elementwise(term) or term.op == "among":
+            raise IllFormed(term)
+        elif (shape := self.statement.shapes.of(term)) and term.type.is_array:
+            for each in shape:
+                self.size(each)
+
+
+def _positive(conditions: Iterable[Term]) -> Iterator[Term]:
+    """The terms that one of the conditions puts at 1 or more."""
+    for each in conditions:
+        if each.op in ("<", "<=", ">=", ">"):
+            small, large = each.parts if "<" in each.op else each.parts[::-1]
+            if (
+                isinstance(small, Number)
+                and large.free
+                and (small.value >= 1 or (small == ZERO and "=" not in each.op and large.type.is_whole))
+            ):
+                yield large
 
 
 @lru_cache(maxsize=2**12)

@@ -20,6 +20,7 @@ class Doubts:
     matrices: list[tuple[str, BadInput]] = field(default_factory=list)
     unless_random: list[tuple[Term, BadInput]] = field(default_factory=list)
     single_bars: list[tuple[str, BadInput]] = field(default_factory=list)  # around vectors
+    in_single_bars: list[tuple[Term, Place]] = field(default_factory=list)  # in the plain syntax
     has_double_bars: bool = False
 
     def settle(self, terms: Sequence[Term], vocabulary: Vocabulary) -> None:
@@ -30,13 +31,19 @@ class Doubts:
         standing += [error for name, error in self.matrices if name not in numbers]
         standing += [error for term, error in self.unless_random if term.free.isdisjoint(vocabulary.random)]
         standing += [error for _, error in self.single_bars if self.has_double_bars]
+        standing += [bars_or_norm(place) for term, place in self.in_single_bars if vocabulary.is_vector(term)]
         if standing:
             raise standing[0]
 
 
+def bars_or_norm(place: Place | None) -> BadInput:
+    problem = "this is ambiguous: it may mean the norm of the vector, or the absolute value of each coordinate"
+    return BadInput(problem, "write norm(v) or Abs(v)", place=place)
+
+
 def matrix_or_number(name: str, place: Place | None) -> BadInput:
     problem = f"this is ambiguous: it may mean that {name} is a number, or that it is a matrix"
-    return BadInput(problem, f'there are no matrices; if it is a number, declare {name} as "real"', place=place)
+    return BadInput(problem, f'declare {name} as "real", "matrix" or "symmetric"', place=place)
 
 
 def multipliers(term: Term) -> Iterator[str]:

@@ -29,6 +29,12 @@ class Vocabulary:
     lengths: Mapping[str, Term] = field(default_factory=dict)  # of the declared sequences
     conditions: frozenset[str] = frozenset()  # defined as something that may be true or false
 
+    matrices: frozenset[str] = frozenset()
+    subsets: frozenset[str] = frozenset()
+    norms: frozenset[str] = frozenset()
+    indices: Mapping[str, int] = field(default_factory=dict)  # of the sequences that take more than one
+    sizes: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)  # of the declared arrays that have them
+
     @cached_property
     def _by_sound(self) -> dict[str, str]:
         return {_sound(each): each for each in sorted(self.names)}
@@ -42,11 +48,19 @@ class Vocabulary:
 
     def is_vector(self, term: Term) -> bool:
         """It may err towards no, and then the types refuse what was made of it."""
-        return self._with_vectors(term).type == Type.VECTOR
+        return self.type_of(term) == Type.VECTOR
+
+    def type_of(self, term: Term) -> Type:
+        """UNKNOWN for much that is a number."""
+        return self._with_vectors(term).type
 
     def _with_vectors(self, term: Term) -> Term:
         if isinstance(term, Name | Item | Call):
-            return Name(term.name, Type.VECTOR if term.name in self.vectors else Type.UNKNOWN)
+            own = self.indices.get(term.name, int(term.name in self.sequences))
+            if isinstance(term, Item) and len(term.parts) - 1 > own:
+                return Name("coordinate", Type.REAL)
+            kinds = {Type.VECTOR: self.vectors, Type.MATRIX: self.matrices, Type.SUBSET: self.subsets}
+            return Name(term.name, next((type for type, names in kinds.items() if term.name in names), Type.UNKNOWN))
         try:
             return term.with_parts(*map(self._with_vectors, term.parts))
         except IllTyped:

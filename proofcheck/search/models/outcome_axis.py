@@ -20,7 +20,7 @@ from ...core.randomness import exposed, integrand, is_expectation, takes_a_mean
 from ...core.statement import Statement
 from ...core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ...core.traverse import rewrite, substitute, untyped
-from ...core.types import Type
+from ...core.types import Integers, Type
 from ...kernels.prepare.inline import UNDEFINED
 from .outcome_tree import OutcomeTree
 
@@ -37,7 +37,8 @@ class OutcomeAxis:
         randomness, tosses = original.randomness, list(tree.tosses())
         self.weights = list(map(tree.probability, tosses))
         self.values = {name: [tree.value(name, STEP, toss) for toss in tosses] for name in tree.names}
-        self._axis = Axis(OUTCOME, tree.count)
+        self._span = Integers(ZERO, Number(tree.count - 1))
+        self._axis = Axis(OUTCOME, self._span)
         self._drawn = randomness.carrying(set(randomness.laws))
         self.varying = randomness.carrying(set(tree.names)) if tree.count > 1 else frozenset()
 
@@ -49,21 +50,21 @@ class OutcomeAxis:
     def _table(self, name: str, values: list[Term]) -> Definition:
         value = self._tree.by_outcome(values, OUTCOME)
         rule, first = (value, UNDEFINED) if STEP.name in value.free else (None, value)
-        return Definition(name, (STEP.name,), rule, is_sequence=True, bases={0: first}, axis=self._axis)
+        return Definition(name, (STEP.name,), rule, is_sequence=True, bases={0: first}, axes=(self._axis,))
 
     def _definition(self, definition: Definition) -> Definition:
         if definition.name not in self.varying:
             return definition.rewritten(partial(self.at, outcome=ZERO))
         along = definition.rewritten(partial(self.at, outcome=OUTCOME))
-        return replace(along, parameters=(STEP.name,), is_sequence=True, axis=self._axis)
+        return replace(along, parameters=(STEP.name,), is_sequence=True, axes=(*along.axes, self._axis))
 
     def everywhere(self, condition: Term, *, listed: bool) -> list[Term]:
         """That it holds at every outcome. If `listed`, outcomes are written out, which shows each variable."""
         if self.varying.isdisjoint(exposed(condition)):
             return [self.at(condition, ZERO, listed)]
         if listed:
-            return [self.at(condition, Number(row), listed) for row in range(self._axis.size)]
-        return [Over("ForAll", OUTCOME.name, self.at(condition, OUTCOME), ZERO, self._axis.size - 1)]
+            return [self.at(condition, Number(row), listed) for row in range(self._tree.count)]
+        return [Over("ForAll", OUTCOME.name, self.at(condition, OUTCOME), *self._span)]
 
     def at(self, term: Term, outcome: Term, listed: bool = False) -> Term:
         return rewrite(untyped(term), partial(self._rule, outcome, listed))
@@ -104,4 +105,4 @@ class OutcomeAxis:
         if listed:
             return Apply("+", *(weight * self.at(body, Number(row), listed) for row, weight in enumerate(self.weights)))
         weighted = Item(Name(_WEIGHT), ZERO, OUTCOME) * self.at(body, OUTCOME)
-        return Over("Sum", OUTCOME.name, weighted, ZERO, self._axis.size - 1)
+        return Over("Sum", OUTCOME.name, weighted, *self._span)
