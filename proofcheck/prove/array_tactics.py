@@ -42,7 +42,11 @@ def reductions(prover: Prover, context: Context, goal: Term, depth: int) -> Iter
             for matrix in (small.parts[0], transpose(small.parts[0])):
                 yield partial(_by_gram_matrix, prover, context, goal, matrix, depth)
         yield partial(_one_at_a_time, prover, context, goal, depth)
-    elif not has_no_basis(context, goal) and written_as_sums(prover.session.theory, goal) != goal and not _has_matrices(goal):
+    elif (
+        not has_no_basis(context, goal)
+        and written_as_sums(prover.session.theory, goal) != goal
+        and not _has_matrices(goal)
+    ):
         yield partial(_in_coordinates, prover, context, goal, depth)
 
 
@@ -172,17 +176,27 @@ def _is_root(term: Term) -> bool:
 
 
 def _squared(term: Term) -> Term:
-    return term.with_parts(*map(_squared, term.parts)) if term.op in ("*", "/") else term.parts[0] if _is_root(term) else term**2
+    return (
+        term.with_parts(*map(_squared, term.parts))
+        if term.op in ("*", "/")
+        else term.parts[0]
+        if _is_root(term)
+        else term**2
+    )
 
 
 def _exchanged(prover: Prover, context: Context, total: Over) -> Theorem | None:
     """For a sum whose terms are sums over the coordinates, the law that exchanges the two."""
     row, column = rules.SLOTS[:2]
     pieces = as_sum(substitute(total.body, {total.index: row}), column)
-    if len({each.parts[1:] for _, each in pieces}) != 1 or not is_over_coordinates(context.theory, inner := pieces[0][1]):
+    if len({each.parts[1:] for _, each in pieces}) != 1 or not is_over_coordinates(
+        context.theory, inner := pieces[0][1]
+    ):
         return None
     term = Apply("+", *(each for each, _ in pieces))
-    return prover.session.law(context, "exchange-of-sums", h=term, lo=total.low, hi=total.high, m=inner.low, n=inner.high)
+    return prover.session.law(
+        context, "exchange-of-sums", h=term, lo=total.low, hi=total.high, m=inner.low, n=inner.high
+    )
 
 
 def _by_gram_matrix(prover: Prover, context: Context, goal: Term, matrix: Term, depth: int) -> Theorem | None:

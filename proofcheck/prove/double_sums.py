@@ -21,7 +21,9 @@ def pairwise(prover: Prover, context: Context, goal: Term, depth: int) -> Theore
     if (sign := gap_of(goal)) is None or sign[1]:
         return None
     groups = algebra.numerator(algebra.normal(sign[0])).grouped(lambda atom: algebra.atoms[atom].op == "Prefix")
-    products = {tuple(algebra.atoms[atom] for atom, n in own for _ in range(n)): weight for own, weight in groups.items()}
+    products = {
+        tuple(algebra.atoms[atom] for atom, n in own for _ in range(n)): weight for own, weight in groups.items()
+    }
     ends = {each.parts[2] for totals in products for each in totals}
     if len(ends) != 1 or max(map(len, products)) != 2 or any(each.type.is_array for own in products for each in own):
         return None
@@ -30,11 +32,22 @@ def pairwise(prover: Prover, context: Context, goal: Term, depth: int) -> Theore
 
     def term(*indices: Name) -> Iterator[Term]:
         for totals, weight in products.items():
-            factors = (substitute(slotted(e), {rules.SLOT.name: k}) for e, k in zip(totals, indices, strict=False) if isinstance(e, Over))
+            factors = (
+                substitute(slotted(e), {rules.SLOT.name: k})
+                for e, k in zip(totals, indices, strict=False)
+                if isinstance(e, Over)
+            )
             yield reduce(Term.__mul__, factors, algebra.term(weight)) * last ** len(totals)
 
     body = Apply("+", *term(i, j), *term(j, i))
-    rows = session.law(context, "termwise", a=0, b=Over("Sum", j.name, substitute(body, {i.name: rules.SLOT}), ONE, last), lo=1, hi=last)
+    rows = session.law(
+        context,
+        "termwise",
+        a=0,
+        b=Over("Sum", j.name, substitute(body, {i.name: rules.SLOT}), ONE, last),
+        lo=1,
+        hi=last,
+    )
     inner = session.assuming(context, i >= ONE, i <= last, fresh=i)
     row = session.law(inner, "termwise", a=0, b=substitute(body, {j.name: rules.SLOT}), lo=1, hi=last)
     if (proved := session.applied(inner, row, partial(prover.prove, depth=depth - 1))) is None:

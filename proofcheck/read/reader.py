@@ -126,6 +126,7 @@ class Reader:
             self.read_as[formula] = reading
         else:
             self._doubts.alone.update(*(each.free for each in terms))
+            self._doubts.names_a_norm |= any(each.free & self._in_plain.norms for each in terms)
             self._doubts.has_double_bars |= any(each.op == "norm" for each in subterms(*terms))
 
     def _parser(self, formula: str, vocabulary: Vocabulary | None = None) -> Parser | LatexParser:
@@ -137,7 +138,7 @@ class Reader:
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        from .latex.heads import head_of, introduced
+        from .latex.heads import head_of, introduced, with_several_indices
 
         plain = [self._parser(each).equation()[0] for each in self._define if not is_latex(each)]
         known = extended(self._known, [*self._declared.values(), *plain])
@@ -148,6 +149,7 @@ class Reader:
             names=known.names.union(name for name, _ in roles),
             sequences=known.sequences.union(name for name, role in roles if role == "sequence"),
             functions=known.functions.union(name for name, role in roles if role == "function"),
+            indices={**known.indices, **with_several_indices(heads, known.integers)},
         )
         # Whether a defined name is a vector or random shows in its formula, whose reading may depend on the others.
         while (more := _with_types_of(known, list(self._equations(known)))) != known:

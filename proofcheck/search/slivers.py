@@ -101,7 +101,7 @@ class Slivers:
         """
         point = self._widened(point)
         for name, variable in self._statement.variables.items():
-            if variable.type == Type.FUNCTION or name in self._sizes.names:
+            if variable.type in (Type.FUNCTION, Type.NORM) or variable.is_symmetric or name in self._sizes.names:
                 continue
             for path in _some_paths((name,), point[name]):
                 loss: _Loss | bool = False
@@ -127,7 +127,7 @@ class Slivers:
             variable = self._statement.variables[name]
             if isinstance(value, Table) and len(value.values) == 1:
                 wider[name] = Table((Fraction(1, 2),) * 2, value.values * 2)
-            elif is_plain and variable.type == Type.VECTOR and isinstance(value, tuple):
+            elif is_plain and variable.type == Type.VECTOR and not variable.shape and isinstance(value, tuple):
                 vectors = [value] if variable.length is None else value
                 rows = [(*each, Fraction(0)) for each in vectors if isinstance(each, tuple)]
                 wider[name] = rows[0] if variable.length is None else tuple(rows)
@@ -139,7 +139,7 @@ class Slivers:
 
     def _lengths(self) -> list[str]:
         statement = self._statement
-        ends = [each.length for each in statement.variables.values() if each.length is not None]
+        ends = [limit for each in statement.variables.values() for limit in each.limits]
         ends += [end for each in subterms(*statement.terms) if isinstance(each, Over) for end in (each.low, each.high)]
         used = reachable((name for each in ends for name in each.free), statement.definitions)
         return [name for name in self._sizes.whole if name in used and name in statement.variables]
@@ -190,6 +190,8 @@ class Slivers:
     def _tiled(self, example: Point, sizes: Chosen) -> Iterator[Point]:
         """The example with each sequence's terms repeated, and then rising and falling, as random terms never do."""
         declared = {name: each.length for name, each in self._statement.variables.items() if each.length is not None}
+        if any(len(each.axes) > len(each.spans[:1]) for each in self._statement.variables.values()):
+            return
         if (lengths := self._sizes.values_of(declared, sizes)) is not None:
             repeated = {name: _repeated(example[name], length) for name, length in lengths.items()}
             point = {**example, **{name: value for name, value in sizes.items() if name in example}, **repeated}

@@ -8,13 +8,14 @@ from fractions import Fraction
 
 from ..core.operations import OPERATIONS, Latex, binder_of
 from ..core.ops.logic import RELATIONS
-from ..core.points import Value, written
+from ..core.points import Norm, Value, written
 from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
 from .conventions import is_counted_by
 from .greek import ACCENTS, LETTERS, SPELLINGS
 from .text import decimal_text
+from .witnesses import is_identity
 
 # A sum over an index reaches to the next + or -, so it can only be the last of a product's factors.
 _QUANTIFIED, _OR, _AND, _RELATION, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
@@ -56,26 +57,33 @@ def _write(term: Term) -> tuple[str, int]:
             return number(value), _SUM if value < 0 else _ATOM if _is_digits(value) else _POWER
         case Name(name):
             return symbol(name), _ATOM
-        case Item(name, index):
-            base = symbol(name)
-            return f"{{{base}}}_{{{latex(index)}}}" if "_{" in base else f"{base}_{{{latex(index)}}}", _ATOM
+        case Item(name):
+            base, indices = symbol(name), ", ".join(map(latex, term.parts[1:]))
+            return f"{{{base}}}_{{{indices}}}" if "_{" in base else f"{base}_{{{indices}}}", _ATOM
         case Call(name, arguments):
             return symbol(name) + _listed("(", arguments, ")"), _ATOM
         case Over():
             return _over(term)
     assert isinstance(term, Apply)
-    return _operator(term) or _function(term.op, term.parts)
+    return _of_arrays(term) or _operator(term) or _function(term.op, term.parts)
 
 
 def _over(term: Over) -> tuple[str, int]:
     index, low, high = symbol(term.index), latex(term.low), latex(term.high)
+    if term.op == "Vector":
+        return _fenced("(", latex(term.body), ")") + f"_{{{index}=1}}^{{{high}}}", _POWER
+    if term.op == "Matrix" and isinstance(row := term.body, Over):
+        spans = rf"{index} \in [{high}], {symbol(row.index)} \in [{latex(row.high)}]"
+        return _fenced("(", latex(row.body), ")") + f"_{{{spans}}}", _POWER
     head, joins = _notation(term.op).head, binder_of(term).joins
+    is_of_subset = term.body.op == "among"
+    span, inside = (latex(term.body.parts[0]), term.body.parts[1]) if is_of_subset else (_span(term), term.body)
     if term.type is Type.BOOL:
-        return rf"{head}\, {_span(term)} : {latex(term.body)}", _QUANTIFIED
-    is_unclear = joins != "+" and _ends_without(term.body, {term.index})
-    body = latex(term.body, _ATOM if is_unclear else _OPEN)
-    if joins not in ("+", "*"):
-        return f"{head}_{{{_span(term)}}} {body}", _OPEN
+        return rf"{head}\, {span} : {latex(inside)}", _QUANTIFIED
+    is_unclear = joins != "+" and _ends_without(inside, {term.index})
+    body = latex(inside, _ATOM if is_unclear else _OPEN)
+    if joins not in ("+", "*") or is_of_subset:
+        return f"{head}_{{{span}}} {body}", _OPEN
     if isinstance(term.low, Name) and term.high in (ZERO, ONE):  # or it would seem to run downward
         return rf"{head}_{{{index} \in [{low} : {high}]}} {body}", _OPEN
     return f"{head}_{{{index}={low}}}^{{{high}}} {body}", _OPEN
@@ -95,6 +103,27 @@ def _ends_without(term: Term, indices: set[str]) -> bool:
     if isinstance(term, Over):
         return _ends_without(term.body, {*indices, term.index})
     return term.op == "*" and (term.parts[1].free.isdisjoint(indices) or _ends_without(term.parts[1], indices))
+
+
+def _of_arrays(term: Apply) -> tuple[str, int] | None:
+    match term.op, term.parts:
+        case "at", (array, *indices):
+            return _fenced("[", latex(array), "]") + f"_{{{', '.join(map(latex, indices))}}}", _ATOM
+        case "@", (left, right) if left.type == Type.VECTOR:
+            return f"{latex(Apply('transpose', right), _POWER)} {latex(left, _POWER)}", _PRODUCT
+        case "@", (left, right):
+            return f"{latex(left, _PRODUCT)} {latex(right, _POWER)}", _PRODUCT
+        case "*", (left, right) if left.type == right.type == Type.VECTOR:
+            return rf"{latex(left, _POWER)} \odot {latex(right, _POWER)}", _OPEN
+        case "**", (base, exponent) if base.type == Type.VECTOR:
+            return rf"{latex(base, _ATOM)}^{{\odot {latex(exponent, _PRODUCT)}}}", _POWER
+        case "Abs", (vector,) if vector.type == Type.VECTOR:
+            return r"\operatorname{abs}" + _listed("(", [vector], ")"), _POWER
+        case "any_norm" | "dual" as op, (norm, vector):
+            return _fenced(r"\|", latex(vector), r"\|") + f"_{{{latex(norm)}{',*' * (op == 'dual')}}}", _ATOM
+        case "stacked", (matrix,):
+            return _write(matrix)
+    return None
 
 
 def _operator(term: Apply) -> tuple[str, int] | None:
@@ -208,6 +237,11 @@ def value_latex(value: Value) -> str:
     """A long sequence is cut to its ends, and a vector with one coordinate is that number."""
     if isinstance(value, Term):
         return latex(value)
+    if isinstance(value, frozenset):
+        return rf"\{{{', '.join(map(str, sorted(value)))}\}}"
+    if isinstance(value, Norm):
+        image = r"{}\cdot{}" if is_identity(value.matrix) else value_latex(value.matrix) + r"\,\cdot\,"
+        return _fenced(r"\|", image, r"\|") + "_{" + str(value.order).replace("oo", r"\infty") + "}"
     if not isinstance(value, tuple):
         text = number(Fraction(value), written(value))
         return f"{{{text}}}" if value < 0 else text  # the braces keep the sign from being spaced as a difference

@@ -47,7 +47,16 @@ def _indexed(head: Term, *indices: Term) -> Term | None:
 
 
 RESOLVERS["[]"] = _indexed
-at = special(Form.ARRAY, "at", (Type.UNKNOWN,), _entry_type, repeats=True, visibility=_HIDDEN, sizes="n,->|mn,,->")
+at = special(
+    Form.ARRAY,
+    "at",
+    (Type.UNKNOWN,),
+    _entry_type,
+    repeats=True,
+    visibility=_HIDDEN,
+    sizes="n,->|mn,,->",
+    mpmath="entry({all})",
+)
 
 
 def _size_type(array: Term) -> Type:

@@ -88,13 +88,21 @@ frobenius = _by_entries(
     definition=lambda a: sqrt(inner(a, a)), value=length, mpmath="norm({0})",
 )  # fmt: skip
 det = special(
-    Form.ARRAY, "det", (_M,), Type.REAL, latex=Latex(r"\det"), spellings="det", sizes="nn->", mpmath="det({0})"
+    Form.ARRAY, "det", (_M,), Type.REAL, latex=Latex(r"\det"), spellings="det", sizes="nn->", mpmath="mp.det({0})"
 )
 inv = special(
     Form.ARRAY, "inv", (_M,), _M, latex=Latex("#(1)^{-1}"), sizes="nn->nn", mpmath="mp.inverse({0})",
     domain=lambda a: [Requirement(Ne(det(a), ZERO), "the inverse of a singular matrix")],
 )  # fmt: skip
-symmetric = special(Form.ARRAY, "symmetric", (_M,), Type.BOOL, visibility=Visibility.HIDDEN, sizes="nn->")
+symmetric = special(
+    Form.ARRAY,
+    "symmetric",
+    (_M,),
+    Type.BOOL,
+    visibility=Visibility.HIDDEN,
+    sizes="nn->",
+    mpmath="is_symmetric(lambda: {0})",
+)
 # A matrix as the vector of its entries, so that all laws of vectors apply. It keeps the matrix's shape.
 stacked = macro(
     "stacked", (_M,), _V, visibility=Visibility.HIDDEN, is_atomic=True, sizes="mn->mn",

@@ -2,6 +2,7 @@
 
 from functools import partial, reduce
 
+from ...errors import IllTyped
 from ..laws import lemma, on_demand, x
 from ..operations import Latex, Partial, Requirement, Visibility, derived, primitive, whole_if_all
 from ..terms import ONE, ZERO, Term
@@ -11,6 +12,12 @@ from .logic import NEVER, If, Ne
 __all__ = ["Abs", "Max", "Min", "ceiling", "floor", "sign"]
 
 _extreme = partial(primitive, takes=(Type.REAL,), gives=whole_if_all, repeats=True, visibility=Visibility.RESERVED)
+
+
+def _refuse_one_vector(*operands: Term) -> None:
+    if len(operands) == 1 and operands[0].type.is_array:
+        problem = "this is ambiguous: it may mean the extreme coordinate, or the vector itself"
+        raise IllTyped(problem, "write MaxOver(v[i], (i, 1, d)) or MinOver(v[i], (i, 1, d))")
 
 
 def _larger(x: Term, y: Term) -> Term:
@@ -32,12 +39,12 @@ Abs = primitive(
     derivative=lambda seed, x: [Partial(seed * sign(x), NEVER)],
 )  # fmt: skip
 Max = _extreme(
-    "Max", latex=Latex(r"\max"), spellings="max",
+    "Max", latex=Latex(r"\max"), spellings="max", resolve=_refuse_one_vector,
     definition=lambda *numbers: reduce(_larger, numbers),
     value=lambda arithmetic, *numbers: reduce(arithmetic.maximum, numbers), mpmath="max([{all}])",
 )  # fmt: skip
 Min = _extreme(
-    "Min", latex=Latex(r"\min"), spellings="min",
+    "Min", latex=Latex(r"\min"), spellings="min", resolve=_refuse_one_vector,
     definition=lambda *numbers: reduce(_smaller, numbers),
     value=lambda arithmetic, *numbers: reduce(arithmetic.minimum, numbers), mpmath="min([{all}])",
 )  # fmt: skip

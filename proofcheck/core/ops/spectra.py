@@ -64,16 +64,16 @@ def is_semidefinite(a: Term) -> Term:
 
 _order = partial(macro, takes=(Type.UNKNOWN, Type.UNKNOWN), gives=_order_type, visibility=_HIDDEN)
 _order(
-    "<<", latex=Latex(r"#1 \preceq #2", binds="relation"), mpmath="is_below({all})",
+    "<<", latex=Latex(r"#1 \preceq #2", binds="relation"),
     definition=lambda a, b: is_semidefinite(b if a == ZERO else b - a),
 )  # fmt: skip
 _order(
-    ">>", latex=Latex(r"#1 \succeq #2", binds="relation"), mpmath="is_below({1}, {0})",
+    ">>", latex=Latex(r"#1 \succeq #2", binds="relation"),
     definition=lambda a, b: is_semidefinite(a if b == ZERO else a - b),
 )  # fmt: skip
 pd = macro(
     "pd", (_M,), Type.BOOL, latex=Latex(r"#1 \succ 0", binds="relation"), sizes="nn->",
-    definition=lambda a: symmetric(a) & (eig_min(a) > ZERO), mpmath="is_below(0, {0}, strictly=True)",
+    definition=lambda a: symmetric(a) & (eig_min(a) > ZERO),
 )  # fmt: skip
 
 

@@ -69,9 +69,11 @@ axiom(
     2 * Sum(a[k] * log(a[k] / b[k]), _K) >= Sum(Abs(a[k] - b[k]), _K) ** 2,
 )
 
-any_norm = special(Form.ARRAY, "any_norm", (Type.NORM, Type.VECTOR), Type.REAL, visibility=Visibility.HIDDEN)
+any_norm = special(
+    Form.ARRAY, "any_norm", (Type.NORM, Type.VECTOR), Type.REAL, visibility=Visibility.HIDDEN, mpmath="any_norm({all})"
+)
 RESOLVERS["()"] = lambda head, *arguments: any_norm(head, *arguments) if head.type is Type.NORM else None
-dual = special(Form.ARRAY, "dual", (Type.NORM, Type.VECTOR), Type.REAL, spellings="dual")
+dual = special(Form.ARRAY, "dual", (Type.NORM, Type.VECTOR), Type.REAL, spellings="dual", mpmath="dual({all})")
 
 for _name, _size in (("norm", any_norm), ("dual", dual)):
     axiom(f"positive-{_name}", [], (_size(N, u) > 0) | (Eq(_size(N, u), 0) & Eq(u, 0)), always(_size(N, u)))

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import reduce
+from operator import matmul
 
 from ...core.terms import Apply, Call, Item, Name, Term
+from ...core.types import Type
 from ...errors import IllTyped
+from .arrays import BY_COORDINATES, check_addends, multiplied
 from .atoms import arguments, atom, is_one_symbol, is_transposed, scripted
 from .clauses import is_dots
 from .dots import with_dots_summed
@@ -16,12 +20,14 @@ from .reach import OF_ONE_NUMBER, refuse_loose_end
 from .reading import Factor, Reading, factor_of
 from .roles import check_bracket, check_multiplier, check_power, note_use
 from .row import Row
+from .subscripts import entry_of
 
 
 class ArithmeticReading(Row):
     def __init__(self, reading: Reading, terms: Node) -> None:
         super().__init__(reading, terms)
         self._operands: dict[int, tuple[Term, int]] = {}  # cached by start, as lookahead reads them again
+        self._rows: dict[int, Node] = {}  # by their ends, the row vectors that no product has taken yet
 
     def sum(self) -> Term:
         addends = [self.product()]
@@ -36,6 +42,11 @@ class ArithmeticReading(Row):
                 self._refuse_unseen_brackets(start)
         if dots:
             addends = with_dots_summed(self.reading, addends[: dots[0]], addends[dots[0] :], dots[1])
+        for node in self._rows.values():
+            raise refusal(
+                "a row vector stands alone", r"a transpose stands as in u^\top v, u^\top A v or u v^\top", node
+            )
+        check_addends(self.reading, addends, self.nodes[0], self.last)
         return self.placed(Apply("+", *addends) if len(addends) > 1 else addends[0], 0)
 
     def _is_at_dots(self) -> bool:
@@ -45,7 +56,7 @@ class ArithmeticReading(Row):
 
     def product(self, until: int | None = None) -> Term:
         start = self.at
-        term = self.operand()
+        term, has_matrix = self.operand(), False
         while self.kind not in ("", "SIGN") and self.at != until:
             sign = self.take() if self.kind != "factor" else None
             if sign is None:
@@ -55,11 +66,17 @@ class ArithmeticReading(Row):
                 if self.kind == "factor":
                     raise ambiguity(("a/(bc)", "(a/b)c"), r"use \frac, or brackets", sign, self.nodes[self.at])
                 refuse_loose_end(self, "divisor", sign)
-                term = term / operand
+                if sign.text == "mod" and len(self.nodes) > 3:
+                    raise ambiguity(("the remainder of all before it", "that of a part"), "add brackets", sign)
+                term = term % operand if sign.text == "mod" else term / operand
+            elif self.vocabulary.is_vector(term) and self._rows.pop(self.at, None):
+                term = Apply("outer", term, operand)
             else:
-                is_inner = sign and sign.text == "." and all(map(self.vocabulary.is_vector, (term, operand)))
                 check_multiplier(self.reading, term, operand, self.nodes[start], self.last)
-                term = Apply("inner" if is_inner else "*", term, operand)
+                term = multiplied(self.reading, term, sign, operand, self.nodes[start], self.last)
+            if sign and sign.text in BY_COORDINATES and has_matrix:
+                raise ambiguity(("that the matrix acts first", "that it acts last"), "add brackets", sign)
+            has_matrix |= term.op == "@"
             self.placed(term, start)
         if self.at - start > 1:
             self._refuse_unseen_brackets(start)
@@ -128,11 +145,20 @@ class ArithmeticReading(Row):
         if not is_transposed(self.reading, term, factor):
             check_power(self, term, factor)
             return scripted(self.reading, term, factor)
-        if self.kind == "TIMES":
-            self.take()
-        if self.kind != "factor":
-            raise refusal("there are no row vectors or matrices", r"a transpose stands as in u^\top v", factor.node)
-        return Apply("inner", scripted(self.reading, term, replace(factor, sup=None)), self.operand())
+        return self._row_product(scripted(self.reading, term, replace(factor, sup=None)), factor.node)
+
+    def _row_product(self, vector: Term, node: Node) -> Term:
+        """The transposed vector, times the matrices and the vector that follow it."""
+        matrices: list[Term] = []
+        while self.kind == "factor" or (self.kind == "TIMES" and self.nodes[self.at].text not in BY_COORDINATES):
+            self.at += self.kind == "TIMES"
+            if self.vocabulary.type_of(operand := self.operand()) != Type.MATRIX:
+                if self.at in self._rows:
+                    raise refusal("two row vectors stand side by side", "add brackets", node, self.last)
+                return Apply("inner", vector, reduce(matmul, [*matrices, operand]))
+            matrices.append(operand)
+        self._rows[self.at] = node
+        return reduce(matmul, matrices, vector)
 
     def _called(self, term: Term, factor: Factor) -> tuple[Term, Factor]:
         bracket, vocabulary = self.factor, self.vocabulary
@@ -140,9 +166,23 @@ class ArithmeticReading(Row):
         if is_sequence and factor.is_bare and bracket and bracket.bracket == "[" and len(bracket.atom.phrases) == 1:
             self.take()
             return Item(term, self.reading.read(bracket.atom)), bracket
+        is_plain = (
+            bracket
+            and bracket.bracket == "["
+            and all(each.name or each.spelling.isdigit() for each in bracket.atom.phrases)
+        )
+        if (
+            bracket
+            and is_plain
+            and factor.is_bare
+            and (entry := entry_of(self.reading, term, bracket.atom)) is not None
+        ):
+            if entry.free - term.free <= {*self.reading.bound, *vocabulary.integers}:
+                self.take()
+                return entry, bracket
         is_subscripted = bracket and bracket.bracket == "[" and is_one_symbol(bracket.atom)
         if bracket and is_subscripted and getattr(term, "name", "") not in vocabulary.functions:
-            hint = r"a vector has no coordinates; write a sequence's index as a subscript, or \cdot for a product"
+            hint = r"write an index as a subscript, or \cdot for a product"
             raise ambiguity(("an index", "a product"), hint, factor.node, bracket.node)
         if bracket is None or bracket.bracket not in ("(", "["):
             return term, factor
@@ -152,4 +192,5 @@ class ArithmeticReading(Row):
         if factor.sup and (factor.sup.spelling != "2" or bracket.sup):
             raise ambiguity(("a power", "an inverse or an iterate"), f"write {term.name}(x)^2", factor.node)
         self.take()
+        self.reading.doubts.names_a_norm |= term.name in vocabulary.norms
         return Call(term, *arguments(self.reading, bracket.atom)), replace(bracket, sup=factor.sup or bracket.sup)

@@ -7,11 +7,14 @@ from dataclasses import replace
 from fractions import Fraction
 
 from ...core.terms import ONE, ZERO, Apply, Number, Term
+from ...core.types import Type
 from ...syntax.greek import LETTERS
 from ..cursor import MAX_DIGITS
+from .arrays import applied, in_double_bars, in_single_bars, listed_array, matrix_power
 from .names import EULER, iterate_in
 from .nodes import LINKS, NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor
+from .subscripts import entry_of
 
 _MARKS = {
     "dots": ("dots leave the terms unsaid", r"write a sum such as \sum_{t=1}^T a_t"),
@@ -39,7 +42,9 @@ def atom(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
             return Apply(sign.text, reading.read(above), reading.read(below)), factor
         case "root":
             degree, radicand = node.parts[1], reading.read(node.parts[2])
-            return radicand ** (ONE / reading.read(degree)) if degree.phrases else Apply("sqrt", radicand), factor
+            if degree.phrases:
+                return radicand ** (ONE / reading.read(degree)), factor
+            return applied(reading, "sqrt", radicand), factor
         case "cases":
             return _cases(reading, node), factor
     raise refusal(*_MARKS.get(node.text, (f"unexpected `{reading.source(node)}`", "a value belongs here")), node)
@@ -76,17 +81,17 @@ def _fenced(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     node, op, sub = factor.atom, factor.bracket, factor.sub
     refuse_unmatched(node)
     if op == "inner":
-        return Apply(op, *arguments(reading, node)), factor
-    if op == "norm" and sub:
-        if sub.spelling not in ("2", "ell2"):
-            raise refusal("the only norm is the Euclidean one", r"write \|v\| or \|v\|_2", factor.node)
-        factor = replace(factor, sub=None)
+        *first, last = arguments(reading, node)
+        if sub and sub.letters and reading.vocabulary.type_of(weight := reading.read(sub)) == Type.MATRIX:
+            last, factor = weight @ last, replace(factor, sub=None)
+        return Apply(op, *first, last), factor
+    if op in "([" and sub and has_kind(sub.walk(), "RELATION"):
+        return listed_array(reading, factor), replace(factor, sub=None, sup=None)
     inside = reading.read(node)
-    reading.doubts.has_double_bars |= op == "norm"
-    if op == "Abs" and _is_declared_vector(reading, inside):
-        error = ambiguity(("the Euclidean norm", "another one"), r"write \|v\| throughout", node)
-        reading.doubt("", error, reading.doubts.single_bars)
-        op = "norm"
+    if op == "norm":
+        return in_double_bars(reading, inside, factor), replace(factor, sub=None)
+    if op == "Abs":
+        return in_single_bars(reading, inside, node), factor
     if op not in "([{":
         return Apply(op, inside), factor
     if sub and sub.spelling == "+":
@@ -94,13 +99,6 @@ def _fenced(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     if factor.sup and factor.sup.spelling == "+":
         return Apply("Max", inside, ZERO), replace(factor, sup=None)
     return inside, factor
-
-
-def _is_declared_vector(reading: Reading, term: Term) -> bool:
-    """What is known of defined names is not sure enough to turn an absolute value into a norm."""
-    vocabulary = reading.vocabulary
-    vectors = (vocabulary.vectors & vocabulary.declared).difference(reading.bound)
-    return not vectors.isdisjoint(term.free) and replace(vocabulary, vectors=vectors).is_vector(term)
 
 
 def _cases(reading: Reading, node: Node) -> Term:
@@ -117,16 +115,29 @@ def _cases(reading: Reading, node: Node) -> Term:
 
 def is_transposed(reading: Reading, term: Term, factor: Factor) -> bool:
     script = factor.sup.spelling if factor.sup else ""
-    return script == "transpose" or (script == "T" and reading.vocabulary.is_vector(term))
+    if script not in ("T", "transpose"):
+        return False
+    type = reading.vocabulary.type_of(term)
+    return type == Type.VECTOR or (script == "transpose" and type != Type.MATRIX)
 
 
 def scripted(reading: Reading, term: Term, factor: Factor) -> Term:
+    if factor.sub and (entry := entry_of(reading, term, factor.sub)) is not None:
+        term, factor = entry, replace(factor, sub=None)
     if factor.sub or factor.primes:
-        raise refusal("only a name can take a subscript or a prime", "a vector has no coordinates", factor.node)
+        hint = "a coordinate is [x]_i, of a declared vector"
+        raise refusal("only a name can take a subscript or a prime", hint, factor.node)
     if factor.is_factorial:
         term = Apply("factorial", term)
     if (sup := factor.sup) is None:
         return term
+    type = reading.vocabulary.type_of(term)
+    if type == Type.MATRIX:
+        return matrix_power(reading, term, factor, sup)
+    if (row := sup.unwrapped("group", "run")) and row.parts[1:] and row.parts[0].text in ("odot", "circ"):
+        if type != Type.VECTOR and term.free.isdisjoint(reading.vocabulary.names - reading.vocabulary.declared):
+            raise refusal("only a vector has coordinates", 'declare the name as "vector"', factor.node)
+        return term ** reading.read(replace(row, parts=row.parts[1:]))
     if sup.fenced_by("["):
         raise refusal("a superscript in square brackets is not a power", "define what it stands for", factor.node)
     word = (iterate_in(sup) or sup).spelling
@@ -137,7 +148,21 @@ def scripted(reading: Reading, term: Term, factor: Factor) -> Term:
     was_alone, power = "T" in reading.doubts.alone, reading.read(sup)
     if word == "T" and not was_alone:  # it may be a transpose, so it does not show that T is a number
         reading.doubts.alone.discard("T")
-    return Apply("exp", power) if term == EULER and factor.atom.kind != "fenced" else term**power
+    if term == EULER and factor.atom.kind != "fenced":
+        return applied(reading, "exp", power)
+    if type == Type.VECTOR:
+        _check_power_of_vector(reading, term**power, factor)
+    return term**power
+
+
+def _check_power_of_vector(reading: Reading, term: Term, factor: Factor) -> None:
+    power = term.parts[1]
+    if power.free or power in (ZERO, ONE) or (factor.sup and iterate_in(factor.sup)):
+        readings = "a power of each coordinate", "a term of a sequence"
+        raise ambiguity(readings, r"write v^{\odot p}, or declare a sequence", factor.node)
+    error = ambiguity(("a power of each coordinate", "one of the norm"), r"write v^{\odot 2} or \|v\|^2", factor.node)
+    error.place = reading.place(factor.node)
+    reading.doubts.powers.append((term, error))
 
 
 def is_one_symbol(bracket: Node) -> bool:

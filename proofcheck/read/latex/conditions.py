@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...core.terms import Over, Term
+from ...core.terms import Term
 from ...errors import BadInput
 from .clauses import Clause, is_subject
 from .nodes import ambiguity, has_kind, refusal
@@ -211,5 +211,5 @@ def _quantified(reading: Reading, group: Sequence[_Quantifier], body: Sequence[C
     for span in reversed(spans):
         refuse_index_in_limit(span, first)
         refuse_reals(reading, span, term, first)
-        term = reading.placed(Over(group[0].op, span.index, term, span.low, span.high), first)
+        term = reading.placed(span.under(group[0].op, term), first)
     return term

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from ...core.operations import is_elementwise
 from ...core.ops.logic import RELATIONS
 from ...core.terms import ZERO, Apply, Name, Number, Term
-from ...errors import BadInput, Place
+from ...core.traverse import replaced, subterms
+from ...errors import BadInput, IllTyped, Place
 from ...syntax.conventions import MATRICES, SURELY_MATRICES, letter_of
-from .vocabulary import Vocabulary
+from .vocabulary import COORDINATE, Vocabulary
 
 
 @dataclass
@@ -22,6 +24,10 @@ class Doubts:
     single_bars: list[tuple[str, BadInput]] = field(default_factory=list)  # around vectors
     in_single_bars: list[tuple[Term, Place]] = field(default_factory=list)  # in the plain syntax
     has_double_bars: bool = False
+    unnamed_norms: list[tuple[str, BadInput]] = field(default_factory=list)  # read as the one that is declared
+    has_a_dual: bool = False  # of such a norm
+    names_a_norm: bool = False
+    powers: list[tuple[Term, BadInput]] = field(default_factory=list)  # of vectors, read in each coordinate
 
     def settle(self, terms: Sequence[Term], vocabulary: Vocabulary) -> None:
         """`terms` are all the formulas of the claim."""
@@ -31,14 +37,33 @@ class Doubts:
         standing += [error for name, error in self.matrices if name not in numbers]
         standing += [error for term, error in self.unless_random if term.free.isdisjoint(vocabulary.random)]
         standing += [error for _, error in self.single_bars if self.has_double_bars]
+        standing += [error for _, error in self.unnamed_norms if self.names_a_norm or not self.has_a_dual]
+        if (self.powers or self.single_bars) and self._has_coordinates(terms, vocabulary):
+            standing += [error for _, error in self.single_bars]
+        else:
+            standing += [error for _, error in self.powers]
         standing += [bars_or_norm(place) for term, place in self.in_single_bars if vocabulary.is_vector(term)]
         if standing:
             raise standing[0]
 
+    def _has_coordinates(self, terms: Sequence[Term], vocabulary: Vocabulary) -> bool:
+        """Even if each power of a vector is one of its norm."""
+        try:
+            for power, _ in self.powers:
+                terms = [replaced(each, power, Apply("norm", power.parts[0]) ** power.parts[1]) for each in terms]
+        except IllTyped:
+            return True
+        typed = [vocabulary.typed(each) for each in subterms(*terms)]
+        return any(each is None or each.op == "at" or each == COORDINATE or _is_by_coordinates(each) for each in typed)
 
-def bars_or_norm(place: Place | None) -> BadInput:
+
+def _is_by_coordinates(term: Term) -> bool:
+    return is_elementwise(term) and term.op != "+"
+
+
+def bars_or_norm(place: Place | None, hint: str = "write norm(v) or Abs(v)") -> BadInput:
     problem = "this is ambiguous: it may mean the norm of the vector, or the absolute value of each coordinate"
-    return BadInput(problem, "write norm(v) or Abs(v)", place=place)
+    return BadInput(problem, hint, place=place)
 
 
 def matrix_or_number(name: str, place: Place | None) -> BadInput:

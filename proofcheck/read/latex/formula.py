@@ -11,12 +11,15 @@ from .atoms import refuse_unmatched
 from .clauses import clauses_of, with_range_unbracketed
 from .conditions import conjunction, without_provisos
 from .doubts import Doubts
+from .identity import with_sized_identities
 from .lattice import is_of_numbers, regrouped
 from .nodes import Node, refusal
 from .reading import Reading
 from .relations import joined, links_of
 from .syntax import placed_in, refuse_unknown, tree_of
 from .vocabulary import Vocabulary
+
+_LINKS = (*RELATIONS, ":=", "=:", "<<", ">>")
 
 
 class LatexParser(Reading):
@@ -43,10 +46,15 @@ class LatexParser(Reading):
             clauses, provisos = without_provisos(self, clauses_of(with_range_unbracketed(tree)))
             node = clauses[0].node
             signs = node.parts[1::2] if node.kind == "chain" and clauses[0].whole.parts == (node,) else ()
-            if len(clauses) > 1 or not signs or any(each.text not in (*RELATIONS, ":=", "=:") for each in signs):
-                return Shown(self._settled(conjunction(self, clauses)), provisos=provisos)
-            links = [each for each in links_of(self, node) if isinstance(each, Apply)]
-            return Shown(self._settled(joined("and", links)), links, [each.reason for each in signs], provisos)
+            if len(clauses) > 1 or not signs or any(each.text not in _LINKS for each in signs):
+                return Shown(self._settled(conjunction(self, clauses)), provisos=list(map(self._sized, provisos)))
+            links = [each for each in map(self._sized, links_of(self, node)) if isinstance(each, Apply)]
+            return Shown(
+                self._settled(joined("and", links)),
+                links,
+                [each.reason for each in signs],
+                list(map(self._sized, provisos)),
+            )
 
     def equation(self) -> tuple[Term, Term]:
         with placed_in(self.formula):
@@ -59,7 +67,12 @@ class LatexParser(Reading):
     def _settled(self, term: Term) -> Term:
         if self.unless_random and self.vocabulary.is_random(term):
             raise self.unless_random[0]
-        return term
+        return self._sized(term)
+
+    def _sized(self, term: Term) -> Term:
+        if (sized := with_sized_identities(term, self.vocabulary)) is None:
+            raise refusal("nothing shows the size of this I", 'write I_d, or declare I as "real"', self._tree)
+        return sized
 
     def read(self, node: Node) -> Term:
         try:

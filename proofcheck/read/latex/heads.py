@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .formula import sides_of
 from .names import as_name, iterate_in, label_of
@@ -22,6 +22,7 @@ class Head:
     scripts: tuple[Node, ...]  # what may be an index or part of the name
     is_function: bool
     right: Node
+    has_a_superscript: bool = False
 
     def index(self, integers: Set[str]) -> Node | None:
         """The script that makes it the rule of a sequence."""
@@ -31,6 +32,12 @@ class Head:
                 if is_shifted or script.name in INDEX_LETTERS | integers:
                     return script
         return None
+
+    def are_all_indices(self, integers: Set[str]) -> bool:
+        """As in m_{t+1,i}, but not in m_{t,1}."""
+        if len(self.scripts) < 2 or self.is_function or self.has_a_superscript:
+            return False
+        return all(replace(self, scripts=(each,)).index(integers) for each in self.scripts)
 
     def name(self, without: Node | None = None) -> str:
         return "_".join([self.stem, *(label_of(each) for each in self.scripts if each is not without)])
@@ -48,15 +55,23 @@ def head_of(formula: str) -> Head:
             raise refusal("this cannot be the left side of a definition", "write $c = ...$ or $m_t = ...$", left)
         scripts = [*(factor.sub.phrases if factor.sub else ())]
         scripts += [iterate_in(factor.sup) or factor.sup] if factor.sup else []
-        return Head(factor.atom.text, tuple(scripts), bool(rest), right)
+        return Head(factor.atom.text, tuple(scripts), bool(rest), right, bool(factor.sup))
+
+
+def with_several_indices(heads: Iterable[Head], integers: Set[str]) -> dict[str, int]:
+    return {each.stem: len(each.scripts) for each in heads if each.are_all_indices(integers)}
 
 
 def introduced(heads: Iterable[Head], integers: Set[str], sequences: Set[str]) -> list[tuple[str, str]]:
     """Each name, with "sequence", "function" or "value". `sequences` are those that are known already."""
     heads = list(heads)
+    several = with_several_indices(heads, integers)
     ruled = {*sequences, *(each.name(index) for each in heads if (index := each.index(integers)))}
     found = []
     for head in heads:
+        if several.get(head.stem) == len(head.scripts):
+            found.append((head.stem, "sequence"))
+            continue
         stems = [
             head.name(each)
             for each in head.scripts

@@ -12,6 +12,7 @@ from ...syntax.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
 from ...syntax.words import RESERVED
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor
+from .subscripts import subscripted
 
 EULER = Apply("exp", ONE)
 
@@ -60,6 +61,9 @@ def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
         return Name(stem), factor
     if sub and sub.spelling == "+" and stem not in vocabulary.sequences | vocabulary.vectors | vocabulary.functions:
         return _positive_part(reading, factor, stem), replace(factor, sub=None)
+    is_a_name = sub and vocabulary.spelling(f"{stem}_{label_of(sub)}") in vocabulary.names
+    if sub and not is_a_name and (entry := subscripted(reading, factor, stem, sub)) is not None:
+        return entry, replace(factor, sub=None)
     if sub and (item := _item(reading, factor, stem, sub)) is not None:
         if (second := iterate_in(factor.sup)) and second.atom:
             raise ambiguity(("a power", "a second index"), "drop the brackets of a power", factor.node)
@@ -126,7 +130,8 @@ def _label(reading: Reading, factor: Factor, stem: str, sub: Node) -> str:
     label, indices = label_of(sub), _indices_in(reading, [sub])
     is_known = reading.vocabulary.spelling(f"{stem}_{label}") in reading.vocabulary.names
     if len(sub.phrases) > 1 and (indices or not label or (stem in reading.vocabulary.sequences and not is_known)):
-        raise refusal("a sequence takes one index, and a vector has no coordinates", "", factor.node)
+        hint = f'declare {stem} as "vector(d)[T]", "matrix(m, n)" or "real[T, M]"'
+        raise refusal(f"{stem} does not take so many indices", hint, factor.node)
     if indices and not indices & set(reading.bound):
         _refuse_spent(min(indices), sub)
     if not label or (indices and (label in indices or not is_known)):

@@ -9,15 +9,20 @@ from dataclasses import replace
 from ...core.ops.binders import MaxOver, MinOver
 from ...core.randomness import exposed
 from ...core.terms import ONE, ZERO, Apply, Name, Term
+from ...core.types import Type
 from ..synonyms import covariance
+from .arrays import applied
 from .atoms import arguments, is_one_symbol, scripted
 from .names import as_name, named
 from .nodes import ambiguity, refusal
 from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, needs_brackets, over
 from .reading import Factor, factor_of
 from .row import BRACKETS, Row
+from .spellings import OF_ONE_MATRIX
+from .subscripts import size_in
 
 _EXTREMES = {"Max": MaxOver, "sup": MaxOver, "Min": MinOver, "inf": MinOver}
+_EIGENVALUES = {("lambda", "min"): "eig_min", ("lambda", "max"): "eig_max", ("sigma", "max"): "opnorm"}
 _LONE_VARIANCE = re.compile(r"(?<![\w\\^])V\[\\?[A-Za-z]+(?:_\w)?\]")
 
 
@@ -25,6 +30,8 @@ def operator_in(row: Row, factor: Factor) -> str:
     text, following = factor.atom.text, row.factor
     if factor.atom.kind == "OPERATOR":
         return text
+    if op := _eigenvalue_in(row, factor):
+        return op
     if op := _moment_in(row, factor):
         error = ambiguity((f"the built-in {op}", f"a number {text}"), "rename the number", factor.node)
         row.reading.doubt(text, error, row.reading.doubts.if_alone)
@@ -40,6 +47,15 @@ def operator_in(row: Row, factor: Factor) -> str:
     is_before_random = any(each.partition("_")[0] in letters or each in letters for each in row.vocabulary.random)
     reading.doubt("E", error, reading.doubts.if_alone if is_before_random else None)
     return text if is_before_random else ""
+
+
+def _eigenvalue_in(row: Row, factor: Factor) -> str:
+    """\\lambda_{\\min}(A) and its kin."""
+    op = _EIGENVALUES.get((factor.atom.text, factor.sub.spelling.lower() if factor.sub else ""), "")
+    if not op or not (bracket := row.factor) or bracket.bracket not in ("(", "[") or len(bracket.atom.phrases) != 1:
+        return ""
+    has_arrays = row.vocabulary.matrices or row.vocabulary.vectors
+    return op if has_arrays and row.vocabulary.type_of(row.reading.read(bracket.atom)) == Type.MATRIX else ""
 
 
 def _moment_in(row: Row, factor: Factor) -> str:
@@ -67,9 +83,13 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
         return _full_mean(row, op, factor, names)
     if op in ("Sum", "Product") or (op in _EXTREMES and factor.sub):
         return over(row, _EXTREMES[op].name if op in _EXTREMES else op, factor), none_left
+    if op in _EIGENVALUES.values() and factor.atom.kind != "OPERATOR":
+        return scripted(row.reading, _function(row, op, none_left), replace(factor, sub=None)), none_left
+    if op == "indicator" and (size := _size_of_ones(row, factor)) is not None:
+        return Apply("ones", size), replace(factor, sub=None)
     if op == "indicator" and factor.sub and not factor.sup:
         return Apply("if", row.reading.read(factor.sub), ONE, ZERO), none_left
-    if op in OF_ONE_NUMBER:
+    if op in (*OF_ONE_NUMBER, *OF_ONE_MATRIX):
         return _function(row, op, factor), none_left
     if not factor.is_bare and not (op == "grad" and _is_by_own_argument(row, factor)):
         hint = "there are no conditional expectations or partial derivatives; if it is the full one, drop the script"
@@ -81,6 +101,13 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
     if op == "E":
         return Apply(op, mean_argument(row, factor)), none_left
     raise refusal(f"`{spelling}` needs its arguments in brackets", "", factor.node)
+
+
+def _size_of_ones(row: Row, factor: Factor) -> Term | None:
+    """Before a bracket, a bold 1 is an indicator."""
+    if factor.sub:
+        return size_in(row.reading, factor.sub)
+    return None if factor.is_bare and row.factor and row.factor.bracket in BRACKETS else row.vocabulary.only_size
 
 
 def _averaged_over(row: Row, mean: Factor) -> set[str]:
@@ -124,14 +151,19 @@ def _function(row: Row, op: str, factor: Factor) -> Term:
     if factor.sup and factor.sup.spelling.startswith(("-", "(")):
         raise ambiguity(("a power", "an inverse or an iterate"), "put the power after a bracket", factor.node)
     if bracket := row.take_bracket():
+        if op == "trace" and bracket.sup and not is_one_symbol(bracket.atom):
+            readings = "a power of the trace", "the trace of a power"
+            raise ambiguity(
+                readings, r"write (\operatorname{tr} A)^2 or \operatorname{tr}(A^2)", factor.node, bracket.node
+            )
         if bracket.is_factorial or (bracket.sup and op == "log" and not is_one_symbol(bracket.atom)):
             readings = "that the last sign is outside the function", "that it is inside"
             raise ambiguity(readings, r"write \log^2(x) or \log(x^2)", factor.node, bracket.node)
-        term = Apply(op, *arguments(reading, bracket.atom))
+        term = applied(reading, op, *arguments(reading, bracket.atom))
     elif (group := row.factor) and group.atom.kind == "group" and group.is_bare:
-        term = Apply(op, reading.read(row.take().parts[0]))
+        term = applied(reading, op, reading.read(row.take().parts[0]))
     else:
-        term = Apply(op, function_argument(row, factor))
+        term = applied(reading, op, function_argument(row, factor))
     if factor.sub and op == "log":
         term, factor = term / Apply(op, reading.read(factor.sub)), replace(factor, sub=None)
     term = scripted(reading, term, factor)

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...core.linear import constant
-from ...core.terms import ONE, ZERO, Name, Number, Term
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ...core.types import Type
 from ...errors import BadInput
 from ...syntax.conventions import COUNTERS, TIMES, is_counted_by, letter_of
 from .clauses import Clause, clauses_of, is_dots
 from .nodes import Node, ambiguity, refusal
-from .reading import Factor, Reading, factor_of
+from .reading import Factor, Reading, factor_of, lone_factor
 
 FORMS = r"write \sum_{t=1}^T, or a range such as t \in [T] or 1 \le t \le T"
 _CUT_LIMIT = re.compile(r"[a-zA-Z][-+]\d+[ \\]|\d[A-Zmn](?![_^])")  # as in \sum_{t=0}^T-1 or \sum_{t=1}^2T
@@ -25,6 +26,11 @@ class Span:
     high: Term
     may_be_real: bool = False  # it was given by inequalities or an interval
     is_interval: bool = False
+    subset: Term | None = None
+
+    def under(self, op: str, body: Term) -> Term:
+        inside = body if self.subset is None else Apply("among", Apply("in", Name(self.index), self.subset), body)
+        return Over(op, self.index, inside, self.low, self.high)
 
 
 def integers_in(reading: Reading, node: Node) -> tuple[Term, Term] | None:
@@ -37,6 +43,17 @@ def integers_in(reading: Reading, node: Node) -> tuple[Term, Term] | None:
     if brackets == "[[" and [each.kind for each in atom.parts[1].parts] == ["terms", "COLON", "terms"]:
         return reading.read(phrases[0]), reading.read(phrases[1])
     return _dotted(reading, phrases) if brackets in ("{{", "[[") else None
+
+
+def subset_in(reading: Reading, node: Node) -> Term | None:
+    stems = {each.partition("_")[0] for each in reading.vocabulary.subsets}
+    if (
+        stems.isdisjoint(each.partition("_")[0] for each in node.letters)
+        or not (factor := lone_factor(node))
+        or factor.bracket
+    ):
+        return None
+    return term if reading.vocabulary.type_of(term := reading.read(node)) is Type.SUBSET else None
 
 
 def _dotted(reading: Reading, nodes: Sequence[Node]) -> tuple[Term, Term] | None:
@@ -62,6 +79,8 @@ def spans_of(reading: Reading, clause: Clause) -> list[Span]:
     if clause.tails:
         return []
     if all(names) and signs == ["in"]:
+        if (subset := subset_in(reading, sides[1])) is not None:
+            return [Span(each, ONE, Apply("dim", subset), subset=subset) for each in names]
         if ends := integers_in(reading, sides[1]):
             return [Span(each, *ends) for each in names]
         if (atom := sides[1].fenced_by("[")) and atom.parts[-1].text == "[" and len(atom.phrases) == 2:

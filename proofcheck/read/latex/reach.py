@@ -45,7 +45,7 @@ def over(row: Row, op: str, factor: Factor) -> Term:
     for span in reversed(spans):
         if op not in ("Sum", "Product"):
             refuse_reals(row.reading, span, term, factor.node)
-        term = Over(op, span.index, term, span.low, span.high)
+        term = span.under(op, term)
     return term
 
 

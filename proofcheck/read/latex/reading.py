@@ -32,6 +32,9 @@ class Reading(ABC):
     def source(self, first: Node, last: Node | None = None) -> str:
         return self.formula[first.start : (last or first).end].strip()
 
+    def place(self, node: Node) -> Place:
+        return Place(self.formula, node.start, node.end)
+
     def placed(self, term: Term, first: Node, last: Node | None = None) -> Term:
         if term.depth > MAX_DEPTH:
             raise refusal(f"the formula is nested more than {MAX_DEPTH} deep", _TOO_DEEP, first, last)

@@ -10,10 +10,12 @@ from ...core.ops.distributions import DISTRIBUTIONS
 from ...core.ops.logic import RELATIONS
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from ...core.traverse import unused_name
+from ...core.types import Type
+from .arrays import ordered
 from .atoms import arguments
 from .clauses import Clause, is_dots
 from .nodes import Node, ambiguity, refusal
-from .ranges import integers_in, spans_of
+from .ranges import integers_in, spans_of, subset_in
 from .reading import Reading, factor_of
 
 _NUMBERS = re.compile(r"(?P<set>[RNZ])(?:[_^](?P<sign>\+\+?|\*|0|>=?[01]))?")
@@ -41,6 +43,8 @@ def _links(reading: Reading, chain: Node, side: Term, last: Term | None = None) 
             continue
         elif op in RELATIONS:
             link = Apply(op, side, side := last if is_last and last is not None else reading.read(after))
+        elif op.startswith(("<<", ">>")):
+            link = ordered(reading, sign, side, side := last if is_last and last is not None else reading.read(after))
         else:
             problem = f"`{reading.source(sign)}` is not a relation of the language here"
             raise refusal(problem, r"the relations are <, \le, =, \ne, \ge and >; give a hidden constant a value", sign)
@@ -84,6 +88,8 @@ def _among_integers(reading: Reading, term: Term, low: Term, high: Term) -> Term
 
 def _member(reading: Reading, term: Term, node: Node) -> Term:
     atom = node.atom
+    if (subset := subset_in(reading, node)) is not None:
+        return Apply("in", term, subset)
     if ends := integers_in(reading, node):
         return _among_integers(reading, term, *ends)
     if atom and atom.kind == "SET":
@@ -102,12 +108,21 @@ def _member(reading: Reading, term: Term, node: Node) -> Term:
 
 
 def _in_numbers(reading: Reading, term: Term, node: Node) -> list[Term]:
-    if re.fullmatch(r"R\^[a-zA-Z]", node.text):
-        if not reading.vocabulary.is_vector(term):
-            raise refusal(f"{term} is not declared as a vector", 'declare it as "vector"', node)
+    if match := re.fullmatch(r"R\^([a-zA-Z]|\d+)(?:x([a-zA-Z]|\d+))?", node.text):
+        sizes = tuple(filter(None, match.groups()))
+        type, declared = (
+            Type.MATRIX if sizes[1:] else Type.VECTOR,
+            reading.vocabulary.sizes.get(getattr(term, "name", ""), ()),
+        )
+        is_as_declared = tuple(map(str, declared)) == sizes if declared else len(set(sizes)) == 1 and sizes[0].isalpha()
+        if reading.vocabulary.type_of(term) != type or not is_as_declared:
+            spelled = f"{type}({', '.join(sizes)})" if declared or sizes[1:] or sizes[0].isdigit() else type
+            raise refusal(f"{term} is not declared as a {spelled}", f'declare it as "{spelled}"', node)
         return []
     if not (match := _NUMBERS.fullmatch(node.text)):
-        raise refusal("this set is not known", "vectors have any dimension, and there are no matrices", node)
+        raise refusal(
+            "this set is not known", r"declare a vector or a matrix, and state conditions such as A \succeq 0", node
+        )
     numbers, sign = match["set"], match["sign"] or ""
     if (numbers, sign) in (("N", ""), ("R", "+"), ("Z", "+"), ("R", "*"), ("Z", "*")):
         raise ambiguity(("a set with 0", "one without it"), r"write the bound, as in x > 0 or n \ge 1", node)

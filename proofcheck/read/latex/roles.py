@@ -6,6 +6,7 @@ import re
 
 from ...core.ops.algebra import pi
 from ...core.terms import Name, Number, Term, addends
+from ...core.types import Type
 from ...errors import Place
 from ...syntax.conventions import CONSTANTS, MATRICES, is_latin, letter_of
 from .atoms import is_one_symbol
@@ -14,6 +15,7 @@ from .names import EULER
 from .nodes import Node, ambiguity, refusal
 from .reading import Factor, Reading
 from .row import Row
+from .vocabulary import IDENTITY
 
 _NEVER_A_FACTOR = ("O", "o", "O_tilde", "Omega_tilde", "Theta_tilde", "Omega", "Theta", "Gamma")
 _STEP = re.compile(r"(?:[ijklrstK]|ell|tau)(?:[-+].+)?|[mn][-+]\d")
@@ -28,6 +30,8 @@ def note_use(row: Row, term: Term, factor: Factor) -> None:
     """`factor` has the scripts that are left on the name."""
     reading, following = row.reading, row.factor
     if not isinstance(term, Name) or not _is_undeclared(reading, name := term.name):
+        return
+    if name == IDENTITY and row.vocabulary.matrices:
         return
     if factor.atom.kind == "BOLD" and not row.vocabulary.is_proposed:
         raise ambiguity(("a vector or a matrix", "a number"), f'declare {name} as "vector" or "real"', factor.node)
@@ -47,6 +51,8 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
     both, is_listed = (factor.node, bracket.node), len(bracket.atom.phrases) > 1
     readings = "a function's value", "a product"
     is_lone = is_one_symbol(bracket.atom)  # nobody puts one symbol in brackets to multiply by it
+    if reading.vocabulary.type_of(term) == Type.MATRIX:
+        return
     if term == pi and "pi" in bracket.atom.letters:
         raise ambiguity(("the number pi", "a variable"), 'declare π as "real", or write \\cdot', *both)
     if term in (pi, EULER) and not factor.sup and (is_listed or is_lone):
@@ -102,7 +108,7 @@ def _has_vector_letter(reading: Reading, term: Term, unknown: list[str]) -> bool
 
 def check_multiplier(reading: Reading, term: Term, operand: Term, first: Node, last: Node) -> None:
     """The A of Ax may be a matrix."""
-    if not reading.vocabulary.is_vector(operand):
+    if not reading.vocabulary.is_vector(operand) or reading.vocabulary.type_of(term).is_array:
         return
     for name in multipliers(term):
         if name[0].isupper() and _is_undeclared(reading, name):

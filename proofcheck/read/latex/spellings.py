@@ -23,7 +23,9 @@ UNICODE = _table({
     r"\lceil": "⌈", r"\rceil": "⌉", r"\sum": "∑", r"\prod": "∏", r"\surd": "√", r"\nabla": "∇", r"\in": "∈",
     r"\notin": "∉", r"\forall": "∀", r"\exists": "∃", r"\infty": "∞", r"\top": "⊤", r"\dots": "… ⋯", "*": "∗ ⋆",
     "'": "′ ’", r"\land": "∧", r"\lor": "∨", r"\neg": "¬", r"\implies": "⇒ ⟹", r"\iff": "⇔ ⟺", r"\sim": "∼",
-    ":=": "≔ ≜", r"\mu": "µ", r"\Delta": "∆", r"\approx": "≈", r"\lesssim": "≲", "h": "ℎ",
+    ":=": "≔ ≜", r"\mu": "µ", r"\Delta": "∆", r"\approx": "≈", r"\lesssim": "≲",
+    r"\odot": "⊙", r"\oslash": "⊘", r"\preceq": "⪯ ≼", r"\succeq": "⪰ ≽", r"\prec": "≺", r"\succ": "≻",
+    "h": "ℎ",
     r"\,": "\u200b \u2060 \u2061 \u2062 \ufeff",
 })  # fmt: skip
 
@@ -33,6 +35,9 @@ TOKENS = _table({
     "RELATION <": r"< \lt", "RELATION >": r"> \gt", "RELATION ==": "=", "RELATION !=": r"\ne \neq",
     "RELATION :=": r":= \coloneqq \coloneq \triangleq \equiv \doteq \defeq", "RELATION =:": r"=: \eqqcolon",
     "RELATION in": r"\in", "RELATION notin": r"\notin", "RELATION ~": r"\sim",
+    "RELATION <<": r"\preceq \preccurlyeq", "RELATION >>": r"\succeq \succcurlyeq", "RELATION <<<": r"\prec",
+    "RELATION >>>": r"\succ", "TIMES odot": r"\odot", "TIMES circ": r"\circ", "SLASH oslash": r"\oslash",
+    "SLASH mod": r"\bmod",
     "SIGN +": "+", "SIGN -": "-", "TIMES .": r"\cdot \cdotp \centerdot", "TIMES x": r"\times",
     "TIMES *": r"* \ast \star", "SLASH /": r"/ \div \slash", "BANG !": "!", "PRIME '": "'",
     "OPEN (": r"( \lparen", "OPEN [": r"[ \lbrack", "OPEN {": r"\{ \lbrace", "OPEN inner": r"\langle",
@@ -52,13 +57,13 @@ TOKENS = _table({
     **{f"LETTER {name}": "\\" + name for name in LETTERS},
 })  # fmt: skip
 OTHER_RELATIONS = _commands(
-    "approx simeq asymp lesssim gtrsim ll gg propto to rightarrow leftarrow gets mapsto preceq succeq prec succ "
-    "subset subseteq cong"
+    "approx simeq asymp lesssim gtrsim ll gg propto to rightarrow leftarrow gets mapsto subset subseteq cong"
 )
 
 _SPELLED = _table({name: each.spellings for name, each in OPERATIONS.items()})
 # These are words like any other, except before a bracket.
 BEFORE_A_BRACKET = {word: name for word, name in _SPELLED.items() if name in UNRESERVED_FUNCTIONS}
+OF_ONE_MATRIX = ("det", "trace")  # these need no bracket
 OPERATORS = {"sup": "sup", "inf": "inf", **{w: name for w, name in _SPELLED.items() if w not in BEFORE_A_BRACKET}}
 # Typed with no backslash, these are not products of letters.
 WORDS = frozenset((
@@ -129,7 +134,7 @@ _NOT_IN_THE_LANGUAGE = _table({
     "there are no integrals": r"\int \iint", "there are no limits": r"\lim \limsup \liminf",
     r"the only derivative is \nabla F(x)": r"\partial", "write the two cases separately": r"\pm \mp",
     "there are no conditional expectations or sets; see martingale_difference and predictable": r"\mid",
-    "vectors have no coordinates": r"\odot \otimes \circ", "write nested sums": r"\substack",
+    "there are no Kronecker products; an outer product is u v^\\top": r"\otimes", "write nested sums": r"\substack",
     "write the formula between one pair of dollar signs": "$",
 })  # fmt: skip
 

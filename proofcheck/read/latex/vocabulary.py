@@ -12,6 +12,10 @@ from ...core.types import Type
 from ...errors import IllTyped
 from ...syntax.greek import ACCENTS, SPELLINGS
 
+IDENTITY = "I"
+_ILL_TYPED = Name("ill typed")
+COORDINATE = Name("coordinate", Type.REAL)
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -39,6 +43,16 @@ class Vocabulary:
     def _by_sound(self) -> dict[str, str]:
         return {_sound(each): each for each in sorted(self.names)}
 
+    @cached_property
+    def only_size(self) -> Term | None:
+        """If all the declared arrays have this one in every direction."""
+        shapes = [self.sizes.get(each, ()) for each in (self.vectors | self.matrices) & self.declared]
+        sizes = {size for shape in shapes for size in shape}
+        return sizes.pop() if len(sizes) == 1 and all(shapes) else None
+
+    def indices_of(self, name: str) -> int:
+        return self.indices.get(name, int(name in self.sequences))
+
     def spelling(self, name: str) -> str:
         """As the claim has it: \\hat{\\beta}_1 may be beta_hat_1, beta_1_hat or β_hat_1."""
         return name if name in self.names else self._by_sound.get(_sound(name), name)
@@ -54,17 +68,22 @@ class Vocabulary:
         """UNKNOWN for much that is a number."""
         return self._with_vectors(term).type
 
+    def typed(self, term: Term) -> Term | None:
+        """As far as the arrays in it show. None if they do not fit its operation."""
+        return None if (found := self._with_vectors(term)) is _ILL_TYPED else found
+
     def _with_vectors(self, term: Term) -> Term:
         if isinstance(term, Name | Item | Call):
-            own = self.indices.get(term.name, int(term.name in self.sequences))
-            if isinstance(term, Item) and len(term.parts) - 1 > own:
-                return Name("coordinate", Type.REAL)
+            if term.name == IDENTITY and self.matrices and IDENTITY not in self.names:
+                return Name(IDENTITY, Type.MATRIX)
+            if isinstance(term, Item) and len(term.parts) - 1 > self.indices_of(term.name):
+                return COORDINATE
             kinds = {Type.VECTOR: self.vectors, Type.MATRIX: self.matrices, Type.SUBSET: self.subsets}
             return Name(term.name, next((type for type, names in kinds.items() if term.name in names), Type.UNKNOWN))
         try:
             return term.with_parts(*map(self._with_vectors, term.parts))
         except IllTyped:
-            return Name("unknown")
+            return _ILL_TYPED
 
 
 def _sound(name: str) -> str:

@@ -7,8 +7,8 @@ from collections import deque
 from collections.abc import Container, Iterator, Sequence, Set
 from itertools import pairwise
 
-from .nodes import Node
-from .spellings import BEFORE_A_BRACKET, OPERATORS, PHRASES, WORDS
+from .nodes import NAMES, Node
+from .spellings import BEFORE_A_BRACKET, OF_ONE_MATRIX, OPERATORS, PHRASES, WORDS
 
 _HIDDEN_FUNCTION = re.compile("log|exp|max|min|sin|cos|sqrt")
 _LONGEST_PHRASE = 2
@@ -89,6 +89,7 @@ def with_calls(tokens: Sequence[Node], names: Set[str]) -> list[Node]:
     found = list(tokens)
     for at, (word, following) in enumerate(pairwise(tokens)):
         op = BEFORE_A_BRACKET.get(word.text.removeprefix("\\"))
-        if op and op not in taken and word.kind in ("WORD", "LETTER", "UNKNOWN") and following.kind == "OPEN":
+        is_called = following.kind == "OPEN" or (op in OF_ONE_MATRIX and following.kind in (*NAMES, "OPERATOR"))
+        if op and op not in taken and word.kind in ("WORD", "LETTER", "UNKNOWN") and is_called:
             found[at] = Node("OPERATOR", op, word.start, word.end)
     return found

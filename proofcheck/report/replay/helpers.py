@@ -67,6 +67,66 @@ def sequence(*terms: Any) -> Body:
     return lambda k: numbered[int(nint(k))]
 
 
+def indexed(terms: Any, *firsts: Any) -> Body:
+    """A sequence with these first indices, from nested lists."""
+
+    def term(*indices: Any) -> Any:
+        found = terms
+        for index, first in zip(indices, firsts, strict=True):
+            found = dict(enumerate(found))[int(nint(index - first))]
+        return found
+
+    return term
+
+
+def entry(array: Any, row: Any, place: Any = 1) -> Any:
+    return array[int(nint(row)) - 1, int(nint(place)) - 1] if isinstance(array, matrix) else array
+
+
+def sized(value: Any, rows: Any, width: Any = 1) -> Any:
+    """A 0 is written as a number."""
+    return value if isinstance(value, matrix) else mp.zeros(int(nint(rows)), int(nint(width)))
+
+
+def p_norm(v: Any, p: Any) -> Any:
+    return mp.fsum(abs(x) ** p for x in v) ** (1 / p)
+
+
+def any_norm(pair: Any, v: Any) -> Any:
+    """The pair is a matrix W and a p, for the p-norm of W v."""
+    return norm(pair[0] * v, pair[1])
+
+
+def dual(pair: Any, v: Any) -> Any:
+    return norm(mp.inverse(pair[0]).T * v, {1: inf, 2: 2, inf: 1}[pair[1]])
+
+
+def trace(a: Any) -> Any:
+    return mp.fsum(a[k, k] for k in range(a.rows))
+
+
+def is_symmetric(term: Body) -> bool:
+    return sign(lambda: (term(), term().T)) == 0
+
+
+def eigenvalues(a: Any) -> Any:
+    return mp.eigsy((a + a.T) / 2, eigvals_only=True)
+
+
+def of_eigenvalues(function: Body, a: Any) -> Any:
+    values, basis = mp.eigsy((a + a.T) / 2)
+    return basis * mp.diag([function(x) for x in values]) * basis.T
+
+
+def mpow(a: Any, p: Any) -> Any:
+    return a ** int(p) if p == nint(p) else of_eigenvalues(lambda x: root(x) ** (2 * p), a)
+
+
+def polar(a: Any) -> Any:
+    left, _, right = mp.svd_r(a)
+    return left[:, : min(a.rows, a.cols)] * right[: min(a.rows, a.cols), :]
+
+
 def remembered(function: Body) -> Body:
     """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known: dict[object, Any] = {}
@@ -131,9 +191,9 @@ def moved(law: list[tuple[Any, Any]], location: Any, scale: Any) -> list[tuple[A
     return [(chance, location + scale * x) for chance, x in law]
 
 
-def draw(name: str, law: list[tuple[Any, Any]], length: int | None, dimension: int | None) -> None:
+def draw(name: str, law: list[tuple[Any, Any]], spans: list[list[Any]], shape: list[Any]) -> None:
     """Each term and coordinate is an independent draw. Where there are too many cases, 200 are sampled."""
-    count = (1 if length is None else length) * (dimension or 1)
+    count = int(nint(mp.fprod([*map(len, spans), *shape])))
     if len(outcomes) * len(law) ** count <= 3000:
         cases = [(mp.fprod(p for p, _ in c), [x for _, x in c]) for c in itertools.product(law, repeat=count)]
     else:
@@ -141,8 +201,12 @@ def draw(name: str, law: list[tuple[Any, Any]], length: int | None, dimension: i
         cases = [(mpf(1) / many, chooser.choices([x for _, x in law], weights, k=count)) for _ in range(many)]
 
     def shaped(numbers: list[Any]) -> Any:
-        terms = [matrix(numbers[k : k + dimension]) for k in range(0, count, dimension)] if dimension else numbers
-        return terms[0] if length is None else sequence(*terms)
+        stream, (rows, width) = iter(numbers), (span(1, each) for each in [*shape, 1, 1][:2])
+        terms = {
+            index: matrix([[next(stream) for _ in width] for _ in rows]) if shape else next(stream)
+            for index in itertools.product(*spans)
+        }
+        return (lambda *index: terms[tuple(map(nint, index))]) if spans else terms[()]
 
     outcomes[:] = [(p * q, {**row, name: shaped(numbers)}) for p, row in outcomes for q, numbers in cases if q > 0]
 

@@ -8,15 +8,19 @@ import unicodedata
 from collections.abc import Set
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
-from ...core.operations import OPERATIONS, unfold
+from ...core.coordinates import entry, explicit
+from ...core.operations import OPERATIONS, is_elementwise, unfold
 from ...core.ops.logic import RELATIONS
-from ...core.points import Value, written
+from ...core.points import Norm, Value, written
 from ...core.statement import Statement
 from ...core.terms import Apply, Call, Item, Name, Number, Over, Term
 from ...core.traverse import operands
+from ...core.types import Type
 
 _LOOSE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(6)
+_MAY_GIVE_ZERO = ("Sum", "if", "grad", "E")
 
 
 class Python:
@@ -38,12 +42,19 @@ class Python:
         return self._names[name]
 
     def value(self, value: Value) -> str:
+        if isinstance(value, frozenset):
+            return f"set({sorted(value)})"
+        if isinstance(value, Norm):
+            return f"({self.value(value.matrix)}, {value.order.replace('oo', 'inf')})"
         if isinstance(value, tuple):
-            return f"matrix([{', '.join(map(self.value, value))}])"
+            return f"matrix({self.nested(value, 1 + isinstance(value[0], tuple))})"
         if isinstance(value, Term):
             return self.code(value)
         text = written(value)
         return f"mpf({text})" if text.lstrip("-").isdigit() and len(text) < 20 else f'mpf("{text}")'
+
+    def nested(self, value: Any, depth: int) -> str:
+        return f"[{', '.join(self.nested(each, depth - 1) for each in value)}]" if depth else self.value(value)
 
     def code(self, term: Term, binding: int = _LOOSE, bound: Set[str] = frozenset()) -> str:
         text, strength = self._write(term, bound)
@@ -56,6 +67,28 @@ class Python:
         )
 
     def _write(self, term: Term, bound: Set[str]) -> tuple[str, int]:
+        if not self._statement.has_sizes:
+            return self._plain(term, bound)
+        shapes, code = self._statement.shapes, partial(self.code, bound=bound)
+        match term:
+            case Call(name) if name in self._statement.definitions:
+                return self._write(shapes.inference.body_of(term), bound)
+            case Apply("dim" | "columns"):
+                return self._write(shapes.resolved(term), bound)
+            case Apply("at", (array, *indices)) if is_elementwise(array):
+                return self._write(entry(explicit(array), *indices), bound)
+            case Apply("@", (left, right)):
+                left, right = (Apply("transpose", right), left) if left.type == Type.VECTOR else (left, right)
+                return f"{code(left, _PRODUCT)} * {code(right, _POWER)}", _PRODUCT
+        if term.op != "in" and (spelled := explicit(term)) is not term:
+            return self._write(spelled, bound)
+        text, strength = self._plain(term, bound)
+        is_defined = isinstance(term, Name | Item) and term.name in self._statement.definitions
+        if term.type.is_array and (is_defined or term.op in _MAY_GIVE_ZERO) and (shape := shapes.of(term)):
+            return f"sized({text}, {', '.join(map(code, shape))})", _ATOM
+        return text, strength
+
+    def _plain(self, term: Term, bound: Set[str]) -> tuple[str, int]:
         code, definitions = partial(self.code, bound=bound), self._statement.definitions
         match term:
             case Number(value):

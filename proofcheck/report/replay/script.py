@@ -104,13 +104,11 @@ class _Script:
     def lines(self) -> Iterator[str]:
         statement, python = self._statement, self._python
         yield "# The witness"
-        for name, each in statement.variables.items():
-            if isinstance(value := self._point[name], Function):
-                yield from self._function(name, value)
-            elif not each.is_random:
-                yield f"{python.name(name)} = {self._literal(each, value)}"
+        late = {n: each for n, each in statement.variables.items() if each.spans and not each.is_plain_sequence}
+        yield from self._values({n: each for n, each in statement.variables.items() if n not in late})
         for definition in statement.definitions.values():
             yield from self._definition(definition)
+        yield from self._values(late)  # their first indices may be defined
         if not statement.is_plain:
             yield from self._outcomes()
         conditions = [part for each in statement.hypotheses for part in conjuncts(each)]
@@ -124,10 +122,20 @@ class _Script:
         yield 'print("The claim holds:", holds)'
         yield "sys.exit(0 if all(hypotheses) and not holds else 1)"
 
+    def _values(self, variables: dict[str, Variable]) -> Iterator[str]:
+        for name, each in variables.items():
+            if isinstance(value := self._point[name], Function):
+                yield from self._function(name, value)
+            elif not each.is_random:
+                yield f"{self._python.name(name)} = {self._literal(each, value)}"
+
     def _literal(self, variable: Variable, value: Any) -> str:
         if variable.length is None:
             return self._python.value(value)
-        return f"sequence({', '.join(map(self._python.value, value))})"
+        if variable.is_plain_sequence:
+            return f"sequence({', '.join(map(self._python.value, value))})"
+        firsts = ", ".join(self._python.code(each.low) for each in variable.spans)
+        return f"indexed({self._python.nested(value, len(variable.spans))}, {firsts})"
 
     def _function(self, name: str, function: Function) -> Iterator[str]:
         python, numbers = self._python, dict[str, Value]()
@@ -147,17 +155,18 @@ class _Script:
 
     def _definition(self, definition: Definition) -> Iterator[str]:
         python, is_function = self._python, definition.is_function
-        if is_function and not self._statement.is_plain:
+        if is_function and (self._statement.has_sizes or not self._statement.is_plain):
             return
         # A base case may mention a name that is spelled like the index.
-        renamed = {each: Name(f"{each} ") for each in definition.parameters}
+        renamed = {each: Name(f"{each} ", Type.UNKNOWN if is_function else Type.INT) for each in definition.parameters}
         parameters = [python.code(each) for each in renamed.values()] or (["k"] if definition.is_sequence else [])
+        places, bound = list(map(python.name, definition.axis_names)), set(definition.axis_names)
         yield "" if is_function else "\n@remembered"
-        yield f"def {python.name(definition.name)}({', '.join(parameters)}):"
+        yield f"def {python.name(definition.name)}({', '.join([*places[: definition.along], *parameters, *places[definition.along :]])}):"
         for index, value in sorted(definition.bases.items()):
-            yield from (f"    if {parameters[0]} == {index}:", f"        return {python.code(value)}")
+            yield from (f"    if {parameters[0]} == {index}:", f"        return {python.code(value, bound=bound)}")
         if definition.rule is not None:
-            yield f"    return {python.code(substitute(definition.rule, renamed))}"
+            yield f"    return {python.code(substitute(definition.rule, renamed), bound=bound)}"
 
     def _outcomes(self) -> Iterator[str]:
         python, variables = self._python, self._statement.variables
@@ -169,12 +178,12 @@ class _Script:
         yield "]"
         for name, each in variables.items():
             if isinstance(drawn := self._point[name], Drawn) and isinstance(law := drawn.law, Apply):
-                length = None if each.length is None else f"len(span(1, {python.code(each.length)}))"
-                dimension = drawn.dimension if each.type == Type.VECTOR else None
-                yield f"draw({python.name(name)!a}, {self._points(law)}, {length}, {dimension})"
+                spans = ", ".join(f"span({python.code(low)}, {python.code(high)})" for low, high in each.spans)
+                shape = ", ".join(map(python.code, each.shape)) or (drawn.dimension if each.type.is_array else "")
+                yield f"draw({python.name(name)!a}, {self._points(law)}, [{spans}], [{shape}])"
             if each.is_random:
                 own, value = python.name(name), f"at_outcome({python.name(name)!a})"
-                yield f"{own} = lambda: {value}" if each.length is None else f"{own} = lambda k: {value}(k)"
+                yield f"{own} = lambda: {value}" if each.length is None else f"{own} = lambda *k: {value}(*k)"
 
     def _points(self, law: Term) -> str:
         distribution, code = DISTRIBUTIONS[law.op], self._python.code

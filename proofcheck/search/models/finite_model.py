@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
+from itertools import count
 from typing import Any
 
 from flint import ctx, fmpq
 
 from ...certify.evaluate import Evaluator
 from ...certify.numbers import Reals
+from ...core.arithmetic import each_of
 from ...core.definitions import Variable, reachable
 from ...core.inlining import STEP, Inliner, recurrences_in
 from ...core.ops.distributions import law_domain
@@ -25,7 +27,7 @@ from ..values import as_quotient, middle
 from .designs import Design
 from .members import Member
 from .outcome_axis import OutcomeAxis
-from .outcome_tree import OutcomeTree
+from .outcome_tree import OutcomeTree, places_of
 
 _LIFTING_STEPS = 5_000_000
 
@@ -53,7 +55,7 @@ class FiniteModel:
         self.statement = _without_idle_means(Statement(self._variables(), definitions, (*hypotheses,), untyped(goal)))
 
     def _lengths(self) -> list[Term]:
-        return [each.length for each in self._original.variables.values() if each.length is not None]
+        return [limit for each in self._original.variables.values() for limit in each.limits]
 
     def _variables(self) -> dict[str, Variable]:
         replaced = {*self._tree.names, *self._members}
@@ -81,7 +83,9 @@ class FiniteModel:
         """The point of the original statement. `dimension` counts only if the point has no vector."""
         original, model = self._original, self.statement
         certain = replace(model, variables={n: each for n, each in model.variables.items() if not each.is_random})
-        vectors = (n for n, each in certain.variables.items() if each.type == Type.VECTOR and point[n])
+        vectors = (
+            n for n, each in certain.variables.items() if each.type == Type.VECTOR and not each.shape and point[n]
+        )
         if (name := next(vectors, None)) is not None:
             value: Any = point[name]
             dimension = len(value if model.variables[name].length is None else value[0])
@@ -102,8 +106,9 @@ class FiniteModel:
         for name, member in self._members.items():
             level, slope, bowl, centre, *by_shape = member.fields
             types = (Type.REAL, Type.VECTOR, Type.REAL, Type.VECTOR)
-            ridges = (tuple(tuple(map(exact.of, ridge, types)) for ridge in each) for each in by_shape)
-            lifted[name] = Function._make((*map(exact.of, (level, slope, bowl, centre), types), *ridges))
+            of = partial(exact.of, shape=original.variables[name].shape)
+            ridges = (tuple(tuple(map(of, ridge, types)) for ridge in each) for each in by_shape)
+            lifted[name] = Function._make((*map(of, (level, slope, bowl, centre), types), *ridges))
         lifted |= {name: Drawn(law, dimension) for name, law in original.randomness.laws.items()}
         return {name: lifted[name] for name in original.variables}
 
@@ -112,22 +117,30 @@ class _Exact:
     """The values of arithmetic on a point's numbers, as closed forms where they are not rational."""
 
     def __init__(self, statement: Statement, point: Point, dimension: int) -> None:
-        self._point, self._dimension = point, dimension
+        self._point, self._dimension, self._statement = point, dimension, statement
         self._evaluator = Evaluator(statement, point, Reals(10**6, ties=False), _LIFTING_STEPS)
 
     def random(self, name: str, term: Term, original: Statement) -> Value:
-        variable = original.variables[name]
-        if variable.length is None:
-            return self.of(term, variable.type)
-        indices = range(1, self._evaluator.index(variable.length) + 1)
-        return tuple(self.of(substitute(term, {STEP.name: Number(t)}), variable.type) for t in indices)
+        variable, names = original.variables[name], (STEP, *places_of(original, name))
 
-    def of(self, term: Term, type: Type) -> Value:
-        value = self._evaluator.value(term)
-        if type != Type.VECTOR:
+        def terms(*indices: Term) -> Value:
+            if len(indices) == len(variable.spans):
+                at = {each.name: index for each, index in zip(names, indices, strict=False)}
+                return self.of(substitute(term, at), variable.type, variable.shape)
+            low, high = map(self._evaluator.index, variable.spans[len(indices)])
+            return tuple(terms(*indices, Number(k)) for k in range(low, high + 1))
+
+        return terms()
+
+    def of(self, term: Term, type: Type, shape: tuple[Term, ...] = ()) -> Value:
+        value = self._evaluator.value(self._statement.typed(term) if shape else term)
+        if not type.is_array:
             return int(middle(value)) if type == Type.INT else self._number(value, term, 0)
-        coordinates = value if isinstance(value, tuple) else (value,) * self._dimension
-        return tuple(self._number(each, term, k) for k, each in enumerate(coordinates))
+        for size in () if isinstance(value, tuple) else [*map(self._evaluator.index, shape[::-1])] or [self._dimension]:
+            value = (value,) * size
+        places = count()
+        exact: Value = each_of(lambda each: self._number(each, term, next(places)), value)
+        return exact
 
     def _number(self, value: Any, term: Term, coordinate: int) -> Fraction | Term:
         return middle(value) if isinstance(value, fmpq) else self._closed(term, coordinate)
@@ -138,9 +151,9 @@ class _Exact:
                 return self._closed(yes if self._evaluator.value(test) else no, coordinate)
             case Name(name) | Item(name):
                 whole: Any = self._point[name]
-                numbers = list(
-                    scalars(whole[self._evaluator.index(term.index) - 1] if isinstance(term, Item) else whole)
-                )
+                for index, span in zip(term.parts[1:], self._statement.variables[name].spans, strict=False):
+                    whole = whole[self._evaluator.index(index - span.low)]
+                numbers = list(scalars(whole))
                 number = numbers[coordinate % len(numbers)]
                 return number if isinstance(number, Term) else as_quotient(Fraction(number))
         return term.with_parts(*(self._closed(part, coordinate) for part in term.parts))

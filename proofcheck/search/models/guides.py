@@ -31,7 +31,7 @@ def may_need_equality(condition: Term) -> bool:
 def setting(statement: Statement, hypotheses: Sequence[Term], goal: Term = ZERO <= ONE) -> Statement:
     """With no random name. Neither the hypotheses nor the goal may rest on a drawn one."""
     variables = {name: replace(each, is_random=False) for name, each in statement.variables.items()}
-    lengths = [each.length for each in variables.values() if each.length is not None]
+    lengths = [limit for each in variables.values() for limit in each.limits]
     used = reachable((name for each in (goal, *hypotheses, *lengths) for name in each.free), statement.definitions)
     definitions = {name: each for name, each in statement.definitions.items() if name in used}
     return Statement(variables, definitions, tuple(hypotheses), goal)

@@ -16,7 +16,7 @@ class Member:
     """Pieces that the hypotheses rule out, or that leave the infimum unknown, are left out."""
 
     def __init__(self, statement: Statement, name: str, pieces: tuple[str, ...]) -> None:
-        self._name = name
+        self._name, self._shape = name, statement.variables[name].shape
         self.variables: dict[str, Variable] = {}
         own = [each for each in statement.randomness.properties if name in each.parts[0].free]
         has_infimum = any(each.op == "infimum" and name in each.free for each in subterms(*statement.terms))
@@ -42,7 +42,7 @@ class Member:
         if not is_wanted:
             return ZERO
         name = f"{self._name}@{len(self.variables)}"
-        self.variables[name] = Variable(name, type)
+        self.variables[name] = Variable(name, type, shape=self._shape if type.is_array else ())
         return Name(name, type)
 
 

@@ -22,7 +22,7 @@ from ...core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ...core.traverse import rewrite, substitute, untyped
 from ...core.types import Integers, Type
 from ...kernels.prepare.inline import UNDEFINED
-from .outcome_tree import OutcomeTree
+from .outcome_tree import OutcomeTree, places_of
 
 OUTCOME = Name("@outcome", Type.INT)
 
@@ -50,7 +50,11 @@ class OutcomeAxis:
     def _table(self, name: str, values: list[Term]) -> Definition:
         value = self._tree.by_outcome(values, OUTCOME)
         rule, first = (value, UNDEFINED) if STEP.name in value.free else (None, value)
-        return Definition(name, (STEP.name,), rule, is_sequence=True, bases={0: first}, axes=(self._axis,))
+        variable, axes = self._original.variables.get(name), [self._axis]
+        if variable and variable.spans and not variable.is_plain_sequence:
+            first = substitute(value, {STEP.name: ZERO})
+            axes[:0] = map(Axis, places_of(self._original, name))
+        return Definition(name, (STEP.name,), rule, is_sequence=True, bases={0: first}, axes=tuple(axes))
 
     def _definition(self, definition: Definition) -> Definition:
         if definition.name not in self.varying:
@@ -74,9 +78,10 @@ class OutcomeAxis:
         match term:
             case Name(name) | Item(name) if name in self.values and isinstance(outcome, Number):
                 value = self.values[name][int(outcome.value)]
-                return substitute(value, {STEP.name: at(term.index)}) if isinstance(term, Item) else value
+                names = (each.name for each in (STEP, *places_of(self._original, name)))
+                return substitute(value, dict(zip(names, map(at, term.parts[1:]), strict=False)))
             case Name(name) | Item(name) if name in self.varying:
-                return Item(Name(name), at(term.index) if isinstance(term, Item) else ZERO, outcome)
+                return Item(Name(name), *map(at, term.parts[1:] or (ZERO,)), outcome)
             case Call(name, (x,)):
                 return self._families[name].value(at(x))
             case Apply("grad", (Name(name), x)):
@@ -90,7 +95,7 @@ class OutcomeAxis:
         (part,), original = term.parts, self._original
         if term.op == "E" and isinstance(part, Name | Item) and part.name in original.randomness.laws:
             mean = law_mean(original.randomness.laws[part.name])
-            if mean == ZERO or original.variables[part.name].type != Type.VECTOR:
+            if mean == ZERO or not original.variables[part.name].type.is_array:
                 return self.at(mean, ZERO)
         is_simulated = not part.free.isdisjoint(self._drawn)
         if term.op == "Var" and is_simulated:  # a mean inside a mean could only be estimated

@@ -137,6 +137,8 @@ class OutcomeTree:
 
     def _term(self, name: str, t: int, index: Term, toss: Toss) -> Term:
         traits, seen = self._traits[name], self._seen(name, t)
+        if not self._statement.variables[name].is_plain_sequence:  # which has no structure of its own
+            return self._variable(name, [toss[coin] for coin in seen])[index, *places_of(self._statement, name)]
         if self._design.is_idle and "predictable" in traits:
             return ZERO * self._variable(name, [])[index]
         if "iid" in traits:
@@ -155,6 +157,11 @@ class OutcomeTree:
             return self._variable(name, faces)[index]
         others = (chance * self._variable(name, [*faces[:-1], face])[index] for face, chance in enumerate(chances))
         return -_total(list(others)) / last
+
+
+def places_of(statement: Statement, name: str) -> list[Name]:
+    """What stands for a random sequence's further indices."""
+    return [Name(f"@place{k}", Type.INT) for k in range(1, len(statement.variables[name].spans))]
 
 
 def _total(terms: list[Term] | list[Name]) -> Term:
