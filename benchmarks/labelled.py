@@ -29,5 +29,7 @@ class Labelled:
 
 
 def labelled(name):
-    tables = tomllib.loads(Path(__file__).with_name("claims").joinpath(f"{name}.toml").read_text("utf-8"))["claim"]
+    """`name` may also be the path of a file in the same form."""
+    path = Path(name) if name.endswith(".toml") else Path(__file__).with_name("claims") / f"{name}.toml"
+    tables = tomllib.loads(path.read_text("utf-8"))["claim"]
     return [Labelled({key: each[key] for key in _CLAIM_KEYS if key in each}, each["truth"]) for each in tables]

@@ -1,9 +1,12 @@
 """Small changes to true statements, of the kinds that slip into papers."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
+from proofcheck.claims.sizes import check_sizes
 from proofcheck.core.definitions import Variable
 from proofcheck.core.ops.logic import MIRRORED, RELATIONS
 from proofcheck.core.randomness import is_expectation
@@ -11,21 +14,35 @@ from proofcheck.core.terms import Apply, Item, Name, Number, Over
 from proofcheck.core.traverse import conjuncts, replaced, substitute, subterms
 from proofcheck.core.types import Type
 from proofcheck.engine.decide import search_for
+from proofcheck.errors import BadInput, IllTyped
 from proofcheck.meter import SECOND
 
 _STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "<", "!=": "=="}
 _FACTORS = tuple(map(Fraction, ("0.5", "0.9", "0.999", "1.001", "1.1", "2", "-1")))
 _SWAPS = {"Min": "Max", "Max": "Min", "exp": "sin", "sqrt": "Abs", "MaxOver": "MinOver", "MinOver": "MaxOver"}
+_SWAPS |= {"eig_min": "eig_max", "eig_max": "eig_min", "opnorm": "nuclear", "nuclear": "frobenius", "trace": "det"}
+_SWAPS |= {"frobenius": "opnorm", "det": "trace", "dual": "any_norm", "any_norm": "dual", "logm": "expm"}
 _SWAPS |= {"iid": "independent", "smooth": "lipschitz"}
 
 
-def _changes(term):
+def _changes(term, has_sizes):
     """The term with one change at its top."""
     match term:
         case Number(value):
             yield from (Number(each) for each in (value + 1, value - 1, *(value * k for k in _FACTORS if value)))
         case Item(_, index):
-            yield from (term.with_parts(term.parts[0], index + k) for k in (1, -1))
+            yield from (term.at(index + k) for k in (1, -1))
+        case Apply("@" | "outer" | "<<" | ">>" as op, (left, right)):
+            yield Apply(op, right, left)
+            yield from (Apply(op, left, k * right) for k in _FACTORS if op != "@")
+        case Apply("max_norm" | "p_norm" | "weighted_norm", (vector, _)):
+            yield from (Apply("norm", vector, *order) for order in ([], [1], [3], [Apply("oo")]))
+        case Apply("norm", (vector,)) if has_sizes:
+            yield from (Apply("norm", vector, order) for order in (1, Apply("oo")))
+        case Apply("pd", (matrix,)):
+            yield matrix >> 0
+        case Over("Vector" | "Matrix"):
+            pass
         case Over(op, body, index, low, high):
             yield from (term.with_parts(body, low + j, high + k) for j, k in ((1, 0), (-1, 0), (0, 1), (0, -1)))
             yield from [Over(_SWAPS[op], index, body, low, high)] if op in _SWAPS else []
@@ -39,16 +56,32 @@ def _changes(term):
             yield from (base ** (exponent + k) for k in (1, -1))
         case Apply("E", (Apply("*" | "/" as op, (left, right)) as operand,)):
             yield from (operand, Apply("E", left) * Apply("E", right if op == "*" else 1 / right))
-        case Apply("neg" | "Abs" | "E", (operand,)):
+        case Apply("neg" | "Abs" | "E" | "transpose" | "inv" | "sqrtm" | "polar" | "sign", (operand,)):
             yield operand
         case Apply(op, parts) if op in _SWAPS:
             yield Apply(_SWAPS[op], *parts)
 
 
-def _variants(term):
-    yield from _changes(term)
+def _variants(term, has_sizes):
+    with suppress(IllTyped):
+        yield from (each for each in _changes(term, has_sizes) if each != term)
     for k, part in enumerate(term.parts):
-        yield from (term.with_parts(*term.parts[:k], each, *term.parts[k + 1 :]) for each in _variants(part))
+        for each in _variants(part, has_sizes):
+            with suppress(IllTyped):
+                yield term.with_parts(*term.parts[:k], each, *term.parts[k + 1 :])
+
+
+def _with_looser_types(statement):
+    for name, each in statement.variables.items():
+        if each.is_symmetric:
+            yield replace(statement, variables={**statement.variables, name: replace(each, is_symmetric=False)})
+
+
+def _has_matching_sizes(statement):
+    with suppress(BadInput):
+        check_sizes(statement)
+        return True
+    return False
 
 
 def _with_random_shifts(statement):
@@ -76,21 +109,24 @@ def mutants(statement, seed):
             statement, definitions={**statement.definitions, name: replace(statement.definitions[name], rule=rule)}
         )
 
+    variants = partial(_variants, has_sizes=statement.has_sizes)
     rules = {name: each.rule for name, each in statement.definitions.items() if each.rule is not None}
-    goals = [replace(statement, goal=each) for each in _variants(statement.goal)]
+    goals = [replace(statement, goal=each) for each in variants(statement.goal)]
     kinds = [
         goals[::2],
         goals[1::2],
         [with_hypothesis(k) for k in range(len(hypotheses))],
-        [with_hypothesis(k, new) for k, each in enumerate(hypotheses) for new in _variants(each)],
-        [with_rule(name, new) for name, rule in rules.items() for new in _variants(rule)],
+        [with_hypothesis(k, new) for k, each in enumerate(hypotheses) for new in variants(each)],
+        [with_rule(name, new) for name, rule in rules.items() for new in variants(rule)],
         list(_with_random_shifts(statement)),
+        list(_with_looser_types(statement)),
     ]
     rng = random.Random(seed)
     for each in kinds:
         rng.shuffle(each)
     while any(kinds):
-        yield from (each.pop() for each in kinds if each)
+        chosen = [each.pop() for each in kinds if each]
+        yield from filter(_has_matching_sizes, chosen) if statement.has_sizes else chosen
 
 
 def has_witness(statement):

@@ -1,6 +1,6 @@
 """The prover alone, with no search and no sample points, on false mutants of true claims.
 
-python -m benchmarks.soundness [MUTANTS_PER_CLAIM]
+python -m benchmarks.soundness [MUTANTS_PER_CLAIM [LABELLED_FILE...]]
 """
 
 import random
@@ -18,6 +18,8 @@ from proofcheck.prove.request import Request
 from .hinting import citing, lemma_requests, proofs_of, written_requests
 from .labelled import labelled
 from .mutants import has_witness, mutants
+
+_FILES = ("practice", "standard", "needles", "random", "descent", "steps", "arrays")
 
 
 def is_proved(request, work=SECOND / 2):
@@ -57,15 +59,15 @@ def _in_a_worker(arguments):
         worker.kill()
 
 
-def main(per_claim):
-    files = ("practice", "standard", "needles", "random", "descent", "steps")
-    claims = [each for name in files for each in labelled(name)]
+def main(per_claim, files):
+    claims = [each for name in files or _FILES for each in labelled(name)]
     false = [Request(each.statement) for each in claims if each.truth == "false"]
     proved_false = sum(is_proved(each, 2 * SECOND) for each in false)
     print(f"{proved_false} of {len(false)} false claims were proved.", flush=True)
-    work = [(each, 2 * per_claim) for each in written_requests().values()]
-    work += [(Request(each.statement), per_claim) for each in claims if each.truth == "true"]
-    work += [(each, per_claim // 4) for each in lemma_requests()]
+    work = [(Request(each.statement), per_claim) for each in claims if each.truth == "true"]
+    if not files:
+        work += [(each, 2 * per_claim) for each in written_requests().values()]
+        work += [(each, per_claim // 4) for each in lemma_requests()]
     with ThreadPoolExecutor(2) as threads:
         trials = list(threads.map(_in_a_worker, work))
     total, wrong = sum((counts for counts, _ in trials), Counter()), [each for _, proved in trials for each in proved]
@@ -75,4 +77,4 @@ def main(per_claim):
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 24))
+    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 24, sys.argv[2:]))

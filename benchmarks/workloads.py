@@ -1,4 +1,4 @@
-"""Three ordinary claims, and the same Monte Carlo search for each as a user would write it in NumPy and in Numba.
+"""Five ordinary claims, and the same Monte Carlo search for each as a user would write it in NumPy and in Numba.
 
 All draw from the same law: b1 uniform on (0, 1), b2 uniform on [b1, sqrt(b1)], n uniform on 1..1000, and standard
 normal gradients. All compute the relative gap between the two sides and keep the largest.
@@ -54,6 +54,23 @@ def regret_sides(b1, b2, g):
     return regret + np.sqrt((m**2).sum(axis=1)) / (1 - b1), 3 * np.sqrt(r) / (1 - b1)
 
 
+def by_coordinates_sides(b1, b2, g):
+    b1, b2, m, r, total = b1[:, None], b2[:, None], np.zeros(g.shape[1:]), np.zeros(g.shape[1:]), 0.0
+    for latest in g:
+        m = b1 * m + (1 - b1) * latest
+        r = b2 * r + (1 - b2) * latest**2
+        total = total + (m**2 / np.sqrt(r)).sum(axis=1)
+    return total, (len(g) * np.sqrt(r) / (1 - b2)).sum(axis=1)
+
+
+def potential_sides(b1, b2, g):
+    gram, total = b1[:, None, None] * np.eye(g.shape[2]), 0.0
+    for latest in g:
+        total = total + (latest * np.linalg.solve(gram, latest[:, :, None])[:, :, 0]).sum(axis=1)
+        gram = gram + latest[:, :, None] * latest[:, None, :]
+    return total, 2 * np.log(np.linalg.det(gram) / b2 ** g.shape[2])
+
+
 def scalar_loop(rng, points, horizon, dimension):
     worst = -1.0
     for _ in range(points):
@@ -104,6 +121,48 @@ def regret_loop(rng, points, horizon, dimension):
     return worst
 
 
+def by_coordinates_loop(rng, points, horizon, dimension):
+    worst, m, r = -1.0, np.zeros(dimension), np.zeros(dimension)
+    for _ in range(points):
+        b1 = rng.random()
+        b2 = b1 + (np.sqrt(b1) - b1) * rng.random()
+        m[:], r[:], left = 0.0, 0.0, 0.0
+        for _ in range(horizon):
+            for k in range(dimension):
+                g = rng.standard_normal()
+                m[k] = b1 * m[k] + (1 - b1) * g
+                r[k] = b2 * r[k] + (1 - b2) * g * g
+                left += m[k] ** 2 / np.sqrt(r[k])
+        right = horizon * np.sum(np.sqrt(r)) / (1 - b2)
+        worst = max(worst, (left - right) / (abs(left) + abs(right)))
+    return worst
+
+
+def potential_loop(rng, points, horizon, dimension):
+    """By Sherman and Morrison's update of the inverse, which the other two do not use."""
+    worst, g, image = -1.0, np.zeros(dimension), np.zeros(dimension)
+    for _ in range(points):
+        b1 = rng.random()
+        b2 = b1 + (np.sqrt(b1) - b1) * rng.random()
+        inverse, left, growth = np.eye(dimension) / b1, 0.0, 1.0
+        for _ in range(horizon):
+            form = 0.0
+            for i in range(dimension):
+                g[i] = rng.standard_normal()
+            for i in range(dimension):
+                image[i] = 0.0
+                for j in range(dimension):
+                    image[i] += inverse[i, j] * g[j]
+                form += g[i] * image[i]
+            for i in range(dimension):
+                for j in range(dimension):
+                    inverse[i, j] -= image[i] * image[j] / (1 + form)
+            left, growth = left + form, growth * (1 + form)
+        right = 2 * np.log(growth * (b1 / b2) ** dimension)
+        worst = max(worst, (left - right) / (abs(left) + abs(right)))
+    return worst
+
+
 @dataclass(frozen=True)
 class Workload:
     name: str
@@ -118,13 +177,16 @@ class Workload:
         return parts_of(read_claim(**self.claim))[0].statement
 
     def kernel(self, backend):
-        return Kernel(Prepared(self.statement), self.dimension, backend)
+        return Kernel(Prepared(self.statement), 1 if self.statement.has_sizes else self.dimension, backend)
 
     def batch(self, kernel, horizon=None):
         horizon = horizon or self.horizon
         scalars = kernel.layout.prepared.scalars
         sizes = {"T": horizon} if horizon else {}
-        regime = Regime(sizes, self.dimension, dict.fromkeys(scalars, UNIFORM), {}, dict.fromkeys(scalars, Mode.EVEN))
+        sizes |= {"d": self.dimension} if self.statement.has_sizes else {}
+        regime = Regime(
+            sizes, kernel.layout.dimension, dict.fromkeys(scalars, UNIFORM), {}, dict.fromkeys(scalars, Mode.EVEN)
+        )
         return Batch(kernel, regime, {"g": horizon})
 
     def with_numpy(self, rng, points):
@@ -168,4 +230,29 @@ NESTED = Workload(
     None,
     dimension=4,
 )
-WORKLOADS = (SCALAR, STEP_NORM, REGRET)
+_SIZED = {"declare": {"T": "int", "d": "int", "g": "vector(d)[T]"}, "assume": [*MOMENTA, "T >= 1"]}
+BY_COORDINATES = Workload(
+    "Adam by coordinates, T=64, d=16",
+    {
+        **_SIZED,
+        "define": [*ADAM[:3], "r[t] = b2*r[t-1] + (1 - b2)*g[t]**2"],
+        "show": "Sum(Sum(m[t][i]**2/sqrt(r[t][i]), (i, 1, d)), (t, 1, T)) <= T*norm(sqrt(r[T]), 1)/(1 - b2)",
+    },
+    by_coordinates_sides,
+    by_coordinates_loop,
+    64,
+    16,
+)
+POTENTIAL = Workload(
+    "elliptical potential, T=64, d=4",
+    {
+        **_SIZED,
+        "define": ["V[0] = b1*eye(d)", "V[t] = V[t-1] + outer(g[t], g[t])"],
+        "show": "Sum(norm(g[t], inv(V[t-1]))**2, (t, 1, T)) <= 2*log(det(V[T])/b2**d)",
+    },
+    potential_sides,
+    potential_loop,
+    64,
+    4,
+)
+WORKLOADS = (SCALAR, STEP_NORM, REGRET, BY_COORDINATES, POTENTIAL)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial, reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import acb_poly, arb, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from ..core.arithmetic import coordinates, each_of, paired
 from ..core.ops.matrices import product, transposed
@@ -88,6 +88,17 @@ def _mirrored(matrix: Matrix) -> Matrix:
     return tuple(tuple(matrix[min(i, j)][max(i, j)] for j in range(len(matrix))) for i in range(len(matrix)))
 
 
+def _roots(polynomial: fmpq_poly) -> list[arb]:
+    """Which are all real and simple, in rising order. Parting a close pair can take any time, so there is a limit."""
+    *_, second, first, leading = polynomial.coeffs()
+    size = arb((first / leading) ** 2 - 2 * second / leading).sqrt()  # of the vector of roots
+    try:
+        found = acb_poly(polynomial.numer().coeffs()).roots(tol=size * arb(2) ** -ctx.prec, maxprec=4 * ctx.prec)
+    except ValueError:
+        raise Undecided from None
+    return sorted((each.real for each in found), key=lambda each: each.mid())
+
+
 def _spectrum(reals: Reals, exact: Matrix) -> list[tuple[Real, int]]:
     """The distinct eigenvalues of a symmetric matrix of rationals, with their multiplicities."""
     found = []
@@ -100,8 +111,7 @@ def _spectrum(reals: Reals, exact: Matrix) -> list[tuple[Real, int]]:
             spread = reals.sqrt(centre**2 - lower[0] / leading)
             roots = [reals.sub(centre, spread), reals.add(centre, spread)]
         else:
-            balls = sorted((root.real for root, _ in factor.numer().complex_roots()), key=lambda each: each.mid())
-            roots = [reals.named(each, ("eigenvalue", str(factor), k)) for k, each in enumerate(balls)]
+            roots = [reals.named(each, ("eigenvalue", str(factor), k)) for k, each in enumerate(_roots(factor))]
         found += [(root, int(times)) for root in roots]
     return found
 

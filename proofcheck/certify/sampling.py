@@ -93,9 +93,9 @@ class Sampled(OutcomeSpace):
             lanes = min(at_once, self._samples - first)
             value = self._simulated(body, scope, lanes)
             for k, bracket in enumerate(brackets):
-                bracket.add(as_batch(value[k] if isinstance(value, tuple) else value), lanes)
-        means = tuple(each.ball() for each in brackets)
-        return means if isinstance(whole, tuple) else means[0]
+                bracket.add(as_batch(coordinates(value)[k] if isinstance(value, tuple) else value), lanes)
+        means = (each.ball() for each in brackets)
+        return each_of(lambda _: next(means), whole)
 
     def _simulated(self, body: Term, scope: Scope, lanes: int) -> Result:
         """The draws are independent of the table, so one batch of them serves all its rows."""

@@ -47,7 +47,7 @@ def _similar_names(statement: Statement, loose: Sequence[str]) -> Iterator[str]:
 def _real_limits(statement: Statement, terms: Sequence[Term]) -> Iterator[str]:
     ranges = [each for each in terms if isinstance(each, Over)]
     indices, limits = {each.index for each in ranges}, [part for each in ranges for part in (each.low, each.high)]
-    limits += [each.length for each in statement.variables.values() if each.length is not None]
+    limits += [limit for each in statement.variables.values() for limit in each.limits]
     for name, variable in statement.variables.items():
         if variable.type == Type.REAL and name not in indices and any(offset(e, name) is not None for e in limits):
             reason = "since it is a limit or a length"
@@ -65,7 +65,7 @@ def _free_optima(statement: Statement, loose: Sequence[str], undeclared: Set[str
 def _free_indices(statement: Statement) -> Iterator[str]:
     """In a hypothesis, a[t] <= 1 is about one t. The writer may mean all."""
     shown = reachable(statement.goal.free, statement.definitions)
-    lengths = {name for each in statement.variables.values() if each.length is not None for name in each.length.free}
+    lengths = {name for each in statement.variables.values() for limit in each.limits for name in limit.free}
     for hypothesis in statement.hypotheses:
         indices = {name for each in subterms(hypothesis) if isinstance(each, Item) for name in each.index.free}
         for name in sorted(indices & hypothesis.free & statement.variables.keys() - shown - lengths):

@@ -8,6 +8,8 @@ from fractions import Fraction
 from itertools import permutations
 
 from ..core.linear import from_linear_form, linear_form
+from ..core.operations import Form, form_of
+from ..core.ops.spectra import pd
 from ..core.statement import Statement
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from ..core.traverse import rewrite, subterms, unused_name
@@ -33,7 +35,15 @@ def shifts(statement: Statement) -> Iterator[Term]:
     counters |= {each.index for each in subterms(goal) if isinstance(each, Over)}
     for term in subterms(goal):
         is_power = term.op == "**" and not counters.isdisjoint(term.parts[1].free)
-        positions = (1, 2) if isinstance(term, Over) else (1,) if is_power or isinstance(term, Item) else ()
+        positions = (
+            ()
+            if form_of(term) == Form.ARRAY or "among" in (e.op for e in term.parts)
+            else (1, 2)
+            if isinstance(term, Over)
+            else (1,)
+            if is_power or isinstance(term, Item)
+            else ()
+        )
         for position, step in ((each, step) for each in positions for step in (1, -1)):
             parts = list(term.parts)
             parts[position] = _plus(parts[position], step)
@@ -78,15 +88,20 @@ def _past(edge: Fraction, direction: int) -> Iterator[Fraction]:
 
 
 def simple_conditions(statement: Statement) -> Iterator[Term]:
-    """Signs, comparisons with 1, and comparisons between two names."""
+    """Signs, comparisons with 1, definiteness, and comparisons between two names."""
     numbers = {name: each for name, each in statement.variables.items() if each.type in (Type.INT, Type.REAL)}
     index = unused_name("s", frozenset({*statement.variables, *statement.definitions}))
     for op, limit in ((">=", ZERO), (">", ZERO), ("<=", ONE), ("<", ONE), (">=", ONE), (">", ONE)):
         for name, each in numbers.items():
-            if each.length is None:
+            if not each.spans:
                 yield Apply(op, Name(name), limit)
-            else:
-                yield Over("ForAll", index, Apply(op, Name(name)[Name(index)], limit), ONE, each.length)
+            elif len(each.spans) == 1:
+                yield Over("ForAll", index, Apply(op, Name(name)[Name(index)], limit), *each.spans[0])
+    for name, each in statement.variables.items():
+        if each.is_symmetric and not each.spans:
+            yield from (Name(name) >> ZERO, pd(Name(name)))
+        elif each.type == Type.VECTOR and each.shape and not each.spans:
+            yield Name(name) >= ZERO
     for one, other in permutations((each for each in numbers.values() if each.length is None), 2):
         if one.type == other.type:
             yield Name(one.name) <= Name(other.name)

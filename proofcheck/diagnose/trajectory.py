@@ -10,6 +10,7 @@ from ..certify.judge import judge
 from ..core.linear import offset
 from ..core.points import Drawn, Point, Table, Value
 from ..core.statement import Statement
+from ..core.terms import ONE
 from ..core.types import Type
 from .explanation import Trajectory
 from .region import Profile
@@ -50,11 +51,15 @@ def trajectory_of(
 
 def _time(statement: Statement) -> str | None:
     """The name to plot against: an integer in the goal, preferably one that is a sequence's length."""
-    lengths = [each.length for each in statement.variables.values() if each.length is not None]
+    lengths = [each.spans[0].high for each in statement.variables.values() if each.spans]
+    sizes = {
+        name for each in statement.variables.values() for limit in each.limits[2:] if each.spans for name in limit.free
+    }
+    sizes |= {name for each in statement.variables.values() for size in each.shape for name in size.free}
     integers = [
         name
         for name, each in statement.variables.items()
-        if each.type == Type.INT and each.length is None and not each.is_random and name in statement.goal.free
+        if each.type == Type.INT and each.length is None and not each.is_random and name in statement.goal.free - sizes
     ]
     integers.sort(key=lambda name: all(offset(each, name) is None for each in lengths))
     return integers[0] if lengths and integers else None
@@ -81,7 +86,7 @@ def _terms(statement: Statement, point: Point) -> Iterator[tuple[str, tuple[floa
     """A vector is shown by its norm, unless it has one coordinate. A random sequence has a line for each outcome."""
     for name, each in statement.variables.items():
         value: Any = point[name]
-        if each.length is None or isinstance(value, Drawn):
+        if not each.spans or each.spans[0].low != ONE or isinstance(value, Drawn):
             continue
         rows = (
             {f"{name}, outcome {k}": row for k, row in enumerate(value.values, 1)} if each.is_random else {name: value}

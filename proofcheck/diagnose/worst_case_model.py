@@ -36,10 +36,12 @@ class WorstCaseModel:
         self.spots: list[Spot] = []
         self._model: FiniteModel | None = None
         self._searches: dict[frozenset[str], WorstCaseSearch] = {}
+        # A kernel has numbers of its own for these, which a witness does not give.
+        is_coded = any(each.type in (Type.SUBSET, Type.NORM) for each in self.statement.variables.values())
         for model in self._models():
             search = WorstCaseSearch(model.statement if model else self.statement, self.meter, inquiry.seed)
             spots = search.anywhere(dimensions, _EXPLORING * inquiry.effort / (2 if model else 1))
-            for each in () if model else witnesses:
+            for each in () if model or is_coded else witnesses:
                 start = Spot.of(each.point, each.violation, _dimension(self.statement, each.point))
                 spots += filter(None, [search.at({}, [start], 5 * MILLISECOND, afresh=False)])
             spots.sort(key=lambda each: -each.score)
@@ -89,6 +91,6 @@ class WorstCaseModel:
 def _dimension(statement: Statement, point: Point) -> int:
     for name, each in statement.variables.items():
         value: Any = point[name]
-        if each.type == Type.VECTOR and not each.is_random and value:
+        if each.type == Type.VECTOR and not each.shape and not each.is_random and value:
             return len(value if each.length is None else value[0])
     return 1

@@ -113,7 +113,7 @@ class Batch:
         row, laws = layout.terms_row, []
         for name, at in layout.shape_at.items():
             spans = layout.prepared.variables[name].spans
-            length, *others = self._counts(spans) if layout.has_sizes else (lengths[name], *vector[name])
+            length, *others = self.counts(spans) if layout.has_sizes else (lengths[name], *vector[name])
             shape, width, direction = regime.shapes.get(name, Shape()), math.prod(others), layout.direction(name)
             if row + length * width > _MOST_ROWS:
                 raise TooLarge
@@ -143,7 +143,7 @@ class Batch:
             settings[setting] = value
         self._measure()
 
-    def _counts(self, spans: Iterable[Integers]) -> list[int]:
+    def counts(self, spans: Iterable[Integers]) -> list[int]:
         return [max(0, self._limit(high) - self._limit(low) + 1) for low, high in spans]
 
     def _limit(self, term: Term) -> int:
@@ -164,7 +164,7 @@ class Batch:
         self.table_width = 0
         for name, table in layout.prepared.tables.items():
             self.columns[name] = settings[layout.column_at[name]] = self.table_width
-            self.table_width += layout.entry_rows(name) * math.prod(self._counts(e.span for e in table.axes if e.span))
+            self.table_width += layout.entry_rows(name) * math.prod(self.counts(e.span for e in table.axes if e.span))
         settings[Setting.TABLE_WIDTH] = self.table_width
         return row
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -39,8 +40,8 @@ class Tabulator:
     ) -> None:
         self._fuel = fuel
         used = reachable(term.free, definitions)
-        lengths = [each.length for name, each in variables.items() if name in used and each.length is not None]
-        used |= reachable((name for each in lengths for name in each.free), definitions)
+        limits = [limit for name, each in variables.items() if name in used for limit in each.limits]
+        used |= reachable((name for each in limits for name in each.free), definitions)
         self.inputs = {name: replace(each, is_random=False) for name, each in variables.items() if name in used}
         table = Definition(_TABLE, (INDEX.name,), term, is_sequence=True, bases={0: ZERO})
         statement = Statement(
@@ -50,7 +51,6 @@ class Tabulator:
             size(Name(_TABLE)[Name(_LAST)]) <= ZERO,
         )
         self.kernel = Kernel(Prepared(statement), dimension, backend)
-        self.is_vector = self.kernel.layout.prepared.inlined.is_vector(_TABLE)
         self._batches: dict[object, Batch] = {}
 
     def batch(self, given: Mapping[str, Any], last: int) -> Batch:
@@ -66,10 +66,20 @@ class Tabulator:
                 batch.make_room(2 + max(last, *lengths.values(), *map(int, sizes.values())) * 2)
         return self._batches[key]
 
+    def shape(self, given: Mapping[str, Any], last: int) -> tuple[int, ...]:
+        """Of one value."""
+        layout = self.kernel.layout
+        if layout.has_sizes:
+            return tuple(self.batch(given, last).counts(e.span for e in layout.prepared.tables[_TABLE].axes if e.span))
+        return (layout.dimension,) * layout.prepared.inlined.is_vector(_TABLE)
+
     def values(self, given: Mapping[str, Any], last: int, lanes: int = 1, device: Device | None = None) -> Array:
         """By index, coordinate and lane. What is undefined is NaN."""
         batch, layout = self.batch(given, last), self.kernel.layout
-        width, most = layout.width(_TABLE), device.lanes_for(batch, lanes) if device else batch.lanes_in_cache
+        width, most = (
+            math.prod(self.shape(given, last)),
+            device.lanes_for(batch, lanes) if device else batch.lanes_in_cache,
+        )
         rows = int(batch.settings[Setting.TABLES_ROW]) + batch.columns[_TABLE] + np.arange(width)
         rows = rows + batch.table_width * np.arange(1, last + 1)[:, None]
         arrays = device.arrays if device else np

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
-from ..core.definitions import Definition, Variable, reachable
+from ..core.definitions import Definition, Variable, count_of, reachable
 from ..core.linear import offset
 from ..core.statement import Statement
 from ..core.terms import ONE, ZERO, Term
@@ -34,17 +34,22 @@ class Data:
             array, axes = _numbers(variables[name], values[name]), _axes(variables[name])
             if array.ndim > len(axes):
                 paths[name] = len(array)
-            if variables[name].type == Type.VECTOR:
+            if variables[name].type == Type.VECTOR and not variables[name].shape:
                 dimensions[name] = array.shape[-1]
             self._arrays[name] = array if name in paths else array[None]
         self.paths = _common(paths, "number of paths")
         self.dimension = _common(dimensions, "dimension") or 1
-        lengths = {name: length for name in self._arrays if (length := variables[name].length) is not None}
-        for name, length in lengths.items():
-            self._infer(length, self._arrays[name].shape[1])
-        for name, length in lengths.items():
-            if (found := self._arrays[name].shape[1]) != (wanted := max(0, self.whole(length))):
-                raise BadInput(f"{name} has {found} terms, but its length {length} is {wanted}")
+        extents = [
+            (name, k, count_of(span), found)
+            for name, array in self._arrays.items()
+            for k, (span, found) in enumerate(zip(variables[name].axes, array.shape[1:], strict=False))
+        ]
+        for _, _, count, found in extents:
+            self._infer(count, found)
+        for name, k, count, found in extents:
+            if found != (wanted := max(0, self.whole(count))):
+                unit, word = ("terms", "length") if k < len(variables[name].spans) else ("coordinates", "size")
+                raise BadInput(f"{name} has {found} {unit}, but its {word} {count} is {wanted}")
 
     def _infer(self, length: Term, found: int) -> None:
         for name in length.free - self._arrays.keys() - self._definitions.keys():
@@ -76,8 +81,8 @@ class Data:
 
 
 def _axes(variable: Variable) -> list[str]:
-    terms = [] if variable.length is None else [str(variable.length)]
-    return [*terms, "d"] if variable.type == Type.VECTOR else terms
+    counts = [str(count_of(each)) for each in variable.axes]
+    return [*counts, "d"] if variable.type == Type.VECTOR and not variable.shape else counts
 
 
 def _numbers(variable: Variable, value: Any) -> Array:
@@ -94,6 +99,8 @@ def _numbers(variable: Variable, value: Any) -> Array:
         raise BadInput(f"{name} must be {wanted}, but its value has the shape {array.shape}", hint)
     if not np.isfinite(array).all():
         raise BadInput(f"the value of {name} is not finite")
+    if variable.is_symmetric and not np.array_equal(array, array.swapaxes(-1, -2)):
+        raise BadInput(f"{name} is declared as symmetric, but its value is not")
     if variable.type == Type.INT and (array != np.floor(array)).any():
         raise BadInput(f"{name} is declared as an integer, but its value is not one")
     return array

@@ -58,11 +58,13 @@ def evaluate(
     tabulator = Tabulator(body, concrete.variables, concrete.definitions, data.dimension, host(), _FUEL)
     columns = {name: data.columns(name) for name in tabulator.inputs}
     try:
-        table = tabulator.values(columns, max(0, high - low + 1), data.paths or 1).transpose(2, 0, 1)
+        count, paths = max(0, high - low + 1), data.paths or 1
+        table = tabulator.values(columns, count, paths).transpose(2, 0, 1)
+        table = table.reshape(paths, count, *tabulator.shape(columns, count))
     except TooLarge:
         hint = "use fewer rounds or dimensions, and the same limits of sums on all paths"
         raise BadInput("this run does not fit in a kernel", hint) from None
-    kept = (data.paths is not None, over is not None, tabulator.is_vector)
+    kept = (data.paths is not None, over is not None)
     return table[(*(slice(None) if each else 0 for each in kept), ...)].copy()
 
 
@@ -88,6 +90,8 @@ class _Concrete:
         self._formulas: dict[str, Statement] = {}
         definitions = dict(statement.definitions)
         for name, variable in statement.variables.items():
+            if variable.type in (Type.SUBSET, Type.NORM):
+                raise BadInput(f"a {variable.type} cannot be given as data", "write out the sum or the norm")
             if variable.type != Type.FUNCTION:
                 self.variables[name] = variable
                 continue

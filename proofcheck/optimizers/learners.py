@@ -1,6 +1,6 @@
 """Online learners. Each plays z[t] from the losses before round t, so an optimizer's z[t] is its step.
 
-The language has no coordinates, so the adaptive ones scale by the norm. At d = 1 they are the textbook methods.
+The adaptive ones scale by the norm. With `by_coordinates`, AdaGrad, Adam and AMSGrad scale each coordinate by itself.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..claims.builders import vectors
+from ..core.ops.arrays import Vector, dim
 from ..core.ops.logic import Eq, If
 from ..core.ops.norms import clip, norm
 from ..core.ops.powers import sqrt
@@ -24,6 +25,7 @@ class Learner:
 
     Unless the learner is arbitrary, z[t] is -alpha[t]*M[t-1], clipped where it has a radius. M[t] is a weighted sum of
     the losses up to t, and V[t] one of their squared norms. An adaptive learner plays 0 while V[t-1] is 0.
+    In a learner by coordinates, V[t] and alpha[t] are vectors, and all this holds of each coordinate.
     """
 
     losses: Name
@@ -60,16 +62,23 @@ class _Builder:
     def square(self, t: Term) -> Term:
         return norm(self.v[t]) ** 2
 
+    def second_moment(self, t: Term) -> Term:
+        return self.V[t]
+
+    def of_squares(self, body: Indexed) -> Term:
+        """The definition of V."""
+        return rule(self.V, body)
+
     def sums(self) -> list[Term]:
         return [
             rule(self.M, lambda t: over("Sum", lambda s: self.v[s], 1, t)),
-            rule(self.V, lambda t: over("Sum", self.square, 1, t)),
+            self.of_squares(lambda t: over("Sum", self.square, 1, t)),
         ]
 
     def averages(self, beta_1: Term, beta_2: Term) -> list[Term]:
         return [
             rule(self.M, lambda t: (1 - beta_1) * _discounted(beta_1, lambda s: self.v[s], t)),
-            rule(self.V, lambda t: (1 - beta_2) * _discounted(beta_2, self.square, t)),
+            self.of_squares(lambda t: (1 - beta_2) * _discounted(beta_2, self.square, t)),
         ]
 
     def adaptive(
@@ -86,6 +95,33 @@ class _Builder:
         step = rule(self.z, lambda t: -self.alpha[t] * self.M[t - 1])
         define = (rule(self.M, direction), rule(self.alpha, lambda t: eta), step)
         return Learner(losses=self.v, z=self.z, define=define, assume=(eta > 0, *assume))
+
+
+class _ByCoordinates(_Builder):
+    """Its formulas for V and alpha are about one coordinate."""
+
+    def __init__(self, losses: Name, name: str) -> None:
+        super().__init__(losses, name)
+        self._place = Name(f"i_{name}")
+
+    def square(self, t: Term) -> Term:
+        return self.v[t][self._place] ** 2
+
+    def second_moment(self, t: Term) -> Term:
+        return self.V[t][self._place]
+
+    def of_squares(self, body: Indexed) -> Term:
+        return self._vector(self.V, body)
+
+    def _vector(self, name: Name, body: Indexed) -> Term:
+        return rule(name, lambda t: Vector(body(t), (self._place, 1, dim(self.v[1]))))
+
+    def adaptive(
+        self, moments: Sequence[Term], alpha: Indexed, assume: Sequence[Term], radius: Term | None = None
+    ) -> Learner:
+        rates = self._vector(self.alpha, lambda t: If(self.second_moment(t - 1) > 0, alpha(t), 0))
+        step = rule(self.z, lambda t: -(self.alpha[t] * self.M[t - 1]))
+        return Learner(losses=self.v, z=self.z, define=(*moments, rates, step), assume=tuple(assume))
 
 
 def _discounted(beta: Term, term: Indexed, t: Term) -> Term:
@@ -162,36 +198,52 @@ def momentum(losses: Name, *, eta: Operand, beta: Operand, name: str = "z") -> L
     return own.plain(lambda t: _discounted(beta, lambda s: own.v[s], t), as_term(eta), ranges)
 
 
-def adagrad(losses: Name, *, eta: Operand, epsilon: Operand = 0, name: str = "z") -> Learner:
-    own, eta, epsilon = _Builder(losses, name), as_term(eta), as_term(epsilon)
+def adagrad(
+    losses: Name, *, eta: Operand, epsilon: Operand = 0, name: str = "z", by_coordinates: bool = False
+) -> Learner:
+    own, eta, epsilon = (_ByCoordinates if by_coordinates else _Builder)(losses, name), as_term(eta), as_term(epsilon)
     moments = [rule(own.M, lambda t: If(t >= 1, own.v[t], 0)), own.sums()[1]]
-    return own.adaptive(moments, lambda t: eta / (sqrt(own.V[t - 1]) + epsilon), [eta > 0, epsilon >= 0])
+    return own.adaptive(moments, lambda t: eta / (sqrt(own.second_moment(t - 1)) + epsilon), [eta > 0, epsilon >= 0])
 
 
 def adam(
-    losses: Name, *, eta: Operand, beta_1: Operand, beta_2: Operand, epsilon: Operand = 0, name: str = "z"
+    losses: Name,
+    *,
+    eta: Operand,
+    beta_1: Operand,
+    beta_2: Operand,
+    epsilon: Operand = 0,
+    name: str = "z",
+    by_coordinates: bool = False,
 ) -> Learner:
     """With bias correction. Epsilon is added to the root of the corrected second moment."""
-    own = _Builder(losses, name)
+    own = (_ByCoordinates if by_coordinates else _Builder)(losses, name)
     eta, beta_1, beta_2, epsilon = as_term(eta), as_term(beta_1), as_term(beta_2), as_term(epsilon)
 
     def alpha(t: Term) -> Term:
-        return eta / (1 - beta_1 ** (t - 1)) / (sqrt(own.V[t - 1] / (1 - beta_2 ** (t - 1))) + epsilon)
+        return eta / (1 - beta_1 ** (t - 1)) / (sqrt(own.second_moment(t - 1) / (1 - beta_2 ** (t - 1))) + epsilon)
 
     ranges = [eta > 0, *_in_unit_interval(beta_1, beta_2, with_zero=True), epsilon >= 0]
     return own.adaptive(own.averages(beta_1, beta_2), alpha, ranges)
 
 
 def amsgrad(
-    losses: Name, *, eta: Operand, beta_1: Operand, beta_2: Operand, epsilon: Operand = 0, name: str = "z"
+    losses: Name,
+    *,
+    eta: Operand,
+    beta_1: Operand,
+    beta_2: Operand,
+    epsilon: Operand = 0,
+    name: str = "z",
+    by_coordinates: bool = False,
 ) -> Learner:
     """Without bias correction. V[t] is the largest of Adam's second moments so far."""
-    own = _Builder(losses, name)
+    own = (_ByCoordinates if by_coordinates else _Builder)(losses, name)
     eta, beta_1, beta_2, epsilon = as_term(eta), as_term(beta_1), as_term(beta_2), as_term(epsilon)
 
     def largest(t: Term) -> Term:
         return over("MaxOver", lambda k: (1 - beta_2) * _discounted(beta_2, own.square, k), 0, t, "k")
 
-    moments = [own.averages(beta_1, beta_2)[0], rule(own.V, largest)]
+    moments = [own.averages(beta_1, beta_2)[0], own.of_squares(largest)]
     ranges = [eta > 0, *_in_unit_interval(beta_1, beta_2, with_zero=True), epsilon >= 0]
-    return own.adaptive(moments, lambda t: eta / (sqrt(own.V[t - 1]) + epsilon), ranges)
+    return own.adaptive(moments, lambda t: eta / (sqrt(own.second_moment(t - 1)) + epsilon), ranges)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
+from itertools import permutations
 
 from ..core.coordinates import entry
 from ..core.operations import unfold
@@ -11,19 +12,21 @@ from ..core.ops.arrays import over
 from ..core.ops.matrices import transpose
 from ..core.ops.norms import norm
 from ..core.ops.powers import sqrt
+from ..core.ops.spectra import opnorm
 from ..core.symmetry import factors_of, is_symmetric
-from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import replaced, rewrite, substitute, subterms
 from ..core.types import Type
 from .coordinate_facts import bounded_maximum, learn_coordinates
 from .double_sums import pairwise
+from .functions import Functions
 from .goals import gap_of, inside, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.rotation import has_no_basis, in_an_eigenbasis, is_diagonal
 from .logic.theory import Theory
 from .matrix_facts import MatrixFacts
-from .session import Prover
+from .session import Prover, Session
 from .summing import as_sum, termwise
 from .triggers import slotted
 
@@ -47,7 +50,25 @@ def reductions(prover: Prover, context: Context, goal: Term, depth: int) -> Iter
         and written_as_sums(prover.session.theory, goal) != goal
         and not _has_matrices(goal)
     ):
+        for value, fact in _bounds_on_values(prover, context, goal):
+            yield partial(_by_bound, prover, context, goal, value, fact, depth)
         yield partial(_in_coordinates, prover, context, goal, depth)
+
+
+def _bounds_on_values(prover: Prover, context: Context, goal: Term) -> list[tuple[Term, Theorem]]:
+    """On a value of an unknown function, by inner products, as smoothness and convexity give them."""
+    values = (e for e in inside(goal) if isinstance(e, Call) and e.parts[0].type == Type.FUNCTION)
+    found = []
+    for value, other in permutations(sorted(dict.fromkeys(values), key=lambda each: -each.depth)[:2], 2):
+        functions = Functions(prover.session, context, value.parts[0])
+        for u, v in permutations((value.parts[1], other.parts[1])) if value.name == other.name else ():
+            found += [(value, each) for each in functions.between(u, v, True) if each.statement.parts[:1] == (value,)]
+    return found
+
+
+def _by_bound(prover: Prover, context: Context, goal: Term, value: Term, fact: Theorem, depth: int) -> Theorem | None:
+    proved = _in_coordinates(prover, context, replaced(goal, value, fact.statement.parts[1]), depth)
+    return proved and prover.session.linear(context, goal, [fact, proved])
 
 
 def _has_a_maximum(goal: Term) -> bool:
@@ -137,9 +158,25 @@ def _by_coordinates(prover: Prover, inner: Context, goal: Term, depth: int) -> T
         law = session.law(inner, name, **dict(zip(names, sides, strict=True)))
         proved = session.applied(inner, law, partial(prover.prove, depth=depth))
     else:
-        proved = prover.prove(inner, written_as_sums(session.theory, goal), depth)
+        proved = _with_sums_exchanged(prover, inner, written_as_sums(session.theory, goal), depth)
     theorem = proved and (proved if proved.statement == goal else session.linear(inner, goal, [proved]))
+    if proved and not theorem:  # the square of a norm is its sum only where that is known not to be negative
+        squares = [session.law(inner, "vector-square", u=e.parts[0]) for e in inside(goal) if e.op == "norm"]
+        theorem = session.closed(inner, goal, [proved, *squares])
     return theorem and rules.discharged(theorem, inner)
+
+
+def _with_sums_exchanged(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Under a root too, a sum over the coordinates goes outside one over time."""
+    roots = [each.parts[0] for each in inside(goal) if each.op == "sqrt"]
+    totals = (each for root in roots for each in inside(root) if isinstance(each, Over) and each.op == "Sum")
+    outer = [each for each in totals if not is_over_coordinates(context.theory, each) and each.free <= goal.free]
+    laws = {each: law for each in outer if (law := _exchanged(prover, context, each))}
+    exchanged = goal
+    for total, law in laws.items():
+        exchanged = replaced(exchanged, total, law.statement.parts[1])
+    proved = prover.prove(context, exchanged, depth)
+    return prover.session.closed(context, goal, [*laws.values(), proved]) if proved and laws else proved
 
 
 def is_over_coordinates(theory: Theory, binder: Over) -> bool:
@@ -153,7 +190,7 @@ def _one_at_a_time(prover: Prover, context: Context, goal: Term, depth: int) -> 
     if (sign := gap_of(goal)) is None:
         return None
     small, large = (written_as_sums(theory, each) for each in smaller_first(goal))
-    if _is_root(small) and large.op != "+":
+    if (_is_root(small) or (_is_root(large) and small.op == "Sum")) and large.op != "+":
         law = session.law(context, "strict-squaring" if sign[1] else "squaring", x=small, y=large)
         squares = Apply("<" if sign[1] else "<=", _squared(small), _squared(large))
         known = [session.side_condition(context, law.statement.parts[0]), prover.prove(context, squares, depth)]
@@ -172,7 +209,9 @@ def _one_at_a_time(prover: Prover, context: Context, goal: Term, depth: int) -> 
 
 def _is_root(term: Term) -> bool:
     """Of a sum, or a multiple of such a root."""
-    return any(map(_is_root, term.parts)) if term.op in ("*", "/") else term.op == "sqrt" and term.parts[0].op == "Sum"
+    if term.op == "sqrt":
+        return any(each.op == "Sum" for each in (term.parts[0], *term.parts[0].parts))
+    return term.op in ("*", "/") and any(map(_is_root, term.parts))
 
 
 def _squared(term: Term) -> Term:
@@ -236,11 +275,22 @@ def _candidates(theory: Theory, goal: Term) -> list[Term]:
     return [each if is_symmetric(each, theory.symmetric) else transpose(each) @ each for each in own]
 
 
+def _learn_gram_bounds(session: Session, context: Context, matrix: Term) -> None:
+    """A bound on its operator norm is one on its Gram matrix's eigenvalues."""
+    for fact in session.facts(context):
+        if fact.statement.op in ("<=", ">=") and smaller_first(fact.statement)[0] == opnorm(matrix):
+            law = session.law(context, "operator-norm-and-gram-matrix", A=matrix)
+            bound = law.statement.parts[1] <= smaller_first(fact.statement)[1] ** 2
+            if proved := session.closed(context, bound, [law, fact]):
+                session.learn(proved)
+
+
 def _diagonalised(prover: Prover, context: Context, goal: Term, matrix: Term, depth: int) -> Theorem | None:
     session = prover.session
     inner = session.assuming(context, is_diagonal(matrix), by_coordinates=True)
     if matrix.op == "@":
         session.learn(session.law(inner, "gram-matrix", A=matrix.parts[1]))
+        _learn_gram_bounds(session, inner, matrix.parts[1])
     learn_coordinates(session, inner)
     proved = _by_coordinates(prover, inner, goal, depth)
     return proved and in_an_eigenbasis(context, matrix, goal, proved)

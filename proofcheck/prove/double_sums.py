@@ -48,7 +48,7 @@ def pairwise(prover: Prover, context: Context, goal: Term, depth: int) -> Theore
         lo=1,
         hi=last,
     )
-    inner = session.assuming(context, i >= ONE, i <= last, fresh=i)
+    inner = session.assuming(context, Apply("<=", ONE, i), i <= last, fresh=i)
     row = session.law(inner, "termwise", a=0, b=substitute(body, {j.name: rules.SLOT}), lo=1, hi=last)
     if (proved := session.applied(inner, row, partial(prover.prove, depth=depth - 1))) is None:
         return None

@@ -64,9 +64,9 @@ class _Outcomes(OutcomeSpace):
 
 
 def samples_at(statement: Statement, point: Point) -> list[_Sample]:
-    if statement.is_plain:
-        return [_Sample(statement, point, Reals(4 * _BITS, ties=False), _STEPS).at({})]
     try:
+        if statement.is_plain:
+            return [_Sample(statement, point, Reals(4 * _BITS, ties=False), _STEPS).at({})]
         outcomes = _Outcomes(statement, point, Bounding(4 * _BITS, ties=False), _STEPS).outcomes
     except _UNKNOWN:
         return []

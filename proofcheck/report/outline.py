@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from ..audit.proof_status import Fault
 from ..audit.results import Result
 from ..claims.readings import assertion_of
-from ..core.terms import Apply, Term
+from ..core.definitions import Variable
+from ..core.terms import ONE, Apply, Term
 from .proof_status import FAULTS
 
 _HEADINGS = {
@@ -90,11 +91,14 @@ class Outline:
 
 
 def declarations(result: Result) -> list[str]:
-    return [
-        f"{each.name}: {each.declaration}{'' if each.length is None else f'[{each.length}]'}"
-        for each in result._part.step.statement.variables.values()
-        if each.declaration != "real" or each.length is not None
-    ]
+    variables = result._part.step.statement.variables.values()
+    return [f"{each.name}: {_declared_as(each)}" for each in variables if each.declaration != "real" or each.spans]
+
+
+def _declared_as(variable: Variable) -> str:
+    shape = ", ".join(map(str, variable.shape[: 1 if variable.is_symmetric else 2]))
+    spans = ", ".join(str(high) if low == ONE else f"{low}..{high}" for low, high in variable.spans)
+    return variable.declaration + (f"({shape})" if shape else "") + (f"[{spans}]" if spans else "")
 
 
 def definitions(result: Result) -> list[Term]:

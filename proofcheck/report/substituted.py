@@ -24,8 +24,11 @@ class _TooLong(Exception):
 
 
 def substituted(statement: Statement, point: Point) -> Term | None:
-    """None if it would be too long to help. A defined sequence keeps its name, and so does a longer vector."""
-    if not statement.is_plain or any(isinstance(each, Lookup) for each in point.values()):
+    """None if it would be too long to help. None too for arrays with sizes.
+
+    A defined sequence keeps its name, and so does a longer vector.
+    """
+    if not statement.is_plain or statement.has_sizes or any(isinstance(each, Lookup) for each in point.values()):
         return None
     try:
         term = _Writer(statement, point).written(untyped(statement.goal))

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
+from ..core.terms import is_internal
 from ..kernels.backends.base import Array
 from ..kernels.kernel import Batch, Sweep
 from ..kernels.layout import UNDEFINED_SCORE, Row, Stage
@@ -65,5 +66,5 @@ class Tally:
         names = [name for name in self._prepared.statement.variables if name in self._ranges]
         ranges = {name: self._ranges[name] for name in names if all(map(math.isfinite, self._ranges[name]))}
         dimensions = tuple(sorted(self._dimensions)) if self._prepared.statement.has_vectors else ()
-        where, sizes = {n: v for n, v in where.items() if math.isfinite(v)}, self._sizes.items()
+        where, sizes = {n: v for n, v in where.items() if math.isfinite(v) and not is_internal(n)}, self._sizes.items()
         return Coverage(self.points, ranges, dimensions, gap, where, sizes={n: frozenset(each) for n, each in sizes})

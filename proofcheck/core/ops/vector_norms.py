@@ -18,7 +18,15 @@ __all__ = ["dual", "oo"]
 
 _AS_NORM = {"visibility": Visibility.HIDDEN, "word": "norm", "latex": Latex(r"\left\| #1 \right\|_{#2}", binds="atom")}
 
-oo = special(Form.OPAQUE, "oo", (), Type.INFINITY, visibility=Visibility.HIDDEN, latex=Latex(r"\infty", binds="atom"))()
+oo = special(
+    Form.OPAQUE,
+    "oo",
+    (),
+    Type.INFINITY,
+    visibility=Visibility.HIDDEN,
+    latex=Latex(r"\infty", binds="atom"),
+    mpmath="inf",
+)()
 
 
 def _p_norm(v: Term, p: Term) -> Term:

@@ -131,7 +131,7 @@ def _shift(algebra: Algebra, k: Name, term: Term) -> tuple[int, Poly] | None:
     """The sign and rest of an index sign*k + rest that had better be the index itself. The rest joins the limits."""
     choices = []
     for each in _outside_binders(term):
-        if isinstance(each, Item | Call) or (each.op in ("/", "sqrt", "log", "**")):
+        if isinstance(each, Item | Call) or (each.op in ("/", "sqrt", "log", "**", "at")):
             for argument in each.parts:
                 if k.name in argument.free and argument.depth <= 4 and all(map(_is_arithmetic, subterms(argument))):
                     by_power = algebra.normal(argument).coefficients(next(iter(algebra.normal(k).degrees)))

@@ -10,6 +10,7 @@ from ...certify.evaluate import Result, Scope
 from ...certify.numbers import Ball, Real, Undecided
 from ...certify.space import OutcomeSpace
 from ...certify.tail_bounds import Bounding, tail_bound
+from ...core.arithmetic import coordinates
 from ...core.points import Point
 from ...core.randomness import integrand
 from ...core.statement import Statement
@@ -32,7 +33,7 @@ class Estimate(OutcomeSpace):
     ) -> None:
         super().__init__(statement, point, Bounding(512, ties=False), _STEPS)
         self._paths, self._dimension, self._samples, self._seed = paths, dimension, samples, seed
-        self._kept: dict[object, list[Summary]] = {}
+        self._kept: dict[object, tuple[list[Summary], tuple[int, ...]]] = {}
         self._has_bars = False
 
     def with_error_bars(self) -> Estimate:
@@ -49,19 +50,21 @@ class Estimate(OutcomeSpace):
         if (key := (body, *scope.items())) not in self._kept:
             batches = self._paths.samples(self, prepared, scope, self._samples, self._seed)
             self._kept[key] = summaries(batches)
-        found = self._kept[key]
+        found, shape = self._kept[key]
         overflows = not all(math.isfinite(each.variance) for each in found)
         if (overflows or any(each.tail_index < _HEAVY for each in found)) and not self._is_integrable(body, scope):
             raise NoMean
         if overflows:
             raise Undecided
-        means = [self._likely(each) for each in found]
-        return tuple(means) if prepared.tabulator.is_vector else means[0]
+        means: list[Result] = [self._likely(each) for each in found]
+        for size in reversed(shape):
+            means = [tuple(means[k : k + size]) for k in range(0, len(means), size)]
+        return means[0]
 
     def _is_integrable(self, body: Term, scope: Scope) -> bool:
         try:
             value = self.weighted(body, scope)
-            return all(self.tails.mean(tail_bound(each)) for each in (value if isinstance(value, tuple) else (value,)))
+            return all(self.tails.mean(tail_bound(each)) for each in coordinates(value))
         except Undecided:
             return False
 

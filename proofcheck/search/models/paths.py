@@ -77,9 +77,12 @@ class Paths:
             inner: dict[str, Term] = {}
             term = self._hoisted(self._statement.typed(body, indices), frozenset(), inner)
             types = dict.fromkeys(indices, Type.INT) | {name: each.type for name, each in inner.items()}
-            more = {name: Variable(name, type) for name, type in types.items()}
+            shapes = {n: self._statement.shapes(e) for n, e in inner.items()} if self._statement.has_sizes else {}
+            more = {name: Variable(name, type, shape=shapes.get(name, ())) for name, type in types.items()}
             variables, definitions = {**self._statement.variables, **more}, self._statement.definitions
             tabulator = Tabulator(term, variables, definitions, dimension, host())
+            if any(each.type in (Type.SUBSET, Type.NORM) for each in tabulator.inputs.values()):
+                raise Unsupported("a mean over drawn names cannot be simulated with a subset or an unknown norm in it")
             self._meter.spent += 10 * MILLISECOND + tabulator.kernel.size * _WORK_PER_COMPILED_STEP
             self._integrands[key] = Integrand(term, inner, tabulator)
         return self._integrands[key]
@@ -100,7 +103,7 @@ class Paths:
     def samples(
         self, space: OutcomeSpace, integrand: Integrand, scope: Scope, count: int, seed: tuple[int, ...]
     ) -> Iterator[Array]:
-        """Batches of values. One seed gives the same draws to every integrand."""
+        """Batches of values, with the lanes last. One seed gives the same draws to every integrand."""
         tabulator, laws, outcome = integrand.tabulator, self._statement.randomness.laws, space.outcomes[0]
         known = {**outcome.given, **scope, **{n: outcome.value(each, scope) for n, each in integrand.inner.items()}}
         given: dict[str, Any] = {}
@@ -123,7 +126,7 @@ class Paths:
                 raise Undecided from None
             per_path = steps * _WORK_PER_STEP + (space.tails.count + 1) * _WORK_PER_NUMBER
             self._meter.spend(_WORK_PER_CALL + lanes * per_path / (20 if device else 1))
-            yield tabulator.values(given | draws, 1, lanes, device)[0]
+            yield tabulator.values(given | draws, 1, lanes, device).reshape(*tabulator.shape(given | draws, 1), lanes)
 
 
 def _draws(space: OutcomeSpace, law: Term, rng: Any, shape: tuple[int, int]) -> Any:
@@ -139,11 +142,13 @@ def _floats(value: Result) -> list[float]:
     return [x for each in value for x in _floats(each)] if isinstance(value, tuple) else [float(enclose(value))]
 
 
-def summaries(batches: Iterator[Array]) -> list[Summary]:
+def summaries(batches: Iterator[Array]) -> tuple[list[Summary], tuple[int, ...]]:
+    """One for each coordinate, and the shape that they make up."""
     rows = []
     tails: list[float] = []
     with np.errstate(all="ignore"):
-        for values in batches:
+        for batch in batches:
+            values = batch.reshape(-1, batch.shape[-1])
             if np.isnan(values).any():
                 raise Undefined("what is averaged has no value on some paths")
             tails = tails or [_tail_index(each) for each in values]
@@ -153,7 +158,7 @@ def summaries(batches: Iterator[Array]) -> list[Summary]:
         mean = (counts * means).sum(0) / count
         variance = (counts * (variances + (means - mean) ** 2)).sum(0) / (count - 1)
     columns = (each.tolist() for each in (count.astype(int), mean, variance))
-    return [Summary(*each) for each in zip(*columns, tails, strict=True)]
+    return [Summary(*each) for each in zip(*columns, tails, strict=True)], batch.shape[:-1]
 
 
 def _tail_index(values: Array) -> float:
