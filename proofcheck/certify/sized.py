@@ -43,7 +43,7 @@ class Sized:
     def __init__(self, statement: Statement) -> None:
         self._shapes, self._symmetric = statement.shapes, statement.symmetric
         self._kept: dict[Hashable, Any] = {}
-        self._bodies: dict[Hashable, Term] = {}
+        self._bodies: dict[tuple[Term, tuple[str, ...]], Term] = {}
 
     def value(self, evaluator: Evaluating, term: Term, scope: Scope) -> Any:
         """An array is kept, since its coordinates are asked for one by one."""
@@ -118,7 +118,8 @@ class Sized:
     def called(self, evaluator: Evaluating, call: Call, scope: Scope) -> Any:
         """The rule with the arguments written in, since sizes come from terms. The indices get names that it lacks."""
         renamed = {name: Name(f"#bound{k}", Type.INT) for k, name in enumerate(sorted(call.free & scope.keys()))}
-        if (key := (call, *renamed)) not in self._bodies:
+        key = call, tuple(renamed)
+        if key not in self._bodies:
             own = substitute(call, renamed)
             assert isinstance(own, Call)
             self._bodies[key] = Apply("given", self._shapes.inference.body_of(own), *own.arguments)

@@ -50,7 +50,8 @@ class _Shapes:
         if depth < len(variable.spans):
             return type(value) is tuple and all(self._is_value(variable, each, depth + 1) for each in value)
         fits = self._fits(variable.type, value)
-        return fits and (not variable.is_symmetric or value == tuple(zip(*value, strict=True)))
+        values: Any = [value.otherwise, *(each for _, each in value.entries)] if isinstance(value, Lookup) else [value]
+        return fits and (not variable.is_symmetric or all(each == tuple(zip(*each, strict=True)) for each in values))
 
     def _fits(self, wanted: Type, value: Value) -> bool:
         if wanted is Type.SUBSET:

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..core.definitions import Variable
+from ..core.shapes import names_sizes
 from ..core.statement import Statement
-from ..core.terms import Name, Term
-from ..core.traverse import subterms
+from ..core.terms import Declared, Name, Term
+from ..core.traverse import rewrite, subterms
+from ..core.types import Type
+
+DIMENSION = Name("dimension", Type.INT)  # that all the arrays of a step share
 
 
 @dataclass(frozen=True)
@@ -60,5 +64,26 @@ def names_in(terms: Sequence[Term]) -> list[Name]:
 def statement_of(goal: Term, hypotheses: Sequence[Term], random: Set[str] = frozenset()) -> Statement:
     """Its variables are the typed names in it."""
     names = names_in([goal, *hypotheses])
-    variables = {each.name: Variable(each.name, each.type, is_random=each.name in random) for each in names}
-    return Statement(variables, {}, tuple(hypotheses), goal)
+    variables = {
+        e.name: Variable(e.name, e.type, is_random=e.name in random and e.type is not Type.NORM) for e in names
+    }
+    terms = [goal, *hypotheses]
+    if any(map(names_sizes, terms)) or any(_rank(each.type) == 2 for each in names):
+        variables = {DIMENSION.name: Variable(DIMENSION.name, Type.INT)} | {
+            e.name: replace(variables[e.name], shape=(DIMENSION,) * _rank(e.type), is_symmetric=is_symmetric_name(e))
+            for e in names
+        }
+        plain = {each: Name(each.name, each.type) for each in names if is_symmetric_name(each)}
+        terms = [rewrite(each, plain.get) for each in terms]
+    return Statement(variables, {}, tuple(terms[1:]), terms[0])
+
+
+def is_symmetric_name(name: Term) -> bool:
+    return isinstance(name, Declared) and name.sizes.is_symmetric
+
+
+def _rank(type: Type) -> int:
+    """A function has the sizes of its value, or else that of its arguments."""
+    if (signature := type.signature) is None:
+        return type.rank
+    return signature.result.rank or int(any(each.is_array for each in signature.parameters))

@@ -22,10 +22,14 @@ def explicit(term: Term) -> Term:
 
 def _among(binder: Over) -> Term:
     (is_member, body), empty = binder.body.parts, binder_of(binder).empty
-    if binder.op == body.op == "ForAll" and isinstance(inner := explicit(body), Over):
-        # The prover takes instances of a ForAll that stands right inside another.
-        if inner.index not in is_member.free and binder.index not in inner.low.free | inner.high.free:
-            return inner.with_parts(~is_member | inner.body, inner.low, inner.high)
+    # The prover takes instances of a ForAll that stands right inside another.
+    inner = explicit(body) if binder.op == body.op == "ForAll" else None
+    if (
+        isinstance(inner, Over)
+        and inner.index not in is_member.free
+        and binder.index not in inner.low.free | inner.high.free
+    ):
+        return inner.with_parts(~is_member | inner.body, inner.low, inner.high)
     if binder.type is Type.BOOL:
         return ~is_member | body if binder.op == "ForAll" else is_member & body
     if empty is None:

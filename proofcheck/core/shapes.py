@@ -147,10 +147,10 @@ class Shapes:
         return shape if term.type.is_array else ()
 
     def _common(self, parts: Sequence[Term], whole: Term) -> Shape | None:
-        first, *others = [shape for each in parts if (shape := self.of(each))] or [None]
-        for other in others:
-            self._match(first or (), other or (), whole)
-        return first
+        shapes = [shape for each in parts if (shape := self.of(each))]
+        for other in shapes[1:]:
+            self._match(shapes[0], other, whole)
+        return shapes[0] if shapes else None
 
     def _match(self, one: Shape, other: Shape, whole: Term) -> None:
         if len(one) != len(other) or not all(map(self.are_equal, one, other)):

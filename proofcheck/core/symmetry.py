@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Set
 
 from .definitions import Definition, Variable
-from .terms import Apply, Item, Name, Over, Term, addends
+from .terms import Apply, Call, Item, Name, Over, Term, addends
 from .types import Type
 
 
@@ -23,7 +23,7 @@ def is_symmetric(term: Term, names: Set[str]) -> bool:
     match term:
         case _ if term.type is Type.ZERO:
             return True
-        case Name(name) | Item(name):
+        case Name(name) | Item(name) | Call(name):
             return name in names
         case Apply("eye" | "diag"):
             return True

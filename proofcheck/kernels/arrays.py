@@ -104,6 +104,7 @@ class Arrays:
         else:
             values, vectors = shared("eigen", matrix, scope, lambda: self._diagonalised(matrix, scope))
             stored = values if array.op == "eigenvalues" else vectors
+        assert isinstance(stored, _Stored)
         return stored
 
     def _scratch(self, rank: int) -> Value:

@@ -53,7 +53,7 @@ class LinearAlgebra:
         return total.final
 
     def eliminate(self, inverse: Square) -> Value:
-        """Gauss and Jordan's method with the largest pivots. Gives the determinant; a singular matrix's inverse is NaN."""
+        """Gauss and Jordan's method with the largest pivots. Gives the determinant. A singular inverse is NaN."""
         a, b, scale = self._a, self._builder, self._start(inverse)
         with self._loop() as steps:
             k, determinant = steps.index, b.carry(steps, 1.0)
@@ -84,7 +84,7 @@ class LinearAlgebra:
                     matrix[rows.index, columns.index] -= factor * matrix[k, columns.index]
 
     def factor(self) -> None:
-        """Leaves the D of L D L' on the diagonal, from the lower triangle. After a pivot that is not positive all are NaN."""
+        """Leaves the D of L D L' on the diagonal, from the lower triangle. A pivot up to 0 makes the rest NaN."""
         a = self._a
         with self._loop(0, a.size - 2) as steps:
             k = steps.index

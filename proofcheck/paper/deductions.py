@@ -11,12 +11,14 @@ from operator import and_
 from ..claims.premises import Deduction, Premise, names_in
 from ..core.linear import linear_form
 from ..core.ops.logic import RELATIONS
+from ..core.shapes import names_sizes
 from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
 from ..read.latex.nodes import NAMES
 from ..syntax.conventions import is_parameter, letter_of
 from .clauses import Use
+from .coordinates import with_coordinates
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import Occurrence, occurrences
 from .hints import hinted
@@ -53,6 +55,8 @@ class Assembly:
         is_in_a_case = any(each.fact.kind == Kind.SUPPOSITION for each in step.offers)
         means = Means(self._meanings.vocabulary, terms[:1] if is_in_a_case else terms)
         goal, premises = means.read(goal), [self._with_means(each, means, parameters) for each in premises]
+        goal, *terms = with_coordinates([goal, *(each.term for each in premises)], self._meanings.vocabulary)
+        premises = [replace(each, term=term) for each, term in zip(premises, terms, strict=True)]
         names = goal.free.union(*(each.term.free for each in premises))
         chain = step.fact.clause.chain
         is_remark = chain.is_simple and not chain.formula.is_displayed and step.fact.passage.role != Role.RESULT
@@ -104,7 +108,11 @@ class Assembly:
         has_functions = any(
             isinstance(e, Call) and len(e.arguments) > self._of[e.name].places for e in subterms(*terms)
         )
-        if has_functions or any(self._of[e].hidden & set(letters) - {self._of[e].letter} for e in names):
+        if (
+            has_functions
+            or any(map(names_sizes, terms))
+            or any(self._of[e].hidden & set(letters) - {self._of[e].letter} for e in names)
+        ):
             return False
         if any(letters.count(letter_of(self._of[e].letter)) > 1 and not self._of[e].is_bare for e in names):
             return False

@@ -18,8 +18,12 @@ _SIGN = r"(?<!non-)(?<!non )(?<!not )\b(?P<sign>positive|negative|non-?negative)
 _SIGN += r"(?: (?:real|constant|scalar|number|sequence|integer)s?)*"
 _SIGN_AFTER = re.compile(rf"(?:be|is|are) (?:an? |any |two |strictly )?(?:sequences? of )?{_SIGN}")
 _SIGN_BEFORE = re.compile(rf"{_SIGN}$")
+_DEFINITE = r"(?<!not )(?<!non-)\bpositive[ -](?P<semi>semi[ -]?)?definite"
+_DEFINITE_AFTER = re.compile(rf"(?:be|is|are) (?:(?:an?|any|two|real|symmetric,?|and) )*{_DEFINITE}")
+_DEFINITE_BEFORE = re.compile(rf"{_DEFINITE}(?: symmetric)?(?: matri(?:x|ces))?$")
 _TYPES = {
     "matrix": "matri(?:x|ces)|symmetric|(?:semi-?)?definite",
+    "symmetric": r"(?<!not )(?<!skew )(?:symmetric|positive[ -](?:semi[ -]?)?definite)(?: matri(?:x|ces))?",
     "vector": "vectors?",
     "random": "random|sampled|drawn|stopping",
     "integers": "integers?|natural numbers?",
@@ -86,6 +90,9 @@ class Describer:
             if found and not chain.signs and len(chain.sides[0]) == 1:
                 op = {"positive": ">", "negative": "<"}.get(found["sign"], ">=")
                 signs += [compared(chain, (each,), op) for each in subjects_of(chain)]
+            is_introduced = (not chain.signs and len(chain.sides[0]) == 1) or chain.ops == ["in"]
+            if is_introduced and (definite := _DEFINITE_AFTER.match(after) or _DEFINITE_BEFORE.search(place.before)):
+                signs += [compared(chain, (each,), ">>" if definite["semi"] else ">>>") for each in subjects_of(chain)]
         return signs
 
     def _declare(self, chain: Chain, before: str, after: str) -> None:

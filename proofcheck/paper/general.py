@@ -61,11 +61,13 @@ class General:
         for name in (
             each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names
         ):
-            own = (each for each in targets if each.term.type.is_array and not each.scope and each.term not in self.own)
+            own = (
+                each for each in targets if each.term.type == name.type and not each.scope and each.term not in self.own
+            )
             values[name] = dict.fromkeys(
                 [
                     Occurrence(name, ()),
-                    *(e for e in targets if e.term in self.own and e.term.type.is_array and not e.scope),
+                    *(e for e in targets if e.term in self.own and e.term.type == name.type and not e.scope),
                     *own,
                 ]
             )
@@ -94,7 +96,7 @@ class General:
 
     def _matched(self, pattern: Term, target: Term) -> Iterator[tuple[Name, Term]]:
         for name in self.variables:
-            if pattern == name and name.type.is_array == target.type.is_array:
+            if pattern == name and name.type.rank == target.type.rank:
                 yield name, target
             elif not name.type.is_array and target.type.is_number and (shift := offset(pattern, name.name)):
                 yield name, shifted(target, -shift)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 from ..core.ops.norms import inner, norm
@@ -102,7 +102,7 @@ class Meanings:
             if letter in stated:
                 is_averaged = name.name in in_means and name.type.is_array
                 yield name, (f"{fact.id} holds at random points",) if is_averaged else ()
-            elif is_cited and name.type.is_array and letter not in _supposed(fact) and (calls or term.op != "=="):
+            elif is_cited and name.type == Type.VECTOR and letter not in _supposed(fact) and (calls or term.op != "=="):
                 yield name, (f"{fact.id} holds for every {letter}",)
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):
                 is_own = fact.kind == Kind.DEFINITION and letter in letters_in(fact.defined)
@@ -129,16 +129,18 @@ class Meanings:
             return Link((reader.call(function, [reader.symbol(found.constant[0], VECTOR)], NUMBER) <= f_x,))
         g_x, g_y = (reader.call(function, [each], VECTOR, "grad_") for each in (x, y))
         excess, c = f_y - f_x - inner(g_x, y - x), reader.number(found.constant) if found.constant else f_x
+        own = reader.any_norm
+        size, dual = (norm, norm) if own is None else (partial(Apply, "any_norm", own), partial(Apply, "dual", own))
         terms = {
             "convex": [excess >= 0],
-            "strongly convex": [excess >= c / 2 * norm(y - x) ** 2],
+            "strongly convex": [excess >= c / 2 * size(y - x) ** 2],
             "smooth": [
-                (excess <= c / 2 * norm(y - x) ** 2) & (-excess <= c / 2 * norm(y - x) ** 2),
-                norm(g_y - g_x) ** 2 <= c**2 * norm(y - x) ** 2,
+                (excess <= c / 2 * size(y - x) ** 2) & (-excess <= c / 2 * size(y - x) ** 2),
+                dual(g_y - g_x) ** 2 <= c**2 * size(y - x) ** 2,
             ],
-            "lipschitz": [f_y - f_x <= c * norm(y - x), norm(g_x) ** 2 <= c**2],
+            "lipschitz": [f_y - f_x <= c * size(y - x), dual(g_x) ** 2 <= c**2],
         }
-        is_euclidean = found.name == "convex" or not self.vocabulary.declared.has_other_norm
+        is_euclidean = found.name == "convex" or own is not None or not self.vocabulary.declared.has_other_norm
         return Link(tuple(terms[found.name]), (*reader.doubts, *(() if is_euclidean else (EUCLIDEAN,))))
 
 

@@ -89,7 +89,7 @@ class Means:
         indices: list[Term] = []
         form = self._with_holes(body, indices, frozenset())
         meaning = Meaning("", f"{self._of[mean.name].opaque} of {body}")
-        type = Type.VECTOR if body.type.is_array else Type.REAL
+        type = body.type if body.type.is_array else Type.REAL
         return self._vocabulary.term((mean.name, form), "mean", meaning, [*mean.parts[1:-1], *indices], type)
 
     def _with_holes(self, term: Term, indices: list[Term], bound: frozenset[str]) -> str:

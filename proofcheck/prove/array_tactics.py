@@ -197,9 +197,9 @@ def _one_at_a_time(prover: Prover, context: Context, goal: Term, depth: int) -> 
         return session.linear(context, goal, [law, *known])
     gap = large - small
     for _, total in as_sum(gap, rules.SLOT):
-        if total.op == "Sum" and not is_over_coordinates(theory, total) and (law := _exchanged(prover, context, total)):
-            facts.append(law)
-            gap = replaced(gap, total, law.statement.parts[1])
+        if total.op == "Sum" and not is_over_coordinates(theory, total) and (own := _exchanged(prover, context, total)):
+            facts.append(own)
+            gap = replaced(gap, total, own.statement.parts[1])
     pieces = as_sum(gap, rules.SLOT)
     if not pieces or not all(is_over_coordinates(theory, total) for _, total in pieces):
         return None

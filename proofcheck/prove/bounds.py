@@ -46,6 +46,12 @@ def bounds(session: Session, context: Context, atom: int, gap: Poly, partners: l
 def partners_in(session: Session, context: Context, goal: Term) -> list[Term]:
     """The functions that occur in the goal, as printed and in normal form."""
     atoms = [context.atoms.terms[atom] for atom in sorted(session.atoms_of(context, goal))]
+    for fact in session.facts(context) if session.theory.has_sizes else ():
+        if fact.rule == "assumed" and not fact.statement.free.isdisjoint(
+            goal.free
+        ):  # an order of matrices, as in A << B
+            own = (context.atoms.terms[atom] for atom in sorted(session.atoms_of(context, fact.statement)))
+            atoms += [each for each in own if each.op == "eig_max" and each not in atoms]
     return [*atoms, *(each for each in inside(goal) if each.op in ("**", "exp", "log", "norm", "opnorm"))]
 
 

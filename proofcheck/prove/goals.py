@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from ..core.linear import linear_form, offset
 from ..core.terms import ZERO, Apply, Call, Item, Name, Over, Term
@@ -60,3 +61,8 @@ def _lowest(indices: Iterable[Term]) -> dict[Term, int]:
     names = ((index, each) for index in indices for each in linear_form(index) if isinstance(each, Name))
     shifts = [(name, k) for index, name in names if (k := offset(index, name.name)) is not None]
     return dict(sorted(shifts, key=lambda each: -each[1]))
+
+
+@lru_cache(maxsize=4096)
+def has_sequences(statement: Term) -> bool:
+    return any(isinstance(each, Over) or indexed(each) for each in subterms(statement))

@@ -17,7 +17,7 @@ from ..core.terms import ZERO, Apply, Name, Number, Over, Term, as_term, is_inte
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..meter import Meter
-from .goals import anchors_in, has_index, indexed
+from .goals import anchors_in, has_index, has_sequences
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE, TRUE, Formula, is_opaque
@@ -176,7 +176,7 @@ class Session:
 
     def _past_guards(self, context: Context, fact: Theorem) -> Theorem | None:
         """From "n < 1 or x == y", where n is known to be positive, an equation that can rewrite."""
-        if fact.statement.op != "or" or not _has_sequences(last := fact.statement.parts[-1]) or last.op != "==":
+        if fact.statement.op != "or" or not has_sequences(last := fact.statement.parts[-1]) or last.op != "==":
             return None
         guards = (each.parts[0] if each.op == "not" else ~each for each in fact.statement.parts[:-1])
         return self.linear(context, last, [fact, *(self.side_condition(context, each) for each in guards)])
@@ -298,7 +298,7 @@ class Session:
             self._failed[context].add(condition)
         else:
             self.side_conditions[context, condition] = theorem
-            if condition in self._missed and not _has_sequences(condition):
+            if condition in self._missed and not has_sequences(condition):
                 self._forget(context)  # forms were made without it while it was being proved
         self._missed.discard(condition)
         return theorem
@@ -311,10 +311,10 @@ class Session:
     def _is_beside_the_point(self, context: Context, condition: Term) -> bool:
         """Assumptions about sequences, or about other integers, seldom settle anything about parameters."""
         return (
-            not _has_sequences(condition)
+            not has_sequences(condition)
             and not names_sizes(condition)
             and all(
-                _has_sequences(each)
+                has_sequences(each)
                 or (
                     each.free.isdisjoint(condition.free)
                     and all(self.theory.names[name].type is Type.INT for name in each.free)
@@ -397,8 +397,3 @@ def _is_plain(statement: Term) -> bool:
         for each in subterms(statement)
         if isinstance(each, Apply | Over)
     )
-
-
-@lru_cache(maxsize=4096)
-def _has_sequences(statement: Term) -> bool:
-    return any(isinstance(each, Over) or indexed(each) for each in subterms(statement))

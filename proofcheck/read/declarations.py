@@ -60,8 +60,8 @@ def read_declarations(declare: Mapping[str, str], places: dict[Term, Place]) -> 
 
 
 def _read(name: str, text: str, places: dict[Term, Place]) -> _Declaration:
-    if type := function_type(text):
-        return _Declaration(text, type, [], [])
+    if signature := function_type(text):
+        return _Declaration(text, signature, [], [])
     if (match := _DECLARATION.fullmatch(text)) is None or match["kind"] not in _KINDS:
         guess = nearest(re.split(r"[(\[]", text)[0], _KINDS)
         hint = f'the nearest is "{guess}"; write real, int, vector, matrix or function, or the like of random real[T]'

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -133,7 +134,7 @@ class Shrinker:
         count = like.batch.coordinates
         costs, floats = np.array([awkwardness(each) for each in PLAIN]), np.array(PLAIN, dtype=float)
         for choices in (3, 5, 8, len(PLAIN)) if 0 < count <= _MOST_PLAIN_NUMBERS else ():
-            picks = self._explorer.rng.integers(choices, size=(count, min(_PLAIN_POINTS, 8 * choices**count)))
+            picks: Any = self._explorer.rng.integers(choices, size=(count, min(_PLAIN_POINTS, 8 * choices**count)))
             picks = like.batch.symmetrised(picks)
             scores = self._floats.scores(like.batch, Stage.EVALUATE, floats[picks])
             breaking = np.flatnonzero(scores > max(0, min(VISIBLE, like.score) / 2))

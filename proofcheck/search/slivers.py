@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
+from typing import Any
 
 from ..certify.judge import Outcome
 from ..core.definitions import reachable
@@ -205,7 +206,7 @@ def _size(value: Value) -> int:
     return int(value) if isinstance(value, int | Fraction) else 0
 
 
-def _repeated(value: Value, length: int) -> Value:
+def _repeated(value: Any, length: int) -> Value:
     if isinstance(value, Table):
         return Table(value.probabilities, tuple(_repeated(each, length) for each in value.values))
     return value if isinstance(value, Drawn) or not isinstance(value, tuple) else (value * length)[:length]

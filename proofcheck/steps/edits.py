@@ -10,10 +10,12 @@ from fractions import Fraction
 from operator import neg
 
 from ..core.linear import shifted
+from ..core.operations import Form, form_of
 from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
 from ..errors import IllTyped
 
-_REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "<<": ">>", ">>": "<<"}
+_NORMS = ("p_norm", "max_norm")
 _MOST_FACTORS = 8
 
 
@@ -64,6 +66,8 @@ def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tu
         yield from ((slip, term, new, new) for slip, new in _changes(term, is_addend, factors))
     for at, part in enumerate(term.parts):
         is_index = isinstance(term, Call | Item | Over) and at > 0 and part.type.is_number
+        if (form_of(term) == Form.ARRAY and isinstance(term, Over)) or term.op == "eye" or (at and term.op in _NORMS):
+            continue
         if is_index or (term.op == "**" and at == 1 and part.free):
             for step in (1, -1):
                 new = term.with_parts(*term.parts[:at], shifted(part, step), *term.parts[at + 1 :])
@@ -91,7 +95,14 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
         yield from ((Slip.FACTOR, sign(each)) for factor in factors for each in (factor * size, size / factor))
     elif (is_addend and isinstance(term, Number)) or (term.op == "neg" and not term.free):
         yield Slip.SIGN, term.parts[0] if term.op == "neg" else -term
-    if term.type.is_number and term.free and (isinstance(term, Name | Call | Item) or term.op in ("norm", "Abs", "+")):
+    if (
+        term.type.is_number
+        and term.free
+        and (
+            isinstance(term, Name | Call | Item)
+            or term.op in ("norm", "Abs", "+", *_NORMS, "any_norm", "dual", "frobenius", "opnorm")
+        )
+    ):
         yield from ((Slip.POWER, each) for each in (term**2, Apply("sqrt", term)))
     if term.op == "sqrt" or (term.op == "**" and isinstance(term.parts[1], Number)):
         yield Slip.POWER, term.parts[0]

@@ -11,10 +11,15 @@ from typing import Any
 
 from flint import fmpq
 
-from ..core.operations import OPERATIONS, unfold
+from ..claims.premises import DIMENSION, is_symmetric_name
+from ..core.arithmetic import coordinates
+from ..core.coordinates import explicit
+from ..core.operations import OPERATIONS, Form, form_of, is_elementwise, unfold
+from ..core.shapes import names_sizes
 from ..core.terms import ZERO as ZERO_TERM
 from ..core.terms import Apply, Call, Name, Number, Over, Term
 from ..core.types import Type
+from .arrays import approximate
 from .linear import ONE, TESTS, ZERO, LinearSystem, Scalar, scaled, total
 
 Ground = Any  # a Scalar, or a tuple of them
@@ -73,6 +78,10 @@ class Grounding:
             self._relate(vectors, "==", scope)
         elif truth and term.op == "==" and any(self._by_root(a, b, scope) for a, b in permutations(term.parts, 2)):
             return
+        elif term.op in ("<<", ">>", "pd") or is_elementwise(term):
+            self._require(explicit(term), truth, scope)
+        elif term.op == "symmetric":
+            self._require(Apply("==", term.parts[0], Apply("transpose", term.parts[0])), truth, scope)
         elif term.op in _NEGATED:
             self._relate(term, term.op if truth else _NEGATED[term.op], scope)
         elif isinstance(term, Over) and (term.op == "ForAll") == truth:
@@ -110,7 +119,7 @@ class Grounding:
         self._is_rounded = False
         left, right = (self.value(each, scope) for each in relation.parts[:: -1 if "<" in op else 1])
         gap = self._linear("+", left, self._linear("neg", right))
-        return list(gap) if isinstance(gap, tuple) else [gap]
+        return list(coordinates(gap))
 
     def _relate(self, relation: Term, op: str, scope: Scope) -> None:
         gaps, op = self._gaps(relation, op, scope), op.replace("<", ">")
@@ -136,6 +145,10 @@ class Grounding:
             return (all if term.op == "and" else any)(self._truth(each, scope) for each in term.parts)
         if isinstance(term, Over):
             return (all if term.op == "ForAll" else any)(self._truth(term.body, e) for e in self._scopes(term, scope))
+        if term.op in ("<<", ">>", "pd"):
+            return self._truth(explicit(term), scope)
+        if term.op == "symmetric":
+            return self._truth(Apply("==", term.parts[0], Apply("transpose", term.parts[0])), scope)
         if term.op not in _NEGATED:
             raise Ungroundable
         gaps = [self._system.number(each) for each in self._gaps(term, term.op, scope)]
@@ -148,7 +161,7 @@ class Grounding:
         return [{**scope, term.index: fmpq(k)} for k in range(int(low.p), int(high.p) + 1)]
 
     def number(self, value: Ground) -> Ground:
-        return tuple(map(self._system.number, value)) if isinstance(value, tuple) else self._system.number(value)
+        return tuple(map(self.number, value)) if isinstance(value, tuple) else self._system.number(value)
 
     def value(self, term: Term, scope: Scope) -> Ground:
         """The links of a chain share most of their terms, so each is worked out once."""
@@ -174,6 +187,8 @@ class Grounding:
         op = term.op
         if not op:
             return self._leaf(term, scope)
+        if names_sizes(term) and (value := self._of_arrays(term, scope)) is not None:
+            return value
         if isinstance(term, Over) and op in ("Sum", "Product"):
             values = [self.value(term.body, each) for each in self._scopes(term, scope)]
             return self._linear("+", ZERO, *values) if op == "Sum" else reduce(self._product, values, ONE)
@@ -190,11 +205,38 @@ class Grounding:
             return self.value(unfold(term), scope)
         return self._applied(op, *[self.value(each, scope) for each in term.parts])
 
+    def _of_arrays(self, term: Term, scope: Scope) -> Ground | None:
+        """None if it takes no rule of its own."""
+        if is_elementwise(term):
+            return self.value(explicit(term), scope)
+        if form_of(term) != Form.ARRAY:
+            return None
+        if term.op in ("dim", "columns"):
+            return fmpq(self._dimension)
+        if isinstance(term, Over):
+            return tuple(self.value(term.body, each) for each in self._scopes(term, scope))
+        operands = [self.value(each, scope) for each in term.parts if each.type is not Type.NORM]
+        if term.op == "at":
+            value, *indices = operands
+            for index in map(self.number, indices):
+                if index.q != 1 or not 1 <= index <= self._dimension:
+                    raise Ungroundable
+                value = self._spread(value)[int(index.p) - 1]
+            return value
+        array = self._spread(operands[0])
+        array = tuple(map(self._spread, array)) if term.parts[0].type == Type.MATRIX else array
+        if (found := approximate(term.op, self.number(array), *map(self.number, operands[1:]))) is None:
+            raise Ungroundable
+        self._is_rounded |= not found[1]
+        return found[0]
+
     def _leaf(self, term: Term, scope: Scope) -> Ground:
         if isinstance(term, Number):
             return fmpq(term.value.numerator, term.value.denominator)
         if isinstance(term, Name) and term.name in scope:
             return scope[term.name]
+        if term == DIMENSION:
+            return fmpq(self._dimension)
         if not isinstance(term, Name | Call):
             raise Ungroundable
         values = ((self.number(self.value(each, scope)), each.type.is_array) for each in term.parts[1:])
@@ -202,10 +244,16 @@ class Grounding:
         cell = term.name, repr(arguments)
         if cell not in self.cells:
             self.arguments[cell] = arguments
-            coordinates = tuple({(cell, k): ONE} for k in range(self._dimension))
-            self.cells[cell] = coordinates if term.type.is_array else coordinates[0]
+            self.cells[cell] = self._unknowns(cell, term)
         self.reads[-1].add(cell)
         return self.number(self.cells[cell]) if term.type is Type.INT else self.cells[cell]
+
+    def _unknowns(self, cell: Cell, term: Term) -> Ground:
+        places = range(self._dimension)
+        if term.type != Type.MATRIX:
+            return tuple({(cell, k): ONE} for k in places) if term.type.is_array else {(cell, 0): ONE}
+        order = sorted if is_symmetric_name(term.parts[0] if term.parts else term) else list
+        return tuple(tuple({(cell, *order((i, j))): ONE} for j in places) for i in places)
 
     def _spread(self, value: Ground) -> tuple[Scalar, ...]:
         return value if isinstance(value, tuple) else (value,) * self._dimension
@@ -217,11 +265,11 @@ class Grounding:
 
     def _product(self, one: Ground, other: Ground) -> Ground:
         if isinstance(one, tuple) or isinstance(other, tuple):
-            return tuple(map(self._system.product, self._spread(one), self._spread(other)))
+            return tuple(map(self._product, self._spread(one), self._spread(other)))
         return self._system.product(one, other)
 
     def _inner(self, one: Ground, other: Ground) -> Scalar:
-        return total(map(self._system.product, self._spread(one), self._spread(other)))
+        return total(coordinates(self._product(self._spread(one), other)))
 
     def _applied(self, op: str, *values: Ground) -> Ground:
         match op:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence, Set
 
-from ..core.terms import Apply, Call, Name, Number, Term
+from ..core.terms import Apply, Call, Declared, Name, Number, Term
 from ..core.traverse import rewrite, subterms
 from ..core.types import Type
 
@@ -25,8 +25,9 @@ def with_two_outcomes(term: Term, random: Set[str]) -> list[Term]:
         def change(part: Term) -> Term | None:
             if part.op == "E":
                 return Apply("+", at(part.parts[0], 1), at(part.parts[0], 2)) / Number(2)
-            is_random = isinstance(part, Name) and part.name in random and part.type is not Type.INT
-            return Name(f"{part}_at_{outcome}", part.type) if is_random else None
+            is_random = isinstance(part, Name) and part.name in random and part.type not in (Type.INT, Type.NORM)
+            labels = [part.sizes] if isinstance(part, Declared) else []
+            return type(part)(f"{part}_at_{outcome}", part.type, *labels) if is_random else None
 
         return rewrite(whole, change)
 
@@ -38,7 +39,7 @@ def known_terms(goal: Term) -> list[Term]:
 
     def outside(term: Term) -> list[Term]:
         parts = [] if term.op == "E" else term.arguments if isinstance(term, Call) else term.parts
-        own = [term] if isinstance(term, Call | Name) and not term.type.is_whole else []
+        own = [term] if isinstance(term, Call | Name) and not term.type.is_whole and term.type is not Type.NORM else []
         return [*(each for part in parts for each in outside(part)), *own]
 
     return [each for each in dict.fromkeys(outside(goal)) if each.free <= goal.free]

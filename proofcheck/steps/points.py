@@ -10,11 +10,13 @@ from typing import Any
 import z3
 from flint import fmpq
 
-from ..claims.premises import names_in
+from ..claims.premises import DIMENSION, names_in
 from ..core.points import Lookup, Point, Value
+from ..core.shapes import names_sizes
 from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
+from .arrays import sum_norm
 from .grounding import Ground, Grounding, equal_vectors
 from .linear import Interval, LinearSystem
 
@@ -45,6 +47,7 @@ class PointFinder:
 class _PointSearch:
     def __init__(self, conditions: Sequence[Term], dimension: int, parameters: Set[str], chance: random.Random) -> None:
         self._dimension, self._parameters, self._random = dimension, parameters, chance
+        self._has_sizes = any(map(names_sizes, conditions)) or any(e.type == Type.MATRIX for e in subterms(*conditions))
         self._names = {each.name: each for each in names_in(conditions)}
         limits = (limit for each in subterms(*conditions) if isinstance(each, Over) for limit in each.parts[1:])
         self._counts = {name for name, each in self._names.items() if each.type is Type.INT}.union(
@@ -126,13 +129,17 @@ class _PointSearch:
         for name, term in self._names.items():
             signature = term.type.signature
             other = [_exact(self._drawn(name, Interval())) for _ in range(self._dimension)]
-            otherwise = tuple(other) if _is_vector(term) else other[0]
+            otherwise: Value = tuple(other) if _is_vector(term) else other[0]
+            if (signature.result if signature else term.type) == Type.MATRIX:
+                otherwise = sum_norm(self._dimension).matrix
             value = entries[name][0][1] if entries[name] else otherwise
-            if signature:
+            if term.type is Type.NORM:
+                point[name] = sum_norm(self._dimension)
+            elif signature:
                 point[name] = Lookup(tuple(entries[name]), otherwise)
             else:
                 point[name] = int(value) if term.type is Type.INT and isinstance(value, Fraction) else value
-        return point
+        return point | {DIMENSION.name: self._dimension} if self._has_sizes else point
 
 
 def _is_vector(name: Name) -> bool:

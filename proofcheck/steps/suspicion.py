@@ -10,9 +10,11 @@ from operator import sub
 from ..certify.judge import Outcome
 from ..claims.premises import Deduction, Premise
 from ..core.linear import linear_form
+from ..core.ops.logic import RELATIONS
 from ..core.points import Point
 from ..core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import operands, subterms
+from ..core.types import Type
 from .edits import Edit, Slip, edits_of
 from .means import has_means
 from .trials import Trials, judged
@@ -55,7 +57,7 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
 
 def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edit]:
     goal = deduction.goal
-    if goal.op in ("==", "<", "<=", ">", ">=") and not deduction.doubts:
+    if goal.op in ("==", "<", "<=", ">", ">=", "<<", ">>") and not deduction.doubts:
         lone = _lone_terms(goal, hypotheses)
         factors = [e for e in _leaves(goal) if e.type.is_number and _is_parameter(deduction, e) and e.free <= goal.free]
         edits = edits_of(goal, list(dict.fromkeys(factors)))[:_MOST_EDITS]
@@ -72,7 +74,7 @@ def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]
         Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each
         for each in hypotheses
     ]
-    failing = Apply({"<": ">", "<=": ">", ">": "<", ">=": "<"}[goal.op], *goal.parts)
+    failing = Apply({"<": ">", "<=": ">", ">": "<", ">=": "<"}[goal.op], *goal.parts) if goal.op in RELATIONS else ~goal
     is_attained = trials.may_all_hold([*closed, Apply("==", *edit.goal.parts), failing])
     return is_attained and trials.may_all_hold([Apply("!=", *edit.goal.parts)])
 
@@ -83,7 +85,7 @@ def _holds(goal: Term, point: Point) -> bool:
 
 def _leaves(term: Term) -> Iterator[Term]:
     if isinstance(term, Name | Call | Item):
-        yield term
+        yield from () if term.type is Type.NORM else (term,)
     else:
         for part in term.parts[:1] if isinstance(term, Over) else operands(term):
             yield from _leaves(part)

@@ -232,7 +232,8 @@ class Trials:
         random = {each.name for each in names if each.type is not Type.INT} - {*fixed, *self._deduction.fixed}
         statement = statement_of(goal, hypotheses, random)
         hints = tuple(each for each in self._deduction.hints if each.free <= statement.variables.keys())
-        work = _PROVING_WORK * self._effort * (3 if any(isinstance(each, Over) for each in subterms(goal)) else 1)
+        has_sums = statement.has_sizes or any(isinstance(each, Over) for each in subterms(goal))
+        work = _PROVING_WORK * self._effort * (3 if has_sums else 1)
         work = min(work, max(_LEAST_PROVING_WORK, self._work_left))
         answer = prove(
             Request(statement, hints, vacuity=vacuity, work=work, seconds=_LONGEST_PROOF_SECONDS * max(1, self._effort))

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import Any
 
 from ..core.operations import OPERATIONS, Latex, binder_of
 from ..core.ops.logic import RELATIONS
-from ..core.points import Norm, Value, written
+from ..core.points import Norm, written
 from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
@@ -233,7 +234,7 @@ def number(value: Fraction, text: str | None = None) -> str:
     return f"-{text}" if value < 0 else text
 
 
-def value_latex(value: Value) -> str:
+def value_latex(value: Any) -> str:
     """A long sequence is cut to its ends, and a vector with one coordinate is that number."""
     if isinstance(value, Term):
         return latex(value)

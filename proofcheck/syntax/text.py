@@ -59,8 +59,8 @@ def _write(term: Term) -> tuple[str, int]:
         case Apply("if", (test, yes, no)):
             return f"{text(yes, _OR)} if {text(test, _OR)} else {text(no)}", _IF
         case Apply(name, arguments) | Call(name, arguments):
-            word = OPERATIONS[name].word if term.op else ""
-            return f"{word or name}({', '.join(map(text, arguments))})", _ATOM
+            spelling = OPERATIONS[name].word if term.op else ""
+            return f"{spelling or name}({', '.join(map(text, arguments))})", _ATOM
     raise TypeError(type(term))
 
 

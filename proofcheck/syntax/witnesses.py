@@ -45,7 +45,8 @@ def fixed_part(point: Point) -> str:
         if isinstance(value, Drawn):
             return f"{name} ~ {value.law}" + (f" in dimension {value.dimension}" if value.dimension > 1 else "")
         if isinstance(value, Norm):
-            return f"{name}(x) = norm({'' if is_identity(value.matrix) else f'{written(value.matrix)} @ '}x, {value.order})"
+            image = "x" if is_identity(value.matrix) else f"{written(value.matrix)} @ x"
+            return f"{name}(x) = norm({image}, {value.order})"
         if isinstance(value, Lookup):
             entries = [f"{name}({written(at)[1:-1]}) = {written(each)}" for at, each in value.entries]
             return ", ".join(entries) or f"{name}(...) = {written(value.otherwise)}"
@@ -67,7 +68,7 @@ def outcomes(point: Point) -> Iterator[tuple[str, str]]:
 
 
 def _formula(function: Function) -> str:
-    def term(value: Value) -> Term:
+    def term(value: Any) -> Term:
         """A vector is a name that is spelled as its coordinates."""
         if isinstance(value, tuple):
             return Name(written(value)) if any(each != 0 for each in value) else ZERO
@@ -81,7 +82,7 @@ def _spelled(number: int | Fraction) -> Term:
     return Name(text if text.replace(".", "").isdigit() else f"({text})")
 
 
-def _abridged(value: Value) -> str:
+def _abridged(value: Any) -> str:
     if isinstance(value, tuple) and len(value) > _SHOWN_TERMS:
         return f"[{', '.join([*map(written, value[:4]), '...', *map(written, value[-4:])])}]"
     return written(value)

@@ -74,7 +74,7 @@ _K = (k, lo, hi)
 axiom(
     "pinsker",
     [ForAll((a[k] > 0) & (b[k] > 0), _K), Eq(Sum(a[k], _K), 1), Eq(Sum(b[k], _K), 1)],
-    2 * Sum(a[k] * log(a[k] / b[k]), _K) >= Sum(Abs(a[k] - b[k]), _K) ** 2,
+    Sum(a[k] * log(a[k] / b[k]), _K) * 2 >= Sum(Abs(a[k] - b[k]), _K) ** 2,
 )
 
 any_norm = special(

@@ -144,7 +144,7 @@ class Flattener:
             case Apply("det", (matrix,)):
                 return term.with_parts(self.stored(matrix))
             case Apply("membership", (Name(name), index)):
-                return 2 * _item(name, Type.INT, self(index)) - 1
+                return Number(2) * _item(name, Type.INT, self(index)) - 1
             case Apply("symmetric" | "any_norm" | "dual" | "weighted_norm"):
                 return self._special(term)
         if form_of(term) in (Form.DERIVED, Form.MACRO):
@@ -158,8 +158,8 @@ class Flattener:
             return ALWAYS if is_symmetric(first, self._symmetric) else self(is_near)
         if term.op == "weighted_norm":
             return If(self(Apply("symmetric", last)), self._weighted_norm(first, last), UNDEFINED)
-        matrix, order = eye(dim(last)) + Name(first.name, Type.MATRIX), order_of(first.name)
-        image, order = (matrix @ last, order) if term.op == "any_norm" else (last @ inv(matrix), 2 - order)
+        matrix, own = eye(dim(last)) + Name(first.name, Type.MATRIX), order_of(first.name)
+        image, order = (matrix @ last, own) if term.op == "any_norm" else (last @ inv(matrix), Number(2) - own)
         return self(If(order < 1, p_norm(image, 1), If(order < 2, norm(image), max_norm(image, oo))))
 
     def _weighted_norm(self, x: Term, matrix: Term) -> Term:

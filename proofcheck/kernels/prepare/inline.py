@@ -44,7 +44,8 @@ class Inlined(Inliner):
             name: each.rewritten(lambda limit: flat(self(limit))) for name, each in flat.variables.items()
         }
         self.tables, self.hypotheses = flat.tables, [*self.hypotheses, *flat.hypotheses]
-        self.names |= {name: each.term for name, each in (*self.variables.items(), *self.tables.items())}
+        self.names |= {name: each.term for name, each in self.variables.items()}
+        self.names |= {name: each.term for name, each in self.tables.items()}
         self.lengths = {name: each.length for name, each in self.variables.items() if each.length is not None}
 
     def _table(self, sequence: Definition) -> Definition:

@@ -62,5 +62,5 @@ def with_spans(
 
 
 def _hull(spans: Iterable[Integers]) -> Integers:
-    lows, highs = (list(dict.fromkeys(each)) for each in zip(*(list(spans) or [(ONE, ZERO)]), strict=True))
+    lows, highs = (list(dict.fromkeys(each)) for each in zip(*(list(spans) or [Integers(ONE, ZERO)]), strict=True))
     return Integers(lows[0] if len(lows) == 1 else Min(*lows), highs[0] if len(highs) == 1 else Max(*highs))

@@ -61,12 +61,8 @@ class Prepared:
         self.placements = placements if flat else list(map(self._rewritten, placements))
         self.tables = self._with_spans(flat.tables, terms) if flat else running.tables
         self.groups = schedule(self.tables)
-        moves = [
-            term
-            for each in placements
-            for move in (*each.bounds, *each.adjustments)
-            for term in _terms_of(move).values()
-        ]
+        moves = [term for each in placements for move in each.bounds for term in _terms_of(move).values()]
+        moves += [term for each in placements for move in each.adjustments for term in _terms_of(move).values()]
         bodies = [body for each in self.tables.values() for body in each.bodies]
         self.stored = (
             [each for each in subterms(*terms, *moves, *bodies) if each.op in ("Vector", "Matrix")] if flat else []

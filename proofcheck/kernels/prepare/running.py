@@ -17,7 +17,8 @@ from ...core.ops.norms import inner, size
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from ...core.traverse import substitute
 from ...core.types import SequenceType
-from .inline import UNDEFINED, Inlined, is_bound
+from .flat import UNDEFINED
+from .inline import Inlined, is_bound
 
 _MOST_PIECES = 6
 

@@ -12,10 +12,11 @@ from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
 from ...core.types import Type
 from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
+from .arrays import ArrayReader
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .dots import with_sums
-from .shapes import Shape, is_capital, is_transposed
-from .symbols import TYPES, SymbolReader
+from .shapes import OF_A_MATRIX, Shape, is_capital, is_transposed
+from .symbols import TYPES
 from .trees import Tree
 from .usage import bound_by
 from .vocabulary import Meaning
@@ -28,7 +29,7 @@ _EUCLIDEAN = ("", "2", "ell_{2}")
 _LARGEST_EXPONENT = 64
 
 
-class Elaboration(SymbolReader):
+class Elaboration(ArrayReader):
     def shape(self, tree: Tree) -> Shape | None:
         is_index = tree.kind == "symbol" and tree.head.is_bare and tree.head.text in self.bound
         return NUMBER if is_index and self.bound[tree.head.text].type.is_whole else self.vocabulary.shapes.of(tree)
@@ -38,6 +39,11 @@ class Elaboration(SymbolReader):
             self.doubts.append(tree.doubt)
         self.is_hedged |= tree.is_hedged
         parts = tree.parts
+        own = {NUMBER: self._of_arrays, VECTOR: self._by_coordinates, MATRIX: self._matrix}[shape](tree)
+        if own is not None:
+            return own
+        if shape == MATRIX and tree.kind not in ("add", "neg", "bracket", "div", "over", "number", "call"):
+            return self.opaque(tree.row, shape, is_unique=tree.kind in ("dots", "order"))
         match tree.kind:
             case "add":
                 return with_sums(self, parts, shape)
@@ -90,7 +96,7 @@ class Elaboration(SymbolReader):
             case "transpose" if head.text == "T" and self.shape(parts[0]) == NUMBER:
                 self.doubts += [] if parts[0].kind != "symbol" else ["the T above is a power, and no transpose"]
                 return self.read(parts[0], NUMBER) ** self.index("T")
-        if not parts or not {NUMBER, None} >= set(map(self.shape, parts)):
+        if not parts or head.text in OF_A_MATRIX or not {NUMBER, None} >= set(map(self.shape, parts)):
             return None
         if tree.kind not in ("pow", "root", "apply", "positive"):
             return None
@@ -112,6 +118,8 @@ class Elaboration(SymbolReader):
             is_set = shape == MATRIX or any(each.kind == "WORD" for each in inside.row[:1] if len(inside.row) == 1)
             is_bracketed = inside.kind == "opaque" and inside.row[:1] and inside.row[0].bracket == "{"
             return self.opaque(tree.row, NUMBER) if is_set or is_bracketed else abs(self.read(inside, NUMBER))
+        if tree.kind == "norm" and (other := self._other_norm(tree)) is not None:
+            return other
         is_other = self.vocabulary.declared.has_other_norm or "*" in self.vocabulary.usage.norms
         if shape == MATRIX or script not in _EUCLIDEAN:
             return abs(self.opaque(tree.row, NUMBER))
@@ -193,6 +201,8 @@ class Elaboration(SymbolReader):
             return vector
         if self.shape(matrix) == NUMBER:
             return self.read(matrix, NUMBER) * vector
+        if self.has_matrices and self.shape(matrix) == MATRIX:
+            return own @ vector if (own := self.read(matrix, MATRIX)).type.is_array else ZERO
         self.doubts += filter(None, [matrix.doubt])
         match matrix.kind:
             case "number":

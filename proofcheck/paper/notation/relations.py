@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass
 
 from ...core.linear import constant
-from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Term
+from ...core.shapes import names_sizes
+from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Call, Name, Term
 from ...core.traverse import subterms
 from ...core.types import Type
 from ...errors import BadInput
@@ -14,9 +15,10 @@ from .atoms import Row, has_kind, spelled, split, walk
 from .chains import Chain, is_dots
 from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
 from .trees import Tree
-from .usage import letter
+from .usage import DEFINITE, letter
 from .vocabulary import EQUALITIES, ORDERS, Meaning, Vocabulary
 
+_OF_SQUARES = ("det", "inv", "mpow", "eig_min", "eig_max", "eye", "pd", "weighted_norm")
 ANY_POINT = "a point"
 ANY_VECTOR = "any vector"  # the letter of the vector on which both sides of an equation of matrices act
 
@@ -50,10 +52,12 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
         return Link(problem="it is nested too deep")
     if any(each.depth > MAX_DEPTH for each in terms):
         return Link(problem="it is nested too deep")
-    has_sizes = any(each.op in ("Abs", "norm", "inner") for each in subterms(*terms))
+    has_sizes = any(each.op in ("Abs", "norm", "inner") or names_sizes(each) for each in subterms(*terms))
     complex = ["the numbers are real"] if vocabulary.declared.is_complex and has_sizes else []
     return Link(
-        terms, tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex]))), is_hedged=reader.is_hedged
+        terms,
+        tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex, *_shape_doubts(terms, vocabulary)]))),
+        is_hedged=reader.is_hedged,
     )
 
 
@@ -62,7 +66,7 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         return _in_list(reader, left, [right, *tails])
     if op == "in":
         return _in_set(reader, left, right, is_assumed)
-    if op not in (*ORDERS, *EQUALITIES, "!=") or tails:
+    if op not in (*ORDERS, *EQUALITIES, *DEFINITE, "!=") or tails:
         raise BadInput(f"the relation {op} is outside the language")
     if any(each.text == "infinity" for each in (*left, *right)):
         raise BadInput("infinity is outside the language")
@@ -70,6 +74,8 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("a plus-or-minus sign is outside the language")
     trees = [reader.vocabulary.tree(each) for each in (left, right)]
     shapes, op = set(map(reader.shape, trees)), "==" if op in EQUALITIES else op
+    if op in DEFINITE or (op == "==" and reader.has_matrices and shapes - {None} == {MATRIX}):
+        return [_between_matrices(reader, op, trees)]
     if op == "==" and is_assumed and (pointwise := _sum_of_functions(reader, *trees)):
         return pointwise
     if op in ORDERS and NUMBER not in shapes and shapes != {None}:
@@ -84,6 +90,27 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("it compares matrices")
     vector = reader.vocabulary.term(ANY_VECTOR, "any_vector", Meaning(ANY_VECTOR), (), Type.VECTOR)
     return [Apply(op, *(reader.applied(each, vector) for each in trees))]
+
+
+def _between_matrices(reader: Elaboration, op: str, trees: list[Tree]) -> Term:
+    if set(map(reader.shape, trees)) - {None} != {MATRIX}:
+        raise BadInput("it puts what are not matrices in the semidefinite order")
+    left, right = (reader.read(each, MATRIX) for each in trees)
+    if not (left - right).type.is_array:
+        raise BadInput("it compares no matrices")
+    low, high = (left, right) if "<" in op else (right, left)
+    return Apply(op, left, right) if len(op) == 2 else Apply("pd", high if low == ZERO else high - low)
+
+
+def _shape_doubts(terms: tuple[Term, ...], vocabulary: Vocabulary) -> list[str]:
+    """All arrays are read in one dimension. Padding with zeros would change only what needs a square."""
+    parts = list(subterms(*terms))
+    if not any(each.op in _OF_SQUARES for each in parts):
+        return []
+    matrices = (each for each in parts if isinstance(each, Name | Call) and each.type == Type.MATRIX)
+    is_unsure = any(vocabulary.meanings[each.name].letter not in vocabulary.symmetric for each in matrices)
+    has_one_size = len(vocabulary.usage.sizes) < 2
+    return [] if has_one_size and not is_unsure else ["the matrices are square, and of one size"]
 
 
 def _sum_of_functions(reader: Elaboration, left: Tree, right: Tree) -> list[Term]:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from enum import StrEnum
 
 from ...syntax.conventions import MATRICES, RANDOM, is_parameter, letter_of
-from .atoms import Atom, letters_in, spelled
+from .atoms import Atom, letters_in, spelled, split
 from .trees import Tree
 from .usage import INDEX_LETTERS
 
+OF_A_MATRIX = ("trace", "det", "eig_min", "eig_max")
 _MOST_ROUNDS = 6
-_NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "positive")
+_NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "positive", "coordinate")
 _TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add")
 _OF_MATRICES = MATRICES | {"X", "Y", "Z", "J", "R", "T", "Gamma", "Phi", "Pi"}
 
@@ -23,7 +24,7 @@ class Shape(StrEnum):
 
 
 Symbol = tuple[str, str, bool]  # its letter, the form of its scripts, and whether it is called
-Relation = tuple[Sequence[Tree], bool]  # its sides, and whether it orders them
+Relation = tuple[Sequence[Tree], Shape | None]  # its sides, and the shape that its signs ask for
 
 
 def symbol_of(atom: Atom, is_called: bool = False) -> Symbol:
@@ -35,7 +36,13 @@ def symbol_of(atom: Atom, is_called: bool = False) -> Symbol:
 class Shapes:
     """Sure evidence comes first, then the rest of the paper, and last what the letter usually stands for."""
 
-    def __init__(self, relations: Iterable[Relation], declared: Mapping[Symbol, Shape], paper: Shapes | None) -> None:
+    def __init__(
+        self,
+        relations: Iterable[Relation],
+        declared: Mapping[Symbol, Shape],
+        paper: Shapes | None,
+        coordinates: Set[str],
+    ) -> None:
         self._relations, self._paper = list(relations), paper
         self.known = dict(declared)
         self._guesses = False
@@ -48,6 +55,8 @@ class Shapes:
             if atom.kind == "BOLD":
                 self.known.setdefault(symbol, Shape.MATRIX if letter_of(atom.text)[0].isupper() else Shape.VECTOR)
         self._spread()
+        others = {self._symbol(e) for e in trees if spelled(split(e.head.sub, "COMMA")[-1]) not in coordinates}
+        self._seed(symbols.keys() - others, self._of_coordinate)
         self._seed(symbols, self._of_namesake)
         if paper:
             self._seed(symbols, lambda each: paper.known.get(each) if paper.known.get(each) != Shape.MATRIX else None)
@@ -60,6 +69,10 @@ class Shapes:
         self.known |= {each: shape for each in symbols if each not in self.known and (shape := guess(each))}
         self._spread()
 
+    def _of_coordinate(self, symbol: Symbol) -> Shape | None:
+        """Of a symbol whose last index always runs over the dimension."""
+        return Shape.NUMBER if self.known.get((symbol[0], symbol[1][:-1], False)) == Shape.VECTOR else None
+
     def _of_namesake(self, symbol: Symbol) -> Shape | None:
         """An x_0 or a mean of x is what x is."""
         alike = {v for k, v in self.known.items() if letter_of(k[0]) == letter_of(symbol[0]) and k[2] == symbol[2]}
@@ -68,8 +81,8 @@ class Shapes:
     def _spread(self) -> None:
         for _ in range(_MOST_ROUNDS):
             before = dict(self.known)
-            for sides, is_ordered in self._relations:
-                shape = Shape.NUMBER if is_ordered else next(filter(None, map(self._found, sides)), None)
+            for sides, wanted in self._relations:
+                shape = wanted or next(filter(None, map(self._found, sides)), None)
                 for side in sides:
                     self._demand(side, shape)
             if before == self.known:
@@ -94,6 +107,8 @@ class Shapes:
                 return shape
             elsewhere = self._paper.known.get(symbol) if self._paper else None
             return elsewhere or (Shape.MATRIX if self._may_be_a_matrix(symbol) else Shape.NUMBER)
+        if tree.kind == "odot":
+            return Shape.VECTOR
         if tree.kind in _NUMBERS:
             return None if spelled(tree.row) == "0" else Shape.NUMBER
         if tree.kind in ("gradient", "hessian"):
@@ -124,6 +139,11 @@ class Shapes:
                 self._demand_of_symbol(tree, shape)
             case "mul":
                 self._demand_of_product(parts, shape)
+            case "odot" | "coordinate":
+                for part in parts:
+                    self._demand(part, Shape.VECTOR)
+            case "apply" | "norm" if tree.head.text in OF_A_MATRIX or spelled(tree.head.sub) in ("F", "op"):
+                self._demand(parts[0], Shape.MATRIX)
             case "norm" | "inner":
                 for part in parts:
                     self._demand(part, self._found(part) or Shape.VECTOR)
@@ -176,7 +196,7 @@ class Shapes:
         if row is not None:
             wanted = {rest[row]: Shape.VECTOR} | ({rest[-1]: Shape.VECTOR} if shape == Shape.NUMBER else {})
             wanted |= {each: Shape.MATRIX for each in rest[row + 1 : -1] if is_capital(each)}
-        elif rest and (shape == Shape.VECTOR or self._found(rest[-1]) == Shape.VECTOR):
+        elif rest and shape != Shape.MATRIX and (shape == Shape.VECTOR or self._found(rest[-1]) == Shape.VECTOR):
             is_outer = any(map(is_transposed, rest[1:]))
             wanted = {
                 each: Shape.MATRIX for each in rest[:-1] if is_capital(each) and not (is_outer and self._found(each))
@@ -185,8 +205,10 @@ class Shapes:
                 wanted[rest[-1]] = Shape.VECTOR
         elif shape == Shape.NUMBER and not any(self._found(each) or is_transposed(each) for each in rest):
             wanted = dict.fromkeys(factors, Shape.NUMBER) if len(rest) < 2 or self._guesses else {}
-        elif shape == Shape.MATRIX and len(rest) == 1 and is_capital(rest[0]):
-            wanted = {rest[0]: shape}
+        elif shape == Shape.MATRIX and all(map(is_capital, rest)):
+            wanted = dict.fromkeys(rest, shape)
+        elif shape == Shape.MATRIX and len(rest) == 2 and is_transposed(rest[1]) and not any(map(is_capital, rest)):
+            wanted = dict.fromkeys(rest, Shape.VECTOR)
         for each in factors:
             self._demand(each, wanted.get(each) or self._found(each))
 

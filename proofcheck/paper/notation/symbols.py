@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from ...core.terms import ONE, Apply, Name, Term
+from ...core.terms import ONE, Apply, Call, Name, Term
 from ...core.types import Type
 from ...read.latex.nodes import NAMES
 from ...syntax.conventions import is_parameter
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
-from .shapes import Shape
+from .shapes import Shape, symbol_of
 from .trees import Tree
 from .usage import bound_by, letter
 from .vocabulary import Meaning, Vocabulary
 
-TYPES = {Shape.NUMBER: Type.REAL, Shape.VECTOR: Type.VECTOR}
+TYPES = {Shape.NUMBER: Type.REAL, Shape.VECTOR: Type.VECTOR, Shape.MATRIX: Type.MATRIX}
 
 _LABELS = {"*": "star", "+": "plus", "-": "minus", "infinity": "inf", "Max": "max", "Min": "min"}
 
@@ -57,7 +57,21 @@ class SymbolReader(ABC):
             if self._is_euler(atom) or (atom.text == "pi" and not self._is_variable("pi")):
                 return Apply("exp", ONE) if atom.text == "e" else Apply("pi")
             return self.index(atom.text)
-        return self.call(atom, (), shape)
+        term = self.call(atom, (), shape)
+        if shape == Shape.NUMBER and isinstance(term, Call) and (vector := self._vector_of(atom)) is not None:
+            self.vocabulary.coordinates[term.name] = vector
+        return term
+
+    def _vector_of(self, atom: Atom) -> Name | None:
+        """The name of g_t, if the atom is its coordinate g_{t,i}."""
+        *_, last = phrases = split(atom.sub, "COMMA")
+        whole = replace(atom, sub=atom.sub[: -2 if phrases[1:] else 0])
+        is_vector = self.vocabulary.shapes.known.get(symbol_of(whole)) == Shape.VECTOR
+        if atom.sup or not is_vector or spelled(last) not in self.vocabulary.usage.coordinates:
+            return None
+        vector = self.call(whole, (), Shape.VECTOR)
+        name = vector.parts[0] if vector.parts else vector
+        return name if isinstance(name, Name) else None
 
     def _is_variable(self, text: str) -> bool:
         usage, declared = self.vocabulary.usage, self.vocabulary.declared

@@ -16,7 +16,7 @@ _SIGNS = {
     r"\mid": ("BAR", "Abs"), r"\pm": ("SIGN", "pm"), r"\mp": ("SIGN", "mp"), r"\%": ("UNKNOWN", "%"),
     r"\therefore": ("IMPLIES", "=>"), r"\supset": ("RELATION", "superset"), r"\supseteq": ("RELATION", "superset"),
     r"\longrightarrow": ("RELATION", r"\to"), r"\eqdef": ("RELATION", ":="), r"\ni": ("RELATION", "has"),
-    r"\succcurlyeq": ("RELATION", r"\succeq"), r"\preccurlyeq": ("RELATION", r"\preceq"), r"\perp": ("UNKNOWN", "perp"),
+    **{each: ("UNKNOWN", each) for each in (r"\circ", r"\oslash", r"\bmod")}, r"\perp": ("UNKNOWN", "perp"),
     r"\vcentcolon": ("COLON", ":"), r"\dagger": ("WORD", "dagger"), r"\iint": ("UNKNOWN", r"\int"),
 }  # fmt: skip
 _WRAPPERS = (r"\cancel", r"\bcancel", r"\xcancel", r"\mathrlap", r"\mathllap", r"\substack", r"\fbox", r"\emph")

@@ -9,13 +9,14 @@ from itertools import pairwise
 from ...core.ops.logic import RELATIONS
 from ...read.latex.nodes import NAMES
 from ...read.latex.reach import OF_ONE_NUMBER
-from ...syntax.conventions import is_parameter
-from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split, walk
-from .usage import BINDERS, INDEX_LETTERS, Usage, bound_by, is_lone, letter
+from ...syntax.conventions import MATRICES, is_parameter, letter_of
+from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split
+from .reach import addends_of, has_signs
+from .usage import BINDERS, INDEX_LETTERS, Usage, bound_by, is_lone, letter, of_a_matrix
 
 # Unknown signs that are known to bind tighter than a plus. Any other makes its whole side opaque.
 _PREFIXES = (r"\int", r"\oint", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmin", r"\argmax", r"\det", r"\dim")
-_INFIXES = (r"\circ", r"\odot", r"\otimes", r"\partial", r"\oslash", r"\#", r"\Re", r"\Im", r"\cot")
+_INFIXES = (r"\circ", r"\otimes", r"\partial", r"\oslash", r"\#", r"\Re", r"\Im", r"\cot")
 _LOOSE = (
     "RELATION",
     "COMMA",
@@ -64,7 +65,7 @@ class TreeReader:
         )
         if not row or is_unknown or has_kind(row, *_LOOSE):
             return Tree("opaque", row)
-        addends, doubt = _addends(row)
+        addends, doubt = addends_of(row)
         parts = tuple(map(self._signed, addends))
         whole = parts[0] if len(parts) == 1 else Tree("add", row, parts)
         return replace(whole, doubt=doubt) if doubt else whole
@@ -80,6 +81,11 @@ class TreeReader:
         factors: list[Tree] = []
         at = 0
         while at < len(row):
+            if (row[at].kind, row[at].text) == ("TIMES", "odot"):
+                if (joined := self._by_coordinates(factors, row[at:])) is None:
+                    return Tree("opaque", row)
+                factors[-1], at = joined, at + 1 + len(joined.parts[1].row)
+                continue
             if row[at].kind == "TIMES":
                 if row[at].text == "*" or not factors or at + 1 == len(row):
                     return Tree("opaque", row)
@@ -95,6 +101,17 @@ class TreeReader:
             at += len(factor.row)
         return _joined(factors, row)
 
+    def _by_coordinates(self, before: Sequence[Tree], row: Row) -> Tree | None:
+        """The row starts with the sign. None if more than the two factors beside it may be meant."""
+        if not before or not row[1:]:
+            return None
+        left, right = before[-1], self._factor(row[1:])
+        has_matrix = any(letter_of(each) in MATRICES for tree in before[:-1] for each in letters_in(tree.row))
+        goes_on = has_kind(row[1 + len(right.row) :][:1], *OPERANDS, "OPERATOR")
+        if has_matrix or goes_on or "transpose" in (left.kind, right.kind):
+            return None
+        return Tree("odot", (*left.row, row[0], *right.row), (left, right))
+
     def _factor(self, row: Row) -> Tree:
         """The first factor. Its `row` tells how much it took."""
         first = _ungrouped(row[0])
@@ -102,6 +119,8 @@ class TreeReader:
             return self._signed(row)
         if first.text == "indicator" and not first.sub and not (row[1:] and row[1].bracket in _BRACKETS):
             first = replace(first, kind="BOLD", text="ones")
+        if self._own.has_matrices and (function := of_a_matrix(first)) and row[1:]:
+            return self._function(function, row)
         if first.kind == "OPERATOR" or self._is_mean(first, row):
             return self._operated(first, row)
         if first.kind in NAMES:
@@ -121,6 +140,8 @@ class TreeReader:
         own = (replace(atom, sup=()),)
         if atom.bracket == "norm" or (atom.bracket == "Abs" and not atom.sub):
             return Tree(atom.bracket, own, (self.read(atom.inside),), atom)
+        if atom.bracket in ("(", "[") and spelled(atom.sub) in self._own.coordinates:
+            return Tree("coordinate", own, (self.read(atom.inside),), atom)
         if atom.sub and not (atom.bracket in _BRACKETS and spelled(atom.sub) == "+"):
             return Tree("opaque", own)
         if atom.kind == "NUMBER" or (atom.kind, atom.text) == ("MARK", "dots"):
@@ -202,7 +223,7 @@ class TreeReader:
                 return replace(increment, row=row[:2], is_hedged=True)
         if is_operator and len(row) > 1 and row[1].kind in (*NAMES, "OPERATOR") and name.text not in self._factors:
             return Tree("opaque", row)
-        if has_kind(row[1:2], "BANG") or (len(row) > 1 and row[1].text in _INFIXES[:3]):
+        if has_kind(row[1:2], "BANG") or (len(row) > 1 and row[1].text in _INFIXES[:2]):
             return Tree("opaque", row)
         if spelled(name.sup) in ("transpose", "T"):
             plain = Tree("symbol", (replace(name, sup=()),), head=replace(name, sup=()))
@@ -236,7 +257,7 @@ class TreeReader:
             return self._gradient(row)
         is_extreme = op in ("Max", "Min") and _has_limits(operator)
         if op in ("Sum", "Product") or is_extreme:
-            body = self._signed(rest) if not _has_signs(rest) else self.read(rest)
+            body = self._signed(rest) if not has_signs(rest) else self.read(rest)
             is_loose = (
                 op != "Sum"
                 and body.kind in ("mul", "div")
@@ -269,17 +290,17 @@ class TreeReader:
     def _mean(self, operator: Atom, row: Row) -> Tree:
         bracket = row[1]
         if bracket.bracket not in _BRACKETS:
-            body = self._signed(row[1:]) if not _has_signs(row[1:]) else self.read(row[1:])
+            body = self._signed(row[1:]) if not has_signs(row[1:]) else self.read(row[1:])
             is_unclear = body.kind in ("mul", "div") and not any(each.kind == "over" for each in body.parts)
             doubt = f"the mean covers all of {spelled(row[1:])}" if is_unclear else ""
             return Tree("mean", row, (body,), operator, doubt) if not operator.sup else Tree("opaque", row)
         inside, *given = split(bracket.inside, "BAR")
         head = replace(operator, rows=tuple(given))
         own = (row[0], replace(bracket, sup=()))
-        is_factor = bracket.bracket == "(" and _has_signs(inside) and (bracket.sup or has_kind(row[2:3], *OPERANDS))
+        is_factor = bracket.bracket == "(" and has_signs(inside) and (bracket.sup or has_kind(row[2:3], *OPERANDS))
         if is_factor or bracket.sub or operator.sup:
             return Tree("opaque", row)
-        is_unclear = bool(bracket.sup) and (_has_signs(inside) or bracket.bracket != "[")
+        is_unclear = bool(bracket.sup) and (has_signs(inside) or bracket.bracket != "[")
         doubt = "the power stands outside the mean" if is_unclear else ""
         return self._raised(Tree("mean", own, (self.read(inside),), head, doubt), bracket, row)
 
@@ -288,7 +309,7 @@ class TreeReader:
         if operator.sub or not (spelled(operator.sup) or "2").isdigit():
             return Tree("opaque", row[:2] if rest[0].bracket in _BRACKETS else row)
         if rest[0].bracket in _BRACKETS and not rest[0].sub:
-            if rest[0].sup and operator.text == "log" and not is_lone(rest[0].inside):
+            if rest[0].sup and operator.text in ("log", "trace") and not is_lone(rest[0].inside):
                 return Tree("opaque", row[:2])
             own = (operator, replace(rest[0], sup=()))
             tree = self._raised(Tree("apply", own, (self.read(rest[0].inside),), operator), rest[0], row)
@@ -312,54 +333,6 @@ def _joined(factors: Sequence[Tree], row: Row) -> Tree:
 def _has_limits(operator: Atom) -> bool:
     """Whether it is over a range such as 1 <= k <= n, and its letter is an index."""
     return len(bound := bound_by(operator)) == 1 and bound <= INDEX_LETTERS and has_kind(operator.sub, "RELATION")
-
-
-def _has_signs(row: Sequence[Atom]) -> bool:
-    return len(_cut_at_signs(row)) > 1
-
-
-def _cut_at_signs(row: Sequence[Atom]) -> list[Row]:
-    parts: list[Row] = [()]
-    for atom in row:
-        if atom.kind == "SIGN" and parts[-1] and parts[-1][-1].kind not in ("SIGN", "TIMES", "SLASH", "OPERATOR"):
-            parts.append(())
-        parts[-1] += (atom,)
-    return parts
-
-
-def _addends(row: Row) -> tuple[list[Row], str]:
-    """An operator reaches over a plus or minus as far as its own variable is used."""
-    parts, doubt = _cut_at_signs(row), ""
-    at = 0
-    while at < len(parts):
-        bound = {name for each in parts[at] for name in _introduced(each)}
-        is_integral = any(each.text in (r"\int", r"\oint") for each in parts[at])
-        last = max((k for k in range(at + 1, len(parts)) if bound & _free_letters(parts[k])), default=at)
-        if is_integral:
-            last = next((k for k in range(at, len(parts)) if "d" in letters_in(parts[k])), len(parts) - 1)
-        is_sum = any(each.text == "Sum" for each in parts[at])
-        if is_sum and last == at and parts[at + 1 :] and _is_same_call(parts[at], parts[at + 1]):
-            doubt = "the sum ends before the minus sign"
-        if last > at:
-            doubt = doubt or ("" if is_integral else f"the operator over {min(bound)} reaches past the next sign")
-            parts[at : last + 1] = [tuple(atom for each in parts[at : last + 1] for atom in each)]
-        at += 1
-    return parts, doubt
-
-
-def _is_same_call(summed: Row, following: Row) -> bool:
-    """As in the sum of f(x_t) - f(u), which authors often leave without brackets."""
-    is_call = len(following) == 3 and following[0].text == "-" and following[2].bracket == "("
-    return is_call and len(summed) > 2 and summed[-2].text == following[1].text and summed[-3].text == "Sum"
-
-
-def _introduced(atom: Atom) -> set[str]:
-    is_binder = (atom.kind == "OPERATOR" and atom.text in BINDERS) or atom.text.startswith((r"\lim", "arg", r"\arg"))
-    return bound_by(atom) if is_binder else set()
-
-
-def _free_letters(row: Row) -> set[str]:
-    return letters_in(row).difference(*map(_introduced, walk(row)))
 
 
 def _ungrouped(atom: Atom) -> Atom:

@@ -5,13 +5,21 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
+from ...syntax.conventions import MATRICES, letter_of
 from .atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
+
+DEFINITE = ("<<", ">>", "<<<", ">>>")
+_OF_A_MATRIX = {
+    **{(each, ""): "trace" for each in ("tr", "Tr", "trace", "Trace")},
+    **{("det", ""): "det", ("lambda", "min"): "eig_min", ("lambda", "max"): "eig_max"},
+}
 
 Letter = tuple[str, bool]  # its text, and whether it has a subscript
 
@@ -23,6 +31,12 @@ def letter(atom: Atom) -> Letter:
 def is_lone(row: Sequence[Atom]) -> bool:
     """One symbol, which nobody would put in brackets to multiply by."""
     return len(row) == 1 and row[0].kind in (*NAMES, "NUMBER", "TIMES") and not spelled(row[0].sup)[-1:].isdigit()
+
+
+def of_a_matrix(atom: Atom) -> Atom | None:
+    """The operator that takes a matrix to a number, if the atom is one."""
+    op = _OF_A_MATRIX.get((atom.text.removeprefix("\\"), spelled(atom.sub).lower()))
+    return None if op is None or atom.rows else replace(atom, kind="OPERATOR", text=op, sub=())
 
 
 def bound_by(operator: Atom) -> set[str]:
@@ -46,9 +60,13 @@ class Usage:
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
         self.averaged: set[str] = set()  # indices that a mean is over
         self.norms: set[str] = set()  # their subscripts
+        self.sizes: set[str] = set()  # the d of each R^d
+        self.has_matrices = False  # and says more of them than that they act on vectors
+        self.has_products_by_coordinates = False
         scripted: list[Atom] = []
         for row in (nested for each in rows for nested in rows_in(each)):
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
+                self._take_arrays(atom, after)
                 if atom.kind in NAMES:
                     self._take_name(before, atom, after)
                     scripted += [atom] if not atom.is_bare else []
@@ -61,6 +79,21 @@ class Usage:
         for atom in scripted:
             self._take_scripts(atom)
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
+        self.coordinates: set[str] = set()  # the indices that run over the dimension
+
+    def take_dimension(self, size: str) -> None:
+        ends = {index: {spelled(each.sup) for each in sums.values()} for index, sums in self.ranges.items()}
+        self.coordinates = {index for index, own in ends.items() if own == {size}} & set("ijl")
+
+    def _take_arrays(self, atom: Atom, after: Atom | None) -> None:
+        if atom.kind == "SET" and atom.text.startswith("R^"):
+            self.sizes |= set(re.findall("[a-wyzA-Z]", atom.text[2:]))
+        is_applied = of_a_matrix(atom) and after and (atom.text != "lambda" or after.bracket == "(")
+        is_sized = atom.bracket == "norm" and (
+            spelled(atom.sub) in ("F", "op") or any(letter_of(each) in MATRICES for each in letters_in(atom.sub[:1]))
+        )
+        self.has_matrices |= bool(is_applied or is_sized or (atom.kind == "RELATION" and atom.text in DEFINITE))
+        self.has_products_by_coordinates |= atom.text == "odot"
 
     def _take_name(self, before: Atom | None, atom: Atom, after: Atom | None) -> None:
         bracket = after.inside if after and after.bracket in ("(", "[") else None

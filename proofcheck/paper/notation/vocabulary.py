@@ -8,15 +8,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ...core.terms import Call, Name, Term
-from ...core.types import FunctionType, Type
+from ...claims.premises import DIMENSION
+from ...core.terms import Call, Declared, Name, Term
+from ...core.types import FunctionType, Sizes, Type
 from ...read.latex.nodes import NAMES
 from ...syntax.words import RESERVED, WHEN_CALLED
 from .atoms import Row, spelled
 from .chains import Chain
-from .shapes import Relation, Shape, Shapes, Symbol, symbol_of
+from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .trees import Tree, TreeReader
-from .usage import Usage
+from .usage import DEFINITE, Usage
 
 ORDERS = ("<", "<=", ">", ">=")
 EQUALITIES = ("==", ":=", "=:")
@@ -35,6 +36,7 @@ class Declarations:
     fixed: set[str] = field(default_factory=set)  # not random
     random: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)  # the text speaks of them, so e and pi are no constants
+    symmetric: set[str] = field(default_factory=set)
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
 
@@ -62,11 +64,18 @@ class Vocabulary:
         self.paper_usage = paper.usage if paper else self.usage
         self.indices = self.usage.indices | declared.integers | (self.paper_usage.indices & set("ijkmnstKNT"))
         self.integers = (self.usage.integers | declared.integers) - declared.random - self.usage.averaged
+        sizes = self.usage.sizes or self.paper_usage.sizes
+        self.size = min(sizes) if len(sizes) == 1 else ""  # the letter of the dimension
+        self.usage.take_dimension(self.size)
+        self.coordinates: dict[str, Name] = {}  # for the name of x_i, that of x
+        self.symmetric = declared.symmetric | {name for each in chains for name in _ordered_in(each)}
         self._reader = TreeReader(
             self.usage, self.paper_usage, frozenset(declared.functions), frozenset(declared.factors)
         )
         relations = [relation for each in chains for relation in self._relations(each)]
-        self.shapes: Shapes = Shapes(relations, self._declared_shapes(chains), paper.shapes if paper else None)
+        self.shapes: Shapes = Shapes(
+            relations, self._declared_shapes(chains), paper.shapes if paper else None, self.usage.coordinates
+        )
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
         self._names: dict[Hashable, Name] = {}
         self._occurrences: dict[Hashable, int] = {}
@@ -77,8 +86,12 @@ class Vocabulary:
     def _relations(self, chain: Chain) -> Iterable[Relation]:
         trees = [self.tree(each) for each in chain.sides]
         if set(chain.ops) <= {*ORDERS, *EQUALITIES}:
-            return [([*trees, *map(self.tree, chain.subjects)], not set(ORDERS).isdisjoint(chain.ops))]
-        return [([each], False) for each in trees]
+            return [
+                ([*trees, *map(self.tree, chain.subjects)], None if set(chain.ops) <= {*EQUALITIES} else Shape.NUMBER)
+            ]
+        if set(chain.ops) <= {*DEFINITE, *EQUALITIES} and any(map(is_capital, trees)):
+            return [([*trees, *map(self.tree, chain.subjects)], Shape.MATRIX)]
+        return [([each], None) for each in trees]
 
     def _declared_shapes(self, chains: Sequence[Chain]) -> Mapping[Symbol, Shape]:
         found: dict[Symbol, Shape] = {}
@@ -97,17 +110,19 @@ class Vocabulary:
 
     def term(self, key: Hashable, stem: str, meaning: Meaning, arguments: Sequence[Term], type: Type) -> Term:
         """A name, or its call. Two uses have one name only if their keys and types agree."""
-        parameters = tuple(Type.VECTOR if each.type.is_array else Type.REAL for each in arguments)
+        parameters = tuple(each.type if each.type.is_array else Type.REAL for each in arguments)
         whole = FunctionType(parameters, type) if arguments else type
         if (key, whole) not in self._names:
             stem = re.sub(r"\W+", "_", stem, flags=re.ASCII).strip("_") or "term"
-            stem = f"{stem}_" if stem in RESERVED | WHEN_CALLED | {"e", "oo", "inf"} else stem
+            stem = f"{stem}_" if stem in RESERVED | WHEN_CALLED | {"e", "oo", "inf", DIMENSION.name} else stem
             if meaning.opaque and not meaning.is_mean:
                 stem += "_" + hashlib.sha256(repr(key).encode()).hexdigest()[:4]
             name = next(
                 each for k in range(1, 10**6) if (each := stem if k == 1 else f"{stem}_v{k}") not in self.meanings
             )
-            self._names[key, whole], self.meanings[name] = Name(name, whole), meaning
+            is_symmetric = type == Type.MATRIX and not meaning.opaque and meaning.letter in self.symmetric
+            own = Declared(name, whole, Sizes(is_symmetric=True)) if is_symmetric else Name(name, whole)
+            self._names[key, whole], self.meanings[name] = own, meaning
         return Call(self._names[key, whole], *arguments) if arguments else self._names[key, whole]
 
 
@@ -116,6 +131,14 @@ def _whole(chain: Chain) -> Row:
         *(atom for side, sign in zip(chain.sides, chain.signs, strict=False) for atom in (*side, sign)),
         *chain.sides[-1],
     )
+
+
+def _ordered_in(chain: Chain) -> set[str]:
+    """The matrices that are symmetric, since they are a whole side of the semidefinite order, or members of S^d."""
+    is_ordered = bool(chain.ops) and set(chain.ops) <= set(DEFINITE)
+    is_member = chain.ops == ["in"] and any(each.text == r"\mathbb{S}" for each in chain.sides[1][:1])
+    rows = chain.rows if is_ordered else chain.rows[:-1] if is_member else []
+    return {each[0].text for each in rows if len(each) == 1 and each[0].kind in NAMES}
 
 
 def _shape_of_members(row: Row) -> Shape | None:

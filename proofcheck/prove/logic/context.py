@@ -131,7 +131,7 @@ class Context:
         return theorem is not None and bool(self.check(theorem, condition))
 
     def rewrite_by(self, theorem: Theorem) -> bool:
-        """From now on, write an atom as what the theorem says that it equals, if the atom has a name or is a matrix's."""
+        """From now on, write an atom as what the theorem says that it equals, if it has a name or is a matrix's."""
         equation = self.check(theorem).statement
         if equation.op == "symmetric":
             equation = Apply("==", Apply("transpose", *equation.parts), *equation.parts)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ...core.operations import unfold
 from ...core.ops.arrays import at
 from ...core.statement import spelled
-from ...core.terms import ONE, Apply, Item, Name, Over, Term
+from ...core.terms import ONE, Apply, Call, Item, Name, Over, Term
 from ...core.types import Type
 from .algebra import Algebra
 from .polynomials import Poly, total
@@ -35,7 +35,7 @@ def entry(algebra: Algebra, term: Term) -> Poly:
 
 def _of_atom(algebra: Algebra, atom: Term, indices: list[Term]) -> Poly:
     theory = algebra.theory
-    if isinstance(atom, Name | Item) and atom.name in theory.statement.symmetric:
+    if isinstance(atom, Name | Item | Call) and atom.name in theory.statement.symmetric:
         indices = sorted(indices, key=spelled)
     if all(map(theory.is_fixed, indices)) and (simpler := _inside(algebra, atom, indices)) is not None:
         return algebra.normal(simpler)

@@ -98,7 +98,7 @@ def _of_powers(algebra: Algebra, a: Term, b: Term) -> Poly | None:
 
 
 def _cancelled(algebra: Algebra, inverse: Term, letters: Sequence[Term], is_first: bool) -> Poly | None:
-    """For M = c*W + R, where W is its longest word, inv(M) @ W is (eye - inv(M) @ R)/c. So is W @ inv(M), with R first."""
+    """For M = c*W + R with the longest word W, inv(M) @ W is (eye - inv(M) @ R)/c. So is W @ inv(M), with R first."""
     matrix = algebra.normal(inverse.parts[0])
     weights = {algebra.atoms[atom]: weight for ((atom, _),), weight in matrix.grouped(algebra.is_vector).items()}
     words = [each for each in weights if each.op not in ("eye", "outer")]

@@ -69,7 +69,8 @@ class ArithmeticReading(Row):
                 if sign.text == "mod" and len(self.nodes) > 3:
                     raise ambiguity(("the remainder of all before it", "that of a part"), "add brackets", sign)
                 term = term % operand if sign.text == "mod" else term / operand
-            elif self.vocabulary.is_vector(term) and self._rows.pop(self.at, None):
+            elif self.at in self._rows and self.vocabulary.is_vector(term):
+                del self._rows[self.at]
                 term = Apply("outer", term, operand)
             else:
                 check_multiplier(self.reading, term, operand, self.nodes[start], self.last)
@@ -160,26 +161,21 @@ class ArithmeticReading(Row):
         self._rows[self.at] = node
         return reduce(matmul, matrices, vector)
 
+    def _coordinate(self, array: Term, bracket: Factor) -> Term | None:
+        """As in x[i]."""
+        indices = {*self.reading.bound, *self.vocabulary.integers}
+        are_indices = all(each.name in indices or each.spelling.isdigit() for each in bracket.atom.phrases)
+        return entry_of(self.reading, array, bracket.atom) if bracket.bracket == "[" and are_indices else None
+
     def _called(self, term: Term, factor: Factor) -> tuple[Term, Factor]:
         bracket, vocabulary = self.factor, self.vocabulary
         is_sequence = isinstance(term, Name) and term.name in vocabulary.sequences.difference(self.reading.bound)
         if is_sequence and factor.is_bare and bracket and bracket.bracket == "[" and len(bracket.atom.phrases) == 1:
             self.take()
             return Item(term, self.reading.read(bracket.atom)), bracket
-        is_plain = (
-            bracket
-            and bracket.bracket == "["
-            and all(each.name or each.spelling.isdigit() for each in bracket.atom.phrases)
-        )
-        if (
-            bracket
-            and is_plain
-            and factor.is_bare
-            and (entry := entry_of(self.reading, term, bracket.atom)) is not None
-        ):
-            if entry.free - term.free <= {*self.reading.bound, *vocabulary.integers}:
-                self.take()
-                return entry, bracket
+        if bracket and factor.is_bare and (entry := self._coordinate(term, bracket)) is not None:
+            self.take()
+            return entry, bracket
         is_subscripted = bracket and bracket.bracket == "[" and is_one_symbol(bracket.atom)
         if bracket and is_subscripted and getattr(term, "name", "") not in vocabulary.functions:
             hint = r"write an index as a subscript, or \cdot for a product"

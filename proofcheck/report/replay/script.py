@@ -162,7 +162,8 @@ class _Script:
         parameters = [python.code(each) for each in renamed.values()] or (["k"] if definition.is_sequence else [])
         places, bound = list(map(python.name, definition.axis_names)), set(definition.axis_names)
         yield "" if is_function else "\n@remembered"
-        yield f"def {python.name(definition.name)}({', '.join([*places[: definition.along], *parameters, *places[definition.along :]])}):"
+        listed = ", ".join([*places[: definition.along], *parameters, *places[definition.along :]])
+        yield f"def {python.name(definition.name)}({listed}):"
         for index, value in sorted(definition.bases.items()):
             yield from (f"    if {parameters[0]} == {index}:", f"        return {python.code(value, bound=bound)}")
         if definition.rule is not None:

@@ -21,7 +21,7 @@ from ...core.statement import Statement
 from ...core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
 from ...core.traverse import rewrite, substitute, untyped
 from ...core.types import Integers, Type
-from ...kernels.prepare.inline import UNDEFINED
+from ...kernels.prepare.flat import UNDEFINED
 from .outcome_tree import OutcomeTree, places_of
 
 OUTCOME = Name("@outcome", Type.INT)

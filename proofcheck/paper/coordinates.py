@@ -1,0 +1,31 @@
+"""Once a step has its premises, x_i becomes a coordinate of x, and d the dimension."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..claims.premises import DIMENSION
+from ..core.shapes import names_sizes
+from ..core.terms import Apply, Call, Name, Term
+from ..core.traverse import rewrite
+from .notation.vocabulary import Vocabulary
+
+
+def with_coordinates(terms: Sequence[Term], vocabulary: Vocabulary) -> list[Term]:
+    """Where the vector itself does not occur, its coordinates stay an unknown sequence, which is easier."""
+    names = frozenset[str]().union(*(each.free for each in terms))
+
+    def coordinate(term: Term) -> Term | None:
+        vector = vocabulary.coordinates.get(term.name) if isinstance(term, Call) else None
+        if vector is None or vector.name not in names:
+            return None
+        *indices, place = (rewrite(each, coordinate) for each in term.parts[1:])
+        fits = len(indices) == (len(vector.type.signature.parameters) if vector.type.signature else 0)
+        return Apply("at", vector(*indices) if indices else vector, place) if fits else None
+
+    def dimension(term: Term) -> Term | None:
+        meaning = vocabulary.meanings[term.name] if isinstance(term, Name) and term.type.is_number else None
+        return DIMENSION if meaning and meaning.is_bare and meaning.letter == vocabulary.size != "" else None
+
+    found = [rewrite(each, coordinate) for each in terms] if vocabulary.coordinates else list(terms)
+    return [rewrite(each, dimension) for each in found] if any(map(names_sizes, found)) else found

@@ -1,0 +1,146 @@
+"""Terms for coordinates, norms other than the Euclidean one, and matrices. Each function gives None for other trees."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import matmul, mul
+
+from ...claims.premises import DIMENSION
+from ...core.linear import constant
+from ...core.ops.matrices import eye, inv, outer
+from ...core.ops.spectra import mpow
+from ...core.ops.vector_norms import oo
+from ...core.terms import ONE, ZERO, Apply, Term
+from ...core.types import Type
+from .atoms import Atom, letters_in, spelled
+from .shapes import OF_A_MATRIX, Shape, is_transposed
+from .symbols import SymbolReader
+from .trees import Tree
+from .usage import letter
+from .vocabulary import Meaning
+
+NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
+_MATRIX_NORMS = {"F": "frobenius", "2": "opnorm", "op": "opnorm", "*": "nuclear"}
+
+
+class ArrayReader(SymbolReader):
+    @abstractmethod
+    def shape(self, tree: Tree) -> Shape | None: ...
+
+    @abstractmethod
+    def _numbers_among(self, factors: Sequence[Tree], shape: Shape | None) -> tuple[list[Term], list[Tree]]: ...
+
+    @property
+    def has_matrices(self) -> bool:
+        """Where it has none, a matrix is an unknown linear map."""
+        return self.vocabulary.usage.has_matrices
+
+    @property
+    def any_norm(self) -> Term | None:
+        """The norm with no subscript, where its dual occurs too."""
+        if not {"", "*"} <= self.vocabulary.usage.norms or self.has_matrices:
+            return None
+        return self.vocabulary.term("a norm", "N", Meaning(""), (), Type.NORM)
+
+    def _other_norm(self, tree: Tree) -> Term | None:
+        inside, sub = tree.parts[0], tree.head.sub
+        script = spelled(sub := sub[0].sub if len(sub) == 1 and sub[0].text == "ell" and not sub[0].sup else sub)
+        if self.shape(inside) == MATRIX:
+            is_known = self.has_matrices and script in _MATRIX_NORMS
+            return _of(_MATRIX_NORMS[script], self.read(inside, MATRIX)) if is_known else None
+        if self.shape(inside) != VECTOR:
+            return None
+        if script in ("", "*") and (norm := self.any_norm) is not None:
+            return Apply("dual" if script else "any_norm", norm, self.read(inside, VECTOR))
+        if script in ("1", "infinity"):
+            return _of("norm", self.read(inside, VECTOR), ONE if script == "1" else oo)
+        if self.has_matrices and sub and self.shape(weight := self.vocabulary.tree(sub)) == MATRIX:
+            matrix = self.read(weight, MATRIX)
+            return _of("norm", self.read(inside, VECTOR), matrix) if matrix.type.is_array else None
+        return None
+
+    def _of_arrays(self, tree: Tree) -> Term | None:
+        """A number that is made of them."""
+        parts, shapes = tree.parts, set(map(self.shape, tree.parts))
+        if tree.kind == "coordinate" and shapes == {VECTOR}:
+            return _of("at", self.read(parts[0], VECTOR), self.number(tree.head.sub))
+        is_of_matrices = tree.kind == "inner" or (tree.kind == "apply" and tree.head.text in OF_A_MATRIX)
+        if is_of_matrices and self.has_matrices and shapes == {MATRIX}:
+            matrices = [self.read(each, MATRIX) for each in parts]
+            if all(each.type.is_array for each in matrices):
+                return Apply("inner" if tree.kind == "inner" else tree.head.text, *matrices)
+        return None
+
+    def _by_coordinates(self, tree: Tree) -> Term | None:
+        parts = tree.parts
+        if tree.kind == "odot" and all(self.shape(each) in (VECTOR, None) for each in parts):
+            return self.read(parts[0], VECTOR) * self.read(parts[1], VECTOR)
+        if not self.vocabulary.usage.has_products_by_coordinates or not parts:
+            return None
+        if tree.kind == "root" and len(parts) == 1 and self.shape(parts[0]) == VECTOR:
+            return Apply("sqrt", self.read(parts[0], VECTOR))
+        if tree.kind == "div" and self.shape(parts[1]) == VECTOR:
+            above = self.read(parts[0], VECTOR if self.shape(parts[0]) != NUMBER else NUMBER)
+            return above / below if (below := self.read(parts[1], VECTOR)).type.is_array else None
+        return None
+
+    def _matrix(self, tree: Tree) -> Term | None:
+        parts = tree.parts
+        if self.shape(tree) != MATRIX and not (tree.kind == "symbol" and _is_identity(tree.head)):
+            return None
+        match tree.kind:
+            case "symbol":
+                return self._matrix_named(tree.head)
+            case "transpose":
+                return _of("transpose", self.read(parts[0], MATRIX))
+            case "pow" if not letters_in(parts[1].row):
+                return self._power(self.read(parts[0], MATRIX), self.read(parts[1], NUMBER))
+            case "root" if len(parts) == 1:
+                return self._power(self.read(parts[0], MATRIX), ONE / 2)
+            case "mul":
+                return self._matrix_product(parts)
+        return None
+
+    def _matrix_named(self, atom: Atom) -> Term | None:
+        if _is_identity(atom):
+            return eye(DIMENSION)
+        script = spelled(atom.sup)
+        is_power = script and not letters_in(atom.sup) and script not in ("0", "1") and script[-1] in "0123456789}"
+        if is_power and (script.startswith("-") or letter(atom) not in self.vocabulary.usage.iterates):
+            return self._power(self.call(replace(atom, sup=()), (), MATRIX), self.number(atom.sup))
+        return self.call(atom, (), MATRIX)
+
+    def _power(self, matrix: Term, power: Term) -> Term | None:
+        if not matrix.type.is_array or (value := constant(power)) is None:
+            return None
+        return inv(matrix) if value == -1 else mpow(matrix, power)
+
+    def _matrix_product(self, factors: Sequence[Tree]) -> Term | None:
+        numbers, rest = self._numbers_among(factors, None)
+        terms: list[Term] = []
+        for each in rest:
+            if self.shape(each) not in (VECTOR, MATRIX):
+                return None
+            if self.shape(each) == MATRIX:
+                terms.append(self.read(each, MATRIX))
+            elif not is_transposed(each):
+                terms.append(self.read(each, VECTOR))
+            elif terms and terms[-1].type == Type.VECTOR and (row := self.read(each.parts[0], VECTOR)).type.is_array:
+                terms[-1] = outer(terms[-1], row)
+            else:
+                return None
+        if not terms or any(each.type != Type.MATRIX for each in terms):
+            return None
+        return reduce(mul, [*numbers, reduce(matmul, terms)])
+
+
+def _is_identity(atom: Atom) -> bool:
+    return atom.text in ("I", "Id") and spelled(atom.sub) in ("", "d", "n") and not atom.sup
+
+
+def _of(op: str, array: Term, *others: Term) -> Term:
+    """For an operation that takes 0 to 0."""
+    return Apply(op, array, *others) if array.type.is_array else ZERO

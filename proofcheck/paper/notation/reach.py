@@ -1,0 +1,56 @@
+"""Where a row is cut into addends, and how far an operator reaches over its signs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .atoms import Atom, Row, letters_in, walk
+from .usage import BINDERS, bound_by
+
+
+def has_signs(row: Sequence[Atom]) -> bool:
+    return len(_cut_at_signs(row)) > 1
+
+
+def _cut_at_signs(row: Sequence[Atom]) -> list[Row]:
+    parts: list[Row] = [()]
+    for atom in row:
+        if atom.kind == "SIGN" and parts[-1] and parts[-1][-1].kind not in ("SIGN", "TIMES", "SLASH", "OPERATOR"):
+            parts.append(())
+        parts[-1] += (atom,)
+    return parts
+
+
+def addends_of(row: Row) -> tuple[list[Row], str]:
+    """An operator reaches over a plus or minus as far as its own variable is used."""
+    parts, doubt = _cut_at_signs(row), ""
+    at = 0
+    while at < len(parts):
+        bound = {name for each in parts[at] for name in _introduced(each)}
+        is_integral = any(each.text in (r"\int", r"\oint") for each in parts[at])
+        last = max((k for k in range(at + 1, len(parts)) if bound & _free_letters(parts[k])), default=at)
+        if is_integral:
+            last = next((k for k in range(at, len(parts)) if "d" in letters_in(parts[k])), len(parts) - 1)
+        is_sum = any(each.text == "Sum" for each in parts[at])
+        if is_sum and last == at and parts[at + 1 :] and _is_same_call(parts[at], parts[at + 1]):
+            doubt = "the sum ends before the minus sign"
+        if last > at:
+            doubt = doubt or ("" if is_integral else f"the operator over {min(bound)} reaches past the next sign")
+            parts[at : last + 1] = [tuple(atom for each in parts[at : last + 1] for atom in each)]
+        at += 1
+    return parts, doubt
+
+
+def _is_same_call(summed: Row, following: Row) -> bool:
+    """As in the sum of f(x_t) - f(u), which authors often leave without brackets."""
+    is_call = len(following) == 3 and following[0].text == "-" and following[2].bracket == "("
+    return is_call and len(summed) > 2 and summed[-2].text == following[1].text and summed[-3].text == "Sum"
+
+
+def _introduced(atom: Atom) -> set[str]:
+    is_binder = (atom.kind == "OPERATOR" and atom.text in BINDERS) or atom.text.startswith((r"\lim", "arg", r"\arg"))
+    return bound_by(atom) if is_binder else set()
+
+
+def _free_letters(row: Row) -> set[str]:
+    return letters_in(row).difference(*map(_introduced, walk(row)))
