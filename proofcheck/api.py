@@ -12,7 +12,6 @@ from .audit.results import Audit, Result
 from .audit.run import run
 from .audit.subjects import Target, gather
 from .claims.assertions import is_argmin, is_big_O, tends_to
-from .claims.builders import defined, functions, integers, matrices, norms, reals, subsets, vectors
 from .claims.chains import Chain, Suffices
 from .claims.claim import Claim, cite, folded
 from .claims.papers import Paper, Section
@@ -24,6 +23,10 @@ from .read.reader import read_formula
 from .read.written import read_claim
 from .report.destination import destination
 from .verdicts import Verdict
+
+# isort: split
+# After the operations, which have modules called matrices and norms.
+from .claims.builders import defined, functions, integers, matrices, norms, reals, subsets, vectors
 
 __all__ = [
     "Audit", "BadInput", "Chain", "Claim", "Explanation", "Paper", "Result", "Section", "Suffices", "Verdict", "check",

@@ -197,7 +197,10 @@ class Parser(Cursor):
             return Apply("card", inside)
         if bar == "|" and not is_doubled:
             self._doubts.in_single_bars.append((inside, self._since(self._tokens[first - 1].start)))
-        return Apply("norm", *inside.parts) if is_doubled and inside.op == "Abs" else Apply(_BARS[bar], inside)
+        if is_doubled and inside.op == "Abs":
+            self._doubts.in_single_bars[-1:] = [e for e in self._doubts.in_single_bars[-1:] if e[0] != inside.parts[0]]
+            return Apply("norm", *inside.parts)
+        return Apply(_BARS[bar], inside)
 
     def _number(self) -> Term:
         digits, _, exponent = self._next.text.lower().partition("e")

@@ -65,7 +65,7 @@ class Reader:
             if each.op == "*" and self._vocabulary.is_vector(each.parts[1]):
                 for name in names.intersection(multipliers(each.parts[0])) - self._vocabulary.names:
                     self._doubts.matrices.append((name, matrix_or_number(name, self._places.get(each))))
-        if self.read_as or names or self._doubts.if_alone or self._doubts.in_single_bars:
+        if self.read_as or names or self._doubts.if_alone or self._doubts.in_single_bars or self._doubts.functions:
             self._doubts.settle(self._terms, self._vocabulary)
         self._is_settled = True
 
@@ -99,6 +99,8 @@ class Reader:
         self._note(formula, f"{left} = {right}", right)
         parameters = frozenset().union(*(each.free for each in operands(left)))
         self._parameters |= parameters
+        if isinstance(left, Call) and ("|" in formula or is_latex(formula)) and "odot" not in formula:
+            self._doubts.functions[left.name] = left.arguments, right, Place(formula, 0, len(formula))
         return Eq(
             left, substitute(right, {name: each for name, each in self._values.items() if name not in parameters})
         )

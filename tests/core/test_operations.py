@@ -43,6 +43,7 @@ NUMBERS = tuple(map(Fraction, ("-7/2", "-1", "-1/4", "0", "1/2", "1", "2", "3"))
 # What a formula can spell: the named operations, and those that the grammar has a sign for.
 SIGNS = ("+", "neg", "*", "/", "**", "<", "<=", "==", "!=", ">=", ">", "and", "or", "not", "if")
 SPELLED = [each for each in OPERATIONS.values() if each.visibility != Visibility.HIDDEN or each.name in SIGNS]
+SPELLED = [each for each in SPELLED if not each.sizes and each.form != Form.ARRAY]  # those have their own tests
 ABOUT_A_LAW = [
     each for each in SPELLED if each.form in (Form.MEAN, Form.MACRO, Form.FUNCTIONAL, Form.STRUCTURE, Form.OPAQUE)
 ]
@@ -60,7 +61,7 @@ def example(operation):
         return example(OPERATIONS["Uniform"]) if operation.name == "drawn" else operation(Name("r"), Name("q"))
     numbers = [X] if operation in ABOUT_A_LAW and operation.form != Form.FUNCTIONAL else [x, y, z]
     choices = {Type.VECTOR: iter([u, v]), Type.FUNCTION: iter([F]), Type.BOOL: iter([numbers[0] < y, 1 / x > 0])}
-    numbers = iter(numbers)
+    numbers = iter([u, v] if operation is inner else numbers)
     return operation(*(next(choices.get(each, numbers)) for each in operation.takes * (2 if operation.repeats else 1)))
 
 

@@ -5,12 +5,12 @@ import pickle
 import pytest
 import sympy
 
-from proofcheck import BadInput, Sum, defined, exp, functions, grad, inner, integers, norm, reals, vectors
+from proofcheck import BadInput, Sum, defined, exp, functions, grad, inner, integers, matrices, norm, reals, vectors
 from proofcheck.core.definitions import Variable
 from proofcheck.core.operations import OPERATIONS, primitive
 from proofcheck.core.statement import Statement
-from proofcheck.core.terms import ONE, Name
-from proofcheck.core.types import ArrayType, FunctionType, Integers, SetType, Type
+from proofcheck.core.terms import Name
+from proofcheck.core.types import FunctionType, SetType, Type
 from proofcheck.meter import SECOND
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request
@@ -18,7 +18,7 @@ from tests.helpers import statement
 
 x, (n, t), u, F = reals("x"), integers("n t"), vectors("u"), functions("F")
 g = vectors("g", length=n)
-LONGER = Name("w", ArrayType(Type.REAL, Integers(ONE, n + 1)))
+A = matrices("A", size=n + 1, symmetric=True)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,8 @@ LONGER = Name("w", ArrayType(Type.REAL, Integers(ONE, n + 1)))
         (0 * x, Type.ZERO),
         (Sum(x * g[t], (t, 1, n)) + 0, Type.VECTOR),
         (F(grad(F, u)), Type.REAL),
-        (2 * LONGER, LONGER.type),
+        (2 * A @ A, Type.MATRIX),
+        (exp(u) * u + x, Type.VECTOR),
         (defined("m")[t] * x, Type.UNKNOWN),
         (norm(defined("m")[t]) > 0, Type.BOOL),
     ],
@@ -45,10 +46,10 @@ def test_a_term_has_a_type_and_survives_sympy_and_pickling(term, type):
 @pytest.mark.parametrize(
     ("build", "message"),
     [
-        (lambda: u + x, "a vector is added to a number"),
-        (lambda: u + LONGER, "another size"),
-        (lambda: u * u, "two vectors"),
-        (lambda: exp(u), "expected a number"),
+        (lambda: A + x, "a matrix is added to a number"),
+        (lambda: u + A, "a vector is added to a matrix"),
+        (lambda: A * A, "the matrix product"),
+        (lambda: exp(A), "expected a number"),
         (lambda: inner(u, x), "expected a vector"),
         (lambda: norm(g), "g is a sequence"),
         (lambda: x[1], "x is not a sequence"),

@@ -8,12 +8,16 @@ from fractions import Fraction
 import pytest
 
 from proofcheck.certify.judge import Outcome, judge
+from proofcheck.claims.premises import names_in
+from proofcheck.core.definitions import Variable
 from proofcheck.core.derivatives import derivative
 from proofcheck.core.laws import LAWS
 from proofcheck.core.ops.logic import ALWAYS, Eq, If
+from proofcheck.core.shapes import names_sizes
+from proofcheck.core.statement import Statement
 from proofcheck.core.terms import ONE, ZERO, Item, Name, Number, Over
-from proofcheck.core.traverse import rewrite, substitute
-from proofcheck.core.types import Type
+from proofcheck.core.traverse import rewrite, substitute, untyped
+from proofcheck.core.types import Integers, Type
 from proofcheck.engine.decide import search_for
 from proofcheck.errors import IllFormed
 from proofcheck.meter import SECOND, Meter
@@ -44,7 +48,33 @@ def session_for(claim):
     return session
 
 
-@pytest.mark.parametrize("name", LAWS)
+OF_ARRAYS = [
+    name
+    for name, law in LAWS.items()
+    if any(map(names_sizes, (*law.premises, law.conclusion))) or "h" in law.conclusion.free
+]
+
+
+@pytest.mark.parametrize("name", OF_ARRAYS)
+@pytest.mark.slow
+def test_a_law_of_arrays_is_unbroken(name):
+    """For any square matrices, wherever it is defined, and then for symmetric ones."""
+    terms = (*LAWS[name].premises, LAWS[name].conclusion)
+    spans = (Integers(Number(-2), Number(9)),) * 2
+    names = {
+        each.name: Variable(each.name, each.type.of_terms, spans if each.name == "h" else ())
+        for each in names_in(terms)
+    }
+    for is_symmetric in (False, True):
+        variables = {n: replace(e, is_symmetric=is_symmetric and e.type == Type.MATRIX) for n, e in names.items()}
+        *premises, goal = map(untyped, terms)
+        search = search_for(Statement(variables, {}, tuple(premises), goal), seed=0)
+        search.run(SECOND / 5)
+        assert search.checks.witnesses == []
+    assert search.checks.example is not None
+
+
+@pytest.mark.parametrize("name", [each for each in LAWS if each not in OF_ARRAYS])
 @pytest.mark.slow
 def test_a_law_is_defined_and_unbroken(name):
     law, a = LAWS[name], Name("a")

@@ -88,7 +88,7 @@ def test_sympys_names_are_plain_variables():
         ("x y <= 1", [], r"a product needs a \*"),
         ("sqr(x) <= 1", [], "nearest known function is sqrt"),
         ("norm(u + c) <= 1", [], "column 6: a vector is added to a number"),
-        ("u*u <= 1", [], "inner"),
+        ("u*u <= c", [], "compared with a number"),
         ("x <= y >= 1", [], "mixes directions"),
         ("p <= 1", ["p = q = 1"], "equality is =="),
         ("x + 1", [], "expected a condition"),

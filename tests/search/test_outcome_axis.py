@@ -58,7 +58,7 @@ def test_the_kernel_the_model_and_the_table_give_the_same_sides(faces, rounds, c
 def test_more_outcomes_bring_no_copies_of_a_recurrence():
     few, many = (Prepared(model(2, rounds).statement) for rounds in (1, 3))
     assert many.tables.keys() == few.tables.keys()
-    assert many.tables["x"].rule.depth == few.tables["x"].rule.depth and many.tables["x"].axis.size == 16
+    assert many.tables["x"].rule.depth == few.tables["x"].rule.depth and str(many.tables["x"].axes[0].span.high) == "15"
 
 
 def test_a_random_condition_can_be_defined():

@@ -53,7 +53,10 @@ def in_single_bars(reading: Reading, inside: Term, node: Node) -> Term:
     vocabulary, type = reading.vocabulary, reading.vocabulary.type_of(inside)
     if type == Type.MATRIX:
         raise ambiguity(("a determinant", "a norm"), r"write \det(A), \|A\|_F or \|A\|_{\mathrm{op}}", node)
-    if type != Type.VECTOR:
+    if (
+        type != Type.VECTOR
+        or replace(vocabulary, vectors=vocabulary.vectors.difference(reading.bound)).type_of(inside) != type
+    ):
         return Apply("card" if type is Type.SUBSET else "Abs", inside)
     # What is known of defined names is not sure enough to turn an absolute value into a norm.
     plain = {each for each in vocabulary.vectors & vocabulary.declared if not vocabulary.sizes.get(each)}

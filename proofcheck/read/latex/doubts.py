@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from ...core.operations import is_elementwise
 from ...core.ops.logic import RELATIONS
-from ...core.terms import ZERO, Apply, Name, Number, Term
-from ...core.traverse import replaced, subterms
+from ...core.terms import ZERO, Apply, Call, Name, Number, Term
+from ...core.traverse import replaced, substitute, subterms
 from ...errors import BadInput, IllTyped, Place
 from ...syntax.conventions import MATRICES, SURELY_MATRICES, letter_of
 from .vocabulary import COORDINATE, Vocabulary
@@ -27,6 +27,8 @@ class Doubts:
     unnamed_norms: list[tuple[str, BadInput]] = field(default_factory=list)  # read as the one that is declared
     has_a_dual: bool = False  # of such a norm
     names_a_norm: bool = False
+    # The parameters and the rule of each function that was read for numbers, if vectors would change the reading.
+    functions: dict[str, tuple[tuple[Term, ...], Term, Place]] = field(default_factory=dict)
     powers: list[tuple[Term, BadInput]] = field(default_factory=list)  # of vectors, read in each coordinate
 
     def settle(self, terms: Sequence[Term], vocabulary: Vocabulary) -> None:
@@ -43,8 +45,18 @@ class Doubts:
         else:
             standing += [error for _, error in self.powers]
         standing += [bars_or_norm(place) for term, place in self.in_single_bars if vocabulary.is_vector(term)]
+        standing += [error for each in subterms(*terms) for error in self._on_vectors(each, vocabulary)]
         if standing:
             raise standing[0]
+
+    def _on_vectors(self, call: Term, vocabulary: Vocabulary) -> Iterator[BadInput]:
+        if isinstance(call, Call) and call.name in self.functions and any(map(vocabulary.is_vector, call.arguments)):
+            parameters, rule, place = self.functions[call.name]
+            body = substitute(rule, {str(name): each for name, each in zip(parameters, call.arguments, strict=False)})
+            typed = (vocabulary.typed(each) for each in subterms(body) if each.op in ("Abs", "**", "*"))
+            if any(each is not None and is_elementwise(each) for each in typed):
+                problem = f"this is ambiguous: it may mean that {call.name} works on each coordinate, or takes a norm"
+                yield BadInput(problem, "write Abs, * and ** in the plain syntax, or a norm", place=place)
 
     def _has_coordinates(self, terms: Sequence[Term], vocabulary: Vocabulary) -> bool:
         """Even if each power of a vector is one of its norm."""
