@@ -80,6 +80,8 @@ class Undeclared:
         for term in subterms(whole):
             if isinstance(term, Call) and term.name in self._definitions and term.is_typed:
                 self._check_coordinates(self._typed.body_of(term))
+            if term.op == "*" and term.type.is_array:
+                self._check_factors(term)
             if term.op in ("+", "Max", "Min") and is_elementwise(term):
                 numbers = (each for each in term.parts if each.type.is_number)
                 for name in sorted(self._names & {name for each in numbers for name in _outside_norms(each)}):
@@ -92,6 +94,17 @@ class Undeclared:
                             hint,
                             term=term,
                         )
+
+    def _check_factors(self, product: Term) -> None:
+        """A capital beside a matrix may be one too, and x_star before x its transpose."""
+        for factor, other in (product.parts, product.parts[::-1]):
+            for name in sorted(self._names.intersection(_outside_norms(factor))) if factor.type.is_number else ():
+                stem, _, mark = name.rpartition("_")
+                if mark in ("star", "prime") and stem in other.free and self._is_one_vector(stem):
+                    raise _ambiguity(name, f"the transpose of {stem}", "write inner(u, v)")
+                is_beside_a_matrix = other.type == Type.MATRIX and other.op != "eye" and name[0].isupper()
+                if is_beside_a_matrix and not is_given_a_range(Name(name), self._hypotheses):
+                    raise _ambiguity(name, "a matrix", f'declare {name} as "matrix" and write @')
 
     def _other_readings(self, name: str) -> Iterator[tuple[str, str]]:
         if name in _CONSTANTS and not is_given_a_range(Name(name), self._hypotheses):
@@ -111,6 +124,9 @@ class Undeclared:
         is_term = (is_moving and self._counts(script)) or (is_index and self._has_term(stem, name))
         if stem and (is_summed or self._is_in_a_rule(name, script) or is_term):
             yield f"a term of a sequence {stem}", f"write {stem}[{script}]"
+        whole = self._definitions.get(first := name.partition("_")[0]) or self._declared.get(first)
+        if whole is not None and whole.term.type.of_terms == Type.MATRIX:
+            yield f"an entry of {first}, or another matrix", f"write {first}[i, j] or transpose({first})"
         if is_index and self._is_one_vector(stem):
             yield f"a coordinate of the vector {stem}", f"write {stem}[{script}]"
 

@@ -24,6 +24,7 @@ def _among(binder: Over) -> Term:
     (is_member, body), empty = binder.body.parts, binder_of(binder).empty
     # The prover takes instances of a ForAll that stands right inside another.
     inner = explicit(body) if binder.op == body.op == "ForAll" else None
+    inner = inner if inner is not None and all(map(_is_always_whole, inner.parts[1:])) else None
     if (
         isinstance(inner, Over)
         and inner.index not in is_member.free
@@ -39,6 +40,13 @@ def _among(binder: Over) -> Term:
         )
         empty = total / count
     return If(is_member, body, empty)
+
+
+def _is_always_whole(limit: Term) -> bool:
+    """Any other limit may be undefined, which matters only if the subset has a member."""
+    if limit.op in ("+", "neg", "*"):
+        return all(map(_is_always_whole, limit.parts))
+    return limit.op in ("dim", "columns") or (not limit.parts and limit.type.is_whole)
 
 
 def by_entries(equation: Term) -> Term:

@@ -18,7 +18,7 @@ from .general import occurrences
 from .meanings import Meanings
 from .notation.atoms import letters_in
 from .notation.chains import Chain
-from .notation.vocabulary import Declarations, Vocabulary
+from .notation.vocabulary import Declarations, Vocabulary, symmetric_in
 from .outline import Outline, Unit
 from .side_file import SideFile, side_file_of
 from .source.documents import read_document
@@ -62,7 +62,10 @@ class _UnitClaims:
     ) -> None:
         self._unit, self._side, self._facts = unit, side, facts
         added = [chain for each in side.about(unit.id) for chain in each.assume]
-        self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared | unit.declared | side.declared, paper))
+        assumed = (each.clause.chain for part in unit.parts for each in part.facts if each.kind == Kind.HYPOTHESIS)
+        symmetric = unit.declared.symmetric.union(*map(symmetric_in, (*assumed, *added)))
+        declared = replace(declared | unit.declared | side.declared, symmetric=symmetric)
+        self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared, paper))
         self._assembly = Assembly(unit, self._meanings)
 
     def steps(self, title: str) -> Iterator[tuple[Step, Origin]]:

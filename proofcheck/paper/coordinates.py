@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ..claims.premises import DIMENSION
 from ..core.shapes import names_sizes
 from ..core.terms import Apply, Call, Name, Term
-from ..core.traverse import rewrite
+from ..core.traverse import rewrite, subterms
 from .notation.vocabulary import Vocabulary
 
 
@@ -29,3 +29,14 @@ def with_coordinates(terms: Sequence[Term], vocabulary: Vocabulary) -> list[Term
 
     found = [rewrite(each, coordinate) for each in terms] if vocabulary.coordinates else list(terms)
     return [rewrite(each, dimension) for each in found] if any(map(names_sizes, found)) else found
+
+
+def size_doubts(terms: Sequence[Term], vocabulary: Vocabulary) -> list[str]:
+    """Where the dimension is named, each array must be said to have it. A gradient has that of its point."""
+    counted = [each for each in terms if DIMENSION.name in each.free]
+    arrays = (
+        each.name for each in subterms(*terms[:1], *counted) if isinstance(each, Name | Call) and each.type.is_array
+    )
+    letters = {vocabulary.meanings[each].letter for each in arrays if not each.startswith("grad_")}
+    is_sure = not (counted and vocabulary.size) or letters <= vocabulary.members
+    return [] if is_sure else [f"every vector and matrix here has the size {vocabulary.size}"]

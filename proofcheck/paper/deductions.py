@@ -18,7 +18,7 @@ from ..core.types import Type
 from ..read.latex.nodes import NAMES
 from ..syntax.conventions import is_parameter, letter_of
 from .clauses import Use
-from .coordinates import with_coordinates
+from .coordinates import size_doubts, with_coordinates
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import Occurrence, occurrences
 from .hints import hinted
@@ -78,7 +78,7 @@ class Assembly:
         return Deduction(
             goal,
             tuple(premises),
-            link.doubts,
+            (*link.doubts, *size_doubts([goal, *terms], self._meanings.vocabulary)),
             opaque={each: self._of[each].opaque for each in sorted(names) if self._of[each].opaque},
             letters={each: self._of[each].letter for each in sorted(names)},
             parameters=parameters & names,
@@ -217,7 +217,12 @@ class Assembly:
         """L and L_t are, but not a function L(w)."""
         name = term.parts[0] if isinstance(term, Call) else term
         meaning, signature = self._of[term.name], name.type.signature
-        return is_parameter(meaning.letter) and (not signature or len(signature.parameters) <= meaning.places)
+        is_matrix = (signature.result if signature else name.type) == Type.MATRIX
+        return (
+            not is_matrix
+            and is_parameter(meaning.letter)
+            and (not signature or len(signature.parameters) <= meaning.places)
+        )
 
     def _outermost(self, term: Term) -> Iterator[Name | Call]:
         if isinstance(term, Name | Call) and not self._of[term.name].is_mean:

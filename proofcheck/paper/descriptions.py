@@ -10,6 +10,7 @@ from ..read.latex.nodes import NAMES
 from .notation.atoms import Atom, Row, split
 from .notation.chains import Chain
 from .notation.shapes import Shape
+from .notation.usage import form_of
 from .notation.vocabulary import Declarations
 from .sentences import Place
 from .source.passages import Passage
@@ -19,11 +20,13 @@ _SIGN += r"(?: (?:real|constant|scalar|number|sequence|integer)s?)*"
 _SIGN_AFTER = re.compile(rf"(?:be|is|are) (?:an? |any |two |strictly )?(?:sequences? of )?{_SIGN}")
 _SIGN_BEFORE = re.compile(rf"{_SIGN}$")
 _DEFINITE = r"(?<!not )(?<!non-)\bpositive[ -](?P<semi>semi[ -]?)?definite"
-_DEFINITE_AFTER = re.compile(rf"(?:be|is|are) (?:(?:an?|any|two|real|symmetric,?|and) )*{_DEFINITE}")
+_FILLERS = r"(?:(?:an?|any|two|real|symmetric,?|and) )*"
+_DEFINITE_AFTER = re.compile(rf"(?:be|is|are) {_FILLERS}{_DEFINITE}(?! on\b)")
 _DEFINITE_BEFORE = re.compile(rf"{_DEFINITE}(?: symmetric)?(?: matri(?:x|ces))?$")
+_SYMMETRIC_AFTER = re.compile(rf"(?:be|is|are) {_FILLERS}symmetric\b(?! (?:part|about|around|under))")
+_SYMMETRIC_BEFORE = re.compile(r"(?:^|\b(?:an?|any|all|every|two|the|for|real) )symmetric matri(?:x|ces)$", re.I)
 _TYPES = {
     "matrix": "matri(?:x|ces)|symmetric|(?:semi-?)?definite",
-    "symmetric": r"(?<!not )(?<!skew )(?:symmetric|positive[ -](?:semi[ -]?)?definite)(?: matri(?:x|ces))?",
     "vector": "vectors?",
     "random": "random|sampled|drawn|stopping",
     "integers": "integers?|natural numbers?",
@@ -91,7 +94,10 @@ class Describer:
                 op = {"positive": ">", "negative": "<"}.get(found["sign"], ">=")
                 signs += [compared(chain, (each,), op) for each in subjects_of(chain)]
             is_introduced = (not chain.signs and len(chain.sides[0]) == 1) or chain.ops == ["in"]
-            if is_introduced and (definite := _DEFINITE_AFTER.match(after) or _DEFINITE_BEFORE.search(place.before)):
+            definite = _DEFINITE_AFTER.match(after) or _DEFINITE_BEFORE.search(place.before)
+            if is_introduced and (definite or _SYMMETRIC_AFTER.match(after) or _SYMMETRIC_BEFORE.search(place.before)):
+                self.declared.symmetric |= {form_of(each) for each in subjects_of(chain) if not each.sup}
+            if is_introduced and definite:
                 signs += [compared(chain, (each,), ">>" if definite["semi"] else ">>>") for each in subjects_of(chain)]
         return signs
 

@@ -211,6 +211,10 @@ class MatrixFacts:
                 yield from self._law("operator-norm", A=matrix, u=y)
             for other in self._arguments("eig_max") if x == y else ():
                 yield from self._law("rayleigh", A=other, u=x)
+            forms = (_form(*each.parts) for each in self._partners if each.op == "inner" and x == y)
+            for other in dict.fromkeys(e[1] for e in forms if e and e[0] == e[2] == x and e[1] != matrix):
+                if other.op == matrix.op in ("inv", "mpow", "logm"):
+                    yield from (*self._law("rayleigh", A=matrix - other, u=x), *self._of_largest(matrix - other))
 
     def _of_operator_norm(self, matrix: Term) -> Facts:
         yield from self._law("operator-and-frobenius-norms", A=matrix)

@@ -11,7 +11,7 @@ MODULES = ("np", "numpy", "math", "sp", "sympy", "torch")
 
 _RENAMED = {
     "abs": "Abs", "fabs": "Abs", "ceil": "ceiling", "ln": "log", "arctan": "atan", "sgn": "sign", "comb": "binomial",
-    "dot": "inner", "pow": "**", "max": "Max", "min": "Min", "maximum": "Max", "minimum": "Min", "Pr": "P",
+    "dot": "@", "pow": "**", "max": "Max", "min": "Min", "maximum": "Max", "minimum": "Min", "Pr": "P",
 }  # fmt: skip
 # These take (t, lo, hi) as their second argument, or a sequence as their only one.
 OVER_AN_INDEX = {

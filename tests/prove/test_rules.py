@@ -67,7 +67,11 @@ def test_a_law_of_arrays_is_unbroken(name):
     }
     for is_symmetric in (False, True):
         variables = {n: replace(e, is_symmetric=is_symmetric and e.type == Type.MATRIX) for n, e in names.items()}
-        *premises, goal = map(untyped, terms)
+        # The search draws symmetric matrices by their declaration, and never by chance.
+        *premises, goal = (untyped(each) for each in terms)
+        if not is_symmetric and any(each.op == "symmetric" for each in premises):
+            continue
+        premises = [each for each in premises if each.op != "symmetric"]
         search = search_for(Statement(variables, {}, tuple(premises), goal), seed=0)
         search.run(SECOND / 5)
         assert search.checks.witnesses == []

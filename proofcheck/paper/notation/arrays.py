@@ -41,7 +41,7 @@ class ArrayReader(SymbolReader):
     @property
     def any_norm(self) -> Term | None:
         """The norm with no subscript, where its dual occurs too."""
-        if not {"", "*"} <= self.vocabulary.usage.norms or self.has_matrices:
+        if not self.vocabulary.usage.has_a_dual_norm or "" not in self.vocabulary.usage.norms or self.has_matrices:
             return None
         return self.vocabulary.term("a norm", "N", Meaning(""), (), Type.NORM)
 
@@ -89,7 +89,7 @@ class ArrayReader(SymbolReader):
 
     def _matrix(self, tree: Tree) -> Term | None:
         parts = tree.parts
-        if self.shape(tree) != MATRIX and not (tree.kind == "symbol" and _is_identity(tree.head)):
+        if self.shape(tree) != MATRIX and not (tree.kind == "symbol" and self._is_identity(tree.head)):
             return None
         match tree.kind:
             case "symbol":
@@ -104,8 +104,11 @@ class ArrayReader(SymbolReader):
                 return self._matrix_product(parts)
         return None
 
+    def _is_identity(self, atom: Atom) -> bool:
+        return atom.text in ("I", "Id") and spelled(atom.sub) in ("", self.vocabulary.size) and not atom.sup
+
     def _matrix_named(self, atom: Atom) -> Term | None:
-        if _is_identity(atom):
+        if self._is_identity(atom):
             return eye(DIMENSION)
         script = spelled(atom.sup)
         is_power = script and not letters_in(atom.sup) and script not in ("0", "1") and script[-1] in "0123456789}"
@@ -135,10 +138,6 @@ class ArrayReader(SymbolReader):
         if not terms or any(each.type != Type.MATRIX for each in terms):
             return None
         return reduce(mul, [*numbers, reduce(matmul, terms)])
-
-
-def _is_identity(atom: Atom) -> bool:
-    return atom.text in ("I", "Id") and spelled(atom.sub) in ("", "d", "n") and not atom.sup
 
 
 def _of(op: str, array: Term, *others: Term) -> Term:

@@ -108,7 +108,7 @@ def _shape_doubts(terms: tuple[Term, ...], vocabulary: Vocabulary) -> list[str]:
     if not any(each.op in _OF_SQUARES for each in parts):
         return []
     matrices = (each for each in parts if isinstance(each, Name | Call) and each.type == Type.MATRIX)
-    is_unsure = any(vocabulary.meanings[each.name].letter not in vocabulary.symmetric for each in matrices)
+    is_unsure = any(not vocabulary.meanings[each.name].is_symmetric for each in matrices)
     has_one_size = len(vocabulary.usage.sizes) < 2
     return [] if has_one_size and not is_unsure else ["the matrices are square, and of one size"]
 

@@ -57,8 +57,9 @@ class SymbolReader(ABC):
             if self._is_euler(atom) or (atom.text == "pi" and not self._is_variable("pi")):
                 return Apply("exp", ONE) if atom.text == "e" else Apply("pi")
             return self.index(atom.text)
+        vector = self._vector_of(atom) if shape == Shape.NUMBER else None
         term = self.call(atom, (), shape)
-        if shape == Shape.NUMBER and isinstance(term, Call) and (vector := self._vector_of(atom)) is not None:
+        if isinstance(term, Call) and vector is not None:
             self.vocabulary.coordinates[term.name] = vector
         return term
 
@@ -124,8 +125,15 @@ class SymbolReader(ABC):
         key = (prefix + atom.text + " bold" * (atom.kind == "BOLD"), below, above + "()" * is_bracketed)
         stem = "_".join(filter(None, (prefix + atom.text, *re.findall(r"\w+", f"{below} {above}"))))
         hidden = hidden | more | ({atom.text} if any(key[1:]) or arguments else set())
+        is_plain = not (atom.sup or arguments or prefix)
+        is_symmetric = is_plain and (atom.text, "#" if low else spelled(atom.sub)) in self.vocabulary.declared.symmetric
         meaning = Meaning(
-            atom.text, opaque, hidden=frozenset(hidden), is_bare=atom.is_bare, places=len(low) + len(high)
+            atom.text,
+            opaque,
+            hidden=frozenset(hidden),
+            is_bare=atom.is_bare,
+            places=len(low) + len(high),
+            is_symmetric=is_symmetric,
         )
         return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], TYPES[shape])
 

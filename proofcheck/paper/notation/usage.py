@@ -39,6 +39,17 @@ def of_a_matrix(atom: Atom) -> Atom | None:
     return None if op is None or atom.rows else replace(atom, kind="OPERATOR", text=op, sub=())
 
 
+def sizes_of(atom: Atom) -> set[str]:
+    """The m and n of R^{m x n}, as they are spelled."""
+    is_space = atom.kind == "SET" and atom.text.startswith("R^")
+    return set(atom.text[2:].removesuffix("_+").split("x")) - {"+", "*"} if is_space else set()
+
+
+def form_of(atom: Atom) -> tuple[str, str]:
+    """The same for all the terms of a sequence."""
+    return atom.text, "#" if letters_in(atom.sub) & INDEX_LETTERS else spelled(atom.sub)
+
+
 def bound_by(operator: Atom) -> set[str]:
     """The letters that the subscript of a sum or a maximum may introduce."""
     found = set()
@@ -62,7 +73,7 @@ class Usage:
         self.norms: set[str] = set()  # their subscripts
         self.sizes: set[str] = set()  # the d of each R^d
         self.has_matrices = False  # and says more of them than that they act on vectors
-        self.has_products_by_coordinates = False
+        self.has_products_by_coordinates = self.has_a_dual_norm = False
         scripted: list[Atom] = []
         for row in (nested for each in rows for nested in rows_in(each)):
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
@@ -86,8 +97,12 @@ class Usage:
         self.coordinates = {index for index, own in ends.items() if own == {size}} & set("ijl")
 
     def _take_arrays(self, atom: Atom, after: Atom | None) -> None:
-        if atom.kind == "SET" and atom.text.startswith("R^"):
-            self.sizes |= set(re.findall("[a-wyzA-Z]", atom.text[2:]))
+        self.has_a_dual_norm |= (
+            atom.bracket == "norm"
+            and spelled(atom.sub) == "*"
+            and not any(letter_of(each)[0].isupper() for each in letters_in(atom.inside[:1]))
+        )
+        self.sizes |= sizes_of(atom)
         is_applied = of_a_matrix(atom) and after and (atom.text != "lambda" or after.bracket == "(")
         is_sized = atom.bracket == "norm" and (
             spelled(atom.sub) in ("F", "op") or any(letter_of(each) in MATRICES for each in letters_in(atom.sub[:1]))

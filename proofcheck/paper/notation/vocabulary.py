@@ -17,7 +17,7 @@ from .atoms import Row, spelled
 from .chains import Chain
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .trees import Tree, TreeReader
-from .usage import DEFINITE, Usage
+from .usage import DEFINITE, Usage, form_of, sizes_of
 
 ORDERS = ("<", "<=", ">", ">=")
 EQUALITIES = ("==", ":=", "=:")
@@ -36,7 +36,7 @@ class Declarations:
     fixed: set[str] = field(default_factory=set)  # not random
     random: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)  # the text speaks of them, so e and pi are no constants
-    symmetric: set[str] = field(default_factory=set)
+    symmetric: set[tuple[str, str]] = field(default_factory=set)
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
 
@@ -55,6 +55,7 @@ class Meaning:
     is_bare: bool = True  # the letter alone
     form: str = ""  # of a mean: what it is conditional on
     places: int = 0  # how many of its arguments are indices
+    is_symmetric: bool = False
 
 
 class Vocabulary:
@@ -65,10 +66,14 @@ class Vocabulary:
         self.indices = self.usage.indices | declared.integers | (self.paper_usage.indices & set("ijkmnstKNT"))
         self.integers = (self.usage.integers | declared.integers) - declared.random - self.usage.averaged
         sizes = self.usage.sizes or self.paper_usage.sizes
-        self.size = min(sizes) if len(sizes) == 1 else ""  # the letter of the dimension
+        self.size = (
+            min(sizes) if len(sizes) == 1 and re.fullmatch("[a-zA-Z]", min(sizes)) else ""
+        )  # the letter of the dimension
         self.usage.take_dimension(self.size)
         self.coordinates: dict[str, Name] = {}  # for the name of x_i, that of x
-        self.symmetric = declared.symmetric | {name for each in chains for name in _ordered_in(each)}
+        self.members: set[str] = set().union(
+            *map(_members, chains), paper.members if paper and not self.usage.sizes else ()
+        )
         self._reader = TreeReader(
             self.usage, self.paper_usage, frozenset(declared.functions), frozenset(declared.factors)
         )
@@ -120,7 +125,7 @@ class Vocabulary:
             name = next(
                 each for k in range(1, 10**6) if (each := stem if k == 1 else f"{stem}_v{k}") not in self.meanings
             )
-            is_symmetric = type == Type.MATRIX and not meaning.opaque and meaning.letter in self.symmetric
+            is_symmetric = type == Type.MATRIX and meaning.is_symmetric
             own = Declared(name, whole, Sizes(is_symmetric=True)) if is_symmetric else Name(name, whole)
             self._names[key, whole], self.meanings[name] = own, meaning
         return Call(self._names[key, whole], *arguments) if arguments else self._names[key, whole]
@@ -133,12 +138,18 @@ def _whole(chain: Chain) -> Row:
     )
 
 
-def _ordered_in(chain: Chain) -> set[str]:
-    """The matrices that are symmetric, since they are a whole side of the semidefinite order, or members of S^d."""
-    is_ordered = bool(chain.ops) and set(chain.ops) <= set(DEFINITE)
-    is_member = chain.ops == ["in"] and any(each.text == r"\mathbb{S}" for each in chain.sides[1][:1])
-    rows = chain.rows if is_ordered else chain.rows[:-1] if is_member else []
-    return {each[0].text for each in rows if len(each) == 1 and each[0].kind in NAMES}
+def symmetric_in(assumed: Chain) -> set[tuple[str, str]]:
+    """The matrices that are a whole side of the semidefinite order, or members of S^d."""
+    is_ordered = bool(assumed.ops) and set(assumed.ops) <= set(DEFINITE)
+    is_member = assumed.ops == ["in"] and any(each.text == r"\mathbb{S}" for each in assumed.sides[1][:1])
+    rows = assumed.rows if is_ordered else assumed.rows[:-1] if is_member else []
+    return {form_of(each[0]) for each in rows if len(each) == 1 and each[0].kind in NAMES and not each[0].sup}
+
+
+def _members(chain: Chain) -> set[str]:
+    """The letters that it puts in an R^d."""
+    is_membership = chain.ops == ["in"] and len(chain.sides[1]) == 1 and sizes_of(chain.sides[1][0])
+    return {each[0].text for each in chain.rows[:-1] if len(each) == 1} if is_membership else set()
 
 
 def _shape_of_members(row: Row) -> Shape | None:

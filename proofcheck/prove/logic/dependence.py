@@ -39,7 +39,7 @@ class Dependence:
         match term:
             case Name(name):
                 yield Read(name)
-            case Item(_, index) if not self._theory.is_fixed(index):
+            case Item() if not all(map(self._theory.is_fixed, term.parts[1:])):
                 yield _ANYTHING
             case Item(name, index):
                 yield Read(name, index, index) if index.type.is_whole else Read(name)

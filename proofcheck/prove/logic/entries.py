@@ -35,7 +35,7 @@ def entry(algebra: Algebra, term: Term) -> Poly:
 
 def _of_atom(algebra: Algebra, atom: Term, indices: list[Term]) -> Poly:
     theory = algebra.theory
-    if isinstance(atom, Name | Item | Call) and atom.name in theory.statement.symmetric:
+    if isinstance(atom, Name | Item | Call) and atom.name in theory.symmetric:
         indices = sorted(indices, key=spelled)
     if all(map(theory.is_fixed, indices)) and (simpler := _inside(algebra, atom, indices)) is not None:
         return algebra.normal(simpler)

@@ -14,7 +14,7 @@ from ...core.ops.matrices import det, diag, eye, outer, transpose
 from ...core.ops.norms import inner
 from ...core.ops.spectra import eig_min, mpow
 from ...core.symmetry import factors_of
-from ...core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Call, Item, Name, Over, Term
 from ...core.types import Type
 from .algebra import Algebra
 from .entries import linear, ranged
@@ -130,7 +130,7 @@ def transposed(algebra: Algebra, matrix: Poly) -> Poly:
 
 def _of_letter(algebra: Algebra, letter: Term) -> Poly:
     match letter:
-        case Name(name) | Item(name) if name in algebra.theory.symmetric:
+        case Name(name) | Item(name) | Call(name) if name in algebra.theory.symmetric:
             return algebra.atom(letter)
         case Apply("eye" | "diag" | "expm" | "logm"):
             return algebra.atom(letter)

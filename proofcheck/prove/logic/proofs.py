@@ -136,6 +136,11 @@ def _require_same_sizes(context: Context, sequent: Sequent, values: Mapping[str,
     """In a statement that names no sizes, all vectors have one."""
     theory = context.theory
     arrays = {name: each for name, each in values.items() if each.type.rank}
+    results = (each.signature.result for each in sequent.types.values() if each.signature)
+    if any(each.is_array for each in results) and (
+        theory.has_sizes or sequent.symmetric
+    ):  # the sequent lacks their sizes
+        raise IllFormed(sequent.conclusion)
     if not theory.has_sizes:
         if sequent.shapes:
             raise IllFormed(sequent.conclusion)

@@ -16,7 +16,7 @@ from ...core.ops.spectra import eig_max, mpow
 from ...core.terms import ONE, Term
 from .algebra import Algebra
 from .entries import ranged
-from .polynomials import NIL, UNIT, Poly
+from .polynomials import NIL, UNIT, Poly, total
 from .products import diagonal, is_symmetric, product, transposed
 
 OfNumbers = Callable[[Term], Term]
@@ -34,7 +34,9 @@ class _Square:
         self._weights = {
             algebra.atoms[atom]: weight for ((atom, _),), weight in self.poly.grouped(algebra.is_vector).items()
         }
-        self.shift = self._weights.get(algebra.term(self.unit), NIL)
+        units = {each: weight for each, weight in self._weights.items() if each.op == "eye"}
+        self.shift = total(units.values())
+        self.rest = self.poly - total(weight * algebra.atom(each) for each, weight in units.items())
         self.is_scalar = all(each.op == "eye" for each in self._weights)
         self.is_diagonal = all(each.op in ("eye", "diag") for each in self._weights)
 
@@ -63,7 +65,7 @@ def largest(algebra: Algebra, term: Term) -> Poly:
         return square.shift
     if square.is_diagonal:
         return square.over_diagonal("MaxOver", lambda x: x)
-    rest = square.poly - square.shift * square.unit
+    rest = square.rest
     factor, matrix = _factored(algebra, rest)
     if not (sign := algebra.sign(factor, strict=False)):
         return algebra.atom(eig_max(algebra.term(rest))) + square.shift

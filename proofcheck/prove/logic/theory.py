@@ -130,7 +130,7 @@ class Theory(Inliner):
     def size(self, term: Term) -> Term:
         """One term for all sizes that are equal. Only a size that the assumptions make 1 or more has one."""
         if (value := constant(term)) is not None and value >= 1 and value.denominator == 1:
-            return next((e for e in self.sizes if self.statement.shapes.are_equal(e, term)), Number(value))
+            return next((self.whole(e) for e in self.sizes if self.statement.shapes.are_equal(e, term)), Number(value))
         for each in self.sizes:
             if any(self.statement.shapes.are_equal(own, term) for own in (each, floor(each))):
                 return self.whole(each)

@@ -38,6 +38,12 @@ def _letters(algebra: Algebra, poly: Poly, count: int) -> list[Term] | None:
     return letters if len(letters) == count else None
 
 
+def _is_mirror(algebra: Algebra, letters: Sequence[Term], mirror: Sequence[Term]) -> bool:
+    """Letter for letter. Equations among the hypotheses can give another word of the same length."""
+    pairs = zip(reversed(letters), mirror, strict=True)
+    return all(transposed(algebra, algebra.atom(one)) == algebra.atom(other) for one, other in pairs)
+
+
 def _of_atoms(algebra: Algebra, u: Term, v: Term) -> Poly:
     if u.op == v.op == "stacked":
         u, v = u.parts[0], v.parts[0]
@@ -60,6 +66,8 @@ def _with_word(algebra: Algebra, x: Term, v: Term) -> Poly:
     turned = product(algebra, transposed(algebra, algebra.atom(joined(letters))), algebra.atom(x))
     if (mirror := _letters(algebra, turned, len(letters) + 1)) is None or mirror[-1] != x:
         return linear(algebra, turned, lambda each: _with_word(algebra, y, each))
+    if not _is_mirror(algebra, letters, mirror[:-1]):
+        return _atom(algebra, x, v)
     own, other = sorted(([*letters, y], mirror), key=lambda each: _numbers(algebra, each))
     half = len(letters) // 2
     return _atom(algebra, joined(other[len(letters) - half :]), joined(own[half:]))
@@ -84,6 +92,8 @@ def _of_word(algebra: Algebra, atom: Term) -> Poly:
     turned = transposed(algebra, algebra.atom(atom))
     if (mirror := _letters(algebra, turned, len(letters))) is None:
         return of_matrix(algebra, turned)
+    if not _is_mirror(algebra, letters, mirror):
+        return algebra.atom(trace(atom))
     cuts = []
     for own, other in ((letters, mirror), (mirror, letters)):
         for k in range(len(own)):

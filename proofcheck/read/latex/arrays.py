@@ -70,11 +70,11 @@ def in_single_bars(reading: Reading, inside: Term, node: Node) -> Term:
 
 def in_double_bars(reading: Reading, inside: Term, factor: Factor) -> Term:
     vocabulary, sub = reading.vocabulary, factor.sub
-    reading.doubts.has_double_bars = True
-    if sub and (space := lone_factor(sub)) and space.atom.text == "ell" and space.sub and not space.sup:
-        sub = space.sub
+    reading.doubts.has_double_bars, is_matrix = True, vocabulary.type_of(inside) == Type.MATRIX
+    if sub and not is_matrix and (space := lone_factor(sub)) and space.atom.text == "ell":
+        sub = (space.sub or space.sup or sub) if not (space.sub and space.sup) else sub
     script = sub.spelling if sub else ""
-    if vocabulary.type_of(inside) == Type.MATRIX:
+    if is_matrix:
         if script not in _MATRIX_NORMS:
             hint = r"write \|A\|_{\mathrm{op}}, \|A\|_F or \|A\|_*"
             raise ambiguity(("the operator norm", "another norm of a matrix"), hint, factor.node)
@@ -89,7 +89,11 @@ def in_double_bars(reading: Reading, inside: Term, factor: Factor) -> Term:
     if script in ("infinity", "Max"):
         return Apply("norm", inside, Apply("oo"))
     order = reading.read(sub)
-    is_order = order.free <= {"p", "q", *vocabulary.numbers} and order != ZERO and order.free.isdisjoint(reading.bound)
+    is_order = (
+        order.free <= {"p", "q", *vocabulary.numbers} - {"t", "s", "k", "i", "n", "T"}
+        and order != ZERO
+        and order.free.isdisjoint(reading.bound)
+    )
     if not is_order and vocabulary.type_of(order) != Type.MATRIX:
         hint = 'declare the subscript as "real" for a p-norm, as "symmetric" for a weighted one, or as "norm"'
         raise refusal("this norm is not known", hint, factor.node)
@@ -133,7 +137,9 @@ def matrix_power(reading: Reading, matrix: Term, factor: Factor, power: Node) ->
         if script.endswith("T"):
             reading.doubt("T", error, reading.doubts.if_alone)
         return Apply("transpose", Apply("inv", matrix) if script.startswith("-") else matrix)
-    if power.fenced_by("(", "[") and len(script) < 4:
+    if script in ("t", "H") and script not in {*reading.vocabulary.names, *reading.bound}:
+        raise ambiguity(("a transpose", "a power"), rf"write A^\top, or declare {script}", factor.node)
+    if power.fenced_by("(", "[") and (power.letters or script[1:-1].isdigit()):
         raise ambiguity(("a power", "a term of a sequence"), "drop the brackets of a power", factor.node)
     return Apply("inv", matrix) if script == "-1" else Apply("mpow", matrix, reading.read(power))
 

@@ -80,6 +80,9 @@ def _pairings(tokens: Sequence[Node], bars: Sequence[int]) -> Iterator[Pairs]:
         at, bar = bars[done], tokens[bars[done]]
         before, after = tokens[at - 1].kind if at else "", tokens[at + 1].kind if at + 1 < len(tokens) else ""
         follows_operand = before in OPERAND_ENDS or (before in _BARS and at - 1 not in opened)
+        follows_operand |= (
+            bar.text == "norm" and bool(opened) and tokens[at - 1].text == "indicator"
+        )  # a vector of ones
         closes = bar.kind != "LEFT" and follows_operand and bool(opened) and tokens[opened[-1]].text == bar.text
         opens = bar.kind != "RIGHT" and (after in (*OPERAND_STARTS, *_BARS) or (after == "SIGN" and not closes))
         if opens and len(opened) < len(bars) - done:

@@ -151,7 +151,7 @@ def _function(row: Row, op: str, factor: Factor) -> Term:
     if factor.sup and factor.sup.spelling.startswith(("-", "(")):
         raise ambiguity(("a power", "an inverse or an iterate"), "put the power after a bracket", factor.node)
     if bracket := row.take_bracket():
-        if op == "trace" and bracket.sup and not is_one_symbol(bracket.atom):
+        if op == "trace" and bracket.sup and not (is_one_symbol(bracket.atom) and bracket.sup.spelling.isdigit()):
             readings = "a power of the trace", "the trace of a power"
             raise ambiguity(
                 readings, r"write (\operatorname{tr} A)^2 or \operatorname{tr}(A^2)", factor.node, bracket.node

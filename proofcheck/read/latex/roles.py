@@ -8,7 +8,7 @@ from ...core.ops.algebra import pi
 from ...core.terms import Name, Number, Term, addends
 from ...core.types import Type
 from ...errors import Place
-from ...syntax.conventions import CONSTANTS, MATRICES, is_latin, letter_of
+from ...syntax.conventions import CONSTANTS, COUNTERS, MATRICES, TIMES, is_latin, letter_of
 from .atoms import is_one_symbol
 from .doubts import matrix_or_number, multipliers
 from .names import EULER
@@ -51,7 +51,15 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
     both, is_listed = (factor.node, bracket.node), len(bracket.atom.phrases) > 1
     readings = "a function's value", "a product"
     is_lone = is_one_symbol(bracket.atom)  # nobody puts one symbol in brackets to multiply by it
-    if reading.vocabulary.type_of(term) == Type.MATRIX:
+    type, letters = reading.vocabulary.type_of(term), bracket.atom.letters
+    if (
+        type.is_array
+        and is_lone
+        and letters <= COUNTERS | TIMES | {*reading.bound}
+        and letters.isdisjoint(reading.vocabulary.vectors | reading.vocabulary.matrices)
+    ):
+        raise ambiguity(("a coordinate or a term", "a product"), r"write a subscript, or \cdot", *both)
+    if type == Type.MATRIX:
         return
     if term == pi and "pi" in bracket.atom.letters:
         raise ambiguity(("the number pi", "a variable"), 'declare π as "real", or write \\cdot', *both)

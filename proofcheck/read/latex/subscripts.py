@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from ...core.terms import Apply, Item, Name, Number, Term
 from ...core.types import Type
+from ...syntax.conventions import TIMES
 from .nodes import NAMES, Node, ambiguity, has_kind
 from .reading import Factor, Reading
 from .vocabulary import IDENTITY
@@ -30,7 +32,11 @@ def subscripted(reading: Reading, factor: Factor, stem: str, sub: Node) -> Term 
         each == Number(0) for each in indices[own:]
     ):
         return None
-    if own and indices[0].free & _COORDINATES and not indices[-1].free <= _COORDINATES:
+    if type == Type.MATRIX and (sup := factor.sup) and (sup.start < sub.start or not sup.spelling.isdigit()):
+        readings = "an entry of a power or a transpose", "a power of an entry"
+        raise ambiguity(readings, "write [A^p]_{ij} or (A_{ij})^p", factor.node)
+    is_last_a_time = own and not indices[-1].free.isdisjoint(TIMES)
+    if is_last_a_time or (own and indices[0].free & _COORDINATES and not indices[-1].free <= _COORDINATES):
         readings = "that the last index is the coordinate", "that the first is"
         raise ambiguity(readings, f"write [{stem}_t]_i", factor.node)
     return (Item(name, *indices[:own]) if own else name)[tuple(indices[own:])]
@@ -43,12 +49,20 @@ def _are_indices(reading: Reading, sub: Node, stem: str) -> bool:
     if stem in vocabulary.sequences:
         return len(sub.phrases) > 1 and (is_sized or all(each.letters for each in sub.phrases))
     letters = {*reading.bound, *vocabulary.integers, *(_COORDINATES if is_sized else ())}
-    return sub.letters <= letters if sub.letters else is_sized and sub.spelling.replace(",", "").isdigit()
+    return (
+        (sub.letters <= letters or (sub.spelling == "ii" and "i" in letters))
+        if sub.letters
+        else is_sized and sub.spelling.replace(",", "").isdigit()
+    )
 
 
 def indices_in(reading: Reading, script: Node, count: int) -> list[Term] | None:
     """As in t,i or ij, if there are so many."""
-    parts = script.phrases
+    parts, text = script.phrases, script.spelling
+    if count == 2 and len(parts) == 1 and re.fullmatch("[1-9]{2}", text):
+        return [Number(int(each)) for each in text]
+    if count == 2 and text == "ii":  # which elsewhere is a numeral
+        return [Name("i")] * 2
     if len(parts) == 1 and count > 1 and parts[0].kind == "terms" and len(parts[0].parts) == count:
         atoms = [each.atom for each in parts[0].parts]
         if all(each and each.kind in NAMES for each in atoms):
