@@ -109,7 +109,8 @@ def _ends_without(term: Term, indices: set[str]) -> bool:
 def _of_arrays(term: Apply) -> tuple[str, int] | None:
     match term.op, term.parts:
         case "at", (array, *indices):
-            return _fenced("[", latex(array), "]") + f"_{{{', '.join(map(latex, indices))}}}", _ATOM
+            # After the start of a row, a plain [ would open an optional argument.
+            return rf"\left[{latex(array)}\right]" + f"_{{{', '.join(map(latex, indices))}}}", _ATOM
         case "@", (left, right) if left.type == Type.VECTOR:
             return f"{latex(Apply('transpose', right), _POWER)} {latex(left, _POWER)}", _PRODUCT
         case "@", (left, right):
