@@ -30,7 +30,13 @@ def test_what_the_language_has(tmp_path, formula, goal):
 
 @pytest.mark.parametrize(
     "part",
-    [r"\int_0^1 h(s) \, ds", r"\|u\|_{\mathrm{TV}}", r"\sup_{u \in U} h(u)", r"\unknown{u}", r"\frac{\partial h}{\partial u}"],
+    [
+        r"\int_0^1 h(s) \, ds",
+        r"\|u\|_{\mathrm{TV}}",
+        r"\sup_{u \in U} h(u)",
+        r"\unknown{u}",
+        r"\frac{\partial h}{\partial u}",
+    ],
 )
 def test_the_algebra_around_an_opaque_term_is_read(tmp_path, part):
     (step,) = steps(write(tmp_path, lemma(rf"Then \[ 2 (a + {part}) = 2a + 2 {part} \]"))).values()

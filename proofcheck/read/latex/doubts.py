@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ...core.operations import is_elementwise
 from ...core.ops.logic import RELATIONS
-from ...core.terms import ZERO, Apply, Call, Name, Number, Term
+from ...core.terms import ONE, ZERO, Apply, Call, Name, Number, Term
 from ...core.traverse import replaced, substitute, subterms
 from ...errors import BadInput, IllTyped, Place
 from ...syntax.conventions import MATRICES, SURELY_MATRICES, letter_of
@@ -27,6 +27,9 @@ class Doubts:
     unnamed_norms: list[tuple[str, BadInput]] = field(default_factory=list)  # read as the one that is declared
     has_a_dual: bool = False  # of such a norm
     names_a_norm: bool = False
+    unless_one_pi: list[tuple[str, BadInput]] = field(default_factory=list)  # a policy has companions such as pi_ref
+    powers_of_e: list[tuple[str, BadInput]] = field(default_factory=list)  # by the exponent, if it may be an index
+    products: list[tuple[Term, BadInput]] = field(default_factory=list)  # of two undeclared capitals
     # The parameters and the rule of each function that was read for numbers, if vectors would change the reading.
     functions: dict[str, tuple[tuple[Term, ...], Term, Place]] = field(default_factory=dict)
     powers: list[tuple[Term, BadInput]] = field(default_factory=list)  # of vectors, read in each coordinate
@@ -46,8 +49,20 @@ class Doubts:
             standing += [error for _, error in self.powers]
         standing += [bars_or_norm(place) for term, place in self.in_single_bars if vocabulary.is_vector(term)]
         standing += [error for each in subterms(*terms) for error in self._on_vectors(each, vocabulary)]
+        standing += self._of_letters(terms)
         if standing:
             raise standing[0]
+
+    def _of_letters(self, terms: Sequence[Term]) -> Iterator[BadInput]:
+        """Where pi, e or two capitals are used as a policy, an iterate or matrices are."""
+        if any(name.startswith("pi_") for each in terms for name in each.free):
+            yield from (error for _, error in self.unless_one_pi)
+        exponents = {power for power, _ in self.powers_of_e}
+        yield from (error for power, error in self.powers_of_e if power[1:] and power[0] in exponents)
+        inside = set(subterms(*terms)) if self.products else set()
+        for product, error in self.products:
+            if product**-ONE in inside or (product.with_parts(*product.parts[::-1]) in inside):
+                yield error
 
     def _on_vectors(self, call: Term, vocabulary: Vocabulary) -> Iterator[BadInput]:
         if isinstance(call, Call) and call.name in self.functions and any(map(vocabulary.is_vector, call.arguments)):

@@ -12,7 +12,7 @@ from .clauses import clauses_of, with_range_unbracketed
 from .conditions import conjunction, without_provisos
 from .doubts import Doubts
 from .identity import with_sized_identities
-from .lattice import is_of_numbers, regrouped
+from .lattice import is_of_numbers, refuse_either_reading, regrouped
 from .nodes import Node, refusal
 from .reading import Reading
 from .relations import joined, links_of
@@ -108,6 +108,7 @@ class LatexParser(Reading):
             case "conjunction" | "disjunction" if is_of_numbers(node, self.formula):
                 term = Apply("Min" if node.kind == "conjunction" else "Max", *map(self.read, parts[::2]))
             case _:
+                refuse_either_reading(node, self.formula)
                 term = Apply("and" if node.kind == "conjunction" else "or", *map(self.read, parts[::2]))
         return self.placed(term, node)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...core.operations import Form, named
 from ...core.ops.logic import RELATIONS
 from ...core.ops.unknowns import PROPERTIES
-from .nodes import Node, has_kind
+from .nodes import Node, ambiguity, has_kind
 
 _CONDITIONS = (*PROPERTIES, *named(Form.STRUCTURE))
 
@@ -22,6 +22,24 @@ def is_of_numbers(node: Node, formula: str) -> bool:
         and all(each.kind != "RELATION" and each.text not in _CONDITIONS for each in side.walk())
         for side in node.parts[::2]
     )
+
+
+def refuse_either_reading(node: Node, formula: str) -> None:
+    """x < a \\vee b < y may be one chain, or two relations."""
+    for before, sign, after in zip(node.parts[::2], node.parts[1::2], node.parts[2::2], strict=False):
+        if before.kind == after.kind == "chain" and formula[sign.start : sign.end].strip() in (r"\vee", r"\wedge"):
+            left, right = before.parts[-1], after.parts[0]
+            is_one_way = {before.parts[-2].text[0], after.parts[1].text[0]} in ({"<"}, {">"})
+            others = before.parts[0].letters | after.parts[-1].letters
+            if (
+                is_one_way
+                and left.letters
+                and right.letters
+                and (left.letters | right.letters).isdisjoint(others)
+                and left.letters != right.letters
+            ):
+                readings = "a maximum or minimum inside one chain", "two relations"
+                raise ambiguity(readings, r"add brackets, or write \lor or \land", before, after)
 
 
 def regrouped(node: Node, formula: str, conditions: Set[str] = frozenset()) -> Node:

@@ -74,6 +74,12 @@ def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     _check(reading, factor, name)
     constants = {"pi": pi, "e": EULER}
     term = constants[name] if name in constants and name not in vocabulary.names else Name(name)
+    if term == pi:
+        error = ambiguity(("the number pi", "a variable"), 'declare π as "real", or rename the other', factor.node)
+        reading.doubt("pi", error, reading.doubts.unless_one_pi)
+    elif term == EULER and factor.sup and re.fullmatch(r"[kt](?:[-+]1)?", factor.sup.spelling):
+        error = ambiguity(("a power of e", "a term of a sequence e"), r"write \exp, or declare e", factor.node)
+        reading.doubt(factor.sup.spelling, error, reading.doubts.powers_of_e)
     return term, replace(factor, sub=None)
 
 

@@ -109,7 +109,11 @@ def mean_argument(row: Row, mean: Factor) -> Term:
             raise doubt
         if reading.vocabulary.is_random(first.term):
             reading.unless_random.append(doubt)
-    return row.product(until=operands[last].end)
+    term = row.product(until=operands[last].end)
+    later = {letter for each in row.nodes[row.at :] for letter in each.letters}
+    if row.kind == "SIGN" and term.parts and term.op and not later.isdisjoint(reading.vocabulary.random):
+        reading.unless_random.append(_goes_on(row, mean))
+    return term
 
 
 def check_end_of_mean(row: Row, mean: Factor, bracket: Factor, inside: Term) -> None:

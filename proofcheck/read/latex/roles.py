@@ -115,7 +115,11 @@ def _has_vector_letter(reading: Reading, term: Term, unknown: list[str]) -> bool
 
 
 def check_multiplier(reading: Reading, term: Term, operand: Term, first: Node, last: Node) -> None:
-    """The A of Ax may be a matrix."""
+    """The A of Ax may be a matrix, and so may both letters of AB."""
+    names = {each.name for each in (term, operand) if isinstance(each, Name)}
+    if len(names) == 2 and all(letter_of(each) in MATRICES and _is_undeclared(reading, each) for each in names):
+        error = matrix_or_number(min(names), Place(reading.formula, first.start, last.end))
+        reading.doubts.products.append((term * operand, error))
     if not reading.vocabulary.is_vector(operand) or reading.vocabulary.type_of(term).is_array:
         return
     for name in multipliers(term):
