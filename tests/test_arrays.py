@@ -21,7 +21,7 @@ from tests.helpers import ROOT, command, statement
 DECLARE = {"d": "int", "n": "int", "T": "int", "x": "vector(d)", "y": "vector(d)", "g": "vector(d)[T]", "N": "norm"}
 DECLARE |= {"A": "symmetric(d)", "B": "symmetric(d)", "S": "subset(d)", "w": "vector(n)"}
 QUICK = ("product-with-the-wrong-norms", "square-of-any-norm", "young-in-any-norm", "inverse-reverses-order")
-OPEN = ("mean-gram-matrix", "trace-estimator", "log-determinant", "leverage-below-one")
+OPEN = ("mean-gram-matrix", "trace-estimator")
 SAMPLED = ("largest-normal-coordinate", "normal-matrix")
 TURNED = ["transpose(A) == P @ Q", "B @ P == R"]
 WORDS = "x:vector y:vector B:symmetric A:matrix P:matrix Q:matrix R:matrix"

@@ -20,7 +20,7 @@ from ..core.types import Type
 from .coordinate_facts import bounded_maximum, learn_coordinates
 from .double_sums import pairwise
 from .functions import Functions
-from .goals import gap_of, inside, smaller_first
+from .goals import gap_of, inside, positive, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.rotation import has_no_basis, in_an_eigenbasis, is_diagonal
@@ -44,8 +44,14 @@ def reductions(prover: Prover, context: Context, goal: Term, depth: int) -> Iter
         if goal.op in ("<=", ">=") and (small := smaller_first(goal)[0]).op == "opnorm":
             for matrix in (small.parts[0], transpose(small.parts[0])):
                 yield partial(_by_gram_matrix, prover, context, goal, matrix, depth)
+        if logarithms := _logarithms_of_products(prover, context, goal):
+            yield partial(_as_sum_of_logarithms, prover, context, goal, logarithms[0], depth)
         yield partial(_one_at_a_time, prover, context, goal, depth)
-    elif (
+    elif (sign := gap_of(goal)) and _is_over_places(context.theory, sign[0]):
+        yield lambda: prover.session.linear(context, goal, [termwise(prover, context, *sign, depth + 1)])
+    if context.by_coordinates:
+        return
+    if (
         not has_no_basis(context, goal)
         and written_as_sums(prover.session.theory, goal) != goal
         and not _has_matrices(goal)
@@ -53,6 +59,30 @@ def reductions(prover: Prover, context: Context, goal: Term, depth: int) -> Iter
         for value, fact in _bounds_on_values(prover, context, goal):
             yield partial(_by_bound, prover, context, goal, value, fact, depth)
         yield partial(_in_coordinates, prover, context, goal, depth)
+
+
+def _is_over_places(theory: Theory, gap: Term) -> bool:
+    """Whether its sums run over an index such as a client's, and each term has a recurrence of its own."""
+    totals = [total for _, total in as_sum(gap, rules.SLOT)]
+    has_recurrence = any(
+        isinstance(each, Item) and each.places and each.name in theory.recurrences for each in subterms(gap)
+    )
+    return has_recurrence and bool(totals) and all(is_over_coordinates(theory, each) for each in totals)
+
+
+def _logarithms_of_products(prover: Prover, context: Context, goal: Term) -> list[Term]:
+    atoms = (context.atoms.terms[each] for each in sorted(prover.session.atoms_of(context, goal)))
+    return [each for each in atoms if each.op == "log" and each.parts[0].op == "Product"] if gap_of(goal) else []
+
+
+def _as_sum_of_logarithms(prover: Prover, context: Context, goal: Term, atom: Term, depth: int) -> Theorem | None:
+    session, algebra, sign, product = prover.session, context.algebra, gap_of(goal), atom.parts[0]
+    assert sign and isinstance(product, Over)
+    law = session.law(context, "logarithm-of-a-product", a=slotted(product), lo=product.low, hi=product.high)
+    if (equation := session.applied(context, law, prover.briefly)) is None:
+        return None
+    gap = replaced(algebra.term(algebra.normal(sign[0])), atom, equation.statement.parts[1])
+    return session.linear(context, goal, [equation, prover.prove(context, positive(gap, sign[1]), depth)])
 
 
 def _bounds_on_values(prover: Prover, context: Context, goal: Term) -> list[tuple[Term, Theorem]]:
@@ -92,6 +122,16 @@ def for_matrices(prover: Prover, context: Context, goal: Term, depth: int) -> It
     elif depth > 0:
         for matrix in _candidates(session.theory, goal)[:_MOST_BASES]:
             yield partial(_diagonalised, prover, context, goal, matrix, depth)
+    if goal.op in (">=", ">") and goal.parts[0].op == "eig_min":
+        yield partial(_by_quadratic_form, prover, context, goal, depth)
+
+
+def _by_quadratic_form(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
+    """A bound on the least eigenvalue holds if it does for the form at a unit vector."""
+    session = prover.session
+    value, unit = rules.parts(session.law(context, "attained-eigenvalue", A=goal.parts[0].parts[0]))
+    proved = prover.given(context, goal.with_parts(value.statement.parts[0], goal.parts[1]), [unit], depth)
+    return proved and session.linear(context, goal, [value, proved])
 
 
 def _in_coordinates(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:

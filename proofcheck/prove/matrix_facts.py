@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import permutations, product
 
 from ..core.ops.matrices import stacked, transpose
+from ..core.ops.spectra import polar
 from ..core.symmetry import factors_of
 from ..core.terms import ONE, ZERO, Apply, Term
 from ..core.types import Type
@@ -50,8 +51,16 @@ class MatrixFacts:
     def _law(self, name: str, **values: Term) -> Facts:
         """Its conclusions, if its premises can be proved."""
         with suppress(IllFormed):
-            theorem = self._session.applied(self._context, self._session.law(self._context, name, **values))
+            law = self._session.law(self._context, name, **values)
+            theorem = self._session.applied(self._context, law, self._premise)
             yield from rules.parts(theorem) if theorem else ()
+
+    def _premise(self, context: Context, premise: Term) -> Theorem | None:
+        """A pivot such as 1 + inner(x, inv(A) @ x) is not 0 because it is positive."""
+        session = self._session
+        if (proved := session.side_condition(context, premise)) or premise.op != "!=" or premise.parts[0].op != "+":
+            return proved
+        return session.linear(context, premise, [session.closed(context, Apply(">", *premise.parts))])
 
     def _arguments(self, *ops: str) -> list[Term]:
         found = (
@@ -128,7 +137,7 @@ class MatrixFacts:
                 yield from self._of_trace(matrix)
             case Apply("opnorm" | "nuclear", (matrix,)):
                 yield from self._of_operator_norm(matrix)
-                yield from self._law("nuclear-and-frobenius-norms", A=matrix) if atom.op == "nuclear" else ()
+                yield from self._of_nuclear_norm(matrix) if atom.op == "nuclear" else ()
             case Apply("at", (vector, index)) if not self._context.by_coordinates:
                 yield from self._law("coordinate-and-norm", u=vector, n=index)
             case Apply("norm", (vector,)):
@@ -139,6 +148,13 @@ class MatrixFacts:
             case Apply("inner", (u, v)):
                 yield from self._of_image(u) if u == v else ()
                 yield from self._of_form(u, v)
+
+    def _of_nuclear_norm(self, matrix: Term) -> Facts:
+        yield from self._law("nuclear-and-frobenius-norms", A=matrix)
+        for other in self._arguments("polar"):
+            yield from self._law("operator-and-nuclear-norms", A=polar(other), B=matrix)
+        for other in self._arguments("nuclear", "polar"):
+            yield from self._law("triangle-for-the-nuclear-norm", A=other, B=matrix - other) if other != matrix else ()
 
     def _of_largest(self, matrix: Term) -> Facts:
         for other in self._arguments("eig_max"):
@@ -191,6 +207,8 @@ class MatrixFacts:
                     yield from self._law("rising-trace-of-the-exponential", A=other, B=matrix)
                 for name in ("rising-trace-of-a-power", "concave-trace-of-a-power") if power else ():
                     yield from self._law(name, A=matrix, B=other, r=power[0])
+                if power and matrix.op == "+":
+                    yield from self._law("subadditive-trace-of-a-power", A=other, B=matrix - other, r=power[0])
 
     def _of_two(self, x: Term, y: Term) -> Facts:
         """About the trace of transpose(x) @ y."""

@@ -55,7 +55,8 @@ OF_ARRAYS = [
 ]
 
 
-@pytest.mark.parametrize("name", OF_ARRAYS)
+# The search has no value for the direction at which an eigenvalue is attained.
+@pytest.mark.parametrize("name", [each for each in OF_ARRAYS if each != "attained-eigenvalue"])
 @pytest.mark.slow
 def test_a_law_of_arrays_is_unbroken(name):
     """For any square matrices, wherever it is defined, and then for symmetric ones."""

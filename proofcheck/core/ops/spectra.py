@@ -133,6 +133,10 @@ _PSD, _PD = [symmetric(A), eig_min(A) >= 0], [symmetric(A), eig_min(A) > 0]
 _ORDERED, _STRICTLY = [*_PSD, symmetric(B), eig_min(B - A) >= 0], [*_PD, symmetric(B), eig_min(B - A) >= 0]
 _FORM = inner(u, A @ u)
 axiom("rayleigh", [], (eig_min(A) * inner(u, u) <= _FORM) & (eig_max(A) * inner(u, u) >= _FORM))
+# A unit vector at which the matrix's quadratic form is least.
+least_direction = special(Form.OPAQUE, "least_direction", (_M,), Type.VECTOR, visibility=_HIDDEN, sizes="nn->n")
+_LEAST = least_direction(A)
+axiom("attained-eigenvalue", [], Eq(inner(_LEAST, A @ _LEAST), eig_min(A)) & Eq(inner(_LEAST, _LEAST), 1))
 axiom("weyl", [], eig_max(A + B) <= eig_max(A) + eig_max(B))
 axiom("least-and-largest", [], eig_min(A) <= eig_max(A), always(eig_max(A)))
 axiom("trace-and-eigenvalues", [], (_D * eig_min(A) <= trace(A)) & (trace(A) <= _D * eig_max(A)))
@@ -190,6 +194,11 @@ axiom("loewner-heinz", [*_ORDERED, r > 0, r <= 1], eig_min(mpow(B, r) - mpow(A, 
 axiom("falling-matrix-powers", [*_STRICTLY, r < 0, r >= -1], eig_min(mpow(A, r) - mpow(B, r)) >= 0)
 axiom("rising-matrix-logarithm", _STRICTLY, eig_min(logm(B) - logm(A)) >= 0)
 axiom("rising-trace-of-a-power", [*_ORDERED, r > 0], trace(mpow(A, r)) <= trace(mpow(B, r)))
+axiom(
+    "subadditive-trace-of-a-power",
+    [*_PSD, symmetric(B), eig_min(B) >= 0, r > 0, r <= 1],
+    trace(mpow(A + B, r)) <= trace(mpow(A, r)) + trace(mpow(B, r)),
+)
 axiom("rising-trace-of-the-exponential", [*_SYMMETRIC, eig_min(B - A) >= 0], trace(expm(A)) <= trace(expm(B)))
 axiom(
     "concave-trace-of-a-power",

@@ -51,7 +51,7 @@ RULES: dict[str, Rule] = {
     "outer": _of_operands(products.outer_product),
     "diag": _of_operands(products.diagonal),
     "eye": lambda algebra, term: algebra.atom(eye(algebra.theory.size(term.parts[0]))),
-    "diagonal_of": lambda algebra, term: algebra.atom(term),
+    **dict.fromkeys(("diagonal_of", "least_direction"), lambda algebra, term: algebra.atom(term)),
     "stacked": _of_operands(_stacked),
     "inner": _of_operands(traces.inner_product),
     "trace": _of_operands(traces.of_matrix),
