@@ -65,7 +65,9 @@ def main(per_claim, files):
     proved_false = sum(is_proved(each, 2 * SECOND) for each in false)
     print(f"{proved_false} of {len(false)} false claims were proved.", flush=True)
     work = [(Request(each.statement), per_claim) for each in claims if each.truth == "true"]
-    if not files:
+    if files:
+        work += [(each, per_claim // 6) for each in false]
+    else:
         work += [(each, 2 * per_claim) for each in written_requests().values()]
         work += [(each, per_claim // 4) for each in lemma_requests()]
     with ThreadPoolExecutor(2) as threads:

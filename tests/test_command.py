@@ -47,6 +47,7 @@ def test_bad_input_exits_with_2(tmp_path, arguments, message):
     assert message in run.stderr and "Traceback" not in run.stderr
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(tmp_path):
     id = "[red]<b>*a*|`b`\\u001b[2J"
     (tmp_path / "random.py").write_text("raise SystemExit(9)")

@@ -55,6 +55,7 @@ def test_only_what_depends_on_an_edit_runs_again(tmp_path, ran):
     assert len(ran()) == 5
 
 
+@pytest.mark.slow
 def test_a_verdict_is_not_taken_for_another_claim():
     assert check(read_claim("n**2 >= n", declare={"n": "int"}))["claim"].verdict == "proved"
     assert check(read_claim("n**2 >= n"))["claim"].verdict == "refuted"

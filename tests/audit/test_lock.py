@@ -46,6 +46,7 @@ def test_a_damaged_or_newer_lock_file_is_left_as_it_is(claims, text):
     assert lock.read_text() == text
 
 
+@pytest.mark.slow
 def test_accepting_part_of_a_folder_keeps_the_rest(claims, tmp_path):
     other = claim_file(tmp_path / "other.toml", a="x < 3", b="x < 4")
     check(claims, accept=True)

@@ -111,9 +111,8 @@ def test_the_certifier_and_the_replay_script_agree_with_numpy(formula, tmp_path)
 
 
 @pytest.mark.parametrize("formula", [each for each in CASES if "S" not in each and "N" not in each])
-@pytest.mark.parametrize(
-    "backend", ["llvm", *(pytest.param(each, marks=pytest.mark.slow) for each in ("numpy", "cuda"))]
-)
+@pytest.mark.parametrize("backend", ["llvm", "numpy", "cuda"])
+@pytest.mark.slow
 def test_a_kernel_agrees_with_numpy(formula, backend, request):
     backend = request.getfixturevalue("emulated") if backend == "cuda" else host() if backend == "llvm" else Reference()
     kernel = Kernel(Prepared(statement(f"({formula}) < 0", declare=DECLARE)), 1, backend)

@@ -75,6 +75,7 @@ def test_sides_of_opposite_signs_leave_no_constant():
     assert best.fails_with is None and best.witness["x"] < 0
 
 
+@pytest.mark.slow
 def test_each_hypothesis_is_needed_unused_or_keeps_a_side_defined():
     found = explained("sqrt(x)*y <= sqrt(x)", assume=["x >= 0", "y <= 1", "z > 5"]).hypotheses
     assert [each.need for each in found] == ["keeps-defined", "needed", "unused"]

@@ -84,6 +84,7 @@ ALGORITHM = r"\begin{algorithm}\begin{algorithmic} %s \end{algorithmic}\end{algo
         ),
     ],
 )
+@pytest.mark.slow
 def test_what_follows(tmp_path, body, expected):
     assert verdicts(write(tmp_path, body)) == expected
 

@@ -20,6 +20,7 @@ def descent(tmp_path):
     return shutil.copy(ROOT / "examples" / "descent.tex", tmp_path) and tmp_path / "descent.tex"
 
 
+@pytest.mark.slow
 def test_the_readme_shows_what_the_command_prints(descent):
     shown = re.search(
         r"```console\n\$ proofcheck check examples/descent.tex\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S
@@ -38,6 +39,7 @@ def test_the_readme_shows_what_the_command_prints(descent):
     assert "suspect" in (descent.parent / "report" / "descent.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_an_edit_changes_its_own_verdict_and_nothing_else_is_decided_again(descent):
     other = lemma(r"Then \[ (a+b)^2 \ge 4ab \]", label="other")
     descent.write_text(descent.read_text().replace(r"\end{document}", other + r"\end{document}"))
@@ -61,6 +63,7 @@ def test_a_weaker_verdict_fails_only_against_the_lock_file(tmp_path):
     assert check(write(tmp_path, "No formulas.")).exit_status == 1
 
 
+@pytest.mark.slow
 def test_the_answer_to_a_question_settles_its_step(tmp_path):
     write(tmp_path, YOUNG)
     asked = command("check", "paper.tex", cwd=tmp_path).stdout.partition("Is eta positive?")[2].splitlines()[1:3]

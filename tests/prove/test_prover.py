@@ -145,6 +145,7 @@ def test_no_false_mutant_is_proved_without_the_search(part):
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
+@pytest.mark.slow
 def test_a_trap_is_not_proved(show, assume, define):
     claim = statement(show, assume, SEQUENCES, define)
     assert engine.decide(Job(claim)).verdict == "refuted"
@@ -189,6 +190,7 @@ def test_an_open_goal_shows_its_factored_gap():
 HARD = {"show": "Sum(1/sqrt(t), (t, 1, T)) >= 2*sqrt(T) - 3/2", "assume": "T >= 1", "declare": {"T": "int"}}
 
 
+@pytest.mark.slow
 def test_an_invariant_is_proved_and_then_used():
     invariant = "ForAll(Sum(1/sqrt(t), (t, 1, k)) >= 2*sqrt(k) - 3/2 + 1/(2*sqrt(k)), (k, 1, T))"
     assert check(read_claim(**HARD, hints=[invariant]), budget=600)["claim"].verdict == "proved"

@@ -37,6 +37,7 @@ def test_a_helper_that_the_caller_has_imported_is_not_taken_for_another(tmp_path
 
 
 @pytest.mark.parametrize("place", ["a", "elsewhere"])
+@pytest.mark.slow
 def test_an_edit_counts_even_beside_stale_bytecode(tmp_path, place):
     helper = project(tmp_path / place, "_edited.py", 0) / "_edited.py"
     imports = f"import sys; sys.path.append({str(helper.parent)!r}); from _edited import BOUND"

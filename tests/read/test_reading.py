@@ -204,6 +204,7 @@ def fuzz_files(seed, count, path):
             yield gather([path])
 
 
+@pytest.mark.slow
 def test_a_mangled_formula_gives_a_claim_or_bad_input():
     assert len(list(fuzz_formulas(0, 1000))) > 20
 

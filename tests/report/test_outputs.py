@@ -55,6 +55,7 @@ def test_json_replaces_no_other_file(tmp_path, name):
     assert (run.returncode, contents(tmp_path)) == (2, before) and f"{name} would be replaced" in run.stderr
 
 
+@pytest.mark.slow
 def test_json_replaces_an_empty_file_and_earlier_results_but_no_input(tmp_path):
     (out := tmp_path / "out.json").touch()
     for id in "ab":
@@ -73,6 +74,7 @@ def test_a_report_on_some_claims_leaves_the_full_one(tmp_path):
     assert full.items() < contents(out).items() and ids(out / "a.only.json") == ["b"]
 
 
+@pytest.mark.slow
 def test_sources_with_one_name_have_a_report_each(tmp_path):
     for name in ("one", "two"):
         (tmp_path / name / "lemmas").mkdir(parents=True)
@@ -90,6 +92,7 @@ def test_a_report_in_the_checked_folder_is_not_run(tmp_path):
         assert [each.id for each in check(tmp_path, report=tmp_path / "out", brief=True)] == ["a"]
 
 
+@pytest.mark.slow
 def test_files_are_written_when_the_reader_of_the_output_has_gone(tmp_path):
     claim_file(tmp_path / "a.toml", a="x < 1")
     program = [

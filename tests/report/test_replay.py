@@ -36,6 +36,7 @@ def test_each_refutation_in_the_lemmas_has_a_script_that_confirms_it(tmp_path):
     assert len(ids) > 50
 
 
+@pytest.mark.slow
 def test_a_script_agrees_with_the_certifier_on_random_formulas(tmp_path):
     rng, seen = random.Random(0), []
     for _ in range(250):

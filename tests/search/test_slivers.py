@@ -75,6 +75,7 @@ def test_a_sliver_is_untested(show, assume, reason):
         ("sqrt(Var(X) - c) >= 0", ["c >= 0"]),
     ],
 )
+@pytest.mark.slow
 def test_more_than_a_sliver_keeps_its_verdict(show, assume):
     assert result(show, *assume).verdict == "unrefuted"
 

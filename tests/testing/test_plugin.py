@@ -67,6 +67,7 @@ def test_a_run_that_does_not_ask_is_unchanged(tmp_path):
     assert outcomes == {"test_it": ("passed", "")} and run.returncode == 0
 
 
+@pytest.mark.slow
 def test_the_assertions():
     assert assert_proved(read_claim("x**2 >= 0"))["claim"].verdict == "proved"
     with pytest.raises(AssertionError, match=r"refuted +claim/step-2(.|\n)*fails at: x = 0"):
@@ -96,6 +97,7 @@ def test_what_pytest_ignores_is_not_run_and_costs_no_claim(tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_an_undefined_side_is_shown_with_a_pass(tmp_path):
     claim_file(tmp_path / "claims.toml", a="log(x) <= x - 1")
     outcomes, run = run_pytest(tmp_path, "--proofcheck", "claims.toml")
