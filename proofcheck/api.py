@@ -26,12 +26,27 @@ from .verdicts import Verdict
 
 # isort: split
 # After the operations, which have modules called matrices and norms.
-from .claims.builders import defined, functions, integers, matrices, norms, reals, subsets, vectors
+from .claims.builders import (
+    convex_functions,
+    convex_sets,
+    defined,
+    filtrations,
+    functions,
+    integers,
+    maps,
+    matrices,
+    norms,
+    real_functions,
+    reals,
+    subsets,
+    vectors,
+)
 
 __all__ = [
     "Audit", "BadInput", "Chain", "Claim", "Explanation", "Paper", "Result", "Section", "Suffices", "Verdict", "check",
     "cite", "defined", "explain", "folded", "functions", "integers", "is_argmin", "is_big_O", "read_claim",
-    "matrices", "norms", "read_formula", "reals", "subsets", "tends_to", "vectors", *PUBLIC,
+    "matrices", "norms", "read_formula", "reals", "subsets", "tends_to", "vectors", "convex_functions", "convex_sets",
+    "filtrations", "maps", "real_functions", *PUBLIC,
 ]  # fmt: skip
 
 

@@ -86,9 +86,34 @@ def norms(spellings: str, *, size: Operand | None = None) -> Any:
     return _declared(spellings, Type.NORM, None, False, size)
 
 
-def functions(spellings: str, *, size: Operand | None = None) -> Any:
-    """Unknown differentiable functions from vectors to reals."""
-    return _declared(spellings, Type.FUNCTION, None, False, size)
+def functions(spellings: str, *, length: Length | None = None, size: Operand | None = None) -> Any:
+    """Unknown differentiable functions from vectors to reals. With a length, each is a family, used as f[t](x)."""
+    return _declared(spellings, Type.FUNCTION, length, False, size)
+
+
+def convex_functions(spellings: str, *, length: Length | None = None, size: Operand | None = None) -> Any:
+    """Like `functions`. They are finite and convex, and perhaps not differentiable."""
+    return _declared(spellings, Type.CONVEX_FUNCTION, length, False, size)
+
+
+def real_functions(spellings: str, *, length: Length | None = None) -> Any:
+    """Any functions from reals to reals."""
+    return _declared(spellings, Type.REAL_FUNCTION, length, False)
+
+
+def maps(spellings: str, *, length: Length | None = None, size: Operand | None = None) -> Any:
+    """Any functions from vectors to vectors."""
+    return _declared(spellings, Type.MAP, length, False, size)
+
+
+def convex_sets(spellings: str, *, length: Length | None = None, size: Operand | None = None) -> Any:
+    """Any closed convex sets of vectors that are not empty. Contains(K, x) says that x is a member."""
+    return _declared(spellings, Type.CONVEX_SET, length, False, size)
+
+
+def filtrations(spellings: str) -> Any:
+    """Any increasing sequences of σ-fields. H[t] is the field at the integer t."""
+    return _declared(spellings, Type.FILTRATION, None, True)
 
 
 def defined(spellings: str) -> Any:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ..core.definitions import Variable, count_of
-from ..core.terms import MAX_DEPTH, Declared, Name, Over, Term, as_term, is_internal
+from ..core.terms import MAX_DEPTH, Bind, Declared, Name, Over, Term, as_term, is_internal
 from ..core.types import SequenceType
 from ..errors import BadInput
 from ..syntax.words import RESERVED
@@ -24,12 +24,14 @@ def sides_of(term: Term) -> tuple[Term, Term]:
 @lru_cache(maxsize=2**15)
 def _stripped(term: Term, bound: frozenset[str]) -> tuple[Term, tuple[Declared, ...]]:
     """And the declarations that it carried."""
-    if isinstance(term, Name | Over) and is_internal(name := term.name if isinstance(term, Name) else term.index):
+    name = term.name if isinstance(term, Name) else term.index if isinstance(term, Over) else None
+    if (name := term.bound if isinstance(term, Bind) else name) is not None and is_internal(name):
         raise BadInput(f"{name!r} cannot be a name", "leave out #, $ and @, and any space at its ends")
     if isinstance(term, Name):
         if term.name in RESERVED:
             raise BadInput(f"{term.name} is a built-in name", "choose another name", term=term)
         return Name(term.name), (term,) if isinstance(term, Declared) and term.name not in bound else ()
+    bound |= {term.bound} if isinstance(term, Bind) else set()
     scopes = [bound | {term.index}, bound, bound] if isinstance(term, Over) else [bound] * len(term.parts)
     parts = [_stripped(part, scope & part.free) for part, scope in zip(term.parts, scopes, strict=True)]
     bare = term.with_parts(*(each for each, _ in parts))

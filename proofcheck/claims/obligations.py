@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import reduce
 
 from ..core.definitions import Definition, Variable, reachable
-from ..core.randomness import is_expectation, is_standing
+from ..core.operations import Form, form_of
+from ..core.randomness import depends_on_law
 from ..core.statement import Statement
 from ..core.terms import Apply, Item, Name, Over, Term
 from ..core.traverse import conjuncts, substitute, subterms, untyped, unused_name
@@ -32,7 +33,7 @@ def obligation(id: str, user: Step, citation: Citation, cited: Statement) -> Ste
         return Step(id, ours, ours, note=note, untested=reason)
     if not needed:
         return None
-    if laws := [str(each) for each in needed if is_standing(each)]:
+    if laws := [str(each) for each in needed if form_of(each) == Form.STRUCTURE]:
         reason = f"{citation.id} assumes {', '.join(laws)}, which is not assumed here and cannot be a goal"
         return Step(id, ours, ours, note=note, untested=reason)
     goal = reduce(Term.__and__, [translation.in_range(each) for each in needed])
@@ -91,7 +92,7 @@ class _Translation:
 
     def random_for_fixed(self) -> list[str]:
         """A result with no mean in it holds at each outcome, and so at random values too."""
-        if not any(map(is_expectation, subterms(*self._cited.terms))):
+        if not any(map(depends_on_law, subterms(*self._cited.terms))):
             return []
         return [e.name for e, value in self._given_for() if not e.is_random and self._ours.randomness.is_random(value)]
 

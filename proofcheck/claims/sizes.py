@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..core.definitions import reachable
 from ..core.randomness import takes_a_mean
 from ..core.statement import Statement
-from ..core.terms import Call, Over, Term
+from ..core.terms import Bind, Call, Name, Over, Term
 from ..core.types import SequenceType
 from ..errors import BadInput
 
@@ -26,7 +26,13 @@ def _check(statement: Statement, term: Term, indices: frozenset[str]) -> None:
     shapes = statement.shapes
     if isinstance(term, Call) and term.name in statement.definitions:
         _check(statement, shapes.inference.body_of(term), indices)
+    if isinstance(term, Name) and term.type.is_function and term.name in statement.definitions:
+        _check(statement, statement.function(term.name), indices)
+    if isinstance(term, Bind):
+        indices |= {term.bound}
     for k, part in enumerate(term.parts):
+        if isinstance(term, Call) and not k:
+            continue
         _check(statement, part, indices | {term.index} if isinstance(term, Over) and not k else indices)
     if term.op in ("ones", "eye", "Vector", "Matrix"):
         _check_size(statement, term.parts[-1], indices, term)

@@ -8,8 +8,10 @@ from functools import lru_cache
 
 from ..core.definitions import Definition, Variable, reachable
 from ..core.inference import Inference
-from ..core.ops.distributions import DISTRIBUTIONS, TwoPoint
-from ..core.randomness import is_standing, names_in, takes_a_mean
+from ..core.operations import Form, form_of
+from ..core.ops.distributions import DISTRIBUTIONS, Continuous
+from ..core.ops.unknowns import PROPERTIES
+from ..core.randomness import names_in, takes_a_mean
 from ..core.shapes import with_shared_dimension
 from ..core.statement import Statement
 from ..core.terms import Apply, Call, Item, Name, Term
@@ -17,10 +19,12 @@ from ..core.traverse import subterms, untyped
 from ..core.types import Type, expect
 from ..errors import BadInput
 from .cycles import refuse_circular_lengths, refuse_cycles
+from .objects import check_fields, check_functions
+from .opening import opened
 from .sizes import check_sizes
 
 _FORMS = {
-    "independent": "write independent(X, Y, ...), or independent(v) for the terms of a sequence",
+    "independent": "write independent(X, Y, ...), independent(X, H[t]), or independent(v) for a sequence's terms",
     "iid": "write iid(X, Y, ...) for names of one type, or iid(v) for the terms of a sequence",
     "martingale_difference": "write martingale_difference(v) or martingale_difference(v, w, ...)",
     "predictable": "write predictable(z, v, ...)",
@@ -51,9 +55,11 @@ def state(
     statement = replace(
         whole, variables=variables, definitions={n: d for n, d in whole.definitions.items() if n in used}
     )
+    check_functions(statement)
+    check_fields(statement)
     if statement.has_sizes:
         check_sizes(statement)
-    return statement
+    return opened(statement, frozenset(declared.keys() | definitions.keys()))
 
 
 # The steps of a paper share most of their definitions and hypotheses, so these are checked once.
@@ -78,14 +84,15 @@ def _used(statement: Statement, declared: Mapping[str, Variable], also_free: Ite
 def _check_randomness(statement: Statement) -> None:
     randomness, definitions = statement.randomness, statement.definitions
     bodies = [body for each in definitions.values() for body in each.bodies]
-    for term in filter(is_standing, subterms(statement.goal, *randomness.conditions, *bodies)):
-        raise BadInput(f"{term} can only be a hypothesis", "let it stand by itself in assume", term=term)
+    for term in subterms(statement.goal, *randomness.conditions, *bodies):
+        if form_of(term) == Form.STRUCTURE and (term.is_typed or term.op != "independent"):
+            raise BadInput(f"{term} can only be a hypothesis", "let it stand by itself in assume", term=term)
     for each in randomness.structures:
         _check_names(statement, each)
         _check_types(statement, each)
     lengths = [limit for each in statement.variables.values() for limit in _limits(statement, each)]
     drawn = [each for each in randomness.structures if each.op == "drawn"]
-    constants = [part for each in randomness.properties for part in each.parts[1:]]
+    constants = [part for each in subterms(*statement.terms) if each.op in PROPERTIES for part in each.parts[1:]]
     for term in (*lengths, *constants, *(each.parts[1] for each in drawn)):
         if reachable(term.free, definitions) & randomness.random:
             problem = "a length, a law's parameter or a function's constant cannot depend on a random name"
@@ -96,12 +103,10 @@ def _check_randomness(statement: Statement) -> None:
 
 
 def _limits(statement: Statement, variable: Variable) -> list[Term]:
-    if variable.type in (Type.FUNCTION, Type.NORM, Type.SUBSET) and (variable.spans or variable.is_random):
+    is_single = variable.type in (Type.NORM, Type.SUBSET, Type.FILTRATION)
+    if (is_single and variable.spans) or (variable.type in (Type.NORM, Type.SUBSET) and variable.is_random):
         what = "sequences of" if variable.spans else "random"
-        if variable.spans or variable.type != Type.FUNCTION:
-            raise BadInput(
-                f"there are no {what} {variable.type}s", f'declare it as "{variable.type}"', term=variable.term
-            )
+        raise BadInput(f"there are no {what} {variable.type}s", f'declare it as "{variable.type}"', term=variable.term)
     for limit in variable.limits:
         if takes_a_mean(limit, statement.definitions):
             hint = "give the length a name of its own, and relate the two in a hypothesis"
@@ -116,6 +121,7 @@ def _check_names(statement: Statement, structure: Term) -> None:
     for position, name in enumerate(names):
         may_be_defined = position > 0 and op not in ("independent", "iid")
         is_random = name in statement.variables and statement.variables[name].is_random
+        is_random = is_random and statement.variables[name].type is not Type.FILTRATION
         if not is_random and not (may_be_defined and name in statement.definitions):
             hint = f'declare {name} as "random real", "random vector[T]" or the like'
             raise BadInput(f"{op} needs a name that is declared random here", hint, term=Name(name))
@@ -137,5 +143,5 @@ def _check_types(statement: Statement, structure: Term) -> None:
         raise BadInput("independent entries do not make a symmetric matrix", "use A + transpose(A)", term=structure)
     if op == "iid" and len({(each.type, statement.variables[each.name].shape) for each in structure.parts}) > 1:
         raise BadInput("names of different types cannot have one law", _FORMS[op], term=structure)
-    if op == "drawn" and first.type == Type.INT and not isinstance(DISTRIBUTIONS[structure.parts[1].op], TwoPoint):
+    if op == "drawn" and first.type == Type.INT and isinstance(DISTRIBUTIONS[structure.parts[1].op], Continuous):
         raise BadInput("this law does not give integers", f'declare {first.name} as "random real"', term=structure)

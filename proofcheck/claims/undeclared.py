@@ -13,7 +13,7 @@ from ..core.inference import Inference
 from ..core.linear import constant
 from ..core.operations import is_elementwise
 from ..core.ops.logic import RELATIONS
-from ..core.randomness import Randomness, exposed, is_expectation, takes_a_mean
+from ..core.randomness import Randomness, exposed, is_conditional_mean, is_expectation, takes_a_mean
 from ..core.terms import Call, Item, Name, Over, Term
 from ..core.traverse import conjuncts, subterms
 from ..core.types import Type
@@ -160,7 +160,7 @@ class Undeclared:
         return known is not None and known.term.type == Type.VECTOR
 
     def _check_means(self, terms: Sequence[Term]) -> None:
-        means = [each for each in terms if is_expectation(each)]
+        means = [each for each in terms if is_expectation(each) or is_conditional_mean(each)]
         if not means:
             return
         random = Randomness(self._declared, self._definitions, ()).random
@@ -168,7 +168,7 @@ class Undeclared:
         outside = self._exposed(self._conditions)
         calls = [each for each in terms if isinstance(each, Call) and takes_a_mean(each.parts[0], self._definitions)]
         for mean in (*means, *calls):
-            inside = self._exposed(mean.parts)
+            inside = self._exposed(mean.parts[:1] if is_conditional_mean(mean) else mean.parts)
             # Nobody takes the mean of what is not random.
             is_idle = inside.isdisjoint(random) and not (random and (mean in calls or inside & parameters))
             for name in sorted(inside & self._names, key=lambda each: (letter_of(each) in PARAMETERS, each)):
@@ -215,7 +215,8 @@ def _subscripted(name: str) -> tuple[str, str]:
 
 def _levels(mean: Term) -> set[str]:
     """The epsilon of P(X > epsilon)."""
-    return {side.name for side in mean.parts[0].parts if isinstance(side, Name)} if mean.op == "P" else set()
+    is_chance = mean.op in ("P", "P_given")
+    return {side.name for side in mean.parts[0].parts if isinstance(side, Name)} if is_chance else set()
 
 
 def _ambiguity(name: str, reading: str, fix: str) -> BadInput:

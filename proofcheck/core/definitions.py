@@ -58,7 +58,7 @@ class Variable:
     def declaration(self) -> str:
         """As in a claim file, without the sizes and the spans."""
         kind = "symmetric" if self.is_symmetric else str(self.type)
-        return f"random {kind}" if self.is_random else kind
+        return f"random {kind}" if self.is_random and self.type is not Type.FILTRATION else kind
 
 
 def count_of(span: Integers) -> Term:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import reduce
 
 from ..errors import IllTyped
@@ -11,15 +12,23 @@ from .terms import ONE, ZERO, Apply, Name, Over, Term
 from .traverse import substitute, unused_name
 from .types import Type
 
+Pulled = Callable[[Term, Term], Term]
+Rule = Callable[[Term, Term, Pulled], Term | None]
 
-def derivative(term: Term, x: Name) -> tuple[Term, list[Term]]:
-    """Of a number, in a number or a vector, with conditions under which it is differentiable."""
+
+def derivative(term: Term, x: Name, first: Rule = lambda *_: None) -> tuple[Term, list[Term]]:
+    """Of a number, in a number or a vector, with conditions under which it is differentiable.
+
+    `first` is tried on each part before the operation's own rule. It takes the part, the seed and the recursion.
+    """
     conditions: dict[Term, None] = {}
 
     def pulled(part: Term, seed: Term) -> Term:
         """The derivative of seed*part, or of inner(seed, part), with the seed held fixed."""
         if x.name not in part.free or part.type is Type.ZERO:
             return ZERO
+        if (own := first(part, seed, pulled)) is not None:
+            return own
         match part:
             case Name():
                 return seed

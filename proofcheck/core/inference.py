@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 
 from ..errors import IllTyped, nearest
 from .definitions import Definition, Variable
-from .operations import Visibility, named
-from .terms import Call, Item, Name, Over, Term
+from .functions import function_of
+from .operations import OPERATIONS, Form, Visibility, named
+from .terms import Apply, Bind, Call, Item, Name, Over, Term
 from .traverse import Rewriter, Scope, substitute
 from .types import FunctionType, Type, expect
 
@@ -29,6 +30,7 @@ class Inference(Rewriter):
         super().__init__()
         self._functions = {name: each for name, each in definitions.items() if each.is_function}
         self._calling: list[str] = []
+        self._variables = variables
         self._names = {name: each.term for name, each in variables.items()}
         values = {name: each for name, each in definitions.items() if not each.is_function}
         if all(each.is_typed for each in values.values()):
@@ -75,7 +77,10 @@ class Inference(Rewriter):
         match term:
             case Item(name) if name in scope and not scope[name].type.is_array:
                 raise IllTyped(f"{name} is an index or argument here, not a sequence", "rename one", term=term)
-            case Name(name) if name in self._functions and name not in scope:
+            case Apply(op, (Name(name), *others)) if _takes_a_function(op) and self._is_function(name, scope):
+                head = Name(name, self.function(name).type)
+                return term.with_parts(head, *(self(each, scope) for each in others))
+            case Name(name) if self._is_function(name, scope):
                 hint = f"call it: {self._functions[name].equations()[0][0]}"
                 raise IllTyped(f"{name} is a function", hint, term=term)
             case Name(name) if name not in scope:
@@ -83,6 +88,37 @@ class Inference(Rewriter):
             case Call(name) if name in scope or name not in self._names or not self._names[name].type.signature:
                 return self._call(term, scope)
         return super().rewritten(term, scope)
+
+    def _is_function(self, name: str, scope: Scope) -> bool:
+        return name in self._functions and name not in scope
+
+    def variable_of(self, binder: Bind, scope: Scope) -> Name:
+        if binder.variable.is_typed or binder.bound not in self._variables:
+            return Name(binder.bound, binder.variable.type if binder.variable.is_typed else Type.REAL)
+        return Bind.of(binder.op, self._names[binder.bound], *binder.parts).variable
+
+    def function(self, name: str) -> Bind:
+        """A defined function as an object. Its argument is a real if its rule makes sense so, and else a vector."""
+        definition = self._functions[name]
+        if len(definition.parameters) != 1:
+            hint = "define a function of one argument, and let the others be names of the claim"
+            raise IllTyped(f"{name} has several arguments, so it has no gradient or properties", hint, term=Name(name))
+        assert definition.rule is not None
+        for type in (Type.REAL, Type.VECTOR):
+            point = Name(f"#point@{type}", type)
+            with suppress(IllTyped) if type is Type.REAL else nullcontext():
+                body = self.body_of(self._call(Call(Name(name), point), {point.name: point}))
+                if type == Type.VECTOR or (body.type.is_number and point.name in body.free):
+                    break
+        if not (body.type.is_number or body.type == Type.VECTOR):
+            raise IllTyped(f"{name} gives neither numbers nor vectors", "", term=Name(name))
+        return function_of(point, body, self.defined)
+
+    def defined(self, term: Term) -> Term | None:
+        """The rule at a typed call of a defined function, or the object that such a function's name stands for."""
+        if not isinstance(term, Call | Name) or term.name not in self._functions:
+            return None
+        return self.body_of(term) if isinstance(term, Call) else self.function(term.name)
 
     def index_of(self, over: Over, scope: Scope) -> str:
         return over.index
@@ -94,7 +130,7 @@ class Inference(Rewriter):
         values = dict(zip(function.parameters, call.arguments, strict=True))
         return substitute(self(function.rule, {name: Name(name, each.type) for name, each in values.items()}), values)
 
-    def _call(self, call: Call, scope: Scope) -> Term:
+    def _call(self, call: Call, scope: Scope) -> Call:
         name, function = call.name, self._functions.get(call.name)
         if function is None or name in scope:
             known = [*named(Visibility.RESERVED, Visibility.WHEN_CALLED), *self._functions]
@@ -118,6 +154,10 @@ class Inference(Rewriter):
         finally:
             self._calling.pop()
         return Call(Name(name, FunctionType(types, result.type)), *arguments)
+
+
+def _takes_a_function(op: str) -> bool:
+    return op == "bregman" or OPERATIONS[op].form == Form.FUNCTIONAL
 
 
 def _below(type: Type) -> tuple[Type, ...]:

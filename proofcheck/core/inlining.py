@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from .definitions import Axis, Definition, reachable
 from .statement import Statement
-from .terms import Call, Item, Name, Over, Term, is_internal
+from .terms import Bind, Call, Item, Name, Over, Term, is_internal
 from .traverse import Rewriter, Scope, operands, unused_name
 from .types import Type
 
@@ -26,10 +26,20 @@ class Inliner(Rewriter):
 
     def __init__(self, statement: Statement, kept: Container[str]) -> None:
         super().__init__()
+        self._statement = statement
         self.names, self._definitions, self._kept = statement.names, statement.definitions, kept
         self.axes = {axis for each in self._definitions.values() for axis in each.axes if is_internal(axis.index.name)}
 
+    def _is_function(self, term: Term, scope: Scope) -> bool:
+        is_defined = isinstance(term, Name) and term.name in self._definitions.keys() - scope.keys()
+        return is_defined and self._definitions[term.name].is_function
+
     def rewritten(self, term: Term, scope: Scope) -> Term:
+        if self._is_function(term, scope):
+            return self(self._statement.function(term.name))
+        if term.op == "hessian" and self._is_function(term.parts[0], scope):
+            point = Name("#at", Type.VECTOR)
+            return self(self._statement.hessian(term.parts[0].name, point), {point.name: self(term.parts[1], scope)})
         if isinstance(term, Name | Item | Call) and term.name not in scope:
             if term.name in self._definitions and term.name not in self._kept:
                 definition, arguments = self._definitions[term.name], [self(each, scope) for each in operands(term)]
@@ -46,6 +56,11 @@ class Inliner(Rewriter):
         if any(over.index == each.index.name for each in self.axes):
             return over.index
         return unused_name(f"#{over.index}", frozenset().union(*(value.free for value in scope.values())))
+
+    def variable_of(self, binder: Bind, scope: Scope) -> Name:
+        type = super().variable_of(binder, scope).type
+        stem = binder.bound if is_internal(binder.bound) else f"#{binder.bound}@{type}"
+        return Name(unused_name(stem, binder.free.union(*(value.free for value in scope.values()))), type)
 
     def expanded(self, definition: Definition, arguments: list[Term]) -> Term:
         assert definition.rule is not None

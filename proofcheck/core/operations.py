@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property, lru_cache
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, cast
 
 from ..errors import BadInput, IllTyped
-from .terms import ONE, RESOLVERS, SIGNATURES, Apply, Name, Operand, Over, Term, as_term
+from .terms import ONE, RESOLVERS, SIGNATURES, Apply, Bind, Name, Operand, Over, Term, as_term
 from .types import Type, expect, spoken
 
 
@@ -24,8 +24,11 @@ class Form(Enum):
     CHOICE = auto()
     BINDER = auto()
     ARRAY = auto()  # about arrays, by a rule that each back end has under its name
+    QUANTIFIED = auto()  # a condition for every value of a type
     MEAN = auto()
-    FUNCTIONAL = auto()  # a value or a property of an unknown function
+    FIELD = auto()  # a σ-field
+    LAW = auto()  # a condition on the law of its operands, which is not itself random
+    FUNCTIONAL = auto()  # a value or a property of an unknown function or set
     STRUCTURE = auto()  # a hypothesis on the joint law
     OPAQUE = auto()  # it has no value at a point
 
@@ -99,8 +102,12 @@ class Operation:
         is_numeric = self.form in (Form.PRIMITIVE, Form.DERIVED) and self.gives is not Type.BOOL
         return is_numeric and set(self.takes) == {Type.REAL}
 
-    def __call__(self, *operands: Operand) -> Term:
-        return Apply(self.name, *operands)
+    def __call__(self, *operands: Operand, given: Term | tuple[Term, ...] | None = None) -> Term:
+        if given is None:
+            return Apply(self.name, *operands)
+        if f"{self.name}_given" not in OPERATIONS:
+            raise BadInput(f"{self.name} takes no `given`", "only E, Var, P and subgaussian do")
+        return Apply(f"{self.name}_given", *operands, Apply("generated", *given) if isinstance(given, tuple) else given)
 
     def __repr__(self) -> str:
         return self.name
@@ -128,7 +135,11 @@ class Binder(Operation):
     joins: str
     empty: Term | None  # its value over an empty range, if it has one
 
-    def __call__(self, body: Operand, span: tuple[Operand, ...]) -> Term:  # type: ignore[override]
+    def __call__(self, body: Operand, span: Name | tuple[Operand, ...]) -> Term:  # type: ignore[override]
+        if self.name == "ForAll" and isinstance(span, Name):
+            return Bind.of("Every", span, as_term(body))
+        if self.name == "ForAll" and _is_a_point_and_a_set(span):
+            return self(~Apply("in", *span) | body, cast(Name, span[0]))
         if isinstance(span, tuple) and len(span) == 2 and as_term(span[1]).type is Type.SUBSET and self.joins:
             body, span = Apply("among", Apply("in", *span), body), (span[0], ONE, Apply("dim", span[1]))
         if not isinstance(span, tuple) or len(span) != 3 or not isinstance(index := as_term(span[0]), Name):
@@ -138,6 +149,10 @@ class Binder(Operation):
         if index.name in term.low.free | term.high.free:
             raise BadInput(f"{index} is both the index and in a limit", "use another index", term=term)
         return term
+
+
+def _is_a_point_and_a_set(span: object) -> bool:
+    return isinstance(span, tuple) and len(span) == 2 and as_term(span[1]).type is Type.CONVEX_SET
 
 
 OPERATIONS: dict[str, Operation] = {}

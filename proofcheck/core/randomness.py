@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from .definitions import Definition, Variable, reachable
 from .operations import Form, form_of, unfold
+from .ops.conditioning import CONDITIONAL_MEANS
 from .ops.probability import EXPECTATIONS
 from .ops.unknowns import PROPERTIES
 from .terms import Apply, Name, Term
@@ -15,6 +16,15 @@ from .traverse import conjuncts, subterms
 
 def is_expectation(term: Term) -> bool:
     return term.op in EXPECTATIONS
+
+
+def is_conditional_mean(term: Term) -> bool:
+    return term.op in CONDITIONAL_MEANS
+
+
+def depends_on_law(term: Term) -> bool:
+    """Whether its operation looks at its operands at other outcomes too."""
+    return is_expectation(term) or is_conditional_mean(term) or form_of(term) == Form.LAW
 
 
 def is_standing(term: Term) -> bool:
@@ -29,8 +39,10 @@ def integrand(term: Term) -> Term:
 
 @lru_cache(maxsize=2**16)
 def exposed(term: Term) -> frozenset[str]:
-    """The free names that stand outside all expectations."""
-    if is_expectation(term) or is_standing(term):
+    """The free names that stand outside all expectations. A conditional mean is a function of what is given."""
+    if is_conditional_mean(term):
+        return exposed(term.parts[-1])
+    if depends_on_law(term) or form_of(term) == Form.STRUCTURE:
         return frozenset()
     return term.free & frozenset().union(*map(exposed, term.parts)) if term.parts else term.free
 
@@ -38,7 +50,7 @@ def exposed(term: Term) -> frozenset[str]:
 def takes_a_mean(term: Term, definitions: Mapping[str, Definition]) -> bool:
     """In itself, or in a definition that it needs."""
     needed = reachable(term.free, definitions) & definitions.keys()
-    return any(map(is_expectation, subterms(term, *(body for name in needed for body in definitions[name].bodies))))
+    return any(map(depends_on_law, subterms(term, *(body for name in needed for body in definitions[name].bodies))))
 
 
 def names_in(structure: Term) -> list[str]:

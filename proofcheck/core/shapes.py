@@ -12,7 +12,7 @@ from .definitions import Definition, Variable
 from .inference import Inference
 from .linear import from_linear_form, linear_form
 from .operations import OPERATIONS, Form, form_of, is_elementwise
-from .terms import ONE, Apply, Call, Item, Name, Over, Term
+from .terms import ONE, Apply, Bind, Call, Item, Name, Over, Term
 from .traverse import conjuncts, replaced, rewrite, untyped, unused_name
 from .types import Type
 
@@ -28,6 +28,8 @@ def names_sizes(part: Term | Variable | Definition) -> bool:
         return is_new or bool(part.shape)
     if isinstance(part, Definition):
         return any(each.span is None for each in part.axes)
+    if isinstance(part, Bind) and part.sizes.shape:
+        return True
     is_own = bool(part.op) and (bool(OPERATIONS[part.op].sizes) or form_of(part) == Form.ARRAY or is_elementwise(part))
     return is_own or any(map(names_sizes, part.parts))
 
@@ -72,6 +74,21 @@ class Shapes:
     @cached_property
     def inference(self) -> Inference:
         return Inference(self._variables, self._definitions)
+
+    @cached_property
+    def space(self) -> Term:
+        """The size of a vector that a ForAll binds, or that a defined function takes where it stands as an object."""
+        sized = [each for each in self._variables.values() if each.shape and each.type is not Type.SUBSET]
+        unknowns = [each for each in sized if each.type.is_function or each.type is Type.CONVEX_SET]
+        matrices = [each for each in sized if each.type == Type.MATRIX]
+        for group in (unknowns, matrices, sized):
+            sizes = [each.shape[-1] for each in group]
+            if sizes and all(self.are_equal(each, sizes[0]) for each in sizes):
+                return sizes[0]
+            if sizes:
+                break
+        hint = "give all functions and sets one size, or, if there are none, give all matrices one number of columns"
+        raise IllTyped("nothing shows the size of a vector that a ForAll binds or a defined function takes", hint)
 
     def _is_between_sizes(self, condition: Term) -> bool:
         if condition.op != "==" or not all(each.type.is_number for each in condition.parts):
@@ -132,19 +149,36 @@ class Shapes:
         if isinstance(term, Name | Item):
             if not term.type.of_terms.rank or (isinstance(term, Name) and term.type != term.type.of_terms):
                 return ()
-            if term.name not in self._variables and term.name not in self._defined:
+            is_function = term.name in self._definitions and self._definitions[term.name].is_function
+            is_new = term.name not in self._variables and term.name not in self._defined
+            if is_function or (is_new and term.type == Type.VECTOR):
+                return (self.space,)
+            if is_new:
                 raise IllTyped(f"{term.name} has no size", term=term)
             return self._variables[term.name].shape if term.name in self._variables else self._defined[term.name]
+        if isinstance(term, Bind):
+            return self._of_binder(term)
+        if term.op == "pick":
+            return self.of(Item(term.parts[0], *[ONE] * (len(term.parts) - 1)))
         if isinstance(term, Over) and form_of(term) == Form.ARRAY:
             return (term.high, *(shapes[0] or ()))
         if term.op and (rule := OPERATIONS[term.op].sizes):
             return self._by_rule(term, rule, shapes)
         if isinstance(term, Call) and term.parts[0].type != Type.FUNCTION:  # nothing is known of it but its types
             return self._variables[term.name].shape if term.type.is_array else ()
-        if form_of(term) == Form.STRUCTURE:
+        if form_of(term) in (Form.STRUCTURE, Form.FIELD, Form.LAW):
             return ()
         shape = self._common(term.parts[:1] if term.op == "given" else term.parts, term)
         return shape if term.type.is_array else ()
+
+    def _of_binder(self, binder: Bind) -> Shape:
+        if not binder.variable.type.is_array:
+            return ()
+        own = self._variables[binder.bound].shape if binder.bound in self._variables else ()
+        values = self.of(binder.body) if binder.type is Type.MAP else ()
+        for shape in (binder.sizes.shape, own, values):
+            self._match(shape or (self.space,), (self.space,), binder)
+        return (self.space,) * binder.type.rank
 
     def _common(self, parts: Sequence[Term], whole: Term) -> Shape | None:
         shapes = [shape for each in parts if (shape := self.of(each))]

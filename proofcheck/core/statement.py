@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .definitions import Definition, Variable, reachable
+from .functions import hessian_of
 from .inference import Inference
-from .operations import is_elementwise
+from .operations import Form, form_of, is_elementwise
 from .ops.logic import RELATIONS
-from .randomness import Randomness, is_expectation
+from .randomness import Randomness, depends_on_law
 from .shapes import Shapes, names_sizes, with_shared_dimension
 from .symmetry import symmetric_names
-from .terms import Apply, Item, Name, Number, Over, Term
+from .terms import Apply, Bind, Item, Name, Number, Over, Term
 from .traverse import subterms, untyped
 from .types import Type
 
@@ -61,6 +62,22 @@ class Statement:
     def typed(self, term: Term, indices: Iterable[str] = ()) -> Term:
         return Inference(self.variables, self.definitions)(term, {each: Name(each, Type.INT) for each in indices})
 
+    def function(self, name: str) -> Bind:
+        """A defined function as an object."""
+        return self._inference.function(name)
+
+    def defined(self, term: Term) -> Term | None:
+        """The rule at a typed call of a defined function, or the object that such a function's name stands for."""
+        return self._inference.defined(term)
+
+    def hessian(self, name: str, x: Term) -> Term:
+        """Of a defined function."""
+        return hessian_of(self.function(name), x, self.defined)
+
+    @cached_property
+    def _inference(self) -> Inference:
+        return Inference(self.variables, self.definitions)
+
     def rewritten(self, change: Callable[[Term], Term]) -> Statement:
         """The change may alter types, so they are inferred anew."""
         definitions = {name: each.rewritten(change).rewritten(untyped) for name, each in self.definitions.items()}
@@ -84,9 +101,11 @@ class Statement:
 
     @cached_property
     def is_plain(self) -> bool:
-        """With no random name, expectation or unknown function."""
-        has_unknowns = any(each.is_random or each.type == Type.FUNCTION for each in self.variables.values())
-        return not has_unknowns and not any(map(is_expectation, subterms(*self.terms)))
+        """With no random name, expectation, function as an object, convex set, or ForAll over a whole type."""
+        if any(e.is_random or e.type.is_function or e.type is Type.CONVEX_SET for e in self.variables.values()):
+            return False
+        forms = (Form.FUNCTIONAL, Form.QUANTIFIED)
+        return not any(depends_on_law(e) or form_of(e) in forms or e.op == "bregman" for e in subterms(*self.terms))
 
     @property
     def used(self) -> set[str]:
@@ -120,6 +139,8 @@ def spelled(term: Term) -> str:
             return name if name.isidentifier() else repr(name)
         case Over(op, _, index):
             head = f"{op} {index}"
+        case Bind(op, _, name):
+            head = f"{op} {name!r} {term.variable.type}"
         case Apply(op):
             head = op
         case _:

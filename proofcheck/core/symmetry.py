@@ -9,6 +9,9 @@ from .definitions import Definition, Variable
 from .terms import Apply, Call, Item, Name, Over, Term, addends
 from .types import Type
 
+_KEEP_SYMMETRY = {"neg", "*", "/", "if", "among", "E", "E_given", "Sum", "Prefix"}
+_KEEP_SYMMETRY |= {"transpose", "inv", "mpow", "sqrtm", "expm", "logm"}
+
 
 def symmetric_names(variables: Mapping[str, Variable], definitions: Mapping[str, Definition]) -> frozenset[str]:
     """By induction, a recurrence whose cases are symmetric if its other terms are."""
@@ -25,7 +28,7 @@ def is_symmetric(term: Term, names: Set[str]) -> bool:
             return True
         case Name(name) | Item(name) | Call(name):
             return name in names
-        case Apply("eye" | "diag"):
+        case Apply("eye" | "diag" | "hessian"):
             return True
         case Apply("outer", (u, v)):
             return u == v
@@ -36,9 +39,7 @@ def is_symmetric(term: Term, names: Set[str]) -> bool:
             factors = factors_of(term)
             pairs = zip(factors, reversed(factors), strict=True)
             return all(is_symmetric(x, names) if x == y else x == _turned(y) for x, y in pairs)
-        case Apply(
-            "neg" | "*" | "/" | "if" | "among" | "E" | "transpose" | "inv" | "mpow" | "sqrtm" | "expm" | "logm"
-        ) | Over("Sum" | "Prefix"):
+        case Apply(op) | Over(op) if op in _KEEP_SYMMETRY:
             return all(is_symmetric(each, names) for each in term.parts if each.type.is_array)
         case Apply("given", (first, *_)):
             return is_symmetric(first, names)

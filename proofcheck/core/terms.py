@@ -299,6 +299,9 @@ class Item(Term):
         """With the same places."""
         return term_of(self.parts[0], index, self.places)
 
+    def __call__(self, *arguments: Operand) -> Term:
+        return Call(self, *arguments)
+
 
 def term_of(sequence: Term, index: Term, places: Sequence[Term]) -> Item:
     along = sequence.type.along if isinstance(sequence.type, SequenceType) else 0
@@ -370,6 +373,48 @@ class Over(Term):
     @property
     def has_whole_limits(self) -> bool:
         return self.low.type.is_whole and self.high.type.is_whole
+
+
+class Bind(Term):
+    """It binds a name that ranges over a whole type: `Every` is a condition, and `Lambda` a function.
+
+    The name's declaration is part of the term, so it outlives the types of the free names.
+    """
+
+    __slots__ = ("body", "bound")
+    __match_args__ = ("op", "body", "bound")
+    body: Term
+    bound: str
+
+    def __new__(cls, op: Any, name: Any, type: Any, sizes: Any, *parts: Term) -> Self:
+        types = (each.type if isinstance(each, _TypeLabel) else each for each in (type, sizes))
+        return cls._make((str(op), str(name), *types), parts)
+
+    @classmethod
+    def of(cls, op: str, variable: Name, *parts: Term) -> Self:
+        sizes = variable.sizes if isinstance(variable, Declared) else Sizes()
+        is_plain = variable.type in (Type.UNKNOWN, Type.INT, Type.REAL, Type.VECTOR)
+        if not is_plain or (isinstance(variable, Declared) and variable.is_random):
+            problem = f"ForAll cannot bind {variable}, which is not a fixed number or vector"
+            raise IllTyped(problem, 'use a name of its own, declared as "real", "int" or "vector"', term=variable)
+        return cls(op, variable.name, variable.type, sizes, *parts)
+
+    def _complete(self, *labels: Any) -> None:
+        self.op, self.bound, self.body = labels[0], labels[1], self.parts[0]
+        self.free -= {self.bound}
+        self.is_typed &= labels[2] is not Type.UNKNOWN
+        self.type = SIGNATURES[self.op](self.variable, *self.parts)
+
+    @property
+    def variable(self) -> Name:
+        return Name(self.bound, self._labels[2])
+
+    @property
+    def sizes(self) -> Sizes:
+        return cast(Sizes, self._labels[3])
+
+    def binding(self, variable: Name, *parts: Term) -> Bind:
+        return Bind(self.op, variable.name, variable.type, self.sizes, *parts)
 
 
 def is_internal(name: str) -> bool:

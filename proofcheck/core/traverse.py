@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 
-from .terms import Call, Item, Name, Over, Term
+from .terms import Bind, Call, Item, Name, Over, Term
 from .types import Type
 
 Scope = Mapping[str, Term]
@@ -65,7 +65,15 @@ class Rewriter(ABC):
     def index_of(self, over: Over, scope: Scope) -> str:
         """The name that the binder's index is to have."""
 
+    def variable_of(self, binder: Bind, scope: Scope) -> Name:
+        """The name that it is to bind, with its type. That is a real unless it was declared otherwise."""
+        name = unused_name(binder.bound, binder.free.union(*(value.free for value in scope.values())))
+        return Name(name, binder.variable.type if binder.variable.is_typed else Type.REAL)
+
     def rewritten(self, term: Term, scope: Scope) -> Term:
+        if isinstance(term, Bind):
+            variable = self.variable_of(term, scope)
+            return term.binding(variable, *(self(each, {**scope, term.bound: variable}) for each in term.parts))
         if isinstance(term, Over):
             index = Name(self.index_of(term, scope), Type.INT)
             body = self(term.body, {**scope, term.index: index})
@@ -94,6 +102,11 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
                 renamed = unused_name(index, incoming | body.free)
                 inside[index], index = Name(renamed, Type.INT), renamed
             return Over(op, index, substitute(body, inside), substitute(low, values), substitute(high, values))
+        case Bind(_, _, name):
+            incoming, variable = frozenset().union(*(value.free for value in values.values())), term.variable
+            if name in incoming:
+                values[name] = variable = Name(unused_name(name, incoming | term.free), variable.type)
+            return term.binding(variable, *(substitute(part, values) for part in term.parts))
     return term.with_parts(*(substitute(part, values) for part in term.parts))
 
 
@@ -101,6 +114,8 @@ def replaced(term: Term, old: Term, new: Term, is_closed: Callable[[Term], bool]
     """Not in a term that `is_closed`, the name of a sequence, or a binder whose index `old` or `new` mentions."""
     if term == old or not old.free <= term.free or is_closed(term):
         return new if term == old else term
+    if isinstance(term, Bind) and term.bound in old.free | new.free:
+        return term
     is_shielded = isinstance(term, Over) and term.index in old.free | new.free
     kept = 1 if is_shielded or isinstance(term, Item | Call) else 0
     return term.with_parts(*term.parts[:kept], *(replaced(part, old, new, is_closed) for part in term.parts[kept:]))

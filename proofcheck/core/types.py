@@ -14,7 +14,7 @@ _HINTS = {
     ("a vector", "a matrix"): "a matrix has several norms: write opnorm(A), frobenius(A) or nuclear(A)",
     ("a matrix", "a number"): 'declare the name as "matrix" or "symmetric", or multiply the number by eye(d)',
     ("a matrix", "a vector"): "diag(v) and outer(u, v) turn vectors into matrices",
-    ("a subset", "a number"): 'declare the name as "subset(n)"',
+    ("a subset", "a number"): 'declare the name as "subset(n)" or "convex set"',
     ("a norm", "a number"): 'declare the name as "norm"',
     ("a number", "a condition"): "`1 if p else 0` turns a condition into a number",
     ("a condition", "a number"): "compare it with something, as in x > 0",
@@ -26,6 +26,12 @@ _NO_VALUES = {
     "a norm": "write {0}(x) or dual({0}, x)",
     "a subset": "write i in {0}, card({0}) or Sum(..., (i, {0}))",
     "a law": "assume drawn(X, {0})",
+    "a convex function": "write {0}(x)",
+    "a real function": "write {0}(x)",
+    "a map": "write {0}(x)",
+    "a convex set": "write x in {0}, proj({0}, x) or diameter({0})",
+    "a filtration": "write E(X, given={0}[t]) or known(X, {0}[t])",
+    "a sigma field": "write E(X, given={0}) or known(X, {0})",
 }
 
 
@@ -40,6 +46,13 @@ class Type:
     VECTOR: ClassVar[Type]
     MATRIX: ClassVar[Type]
     FUNCTION: ClassVar[Type]  # from vectors to reals
+    CONVEX_FUNCTION: ClassVar[Type]  # from vectors to reals, and perhaps not differentiable
+    OBJECTIVE: ClassVar[Type]  # any function from vectors to reals
+    REAL_FUNCTION: ClassVar[Type]
+    MAP: ClassVar[Type]  # from vectors to vectors
+    CONVEX_SET: ClassVar[Type]
+    FILTRATION: ClassVar[Type]
+    FIELD: ClassVar[Type]  # a σ-field
     NORM: ClassVar[Type]
     SUBSET: ClassVar[Type]  # of the integers from 1 to its size
     INFINITY: ClassVar[Type]
@@ -50,6 +63,8 @@ class Type:
             return True
         if wanted is Type.VALUE:
             return self.is_number or self.is_array
+        if wanted is Type.OBJECTIVE:
+            return self in (Type.FUNCTION, Type.CONVEX_FUNCTION)
         if self is Type.ZERO:
             return wanted.is_number or wanted.is_array
         return self is Type.INT and wanted is Type.REAL
@@ -67,18 +82,23 @@ class Type:
         return isinstance(self, ArrayType)
 
     @property
+    def is_function(self) -> bool:
+        """Whether it has one argument, and may have properties such as `lipschitz`."""
+        return self in _FUNCTIONS
+
+    @property
     def signature(self) -> FunctionType | None:
         """What a name of this type takes and gives, if it can be called."""
         if isinstance(self, SetType):
             return FunctionType((self.member,), Type.BOOL)
         if self is Type.NORM:
             return FunctionType((Type.VECTOR,), Type.REAL)
-        return self if isinstance(self, FunctionType) else None
+        return self if isinstance(self, FunctionType) else _FUNCTIONS.get(self)
 
     @property
     def rank(self) -> int:
         """How many sizes it has."""
-        return 2 if self == Type.MATRIX else int(self in (Type.VECTOR, Type.FUNCTION, Type.NORM, Type.SUBSET))
+        return 2 if self == Type.MATRIX else int(self in _OF_ONE_SIZE)
 
     @property
     def of_terms(self) -> Type:
@@ -94,7 +114,7 @@ class Simple(Type):
         return self.name
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return getattr, (Type, self.name.upper())
+        return getattr, (Type, self.name.upper().replace(" ", "_"))
 
 
 class Integers(NamedTuple):
@@ -161,13 +181,30 @@ Type.BOOL, Type.LAW, Type.VALUE = map(Simple, ("bool", "law", "value"))
 Type.NORM, Type.SUBSET, Type.INFINITY = map(Simple, ("norm", "subset", "infinity"))
 Type.VECTOR = ArrayType(Type.REAL)
 Type.MATRIX = ArrayType(Type.VECTOR)
-Type.FUNCTION = FunctionType((Type.VECTOR,), Type.REAL)
+Type.FUNCTION = _OF_A_VECTOR = FunctionType((Type.VECTOR,), Type.REAL)
+Type.CONVEX_FUNCTION, Type.OBJECTIVE = map(Simple, ("convex function", "objective"))
+Type.REAL_FUNCTION, Type.MAP, Type.CONVEX_SET = map(Simple, ("real function", "map", "convex set"))
+Type.FILTRATION, Type.FIELD = map(Simple, ("filtration", "field"))
+
+_FUNCTIONS = {
+    **dict.fromkeys((Type.FUNCTION, Type.CONVEX_FUNCTION, Type.OBJECTIVE), _OF_A_VECTOR),
+    Type.REAL_FUNCTION: FunctionType((Type.REAL,), Type.REAL),
+    Type.MAP: FunctionType((Type.VECTOR,), Type.VECTOR),
+}
+_OF_ONE_SIZE = {Type.VECTOR, Type.NORM, Type.SUBSET, Type.CONVEX_SET, *_FUNCTIONS} - {Type.REAL_FUNCTION}
+_SPOKEN: dict[Type, str] = {
+    Type.BOOL: "a condition",
+    Type.UNKNOWN: "a name",
+    Type.INFINITY: "infinity",
+    Type.OBJECTIVE: "a function",
+    Type.FIELD: "a sigma field",
+}
 
 
 def spoken(type: Type) -> str:
     if type.is_number or type is Type.VALUE:
         return "a number"
-    return {Type.BOOL: "a condition", Type.UNKNOWN: "a name", Type.INFINITY: "infinity"}.get(type, f"a {type}")
+    return _SPOKEN.get(type, f"a {type}")
 
 
 class _Typed(Protocol):
@@ -183,8 +220,14 @@ def expect(term: Typed, wanted: Type) -> Typed:
     if term.type.fits(wanted):
         return term
     needed, found = spoken(wanted), spoken(term.type)
-    if wanted == Type.FUNCTION:
+    if wanted == Type.FUNCTION and term.type.fits(Type.OBJECTIVE):
+        hint = 'use subgradient(h, x, g); a "function" is differentiable, and so is a formula without kinks or poles'
+        raise IllTyped(f"{term} may not be differentiable", hint, term=term)
+    if wanted in (Type.FUNCTION, Type.OBJECTIVE):
         raise IllTyped("expected an unknown function here", 'declare F as "function"', term=term)
+    if wanted in (Type.REAL_FUNCTION, Type.CONVEX_SET, Type.FILTRATION):
+        raise IllTyped(f"expected {needed} here, not {found}", f'declare the name as "{wanted}"', term=term)
     if found in _NO_VALUES:
-        raise IllTyped(f"{term.op or term} is {found}, not a value", _NO_VALUES[found].format(term), term=term)
+        shown = term if term.op == "at_time" else term.op or term
+        raise IllTyped(f"{shown} is {found}, not a value", _NO_VALUES[found].format(term), term=term)
     raise IllTyped(f"expected {needed} here, not {found}", _HINTS.get((needed, found), ""), term=term)

@@ -17,7 +17,8 @@ from .unknown_functions import function_type
 _TYPES = {
     str(each): each for each in (Type.REAL, Type.INT, Type.VECTOR, Type.MATRIX, Type.FUNCTION, Type.NORM, Type.SUBSET)
 }
-_TYPES["symmetric"] = Type.MATRIX
+_TYPES |= {str(each): each for each in (Type.CONVEX_FUNCTION, Type.REAL_FUNCTION, Type.MAP, Type.CONVEX_SET)}
+_TYPES |= {"symmetric": Type.MATRIX, "filtration": Type.FILTRATION}
 _KINDS = (*_TYPES, *(f"random {each}" for each in ("real", "int", "vector", "matrix", "symmetric")))
 _DECLARATION = re.compile(r"(?P<kind>[a-z ]*?) ?(?:\((?P<shape>[^\[]*)\))? ?(?:\[(?P<spans>.*)\])?")
 _SHAPES = {
@@ -26,6 +27,8 @@ _SHAPES = {
     "subset": "subset(n)",
     "real": "real[T]",
     "int": "int[T]",
+    "real function": "real function",
+    "filtration": "filtration",
 }
 
 
@@ -52,9 +55,8 @@ def read_declarations(declare: Mapping[str, str], places: dict[Term, Place]) -> 
 
         kind, type, shape, spans = read[name]
         sizes = Sizes(tuple(map(limit, shape)), kind.endswith("symmetric"))
-        return declared(
-            name, type, [(limit(low), limit(high)) for low, high in spans], kind.startswith("random"), sizes
-        )
+        is_random = kind.startswith("random") or type is Type.FILTRATION
+        return declared(name, type, [(limit(low), limit(high)) for low, high in spans], is_random, sizes)
 
     return {name: typed(name, frozenset()) for name in read}
 
@@ -66,7 +68,7 @@ def _read(name: str, text: str, places: dict[Term, Place]) -> _Declaration:
         guess = nearest(re.split(r"[(\[]", text)[0], _KINDS)
         hint = f'the nearest is "{guess}"; write real, int, vector, matrix or function, or the like of random real[T]'
         raise BadInput(f"unknown type {text!r} for {name}", hint)
-    word = match["kind"].split()[-1]
+    word = match["kind"].removeprefix("random ")
     type, shape = _TYPES[word], [Parser(each, places).term() for each in _listed(match["shape"])]
     if (shape or type is Type.SUBSET) and len(shape) != (1 if word == "symmetric" else type.rank):
         raise BadInput(

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Container
 from fractions import Fraction
 
+from ..core.operations import OPERATIONS
 from ..core.ops.algebra import pi
 from ..core.ops.logic import KEYWORDS, RELATIONS
 from ..core.ops.vector_norms import oo
-from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
+from ..core.terms import ONE, Apply, Bind, Call, Item, Name, Number, Over, Term
 from ..core.traverse import unused_name
+from ..core.types import Type
 from ..errors import BadInput, Place
 from ..syntax.words import BINDERS, RESERVED, WHEN_CALLED
 from .cursor import MAX_DIGITS, Cursor
@@ -42,6 +44,7 @@ class Parser(Cursor):
         self._chain: tuple[Term, list[Apply]] | None = None
         self._multipliers: set[tuple[int, int]] = set()  # the spans of the atoms after which a * may be left out
         self._open_bars = 0
+        self._was_given = False
 
     def term(self) -> Term:
         term = self._conditional()
@@ -229,12 +232,15 @@ class Parser(Cursor):
             return name
         indices = self._indices()
         is_mean = word in _MEANS and word not in self._known.names and len(indices) == 1
-        return self._mean(token, indices[0]) if is_mean else self._placed(Item(name, *indices), token.start)
+        if is_mean:
+            return self._mean(token, indices[0])
+        item = self._placed(Item(name, *indices), token.start)
+        return Call(item, *self._arguments(word)) if self._next.text == "(" and word in self._known.families else item
 
     def _called(self, name: Name, token: Token) -> Term:
         word = name.name
         if word in WHEN_CALLED and word not in self._own:
-            return self._over(word) if word in ("Vector", "Matrix") else Apply(word, *self._arguments(word))
+            return self._over(word) if word in ("Vector", "Matrix") else self._built_in(word)
         if self._is_a_factor(word):
             self._multipliers.add((self._at - 1, self._at))
             return name
@@ -248,6 +254,16 @@ class Parser(Cursor):
                     f"unknown function {word}", f"write {binder}(..., (s, 1, T))", place=self._since(token.start)
                 )
         return Call(name, *self._arguments(word))
+
+    def _built_in(self, word: str) -> Term:
+        arguments = self._arguments(word, may_be_given=f"{word}_given" in OPERATIONS)
+        return Apply(f"{word}_given", *arguments) if self._was_given else Apply(word, *arguments)
+
+    def _field(self) -> Term:
+        """A field or a value, or a tuple of them."""
+        if self._next.text != "(" or not any(self._tokens[at].text == "," and not d for at, d in self._in_brackets()):
+            return self._nested(self._conditional)
+        return Apply("generated", *self._arguments("given"))
 
     def _is_a_factor(self, word: str) -> bool:
         """As the first x of x(1 - x) is. Nobody puts one symbol in brackets to multiply by it."""
@@ -310,14 +326,21 @@ class Parser(Cursor):
                 return True
         return False
 
-    def _arguments(self, word: str) -> list[Term]:
+    def _arguments(self, word: str, may_be_given: bool = False) -> list[Term]:
+        """It sets `_was_given` if the last came after `given=`."""
         if not self._take("("):
             raise self._error(f"{word} is a function", f"its arguments go in round brackets: {word}(x)")
-        arguments = []
+        arguments, is_given = list[Term](), False
         while not self._take(")"):
-            arguments.append(self._nested(self._conditional))
+            if is_given:
+                raise self._error("nothing may follow what is given", "write given=(X, Y) for several")
+            if arguments and may_be_given and [e.text for e in self._tokens[self._at : self._at + 2]] == ["given", "="]:
+                self._at, is_given = self._at + 2, True
+            is_field = is_given or (word == "known" and bool(arguments))
+            arguments.append(self._field() if is_field else self._nested(self._conditional))
             if self._next.text != ")":
                 self._expect("," if self._next.text == "," else ")")
+        self._was_given = is_given
         return arguments
 
     def _over(self, op: str) -> Term:
@@ -326,6 +349,8 @@ class Parser(Cursor):
         body = self._nested(self._conditional)
         if self._next.text == "for":
             raise self._error("there are no generators", f"{form}; both ends count")
+        if op == "ForAll" and (every := self._every(body)) is not None:
+            return every
         ranges = [self._range(form) for _ in range(2 if op == "Matrix" else 1)]
         self._expect(")", form)
         for own, (index, *limits) in zip(("Vector", op)[-len(ranges) :], reversed(ranges), strict=True):
@@ -334,6 +359,26 @@ class Parser(Cursor):
                 body, limits = Apply("among", Apply("in", index, *limits), body), [ONE, Apply("dim", *limits)]
             body = Over(own, index.name, body, *limits)
         return body
+
+    def _every(self, body: Term) -> Term | None:
+        """The rest of ForAll(p, y) or ForAll(p, (y, K))."""
+        ahead = self._tokens[self._at : self._at + 5]
+        texts = [each.text for each in ahead]
+        if texts[:3:2] == [",", ")"] and ahead[1].kind == "name":
+            self._at += 3
+            return Bind.of("Every", Name(texts[1]), body)
+        if (
+            texts[:2] != [",", "("]
+            or texts[3:4] != [","]
+            or ahead[2].kind != "name"
+            or texts[4] not in self._known.sets
+        ):
+            return None
+        self._at += 4
+        member = Apply("in", Name(texts[2]), self._nested(self._conditional))
+        for _ in range(2):
+            self._expect(")", "write ForAll(p, (y, K))")
+        return Bind.of("Every", Name(texts[2], Type.VECTOR), ~member | body)
 
     def _range(self, form: str) -> list[Term]:
         """An index, and its limits or the subset that it runs over."""

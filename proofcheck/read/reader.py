@@ -12,8 +12,8 @@ from ..claims.builders import length_of
 from ..claims.undeclared import is_given_a_range
 from ..core.ops.algebra import pi
 from ..core.ops.logic import Eq
-from ..core.terms import ONE, Apply, Call, Declared, Item, Name, Term
-from ..core.traverse import conjuncts, operands, substitute, subterms, untyped
+from ..core.terms import ONE, Apply, Bind, Call, Declared, Item, Name, Term
+from ..core.traverse import conjuncts, operands, rewrite, substitute, subterms, untyped
 from ..core.types import SequenceType, Type
 from ..errors import BadInput, Place
 from ..syntax.conventions import SURELY_MATRICES
@@ -42,7 +42,7 @@ class Reader:
         self._assumed, self._parameters = set[str](), set[str]()
         plain = [tokenise(each) for each in define if not is_latex(each)]
         functions = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("} | known.functions
-        functions |= {name for name, each in declared.items() if each.type in (Type.FUNCTION, Type.NORM)}
+        functions |= {name for name, each in declared.items() if each.type.is_function or each.type is Type.NORM}
         names = {*known.names, *declared, *(tokens[0].text for tokens in plain)}
         if in_latex := [each for each in define if is_latex(each)]:
             from .latex.heads import head_of  # Lark is slow to import
@@ -101,9 +101,8 @@ class Reader:
         self._parameters |= parameters
         if isinstance(left, Call) and ("|" in formula or is_latex(formula)) and "odot" not in formula:
             self._doubts.functions[left.name] = left.arguments, right, Place(formula, 0, len(formula))
-        return Eq(
-            left, substitute(right, {name: each for name, each in self._values.items() if name not in parameters})
-        )
+        values = {name: each for name, each in self._values.items() if name not in parameters}
+        return Eq(left, substitute(self._with_bound_types(right), values))
 
     def definition(self, formula: str) -> Term:
         equation = self.equation(formula)
@@ -120,7 +119,19 @@ class Reader:
         return Shown(self._typed(shown.term), links, shown.reasons, list(map(self._typed, shown.provisos)))
 
     def _typed(self, term: Term) -> Term:
-        return substitute(term, self._values)
+        return substitute(self._with_bound_types(term), self._values)
+
+    def _with_bound_types(self, term: Term) -> Term:
+        """Each name that a ForAll binds over a whole type gets the declaration that it has in the claim."""
+
+        def declared(part: Term) -> Term | None:
+            if not isinstance(part, Bind):
+                return None
+            name = self._declared.get(part.bound, part.variable if part.variable.is_typed else None)
+            name = Name(part.bound, Type.REAL) if name is None else name
+            return Bind.of(part.op, name, substitute(rewrite(part.body, declared), {part.bound: name}))
+
+        return rewrite(term, declared)
 
     def _note(self, formula: str, reading: str, *terms: Term) -> None:
         self._terms += terms
@@ -173,6 +184,7 @@ def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
         return {each.name for each in declared if each.type.of_terms == type}
 
     sequences = {each.name for each in declared if isinstance(each.type, SequenceType)}
+    functions = {each.name for each in declared if each.type.of_terms.is_function}
     indices = {each.name: len(each.parts) - 1 for each in used if isinstance(each, Item) and each.places}
     indices |= {each.name: each.type.indices for each in declared if isinstance(each.type, SequenceType)}
     lengths = {each.name: untyped(length) for each in declared if (length := length_of(each)) is not None}
@@ -181,8 +193,11 @@ def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
         names=known.names.union(each.name for each in (*declared, *used)),
         sequences=known.sequences.union(sequences, (each.name for each in used if isinstance(each, Item))),
         functions=known.functions.union(
-            having(Type.FUNCTION), having(Type.NORM), (each.name for each in used if isinstance(each, Call))
+            functions - sequences, having(Type.NORM), (each.name for each in used if isinstance(each, Call))
         ),
+        families=known.families | (functions & sequences),
+        sets=known.sets | having(Type.CONVEX_SET),
+        filtrations=known.filtrations | having(Type.FILTRATION),
         vectors=known.vectors | having(Type.VECTOR),
         integers=known.integers | having(Type.INT),
         random=known.random.union(each.name for each in declared if each.is_random),

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ..core.operations import OPERATIONS
 from ..core.ops.logic import RELATIONS
-from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
+from ..core.terms import Apply, Bind, Call, Item, Name, Number, Over, Term
 
 _IF, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
 
@@ -25,7 +25,7 @@ def _write(term: Term) -> tuple[str, int]:
             return _number(value)
         case Name(name):
             return name, _ATOM
-        case Item(parts=(head, *indices)) | Apply("at", (head, *indices)):
+        case Item(parts=(head, *indices)) | Apply("at" | "at_time" | "pick", (head, *indices)):
             return f"{text(head, _ATOM)}[{', '.join(map(text, indices))}]", _ATOM
         case Over(op, Apply("among", (Apply("in", (_, subset)), body)), index):
             return f"{op}({text(body)}, ({index}, {text(subset)}))", _ATOM
@@ -33,10 +33,24 @@ def _write(term: Term) -> tuple[str, int]:
             return f"Matrix({text(body)}, ({row}, 1, {text(height)}), ({column}, 1, {text(width)}))", _ATOM
         case Over(op, body, index, low, high):
             return f"{op}({text(body)}, ({index}, {text(low)}, {text(high)}))", _ATOM
+        case Bind(
+            "Every", Apply("or", (Apply("not", (Apply("in" | "in_set", (Name(point), points)),)), body)), name
+        ) if point == name and term.variable.type.is_array and name not in points.free:
+            return f"ForAll({text(body)}, ({name}, {text(points)}))", _ATOM
+        case Bind("Every", body, name):
+            return f"ForAll({text(body)}, {name})", _ATOM
+        case Bind(_, body, name):
+            return f"({name} -> {text(body)})", _ATOM
+        case Apply("generated", parts):
+            return _write(parts[0]) if len(parts) == 1 else (f"({', '.join(map(text, parts))})", _ATOM)
+        case Apply(op, (*operands, field)) if op.endswith("_given"):
+            return f"{OPERATIONS[op].word}({', '.join(map(text, operands))}, given={text(field)})", _ATOM
+        case Apply("in_set", (point, points)):
+            return f"{text(point, _SUM)} in {text(points, _SUM)}", _RELATION
         case Apply("pi" | "oo" as word):
             return word, _ATOM
-        case Apply("any_norm", (norm, vector)):
-            return f"{text(norm)}({text(vector)})", _ATOM
+        case Apply("any_norm" | "value", (head, *arguments)):
+            return f"{text(head)}({', '.join(map(text, arguments))})", _ATOM
         case Apply("stacked", (matrix,)):
             return _write(matrix)
         case Apply("@" | "%" as op, (left, right)):

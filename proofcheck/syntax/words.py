@@ -10,3 +10,5 @@ BINDERS = tuple(name for name in named(Visibility.RESERVED) if isinstance(OPERAT
 UNRESERVED_FUNCTIONS = WHEN_CALLED.intersection(named(Form.PRIMITIVE, Form.DERIVED, Form.ARRAY)) | {
     name for name in WHEN_CALLED if OPERATIONS[name].sizes
 }
+UNRESERVED_FUNCTIONS |= {"bregman", "concave", "decreasing", "diameter", "increasing", "known", "minimizes", "proj"}
+UNRESERVED_FUNCTIONS |= {"prox", "subgaussian", "subgradient", "UniformInt"}

@@ -4,6 +4,7 @@ from . import (
     algebra,
     arrays,
     binders,
+    conditioning,
     distributions,
     elementary,
     logic,
@@ -12,14 +13,17 @@ from . import (
     piecewise,
     powers,
     probability,
+    sets,
     spectra,
     unknowns,
     vector_norms,
 )
+from . import function_laws as function_laws
 from . import internal as internal
 from .algebra import *  # noqa: F403
 from .arrays import *  # noqa: F403
 from .binders import *  # noqa: F403
+from .conditioning import *  # noqa: F403
 from .distributions import *  # noqa: F403
 from .elementary import *  # noqa: F403
 from .logic import *  # noqa: F403
@@ -28,6 +32,7 @@ from .norms import *  # noqa: F403
 from .piecewise import *  # noqa: F403
 from .powers import *  # noqa: F403
 from .probability import *  # noqa: F403
+from .sets import *  # noqa: F403
 from .spectra import *  # noqa: F403
 from .unknowns import *  # noqa: F403
 from .vector_norms import *  # noqa: F403
@@ -35,6 +40,7 @@ from .vector_norms import *  # noqa: F403
 _SUBJECTS = (
     algebra,
     binders,
+    conditioning,
     distributions,
     elementary,
     unknowns,
@@ -46,6 +52,7 @@ _SUBJECTS = (
     arrays,
     vector_norms,
     matrices,
+    sets,
     spectra,
 )
 PUBLIC = {name: getattr(subject, name) for subject in _SUBJECTS for name in subject.__all__}

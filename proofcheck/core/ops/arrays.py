@@ -35,6 +35,8 @@ def _entry_type(array: Term, *indices: Term) -> Type:
 
 def _indexed(head: Term, *indices: Term) -> Term | None:
     """Indices that a sequence does not take are coordinates of its term."""
+    if head.type is Type.FILTRATION:
+        return Apply("at_time", head, *indices)
     if head.type.is_array or head.type is Type.ZERO or not isinstance(head, Name):
         return at(head, *indices)
     if (
@@ -109,10 +111,18 @@ ones = macro(
     "ones", (Type.REAL,), Type.VECTOR, latex=Latex(r"\mathbf{1}_{#1}", binds="atom"), sizes="->0",
     definition=lambda size: over("Vector", size, lambda _: ONE),
 )  # fmt: skip
+
+
+def _member_type(member: Term, subset: Term) -> Type:
+    expect(member, Type.REAL if subset.type is Type.SUBSET else Type.VALUE)
+    return Type.BOOL
+
+
 # Positive for a member. Outside the range of the subset it may be anything.
 membership = special(Form.ARRAY, "membership", (Type.SUBSET, Type.REAL), Type.INT, visibility=_HIDDEN, sizes="n,->")
 member = macro(
-    "in", (Type.REAL, Type.SUBSET), Type.BOOL, visibility=_HIDDEN, latex=Latex(r"#1 \in #2", binds="relation"),
+    "in", (Type.UNKNOWN, Type.SUBSET), _member_type, visibility=_HIDDEN, latex=Latex(r"#1 \in #2", binds="relation"),
+    resolve=lambda *parts: Apply("in_set", *parts) if parts[-1].type is Type.CONVEX_SET else None,
     definition=lambda i, subset: Apply("and", i >= ONE, i <= dim(subset), membership(subset, i) > ZERO),
     mpmath="(nint({0}) in {1})", sizes=",n->",
     domain=lambda i, _: [] if i.type.is_whole else [Requirement(is_integer(i), "an index that is not an integer")],
@@ -137,5 +147,5 @@ axiom("coordinate-and-norm", [n >= 1, n <= dim(u)], Abs(at(u, n)) <= norm(u))
 
 
 def Contains(subset: Term, index: Operand) -> Term:
-    """`index in subset`, which Python's own `in` cannot build."""
+    """`index in subset`, or `x in K` for a convex set, which Python's own `in` cannot build."""
     return member(index, subset)

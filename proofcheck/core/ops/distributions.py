@@ -8,10 +8,11 @@ from enum import StrEnum
 from ..operations import OPERATIONS, Form, Operation
 from ..terms import ONE, ZERO, Apply, Term
 from ..types import Type
-from .logic import ALWAYS
+from .internal import is_integer
+from .logic import ALWAYS, And
 from .powers import exp
 
-__all__ = ["Bernoulli", "Exponential", "Normal", "Rademacher", "Uniform"]
+__all__ = ["Bernoulli", "Exponential", "Normal", "Rademacher", "Uniform", "UniformInt"]
 
 
 class Standard(StrEnum):
@@ -55,6 +56,11 @@ class Continuous(Distribution):
     exponential_mean: Callable[..., tuple[Term, Term]] | None = None  # takes s first: E(exp(s*X)), and where it holds
 
 
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Equiprobable(Distribution):
+    """It gives each integer from its first parameter to its second with the same probability."""
+
+
 def _normal_moment(n: int, mean: Term, sd: Term) -> Term:
     """By the binomial theorem. The standard law's kth moment is (k - 1)!! for an even k."""
     weights = {k: math.comb(n, k) * math.prod(range(1, k, 2)) for k in range(0, n + 1, 2)}
@@ -89,7 +95,14 @@ Rademacher = TwoPoint(
     mean=lambda: ZERO, allows=lambda: ONE > ZERO, chance=lambda: ONE / 2, other=-1,
 )  # fmt: skip
 
-DISTRIBUTIONS = {name: each for name, each in OPERATIONS.items() if isinstance(each, TwoPoint | Continuous)}
+UniformInt = Equiprobable(
+    name="UniformInt", takes=(Type.REAL, Type.REAL), mean=lambda low, high: (low + high) / 2,
+    allows=lambda *ends: And(ends[0] <= ends[1], *(is_integer(each) for each in ends if not each.type.is_whole)),
+)  # fmt: skip
+
+DISTRIBUTIONS = {
+    name: each for name, each in OPERATIONS.items() if isinstance(each, TwoPoint | Continuous | Equiprobable)
+}
 
 
 def law_mean(law: Term) -> Term:

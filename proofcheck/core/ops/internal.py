@@ -33,7 +33,12 @@ given = _special(
 
 # The condition holds at every outcome.
 surely = _special(Form.OPAQUE, "surely", (Type.BOOL,), Type.BOOL)
-bounded_below = _special(Form.OPAQUE, "bounded_below", (Type.FUNCTION,), Type.BOOL)
+bounded_below = _special(Form.OPAQUE, "bounded_below", (Type.OBJECTIVE,), Type.BOOL)
+twice_differentiable = _special(Form.OPAQUE, "twice_differentiable", (Type.FUNCTION,), Type.BOOL)
+is_bounded = _special(Form.OPAQUE, "bounded", (Type.CONVEX_SET,), Type.BOOL)
+
+# pick(x, i, ...) is the term of a sequence at indices that depend on the law.
+pick = _special(Form.OPAQUE, "pick", (Type.UNKNOWN,), lambda sequence, *_: sequence.type.of_terms, repeats=True)
 # Prefix(f, (k, 1, n)) is the P with P(0) = 0 and P(n) = P(n - 1) + f(n), for negative n too.
 Binder(
     name="Prefix", form=Form.OPAQUE, visibility=Visibility.HIDDEN,

@@ -3,7 +3,7 @@
 from ...errors import IllTyped
 from ..laws import U, V, X, Y, axiom, lemma, r
 from ..operations import OPERATIONS, Form, Latex, special
-from ..terms import ONE, ZERO, Term
+from ..terms import ONE, ZERO, Apply, Term
 from ..types import Type
 from .internal import surely
 from .logic import If
@@ -14,8 +14,13 @@ __all__ = ["E", "P", "Var", "drawn", "iid", "independent", "martingale_differenc
 
 EXPECTATIONS = ("E", "Var", "P")
 
+
+def mean_type(x: Term) -> Type:
+    return Type.REAL if x.type is Type.INT else x.type
+
+
 E = special(
-    Form.MEAN, "E", (Type.VALUE,), lambda x: Type.REAL if x.type is Type.INT else x.type,
+    Form.MEAN, "E", (Type.VALUE,), mean_type,
     latex=Latex(r"\mathbb{E}", ("[", "]")), mpmath="E(lambda: {0})",
 )  # fmt: skip
 Var = special(
@@ -45,10 +50,18 @@ def _drawn_type(_: Term, law: Term) -> Type:
     return Type.BOOL
 
 
+def _of_a_field(*parts: Term) -> Term | None:
+    return Apply("independent_of", *parts) if len(parts) == 2 and parts[1].type is Type.FIELD else None
+
+
 # Their operands are names, which are checked with the whole claim.
-independent, iid, martingale_difference, predictable = (
+independent = special(
+    Form.STRUCTURE, "independent", (Type.UNKNOWN,), Type.BOOL, repeats=True, spellings="independent",
+    resolve=_of_a_field,
+)  # fmt: skip
+iid, martingale_difference, predictable = (
     special(Form.STRUCTURE, name, (Type.UNKNOWN,), Type.BOOL, repeats=True, spellings=name)
-    for name in ("independent", "iid", "martingale_difference", "predictable")
+    for name in ("iid", "martingale_difference", "predictable")
 )
 drawn = special(
     Form.STRUCTURE, "drawn", (Type.UNKNOWN, Type.UNKNOWN), _drawn_type,

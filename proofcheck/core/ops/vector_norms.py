@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..laws import N, a, always, as_written, axiom, b, hi, k, lo, on_demand, r, u, v, x
 from ..linear import constant
 from ..operations import Form, Latex, Requirement, Visibility, macro, special
-from ..terms import ONE, RESOLVERS, Apply, Term
+from ..terms import ONE, Apply, Term
 from ..types import Type
 from .arrays import at, dim, over
 from .binders import ForAll, MaxOver, Sum
@@ -80,7 +80,6 @@ axiom(
 any_norm = special(
     Form.ARRAY, "any_norm", (Type.NORM, Type.VECTOR), Type.REAL, visibility=Visibility.HIDDEN, mpmath="any_norm({all})"
 )
-RESOLVERS["()"] = lambda head, *arguments: any_norm(head, *arguments) if head.type is Type.NORM else None
 dual = special(Form.ARRAY, "dual", (Type.NORM, Type.VECTOR), Type.REAL, spellings="dual", mpmath="dual({all})")
 
 for _name, _size in (("norm", any_norm), ("dual", dual)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...core.ops.algebra import pi
-from ...core.ops.distributions import DISTRIBUTIONS, TwoPoint, law_mean
+from ...core.ops.distributions import DISTRIBUTIONS, Equiprobable, TwoPoint, law_mean
 from ...core.randomness import is_expectation
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term, is_internal
 from ...core.traverse import conjuncts, replaced, subterms
@@ -98,6 +98,8 @@ def _drawn(algebra: Algebra, monomial: Term, x: Term, law: Term) -> Term | None:
     if isinstance(distribution, TwoPoint):
         chance, other = distribution.chance(*law.parts), Number(distribution.other)
         return chance * replaced(monomial, x, ONE) + (ONE - chance) * replaced(monomial, x, other)
+    if isinstance(distribution, Equiprobable):
+        return None
     location, scale = distribution.location_and_scale(*law.parts)
     match monomial:
         case _ if monomial == x:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 
 from ...core.operations import Form, form_of
-from ...core.ops.distributions import DISTRIBUTIONS, TwoPoint, law_domain
+from ...core.ops.distributions import DISTRIBUTIONS, Equiprobable, TwoPoint, law_domain
 from ...core.ops.logic import Eq
 from ...core.randomness import names_in
 from ...core.statement import Statement, spelled
@@ -98,6 +98,8 @@ def _support(law: Term, x: Term) -> Term | None:
     distribution = DISTRIBUTIONS[law.op]
     if isinstance(distribution, TwoPoint):
         return Eq(x, ONE) | Eq(x, distribution.other)
+    if isinstance(distribution, Equiprobable):
+        return Apply("and", law.parts[0] <= x, x <= law.parts[1])
     low, high = distribution.support(*law.parts)
     ends = [*([] if low is None else [low <= x]), *([] if high is None else [x <= high])]
     return reduce(Term.__and__, ends) if ends else None

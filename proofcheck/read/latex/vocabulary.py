@@ -36,6 +36,9 @@ class Vocabulary:
     matrices: frozenset[str] = frozenset()
     subsets: frozenset[str] = frozenset()
     norms: frozenset[str] = frozenset()
+    families: frozenset[str] = frozenset()  # sequences of functions
+    sets: frozenset[str] = frozenset()  # convex ones
+    filtrations: frozenset[str] = frozenset()
     indices: Mapping[str, int] = field(default_factory=dict)  # of the sequences that take more than one
     sizes: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)  # of the declared arrays that have them
 

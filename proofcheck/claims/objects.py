@@ -1,0 +1,57 @@
+"""Refusing a statement whose functions or σ-fields make no sense."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..core.definitions import reachable
+from ..core.operations import Form, form_of
+from ..core.randomness import takes_a_mean
+from ..core.statement import Statement
+from ..core.terms import Call, Name, Term
+from ..core.traverse import operands, subterms
+from ..core.types import Type
+from ..errors import BadInput
+
+
+def _written_out(statement: Statement) -> Iterator[Term]:
+    """Its typed subterms, with those of each defined function where it is used."""
+    definitions = statement.definitions
+    pending = [*statement.hypotheses, statement.goal]
+    pending += [body for each in definitions.values() if not each.is_function for body in each.bodies]
+    seen: set[Term] = set()
+    while pending:
+        if (term := pending.pop()) not in seen:
+            seen.add(term)
+            yield term
+            pending += operands(term)
+            if isinstance(term, Call | Name) and term.name in definitions and definitions[term.name].is_function:
+                is_bound = isinstance(term, Name) and not term.type.is_function
+                pending += [] if is_bound or (rule := statement.defined(term)) is None else [rule]
+
+
+def check_functions(statement: Statement) -> None:
+    if statement.is_plain:
+        return
+    definitions = statement.definitions
+    for term in _written_out(statement):
+        if isinstance(term, Name) and term.type.is_function and term.name in definitions:
+            if reachable(term.free, definitions) & statement.randomness.random or takes_a_mean(term, definitions):
+                hint = "use it only at a point, or declare an unknown function and assume what it equals"
+                raise BadInput(f"{term} has no gradient or properties: it has a random name or a mean", hint, term=term)
+        elif term.op == "hessian" and isinstance(head := term.parts[0], Name) and head.name in definitions:
+            statement.hessian(head.name, term.parts[1])
+
+
+def check_fields(statement: Statement) -> None:
+    if not any(form_of(each) == Form.FIELD or each.op.endswith("_given") for each in subterms(*statement.terms)):
+        return
+    randomness, definitions = statement.randomness, statement.definitions
+    for term in _written_out(statement):
+        if term.op == "at_time" and reachable(term.parts[1].free, definitions) & randomness.random:
+            hint = "sum over the values of the time, as in Sum(E(X, given=H[t]) if tau == t else 0, (t, 1, T))"
+            raise BadInput("the time of a filtration cannot be random", hint, term=term)
+        for part in term.parts if term.op == "generated" else ():
+            if part.type is not Type.FIELD and not randomness.is_random(part):
+                hint = 'declare it as "random real" or the like, or write H[t] for H = "filtration"'
+                raise BadInput(f"{part} is not random, so it is not clear what is given", hint, term=part)
