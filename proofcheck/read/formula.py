@@ -15,7 +15,7 @@ from ..core.types import Type
 from ..errors import BadInput, Place
 from ..syntax.words import BINDERS, RESERVED, WHEN_CALLED
 from .cursor import MAX_DIGITS, Cursor
-from .latex.doubts import Doubts
+from .latex.doubts import Doubts, bars_or_norm, if_alone
 from .latex.vocabulary import Vocabulary
 from .shown import Shown
 from .synonyms import IN_MODULES, OVER_AN_INDEX, SYNONYMS, applied
@@ -45,6 +45,7 @@ class Parser(Cursor):
         self._multipliers: set[tuple[int, int]] = set()  # the spans of the atoms after which a * may be left out
         self._open_bars = 0
         self._was_given = False
+        self._doubled: set[int] = set()  # the positions of the inner bars that open a ||v||
 
     def term(self) -> Term:
         term = self._conditional()
@@ -199,9 +200,10 @@ class Parser(Cursor):
         if isinstance(inside, Name) and inside.name in self._known.subsets:
             return Apply("card", inside)
         if bar == "|" and not is_doubled:
-            self._doubts.in_single_bars.append((inside, self._since(self._tokens[first - 1].start)))
+            error = bars_or_norm(self._since(self._tokens[first - 1].start))
+            self._doubts.add(error, lambda claim: first - 1 not in self._doubled and claim.vocabulary.is_vector(inside))
         if is_doubled and inside.op == "Abs":
-            self._doubts.in_single_bars[-1:] = [e for e in self._doubts.in_single_bars[-1:] if e[0] != inside.parts[0]]
+            self._doubled.add(first)
             return Apply("norm", *inside.parts)
         return Apply(_BARS[bar], inside)
 
@@ -277,14 +279,14 @@ class Parser(Cursor):
     def _claim_word(self, word: str, token: Token) -> None:
         """A word is not built in for a claim that has a variable of that name."""
         error = self._ambiguity(f"the built-in {word}", f"the variable {word}", "rename the variable", token.start)
-        self._doubts.if_alone.append((word, error))
+        self._doubts.add(error, if_alone(word))
 
     def _mean(self, token: Token, inside: Term) -> Term:
         """E[X] and its kin."""
         self._claim_word(token.text, token)
         hint = f'declare what is random as "random real", or {token.text} as a sequence'
         error = self._ambiguity("a mean", f"a term of a sequence {token.text}", hint, token.start)
-        self._doubts.unless_random.append((inside, error))
+        self._doubts.add(error, lambda claim: inside.free.isdisjoint(claim.vocabulary.random))
         goes_on = self._next.text == "**" or self._next.kind == "power"
         if goes_on and token.text == "E" and inside.op in ("+", "/", "neg", "Sum"):
             raise self._ambiguity("the mean of a power", "a power of the mean", "write E(X**2) or E(X)**2", token.start)

@@ -20,7 +20,7 @@ from ..syntax.conventions import SURELY_MATRICES
 from ..syntax.words import UNRESERVED_FUNCTIONS
 from .formula import Parser
 from .implied import VECTOR_PLACES, implied_vectors
-from .latex.doubts import Doubts, matrix_or_number, multipliers
+from .latex.doubts import Doubts, matrix_or_number, multipliers, unless_a_number
 from .latex.vocabulary import Vocabulary
 from .shown import Shown
 from .tokens import is_latex, tokenise
@@ -38,7 +38,8 @@ class Reader:
         self._declared, self._define, self._places, self._known = declared, define, places, known
         self._is_settled = False
         self.read_as: dict[str, str] = {}
-        self._doubts, self._terms = Doubts(), list[Term]()
+        self._doubts = Doubts()
+        self._evidence, self._terms = self._doubts.evidence, self._doubts.evidence.terms
         self._assumed, self._parameters = set[str](), set[str]()
         plain = [tokenise(each) for each in define if not is_latex(each)]
         functions = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("} | known.functions
@@ -64,9 +65,9 @@ class Reader:
         for each in subterms(*self._terms) if names else ():
             if each.op == "*" and self._vocabulary.is_vector(each.parts[1]):
                 for name in names.intersection(multipliers(each.parts[0])) - self._vocabulary.names:
-                    self._doubts.matrices.append((name, matrix_or_number(name, self._places.get(each))))
-        if self.read_as or names or self._doubts.if_alone or self._doubts.in_single_bars or self._doubts.functions:
-            self._doubts.settle(self._terms, self._vocabulary)
+                    self._doubts.add(matrix_or_number(name, self._places.get(each)), unless_a_number(name))
+        if self._doubts.pending:
+            self._doubts.settle(self._vocabulary)
         self._is_settled = True
 
     def implied_vectors(self) -> frozenset[str]:
@@ -84,6 +85,7 @@ class Reader:
     def hypothesis(self, formula: str) -> Term:
         term = self.term(formula)
         self._assumed |= term.free
+        self._evidence.hypotheses.append(self._terms[-1])
         for name, value in {"pi": pi, "e": Apply("exp", ONE)}.items():
             is_set = any(each.op == "==" and each.parts[0] == value for each in conjuncts(term))
             is_variable = is_set or is_given_a_range(value, [term]) or abs(value) in subterms(term)
@@ -100,7 +102,10 @@ class Reader:
         parameters = frozenset().union(*(each.free for each in operands(left)))
         self._parameters |= parameters
         if isinstance(left, Call) and ("|" in formula or is_latex(formula)) and "odot" not in formula:
-            self._doubts.functions[left.name] = left.arguments, right, Place(formula, 0, len(formula))
+            problem = f"this is ambiguous: it may mean that {left.name} works on each coordinate, or takes a norm"
+            hint = "write Abs, * and ** in the plain syntax, or a norm"
+            error = BadInput(problem, hint, place=Place(formula, 0, len(formula)))
+            self._doubts.add(error, lambda claim: claim.works_on_coordinates(left, right))
         values = {name: each for name, each in self._values.items() if name not in parameters}
         return Eq(left, substitute(self._with_bound_types(right), values))
 
@@ -115,6 +120,8 @@ class Reader:
     def shown(self, formula: str) -> Shown:
         shown = self._parser(formula).shown()
         self._note(formula, str(shown), shown.term, *shown.provisos)
+        self._evidence.goals.append(shown.term)
+        self._evidence.hypotheses += shown.provisos
         links = [Apply(each.op, *map(self._typed, each.parts)) for each in shown.links]
         return Shown(self._typed(shown.term), links, shown.reasons, list(map(self._typed, shown.provisos)))
 
@@ -138,9 +145,11 @@ class Reader:
         if is_latex(formula):
             self.read_as[formula] = reading
         else:
-            self._doubts.alone.update(*(each.free for each in terms))
-            self._doubts.names_a_norm |= any(each.free & self._in_plain.norms for each in terms)
-            self._doubts.has_double_bars |= any(each.op == "norm" for each in subterms(*terms))
+            self._evidence.alone.update(*(each.free for each in terms))
+            if any(each.free & self._in_plain.norms for each in terms):
+                self._evidence.notations.add("named norm")
+            if any(each.op == "norm" for each in subterms(*terms)):
+                self._evidence.notations.add("double bars")
 
     def _parser(self, formula: str, vocabulary: Vocabulary | None = None) -> Parser | LatexParser:
         if not is_latex(formula):

@@ -188,5 +188,6 @@ class ArithmeticReading(Row):
         if factor.sup and (factor.sup.spelling != "2" or bracket.sup):
             raise ambiguity(("a power", "an inverse or an iterate"), f"write {term.name}(x)^2", factor.node)
         self.take()
-        self.reading.doubts.names_a_norm |= term.name in vocabulary.norms
+        if term.name in vocabulary.norms:
+            self.reading.evidence.notations.add("named norm")
         return Call(term, *arguments(self.reading, bracket.atom)), replace(bracket, sup=factor.sup or bracket.sup)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...core.terms import ONE, ZERO, Apply, Name, Over, Term
 from ...core.types import Type
-from .doubts import bars_or_norm
+from .doubts import bars_or_norm, if_alone
 from .nodes import Node, ambiguity, refusal
 from .ranges import spans_under
 from .reading import Factor, Reading, lone_factor
@@ -64,13 +64,14 @@ def in_single_bars(reading: Reading, inside: Term, node: Node) -> Term:
     if plain.isdisjoint(inside.free) or not replace(vocabulary, vectors=frozenset(plain)).is_vector(inside):
         raise bars_or_norm(reading.place(node), r"write \|v\| or \operatorname{abs}(v)")
     error = ambiguity(("the Euclidean norm", "another one"), r"write \|v\| throughout", node)
-    reading.doubt("", error, reading.doubts.single_bars)
+    reading.doubt(error, lambda claim: "double bars" in claim.notations or claim.has_coordinates)
     return Apply("norm", inside)
 
 
 def in_double_bars(reading: Reading, inside: Term, factor: Factor) -> Term:
     vocabulary, sub = reading.vocabulary, factor.sub
-    reading.doubts.has_double_bars, is_matrix = True, vocabulary.type_of(inside) == Type.MATRIX
+    reading.evidence.notations.add("double bars")
+    is_matrix = vocabulary.type_of(inside) == Type.MATRIX
     if sub and not is_matrix and (space := lone_factor(sub)) and space.atom.text == "ell":
         sub = (space.sub or space.sup or sub) if not (space.sub and space.sup) else sub
     script = sub.spelling if sub else ""
@@ -84,7 +85,7 @@ def in_double_bars(reading: Reading, inside: Term, factor: Factor) -> Term:
     if sub is None or script == "*":
         return _unnamed_norm(reading, inside, factor)
     if name := next((each for each in vocabulary.norms if script.replace(",", "") in (each, f"{each}*")), ""):
-        reading.doubts.names_a_norm = True
+        reading.evidence.notations.add("named norm")
         return Apply("dual", Name(name), inside) if script.endswith("*") else Name(name)(inside)
     if script in ("infinity", "Max"):
         return Apply("norm", inside, Apply("oo"))
@@ -110,9 +111,9 @@ def _unnamed_norm(reading: Reading, inside: Term, factor: Factor) -> Term:
     if names[1:]:
         raise error
     if factor.sub:
-        reading.doubts.has_a_dual = True
+        reading.evidence.notations.add("unnamed dual")
         return Apply("dual", Name(names[0]), inside)
-    reading.doubt("", error, reading.doubts.unnamed_norms)
+    reading.doubt(error, lambda claim: "named norm" in claim.notations or "unnamed dual" not in claim.notations)
     return Name(names[0])(inside)
 
 
@@ -135,7 +136,7 @@ def matrix_power(reading: Reading, matrix: Term, factor: Factor, power: Node) ->
         if script.endswith("T") and ("T" in reading.vocabulary.names or "T" in reading.bound):
             raise error
         if script.endswith("T"):
-            reading.doubt("T", error, reading.doubts.if_alone)
+            reading.doubt(error, if_alone("T"))
         return Apply("transpose", Apply("inv", matrix) if script.startswith("-") else matrix)
     if script in ("t", "H") and script not in {*reading.vocabulary.names, *reading.bound}:
         raise ambiguity(("a transpose", "a power"), rf"write A^\top, or declare {script}", factor.node)

@@ -145,9 +145,9 @@ def scripted(reading: Reading, term: Term, factor: Factor) -> Term:
         texts = [each.text for each in sup.walk() if each.kind in (*NAMES, "OPERATOR")]
         if "".join(texts) == word and all(each not in LETTERS for each in texts):
             raise ambiguity(("a power", "a label"), r"put a label below, or write \cdot in a power", factor.node)
-    was_alone, power = "T" in reading.doubts.alone, reading.read(sup)
+    was_alone, power = "T" in reading.evidence.alone, reading.read(sup)
     if word == "T" and not was_alone:  # it may be a transpose, so it does not show that T is a number
-        reading.doubts.alone.discard("T")
+        reading.evidence.alone.discard("T")
     if term == EULER and factor.atom.kind != "fenced":
         return applied(reading, "exp", power)
     if type == Type.VECTOR:
@@ -161,8 +161,8 @@ def _check_power_of_vector(reading: Reading, term: Term, factor: Factor) -> None
         readings = "a power of each coordinate", "a term of a sequence"
         raise ambiguity(readings, r"write v^{\odot p}, or declare a sequence", factor.node)
     error = ambiguity(("a power of each coordinate", "one of the norm"), r"write v^{\odot 2} or \|v\|^2", factor.node)
-    error.place = reading.place(factor.node)
-    reading.doubts.powers.append((term, error))
+    reading.evidence.powers.append(term)
+    reading.doubt(error, lambda claim: not claim.has_coordinates)
 
 
 def is_one_symbol(bracket: Node) -> bool:

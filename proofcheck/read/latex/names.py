@@ -10,6 +10,7 @@ from ...core.ops.algebra import pi
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Term
 from ...syntax.conventions import CONSTANTS, COUNTERS, TIMES, letter_of
 from ...syntax.words import RESERVED
+from .doubts import unless_alone
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor
 from .subscripts import subscripted
@@ -76,10 +77,12 @@ def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     term = constants[name] if name in constants and name not in vocabulary.names else Name(name)
     if term == pi:
         error = ambiguity(("the number pi", "a variable"), 'declare π as "real", or rename the other', factor.node)
-        reading.doubt("pi", error, reading.doubts.unless_one_pi)
-    elif term == EULER and factor.sup and re.fullmatch(r"[kt](?:[-+]1)?", factor.sup.spelling):
+        # A policy has companions such as pi_ref.
+        reading.doubt(error, lambda claim: any(name.startswith("pi_") for each in claim.terms for name in each.free))
+    elif term == EULER and factor.sup and re.fullmatch(r"[kt](?:[-+]1)?", power := factor.sup.spelling):
         error = ambiguity(("a power of e", "a term of a sequence e"), r"write \exp, or declare e", factor.node)
-        reading.doubt(factor.sup.spelling, error, reading.doubts.powers_of_e)
+        reading.evidence.notations.add(f"e^{power}")
+        reading.doubt(error, lambda claim: len(power) > 1 and f"e^{power[0]}" in claim.notations)
     return term, replace(factor, sub=None)
 
 
@@ -91,7 +94,7 @@ def _positive_part(reading: Reading, factor: Factor, stem: str) -> Term:
     if is_given or factor.atom.kind == "BOLD" or f"{stem}_plus" in reading.vocabulary.names or stem in ("e", "pi"):
         raise error
     if stem not in reading.vocabulary.names and stem not in reading.bound:
-        reading.doubt(stem, error)
+        reading.doubt(error, unless_alone(stem))
     return Apply("Max", named(reading, Factor(factor.node, factor.atom))[0], ZERO)
 
 

@@ -13,6 +13,7 @@ from ...core.types import Type
 from ..synonyms import covariance
 from .arrays import applied
 from .atoms import arguments, is_one_symbol, scripted
+from .doubts import if_alone, unless_alone
 from .names import as_name, named
 from .nodes import ambiguity, refusal
 from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, needs_brackets, over
@@ -34,7 +35,7 @@ def operator_in(row: Row, factor: Factor) -> str:
         return op
     if op := _moment_in(row, factor):
         error = ambiguity((f"the built-in {op}", f"a number {text}"), "rename the number", factor.node)
-        row.reading.doubt(text, error, row.reading.doubts.if_alone)
+        row.reading.doubt(error, if_alone(text))
         return op
     if text not in ("E", "P") or text in row.vocabulary.names or text in row.reading.bound:
         return ""
@@ -45,7 +46,7 @@ def operator_in(row: Row, factor: Factor) -> str:
     reading, letters = row.reading, {each for node in row.to_next_sign() for each in node.letters}
     error = ambiguity(("a mean", "a product with a number E"), r'write \mathbb{E}, or declare E as "real"', factor.node)
     is_before_random = any(each.partition("_")[0] in letters or each in letters for each in row.vocabulary.random)
-    reading.doubt("E", error, reading.doubts.if_alone if is_before_random else None)
+    reading.doubt(error, if_alone("E") if is_before_random else unless_alone("E"))
     return text if is_before_random else ""
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from ...core.terms import MAX_DEPTH, Term
 from ...errors import BadInput, IllTyped, Place
 from ..cursor import MAX_BRACKETS
-from .doubts import Doubts
+from .doubts import Doubts, Test
 from .nodes import Node, refusal
 from .vocabulary import Vocabulary
 
@@ -19,7 +19,8 @@ _TOO_DEEP = "name its parts with define"
 
 class Reading(ABC):
     def __init__(self, formula: str, vocabulary: Vocabulary, places: dict[Term, Place], doubts: Doubts) -> None:
-        self.formula, self.vocabulary, self._places, self.doubts = formula, vocabulary, places, doubts
+        self.formula, self.vocabulary, self._places, self._doubts = formula, vocabulary, places, doubts
+        self.evidence = doubts.evidence
         self.bound: list[str] = []  # indices, and a definition's parameters
         self.spent: set[str] = set()  # indices whose scope has ended
         self.means = 0  # the number of expectations around the current place
@@ -60,10 +61,10 @@ class Reading(ABC):
         yield
         self.means -= 1
 
-    def doubt(self, name: str, error: BadInput, among: list[tuple[str, BadInput]] | None = None) -> None:
-        """Defers the error until the claim is read. By default it is dropped if the name also occurs alone."""
+    def doubt(self, error: BadInput, stands: Test) -> None:
+        """Defers the error until the claim is read."""
         error.place = error.place and replace(error.place, formula=self.formula)
-        (self.doubts.unless_alone if among is None else among).append((name, error))
+        self._doubts.add(error, stands)
 
     @contextmanager
     def binding(self, names: Iterable[str]) -> Iterator[None]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 
 from ...core.ops.algebra import pi
-from ...core.terms import Name, Number, Term, addends
+from ...core.terms import ONE, Name, Number, Term, addends
 from ...core.types import Type
 from ...errors import Place
 from ...syntax.conventions import CONSTANTS, COUNTERS, MATRICES, TIMES, is_latin, letter_of
 from .atoms import is_one_symbol
-from .doubts import matrix_or_number, multipliers
+from .doubts import matrix_or_number, multipliers, unless_a_number, unless_alone
 from .names import EULER
 from .nodes import Node, ambiguity, refusal
 from .reading import Factor, Reading
@@ -41,9 +41,9 @@ def note_use(row: Row, term: Term, factor: Factor) -> None:
         raise ambiguity(("a power", "an index or a label"), hint, factor.node)
     if _STEP.fullmatch(power):
         if letter_of(name) not in _RATES:
-            reading.doubt(name, ambiguity(("a power", f"a term of a sequence {name}"), hint, factor.node))
+            reading.doubt(ambiguity(("a power", f"a term of a sequence {name}"), hint, factor.node), unless_alone(name))
     elif power not in ("1", "m", "n") and not (following and (following.bracket in ("(", "[") or name == "E")):
-        reading.doubts.alone.add(name)
+        reading.evidence.alone.add(name)
 
 
 def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor) -> None:
@@ -77,7 +77,7 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
     if is_lone:
         raise ambiguity(readings, hint, *both)
     if not _is_usual_product(name, factor, bracket):
-        reading.doubt(name, ambiguity(readings, hint, *both))
+        reading.doubt(ambiguity(readings, hint, *both), unless_alone(name))
 
 
 def _is_usual_product(name: str, factor: Factor, bracket: Factor) -> bool:
@@ -100,7 +100,7 @@ def check_power(row: Row, term: Term, factor: Factor) -> None:
     if is_matrix or (may_be_vector and row.kind == "factor"):
         raise error
     if (may_be_vector or row.kind in ("factor", "TIMES")) and _is_undeclared(reading, "T"):
-        reading.doubt("T", error)
+        reading.doubt(error, unless_alone("T"))
 
 
 def _is_plainly_a_number(term: Term) -> bool:
@@ -119,9 +119,9 @@ def check_multiplier(reading: Reading, term: Term, operand: Term, first: Node, l
     names = {each.name for each in (term, operand) if isinstance(each, Name)}
     if len(names) == 2 and all(letter_of(each) in MATRICES and _is_undeclared(reading, each) for each in names):
         error = matrix_or_number(min(names), Place(reading.formula, first.start, last.end))
-        reading.doubts.products.append((term * operand, error))
+        reading.doubt(error, lambda claim: not claim.parts.isdisjoint(((term * operand) ** -ONE, operand * term)))
     if not reading.vocabulary.is_vector(operand) or reading.vocabulary.type_of(term).is_array:
         return
     for name in multipliers(term):
         if name[0].isupper() and _is_undeclared(reading, name):
-            reading.doubt(name, matrix_or_number(name, Place("", first.start, last.end)), reading.doubts.matrices)
+            reading.doubt(matrix_or_number(name, Place("", first.start, last.end)), unless_a_number(name))
