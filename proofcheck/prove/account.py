@@ -27,9 +27,9 @@ def spoken(term: Term) -> str:
     """With the prover's own names and operations as a reader would write them."""
     while term.op == "implies":
         term = term.parts[-1]
-    return re.sub(r"[#$](\w*)", lambda name: name[1] if name[1][:1].isalpha() else f"y{name[1]}", str(term)).replace(
-        "Prefix(", "Sum("
-    )
+    return re.sub(
+        r"[#$](\w*)(?:@[a-z]+)?", lambda name: name[1] if name[1][:1].isalpha() else f"y{name[1]}", str(term)
+    ).replace("Prefix(", "Sum(")
 
 
 def account(session: Session, theorem: Theorem, work: float) -> tuple[list[str], list[str]]:

@@ -20,14 +20,14 @@ from ..core.types import Type
 from .coordinate_facts import bounded_maximum, learn_coordinates
 from .double_sums import pairwise
 from .functions import Functions
-from .goals import gap_of, inside, positive, smaller_first
+from .goals import as_sum, gap_of, inside, positive, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.rotation import has_no_basis, in_an_eigenbasis, is_diagonal
 from .logic.theory import Theory
 from .matrix_facts import MatrixFacts
 from .session import Prover, Session
-from .summing import as_sum, termwise
+from .summing import termwise
 from .triggers import slotted
 
 Tactic = Callable[[], Theorem | None]

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations_with_replacement
 
-from ..core.randomness import is_expectation
 from ..core.terms import ZERO, Apply, Call, Over, Term
 from ..core.traverse import subterms
+from ..core.types import Type
 from ..errors import IllFormed
 from .bounds import bounds
-from .goals import gap_of, inside
+from .goals import field_given, gap_of, inside, is_mean
 from .limits import limits_on
 from .logic import rules
 from .logic.context import Context, Theorem
@@ -25,33 +25,36 @@ _MOST_FACTS = 80
 _STEPS = 20_000
 
 
-def _without_means(term: Term) -> Term | None:
+def _without_means(field: Term | None, term: Term) -> Term | None:
     """A term whose mean this one is, if a mean stands in it as a factor."""
     match term:
-        case Apply("E", (random,)):
+        case Apply("E" | "E_given", (random, *_)) if field_given(term) == field:
             return random
         case Apply("+" | "neg", parts):
-            stripped = list(map(_without_means, parts))
+            stripped = [_without_means(field, each) for each in parts]
             return term.with_parts(*(p if s is None else s for s, p in zip(stripped, parts, strict=True)))
-        case Apply("*" | "inner", (left, right)) if any(map(is_expectation, subterms(right))):
-            return None if (own := _without_means(right)) is None else term.with_parts(left, own)
+        case Apply("*" | "inner", (left, right)) if any(map(is_mean, subterms(right))):
+            return None if (own := _without_means(field, right)) is None else term.with_parts(left, own)
         case Apply("*" | "inner" | "/", (first, *rest)) | Over("Sum" | "Prefix", parts=(first, *rest)):
-            return None if (own := _without_means(first)) is None else term.with_parts(own, *rest)
+            return None if (own := _without_means(field, first)) is None else term.with_parts(own, *rest)
     return None
 
 
 def pointwise(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
     """Prove the goal at every outcome, without its outermost means."""
     session, algebra, sure = prover.session, context.algebra, context.sure
-    if (sign := gap_of(goal)) is None or session.theory.is_random(goal):
+    field = next((field_given(each) for each in subterms(goal) if is_mean(each)), None)
+    if (sign := gap_of(goal)) is None or (field is None and session.theory.is_random(goal)):
         return None
     for form in (goal, Apply(">" if sign[1] else ">=", algebra.term(algebra.normal(sign[0])), ZERO)):
-        sides = (side if (own := _without_means(side)) is None else own for side in form.parts)
-        if session.theory.is_random(stripped := form.with_parts(*sides)) and (
-            proved := prover.prove(sure, stripped, depth)
+        sides = (side if (own := _without_means(field, side)) is None else own for side in form.parts)
+        if (
+            (stripped := form.with_parts(*sides)) != form
+            and session.theory.is_random(stripped)
+            and (proved := prover.prove(sure, stripped, depth))
         ):
             with suppress(IllFormed):
-                if theorem := session.linear(context, goal, [rules.averaged(proved)]):
+                if theorem := session.linear(context, goal, [rules.averaged(proved, field)]):
                     return theorem
     return None
 
@@ -61,21 +64,22 @@ def mean_facts(prover: Prover, context: Context, goal: Term) -> list[Theorem]:
     session = prover.session
     statements = [goal, *(each.statement for each in session.gathered(context, goal, rounds=1))]
     atoms = [context.atoms.terms[atom] for each in statements for atom in sorted(session.atoms_of(context, each))]
-    means = list(dict.fromkeys(each for atom in atoms for each in inside(atom) if is_expectation(each)))[:_MOST_MEANS]
-    printed = [each for each in dict.fromkeys(inside(goal)) if is_expectation(each) and each not in means]
-    found = _MeanFacts(prover, context.sure, [*atoms, *printed])
+    means = list(dict.fromkeys(each for atom in atoms for each in inside(atom) if is_mean(each)))[:_MOST_MEANS]
+    printed = [each for each in dict.fromkeys(inside(goal)) if is_mean(each) and each not in means]
+    fields = dict.fromkeys(map(field_given, (*means, *printed)))
+    found = {field: _MeanFacts(prover, context.sure, [*atoms, *printed], field) for field in fields}
     return _parts(
         [
-            *(fact for each in (*means, *printed) for fact in found.by_shape(each.parts[0])),
-            *(fact for each in means for fact in found.lifted(each.parts[0])),
+            *(fact for each in (*means, *printed) for fact in found[field_given(each)].by_shape(each.parts[0])),
+            *(fact for each in means for fact in found[field_given(each)].lifted(each.parts[0])),
         ]
     )
 
 
 def mean_bounds(prover: Prover, context: Context, atom: int, partners: list[Term]) -> list[Theorem]:
-    if not is_expectation(term := context.atoms.terms[atom]):
+    if not is_mean(term := context.atoms.terms[atom]):
         return []
-    found = _MeanFacts(prover, context.sure, partners)
+    found = _MeanFacts(prover, context.sure, partners, field_given(term))
     return _parts([*found.lifted(term.parts[0]), *found.by_shape(term.parts[0])])
 
 
@@ -85,20 +89,21 @@ def _parts(facts: list[Theorem | None]) -> list[Theorem]:
 
 
 class _MeanFacts:
-    def __init__(self, prover: Prover, context: Context, partners: list[Term]) -> None:
+    def __init__(self, prover: Prover, context: Context, partners: list[Term], field: Term | None) -> None:
+        self._field = field
         self._session, self._context, self._algebra = prover.session, context, context.algebra
-        means = dict.fromkeys(each for partner in partners for each in inside(partner) if is_expectation(each))
+        means = dict.fromkeys(each for partner in partners for each in inside(partner) if is_mean(each))
         self._averaged = [each.parts[0] for each in means][:_MOST_MEANS]
         inner = (context.atoms.terms[atom] for each in self._averaged for atom in self._algebra.normal(each).degrees)
-        self._partners = [*inner, *(each for each in partners if not is_expectation(each))]
+        self._partners = [*inner, *(each for each in partners if not is_mean(each))]
 
     def _law(self, name: str, **values: Term) -> Theorem | None:
         with suppress(IllFormed):
-            return self._session.applied(self._context, self._session.law(self._context, name, **values))
+            return self._session.applied(self._context, rules.from_law(self._context, name, values, self._field))
         return None
 
     def _mean_of(self, relation: Term) -> Theorem | None:
-        return (proved := self._session.side_condition(self._context, relation)) and rules.averaged(proved)
+        return (proved := self._session.side_condition(self._context, relation)) and rules.averaged(proved, self._field)
 
     def _is_vector(self, term: Term) -> bool:
         return term.type.is_array
@@ -126,8 +131,10 @@ class _MeanFacts:
                 yield self._law("jensen-for-log", X=x)
             case Apply("if", (Apply(">" | ">=", (gap, _)), _, _)):
                 yield from self._markov(term, gap)
-            case Call(_, (u,)):
-                yield self._law("jensen", F=term.parts[0], U=u)
+            case Call(parts=(head, x)) | Apply("value", (head, x)) if head.type is Type.REAL_FUNCTION:
+                yield from (self._law(f"{each}-mean-of-reals", phi=head, X=x) for each in ("convex", "concave"))
+            case Call(parts=(head, u)) | Apply("value", (head, u)):
+                yield self._law("jensen", f=head, U=u)
         yield from self._by_comparison(term)
 
     def _by_comparison(self, term: Term) -> Iterator[Theorem | None]:
@@ -161,7 +168,9 @@ class _MeanFacts:
                     if size.op == "exp"
                     else []
                 )
-                yield (proved := self._session.closed(self._context, goal, more)) and rules.averaged(proved)
+                yield (proved := self._session.closed(self._context, goal, more)) and rules.averaged(
+                    proved, self._field
+                )
 
     def lifted(self, term: Term) -> Iterator[Theorem | None]:
         """The means of the limits on one factor, times the others, and of products of two limits."""
@@ -184,7 +193,7 @@ class _MeanFacts:
     def _taken(self, poly: Poly, facts: list[Theorem], strict: bool = False) -> Theorem | None:
         goal = Apply(">" if strict else ">=", self._algebra.term(poly), ZERO)
         proved = self._session.ask(self._context, goal, facts, Method.LINEAR, _STEPS)
-        return proved and rules.averaged(proved)
+        return proved and rules.averaged(proved, self._field)
 
     def _product(self, x: Poly, y: Poly, facts: list[Theorem]) -> Theorem | None:
         session = self._session
@@ -194,4 +203,4 @@ class _MeanFacts:
             law,
             lambda inner, each: session.linear(inner, each, facts) or session.side_condition(inner, each),
         )
-        return proved and rules.averaged(proved)
+        return proved and rules.averaged(proved, self._field)

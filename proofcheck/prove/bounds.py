@@ -12,19 +12,20 @@ from flint import fmpq
 
 from ..core.laws import Occasion
 from ..core.ops.binders import MaxOver
-from ..core.randomness import is_expectation
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
 from ..core.types import Type
 from ..errors import IllFormed
 from .facts import power_facts, simplified, universals
 from .functions import function_facts
-from .goals import inside
+from .goals import inside, is_mean
 from .logic import rules
 from .logic.algebra import as_root
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL, Poly, total
 from .matrix_facts import MatrixFacts, well_formed_law
+from .quantified import quantified_facts
 from .session import Session
+from .set_facts import set_facts
 from .triggers import MOST_PARTNERS, slotted, triggered
 
 # For each norm, its triangle inequality and the names of that law's two arrays.
@@ -68,8 +69,11 @@ class _Bounds:
 
     def about(self, atom: int, term: Term) -> Iterator[Theorem | None]:
         session, context = self._session, self._context
-        if not is_expectation(term):
-            yield from function_facts(session, context, term, self._partners)
+        if not session.theory.statement.is_plain:
+            yield from quantified_facts(session, context, term, self._partners)
+            if not is_mean(term):
+                yield from function_facts(session, context, term, self._partners)
+                yield from set_facts(session, context, term, self._partners)
         for name, values in triggered(Occasion.ON_DEMAND, term, self._partners):
             yield from rules.parts(law) if (law := well_formed_law(session, context, name, values)) else ()
         if session.theory.has_sizes:

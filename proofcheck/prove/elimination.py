@@ -188,7 +188,7 @@ def _complexity(atom: Term) -> tuple[int, ...]:
     has_sum = any(isinstance(each, Over) for each in parts)
     is_product = atom.op == "inner" and atom.parts[0] != atom.parts[1]
     return (
-        any(isinstance(each, Call) for each in parts),
+        any(isinstance(each, Call) or each.op == "value" for each in parts),
         has_sum and not isinstance(atom, Over),
         has_sum,
         is_product,

@@ -11,11 +11,12 @@ from ..core.laws import Occasion
 from ..core.linear import constant, linear_form, offset
 from ..core.operations import binder_of, unfold
 from ..core.ops.norms import norm
-from ..core.terms import ONE, ZERO, Apply, Item, Number, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Bind, Item, Number, Over, Term
 from ..core.traverse import conjuncts, substitute, subterms
 from ..core.types import Type
 from ..errors import IllFormed
-from .goals import has_index, indexed, inside
+from .conditioning import coarser_facts
+from .goals import has_index, indexed, inside, is_mean
 from .logic import rules
 from .logic.algebra import as_root
 from .logic.analysis import enclosed
@@ -23,6 +24,7 @@ from .logic.context import Context, Theorem
 from .logic.theory import Theory
 from .matrix_facts import own_matrix_facts, well_formed_law, written_matrix_facts
 from .session import Session
+from .set_facts import membership
 from .triggers import slotted, triggered
 
 _DIGITS = 24
@@ -43,6 +45,8 @@ def atom_facts(session: Session, context: Context, atom: int) -> list[Theorem]:
             )
         if not session.theory.has_sizes:
             break
+    if is_mean(term) and session.theory.fields:
+        found += coarser_facts(context, term, [*found, *session.facts(context)])
     return found
 
 
@@ -58,6 +62,8 @@ def _own(session: Session, context: Context, term: Term) -> Iterator[Theorem | N
             session.learn(law)
         else:
             yield _by_terms(session, context, law) if isinstance(term, Over) else law
+    if term.op == "distance":
+        yield from membership(session, context, term)
     if term.op == "**" and not as_root(term):
         yield from power_facts(session, context, *term.parts)
     if term.type.is_number:
@@ -69,9 +75,9 @@ def _own(session: Session, context: Context, term: Term) -> Iterator[Theorem | N
 
 def _signs(session: Session, context: Context, term: Term) -> Iterator[Theorem | None]:
     match term:
-        case Apply("E", (random,)) if not _is_adrift(context, term):
+        case Apply("E" | "E_given", (random, *field)) if not _is_adrift(context, term):
             signs = (session.side_condition(context.sure, e) for e in (random > ZERO, random >= ZERO, random <= ZERO))
-            yield (proved := next(filter(None, signs), None)) and rules.averaged(proved)
+            yield (proved := next(filter(None, signs), None)) and rules.averaged(proved, *field)
         case Over("Prefix") if not _is_adrift(context, term):
             yield from _signs_of_sum(session, context, term)
         case Item(name) if name in session.theory.folded:
@@ -177,7 +183,7 @@ def _is_adrift(context: Context, term: Term) -> bool:
 def _items(term: Term) -> list[Item]:
     """The terms of sequences that an atom is made of directly."""
     parts: Iterable[Term] = (
-        term.parts if term.op in ("inner", "at") else inside(term) if term.op in _SPECTRAL else [term]
+        term.parts if term.op in ("inner", "at", "distance") else inside(term) if term.op in _SPECTRAL else [term]
     )
     return [each for each in parts if isinstance(each, Item)]
 
@@ -190,7 +196,7 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
         return []
     items = [pair for each in inside(term) for pair in indexed(each)]
     indices = []
-    for each in _under_universals(statement.body) if session.theory.has_sizes else inside(statement.body):
+    for each in _under_universals(statement.body, session.theory.has_sizes):
         for place, index in indexed(each):
             if (shift := offset(index, statement.index)) is not None:
                 indices += [own - Number(shift) for other, own in items if other == place]
@@ -210,10 +216,11 @@ def _instances(session: Session, context: Context, term: Term, universal: Theore
     return found
 
 
-def _under_universals(condition: Term) -> Iterator[Term]:
+def _under_universals(condition: Term, has_places: bool) -> Iterator[Term]:
     for each in inside(condition):
         yield each
-        yield from _under_universals(each.parts[0]) if each.op == "ForAll" else ()
+        if each.op == "Every" or (each.op == "ForAll" and has_places):
+            yield from _under_universals(each.parts[0], has_places)
 
 
 def _is_alike(written: Over, atom: Over) -> bool:
@@ -246,12 +253,15 @@ def _ties_neighbours(universal: Term) -> bool:
 def _instance(session: Session, context: Context, universal: Theorem, index: Term) -> list[Theorem]:
     # Where each term is tied to its neighbour, instances that may be out of range would lead on without end.
     strip = session.applied if _ties_neighbours(universal.statement) else partial(simplified, session)
-    theorem = strip(context, rules.instance(universal, index))
+    try:
+        theorem = strip(context, rules.instance(universal, index))
+    except IllFormed:  # the index is random, and stands inside a mean
+        return []
     found = [] if theorem is None else rules.parts(theorem)
     for each in found:
-        if isinstance(each.statement, Over):
+        if isinstance(each.statement, Over | Bind):
             session.learn(each)
-    return [each for each in found if not isinstance(each.statement, Over)]
+    return [each for each in found if not isinstance(each.statement, Over | Bind)]
 
 
 def update_rules(session: Session, context: Context, goal: Term) -> list[Theorem]:

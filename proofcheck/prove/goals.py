@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from ..core.linear import linear_form, offset
-from ..core.terms import ZERO, Apply, Call, Item, Name, Over, Term
-from ..core.traverse import subterms
+from ..core.terms import ZERO, Apply, Bind, Call, Item, Name, Number, Over, Term
+from ..core.traverse import substitute, subterms
 
 
 def smaller_first(relation: Term) -> tuple[Term, ...]:
@@ -29,7 +29,7 @@ def positive(gap: Term, strict: bool) -> Term:
 def inside(term: Term) -> Iterator[Term]:
     """Its subterms, but for the bodies of binders."""
     yield term
-    for part in term.parts[1:] if isinstance(term, Over) else term.parts:
+    for part in term.parts[1:] if isinstance(term, Over) else () if isinstance(term, Bind) else term.parts:
         yield from inside(part)
 
 
@@ -39,8 +39,8 @@ def indexed(term: Term) -> list[tuple[tuple[str, int], Term]]:
         array = term.parts[0]
         name = array.name if isinstance(array, Name | Item) else array.op
         return [((name, -1), each) for each in term.parts[1:]]
-    places = enumerate(term.parts) if isinstance(term, Item | Call) else ()
-    is_item = isinstance(term, Item)
+    is_item = isinstance(term, Item) or term.op == "pick"
+    places = enumerate(term.parts) if is_item or isinstance(term, Call) else ()
     return [((term.parts[0].name, at), each) for at, each in places if at and (is_item or each.type.is_whole)]
 
 
@@ -66,3 +66,28 @@ def _lowest(indices: Iterable[Term]) -> dict[Term, int]:
 @lru_cache(maxsize=4096)
 def has_sequences(statement: Term) -> bool:
     return any(isinstance(each, Over) or indexed(each) for each in subterms(statement))
+
+
+def is_mean(term: Term) -> bool:
+    return term.op in ("E", "E_given")
+
+
+def field_given(mean: Term) -> Term | None:
+    return mean.parts[1] if mean.op == "E_given" else None
+
+
+def as_sum(term: Term, k: Name) -> list[tuple[Term, Over]]:
+    """Bodies in k, each with the sum that it comes from, of the parts of the term that are linear in a sum."""
+    found = []
+    for part, weight in linear_form(term).items():
+        match part:
+            case Over("Sum" | "Prefix", body, index):
+                pieces = [(substitute(body, {index: k}), part)]
+            case Apply("*" | "/" | "inner" as op, (left, right)):
+                pieces = [(Apply(op, body, right), over) for body, over in as_sum(left, k)]
+                if not pieces and op != "/":
+                    pieces = [(Apply(op, left, body), over) for body, over in as_sum(right, k)]
+            case _:
+                pieces = []
+        found += [(Number(weight) * body, over) for body, over in pieces]
+    return found

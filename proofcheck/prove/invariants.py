@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..core.definitions import reachable
 from ..core.inlining import STEP
 from ..core.operations import size_bound
+from ..core.ops.sets import distance
 from ..core.ops.spectra import eig_min
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term, term_of
 from ..core.traverse import conjuncts, subterms
@@ -81,7 +82,11 @@ def learn_sizes(session: Session) -> None:
             size, limits = Apply("norm" if is_vector else "Abs", term), list(dict.fromkeys(_limits(session, name)))
             floors = [] if is_vector else [[term >= each for each in limits]]
             ceilings = [size <= each for each in limits] + ([] if is_vector else [term <= each for each in limits])
-            _learn(session, name, "sizes", [ceilings, *floors], ranges)
+            sets = dict.fromkeys(
+                each.parts[0] for each in subterms(*session.theory.hypotheses) if each.op == "distance"
+            )
+            within = [[distance(each, term) <= ZERO] for each in sets if is_vector and isinstance(each, Name)]
+            _learn(session, name, "sizes", [*within, ceilings, *floors], ranges)
 
 
 def _limits(session: Session, name: str) -> Iterator[Term]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import permutations, product
 from typing import NamedTuple
 
 from ..core.inlining import STEP
@@ -14,13 +14,12 @@ from ..core.operations import size_bound
 from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Over, Term
 from ..core.traverse import replaced, substitute, subterms
 from ..core.types import Type
-from .goals import gap_of, indexed, inside, smaller_first
+from .goals import as_sum, gap_of, indexed, inside, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL
 from .logic.theory import Theory
 from .session import Prover
-from .summing import as_sum
 
 ROUND = Name("#round", Type.INT)
 
@@ -39,7 +38,9 @@ def potentials(prover: Prover, gap: Term, horizon: Name) -> list[Potential]:
             for size, printed in [(start, start), *(pair for pair in _bounded(theory) if start in inside(pair[0]))]:
                 if parts := {part: weight for part, weight in addends.items() if printed in inside(part)}:
                     at_first = from_linear_form(parts)
-                    found.append(Potential(replaced(at_first, printed, replaced(size, start, moved)), at_first))
+                    term = replaced(at_first, printed, replaced(size, start, moved))
+                    is_averaged = theory.is_random(term) and not theory.is_random(gap)
+                    found.append(Potential(Apply("E", term) if is_averaged else term, at_first))
     for body, total in as_sum(gap, ROUND):
         if (shift := offset(total.high, horizon.name)) is not None:
             found += [Potential(substitute(each, {ROUND.name: ROUND + shift})) for each in _tails(prover, body, ROUND)]
@@ -102,11 +103,12 @@ def _with_one_index(theory: Theory) -> set[str]:
 
 
 def _step_size(prover: Prover, name: str) -> Term | None:
-    """The h of a sequence of vectors that moves by -h*g in every round, and may then be clipped."""
+    """The h of a sequence of vectors that moves by -h*g in every round, and may then be clipped or projected."""
     theory, algebra = prover.session.theory, prover.session.root.algebra
     if (rule := theory.recurrences[name].rule) is None or rule.type != Type.VECTOR:
         return None
-    step = theory.names[name][STEP - 1] - (rule.parts[0] if size_bound(rule) is not None else rule)
+    moved = rule.parts[1] if rule.op == "proj" else rule.parts[0] if size_bound(rule) is not None else rule
+    step = theory.names[name][STEP - 1] - moved
     sizes = set(algebra.normal(substitute(step, {STEP.name: ROUND})).grouped(algebra.is_vector).values())
     return size if len(sizes) == 1 and ROUND.name not in (size := algebra.term(sizes.pop())).free else None
 
@@ -128,7 +130,9 @@ def _centres(theory: Theory, term: Term, sequence: str) -> Iterator[Term]:
     """The names that the sequence's terms are compared with, as in x[t] - u or F(x[t]) - F(u)."""
     is_vector = theory.names[sequence][ROUND].type.is_array
     for difference in (each for each in subterms(term) if each.op == "+"):
-        points = [each.arguments[-1] if isinstance(each, Call) else each for each in linear_form(difference)]
+        points = [
+            each.parts[-1] if isinstance(each, Call) or each.op == "value" else each for each in linear_form(difference)
+        ]
         if any(isinstance(each, Item) and each.name == sequence for each in points):
             names = (each for each in points if type(each) is Name and each.name in term.free)
             yield from (each for each in names if (each.type.is_array) == is_vector)
@@ -139,7 +143,10 @@ def _bounded(theory: Theory) -> Iterator[tuple[Term, Term]]:
     for each in theory.hypotheses:
         if each.op in ("<", "<=", ">", ">="):
             size, bound = smaller_first(each)
-            if type(bound) is Name:
+            if type(bound) is Name and size.op == "diameter":
+                inside_it = [e.parts[1] for h in theory.hypotheses for e in h.parts[:1] if e.op == "distance"]
+                yield from ((Apply("norm", u - v), bound) for u, v in permutations(inside_it, 2))
+            elif type(bound) is Name:
                 yield size, bound
 
 

@@ -8,18 +8,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..claims.hints import Folded
-from ..core.terms import Name, Number
+from ..core.terms import Name, Number, Term
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from ..meter import MILLISECOND, SECOND, Meter
 from .account import account, what_is_left
 from .chaining import Chaining
+from .conditioning import about_law, is_known
 from .coordinate_facts import learn_coordinates
 from .facts import as_written, atom_facts
-from .functions import learn_constants
+from .functions import has_property, learn_constants
 from .invariants import learn_signs, learn_sizes
-from .logic.context import Theorem
+from .logic.context import Context, Theorem
 from .logic.sequents import Proof
 from .request import Answer, Request
 from .session import Effort, FactSources, Session
@@ -34,11 +35,17 @@ _EFFORTS = (
 )
 _ACCOUNTING = 250 * MILLISECOND
 _BEYOND_THE_RULES = (
-    "the prover cannot work with an index or limit that depends on a random name, or a size that may be 0"
+    "the prover cannot work with a limit that depends on a random name, a size that may be 0, "
+    "or σ-fields that are not in one chain"
 )
 _MOST_EXHAUSTED = 5000
 
-SOURCES = FactSources(atom_facts, as_written, learn_signs)
+
+def _opaque(session: Session, context: Context, condition: Term) -> Theorem | None:
+    return (is_known if condition.op == "known" else has_property)(session, context, condition)
+
+
+SOURCES = FactSources(atom_facts, as_written, learn_signs, about_law, _opaque)
 
 
 _latest: dict[bool, _ProofSearch] = {}  # by whether it is for vacuity
@@ -86,7 +93,7 @@ class _ProofSearch:
     def attempts(self) -> Iterator[Theorem | Proof | None]:
         session, root, goal = self.session, self.session.root, self.session.attempt.goal
         session.facts(root)
-        learn_constants(session)
+        learn_constants(session, root)
         learn_coordinates(session, root)
         for effort in _EFFORTS:
             session.effort = effort

@@ -13,7 +13,7 @@ from ..core.ops.logic import RELATIONS
 from ..core.points import Point
 from ..core.shapes import names_sizes
 from ..core.statement import Statement
-from ..core.terms import ZERO, Apply, Name, Number, Over, Term, as_term, is_internal
+from ..core.terms import ZERO, Apply, Bind, Name, Number, Over, Term, as_term, is_internal
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..meter import Meter
@@ -21,6 +21,7 @@ from .goals import anchors_in, has_index, has_sequences
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE, TRUE, Formula, is_opaque
+from .logic.polynomials import Poly
 from .logic.proofs import Attempt
 from .logic.solver import Method, Solver, with_meanings
 from .logic.theory import Theory
@@ -47,6 +48,8 @@ class FactSources(NamedTuple):
     of_atom: Callable[[Session, Context, int], Iterable[Theorem]]
     as_written: Callable[[Session, Context, list[Term]], list[Theorem]]
     learn_signs: Callable[[Session, str], None]
+    about_law: Callable[[Session, Context, Term], list[Theorem]]
+    opaque: Callable[[Session, Context, Term], Theorem | None]  # proves a condition that the solver cannot look into
 
 
 class Prover(Protocol):
@@ -100,6 +103,9 @@ class Session:
     def spend(self, steps: float) -> None:
         self.meter.spend(steps * _WORK_PER_STEP)
 
+    def about_law(self, context: Context, term: Term) -> list[Theorem]:
+        return self.sources.about_law(self, context, term)
+
     def once(self, key: Hashable, compute: Callable[[], Kept], meanwhile: object) -> Kept:
         """`meanwhile` is the answer to the same question if it comes up on the way."""
         if key not in self.memo:
@@ -151,6 +157,13 @@ class Session:
             if theorem.context in context.lineage():
                 failed.clear()
 
+    def rewrite_by(self, equation: Theorem) -> None:
+        """Learn it, and use it to get rid of an atom."""
+        self.learn(equation)
+        if self._solved(equation.context, equation):
+            self.rewrites.append(equation)
+            self._forget(equation.context)
+
     def _settle(self, context: Context) -> None:
         """Normal forms ask for side conditions, whose proofs use other facts' normal forms: so twice if need be."""
         own = sorted(self._facts[context], key=lambda each: each.statement.depth)
@@ -201,9 +214,14 @@ class Session:
         poly = algebra.cleared(algebra.normal(left - right))[0]
         for atom, degree in reversed(poly.degrees.items()):
             name, by_power = algebra.atoms[atom], poly.coefficients(atom)
-            if degree == 1 and name.type is Type.REAL and type(name) is Name and algebra.is_nonzero(by_power[1]):
+            is_name = name.type is Type.REAL and type(name) is Name
+            if (
+                degree == 1
+                and (is_name or _is_the_only_vector(context, poly, atom))
+                and algebra.is_nonzero(by_power[1])
+            ):
                 value = algebra.term(by_power[1] * context.algebra.atom(name) - poly) / algebra.term(by_power[1])
-                solution = Apply("==", name, value)
+                solution = Apply("==", name, value if is_name else ZERO)
                 solved = self.ask(context, solution, self.gathered(context, solution), Method.CELLS, _SIDE_STEPS)
                 if solved and context.rewrite_by(solved):
                     return True
@@ -217,7 +235,7 @@ class Session:
         return self._atoms[formula]
 
     def _unquantified(self, context: Context, plain: bool) -> list[Theorem]:
-        facts = (each for each in self.facts(context) if not isinstance(each.statement, Over))
+        facts = (each for each in self.facts(context) if not isinstance(each.statement, Over | Bind))
         return [each for each in facts if not plain or _is_plain(each.statement)]
 
     def gathered(
@@ -329,7 +347,8 @@ class Session:
         if condition.op == "surely":
             return (proved := self.side_condition(context.sure, condition.parts[0])) and rules.surely_true(proved)
         if is_opaque(condition) or (formula := context.translator.formula(condition, False)) is TRUE:
-            return next((each for each in self.facts(context) if each.statement == condition), None)
+            stated = next((each for each in self.facts(context) if each.statement == condition), None)
+            return stated or self.sources.opaque(self, context, condition)
         if formula is FALSE:
             return self.linear(context, condition, [])
         atoms = [context.atoms.terms[each] for each in formula.atoms]
@@ -387,6 +406,10 @@ class Session:
                 premises.append(proved)
             theorem = rules.detached(context, theorem, premises)
         return theorem
+
+
+def _is_the_only_vector(context: Context, poly: Poly, atom: int) -> bool:
+    return list(filter(context.algebra.is_vector, poly.degrees)) == [atom]
 
 
 @lru_cache(maxsize=4096)

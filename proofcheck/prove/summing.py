@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import product
 
 from ..core.linear import constant, linear_form
-from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Number, Over, Term
 from ..core.traverse import replaced, substitute, subterms
 from .bounds import bounds
-from .goals import has_index, indexed, inside
+from .goals import as_sum, has_index, indexed, inside
 from .limits import limits_on
 from .logic import rules
 from .logic.context import Context, Theorem
@@ -39,6 +39,10 @@ def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners:
         yield from _of_logarithm(prover, context, totals[0], partners)
     if op not in ("Prefix", "norm", "Abs", "inner") or (op == "inner" and term.parts[0] != term.parts[1]):
         return
+    if op != "Prefix" and len(set(totals)) > 1 and len({each.high for each in totals}) == 1:
+        k = context.unused("#k", term)
+        body = Apply("+", *(each for each, _ in as_sum(term.parts[0], k)), ZERO)
+        totals.insert(0, Over("Prefix", k.name, body, ONE, totals[0].high))
     for total in dict.fromkeys(totals):
         for span in spans(prover, context, total):
             summand = _Summand(prover, context, total, span, partners)
@@ -247,23 +251,6 @@ def telescoped(prover: Prover, context: Context, goal: Term) -> Theorem | None:
                     law = session.law(context, "telescoping", lo=total.low, hi=total.high, **values)
                     facts.append(session.applied(context, law, prover.briefly))
     return session.closed(context, goal, list(filter(None, facts))) if any(facts) else None
-
-
-def as_sum(term: Term, k: Name) -> list[tuple[Term, Over]]:
-    """Bodies in k, each with the sum that it comes from, of the parts of the term that are linear in a sum."""
-    found = []
-    for part, weight in linear_form(term).items():
-        match part:
-            case Over("Sum" | "Prefix", body, index):
-                pieces = [(substitute(body, {index: k}), part)]
-            case Apply("*" | "/" | "inner" as op, (left, right)):
-                pieces = [(Apply(op, body, right), over) for body, over in as_sum(left, k)]
-                if not pieces and op != "/":
-                    pieces = [(Apply(op, left, body), over) for body, over in as_sum(right, k)]
-            case _:
-                pieces = []
-        found += [(Number(weight) * body, over) for body, over in pieces]
-    return found
 
 
 def termwise(prover: Prover, context: Context, gap: Term, strict: bool, depth: int) -> Theorem | None:

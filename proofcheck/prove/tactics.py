@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from ..core.randomness import is_expectation
-from ..core.terms import ZERO, Apply, Item, Over, Term
+from ..core.operations import Form, form_of
+from ..core.terms import ZERO, Apply, Bind, Item, Over, Term
 from ..core.traverse import substitute, subterms
 from ..errors import IllFormed
 from ..meter import Spent
@@ -15,18 +15,23 @@ from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in
 from .calculus import Calculus
+from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
 from .facts import learn_nested, update_rules
-from .goals import gap_of, smaller_first
+from .goals import gap_of, is_mean, smaller_first
 from .induction import by_closed_forms, by_induction, on_horizon
+from .jensen import by_jensen
 from .logic import rules
 from .logic.algebra import as_root
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE
 from .logic.polynomials import Poly
+from .logic.quantifiers import from_definition
+from .quantified import by_generic_value
 from .session import Session
 from .summing import sum_bounds, telescoped, termwise
+from .weighting import by_weights
 
 Tactic = Callable[[], Theorem | None]
 
@@ -86,6 +91,10 @@ class Tactics:
                         else rules.generalised(context, goal, index, rules.discharged(proved, inner))
                     )
                 return None
+            case Bind("Every"):
+                return by_generic_value(self, context, goal, depth)
+            case _ if form_of(goal) in (Form.FUNCTIONAL, Form.LAW):
+                return self._stated_or_defined(context, goal, depth)
             case Apply("and", parts):
                 return self._all(context, goal, parts, depth)
             case Apply("surely", (condition,)):
@@ -100,6 +109,11 @@ class Tactics:
                 proved = self.prove(inner, _any(others), depth)
                 return session.linear(context, goal, [proved and rules.discharged(proved, inner)])
         return self._relation(context, goal, depth)
+
+    def _stated_or_defined(self, context: Context, goal: Term, depth: int) -> Theorem | None:
+        if (stated := self.session.side_condition(context, goal)) or form_of(goal) == Form.LAW:
+            return stated or self.session.closed(context, goal)
+        return self.session.applied(context, from_definition(context, goal), partial(self.prove, depth=depth))
 
     def _relation(self, context: Context, goal: Term, depth: int) -> Theorem | None:
         session = self.session
@@ -159,8 +173,10 @@ class Tactics:
         if factored and not inductive:
             yield lambda: session.linear(context, goal, [factored()])
         yield lambda: session.closed(context, goal)
+        has_means = not session.theory.statement.is_plain and any(map(is_mean, subterms(goal)))
+        if sign is not None and not session.theory.statement.is_plain:
+            yield partial(self._by_weights, context, goal, has_means)
         yield lambda: self._with_more_facts(context, goal, bounds)
-        has_means = not session.theory.statement.is_plain and any(map(is_expectation, subterms(goal)))
         yield from for_matrices(self, context, goal, depth) if session.theory.has_sizes else ()
         if has_means:
             yield from self._for_means(context, goal, 0 if inductive else depth)
@@ -189,6 +205,8 @@ class Tactics:
             yield lambda: self._in_normal_form(context, goal, depth)
         yield partial(pointwise, self, context, goal, 0)
         yield lambda: session.closed(context, goal, mean_facts(self, context, goal))
+        if session.theory.fields:
+            yield partial(by_conditioning, self, context, goal, 0)
 
     def _in_normal_form(self, context: Context, goal: Term, depth: int) -> Theorem | None:
         """Taking the mean has moved a sum outside, where its terms can be compared."""
@@ -224,6 +242,7 @@ class Tactics:
         return self._first(tactics) if depth > 0 else None
 
     def _over_sums(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
+        yield partial(by_jensen, self, context, goal, depth)
         yield partial(telescoped, self, context, goal)
         yield partial(by_entropy, self, context, goal)
         if (sign := gap_of(goal)) is not None:
@@ -259,6 +278,14 @@ class Tactics:
             yield from on_horizon(self, context, goal, depth)
 
     def _with_more_facts(self, context: Context, goal: Term, more: Callable[..., list[Theorem]]) -> Theorem | None:
+        extra = self._more_facts(context, goal, more)
+        return self.session.closed(context, goal, extra[:_MOST_EXTRA_FACTS]) if extra else None
+
+    def _by_weights(self, context: Context, goal: Term, has_means: bool) -> Theorem | None:
+        extra = [*self._more_facts(context, goal, bounds), *(mean_facts(self, context, goal) if has_means else ())]
+        return by_weights(self.session, context, goal, extra)
+
+    def _more_facts(self, context: Context, goal: Term, more: Callable[..., list[Theorem]]) -> list[Theorem]:
         session, algebra = self.session, context.algebra
         gap = next(iter(context.translator.formula(goal).polys), Poly({}))
         atoms = set(session.atoms_of(context, goal)).union(
@@ -270,7 +297,7 @@ class Tactics:
         )
         partners = [*partners_in(session, context, goal), *(algebra.atoms[each] for each in sorted(atoms))]
         extra = [fact for atom in sorted(atoms) for fact in more(session, context, atom, gap, partners)]
-        return session.closed(context, goal, extra[:_MOST_EXTRA_FACTS]) if extra else None
+        return list({each.statement: each for each in extra}.values())
 
     def _by_cases(self, context: Context, goal: Term, cases: Sequence[Term], depth: int) -> Theorem | None:
         session = self.session

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Protocol
 
 from ...core.symmetry import factors_of
-from ...core.terms import Apply, Call, Item, Name, Term
+from ...core.terms import ZERO, Apply, Call, Item, Name, Term
 from ...core.traverse import conjuncts, rewrite, subterms
 from ...core.types import Type, expect
 from ...errors import IllFormed
@@ -41,6 +41,9 @@ class Helper(Protocol):
 
     def side_condition(self, context: Context, condition: Term) -> Theorem | None: ...
 
+    def about_law(self, context: Context, term: Term) -> Iterable[Theorem]:
+        """Equations for a conditional mean of which the term is a part, and fields of which it is independent."""
+
     def spend(self, steps: float) -> None: ...
 
 
@@ -50,7 +53,9 @@ def _is_simpler(value: Term, atom: Term) -> bool:
     if atom.op == "@":
         return all(len(factors_of(each)) < len(factors_of(atom)) for each in parts)
     return atom not in parts and (
-        isinstance(atom, Name | Item | Call) or atom.op in ("grad", "transpose", "inv", "det")
+        isinstance(atom, Name | Item | Call)
+        or atom.op in ("grad", "value", "transpose", "inv", "det")
+        or (atom.op == "Prefix" and value == ZERO)
     )
 
 
@@ -129,6 +134,10 @@ class Context:
     def holds(self, condition: Term) -> bool:
         theorem = self._helper.side_condition(self.owner(condition), condition)
         return theorem is not None and bool(self.check(theorem, condition))
+
+    def about_law(self, term: Term) -> list[Term]:
+        """Facts that hold at every outcome."""
+        return [self.sure.check(each).statement for each in self._helper.about_law(self.sure, term)]
 
     def rewrite_by(self, theorem: Theorem) -> bool:
         """From now on, write an atom as what the theorem says that it equals, if it has a name or is a matrix's."""

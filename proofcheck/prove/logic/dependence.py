@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...core.inlining import STEP
 from ...core.linear import from_linear_form, linear_form
-from ...core.terms import ONE, ZERO, Item, Name, Number, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Bind, Item, Name, Number, Over, Term
 from ...core.types import Type
 from .recursion import lead, longest_paths
 from .theory import Theory
@@ -43,6 +43,10 @@ class Dependence:
                 yield _ANYTHING
             case Item(name, index):
                 yield Read(name, index, index) if index.type.is_whole else Read(name)
+            case Apply("E_given", (_, Apply("at_time", (Name(name), time)))) if time.type.is_whole:
+                yield Read(name, time, time)
+            case Apply("E_given") | Bind():
+                yield _ANYTHING
             case Over(op, body, index, low, high):
                 self._theory.admit(term)  # refuses random limits
                 spans = [(low, high)]
@@ -99,7 +103,7 @@ class Dependence:
     def is_apart(self, pivot: Read, read: Read, holds: Holds) -> bool:
         """Whether a whole name or one term is independent of the read, jointly with all others that pass."""
         structures, names = self.structures, {pivot.name, read.name}
-        if read == _ANYTHING or pivot == _ANYTHING:
+        if _ANYTHING in (read, pivot) or any(self._theory.names[each].type is Type.FILTRATION for each in names):
             return False
         if len(names) == 2:
             return not names.isdisjoint(structures.laws) or names <= set(structures.blocks)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ...core.operations import OPERATIONS, binder_of
 from ...core.ops.binders import QUANTIFIERS
 from ...core.ops.internal import implies, is_integer
-from ...core.terms import ONE, Apply, Item, Number, Over, Term
+from ...core.terms import ONE, Apply, Bind, Item, Number, Over, Term
 from ...core.traverse import operands
 from ...core.types import Integers
 
@@ -34,12 +34,19 @@ class Domain:
                 yield from self.of(test)
                 yield from (implies([test], each) for each in self._inside(yes))
                 yield from (implies([~test], each) for each in self._inside(no))
+            case Bind(op, body, name):
+                found = self._inside(body, is_true) if op == "Every" and is_true else ()
+                yield from (each for each in found if name not in each.free)
             case Over():
                 yield from self._of_binder(term, is_true)
             case _:
                 for part in operands(term):
                     yield from self.of(part)
                 yield from self._own(term)
+
+    def about(self, binder: Bind) -> list[Term]:
+        """What its body needs of the name that it binds."""
+        return [each for each in dict.fromkeys(self._inside(binder.body)) if binder.bound in each.free]
 
     def _inside(self, term: Term, is_true: bool = False) -> Iterator[Term]:
         """Under a binder or a branch, index ranges are left out: they seldom help and are many."""
@@ -62,6 +69,8 @@ class Domain:
             yield from _within(term.parts[1:], self.spans.get(term.name, ()))
             if term.name in self.firsts:
                 yield term.index >= Number(self.firsts[term.name])
+        elif term.op == "pick":
+            yield from _within(term.parts[1:], self.spans.get(term.parts[0].name, ()))
         elif term.op == "at" and term.parts[0].type.is_array:
             yield from _within(
                 term.parts[1:], [Integers(ONE, each) for each in self.shape(term.parts[0])] if self.shape else ()

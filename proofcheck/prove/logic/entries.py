@@ -45,8 +45,8 @@ def _of_atom(algebra: Algebra, atom: Term, indices: list[Term]) -> Poly:
 def _inside(algebra: Algebra, atom: Term, indices: list[Term]) -> Term | None:
     theory, context = algebra.theory, algebra.context
     match atom:
-        case Apply("E", (array,)):
-            return Apply("E", at(array, *indices))
+        case Apply("E" | "E_given", (array, *field)):
+            return atom.with_parts(at(array, *indices), *field)
         case Over("Prefix", body, index, low, high):
             new = context.unused("#k", atom, *indices)
             return Over("Prefix", new.name, at(theory.substitute(body, {index: new}), *indices), low, high)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from ...core.inlining import STEP
-from ...core.terms import Item, Name, Over, Term
+from ...core.terms import Bind, Item, Name, Over, Term
 from ...core.traverse import operands, rewrite, unused_name
 from ...core.types import Type
 from .theory import Theory
@@ -53,6 +53,8 @@ def are_alike(theory: Theory, one: Term, other: Term) -> bool:
     """Whether they differ at most in the names of their bound indices."""
     if one == other:
         return True
+    if isinstance(one, Bind) and isinstance(other, Bind) and one.variable != other.variable:
+        return False
     if isinstance(one, Over) and isinstance(other, Over):
         index = Name(unused_name("#same", one.body.free | other.body.free), Type.INT)
         ours, theirs = ((theory.substitute(e.body, {e.index: index}), e.low, e.high) for e in (one, other))

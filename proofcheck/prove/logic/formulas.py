@@ -11,7 +11,7 @@ from flint import fmpq
 
 from ...core.operations import Form, form_of
 from ...core.ops.logic import NEGATED, RELATIONS
-from ...core.terms import Apply, Call, Over, Term
+from ...core.terms import Apply, Bind, Call, Over, Term
 from ...errors import IllFormed
 from .algebra import Algebra, as_root
 from .polynomials import UNIT, Poly
@@ -42,7 +42,7 @@ def joined(op: str, *parts: Formula) -> Formula:
 
 def is_opaque(condition: Term) -> bool:
     """Whether the solver sees it as one unknown truth value."""
-    return isinstance(condition, Over | Call) or form_of(condition) in (Form.FUNCTIONAL, Form.OPAQUE)
+    return isinstance(condition, Over | Bind | Call) or form_of(condition) in (Form.FUNCTIONAL, Form.LAW, Form.OPAQUE)
 
 
 class Translator:

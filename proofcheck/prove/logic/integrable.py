@@ -50,6 +50,8 @@ def evidence(term: Term, is_true: bool, is_random: IsRandom, needs: tuple[Term, 
                 yield from evidence(part, True, is_random, needs)
         case Apply("and" | "or" | "if", (first, *_)):
             yield from evidence(first, False, is_random, needs)
+        case Apply("known" | "independent_of" | "generated"):
+            return
         case Over(op, body, _, low, high):
             is_plain = not any(map(is_internal, low.free | high.free))
             if is_plain and (op not in QUANTIFIERS or (op == "ForAll" and is_true)):
@@ -67,7 +69,7 @@ def _own(term: Term, is_true: bool, is_random: IsRandom) -> tuple[str, float] | 
         small, large = term.parts if "<" in term.op else term.parts[::-1]
         if small.op in ("norm", "Abs") and not is_random(large):
             return _sized(is_random, small, _EVERY_ORDER)
-    return _sized(is_random, term.parts[0], 1.0) if term.op == "E" else None
+    return _sized(is_random, term.parts[0], 1.0) if term.op in ("E", "E_given") else None
 
 
 def _sized(is_random: IsRandom, term: Term, p: float) -> tuple[str, float] | None:

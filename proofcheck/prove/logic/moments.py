@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...core.ops.algebra import pi
 from ...core.ops.distributions import DISTRIBUTIONS, Equiprobable, TwoPoint, law_mean
-from ...core.randomness import is_expectation
+from ...core.randomness import depends_on_law
 from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term, is_internal
 from ...core.traverse import conjuncts, replaced, subterms
 from ...core.types import SequenceType, Type
@@ -19,6 +19,7 @@ from .theory import Theory
 def is_known_before_the_law(theory: Theory, term: Term) -> bool:
     """A finite law can agree with the given one on finitely many means, so none may vary with the law or a real."""
     own = (each for each in subterms(term) if isinstance(each, Name) and is_internal(each.name))
+    own = (each for each in own if each.name in term.free)
     return theory.is_fixed(term) and all(each.type is Type.INT for each in own)
 
 
@@ -26,7 +27,7 @@ def known(algebra: Algebra, monomial: Term) -> Term | None:
     theory, structures = algebra.theory, algebra.theory.structures
     if (given := _assumed(algebra, monomial)) is not None:
         return given
-    if (x := _only_random_part(theory, monomial)) is None or (isinstance(x, Item) and not _is_in_range(algebra, x)):
+    if (x := only_random_part(theory, monomial)) is None or (isinstance(x, Item) and not is_in_range(algebra, x)):
         return None
     if x.name in structures.laws:
         drawn = next(_coordinates(algebra, monomial, x), x)
@@ -40,12 +41,12 @@ def known(algebra: Algebra, monomial: Term) -> Term | None:
     return None
 
 
-def _only_random_part(theory: Theory, monomial: Term) -> Name | Item | None:
+def only_random_part(theory: Theory, monomial: Term) -> Name | Item | None:
     """The name or term of a sequence that it is a function of, where that function is known before the law."""
     parts = list(subterms(monomial))
     values = (each for each in parts if isinstance(each, Name | Item) and not isinstance(each.type, SequenceType))
     random = list(filter(theory.is_random, values))
-    if len(random) != 1 or any(map(is_expectation, parts)):
+    if len(random) != 1 or any(map(depends_on_law, parts)):
         return None
     return random[0] if is_known_before_the_law(theory, _beside(monomial, random[0])) else None
 
@@ -68,7 +69,7 @@ def _coordinates(algebra: Algebra, monomial: Term, x: Term) -> Iterator[Term]:
                 yield each
 
 
-def _is_in_range(algebra: Algebra, item: Item) -> bool:
+def is_in_range(algebra: Algebra, item: Item) -> bool:
     length, holds = algebra.theory.lengths.get(item.name), algebra.context.holds
     is_whole = item.index.type is Type.INT
     return length is not None and is_whole and holds(item.index >= ONE) and holds(item.index <= length)

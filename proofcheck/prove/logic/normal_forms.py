@@ -7,6 +7,7 @@ from functools import partial, reduce
 
 from ...core.operations import OPERATIONS, unfold
 from ...core.ops.elementary import REAL_FUNCTIONS
+from ...core.ops.internal import pick
 from ...core.terms import ZERO, Apply, Item, Name, Number, Over, Term, term_of
 from ...core.types import Type
 from ...errors import IllFormed
@@ -25,8 +26,11 @@ def normalise(algebra: Algebra, term: Term) -> Poly:
             return algebra.rewritten(term)
         case Item(_, index):
             return _item(algebra, term, algebra.index(index))
-        case Apply("E", (random,)):
-            return means.mean(algebra, random)
+        case Apply("E" | "E_given", parts):
+            return means.mean(algebra, *parts)
+        case Apply("pick"):
+            term = _located(algebra, term)
+            return algebra.normal(term) if isinstance(term, Item) else algebra.atom(term)
         case Apply("if", (test, yes, no)):
             chosen = algebra.indicator(test)
             branches = ((chosen, yes), (UNIT - chosen, no))
@@ -48,10 +52,21 @@ def _uninterpreted(algebra: Algebra, term: Term) -> Poly:
     """All that is used of it is that equal operands give equal values, and perhaps its value at 0."""
     if not term.type.fits(Type.VALUE):
         raise IllFormed(term)
-    parts = [algebra.term(algebra.normal(each)) if each.type.fits(Type.VALUE) else each for each in term.parts]
+    parts = [
+        algebra.term(algebra.normal(each)) if each.type.fits(Type.VALUE) else _located(algebra, each)
+        for each in term.parts
+    ]
     if term.op in _AT_ZERO and parts == [ZERO]:
         return Poly.number(_AT_ZERO[term.op])
     return algebra.rewritten(term.with_parts(*parts))
+
+
+def _located(algebra: Algebra, term: Term) -> Term:
+    """A term of a sequence, with its indices in normal form. Any other term is itself."""
+    if not isinstance(term, Item) and term.op != "pick":
+        return term
+    indices = [algebra.term(algebra.index(each)) for each in term.parts[1:]]
+    return (Item if all(map(algebra.theory.is_fixed, indices)) else pick)(term.parts[0], *indices)
 
 
 def _reciprocal(algebra: Algebra, term: Term) -> Poly:

@@ -132,7 +132,7 @@ def _of_letter(algebra: Algebra, letter: Term) -> Poly:
     match letter:
         case Name(name) | Item(name) | Call(name) if name in algebra.theory.symmetric:
             return algebra.atom(letter)
-        case Apply("eye" | "diag" | "expm" | "logm"):
+        case Apply("eye" | "diag" | "expm" | "logm" | "hessian"):
             return algebra.atom(letter)
         case Apply("mpow", (base, _)) if is_symmetric(algebra, algebra.normal(base)):
             return algebra.atom(letter)
@@ -140,7 +140,7 @@ def _of_letter(algebra: Algebra, letter: Term) -> Poly:
             return algebra.normal(matrix)
         case Apply("outer", (u, v)):
             return algebra.atom(outer(v, u))
-        case Apply("inv" | "E", (matrix, *rest)) | Over("Prefix", parts=(matrix, *rest)):
+        case Apply("inv" | "E" | "E_given", (matrix, *rest)) | Over("Prefix", parts=(matrix, *rest)):
             return algebra.normal(letter.with_parts(transpose(matrix), *rest))
     return algebra.rewritten(transpose(letter))
 

@@ -10,10 +10,10 @@ from ...certify.judge import Outcome, judge
 from ...core.definitions import Definition, Variable, reachable
 from ...core.inlining import STEP
 from ...core.ops.internal import implies
-from ...core.randomness import is_expectation
+from ...core.randomness import depends_on_law
 from ...core.statement import Statement
 from ...core.symmetry import is_symmetric
-from ...core.terms import ONE, ZERO, Apply, Term
+from ...core.terms import ONE, ZERO, Apply, Bind, Term
 from ...core.traverse import subterms
 from ...core.types import Type, expect
 from ...errors import IllFormed
@@ -24,7 +24,7 @@ from .moments import is_known_before_the_law
 from .rules import SLOTS, filled, refuse_random
 from .sealed import make
 from .sequents import Proof, Sequent
-from .theory import Theory
+from .theory import Theory, under_means
 
 ABSURD = ZERO > ONE
 
@@ -92,7 +92,11 @@ def _sequent(context: Context, goal: Term) -> Sequent:
         recurrences={name: each for name, each in recurrences.items() if name in used},
         shapes={name: theory.shape(theory.term_of(name, *SLOTS)) for name in arrays} if theory.has_sizes else {},
         symmetric=theory.symmetric,
-        moments=tuple((name, p) for name, p, _ in theory.moments if name in alike),
+        moments=tuple((name, p) for name, p, _ in theory.moments if name in alike or theory.fields),
+        has_fields=bool(theory.fields),
+        space=theory(theory.statement.shapes.resolved(theory.statement.shapes.space))
+        if theory.has_sizes and _binds_a_vector(*premises, conclusion)
+        else None,
     )
 
 
@@ -107,14 +111,25 @@ def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term])
     if sequent is None or not sequent.types.keys() <= values.keys():
         raise IllFormed(name)
     values = {each: values[each] for each in sequent.types}
-    if statement.randomness.random or any(map(is_expectation, subterms(*statement.terms, *sequent.premises))):
+    if statement.randomness.random or any(map(depends_on_law, subterms(*statement.terms, *sequent.premises))):
         refuse_random(context, (value for each, value in values.items() if not statement.variables[each].is_random))
-    if statement.randomness.structures:
+    if statement.randomness.structures or any(map(_is_kept_in_part, subterms(*sequent.premises))):
         _require_same_law(context, statement, sequent, values)
     _require_same_recurrences(context, sequent, values)
     _require_same_sizes(context, sequent, values)
     instance = filled(context, implies(sequent.premises, sequent.conclusion), sequent.types, values)
     return conclude(context, fold_all(context.theory, instance), name)
+
+
+def _is_kept_in_part(condition: Term) -> bool:
+    """Whether it is about infinitely many means, of which the finite law keeps only those that a proof uses."""
+    if isinstance(condition, Bind):
+        return condition.bound in under_means(condition.body)
+    return condition.op == "independent_of"
+
+
+def _binds_a_vector(*terms: Term) -> bool:
+    return any(isinstance(each, Bind) and each.variable.type.is_array for each in subterms(*terms))
 
 
 def _require_same_recurrences(context: Context, sequent: Sequent, values: Mapping[str, Term]) -> None:
@@ -145,6 +160,13 @@ def _require_same_sizes(context: Context, sequent: Sequent, values: Mapping[str,
         if sequent.shapes:
             raise IllFormed(sequent.conclusion)
         return
+    if sequent.space is not None:
+        if not theory.statement.shapes.are_equal(
+            filled(context, sequent.space, sequent.types, values), theory.statement.shapes.space
+        ):
+            raise IllFormed(sequent.space)
+    elif _binds_a_vector(*sequent.premises, sequent.conclusion) or any(isinstance(e, Bind) for e in arrays.values()):
+        theory.require_space(*arrays.values())
     for name, value in arrays.items():
         own = [filled(context, each, sequent.types, values) for each in sequent.shapes.get(name, ())]
         wanted, shape = own or theory.shape(next(iter(arrays.values())))[:1], theory.shape(value)
@@ -164,6 +186,7 @@ def _require_same_law(context: Context, theirs: Statement, sequent: Sequent, val
     own = _part_of_the_law(theirs)
     is_alike = (
         set(theirs.randomness.structures) == set(ours.randomness.structures)
+        and (sequent.has_fields or not theory.fields or not theirs.randomness.structures)
         and own.items() <= ours.variables.items()
         and all(ours.definitions.get(name) == each for name, each in theirs.definitions.items())
         and all(value == theory.term_of(name, *SLOTS) for name, value in values.items() if name in own)

@@ -45,6 +45,8 @@ def _uses(term: Term, binders: tuple[Over, ...]) -> Iterator[tuple[str, Term]]:
                 lowest = over.low if over.low.type.is_whole else over.low - 1  # limits are rounded down
                 index = index + ((over.high if weight > 0 else lowest) - over.variable) * weight
         yield term.name, index
+    elif term.op == "pick":
+        yield term.parts[0].name, term  # any index
     for position, part in enumerate(term.parts):
         yield from _uses(part, (*binders, term) if isinstance(term, Over) and position == 0 else binders)
 

@@ -6,16 +6,19 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ...core.laws import LAWS, RANDOM_NAMES
 from ...core.ops.internal import implies
-from ...core.terms import Apply, Item, Name, Over, Term, is_internal
+from ...core.ops.probability import E
+from ...core.terms import Apply, Bind, Item, Name, Over, Term, is_internal
 from ...core.traverse import conjuncts, rewrite
 from ...core.types import Type, expect
 from ...errors import IllFormed
 from .context import Context, Theorem, conclude
 from .formulas import FALSE
 from .solver import Method, Solver, with_meanings
+from .theory import rounded
 
 SLOT = Name("#slot", Type.INT)  # in the value given for a sequence, its index
 SLOTS = (SLOT, *(Name(f"#slot{k}", Type.INT) for k in range(2, 9)))  # and its further indices
+_GIVEN = Name("#given", Type.FIELD)
 
 
 def by_arithmetic(
@@ -41,16 +44,17 @@ def filled(context: Context, term: Term, types: Mapping[str, Type], values: Mapp
                 if name in types and any(each.name in values[name].free for each in SLOTS):
                     raise IllFormed(part)
                 return values[name] if name in types else theory.names.get(name, part)
-            case Item(name) if name in types:
+            case Item(name) | Apply("pick", (Name(name), *_)) if name in types:
                 indices = {
-                    slot.name: theory.whole(rewrite(each, fill))
-                    for slot, each in zip(SLOTS, part.parts[1:], strict=False)
+                    slot.name: rounded(rewrite(each, fill)) for slot, each in zip(SLOTS, part.parts[1:], strict=False)
                 }
                 if len(indices) < len(part.parts[1:]) or any(
                     each.name in values[name].free for each in SLOTS[len(indices) :]
                 ):
                     raise IllFormed(part)
                 return theory.substitute(values[name], indices)
+            case Bind(_, _, name) if name in incoming:
+                raise IllFormed(part)
             case Over(op, body, index, low, high):
                 new = context.unused("#j", body, *map(Name, incoming))
                 parts = (theory.substitute(body, {index: new}), low, high)
@@ -65,11 +69,18 @@ def refuse_random(context: Context, values: Iterable[Term]) -> None:
         raise IllFormed(each)
 
 
-def from_law(context: Context, name: str, values: Mapping[str, Term]) -> Theorem:
+def from_law(context: Context, name: str, values: Mapping[str, Term], given: Term | None = None) -> Theorem:
+    """With a field, each of the law's means is a conditional one."""
     law = LAWS[name]
+    if any(isinstance(each, Bind) for each in values.values()):
+        context.theory.require_space(*values.values())
     if not RANDOM_NAMES.isdisjoint(law.conclusion.free):
         refuse_random(context, (value for key, value in values.items() if key not in RANDOM_NAMES))
-    statement = filled(context, implies(law.premises, law.conclusion), law.types, values)
+    statement, types = implies(law.premises, law.conclusion), law.types
+    if given is not None:
+        statement = rewrite(statement, lambda each: E(*each.parts, given=_GIVEN) if each.op == "E" else None)
+        types, values = {**types, _GIVEN.name: Type.FIELD}, {**values, _GIVEN.name: given}
+    statement = filled(context, statement, types, values)
     return conclude(context, context.theory.resolved(statement) if context.theory.has_sizes else statement, name)
 
 
@@ -106,7 +117,7 @@ def at_index(context: Context, universal: Over, index: Term) -> Term:
 
 def instance(theorem: Theorem, index: Term) -> Theorem:
     context = theorem.context
-    if not index.type.is_whole or not context.theory.is_fixed(index):
+    if not index.type.is_whole:
         raise IllFormed(index)
     return conclude(context, at_index(context, _for_all(theorem.statement), index), "", (theorem,))
 
@@ -139,10 +150,10 @@ def surely_true(theorem: Theorem) -> Theorem:
     return conclude(theorem.context, Apply("surely", theorem.statement), "", (theorem,))
 
 
-def averaged(theorem: Theorem) -> Theorem:
+def averaged(theorem: Theorem, given: Term | None = None) -> Theorem:
     """What holds at every outcome holds for the means."""
     relation = theorem.statement
     if not theorem.context.is_sure or relation.op not in ("<", "<=", "==", ">=", ">"):
         raise IllFormed(relation)
-    means = relation.with_parts(*(Apply("E", side) for side in relation.parts))
+    means = relation.with_parts(*(E(side, given=given) for side in relation.parts))
     return conclude(theorem.context, means, "taking means", (theorem,))

@@ -23,6 +23,8 @@ class Sequent:
     shapes: Mapping[str, tuple[Term, ...]]  # if the statement names its sizes
     symmetric: frozenset[str]
     moments: tuple[tuple[str, float], ...]  # a random name, and the order of a moment that was taken to exist
+    has_fields: bool  # its law was then a tree, which keeps no independence of names
+    space: Term | None  # the size of its bound vectors, if it has some and names its sizes
 
 
 @dataclass(frozen=True, init=False)

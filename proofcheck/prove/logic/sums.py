@@ -159,7 +159,7 @@ def _prefix(algebra: Algebra, name: Name, monomial: Monomial, end: Poly) -> Poly
     beyond = int(end.offset) if beyond is None else beyond
     beyond = beyond if abs(beyond) <= _MOST_WRITTEN_OUT else 0
     anchor, body = end - Poly.number(beyond), algebra.term(Poly.of(monomial))
-    atom = algebra.atom(Over("Prefix", name.name, body, ONE, algebra.term(anchor))) if anchor else NIL
+    atom = algebra.rewritten(Over("Prefix", name.name, body, ONE, algebra.term(anchor))) if anchor else NIL
     steps = range(1, beyond + 1) if beyond > 0 else range(beyond + 1, 1)
     return atom + total(_at(algebra, body, name, anchor + Poly.number(j)) for j in steps).scaled(
         1 if beyond > 0 else -1

@@ -10,19 +10,22 @@ from ...core.definitions import Definition, reachable
 from ...core.inlining import STEP, Inliner, recurrences_in
 from ...core.linear import constant, offset
 from ...core.operations import is_elementwise, unfold
-from ...core.ops.internal import is_integer
+from ...core.ops.internal import is_integer, pick
 from ...core.ops.piecewise import floor
-from ...core.randomness import is_expectation
+from ...core.randomness import depends_on_law, takes_a_mean
 from ...core.shapes import Shape, names_sizes
 from ...core.statement import Statement
-from ...core.terms import ZERO, Call, Item, Name, Number, Over, Term, is_internal
+from ...core.terms import ZERO, Bind, Call, Item, Name, Number, Over, Term, is_internal
 from ...core.traverse import Scope, conjuncts, rewrite, substitute, subterms
 from ...core.types import SequenceType, Type, expect
 from ...errors import IllFormed
 from .domain import Domain
+from .fields import Fields, field_of, fields_in
 from .integrable import evidence
 from .recursion import well_founded
 from .structures import Structures, without_structure
+
+_SHORTHANDS = ("Var", "P", "Var_given", "P_given", "in_set", "bregman")
 
 
 class Theory(Inliner):
@@ -75,10 +78,15 @@ class Theory(Inliner):
             name: spans[0].high for name, spans in self.spans.items() if statement.variables[name].is_plain_sequence
         }
         plain = (each for hypothesis in statement.hypotheses for each in without_structure(hypothesis, statement))
-        self.hypotheses = [part for each in plain for part in conjuncts(self(each))]
+        hypotheses = [part for each in plain for part in conjuncts(_with_tails_unfolded(self(each)))]
         self.goal = self(statement.goal)
+        needed = list(fields_in([self.goal, *(body for each in self.recurrences.values() for body in each.bodies)]))
+        # A field costs a proof its independence, so one that only a hypothesis has is not worth that.
+        has_structure = any(each.op != "drawn" for each in statement.randomness.structures)
+        self.fields = Fields(needed, [] if has_structure and not needed else list(fields_in(hypotheses)))
+        self.hypotheses = [each for each in hypotheses if all(field in self.fields for field in fields_in([each]))]
         firsts = {name: min(each.bases) for name, each in self.recurrences.items() if each.bases}
-        domain = Domain(self.spans, firsts, self.written_out, self.shape)
+        self.domain_of = domain = Domain(self.spans, firsts, self.written_out, self.shape)
         # A name that only a hint or a step brings in must not narrow what is proved.
         used, given = statement.used, list[Term]()
         for name, variable in statement.variables.items():
@@ -98,7 +106,7 @@ class Theory(Inliner):
         for term in subterms(*statement.terms) if wanted else ():
             # A function's argument may end up in any of those places.
             places += term.parts if isinstance(term, Call) else ()
-            places += term.parts[1:] if isinstance(term, Item | Over) or term.op == "**" else ()
+            places += term.parts[1:] if isinstance(term, Item | Over) or term.op in ("**", "at_time") else ()
         needed = reachable(frozenset().union(*(each.free for each in places)), statement.definitions)
         sequences = (
             each
@@ -108,12 +116,17 @@ class Theory(Inliner):
         return frozenset(each.name for each in sequences if self.is_fixed(each.term))
 
     def rewritten(self, term: Term, scope: Scope) -> Term:
-        term = super().rewritten(term, scope)
+        term = self._picked(super().rewritten(term, scope))
         if self.has_sizes and (written := explicit(term)) != term:
             return self.resolved(written)
         if term.op in ("dim", "columns"):
             return self.resolved(term)
-        return unfold(term) if is_expectation(term) and term.op != "E" else term
+        return unfold(term) if term.op in _SHORTHANDS else term
+
+    def _picked(self, term: Term) -> Term:
+        if isinstance(term, Item) and not all(map(self.is_fixed, term.parts[1:])):
+            return pick(*term.parts)
+        return term
 
     def resolved(self, term: Term) -> Term:
         """With a size in place of each dim(v)."""
@@ -137,13 +150,16 @@ class Theory(Inliner):
         raise IllFormed(term)
 
     def expanded(self, definition: Definition, arguments: list[Term]) -> Term:
-        return super().expanded(definition, list(map(self.whole, arguments)) if definition.is_sequence else arguments)
+        if definition.is_sequence:
+            has_mean = takes_a_mean(definition.term, self._definitions)
+            arguments = list(map(self.whole if has_mean else rounded, arguments))
+        return super().expanded(definition, arguments)
 
     def whole(self, index: Term) -> Term:
         """What a sequence's rule is taken at. A mean in the rule would capture an index that depends on the law."""
         if not self.is_fixed(index):
             raise IllFormed(index)
-        return index if index.type.is_whole else floor(index)
+        return rounded(index)
 
     def written_out(self, item: Item) -> Term | None:
         """What a term of a folded sequence stands for."""
@@ -160,9 +176,13 @@ class Theory(Inliner):
 
     def substitute(self, term: Term, values: Mapping[str, Term]) -> Term:
         """The rules' one substitution. A sum that would capture a value gets another index, and a mean refuses."""
-        if any(not self.is_fixed(value) and name in _under_means(term) for name, value in values.items()):
+        moving = [name for name, value in values.items() if name in term.free and not self.is_fixed(value)]
+        if not under_means(term).isdisjoint(moving):
             raise IllFormed(term)
-        return substitute(term, values)
+        return self._with_picks(substitute(term, values)) if moving else substitute(term, values)
+
+    def _with_picks(self, term: Term) -> Term:
+        return term if self.is_fixed(term) else self._picked(term.with_parts(*map(self._with_picks, term.parts)))
 
     def is_fixed(self, term: Term) -> bool:
         """Whether it has nothing to do with the law, not even through a mean."""
@@ -181,14 +201,15 @@ class Theory(Inliner):
         return self(Item(Name(name), *map(Name, scope)) if scope else Name(name), scope)
 
     def admit(self, term: Term) -> Term:
-        """The term, if each name in it has its one type, and no index or limit depends on the law."""
+        """The term, if each name has its one type, no index or limit depends on the law, and each field is ours."""
         if term not in self._admitted:
-            indices = term.parts[1:] if isinstance(term, Item | Over) else ()
-            name = term.variable if isinstance(term, Over) else term
+            indices = term.parts[1:] if isinstance(term, Item | Over) or term.op == "at_time" else ()
+            name = term.variable if isinstance(term, Over | Bind) else term
             is_mistyped = term.type is Type.UNKNOWN or (
                 isinstance(name, Name) and self.names.setdefault(name.name, name) != name
             )
-            is_foreign = isinstance(term, Over) and not is_internal(term.index)
+            is_foreign = name is not term and not is_internal(name.name)
+            is_foreign |= (field := field_of(term)) is not None and field not in self.fields
             if is_mistyped or is_foreign or not all(map(self.is_fixed, [term] if term.op == "ArgMax" else indices)):
                 raise IllFormed(term)
             for part in term.parts:
@@ -196,6 +217,13 @@ class Theory(Inliner):
             self._admit_sizes(term)
             self._admitted.add(term)
         return term
+
+    def require_space(self, *vectors: Term) -> None:
+        """A bound vector has one size, and only such a vector can stand for it."""
+        shapes = self.statement.shapes
+        for shape in (shapes.of(each) for each in vectors if self.has_sizes and each.type.rank):
+            if shape and not (len(shape) == 1 and shapes.are_equal(shape[0], shapes.space)):
+                raise IllFormed(shape[0])
 
     def _admit_sizes(self, term: Term) -> None:
         """Its sizes must match, and be 1 or more. What is done to each coordinate must be written out."""
@@ -222,12 +250,23 @@ def _positive(conditions: Iterable[Term]) -> Iterator[Term]:
                 yield large
 
 
+def rounded(index: Term) -> Term:
+    return index if index.type.is_whole else floor(index)
+
+
+def _with_tails_unfolded(hypothesis: Term) -> Term:
+    """Only where it is asserted: elsewhere, to hold at one outcome is not to hold almost surely."""
+    if hypothesis.op in ("and", "ForAll", "Every"):
+        return hypothesis.with_parts(*map(_with_tails_unfolded, hypothesis.parts))
+    return unfold(hypothesis) if hypothesis.op in ("subgaussian", "subgaussian_given") else hypothesis
+
+
 @lru_cache(maxsize=2**12)
-def _under_means(term: Term) -> frozenset[str]:
+def under_means(term: Term) -> frozenset[str]:
     """The free names that stand where every random name is bound."""
-    if is_expectation(term) or term.op == "surely":
+    if depends_on_law(term) or term.op == "surely":
         return term.free
-    return term.free & frozenset().union(*map(_under_means, term.parts))
+    return term.free & frozenset().union(*map(under_means, term.parts))
 
 
 def _is_usable(condition: Term) -> bool:

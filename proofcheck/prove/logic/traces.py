@@ -85,7 +85,7 @@ def _of_word(algebra: Algebra, atom: Term) -> Poly:
             return algebra.normal(size)
         case Apply("outer", (u, v)):
             return algebra.normal(inner(u, v))
-        case Apply("E", (matrix, *rest)) | Over("Prefix", parts=(matrix, *rest)):
+        case Apply("E" | "E_given", (matrix, *rest)) | Over("Prefix", parts=(matrix, *rest)):
             return algebra.normal(atom.with_parts(trace(matrix), *rest))
     if algebra.context.by_coordinates or atom.op in ("diag", "Matrix"):
         return ranged(algebra, "Sum", size, lambda i: at(atom, i, i), atom)
