@@ -1,5 +1,6 @@
 """Seeded random statements that use the whole language, and small exact points for them."""
 
+import re
 from fractions import Fraction
 
 from .helpers import statement
@@ -93,3 +94,49 @@ def random_point(rng, statement, length, dimension):
         "a": tuple(number() for _ in range(length)), "g": tuple(vector() for _ in range(length)),
     }  # fmt: skip
     return {name: point[name] for name in statement.variables}
+
+
+class WithObjects(Formulas):
+    """Functions, sets, conditional means and quantifiers over a whole type are mixed in."""
+
+    DECLARE = (
+        "T:int n:int x:real y:real c:real a:real[T] r:random_real[T] u:vector w:vector g:vector[T] m:random_vector[T] "
+        "f:real_function F:function ell:function[T] h:convex_function A:map K:convex_set H:filtration k:random_int"
+    )
+
+    def filled(self, templates, depth, bound):
+        def field():
+            value = f"r[{self.index(bound)}]"
+            return self.rng.choice([f"H[{self.index(bound)}]", value, f"({value}, Abs(k), H[n])"])
+
+        parts = {
+            "R": lambda: self.real(depth - 1, bound),
+            "V": lambda: self.vector(depth - 1, bound),
+            "C": lambda: self.condition(depth - 1, bound),
+            "F": lambda: self.rng.choice(["F", "ell[k]", f"ell[{self.index(bound)}]"]),
+            "G": field,
+        }
+        return re.sub("#(.)", lambda hole: parts[hole[1]](), self.rng.choice(templates.split("; ")))
+
+    def is_due(self, depth):
+        return depth > 0 and self.rng.random() < 0.5
+
+    def real(self, depth, bound=()):
+        new = (
+            "#F(#V); h(#V); E(#R, given=#G); Var(#R, given=#G); P(#C, given=#G); bregman(#F, #V, #V); diameter(K); "
+            "inner(#V, hessian(#F, #V) @ #V); infimum(#F)"
+        )
+        return self.filled(new, depth, bound) if self.is_due(depth) else super().real(depth, bound)
+
+    def vector(self, depth, bound):
+        new = "grad(#F, #V); A(#V); proj(K, #V); prox(h, #V, #R); E(#V, given=#G); w"
+        return self.filled(new, depth, bound) if self.is_due(depth) else super().vector(depth, bound)
+
+    def condition(self, depth, bound):
+        new = (
+            "(#V in K); known(#R, #G); known(#C, #G); independent(#V, H[n]); subgradient(h, #V, #V); "
+            "subgradient(#F, #V, #V); minimizes(#F, #V); minimizes(h, #V, K); smooth(#F, #R); convex(f); "
+            "subgaussian(#R, #R); subgaussian(#R, #R, given=#G); ForAll(#C, w); ForAll(#C, (w, K)); ForAll(#C, c); "
+            "ForAll(#C, n); (#R <= #R)"
+        )
+        return self.filled(new, depth, bound) if self.is_due(depth) else super().condition(depth, bound)

@@ -10,10 +10,13 @@ from proofcheck.read.paths import claim_files, read_file
 ROOT = Path(__file__).parents[1]
 
 
+def declarations(declare):
+    """From the like of "T:int g:random_vector[T] K:convex_set"."""
+    return {name: type.replace("_", " ") for name, type in (each.split(":") for each in declare.split())}
+
+
 def statement(show, assume=(), declare="", define=()):
-    """`declare` is written as "T:int g:random_vector[T]"."""
-    declared = dict(each.replace("random_", "random ").split(":") for each in declare.split())
-    return parts_of(read_claim(show, assume=assume, declare=declared, define=define))[0].statement
+    return parts_of(read_claim(show, assume=assume, declare=declarations(declare), define=define))[0].statement
 
 
 def lemma_parts():

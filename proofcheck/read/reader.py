@@ -35,6 +35,8 @@ class Reader:
     def __init__(
         self, declared: Mapping[str, Declared], define: Sequence[str], places: dict[Term, Place], known: Vocabulary
     ) -> None:
+        self._pasts = [each for each in define if is_latex(each) and _defines_the_past(each)]
+        define = [each for each in define if each not in self._pasts]
         self._declared, self._define, self._places, self._known = declared, define, places, known
         self._is_settled = False
         self.read_as: dict[str, str] = {}
@@ -72,7 +74,8 @@ class Reader:
 
     def implied_vectors(self) -> frozenset[str]:
         """The undeclared names that are used as only a vector can be. None while any other doubt is left."""
-        if not self._is_settled or not any(each.op in VECTOR_PLACES for each in subterms(*self._terms)):
+        has_places = any(each.op in VECTOR_PLACES or isinstance(each, Bind) for each in subterms(*self._terms))
+        if not self._is_settled or not has_places:
             return frozenset()
         free = frozenset().union(*(each.free for each in self._terms)) - self._parameters
         return implied_vectors(self._terms, free, self._vocabulary)
@@ -109,7 +112,15 @@ class Reader:
         values = {name: each for name, each in self._values.items() if name not in parameters}
         return Eq(left, substitute(self._with_bound_types(right), values))
 
-    def definition(self, formula: str) -> Term:
+    def definitions(self) -> list[Term]:
+        for formula in self._pasts[1:]:
+            raise BadInput("the mean at a time is defined twice", "keep one", place=Place(formula, 0, len(formula)))
+        for formula in self._pasts:
+            index, field = self._latex_parser(formula).past()
+            self._note(formula, f"E_{index}(...) = {Apply('E_given', Name('...'), field)}")
+        return list(map(self._definition, self._define))
+
+    def _definition(self, formula: str) -> Term:
         equation = self.equation(formula)
         if (name := getattr(equation.parts[0], "name", "")) in self._declared:
             raise BadInput(
@@ -134,8 +145,7 @@ class Reader:
         def declared(part: Term) -> Term | None:
             if not isinstance(part, Bind):
                 return None
-            name = self._declared.get(part.bound, part.variable if part.variable.is_typed else None)
-            name = Name(part.bound, Type.REAL) if name is None else name
+            name = self._declared.get(part.bound, part.variable)
             return Bind.of(part.op, name, substitute(rewrite(part.body, declared), {part.bound: name}))
 
         return rewrite(term, declared)
@@ -148,12 +158,17 @@ class Reader:
             self._evidence.alone.update(*(each.free for each in terms))
             if any(each.free & self._in_plain.norms for each in terms):
                 self._evidence.notations.add("named norm")
+            if any(each.free & self._in_plain.filtrations for each in terms):
+                self._evidence.notations.add("a filtration")
             if any(each.op == "norm" for each in subterms(*terms)):
                 self._evidence.notations.add("double bars")
 
     def _parser(self, formula: str, vocabulary: Vocabulary | None = None) -> Parser | LatexParser:
         if not is_latex(formula):
             return Parser(formula, self._places, self._own, self._in_plain, self._doubts)
+        return self._latex_parser(formula, vocabulary)
+
+    def _latex_parser(self, formula: str, vocabulary: Vocabulary | None = None) -> LatexParser:
         from .latex.formula import LatexParser  # Lark is slow to import
 
         return LatexParser(formula, vocabulary or self._vocabulary, self._places, None if vocabulary else self._doubts)
@@ -173,6 +188,8 @@ class Reader:
             functions=known.functions.union(name for name, role in roles if role == "function"),
             indices={**known.indices, **with_several_indices(heads, known.integers)},
         )
+        if self._pasts:
+            known = replace(known, past=self._latex_parser(self._pasts[0], known).past())
         # Whether a defined name is a vector or random shows in its formula, whose reading may depend on the others.
         while (more := _with_types_of(known, list(self._equations(known)))) != known:
             known = more
@@ -182,6 +199,12 @@ class Reader:
         for formula in self._define:
             with suppress(BadInput):  # it is raised again when the definition is read for good
                 yield self._parser(formula, vocabulary).equation()
+
+
+def _defines_the_past(formula: str) -> bool:
+    from .latex.heads import defines_the_past  # Lark is slow to import
+
+    return defines_the_past(formula)
 
 
 def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
@@ -200,11 +223,14 @@ def extended(known: Vocabulary, terms: Sequence[Term]) -> Vocabulary:
     return replace(
         known,
         names=known.names.union(each.name for each in (*declared, *used)),
-        sequences=known.sequences.union(sequences, (each.name for each in used if isinstance(each, Item))),
+        sequences=known.sequences.union(
+            sequences, having(Type.FILTRATION), (each.name for each in used if isinstance(each, Item))
+        ),
         functions=known.functions.union(
             functions - sequences, having(Type.NORM), (each.name for each in used if isinstance(each, Call))
         ),
         families=known.families | (functions & sequences),
+        unknowns={**known.unknowns, **{each.name: each.type.of_terms for each in declared if each.name in functions}},
         sets=known.sets | having(Type.CONVEX_SET),
         filtrations=known.filtrations | having(Type.FILTRATION),
         vectors=known.vectors | having(Type.VECTOR),

@@ -50,7 +50,7 @@ def written_claim(
     hints = [hints] if isinstance(hints, str) else list(hints)
 
     def read(reader: Reader) -> Claim:
-        equations = list(map(reader.definition, define))
+        equations = reader.definitions()
         hypotheses = [{name: list(map(reader.hypothesis, texts))} for each in groups for name, texts in each.items()]
         shown = reader.shown(show)
         helps = [_hint(reader, each) for each in hints]

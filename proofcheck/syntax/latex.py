@@ -10,8 +10,8 @@ from typing import Any
 from ..core.operations import OPERATIONS, Latex, binder_of
 from ..core.ops.logic import RELATIONS
 from ..core.points import Norm, written
-from ..core.terms import ONE, ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ..core.traverse import subterms
+from ..core.terms import ONE, ZERO, Apply, Bind, Call, Item, Name, Number, Over, Term, is_internal
+from ..core.traverse import substitute, subterms, unused_name
 from ..core.types import Type
 from .conventions import is_counted_by
 from .greek import ACCENTS, LETTERS, SPELLINGS
@@ -58,15 +58,80 @@ def _write(term: Term) -> tuple[str, int]:
             return number(value), _SUM if value < 0 else _ATOM if _is_digits(value) else _POWER
         case Name(name):
             return symbol(name), _ATOM
-        case Item(name):
-            base, indices = symbol(name), ", ".join(map(latex, term.parts[1:]))
-            return f"{{{base}}}_{{{indices}}}" if "_{" in base else f"{base}_{{{indices}}}", _ATOM
+        case Item(parts=(sequence, *indices)) | Apply("at_time" | "pick", (sequence, *indices)):
+            return _subscripted(sequence, indices), _ATOM
         case Call(name, arguments):
             return symbol(name) + _listed("(", arguments, ")"), _ATOM
         case Over():
             return _over(term)
+        case Bind():
+            return _bind(term)
     assert isinstance(term, Apply)
-    return _of_arrays(term) or _operator(term) or _function(term.op, term.parts)
+    found = _of_arrays(term) or _of_functions(term) or _of_fields(term) or _operator(term)
+    return found or _function(term.op, term.parts)
+
+
+def _subscripted(sequence: Term, indices: Iterable[Term]) -> str:
+    base, script = latex(sequence), ", ".join(map(latex, indices))
+    return f"{{{base}}}_{{{script}}}" if "_{" in base else f"{base}_{{{script}}}"
+
+
+def _bind(term: Bind) -> tuple[str, int]:
+    name, body, type = term.bound, term.body, term.variable.type
+    if is_internal(name):
+        stem = name.strip("#").partition("@")[0]
+        name = unused_name(stem if len(stem) == 1 else "y", body.free)
+        body = substitute(body, {term.bound: Name(name, type)})
+    if term.op == "Lambda":
+        return _fenced("(", rf"{symbol(name)} \mapsto {latex(body)}", ")"), _ATOM
+    span = symbol(name) + {Type.REAL: r" \in \mathbb{R}", Type.INT: r" \in \mathbb{Z}"}.get(type, "")
+    match body:
+        case Apply("or", (Apply("not", (Apply("in" | "in_set", (Name(point), points)) as member,)), rest)):
+            if point == name and type.is_array and name not in points.free:
+                span, body = latex(member), rest
+    return rf"\forall\, {span} : {latex(body)}", _QUANTIFIED
+
+
+def _of_functions(term: Apply) -> tuple[str, int] | None:
+    match term.op, term.parts:
+        case "value", (function, *arguments):
+            return latex(function) + _listed("(", arguments, ")"), _ATOM
+        case "prox", (function, x, step):
+            scaled = latex(function) if step == ONE else rf"{latex(step, _PRODUCT)} \cdot {latex(function)}"
+            scaled = scaled.replace(r" \cdot ", " ") if isinstance(step, Name | Item | Number) else scaled
+            return rf"\operatorname{{prox}}_{{{scaled}}}" + _listed("(", [x], ")"), _POWER
+        # For a function that may not be convex, writers mean other things by the sign.
+        case "subgradient", (function, x, slope) if function.type is Type.CONVEX_FUNCTION:
+            return rf"{latex(slope, _SUM)} \in \partial {latex(function)}" + _listed("(", [x], ")"), _RELATION
+        case "minimizes" | "minimizes_over", (function, x, *points):
+            under = "".join(f"_{{{latex(each)}}}" for each in points)
+            return rf"{latex(x, _SUM)} \in \operatorname{{argmin}}{under} {latex(function)}", _RELATION
+        case "distance", (points, x):
+            return r"\operatorname{dist}" + _listed("(", [x, points], ")"), _POWER
+        case "UniformInt", (low, high) if high.free or not low.free:  # or it would seem to run downward
+            return r"\operatorname{Unif}" + _fenced(r"\{", rf"{latex(low)}, \dots, {latex(high)}", r"\}"), _POWER
+    return None
+
+
+def _of_fields(term: Apply) -> tuple[str, int] | None:
+    match term.op, term.parts:
+        case "generated", parts:
+            return r"\sigma" + _listed("(", parts, ")"), _POWER
+        case "history", (sequence, last):
+            ends = rf"{_subscripted(sequence, [ONE])}, \dots, {_subscripted(sequence, [last])}"
+            return r"\sigma" + _fenced("(", ends, ")"), _POWER
+        case "known", (value, field):
+            return rf"{latex(value, _SUM)} \text{{ is }} {latex(field, _POWER)}\text{{-measurable}}", _RELATION
+        case "independent_of", (value, field):
+            return rf"{latex(value, _SUM)} \perp {latex(field, _POWER)}", _RELATION
+        case op, (*operands, field) if op.endswith("_given"):
+            head, (opening, closing), _ = _notation(OPERATIONS[op].word)
+            is_list = field.op == "generated" and (len(field.parts) > 1 or field.parts[0].type is not Type.FIELD)
+            sides = (
+                ", ".join(latex(each, _OR) for each in side) for side in (operands, field.parts if is_list else [field])
+            )
+            return head + _fenced(opening, r" \mid ".join(sides), closing), _POWER
+    return None
 
 
 def _over(term: Over) -> tuple[str, int]:
@@ -205,6 +270,8 @@ def symbol(name: str) -> str:
     """beta_1 is a subscript, and v_hat an accent."""
     stem, *suffixes = name.split("_") if all(name.split("_")) else [name]
     written = _word(stem)
+    if suffixes[:1] == ["cal"] and re.fullmatch("[A-Z]", stem):
+        written, suffixes = rf"\mathcal{{{stem}}}", suffixes[1:]
     for accent in (each for each in suffixes if each in ACCENTS):
         written = rf"\{accent}{{{written}}}"
     subscripts = [_word(each) for each in suffixes if each not in ACCENTS]

@@ -86,7 +86,9 @@ def exact(value):
 
 def test_every_named_operation_on_arrays_has_a_case():
     used = {each.op for formula in CASES for each in subterms(statement(f"({formula}) < 0", declare=DECLARE).goal)}
-    own = (each for each in OPERATIONS.values() if each.sizes or each.form == Form.ARRAY)
+    own = (
+        each for each in OPERATIONS.values() if (each.sizes and each.form != Form.FUNCTIONAL) or each.form == Form.ARRAY
+    )
     assert {each.name for each in own if each.visibility != Visibility.HIDDEN} <= used
 
 

@@ -15,14 +15,13 @@ from proofcheck.certify.interval_batch import BatchReals, as_batch
 from proofcheck.certify.judge import Counterexample, Outcome, judge
 from proofcheck.certify.numbers import Reals, Undecided, Undefined, enclose
 from proofcheck.certify.tail_bounds import Bounding, hull, tail_bound
-from proofcheck.claims.builders import declared
 from proofcheck.core.derivatives import derivative
 from proofcheck.core.operations import OPERATIONS, Binder, Form, Visibility, size_bound, unfold
 from proofcheck.core.ops.distributions import DISTRIBUTIONS
 from proofcheck.core.ops.logic import If
 from proofcheck.core.ops.norms import inner
 from proofcheck.core.terms import Apply, Name, Over
-from proofcheck.core.traverse import untyped
+from proofcheck.core.traverse import substitute, untyped
 from proofcheck.core.types import Type
 from proofcheck.kernels.backends.llvm import host
 from proofcheck.kernels.backends.reference import Reference
@@ -32,20 +31,29 @@ from proofcheck.kernels.prepare.prepared import Prepared
 from proofcheck.meter import Meter
 from proofcheck.prove.prover import SOURCES
 from proofcheck.prove.session import Session
+from proofcheck.read.declarations import read_declarations
 from proofcheck.syntax.latex import latex
 from tests.agreement import replay_status, results_at
-from tests.helpers import statement
+from tests.helpers import declarations, statement
 from tests.prove.total import Total
 
-DECLARE = "n:int a:real[3] u:vector v:vector F:function X:random_real r:random_real[2] q:random_real[2]"
-x, y, z, n, s, u, v, a, F, X = map(Name, "xyznsuvaFX")
+DECLARE = (
+    "n:int a:real[3] u:vector v:vector F:function X:random_real r:random_real[2] q:random_real[2] "
+    "h:convex_function phi:real_function K:convex_set H:filtration"
+)
+DECLARED = declarations(DECLARE)
+x, y, z, n, s, u, v, a, F, X, h, phi, K, H = map(Name, (*"xyznsuvaFXh", "phi", "K", "H"))
 NUMBERS = tuple(map(Fraction, ("-7/2", "-1", "-1/4", "0", "1/2", "1", "2", "3")))
-# What a formula can spell: the named operations, and those that the grammar has a sign for.
-SIGNS = ("+", "neg", "*", "/", "**", "<", "<=", "==", "!=", ">=", ">", "and", "or", "not", "if")
+# What a formula can spell: the named operations, and those that the grammar has a sign or a word for.
+SIGNS = ("+", "neg", "*", "/", "**", "<", "<=", "==", "!=", ">=", ">", "and", "or", "not", "if", "value", "in_set")
 SPELLED = [each for each in OPERATIONS.values() if each.visibility != Visibility.HIDDEN or each.name in SIGNS]
-SPELLED = [each for each in SPELLED if not each.sizes and each.form != Form.ARRAY]  # those have their own tests
+SPELLED += [each for each in OPERATIONS.values() if each.word and each not in SPELLED]
+# Those on arrays have their own tests.
+SPELLED = [each for each in SPELLED if (not each.sizes and each.form != Form.ARRAY) or each.form == Form.FUNCTIONAL]
 ABOUT_A_LAW = [
-    each for each in SPELLED if each.form in (Form.MEAN, Form.MACRO, Form.FUNCTIONAL, Form.STRUCTURE, Form.OPAQUE)
+    each
+    for each in SPELLED
+    if each.form in (Form.MEAN, Form.MACRO, Form.FUNCTIONAL, Form.LAW, Form.STRUCTURE, Form.OPAQUE)
 ]
 POINTWISE = [each for each in SPELLED if each not in ABOUT_A_LAW]
 
@@ -59,8 +67,13 @@ def example(operation):
         return Apply("drawn", X, operation(*(x, y)[: len(operation.takes)]))
     if operation.form == Form.STRUCTURE:
         return example(OPERATIONS["Uniform"]) if operation.name == "drawn" else operation(Name("r"), Name("q"))
-    numbers = [X] if operation in ABOUT_A_LAW and operation.form != Form.FUNCTIONAL else [x, y, z]
-    choices = {Type.VECTOR: iter([u, v]), Type.FUNCTION: iter([F]), Type.BOOL: iter([numbers[0] < y, 1 / x > 0])}
+    if operation.name == "value":
+        return h(u)
+    numbers = [X, y] if operation in ABOUT_A_LAW and operation.form != Form.FUNCTIONAL else [x, y, z]
+    objects = {Type.FUNCTION: F, Type.OBJECTIVE: h, Type.REAL_FUNCTION: phi, Type.CONVEX_SET: K, Type.FIELD: H[n]}
+    objects |= {Type.UNKNOWN: F} if operation.form == Form.FUNCTIONAL else {}
+    choices = {type: iter([each]) for type, each in objects.items()}
+    choices |= {Type.VECTOR: iter([u, v]), Type.BOOL: iter([numbers[0] < y, 1 / x > 0])}
     numbers = iter([u, v] if operation is inner else numbers)
     return operation(*(next(choices.get(each, numbers)) for each in operation.takes * (2 if operation.repeats else 1)))
 
@@ -95,12 +108,11 @@ def value(claim, point, term=None):
 
 @pytest.mark.parametrize("operation", SPELLED, ids=repr)
 def test_both_printers_write_what_the_readers_read(operation):
-    term = example(operation)
-    types = {"n": Type.INT, "u": Type.VECTOR, "v": Type.VECTOR, "F": Type.FUNCTION}
-    names = [declared(name, type) for name, type in types.items()] + [declared("X", Type.REAL, random=True)]
-    names += [declared(name, Type.REAL, 3, random=name != "a") for name in "arq"]
-    assert untyped(read_formula(str(term), *names)) == term
-    assert untyped(read_formula(f"${latex(term)}$", *names)) == term
+    names = read_declarations(DECLARED, {})
+    term = substitute(example(operation), names)
+    for each in (term, untyped(term)):
+        assert read_formula(str(each), *names.values()) == term
+        assert read_formula(f"${latex(each)}$", *names.values()) == term
 
 
 @pointwise
@@ -185,10 +197,12 @@ def test_a_definition_a_bound_and_a_derivative_agree_with_the_value(operation):
 @pytest.mark.slow
 @pytest.mark.parametrize("operation", ABOUT_A_LAW, ids=repr)
 def test_a_claim_about_a_law_or_a_function_is_proved_or_refuted_and_replayed(operation, tmp_path):
-    term = statement("F(u) < X + r[1] + q[1]", declare=DECLARE).typed(example(operation))
-    number = "E(X + r[1]) + F(u)" if term.type is Type.BOOL else f"norm({term})" if term.type.is_array else str(term)
-    given = {"declare": dict(each.replace("_", " ").split(":") for each in DECLARE.split())}
-    given["assume"] = [str(term)] if term.type is Type.BOOL else []
+    term = statement("F(u) + h(v) + phi(n) + diameter(K) < E(X + r[1] + q[1], given=H[n])", declare=DECLARE).typed(
+        example(operation)
+    )
+    size = {Type.VECTOR: f"norm({term})", Type.MATRIX: f"trace({term})", Type.BOOL: "E(X + r[1]) + F(u)"}
+    number = size.get(term.type, str(term))
+    given = {"declare": DECLARED, "assume": [str(term)] if term.type is Type.BOOL else []}
     true, false = check(
         read_claim(f"2*({number}) - ({number}) <= {number}", id="a", **given),
         read_claim(f"{number} <= -9", id="b", **given),

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...errors import IllTyped
-from ..operations import Form, Latex, Operation, Visibility, special
+from ..operations import Form, Operation, Visibility, special
 from ..terms import ONE, ZERO, Apply, Term
 from ..types import Type, expect
 from .logic import If
@@ -74,14 +74,14 @@ def _subgaussian(x: Term, s: Term, field: Term | None = None) -> Term:
     return every(Type.REAL, lambda c: E(exp(c * x), given=field) <= exp(c**2 * s**2 / 2), *beside)
 
 
-known = _with_field(Form.LAW, "known", (Type.UNKNOWN,), _of_a_quantity, visibility=Visibility.WHEN_CALLED)
-independent_of = _with_field(
-    Form.LAW, "independent_of", (Type.UNKNOWN,), _of_a_quantity, word="independent",
-    latex=Latex(r"#1 \perp #2", binds="relation"),
-)  # fmt: skip
-subgaussian = special(
-    Form.LAW, "subgaussian", (Type.REAL, Type.REAL), Type.BOOL, definition=_subgaussian, is_atomic=True
+known = _with_field(
+    Form.LAW, "known", (Type.UNKNOWN,), _of_a_quantity, visibility=Visibility.WHEN_CALLED, spellings="known"
 )
+independent_of = _with_field(Form.LAW, "independent_of", (Type.UNKNOWN,), _of_a_quantity, word="independent")
+subgaussian = special(
+    Form.LAW, "subgaussian", (Type.REAL, Type.REAL), Type.BOOL, spellings="subgaussian", definition=_subgaussian,
+    is_atomic=True,
+)  # fmt: skip
 # The inequality holds almost surely, so s may be random.
 _with_field(
     Form.LAW, "subgaussian_given", (Type.REAL, Type.REAL), Type.BOOL, word="subgaussian",

@@ -96,7 +96,7 @@ Rademacher = TwoPoint(
 )  # fmt: skip
 
 UniformInt = Equiprobable(
-    name="UniformInt", takes=(Type.REAL, Type.REAL), mean=lambda low, high: (low + high) / 2,
+    name="UniformInt", takes=(Type.REAL, Type.REAL), spellings="UniformInt", mean=lambda low, high: (low + high) / 2,
     allows=lambda *ends: And(ends[0] <= ends[1], *(is_integer(each) for each in ends if not each.type.is_whole)),
 )  # fmt: skip
 

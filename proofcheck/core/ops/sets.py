@@ -12,9 +12,9 @@ __all__ = ["diameter", "proj"]
 
 _SET, _V = Type.CONVEX_SET, Type.VECTOR
 
-proj = special(Form.FUNCTIONAL, "proj", (_SET, _V), _V, latex=Latex(r"\Pi_{#1}"))
+proj = special(Form.FUNCTIONAL, "proj", (_SET, _V), _V, latex=Latex(r"\Pi_{#1}"), spellings="proj")
 diameter = special(
-    Form.FUNCTIONAL, "diameter", (_SET,), Type.REAL, latex=Latex(r"\operatorname{diam}"),
+    Form.FUNCTIONAL, "diameter", (_SET,), Type.REAL, latex=Latex(r"\operatorname{diam}"), spellings="diameter",
     domain=lambda points: [Requirement(is_bounded(points), "the diameter of an unbounded set")],
 )  # fmt: skip
 # Membership is stated by this number, so that the prover sees that equal points are members together.

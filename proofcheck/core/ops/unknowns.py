@@ -65,7 +65,7 @@ value = _functional(
 )  # fmt: skip
 grad = _functional("grad", (_F, _V), _V, latex=Latex(r"\nabla #1"), resolve=_gradient)
 hessian = _functional(
-    "hessian", (_F, _V), Type.MATRIX, latex=Latex(r"\nabla^2 #1"), sizes="n,n->nn",
+    "hessian", (_F, _V), Type.MATRIX, latex=Latex(r"\nabla^2 #1"), spellings="hessian", sizes="n,n->nn",
     domain=lambda function, _: [Requirement(twice_differentiable(function), "a Hessian that may not exist")],
 )  # fmt: skip
 infimum = _functional(
@@ -73,7 +73,7 @@ infimum = _functional(
     domain=lambda function: [Requirement(bounded_below(function), "the infimum of a function that has none")],
 )  # fmt: skip
 bregman = macro(
-    "bregman", (_F, _V, _V), Type.REAL, latex=Latex("D_{#1}"),
+    "bregman", (_F, _V, _V), Type.REAL, latex=Latex("D_{#1}"), spellings="bregman",
     definition=lambda f, x, y: value(f, x) - value(f, y) - inner(grad(f, y), x - y),
 )  # fmt: skip
 
@@ -140,11 +140,12 @@ concave, increasing, decreasing = (
 )
 
 subgradient = _condition(
-    "subgradient", (_ANY, _V, _V),
+    "subgradient", (_ANY, _V, _V), spellings="subgradient",
     definition=lambda f, x, g: _at_all(f, lambda y: value(f, y) >= value(f, x) + inner(g, y - x), x, g),
 )  # fmt: skip
 minimizes = _condition(
-    "minimizes", (_ANY, _V), resolve=lambda *parts: Apply("minimizes_over", *parts) if len(parts) == 3 else None,
+    "minimizes", (_ANY, _V), spellings="minimizes",
+    resolve=lambda *parts: Apply("minimizes_over", *parts) if len(parts) == 3 else None,
     definition=lambda f, x: _at_all(f, lambda y: value(f, x) <= value(f, y), x),
 )  # fmt: skip
 minimizes_over = _condition(
@@ -153,7 +154,7 @@ minimizes_over = _condition(
     & _at_all(f, lambda y: ~Apply("in", y, points) | (value(f, x) <= value(f, y)), x, points),
 )  # fmt: skip
 prox = _functional(
-    "prox", (_ANY, _V, Type.REAL), _V,
+    "prox", (_ANY, _V, Type.REAL), _V, spellings="prox",
     domain=lambda f, _, step: [
         Requirement(step > ZERO, "a proximal step that is not positive"),
         Requirement(convex(f), "the proximal map of a function that is not convex"),

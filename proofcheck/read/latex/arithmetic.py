@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import reduce
 from operator import matmul
 
-from ...core.terms import Apply, Call, Item, Name, Term
+from ...core.terms import Apply, Item, Name, Term
 from ...core.types import Type
 from ...errors import IllTyped
 from .arrays import BY_COORDINATES, check_addends, multiplied
-from .atoms import arguments, atom, is_one_symbol, is_transposed, scripted
+from .atoms import atom, is_one_symbol, is_transposed, scripted
 from .clauses import is_dots
 from .dots import with_dots_summed
 from .names import as_name, named
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
+from .objects import of_an_object, value_of
 from .operators import operated, operator_in
 from .reach import OF_ONE_NUMBER, refuse_loose_end
 from .reading import Factor, Reading, factor_of
@@ -134,7 +135,9 @@ class ArithmeticReading(Row):
 
     def _unit(self, factor: Factor) -> Term:
         start = self.at - 1
-        if op := operator_in(self, factor):
+        if found := of_an_object(self, factor):
+            term, factor = found
+        elif op := operator_in(self, factor):
             term, factor = operated(self, op, factor)
         elif name := as_name(factor):
             term, factor = named(self.reading, name)
@@ -172,22 +175,20 @@ class ArithmeticReading(Row):
         is_sequence = isinstance(term, Name) and term.name in vocabulary.sequences.difference(self.reading.bound)
         if is_sequence and factor.is_bare and bracket and bracket.bracket == "[" and len(bracket.atom.phrases) == 1:
             self.take()
-            return Item(term, self.reading.read(bracket.atom)), bracket
+            item = Item(term, self.reading.read(bracket.atom))
+            return self._called(item, bracket) if item.name in vocabulary.families else (item, bracket)
         if bracket and factor.is_bare and (entry := self._coordinate(term, bracket)) is not None:
             self.take()
             return entry, bracket
+        functions = vocabulary.families if isinstance(term, Item) else vocabulary.functions | vocabulary.families
         is_subscripted = bracket and bracket.bracket == "[" and is_one_symbol(bracket.atom)
-        if bracket and is_subscripted and getattr(term, "name", "") not in vocabulary.functions:
+        if bracket and is_subscripted and getattr(term, "name", "") not in functions:
             hint = r"write an index as a subscript, or \cdot for a product"
             raise ambiguity(("an index", "a product"), hint, factor.node, bracket.node)
         if bracket is None or bracket.bracket not in ("(", "["):
             return term, factor
-        if not isinstance(term, Name) or term.name in self.reading.bound or term.name not in vocabulary.functions:
+        if not isinstance(term, Name | Item) or term.name in self.reading.bound or term.name not in functions:
             check_bracket(self.reading, term, factor, bracket)
             return term, factor
-        if factor.sup and (factor.sup.spelling != "2" or bracket.sup):
-            raise ambiguity(("a power", "an inverse or an iterate"), f"write {term.name}(x)^2", factor.node)
         self.take()
-        if term.name in vocabulary.norms:
-            self.reading.evidence.notations.add("named norm")
-        return Call(term, *arguments(self.reading, bracket.atom)), replace(bracket, sup=factor.sup or bracket.sup)
+        return value_of(self.reading, term, factor, bracket)

@@ -32,6 +32,11 @@ def paired(tokens: Sequence[Node]) -> list[Node]:
     return [each for each in found if each]
 
 
+def can_pair(tokens: Sequence[Node]) -> bool:
+    scopes = ([at for at in scope if tokens[at].kind in _BARS] for scope in _scopes(tokens))
+    return all(next(_pairings(tokens, bars), None) is not None for bars in scopes)
+
+
 def _scopes(tokens: Sequence[Node]) -> Iterator[list[int]]:
     """The positions of the tokens that stand directly in one bracket, and between the same relations and commas."""
     scopes: list[list[int]] = [[]]
@@ -40,7 +45,7 @@ def _scopes(tokens: Sequence[Node]) -> Iterator[list[int]]:
             scopes.append([])
         elif token.kind in CLOSERS and len(scopes) > 1:
             yield scopes.pop()
-        elif token.kind in (*LINKS, "RELATION", "AND", "OR", "CELL", "ROW"):
+        elif token.kind in (*LINKS, "RELATION", "AND", "OR", "CELL", "ROW", "GIVEN"):
             yield scopes.pop()
             scopes.append([])
         else:
@@ -56,7 +61,9 @@ def _chosen(tokens: Sequence[Node], bars: Sequence[int]) -> Pairs:
     first, last = tokens[bars[0]], tokens[bars[-1]]
     pairings = list(islice(_pairings(tokens, bars), _MOST_PAIRINGS))
     if not pairings:
-        raise refusal("these bars do not pair up", f"{_SETTLE}; there are no conditional expectations", first, last)
+        raise refusal(
+            "these bars do not pair up", rf"{_SETTLE}; a conditional mean is \mathbb{{E}}[X \mid Y]", first, last
+        )
     # A norm holds a vector and gives a number, so the kinds will refuse norms that were wrongly paired.
     doubled = {each for each in pairings[0] if _is_doubled(tokens, each, pairings[0])}
     doubled |= {(left + 1, right - 1) for left, right in doubled}

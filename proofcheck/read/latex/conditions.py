@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ...core.terms import Term
+from ...core.traverse import conjuncts
 from ...errors import BadInput
-from .clauses import Clause, is_subject
+from .clauses import Clause, is_dots, is_subject
+from .doubts import Evidence
 from .nodes import ambiguity, has_kind, refusal
 from .ranges import Span, integers_or_reals, is_discrete, may_count, refuse_index_in_limit, refuse_reals, spans_of
 from .reading import Reading
 from .relations import condition, joined
+from .variables import FORMS, bound, is_over_a_set, is_over_vectors, subjects_of
 
-_NO_RANGE = r"a quantifier runs over integers, as in \forall t \in [T]; a claim is about all values of its free names"
+_NO_RANGE = r"\exists runs over integers, as in \exists t \in [T]; for any other value, give it a name"
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class _Quantifier:
     clause: Clause
     indices: frozenset[str]
     is_before_colon: bool
+    is_of_values: bool = False  # and not of a range of integers
 
 
 def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[Clause], list[Term]]:
@@ -29,8 +34,9 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
     if any(each.quantifier == "Exists" for each in clauses):
         return list(clauses), []
     shown, provisos, in_proviso = list[Clause](), [], False
+    clauses = [*_unlisted(reading, clauses[:1]), *clauses[1:]]
     for at, clause in enumerate(clauses):
-        is_range = bool(_range_in(reading, clause, clauses))
+        is_range = bool(_range_in(reading, clause, clauses)) or is_over_a_set(reading, clause)
         if in_proviso and shown:
             _check_next_proviso(reading, clause, clauses[at - 1], shown, is_range)
         goes_on = in_proviso and not clause.quantifier and "COLON" not in clause.links
@@ -43,8 +49,34 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
             raise ambiguity(("that the quantifier ends at the arrow", "that it goes on"), "add brackets", clause.whole)
         elif not is_subject(clause.node):
             provisos.append(condition(reading, clause))
+        if in_proviso and clause.quantifier and (is_subject(clause.node) or is_over_vectors(reading, clause)):
+            _doubt_assumed_points(reading, clause)
     _check_shown(reading, shown, provisos, clauses)
     return shown, provisos
+
+
+def _doubt_assumed_points(reading: Reading, clause: Clause) -> None:
+    """In a goal, the x of \\forall x is the claim's own, which a hypothesis may have singled out."""
+    names, ops = {each.name for each in subjects_of(clause)}, ("minimizes", "minimizes_over", "subgradient")
+    error = ambiguity(("all values", "the one that is assumed"), "use another letter for all values", clause.whole)
+
+    def stands(claim: Evidence) -> bool:
+        assumed = (part for each in claim.hypotheses for part in conjuncts(each))
+        return any(each.op in ops and str(each.parts[1]) in names for each in assumed)
+
+    reading.doubt(error, stands)
+
+
+def _unlisted(reading: Reading, clauses: Sequence[Clause]) -> Iterator[Clause]:
+    """The comma in `\\forall x, F(x) > 0` or `\\forall x, t \\in [T]` makes no list of subjects."""
+    for clause in clauses:
+        heads, subjects = clause.heads, [each.spelling for each in subjects_of(clause)]
+        is_list = len(set(subjects)) > len(heads) or clause.tails or any(map(is_dots, heads))
+        are_vectors = all(each.name in reading.vocabulary.vectors for each in heads)
+        if clause.quantifier != "ForAll" or not heads or (is_list and not (are_vectors and spans_of(reading, clause))):
+            yield clause
+        else:
+            yield from (Clause(clause.links, heads[-1], heads[:-1]), Clause(("COMMA",), clause.node, (), clause.tails))
 
 
 def _has_colon(clauses: Sequence[Clause]) -> bool:
@@ -93,8 +125,10 @@ def conjunction(reading: Reading, clauses: Sequence[Clause]) -> Term:
     for clause in clauses:
         if "IF" in clause.links:
             raise refusal("a condition on a condition", r"write p \implies q, or two hypotheses", clause.whole)
-    items = _items(reading, clauses)
+    items = _items(reading, list(_unlisted(reading, clauses)))
     statements = _statements(items)
+    for quantifier in (each for each in items if isinstance(each, _Quantifier) and each.is_of_values):
+        _check_reach(reading, quantifier, items)
     for each in statements if len(statements) > 1 else ():
         if each.node.kind in ("implication", "disjunction"):
             raise ambiguity(("that the comma binds tighter", "that it binds less"), "add brackets", each.whole)
@@ -102,6 +136,19 @@ def conjunction(reading: Reading, clauses: Sequence[Clause]) -> Term:
             hint = "there are no pairs or tuples, and a decimal takes a point"
             raise refusal("a value stands in a list of conditions", hint, each.whole)
     return joined("and", _conditions(reading, items))
+
+
+def _check_reach(reading: Reading, quantifier: _Quantifier, items: Sequence[Clause | _Quantifier]) -> None:
+    """A second clause that has its variable may be a condition on the variable, or part of what is stated."""
+    about = [each for each in _statements(items) if _mention([each], quantifier.indices)]
+    after = items[items.index(quantifier) + 1 :]
+    words = reading.formula[quantifier.clause.whole.end : about[0].whole.start] if after[:1] == about[:1] != [] else ""
+    is_restricted = re.search(r"such|s\.\s*t", words) or (
+        quantifier.is_before_colon and about[:1] and about[0] not in after
+    )
+    if len(about) > 1 or is_restricted:
+        readings = "a condition on the variable", "part of what holds for all its values"
+        raise ambiguity(readings, r"write \forall x: p \implies q, or join two parts by \text{ and }", about[-1].whole)
 
 
 def _range_in(reading: Reading, clause: Clause, clauses: Sequence[Clause]) -> list[Span]:
@@ -124,12 +171,39 @@ def _items(reading: Reading, clauses: Sequence[Clause]) -> list[Clause | _Quanti
         op, later = clause.quantifier, clauses[at + 1 :]
         may_be_range = op or _statements(items) or (items and "COLON" not in clause.links)
         indices = frozenset(each.index for each in _range_in(reading, clause, clauses)) if may_be_range else frozenset()
+        if not indices and (op == "ForAll" or (not op and _goes_on_with_values(reading, clause, items, later))):
+            names = frozenset(name for each in subjects_of(clause) for name in each.letters)
+            if not names:
+                raise refusal("this quantifier has no range, and names no variable", FORMS, clause.whole)
+            items.append(_Quantifier("ForAll", clause, names, _has_colon(later[:1]), is_of_values=True))
+            continue
         if op and not indices:
             raise refusal("this quantifier has no range of integers with both of its ends", _NO_RANGE, clause.whole)
         if indices and not op:
             op = _implied_quantifier(clause, indices, items, later)
         items.append(_Quantifier(op, clause, indices, _has_colon(later[:1])) if op else clause)
     return items
+
+
+def _goes_on_with_values(
+    reading: Reading, clause: Clause, earlier: Sequence[Clause | _Quantifier], later: Sequence[Clause]
+) -> bool:
+    """Whether it is the second part of `\\forall x \\in K, y \\in K`."""
+    names, before = frozenset(each.name for each in subjects_of(clause)), _statements(earlier)
+    if not earlier or not names or "COLON" in clause.links or not _mention(before or later, names):
+        return False
+    last = earlier[-1]
+    if (
+        isinstance(last, _Quantifier)
+        and last.op == "ForAll"
+        and clause.links == ("COMMA",)
+        and not names & last.indices
+    ):
+        return is_over_vectors(reading, clause) or (last.is_of_values and not before and _has_colon(later))
+    if before and is_over_a_set(reading, clause) and names.isdisjoint(reading.vocabulary.random):
+        readings = "all points of this set", "one of them"
+        raise ambiguity(readings, r"write \forall, or make it a hypothesis of its own", clause.whole)
+    return False
 
 
 def _implied_quantifier(
@@ -205,6 +279,12 @@ def _quantified(reading: Reading, group: Sequence[_Quantifier], body: Sequence[C
     if not group:
         return joined("and", _conditions(reading, body))
     first = group[0].clause.whole
+    if group[0].is_of_values:
+        with reading.nested(first):
+            variables, term = bound(reading, group[0].clause, lambda: _quantified(reading, group[1:], body))
+        for variable in reversed(variables):
+            term = reading.placed(variable.for_all(term), first)
+        return term
     spans = spans_of(reading, group[0].clause)
     with reading.nested(first), reading.binding(each.index for each in spans):
         term = _quantified(reading, group[1:], body)

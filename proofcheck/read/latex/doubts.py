@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ...core.operations import is_elementwise
 from ...core.ops.logic import RELATIONS
-from ...core.terms import ZERO, Apply, Call, Name, Number, Term
+from ...core.terms import ZERO, Apply, Call, Item, Name, Number, Term
 from ...core.traverse import replaced, substitute, subterms
 from ...errors import BadInput, IllTyped, Place
 from ...syntax.conventions import MATRICES, SURELY_MATRICES, letter_of
@@ -26,6 +26,8 @@ class Evidence:
     alone: set[str] = field(default_factory=set)  # names that occur with no bracket or index-like power
     notations: set[str] = field(default_factory=set)  # that occur, such as "double bars" or "e^k"
     powers: list[Term] = field(default_factory=list)  # of vectors, read in each coordinate
+    pasts: list[Item] = field(default_factory=list)  # the fields that were read from the t of \mathbb{E}_t
+    minimisers: list[tuple[Term, Term]] = field(default_factory=list)  # each objective, with a point in its argmin
 
     @cached_property
     def parts(self) -> frozenset[Term]:

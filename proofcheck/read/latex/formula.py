@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ...core.ops.logic import RELATIONS
 from ...core.terms import Apply, Call, Item, Term
 from ...errors import IllTyped, Place
@@ -11,9 +13,10 @@ from .atoms import refuse_unmatched
 from .clauses import clauses_of, with_range_unbracketed
 from .conditions import conjunction, without_provisos
 from .doubts import Doubts
+from .fields import defined_past, field_in
 from .identity import with_sized_identities
 from .lattice import is_of_numbers, refuse_either_reading, regrouped
-from .nodes import Node, refusal
+from .nodes import Node, has_kind, refusal
 from .reading import Reading
 from .relations import joined, links_of
 from .syntax import placed_in, refuse_unknown, tree_of
@@ -34,6 +37,8 @@ class LatexParser(Reading):
         self._tree = tree_of(formula, vocabulary.names)
         with placed_in(formula):
             refuse_unknown(self._tree)
+        if any(map(_is_a_hessian, self._tree.walk())):
+            self.vocabulary = replace(vocabulary, has_a_hessian=True)
 
     def term(self) -> Term:
         with placed_in(self.formula):
@@ -63,6 +68,13 @@ class LatexParser(Reading):
             inside = defined.parts[1:] if isinstance(defined, Item | Call) else ()
             with self.binding(name for each in inside for name in each.free):
                 return defined, self._settled(self.read(right))
+
+    def past(self) -> tuple[str, Term]:
+        """Of a definition of \\mathbb{E}_t: its t, and what it is given."""
+        found = defined_past(self._tree)
+        assert found is not None
+        with placed_in(self.formula), self.binding([found[0]]):
+            return found[0], field_in(self, found[1])
 
     def _settled(self, term: Term) -> Term:
         if self.unless_random and self.vocabulary.is_random(term):
@@ -94,6 +106,8 @@ class LatexParser(Reading):
                 if not (clauses := clauses_of(node, random)) or parts[-1].kind in ("FORALL", "EXISTS", "IF"):
                     raise refusal("the formula ends too early", "", node)
                 term = conjunction(self, clauses)
+            case "conditional":
+                raise refusal("only a mean, a variance or a probability is given something", "", parts[1])
             case "terms":
                 term = ArithmeticReading(self, node).sum()
             case "chain":
@@ -111,6 +125,11 @@ class LatexParser(Reading):
                 refuse_either_reading(node, self.formula)
                 term = Apply("and" if node.kind == "conjunction" else "or", *map(self.read, parts[::2]))
         return self.placed(term, node)
+
+
+def _is_a_hessian(node: Node) -> bool:
+    is_squared = node.kind == "factor" and node.parts[0].text == "grad" and has_kind(node.parts, "sup")
+    return is_squared or (node.kind, node.text) == ("OPERATOR", "hessian")
 
 
 def sides_of(tree: Node, formula: str, conditions: frozenset[str] = frozenset()) -> tuple[Node, Node]:

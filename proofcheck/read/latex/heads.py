@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 
+from .fields import defined_past
 from .formula import sides_of
 from .names import as_name, iterate_in, label_of
 from .nodes import NAMES, Node, refusal
@@ -41,6 +42,12 @@ class Head:
 
     def name(self, without: Node | None = None) -> str:
         return "_".join([self.stem, *(label_of(each) for each in self.scripts if each is not without)])
+
+
+def defines_the_past(formula: str) -> bool:
+    """Whether it says what \\mathbb{E}_t is given, and so introduces no name."""
+    with placed_in(formula):
+        return defined_past(tree_of(formula, frozenset(BEFORE_A_BRACKET))) is not None
 
 
 def head_of(formula: str) -> Head:

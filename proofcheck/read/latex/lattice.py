@@ -10,7 +10,7 @@ from ...core.ops.logic import RELATIONS
 from ...core.ops.unknowns import PROPERTIES
 from .nodes import Node, ambiguity, has_kind
 
-_CONDITIONS = (*PROPERTIES, *named(Form.STRUCTURE))
+_CONDITIONS = (*PROPERTIES, "minimizes", "subgradient", *named(Form.STRUCTURE, Form.LAW))
 
 
 def is_of_numbers(node: Node, formula: str) -> bool:

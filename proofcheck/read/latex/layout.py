@@ -19,11 +19,10 @@ _MARK = re.compile(r"[a-z]|[ivx]+|[\d.]+|\*+|\\dagger")
 _ENDS, _STARTS = (*OPERAND_ENDS, "BAR", "RIGHT"), (*OPERAND_STARTS, "BAR", "LEFT", "NOT")
 
 
-def laid_out(tokens: Sequence[Node], formula: str) -> list[Node]:
+def laid_out(tokens: Sequence[Node]) -> list[Node]:
     kept: list[Node] = []
     spacing: list[Node] = []
     opened: list[str] = []
-    tokens = _without_remarks(tokens, formula)
     for at, token in enumerate(tokens):
         in_cases = opened[-1:] == ["CASES"]
         if token.kind in _SPACING and not (in_cases and token.kind in ("CELL", "ROW")):
@@ -108,7 +107,7 @@ def _without_spacing(tokens: Iterable[Node]) -> list[Node]:
     return [each for each in tokens if each.kind not in (*_SPACING, "COMMA")]
 
 
-def _without_remarks(tokens: Sequence[Node], formula: str) -> list[Node]:
+def without_remarks(tokens: Sequence[Node], formula: str) -> list[Node]:
     """A label, or a reason at the end of a row, goes to the row's relation."""
     kept: list[Node] = []
     at = depth = relation = 0

@@ -264,6 +264,8 @@ class Lexer:
         whole = replace(command, end=base.end)
         if len(inside) == 1 and inside[0].kind == "OPERATOR" and command.text == r"\underset":
             return [_as(whole, "OPERATOR", inside[0].text), _as(note, "SUB"), *self._kept(note)]
+        if command.text == r"\underset" and re.fullmatch(r"(?i)\\?arg\W*m(in|ax)", "".join(e.text for e in inside)):
+            return [*inside, _as(note, "SUB"), *self._kept(note)]
         if len(inside) != 1 or inside[0].kind not in ("RELATION", "IMPLIES"):
             return [_as(whole, "UNKNOWN", f"{command.text} on what is not a relation")]
         if inside[0].text == "==" and reason in _IN_LAW:

@@ -14,6 +14,7 @@ from .doubts import unless_alone
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, lone_factor
 from .subscripts import subscripted
+from .vocabulary import Vocabulary
 
 EULER = Apply("exp", ONE)
 
@@ -52,10 +53,28 @@ def iterate_in(script: Node | None) -> Node | None:
     return bracket.phrases[0] if bracket and len(bracket.phrases) == 1 else None
 
 
+def stem_of(vocabulary: Vocabulary, factor: Factor) -> str:
+    """Where F names a function, a claim's only filtration has another letter, and is still typed as \\mathcal{F}."""
+    stem = vocabulary.spelling(factor.atom.text)
+    is_only = stem == "F_cal" and stem not in vocabulary.names and len(vocabulary.filtrations) == 1
+    return min(vocabulary.filtrations) if is_only else stem
+
+
+def _note_filtration(reading: Reading, factor: Factor, stem: str) -> None:
+    if reading.vocabulary.spelling(factor.atom.text) == stem:
+        reading.evidence.notations |= {"a filtration", "a filtration by its name"}
+        return
+    reading.evidence.notations.add("a filtration")
+    error = ambiguity((f"the filtration {stem}", "another one"), "use one letter, or declare F_cal too", factor.node)
+    reading.doubt(error, lambda claim: "a filtration by its name" in claim.notations)
+
+
 def named(reading: Reading, factor: Factor) -> tuple[Term, Factor]:
     """The term, and the scripts that are left."""
     vocabulary, sub = reading.vocabulary, factor.sub
-    stem = vocabulary.spelling(factor.atom.text)
+    stem = stem_of(vocabulary, factor)
+    if stem in vocabulary.filtrations:
+        _note_filtration(reading, factor, stem)
     if stem in vocabulary.barred:
         raise refusal(vocabulary.barred[stem], "", factor.node)
     if stem in reading.bound and not sub:
@@ -144,7 +163,7 @@ def _label(reading: Reading, factor: Factor, stem: str, sub: Node) -> str:
     if indices and not indices & set(reading.bound):
         _refuse_spent(min(indices), sub)
     if not label or (indices and (label in indices or not is_known)):
-        hint = f'declare {stem} as "real[T]" or "vector[T]", or define it'
+        hint = f'declare {stem} as "real[T]", "vector[T]" or "function[T]", or define it'
         if label:
             raise ambiguity((f"a term of a sequence {stem}", f"the name {stem}_{label}"), hint, factor.node)
         raise refusal(f"{stem} has an index, and is not a sequence", hint, factor.node)
@@ -161,6 +180,10 @@ def _check(reading: Reading, factor: Factor, name: str) -> None:
         return
     if factor.atom.kind == "WORD" or (name in RESERVED and name != "pi"):
         hint = f"if it is a name, declare or define {name}; if it is a product, put spaces between its letters"
+        if stem.endswith("_cal"):
+            hint = (
+                f'declare or define {name}; for a "convex set" or a "filtration", {stem.removesuffix("_cal")} will do'
+            )
         raise refusal(f"`{reading.source(factor.atom)}` is not known", hint, factor.atom)
     if stem.endswith("_plus"):
         raise ambiguity(("a positive part", f"the name {name}"), f"write (x)^+, or declare {name}", factor.node)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -87,6 +87,17 @@ def has_kind(nodes: Iterable[Node], *kinds: str) -> bool:
 def depths(tokens: Iterable[Node]) -> Iterator[int]:
     """The bracket depth after each token."""
     return accumulate(each.nesting for each in tokens)
+
+
+def level(tokens: Sequence[Node], start: int, step: int = 1) -> Iterator[int]:
+    """The positions from `start` to the end of the bracket that it is in, without those in further brackets."""
+    depth = 0
+    for at in range(start, len(tokens) if step > 0 else -1, step):
+        if depth + tokens[at].nesting * step < 0:
+            return
+        if not depth:
+            yield at
+        depth += tokens[at].nesting * step
 
 
 def refusal(problem: str, hint: str, first: Node, last: Node | None = None) -> BadInput:

@@ -7,15 +7,19 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from ...core.ops.binders import MaxOver, MinOver
-from ...core.randomness import exposed
 from ...core.terms import ONE, ZERO, Apply, Name, Term
+from ...core.traverse import rewrite
 from ...core.types import Type
 from ..synonyms import covariance
 from .arrays import applied
-from .atoms import arguments, is_one_symbol, scripted
+from .atoms import arguments, is_one_symbol, refuse_unmatched, scripted
 from .doubts import if_alone, unless_alone
-from .names import as_name, named
-from .nodes import ambiguity, refusal
+from .fields import at_time, conditional_in, field_in, full_or_conditional
+from .laws import law_in
+from .nodes import Node, ambiguity, refusal
+from .objects import derivative, object_in, set_in, take_function
+from .optimality import ARGMIN, PARTIAL
+from .ranges import Span, integers_in, refuse_index_in_limit
 from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, needs_brackets, over
 from .reading import Factor, factor_of
 from .row import BRACKETS, Row
@@ -76,12 +80,19 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
     none_left, spelling = Factor(factor.node, factor.atom), row.reading.source(factor.atom)
     if factor.primes or factor.is_factorial:
         raise refusal(f"`{spelling}` lacks an operand", "", factor.node)
-    if (op == "inf" or (op == "Min" and factor.sub)) and (function := _minimised(row, factor)):
+    if (op == "inf" or (op == "Min" and factor.sub)) and (function := _minimised(row, factor)) is not None:
         if op == "Min":
             _check_end_of_minimum(row, factor)
-        return Apply("infimum", Name(function)), none_left
-    if op in ("E", "P", "Var") and (names := _averaged_over(row, factor)):
-        return _full_mean(row, op, factor, names)
+        return Apply("infimum", function), none_left
+    if op in ("E", "P", "Var") and factor.sub and not factor.sup:
+        return _with_a_subscript(row, op, factor, factor.sub)
+    if op in ("argmin", "argmax", "partial"):
+        raise refusal(f"`{spelling}` gives a set, and not a value", PARTIAL if op == "partial" else ARGMIN, factor.node)
+    if op == "grad":
+        return derivative(row, factor)
+    if op in _EXTREMES and factor.sub and any(set_in(row.reading, e.parts[-1]) is not None for e in factor.sub.phrases):
+        hint = r"name a point, and assume x \in \arg\min_{y \in K} F(y), or state a bound for all y \in K"
+        raise refusal("an extreme over a convex set has no form", hint, factor.node)
     if op in ("Sum", "Product") or (op in _EXTREMES and factor.sub):
         return over(row, _EXTREMES[op].name if op in _EXTREMES else op, factor), none_left
     if op in _EIGENVALUES.values() and factor.atom.kind != "OPERATOR":
@@ -92,11 +103,8 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
         return Apply("if", row.reading.read(factor.sub), ONE, ZERO), none_left
     if op in (*OF_ONE_NUMBER, *OF_ONE_MATRIX):
         return _function(row, op, factor), none_left
-    if not factor.is_bare and not (op == "grad" and _is_by_own_argument(row, factor)):
-        hint = "there are no conditional expectations or partial derivatives; if it is the full one, drop the script"
-        raise refusal(f"`{spelling}` cannot take a script", hint, factor.node)
-    if op == "grad":
-        return _gradient(row, factor)
+    if not factor.is_bare:
+        raise refusal(f"`{spelling}` cannot take a script", "put a power after the bracket", factor.node)
     if bracket := row.take_bracket():
         return _bracketed(row, op, factor, bracket), bracket
     if op == "E":
@@ -111,23 +119,49 @@ def _size_of_ones(row: Row, factor: Factor) -> Term | None:
     return None if factor.is_bare and row.factor and row.factor.bracket in BRACKETS else row.vocabulary.only_size
 
 
-def _averaged_over(row: Row, mean: Factor) -> set[str]:
-    """The X and Y of \\mathbb{E}_{X,Y}."""
-    names = {each.name for each in mean.sub.phrases} if mean.sub else set()
-    return names if names <= row.vocabulary.random else set()
-
-
-def _full_mean(row: Row, op: str, factor: Factor, names: set[str]) -> tuple[Term, Factor]:
-    term, left = operated(row, op, replace(factor, sub=None))
-    if not names.issuperset(row.vocabulary.random & exposed(term.parts[0])) or names.isdisjoint(term.free):
-        readings = "the full mean", "a conditional one"
-        raise ambiguity(
-            readings, "there are no conditional expectations; for the full one, drop the script", factor.node
-        )
+def _with_a_subscript(row: Row, op: str, factor: Factor, sub: Node) -> tuple[Term, Factor]:
+    """It may name all that is random, an index with its law, or a time."""
+    vocabulary, bare = row.vocabulary, replace(factor, sub=None)
+    if op == "E" and (draw := sub.unwrapped("group", "run")) and [each.text for each in draw.parts[1:-1]] == ["~"]:
+        return _average(row, bare, draw)
+    random = vocabulary.random - vocabulary.filtrations
+    over = [object_in(row.reading, each, random) for each in sub.phrases]
+    field = None if over and None not in over else at_time(row.reading, factor)
+    term, left = operated(row, op, bare)
+    if term.op != op:
+        raise refusal("this mean is given two things", "drop its subscript, and list both after the bar", factor.node)
+    if field is not None:
+        return Apply(f"{op}_given", *term.parts, field), left
+    rest = rewrite(term.parts[0], lambda part: Name("#") if part in over else None)
+    if vocabulary.is_random(rest) or "#" not in rest.free:
+        raise full_or_conditional(factor)
     return term, left
 
 
+def _average(row: Row, mean: Factor, draw: Node) -> tuple[Term, Factor]:
+    """\\mathbb{E}_{i \\sim [n]} binds i, and leaves all else as it is."""
+    reading, index, law = row.reading, draw.parts[0].name, draw.parts[2]
+    ends = integers_in(reading, law) or (found.parts if (found := law_in(reading, law)).op == "UniformInt" else ())
+    if not index or not ends or index in row.vocabulary.random or not (bracket := row.take_bracket(("[",))):
+        hint = r"write \mathbb{E}_{i \sim \mathrm{Unif}([n])}[...] with a new i, or assume the law and drop the script"
+        raise refusal("this mean is not over a uniform index of its own", hint, mean.node)
+    with reading.binding([index]):
+        body = reading.read(bracket.atom)
+    if index not in body.free or (bracket.sup and needs_brackets(body)):
+        raise refusal(f"this is not clearly a mean over {index}", "write it as a sum", mean.node, bracket.node)
+    refuse_index_in_limit(span := Span(index, *ends[:2]), draw)
+    return span.under("Sum", body) / (span.high if span.low == ONE else span.high - span.low + 1), bracket
+
+
 def _bracketed(row: Row, op: str, factor: Factor, bracket: Factor) -> Term:
+    if conditional := conditional_in(bracket.atom):
+        refuse_unmatched(bracket.atom)
+        with row.reading.under_mean():
+            before = conditional.parts[0]
+            operands = map(row.reading.read, before.parts[::2] if op == "subgaussian" else [before])
+            return Apply(f"{op}_given", *operands, field_in(row.reading, conditional.parts[2]))
+    if op == "known" and len(phrases := bracket.atom.phrases) == 2:
+        return Apply(op, row.reading.read(phrases[0]), field_in(row.reading, phrases[1]))
     if op == "Cov":
         with row.reading.under_mean():
             pair = arguments(row.reading, bracket.atom)
@@ -171,26 +205,17 @@ def _function(row: Row, op: str, factor: Factor) -> Term:
     return scripted(reading, term, bracket) if bracket else term
 
 
-def _take_function(row: Row) -> str:
-    name = (factor := row.factor) and as_name(factor)
-    term = named(row.reading, name)[0] if name and not name.sup else None
-    if not isinstance(term, Name) or term.name not in row.vocabulary.functions:
-        return ""
-    row.take()
-    return term.name
-
-
-def _minimised(row: Row, factor: Factor) -> str:
+def _minimised(row: Row, factor: Factor) -> Term | None:
     """The F of \\inf F, or of \\inf_x F(x) over all of space."""
     start, under = row.at, re.fullmatch(r"(\w+?)(?:inR\^[a-zA-Z])?", factor.sub.spelling) if factor.sub else None
-    if (under or factor.is_bare) and not factor.sup and (function := _take_function(row)):
+    if (under or factor.is_bare) and not factor.sup and (function := take_function(row)) is not None:
         point = row.take_bracket(("(",))
         if not under and not point:
             return function
         if under and point and point.is_bare and [each.name for each in point.atom.phrases] == [under[1]]:
             return function
     row.at = start
-    return ""
+    return None
 
 
 def _check_end_of_minimum(row: Row, minimum: Factor) -> None:
@@ -198,17 +223,3 @@ def _check_end_of_minimum(row: Row, minimum: Factor) -> None:
     if row.kind not in ("", "SIGN") or any(each.letters & point for each in row.nodes[row.at :]):
         readings = "the minimum of the function alone", "that of all that follows"
         raise ambiguity(readings, "put the minimum in brackets", minimum.node, row.nodes[-1])
-
-
-def _is_by_own_argument(row: Row, gradient: Factor) -> bool:
-    """As in \\nabla_x F(x_t)."""
-    points = [each for node in row.nodes[row.at + 1 : row.at + 2] if node.parts for each in node.parts[0].phrases]
-    stems = [each.parts[0].parts[0].text for each in points if len(each.parts) == 1 and each.parts[0].parts]
-    return bool(gradient.sub and not gradient.sup and stems == [gradient.sub.name])
-
-
-def _gradient(row: Row, factor: Factor) -> tuple[Term, Factor]:
-    if (function := _take_function(row)) and (point := row.take_bracket(("(",))):
-        return Apply("grad", Name(function), *arguments(row.reading, point.atom)), point
-    hint = r'write \nabla F(x), and declare F as "function"'
-    raise refusal("a gradient takes an unknown function and a point", hint, factor.node)

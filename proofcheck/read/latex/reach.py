@@ -6,7 +6,7 @@ Of two readings that differ, the one that types, indices or randomness single ou
 from __future__ import annotations
 
 from ...core.operations import OPERATIONS
-from ...core.randomness import exposed, is_expectation
+from ...core.randomness import depends_on_law, exposed
 from ...core.terms import Name, Number, Over, Term
 from ...core.types import Type
 from ...errors import BadInput
@@ -104,7 +104,7 @@ def mean_argument(row: Row, mean: Factor) -> Term:
     if last:
         row.at, start = first.end, row.at
         doubt, row.at = _goes_on(row, mean), start
-        is_parted = any(each.sign or is_expectation(each.term) for each in rest[:last])
+        is_parted = any(each.sign or depends_on_law(each.term) for each in rest[:last])
         if is_parted or not reading.vocabulary.is_random(operands[last].term) or reading.means:
             raise doubt
         if reading.vocabulary.is_random(first.term):

@@ -1,22 +1,24 @@
-"""Chains of relations, membership of the usual sets, and named laws."""
+"""Chains of relations, and membership of sets."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
-from ...core.ops.distributions import DISTRIBUTIONS
 from ...core.ops.logic import RELATIONS
-from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
 from ...core.traverse import unused_name
 from ...core.types import Type
 from .arrays import ordered
 from .atoms import arguments
 from .clauses import Clause, is_dots
+from .laws import law_in
 from .nodes import Node, ambiguity, refusal
+from .objects import object_in, set_in
+from .optimality import is_argmin, is_subdifferential, minimiser, subgradient
+from .properties import PREDICATES, said_of
 from .ranges import integers_in, spans_of, subset_in
-from .reading import Reading, factor_of
+from .reading import Reading
 
 _NUMBERS = re.compile(r"(?P<set>[RNZ])(?:[_^](?P<sign>\+\+?|\*|0|>=?[01]))?")
 
@@ -34,11 +36,16 @@ def _links(reading: Reading, chain: Node, side: Term, last: Term | None = None) 
     links: list[Term] = []
     for before, sign, after in zip(chain.parts[::2], chain.parts[1::2], chain.parts[2::2], strict=False):
         op, is_last = "==" if sign.text in (":=", "=:") else sign.text, after is chain.parts[-1]
-        if op in ("in", "notin") and is_last:
+        if op in ("in", "notin", "==") and is_last and last is None and is_argmin(after):
+            link = minimiser(reading, side, sign, after)
+            link = ~link if op == "notin" else link
+        elif op in ("in", "notin") and is_last:
             member = _member(reading, side, after)
             link = member if op == "in" else ~member
+        elif op in PREDICATES and len(chain.parts) == 3 and last is None:
+            link = joined("and", said_of(reading, side, sign, after))
         elif op == "~" and len(chain.parts) == 3:
-            link = Apply("drawn", side, _law(reading, after))
+            link = Apply("drawn", side, law_in(reading, after))
         elif is_last and links and (op[0], after.spelling.lstrip("+")) in (("<", "infinity"), (">", "-infinity")):
             continue
         elif op in RELATIONS:
@@ -62,6 +69,9 @@ def condition(reading: Reading, clause: Clause) -> Term:
         if not (spans := spans_of(reading, clause)):
             raise refusal("dots leave the terms unsaid", r"write t = 1, \dots, T", clause.whole)
         return _among_integers(reading, Name(spans[0].index), spans[0].low, spans[0].high)
+    if node.parts[1].text in ("perp", "independent"):
+        hint = r"write Z \perp (X, Y) for the pair, or one condition for each"
+        raise ambiguity(("that each is independent", "that they are together"), hint, clause.whole)
     if clause.tails:
         first = reading.read(node.parts[0])
         lasts = node.parts[-1], *clause.tails
@@ -90,6 +100,12 @@ def _member(reading: Reading, term: Term, node: Node) -> Term:
     atom = node.atom
     if (subset := subset_in(reading, node)) is not None:
         return Apply("in", term, subset)
+    if (points := set_in(reading, node)) is not None:
+        return Apply("in", term, points)
+    if (field := object_in(reading, node, reading.vocabulary.filtrations)) is not None:
+        return Apply("known", term, field)
+    if is_subdifferential(node):
+        return subgradient(reading, term, node)
     if ends := integers_in(reading, node):
         return _among_integers(reading, term, *ends)
     if atom and atom.kind == "SET":
@@ -104,7 +120,8 @@ def _member(reading: Reading, term: Term, node: Node) -> Term:
             bounds = [Apply(ops[left], reading.read(low), term)] if low.spelling != "-infinity" else []
             bounds += [Apply(ops[right], term, reading.read(high))] if high.spelling.lstrip("+") != "infinity" else []
             return joined("and", bounds or [Apply("==", term, term)])
-    raise refusal("this set is not known", r"the sets are intervals, [T], \{a, b\} and those of numbers", node)
+    hint = r'the sets are intervals, [T], \{a, b\} and those of numbers; or declare a "convex set" or a "filtration"'
+    raise refusal("this set is not known", hint, node)
 
 
 def _in_numbers(reading: Reading, term: Term, node: Node) -> list[Term]:
@@ -129,29 +146,3 @@ def _in_numbers(reading: Reading, term: Term, node: Node) -> list[Term]:
     bound = ONE if sign.endswith("1") else ZERO
     bounds = [term >= bound if sign.startswith((">=", "0")) else term > bound] if sign else []
     return bounds if numbers == "R" else [*bounds, *_is_whole(reading, term)]
-
-
-def _law(reading: Reading, node: Node) -> Term:
-    head, *rest = node.parts
-    name = {"N_cal": "N", "U_cal": "Uniform", "U": "Uniform", "Exp": "Exponential"}.get(head.spelling, head.spelling)
-    bracket = factor_of(rest[0]) if len(rest) == 1 and rest[0].kind == "factor" else None
-    if name == "Rademacher" and not rest:
-        return Apply(name)
-    if name not in (*DISTRIBUTIONS, "N") or not bracket or not bracket.is_bare or bracket.bracket not in ("(", "["):
-        raise refusal("this law is not known", f"the laws are {', '.join(DISTRIBUTIONS)}", node)
-    phrases = bracket.atom.phrases
-    if name in ("N", "Normal") and len(phrases) == 2:
-        return _normal(reading, name, *phrases)
-    interval = phrases[0].fenced_by("[") if len(phrases) == 1 and name == "Uniform" else None
-    return Apply("Normal" if name == "N" else name, *arguments(reading, interval or bracket.atom))
-
-
-def _normal(reading: Reading, name: str, mean: Node, spread: Node) -> Term:
-    """N takes a variance, and the language's Normal takes a standard deviation."""
-    scale = replace(spread, parts=spread.parts[:-1]) if spread.parts[-1].spelling in ("I", "Id") else spread
-    variance = reading.read(scale) if scale.parts else ONE
-    if name == "Normal" and variance != ONE:
-        raise ambiguity(("a variance", "a standard deviation"), r"write \mathcal{N}(\mu, \sigma^2)", spread)
-    is_square = variance.op == "**" and variance.parts[1] == Number(2)
-    deviation = variance.parts[0] if is_square else ONE if variance == ONE else Apply("sqrt", variance)
-    return Apply("Normal", reading.read(mean), deviation)

@@ -18,6 +18,11 @@ from .row import Row
 from .vocabulary import IDENTITY
 
 _NEVER_A_FACTOR = ("O", "o", "O_tilde", "Omega_tilde", "Theta_tilde", "Omega", "Theta", "Gamma")
+_WITH_A_SCRIPT = {
+    **dict.fromkeys(("Pi", "proj", "Proj"), 'for a projection, declare {} as "convex set"; or else '),
+    **dict.fromkeys(("D", "B"), 'for a Bregman divergence, declare {} as "function"; or else '),
+    **dict.fromkeys(("f", "ell"), 'for one of a family, declare the letter as "function[T]"; or else '),
+}
 _STEP = re.compile(r"(?:[ijklrstK]|ell|tau)(?:[-+].+)?|[mn][-+]\d")
 _RATES = ("beta", "gamma", "rho", "q", "r")  # whose powers are far commoner than their iterates
 
@@ -31,7 +36,7 @@ def note_use(row: Row, term: Term, factor: Factor) -> None:
     reading, following = row.reading, row.factor
     if not isinstance(term, Name) or not _is_undeclared(reading, name := term.name):
         return
-    if name == IDENTITY and row.vocabulary.matrices:
+    if name == IDENTITY and row.vocabulary.has_identity:
         return
     if factor.atom.kind == "BOLD" and not row.vocabulary.is_proposed:
         raise ambiguity(("a vector or a matrix", "a number"), f'declare {name} as "vector" or "real"', factor.node)
@@ -70,10 +75,12 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
     stem, vocabulary = name.partition("_")[0], reading.vocabulary
     is_word = len(stem) > 1 and f"{{{stem}}}" in reading.source(factor.atom)
     is_function = is_word or name in _NEVER_A_FACTOR or stem in vocabulary.functions
+    script = name.removeprefix(stem).removeprefix("_cal").lstrip("_")
+    meant = _WITH_A_SCRIPT[stem].format(script.removesuffix("_cal")) if script and stem in _WITH_A_SCRIPT else ""
     if is_function or is_listed or (is_lone and vocabulary.is_proposed):
-        hint = rf"define or declare {name}, give O(.) a constant, or write \cdot for a product"
+        hint = rf"{meant}define or declare {name}, give O(.) a constant, or write \cdot for a product"
         raise refusal(f"{name} is not a known function", hint, *both)
-    hint = rf'define {name}, or declare it as "function" or "real", or write \cdot for a product'
+    hint = rf'{meant}define {name}, or declare it as "function" or "real", or write \cdot for a product'
     if is_lone:
         raise ambiguity(readings, hint, *both)
     if not _is_usual_product(name, factor, bracket):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from .nodes import CLOSERS, LINKS, OPENERS, OPERAND_STARTS, Node, ambiguity, has_kind
+from .nodes import CLOSERS, LINKS, OPENERS, OPERAND_STARTS, Node, ambiguity, has_kind, level
 
 _COMMAS, _THIN_SPACE = (",", "{,}", r",\!"), re.compile(r"\s*\\,\s*|[\u2009\u202f]")
 _BIG = {"Sigma": ("Σ", "Sum"), "Pi": ("Π", "Product")}
@@ -26,17 +26,6 @@ def spelled_out(tokens: Sequence[Node], formula: str, names: Container[str]) -> 
         elif (token.kind, token.text) == ("RELATION", "<"):
             _make_angle_brackets(found, at)
     return found
-
-
-def _level(tokens: Sequence[Node], start: int, step: int = 1) -> Iterator[int]:
-    """The positions from `start` to the end of the bracket that it is in, without those in further brackets."""
-    depth = 0
-    for at in range(start, len(tokens) if step > 0 else -1, step):
-        if depth + tokens[at].nesting * step < 0:
-            return
-        if not depth:
-            yield at
-        depth += tokens[at].nesting * step
 
 
 def _with_thousands(tokens: Sequence[Node], formula: str) -> list[Node]:
@@ -78,7 +67,7 @@ def _is_one_number(tokens: Sequence[Node], start: int, end: int, around: Sequenc
         return True
     if around[-1:] not in ([], ["LBRACE"]) or has_kind([*tokens[:start][-1:], *tokens[end : end + 1]], "COMMA"):
         return False
-    sides = [(tokens[at] for at in _level(tokens, *way)) for way in ((start - 1, -1), (end, 1))]
+    sides = [(tokens[at] for at in level(tokens, *way)) for way in ((start - 1, -1), (end, 1))]
     before, after = (
         {
             each.text
@@ -131,15 +120,15 @@ def _operator_at(tokens: Sequence[Node], at: int, formula: str, names: Container
 
 
 def _holds_a_relation(tokens: Sequence[Node], opening: int) -> bool:
-    inside = [tokens[at] for at in _level(tokens, opening + 1)]
+    inside = [tokens[at] for at in level(tokens, opening + 1)]
     if len(inside) == 1 and inside[0].kind == "OPEN":
-        inside = [tokens[at] for at in _level(tokens, opening + 2)]
+        inside = [tokens[at] for at in level(tokens, opening + 2)]
     return has_kind(inside, "RELATION")
 
 
 def _part_at_bar(tokens: list[Node], opening: int) -> None:
     """As in <u | v>."""
-    inside = _level(tokens, opening + 1)
+    inside = level(tokens, opening + 1)
     match [at for at in inside if tokens[at].kind in ("BAR", "COMMA") or tokens[at].text == r"\mid"]:
         case [at] if tokens[at].text in ("Abs", r"\mid"):
             tokens[at] = replace(tokens[at], kind="COMMA", text=",")
@@ -153,7 +142,7 @@ def _make_angle_brackets(tokens: list[Node], opening: int) -> None:
         return
     if before and before[0].text == "<" and before[0].end == tokens[opening].start:
         return
-    marks = (at for at in _level(tokens, opening + 1) if tokens[at].kind in ("RELATION", *_ENDS_OF_A_PHRASE))
+    marks = (at for at in level(tokens, opening + 1) if tokens[at].kind in ("RELATION", *_ENDS_OF_A_PHRASE))
     comma, closing = next(marks, opening), next(marks, opening)
     is_closed = tokens[closing].text == ">" and not has_kind(tokens[closing + 1 : closing + 2], *OPERAND_STARTS)
     if tokens[comma].kind == "COMMA" and is_closed:

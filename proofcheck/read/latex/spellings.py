@@ -63,6 +63,9 @@ OTHER_RELATIONS = _commands(
 _SPELLED = _table({name: each.spellings for name, each in OPERATIONS.items()})
 # These are words like any other, except before a bracket.
 BEFORE_A_BRACKET = {word: name for word, name in _SPELLED.items() if name in UNRESERVED_FUNCTIONS}
+# With a set or a function in the subscript.
+PROJECTIONS = ("Pi", "pi", "P", "P_cal", "proj", "Proj", "Product")
+DIVERGENCES = ("D", "B", "D_cal", "B_cal")
 OF_ONE_MATRIX = ("det", "trace")  # these need no bracket
 OPERATORS = {"sup": "sup", "inf": "inf", **{w: name for w, name in _SPELLED.items() if w not in BEFORE_A_BRACKET}}
 # Typed with no backslash, these are not products of letters.
@@ -132,8 +135,8 @@ LAYOUTS = {
 
 _NOT_IN_THE_LANGUAGE = _table({
     "there are no integrals": r"\int \iint", "there are no limits": r"\lim \limsup \liminf",
-    r"the only derivative is \nabla F(x)": r"\partial", "write the two cases separately": r"\pm \mp",
-    "there are no conditional expectations or sets; see martingale_difference and predictable": r"\mid",
+    "write the two cases separately": r"\pm \mp",
+    r"it stands only in a mean, a variance or a probability, as in \mathbb{E}[X \mid Y]": r"\mid",
     "there are no Kronecker products; an outer product is u v^\\top": r"\otimes", "write nested sums": r"\substack",
     "write the formula between one pair of dollar signs": "$",
 })  # fmt: skip

@@ -84,4 +84,5 @@ def size_in(reading: Reading, script: Node) -> Term | None:
     is_size = (
         script.letters <= sizes if script.letters else script.spelling.isdigit() and any(vocabulary.sizes.values())
     )
+    is_size = is_size or any((each.kind, each.text) == ("OPERATOR", "dim") for each in script.walk())
     return reading.read(script) if is_size and len(script.phrases) == 1 and script.phrases[0].kind == "terms" else None

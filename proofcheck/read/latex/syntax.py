@@ -15,9 +15,11 @@ from ...errors import BadInput, IllTyped, Place
 from ..cursor import MAX_BRACKETS
 from ..tokens import check_length
 from .bars import paired
-from .layout import laid_out
+from .given import with_parting_bars
+from .layout import laid_out, without_remarks
 from .lexer import Lexer
 from .nodes import CLOSERS, OPENERS, Node, refusal
+from .predicates import with_predicates
 from .shorthands import spelled_out
 from .spellings import hint_for
 from .tex import grouped
@@ -57,8 +59,9 @@ def tree_of(formula: str, names: frozenset[str] = frozenset()) -> Node:
         if not (match := _DELIMITED.fullmatch(formula)):
             raise refusal("the formula does not end with the sign that it starts with", "write $...$", whole)
         tokens = Lexer(formula, names).tokens(grouped(formula, *match.span(match.lastindex or 0)))
-        tokens = spelled_out(tokens, formula, names)
-        if not (tokens := paired(laid_out(with_calls(tokens, names), formula))):
+        tokens = without_remarks(with_calls(spelled_out(tokens, formula, names), names), formula)
+        tokens = laid_out(with_predicates(tokens, names))
+        if not (tokens := paired(with_parting_bars(tokens, formula, names))):
             raise refusal("the formula is empty", "write it between the dollar signs", whole)
         for token, depth in zip(
             tokens, accumulate((e.kind in OPENERS) - (e.kind in CLOSERS) for e in tokens), strict=True

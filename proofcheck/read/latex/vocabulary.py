@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ...core.operations import Form, form_of
 from ...core.randomness import exposed
-from ...core.terms import Call, Item, Name, Term
+from ...core.terms import Bind, Call, Item, Name, Term
 from ...core.types import Type
 from ...errors import IllTyped
 from ...syntax.greek import ACCENTS, SPELLINGS
@@ -39,6 +40,9 @@ class Vocabulary:
     families: frozenset[str] = frozenset()  # sequences of functions
     sets: frozenset[str] = frozenset()  # convex ones
     filtrations: frozenset[str] = frozenset()
+    unknowns: Mapping[str, Type] = field(default_factory=dict)  # the declared functions and families, with their kinds
+    past: tuple[str, Term] | None = None  # the t of \mathbb{E}_t and what is given there, if a definition says so
+    has_a_hessian: bool = False  # in the formula that is being read
     indices: Mapping[str, int] = field(default_factory=dict)  # of the sequences that take more than one
     sizes: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)  # of the declared arrays that have them
 
@@ -53,11 +57,18 @@ class Vocabulary:
         sizes = {size for shape in shapes for size in shape}
         return sizes.pop() if len(sizes) == 1 and all(shapes) else None
 
+    @property
+    def has_identity(self) -> bool:
+        """Whether a bare I is the identity matrix."""
+        return (bool(self.matrices) or self.has_a_hessian) and IDENTITY not in self.names
+
     def indices_of(self, name: str) -> int:
         return self.indices.get(name, int(name in self.sequences))
 
     def spelling(self, name: str) -> str:
-        """As the claim has it: \\hat{\\beta}_1 may be beta_hat_1, beta_1_hat or β_hat_1."""
+        """As the claim has it: \\hat{\\beta}_1 may be beta_hat_1 or β_1_hat, and a set \\mathcal{K} may be K."""
+        if name not in self.names and name.removesuffix("_cal") in self.sets | self.filtrations:
+            return name.removesuffix("_cal")
         return name if name in self.names else self._by_sound.get(_sound(name), name)
 
     def is_random(self, term: Term) -> bool:
@@ -77,14 +88,23 @@ class Vocabulary:
 
     def _with_vectors(self, term: Term) -> Term:
         if isinstance(term, Name | Item | Call):
-            if term.name == IDENTITY and self.matrices and IDENTITY not in self.names:
+            if term.name == IDENTITY and self.has_identity:
                 return Name(IDENTITY, Type.MATRIX)
             if isinstance(term, Item) and len(term.parts) - 1 > self.indices_of(term.name):
                 return COORDINATE
+            if isinstance(term, Call) and term.name in self.unknowns:
+                return Name(term.name, Type.VECTOR if self.unknowns[term.name] is Type.MAP else Type.UNKNOWN)
+            if not isinstance(term, Call) and term.name in self.unknowns:
+                return Name(term.name, self.unknowns[term.name])
             kinds = {Type.VECTOR: self.vectors, Type.MATRIX: self.matrices, Type.SUBSET: self.subsets}
+            kinds |= {Type.CONVEX_SET: self.sets, Type.FIELD: self.filtrations}
             return Name(term.name, next((type for type, names in kinds.items() if term.name in names), Type.UNKNOWN))
+        if isinstance(term, Bind) and term.variable.type.is_array and term.bound not in self.vectors:
+            return replace(self, vectors=self.vectors | {term.bound})._with_vectors(term)
+        # A defined function that gives vectors is no vector where it stands as an object.
+        kept = int(form_of(term) == Form.FUNCTIONAL and str(term.parts[0]) in self.functions - self.declared)
         try:
-            return term.with_parts(*map(self._with_vectors, term.parts))
+            return term.with_parts(*term.parts[:kept], *map(self._with_vectors, term.parts[kept:]))
         except IllTyped:
             return _ILL_TYPED
 

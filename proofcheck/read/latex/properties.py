@@ -1,0 +1,61 @@
+"""What `is convex`, `is \\mathcal{F}_t-measurable` and \\perp say of their subject."""
+
+from __future__ import annotations
+
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
+from ...syntax.conventions import letter_of
+from .fields import field_in
+from .nodes import Node, ambiguity, refusal
+from .reading import Factor, Reading, factor_of
+
+PREDICATES = ("is", "known", "perp", "independent")
+_NEED_NO_CONSTANT = ("convex", "concave", "increasing", "decreasing")
+
+
+def said_of(reading: Reading, subject: Term, sign: Node, side: Node) -> list[Term]:
+    if sign.text == "known":
+        return [Apply("known", subject, field_in(reading, side))]
+    if sign.text != "is":
+        return [_independent(reading, subject, sign, field_in(reading, side))]
+    found, pending = [], list(side.parts)
+    while pending:
+        if pending[0].kind != "factor" or (word := factor_of(pending.pop(0))).atom.kind != "OPERATOR":
+            raise refusal("something follows this property", r"part two conditions with \text{ and }", side)
+        following = factor_of(pending[0]) if pending and pending[0].kind == "factor" else None
+        constant = factor_of(pending.pop(0)) if following and following.bracket == "(" else None
+        found.append(_property(reading, subject, word, constant))
+    return found
+
+
+def _property(reading: Reading, subject: Term, word: Factor, constant: Factor | None) -> Term:
+    op = word.atom.text
+    if not word.is_bare or (op in _NEED_NO_CONSTANT) != (constant is None) or (constant and not constant.is_bare):
+        hint = r"write \text{ is convex}, \text{ is } L\text{-smooth} or \text{ is } \mathcal{F}_t\text{-measurable}"
+        raise refusal(f"this property takes {'no' if op in _NEED_NO_CONSTANT else 'one'} parameter", hint, word.node)
+    if constant is None:
+        return Apply(op, subject)
+    if op == "known":
+        return Apply(op, subject, field_in(reading, constant.atom.parts[1]))
+    value = reading.read(constant.atom)
+    return Apply(op, subject, _scale(value, constant.node) if op == "subgaussian" else value)
+
+
+def _scale(parameter: Term, place: Node) -> Term:
+    """\\sigma-subgaussian and \\sigma^2-subgaussian say the same."""
+    is_square = parameter.op == "**" and parameter.parts[1] == Number(2)
+    scale = parameter.parts[0] if is_square else parameter
+    if scale == ONE or (isinstance(scale, Name) and letter_of(scale.name) in ("sigma", "R")):
+        return scale
+    raise ambiguity(("a scale", "a variance"), r"write \mathrm{subgaussian}(X, s) for the scale s", place)
+
+
+def _independent(reading: Reading, one: Term, sign: Node, other: Term) -> Term:
+    vocabulary = reading.vocabulary
+    if sign.text == "perp" and vocabulary.is_vector(one) and vocabulary.is_vector(other):
+        if vocabulary.is_random(one) or vocabulary.is_random(other):
+            hint = r"write \perp\!\!\!\perp, or \langle u, v \rangle = 0"
+            raise ambiguity(("independent", "orthogonal"), hint, sign)
+        return Apply("==", Apply("inner", one, other), ZERO)
+    singles = vocabulary.declared - vocabulary.sequences
+    are_names = all(isinstance(each, Name) and each.name in singles for each in (one, other))
+    return Apply("independent" if are_names else "independent_of", one, other)
