@@ -59,8 +59,8 @@ def pointwise(prover: Prover, context: Context, goal: Term, depth: int) -> Theor
     return None
 
 
-def mean_facts(prover: Prover, context: Context, goal: Term) -> list[Theorem]:
-    """About the means in the goal, and in the hypotheses that bear on it."""
+def mean_facts(prover: Prover, context: Context, goal: Term, by_shape: bool = True) -> list[Theorem]:
+    """About the means in the goal, and in the hypotheses that bear on it. Those `by_shape` are seldom linear."""
     session = prover.session
     statements = [goal, *(each.statement for each in session.gathered(context, goal, rounds=1))]
     atoms = [context.atoms.terms[atom] for each in statements for atom in sorted(session.atoms_of(context, each))]
@@ -70,7 +70,7 @@ def mean_facts(prover: Prover, context: Context, goal: Term) -> list[Theorem]:
     found = {field: _MeanFacts(prover, context.sure, [*atoms, *printed], field) for field in fields}
     return _parts(
         [
-            *(fact for each in (*means, *printed) for fact in found[field_given(each)].by_shape(each.parts[0])),
+            *(fact for each in (*means, *printed) if by_shape for fact in found[field_given(each)].by_shape(each.parts[0])),
             *(fact for each in means for fact in found[field_given(each)].lifted(each.parts[0])),
         ]
     )

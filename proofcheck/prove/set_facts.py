@@ -63,7 +63,7 @@ def set_facts(session: Session, context: Context, atom: Term, partners: list[Ter
                 yield from law_parts(session, context, "projection-does-not-expand", K=points, u=u, v=v)
     for points, r in _diameters(session, context, near) if atom.op in ("inner", "norm") else ():
         for u, v in combinations(members(session, context, points, near), 2):
-            if not {u, v}.isdisjoint(inside(atom)):
+            if {u, v} <= set(inside(atom)):
                 yield from law_parts(session, context, "diameter", K=points, u=u, v=v, r=r)
 
 

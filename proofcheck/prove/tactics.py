@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from typing import Any
 
 from ..core.operations import Form, form_of
 from ..core.terms import ZERO, Apply, Bind, Item, Over, Term
@@ -28,8 +29,9 @@ from .logic.context import Context, Theorem
 from .logic.formulas import FALSE
 from .logic.polynomials import Poly
 from .logic.quantifiers import from_definition
-from .quantified import by_generic_value
+from .quantified import by_generic_value, quantified_facts
 from .session import Session
+from .set_facts import set_facts
 from .summing import sum_bounds, telescoped, termwise
 from .weighting import by_weights
 
@@ -123,7 +125,8 @@ class Tactics:
         for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:
             at_once = self._first(iter([lambda: session.closed(context, goal)]))
             return at_once or self._by_cases(context, goal, (test, ~test), depth)
-        squares = None if _is_inductive(session, goal) else self._squares(context, goal)
+        is_of_sums = not session.theory.statement.is_plain and _has_a_sum(goal)  # for the triangle inequality
+        squares = None if is_of_sums or _is_inductive(session, goal) else self._squares(context, goal)
         if squares and (proved := session.applied(context, squares, partial(self.prove, depth=depth))):
             return session.linear(context, goal, [proved])
         if session.theory.has_sizes and (theorem := self._first(reductions(self, context, goal, depth), nests=False)):
@@ -174,7 +177,7 @@ class Tactics:
             yield lambda: session.linear(context, goal, [factored()])
         yield lambda: session.closed(context, goal)
         has_means = not session.theory.statement.is_plain and any(map(is_mean, subterms(goal)))
-        if sign is not None and not session.theory.statement.is_plain:
+        if sign is not None and not session.theory.statement.is_plain and not (inductive and _has_a_sum(goal)):
             yield partial(self._by_weights, context, goal, has_means)
         yield lambda: self._with_more_facts(context, goal, bounds)
         yield from for_matrices(self, context, goal, depth) if session.theory.has_sizes else ()
@@ -203,7 +206,8 @@ class Tactics:
         session = self.session
         if any(context.atoms.terms[atom].op == "Prefix" for atom in session.atoms_of(context, goal)) and depth > 0:
             yield lambda: self._in_normal_form(context, goal, depth)
-        yield partial(pointwise, self, context, goal, 0)
+        if not (session.theory.fields and _is_inductive(session, goal) and _has_a_sum(goal)):
+            yield partial(pointwise, self, context, goal, 0)
         yield lambda: session.closed(context, goal, mean_facts(self, context, goal))
         if session.theory.fields:
             yield partial(by_conditioning, self, context, goal, 0)
@@ -282,8 +286,19 @@ class Tactics:
         return self.session.closed(context, goal, extra[:_MOST_EXTRA_FACTS]) if extra else None
 
     def _by_weights(self, context: Context, goal: Term, has_means: bool) -> Theorem | None:
-        extra = [*self._more_facts(context, goal, bounds), *(mean_facts(self, context, goal) if has_means else ())]
-        return by_weights(self.session, context, goal, extra)
+        extra = self._more_facts(context, goal, self._with_triangles)
+        extra += mean_facts(self, context, goal, by_shape=False) if has_means else []
+        # What the first facts bring in may have a bound of its own, as a distance has in a set.
+        session, partners = self.session, partners_in(self.session, context, goal)
+        atoms = frozenset().union(*(session.atoms_of(context, each.statement) for each in extra))
+        for atom in (context.atoms.terms[each] for each in sorted(atoms - session.atoms_of(context, goal))):
+            extra += [] if is_mean(atom) else set_facts(session, context, atom, partners)
+            extra += quantified_facts(session, context, atom, partners)
+        return by_weights(session, context, goal, extra)
+
+    def _with_triangles(self, session: Session, context: Context, atom: int, *rest: Any) -> list[Theorem]:
+        of_sums = sum_bounds(self, context, atom, *rest) if context.atoms.terms[atom].op == "norm" else ()
+        return [*bounds(session, context, atom, *rest), *of_sums]
 
     def _more_facts(self, context: Context, goal: Term, more: Callable[..., list[Theorem]]) -> list[Theorem]:
         session, algebra = self.session, context.algebra
@@ -357,3 +372,7 @@ def _kinks(context: Context, goal: Term, session: Session) -> list[Term]:
 
 def _any(conditions: Sequence[Term]) -> Term:
     return conditions[0] if len(conditions) == 1 else Apply("or", *conditions)
+
+
+def _has_a_sum(goal: Term) -> bool:
+    return any(isinstance(each, Over) for each in subterms(goal))

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
-from ..core.terms import ZERO, Apply, Term
+from ..core.terms import ZERO, Call, Term
 from .logic import rules
 from .logic.context import Context, Theorem
+from .logic.formulas import Formula
 from .logic.polynomials import Monomial, Poly
+from .logic.solver import Method
 from .session import Session
 
 _ROUNDS = 4
-_MOST_PRODUCTS = 160
+_PRODUCTS_PER_ROUND = 80
 _HIGHEST_DEGREE = 7
 
 
@@ -20,22 +23,39 @@ def by_weights(session: Session, context: Context, goal: Term, extra: Sequence[T
     algebra, formula = context.algebra, context.translator.formula(goal)
     if not formula.polys or formula.op == "==":
         return None
-    facts = [part for each in session.gathered(context, goal, extra) for part in rules.parts(each)]
+    facts = [part for each in session.gathered(context, goal, extra, rounds=2) for part in rules.parts(each)]
     known = dict(pair for each in facts for pair in _not_negative(context, each))
-    wanted = {(monomial, weight > 0) for monomial, weight in formula.polys[0].terms.items()}
-    seen, products = set(wanted), dict[tuple[Poly, Monomial], Theorem | None]()
-    for _ in range(_ROUNDS):
-        new = []
-        for poly, weight in _candidates(context, known, sorted(wanted)):
-            if (poly, weight) not in products and len(products) < _MOST_PRODUCTS:
-                products[poly, weight] = _product(session, context, poly, known[poly], weight) if weight else None
-                new.append(algebra.product(poly, Poly.of(weight)))
-        found = [each for each in products.values() if each]
-        if new and found and (theorem := session.linear(context, goal, [*facts, *found])):
-            return theorem
-        wanted = {(monomial, weight < 0) for each in new for monomial, weight in each.terms.items()} - seen
+    gap = formula.polys[0]
+    # Those that bring in the fewest new atoms come first.
+    order = sorted(known, key=lambda each: len(each.degrees.keys() - gap.degrees.keys()))
+    wanted = {(monomial, weight > 0) for monomial, weight in gap.terms.items()}
+    seen, products = set(wanted), dict[tuple[Poly, Monomial], Poly]()
+    for round in range(1, _ROUNDS + 1):
+        pairs = [each for each in dict.fromkeys(_candidates(context, order, sorted(wanted))) if each not in products]
+        new = {
+            (poly, weight): algebra.product(poly, Poly.of(weight))
+            for poly, weight in pairs[: round * _PRODUCTS_PER_ROUND - len(products)]
+        }
+        if not new:
+            return None
+        products |= new
+        if needed := _needed(session, context, goal, products):
+            return session.linear(context, goal, [_product(session, context, known[e[0]], *e) for e in needed])
+        wanted = {(monomial, weight < 0) for each in new.values() for monomial, weight in each.terms.items()} - seen
         seen |= wanted
     return None
+
+
+def _needed(
+    session: Session, context: Context, goal: Term, products: dict[tuple[Poly, Monomial], Poly]
+) -> list[tuple[Poly, Monomial]]:
+    """The products that give the goal, if they do. Proving each costs more than asking about them all."""
+    fixed, formulas = [context.translator.formula(goal, False)], [Formula(">=", polys=(e,)) for e in products.values()]
+    context.spend(sum(len(each.terms) for each in products.values()) / 8)
+    is_enough = session.solver.refutes([*fixed, *formulas], Method.LINEAR, 4 * session.effort.steps)
+    session.meter.spend(session.solver.steps / 2)
+    chosen = session.solver.culprits(fixed, formulas, Method.LINEAR, 8 * session.effort.steps) if is_enough else []
+    return [pair for k, pair in enumerate(products) if k in chosen]
 
 
 def _not_negative(context: Context, fact: Theorem) -> Iterator[tuple[Poly, Theorem]]:
@@ -47,27 +67,26 @@ def _not_negative(context: Context, fact: Theorem) -> Iterator[tuple[Poly, Theor
 
 
 def _candidates(
-    context: Context, known: dict[Poly, Theorem], wanted: list[tuple[Monomial, bool]]
-) -> list[tuple[Poly, Monomial]]:
-    """The lightest first. A fact is matched by its terms that are more than a product of parameters, if it has any."""
-    algebra, found = context.algebra, []
-    context.spend(len(known) * len(wanted) / 40)
+    context: Context, known: list[Poly], wanted: list[tuple[Monomial, bool]]
+) -> Iterator[tuple[Poly, Monomial]]:
+    """A fact is matched by its terms that are more than a product of parameters, if it has any."""
+    algebra = context.algebra
+    context.spend(len(known) * len(wanted) / 100)
     for poly in known:
-        own = [m for m in poly.terms if any(algebra.atoms[atom].parts for atom, _ in m)]
-        for monomial, is_positive in wanted:
-            for term in own or poly.terms:
-                weight = _quotient(monomial, term) if (poly.terms[term] > 0) == is_positive else None
-                if weight is None or sum(n for _, n in weight) > _HIGHEST_DEGREE:
-                    continue
-                if own and any(_is_unknown(algebra.atoms[atom]) for atom, _ in weight):
-                    continue
-                if all(n % 2 == 0 or algebra.is_so(Poly.atom(atom), ">=") for atom, n in weight):
-                    found.append((not own and (len(poly.terms) > 1) * 2, poly, weight))
-    return [each[1:] for each in sorted(found, key=lambda each: each[0])]
+        own = [each for each in poly.terms if any(_is_unknown(algebra.atoms[atom]) for atom, _ in each)]
+        for (monomial, is_positive), term in product(wanted, own or poly.terms):
+            weight = _quotient(monomial, term) if (poly.terms[term] > 0) == is_positive else None
+            if weight is None or sum(n for _, n in weight) > _HIGHEST_DEGREE:
+                continue
+            if own and any(_is_unknown(algebra.atoms[atom]) for atom, _ in weight):
+                continue
+            if all(n % 2 == 0 or algebra.is_so(Poly.atom(atom), ">=") for atom, n in weight):
+                yield poly, weight
 
 
 def _is_unknown(atom: Term) -> bool:
-    return atom.op in ("inner", "value", "E", "E_given") or (bool(atom.parts) and not atom.op)
+    """As opposed to a parameter, which may be a term of a sequence."""
+    return atom.op in ("inner", "value", "E", "E_given", "Prefix") or isinstance(atom, Call)
 
 
 def _quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
@@ -79,10 +98,9 @@ def _quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
     return tuple(pair for pair in powers.items() if pair[1])
 
 
-def _product(session: Session, context: Context, poly: Poly, fact: Theorem, weight: Monomial) -> Theorem | None:
+def _product(session: Session, context: Context, fact: Theorem, poly: Poly, weight: Monomial) -> Theorem | None:
     x, y = context.algebra.term(Poly.of(weight)), context.algebra.term(poly)
-    sign = session.side_condition(context, Apply(">=", x, ZERO))
-    given = sign and session.once(
-        ("sign", context, fact, poly), lambda: session.linear(context, y >= ZERO, [fact]), None
-    )
+    if not weight:
+        return fact
+    sign, given = session.side_condition(context, x >= ZERO), session.linear(context, y >= ZERO, [fact])
     return sign and given and rules.detached(context, session.law(context, "product", x=x, y=y), [sign, given])

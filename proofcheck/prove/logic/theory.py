@@ -25,7 +25,7 @@ from .integrable import evidence
 from .recursion import well_founded
 from .structures import Structures, without_structure
 
-_SHORTHANDS = ("Var", "P", "Var_given", "P_given", "in_set", "bregman")
+_SHORTHANDS = ("Var", "P", "Var_given", "P_given", "in_set", "bregman", "given")
 
 
 class Theory(Inliner):
