@@ -19,7 +19,7 @@ from .hinting import citing, lemma_requests, proofs_of, written_requests
 from .labelled import labelled
 from .mutants import has_witness, mutants
 
-_FILES = ("practice", "standard", "needles", "random", "descent", "steps", "arrays")
+_FILES = ("practice", "standard", "needles", "random", "descent", "steps", "arrays", "convex", "filtrations")
 
 
 def is_proved(request, work=SECOND / 2):

@@ -70,7 +70,12 @@ def mean_facts(prover: Prover, context: Context, goal: Term, by_shape: bool = Tr
     found = {field: _MeanFacts(prover, context.sure, [*atoms, *printed], field) for field in fields}
     return _parts(
         [
-            *(fact for each in (*means, *printed) if by_shape for fact in found[field_given(each)].by_shape(each.parts[0])),
+            *(
+                fact
+                for each in (*means, *printed)
+                if by_shape
+                for fact in found[field_given(each)].by_shape(each.parts[0])
+            ),
             *(fact for each in means for fact in found[field_given(each)].lifted(each.parts[0])),
         ]
     )

@@ -194,6 +194,8 @@ def function_facts(session: Session, context: Context, atom: Term, partners: lis
         others = [v for own, v in pairs if own == function]
         others = [v for v in dict.fromkeys([*others, *laws.special_points]) if v != u][:_MOST_POINTS]
         yield from _at_points(laws, u, others, has_values)
+        for least, feasible in laws.operands("minimizes_over"):
+            yield from (each for v in members(session, context, feasible, near) if u == least for each in laws.at(v))
         yield from laws.of_hessian(u) if any(e.op == "hessian" and e.parts[1] == u for e in inside(atom)) else ()
         for v, w in permutations(others, 2) if is_value(atom) else ():
             yield from laws.on_segment(u, v, w)

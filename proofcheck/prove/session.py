@@ -21,7 +21,6 @@ from .goals import anchors_in, has_index, has_sequences
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE, TRUE, Formula, is_opaque
-from .logic.polynomials import Poly
 from .logic.proofs import Attempt
 from .logic.solver import Method, Solver, with_meanings
 from .logic.theory import Theory
@@ -214,14 +213,11 @@ class Session:
         poly = algebra.cleared(algebra.normal(left - right))[0]
         for atom, degree in reversed(poly.degrees.items()):
             name, by_power = algebra.atoms[atom], poly.coefficients(atom)
-            is_name = name.type is Type.REAL and type(name) is Name
-            if (
-                degree == 1
-                and (is_name or _is_the_only_vector(context, poly, atom))
-                and algebra.is_nonzero(by_power[1])
-            ):
+            is_name = name.type is Type.REAL and type(name) is Name and not left.type.is_array
+            is_vector = name.type.is_array and name.op in ("grad", "value", "Prefix") and not right.type.is_array
+            if degree == 1 and (is_name or is_vector) and algebra.is_nonzero(by_power[1]):
                 value = algebra.term(by_power[1] * context.algebra.atom(name) - poly) / algebra.term(by_power[1])
-                solution = Apply("==", name, value if is_name else ZERO)
+                solution = Apply("==", name, value)
                 solved = self.ask(context, solution, self.gathered(context, solution), Method.CELLS, _SIDE_STEPS)
                 if solved and context.rewrite_by(solved):
                     return True
@@ -406,10 +402,6 @@ class Session:
                 premises.append(proved)
             theorem = rules.detached(context, theorem, premises)
         return theorem
-
-
-def _is_the_only_vector(context: Context, poly: Poly, atom: int) -> bool:
-    return list(filter(context.algebra.is_vector, poly.degrees)) == [atom]
 
 
 @lru_cache(maxsize=4096)

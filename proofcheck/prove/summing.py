@@ -39,10 +39,6 @@ def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners:
         yield from _of_logarithm(prover, context, totals[0], partners)
     if op not in ("Prefix", "norm", "Abs", "inner") or (op == "inner" and term.parts[0] != term.parts[1]):
         return
-    if op != "Prefix" and len(set(totals)) > 1 and len({each.high for each in totals}) == 1:
-        k = context.unused("#k", term)
-        body = Apply("+", *(each for each, _ in as_sum(term.parts[0], k)), ZERO)
-        totals.insert(0, Over("Prefix", k.name, body, ONE, totals[0].high))
     for total in dict.fromkeys(totals):
         for span in spans(prover, context, total):
             summand = _Summand(prover, context, total, span, partners)
@@ -54,6 +50,15 @@ def sum_bounds(prover: Prover, context: Context, atom: int, gap: Poly, partners:
                 yield from filter(None, summand.compared())
     if op == "Prefix":
         yield from _as_printed(prover, context, atom, partners)
+
+
+def triangles(prover: Prover, context: Context, size: Term) -> Iterator[Theorem]:
+    """For the norm of a combination of sums with one end, taken as one sum."""
+    k = context.unused("#k", size)
+    pieces = as_sum(size.parts[0], k)
+    if len({total.high for _, total in pieces}) == 1:
+        total = Over("Prefix", k.name, Apply("+", *(body for body, _ in pieces)), ONE, pieces[0][1].high)
+        yield from filter(None, _Summand(prover, context, total, (ONE, total.high), []).triangle())
 
 
 def _of_logarithm(prover: Prover, context: Context, total: Over, partners: list[Term]) -> Iterator[Theorem]:

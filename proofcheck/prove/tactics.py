@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any
 
 from ..core.operations import Form, form_of
 from ..core.terms import ZERO, Apply, Bind, Item, Over, Term
@@ -32,7 +31,7 @@ from .logic.quantifiers import from_definition
 from .quantified import by_generic_value, quantified_facts
 from .session import Session
 from .set_facts import set_facts
-from .summing import sum_bounds, telescoped, termwise
+from .summing import sum_bounds, telescoped, termwise, triangles
 from .weighting import by_weights
 
 Tactic = Callable[[], Theorem | None]
@@ -286,19 +285,17 @@ class Tactics:
         return self.session.closed(context, goal, extra[:_MOST_EXTRA_FACTS]) if extra else None
 
     def _by_weights(self, context: Context, goal: Term, has_means: bool) -> Theorem | None:
-        extra = self._more_facts(context, goal, self._with_triangles)
+        session, extra = self.session, self._more_facts(context, goal, bounds)
         extra += mean_facts(self, context, goal, by_shape=False) if has_means else []
+        own, partners = session.atoms_of(context, goal), partners_in(session, context, goal)
+        for size in (each for each in partners if each.op == "norm"):
+            extra += triangles(self, context, size)
         # What the first facts bring in may have a bound of its own, as a distance has in a set.
-        session, partners = self.session, partners_in(self.session, context, goal)
         atoms = frozenset().union(*(session.atoms_of(context, each.statement) for each in extra))
-        for atom in (context.atoms.terms[each] for each in sorted(atoms - session.atoms_of(context, goal))):
+        for atom in (context.atoms.terms[each] for each in sorted(atoms - own)):
             extra += [] if is_mean(atom) else set_facts(session, context, atom, partners)
             extra += quantified_facts(session, context, atom, partners)
         return by_weights(session, context, goal, extra)
-
-    def _with_triangles(self, session: Session, context: Context, atom: int, *rest: Any) -> list[Theorem]:
-        of_sums = sum_bounds(self, context, atom, *rest) if context.atoms.terms[atom].op == "norm" else ()
-        return [*bounds(session, context, atom, *rest), *of_sums]
 
     def _more_facts(self, context: Context, goal: Term, more: Callable[..., list[Theorem]]) -> list[Theorem]:
         session, algebra = self.session, context.algebra

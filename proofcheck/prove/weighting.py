@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from ..core.ops.norms import inner
 from ..core.terms import ZERO, Call, Term
+from ..core.traverse import subterms
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.formulas import Formula
@@ -16,6 +18,9 @@ from .session import Session
 _ROUNDS = 4
 _PRODUCTS_PER_ROUND = 80
 _HIGHEST_DEGREE = 7
+_MOST_LIMITS, _MOST_SQUARES = 4, 6
+
+_Factors = list[tuple[Poly, Theorem]]  # each with a proof that it is not negative
 
 
 def by_weights(session: Session, context: Context, goal: Term, extra: Sequence[Theorem]) -> Theorem | None:
@@ -24,7 +29,8 @@ def by_weights(session: Session, context: Context, goal: Term, extra: Sequence[T
     if not formula.polys or formula.op == "==":
         return None
     facts = [part for each in session.gathered(context, goal, extra, rounds=2) for part in rules.parts(each)]
-    known = dict(pair for each in facts for pair in _not_negative(context, each))
+    known: dict[Poly, _Factors] = {poly: [(poly, each)] for each in facts for poly in _not_negative(context, each)}
+    known |= _times_squares(session, context, known, [goal, *(each.statement for each in facts)])
     gap = formula.polys[0]
     # Those that bring in the fewest new atoms come first.
     order = sorted(known, key=lambda each: len(each.degrees.keys() - gap.degrees.keys()))
@@ -40,7 +46,7 @@ def by_weights(session: Session, context: Context, goal: Term, extra: Sequence[T
             return None
         products |= new
         if needed := _needed(session, context, goal, products):
-            return session.linear(context, goal, [_product(session, context, known[e[0]], *e) for e in needed])
+            return session.linear(context, goal, [_product(session, context, known[e[0]], e[1]) for e in needed])
         wanted = {(monomial, weight < 0) for each in new.values() for monomial, weight in each.terms.items()} - seen
         seen |= wanted
     return None
@@ -58,12 +64,12 @@ def _needed(
     return [pair for k, pair in enumerate(products) if k in chosen]
 
 
-def _not_negative(context: Context, fact: Theorem) -> Iterator[tuple[Poly, Theorem]]:
+def _not_negative(context: Context, fact: Theorem) -> Iterator[Poly]:
     formula = context.translator.formula(fact.statement)
     if formula.polys:
-        yield formula.polys[0], fact
+        yield formula.polys[0]
         if formula.op == "==":
-            yield -formula.polys[0], fact
+            yield -formula.polys[0]
 
 
 def _candidates(
@@ -86,7 +92,7 @@ def _candidates(
 
 def _is_unknown(atom: Term) -> bool:
     """As opposed to a parameter, which may be a term of a sequence."""
-    return atom.op in ("inner", "value", "E", "E_given", "Prefix") or isinstance(atom, Call)
+    return atom.op in ("inner", "norm", "value", "E", "E_given", "Prefix") or isinstance(atom, Call)
 
 
 def _quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
@@ -98,9 +104,31 @@ def _quotient(monomial: Monomial, divisor: Monomial) -> Monomial | None:
     return tuple(pair for pair in powers.items() if pair[1])
 
 
-def _product(session: Session, context: Context, fact: Theorem, poly: Poly, weight: Monomial) -> Theorem | None:
-    x, y = context.algebra.term(Poly.of(weight)), context.algebra.term(poly)
-    if not weight:
-        return fact
-    sign, given = session.side_condition(context, x >= ZERO), session.linear(context, y >= ZERO, [fact])
-    return sign and given and rules.detached(context, session.law(context, "product", x=x, y=y), [sign, given])
+def _times_squares(
+    session: Session, context: Context, known: dict[Poly, _Factors], statements: list[Term]
+) -> dict[Poly, _Factors]:
+    """A condition such as L*eta <= 1 times a squared distance, which is no monomial."""
+    algebra = context.algebra
+    limits = [e for e in known if len(e.terms) > 1 and not any(_is_unknown(algebra.atoms[atom]) for atom in e.degrees)]
+    vectors = (e.parts[0].parts[0] for e in subterms(*statements) if e.op == "**" and e.parts[0].op == "norm")
+    free = frozenset().union(*(each.free for each in statements))
+    sums = (each for each in vectors if each.free <= free and len(algebra.normal(each).terms) > 1)
+    squares = {algebra.normal(inner(each, each)): each for each in sums} if limits else {}
+    return {
+        algebra.product(limit, square): [
+            *known[limit],
+            (square, session.law(context, "vector-square", u=squares[square])),
+        ]
+        for limit, square in product(limits[:_MOST_LIMITS], sorted(squares, key=lambda e: len(e.terms))[:_MOST_SQUARES])
+    }
+
+
+def _product(session: Session, context: Context, factors: _Factors, weight: Monomial) -> Theorem | None:
+    x = context.algebra.term(Poly.of(weight))
+    proved = session.side_condition(context, x >= ZERO)
+    for poly, fact in factors:
+        y = context.algebra.term(poly)
+        if not (proved and (given := session.linear(context, y >= ZERO, [fact]))):
+            return None
+        x, proved = x * y, rules.detached(context, session.law(context, "product", x=x, y=y), [proved, given])
+    return proved
