@@ -22,7 +22,8 @@ _FACTORS = tuple(map(Fraction, ("0.5", "0.9", "0.999", "1.001", "1.1", "2", "-1"
 _SWAPS = {"Min": "Max", "Max": "Min", "exp": "sin", "sqrt": "Abs", "MaxOver": "MinOver", "MinOver": "MaxOver"}
 _SWAPS |= {"eig_min": "eig_max", "eig_max": "eig_min", "opnorm": "nuclear", "nuclear": "frobenius", "trace": "det"}
 _SWAPS |= {"frobenius": "opnorm", "det": "trace", "dual": "any_norm", "any_norm": "dual", "logm": "expm"}
-_SWAPS |= {"iid": "independent", "smooth": "lipschitz"}
+_SWAPS |= {"iid": "independent", "smooth": "lipschitz", "known": "independent_of", "independent_of": "known"}
+_SWAPS |= {"convex": "concave", "concave": "convex", "increasing": "decreasing", "strongly_convex": "lipschitz"}
 
 
 def _changes(term, has_sizes):
@@ -39,6 +40,16 @@ def _changes(term, has_sizes):
             yield from (Apply("norm", vector, *order) for order in ([], [1], [3], [Apply("oo")]))
         case Apply("norm", (vector,)) if has_sizes:
             yield from (Apply("norm", vector, order) for order in (1, Apply("oo")))
+        case Apply("at_time", (filtration, time)):
+            yield from (filtration[time + k] for k in (1, -1))
+        case Apply("E_given" | "Var_given" | "P_given" | "subgaussian_given" as op, (*operands, _)):
+            yield from (Apply(op.removesuffix("_given"), *operands), operands[0])
+        case Apply("proj" | "prox", (_, point, *_)):
+            yield point
+        case Apply("bregman" | "subgradient", (function, x, y)):
+            yield term.with_parts(function, y, x)
+        case Apply("grad", (_, point)):
+            yield from (point, -term, 2 * term)
         case Apply("pd", (matrix,)):
             yield matrix >> 0
         case Over("Vector" | "Matrix"):

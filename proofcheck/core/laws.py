@@ -23,7 +23,7 @@ g, p = Name("g", SequenceType(Type.VECTOR)), Name("p", SequenceType(Type.BOOL))
 h = Name("h", SequenceType(Type.REAL, indices=2))
 A, B, C = (Name(each, Type.MATRIX) for each in "ABC")
 F, N = Name("F", Type.FUNCTION), Name("N", Type.NORM)
-f, phi, M = Name("f", Type.OBJECTIVE), Name("phi", Type.REAL_FUNCTION), Name("M", Type.MAP)
+f, phi, M = Name("F", Type.OBJECTIVE), Name("phi", Type.REAL_FUNCTION), Name("M", Type.MAP)
 K = Name("K", Type.CONVEX_SET)
 # Beside a mean, only these may be given random values, and a premise on them must hold at every outcome.
 X, Y, U, V = Name("X", Type.REAL), Name("Y", Type.REAL), Name("U", Type.VECTOR), Name("V", Type.VECTOR)

@@ -139,7 +139,7 @@ class _MeanFacts:
             case Call(parts=(head, x)) | Apply("value", (head, x)) if head.type is Type.REAL_FUNCTION:
                 yield from (self._law(f"{each}-mean-of-reals", phi=head, X=x) for each in ("convex", "concave"))
             case Call(parts=(head, u)) | Apply("value", (head, u)):
-                yield self._law("jensen", f=head, U=u)
+                yield self._law("jensen", F=head, U=u)
         yield from self._by_comparison(term)
 
     def _by_comparison(self, term: Term) -> Iterator[Theorem | None]:

@@ -52,7 +52,7 @@ def has_property(session: Session, context: Context, condition: Term) -> Theorem
         if fact.statement == condition:
             return fact
         if condition.op == "convex" and fact.statement.op == "strongly_convex" and fact.statement.parts[0] == function:
-            for each in law_parts(session, context, "strongly-convex-is-convex", f=function, r=fact.statement.parts[1]):
+            for each in law_parts(session, context, "strongly-convex-is-convex", F=function, r=fact.statement.parts[1]):
                 return each
     is_declared = condition.op == "convex" and function.type is Type.CONVEX_FUNCTION
     return session.law(context, "declared-convex", f=function) if is_declared else None
