@@ -100,8 +100,9 @@ class WithObjects(Formulas):
     """Functions, sets, conditional means and quantifiers over a whole type are mixed in."""
 
     DECLARE = (
-        "T:int n:int x:real y:real c:real a:real[T] r:random_real[T] u:vector w:vector g:vector[T] m:random_vector[T] "
-        "f:real_function F:function ell:function[T] h:convex_function A:map K:convex_set H:filtration k:random_int"
+        "T:int n:int j:int x:real y:real c:real a:real[T] r:random_real[T] u:vector w:vector g:vector[T] "
+        "m:random_vector[T] f:real_function F:function ell:function[T] h:convex_function A:map K:convex_set "
+        "H:filtration k:random_int"
     )
 
     def filled(self, templates, depth, bound):
@@ -137,6 +138,6 @@ class WithObjects(Formulas):
             "(#V in K); known(#R, #G); known(#C, #G); independent(#V, H[n]); subgradient(h, #V, #V); "
             "subgradient(#F, #V, #V); minimizes(#F, #V); minimizes(h, #V, K); smooth(#F, #R); convex(f); "
             "subgaussian(#R, #R); subgaussian(#R, #R, given=#G); ForAll(#C, w); ForAll(#C, (w, K)); ForAll(#C, c); "
-            "ForAll(#C, n); (#R <= #R)"
+            "ForAll(j < 0 or #C, j); (#R <= #R)"
         )
         return self.filled(new, depth, bound) if self.is_due(depth) else super().condition(depth, bound)

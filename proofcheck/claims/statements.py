@@ -144,4 +144,5 @@ def _check_types(statement: Statement, structure: Term) -> None:
     if op == "iid" and len({(each.type, statement.variables[each.name].shape) for each in structure.parts}) > 1:
         raise BadInput("names of different types cannot have one law", _FORMS[op], term=structure)
     if op == "drawn" and first.type == Type.INT and isinstance(DISTRIBUTIONS[structure.parts[1].op], Continuous):
-        raise BadInput("this law does not give integers", f'declare {first.name} as "random real"', term=structure)
+        hint = rf'write UniformInt(1, n) or \mathrm{{Unif}}([n]), or declare {first.name} as "random real"'
+        raise BadInput("this law does not give integers", hint, term=structure)

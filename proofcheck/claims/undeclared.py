@@ -11,8 +11,9 @@ from string import ascii_letters
 from ..core.definitions import reachable
 from ..core.inference import Inference
 from ..core.linear import constant
-from ..core.operations import is_elementwise
+from ..core.operations import Form, form_of, is_elementwise
 from ..core.ops.logic import RELATIONS
+from ..core.ops.unknowns import PROPERTIES
 from ..core.randomness import Randomness, exposed, is_conditional_mean, is_expectation, takes_a_mean
 from ..core.terms import Call, Item, Name, Over, Term
 from ..core.traverse import conjuncts, subterms
@@ -57,7 +58,7 @@ class Undeclared:
     def __init__(self, goals: Sequence[Term], hypotheses: Sequence[Term], typed: Inference) -> None:
         declared, definitions, self._typed = typed.variables, typed.definitions, typed
         self._hypotheses, self._declared, self._definitions = hypotheses, declared, definitions
-        self._conditions = [*goals, *hypotheses]
+        self._goals, self._conditions = goals, [*goals, *hypotheses]
         used = reachable((name for each in self._conditions for name in each.free), definitions)
         self._names = used - declared.keys() - definitions.keys()
         self._all = used | declared.keys()
@@ -72,6 +73,8 @@ class Undeclared:
             for reading, fix in chain(self._other_readings(name), self._subscripted_readings(name, overs)):
                 raise _ambiguity(name, reading, fix)
         self._check_means(terms)
+        self._check_laws(terms)
+        self._check_indices()
         for term in (*map(self._typed, self._conditions), *self._bodies):
             self._check_coordinates(term)
 
@@ -173,7 +176,26 @@ class Undeclared:
             is_idle = inside.isdisjoint(random) and not (random and (mean in calls or inside & parameters))
             for name in sorted(inside & self._names, key=lambda each: (letter_of(each) in PARAMETERS, each)):
                 if is_idle or self._seems_random(name, name in outside | _levels(mean), random):
+                    kind = "int" if self._counts(name) else "real"
+                    raise _ambiguity(name, "a random one", f'declare {name} as "random {kind}"')
+
+    def _check_laws(self, terms: Sequence[Term]) -> None:
+        """Nobody says of a fixed number that it is known, independent or subgaussian."""
+        for law in (each for each in terms if form_of(each) == Form.LAW or each.op == "independent"):
+            inside = self._exposed(law.parts[:1])
+            if inside.isdisjoint(Randomness(self._declared, self._definitions, ()).random):
+                for name in sorted(inside & self._names):
                     raise _ambiguity(name, "a random one", f'declare {name} as "random real"')
+
+    def _check_indices(self) -> None:
+        """Beside a goal that has no i, convex(f[i]) is hardly meant of one f[i]."""
+        shown = reachable((name for each in self._goals for name in each.free), self._definitions)
+        for each in (part for hypothesis in self._hypotheses for part in conjuncts(hypothesis)):
+            is_said = each.op in PROPERTIES or form_of(each) == Form.LAW
+            if is_said and isinstance(subject := each.parts[0], Item):
+                for name in sorted(subject.index.free & self._names - shown):
+                    problem = f"this is ambiguous: it may mean one {name}, or all"
+                    raise BadInput(problem, f'write ForAll(..., ({name}, 1, T)), or declare {name} as "int"', term=each)
 
     def _exposed(self, terms: Sequence[Term]) -> set[str]:
         """The names that stand outside all means in them, or in the definitions that those need."""

@@ -49,7 +49,7 @@ class Cursor:
         elif found.text == "," and not hint:
             hint = "a decimal takes a point, as in 0.5; join conditions with `and`"
         elif found.text in ("|", "‖"):
-            hint = "write Abs(x), norm(v) or `or`; there are no conditional expectations"
+            hint = "write Abs(x), norm(v), `or`, or E(X, given=H[t]) for a conditional mean"
         elif found.text == "!":
             hint = "write factorial(n), `not` or !="
         problem = f"expected `{text}`" if text else f"unexpected `{found.text}`"

@@ -67,6 +67,8 @@ def _read(name: str, text: str, places: dict[Term, Place]) -> _Declaration:
     if (match := _DECLARATION.fullmatch(text)) is None or match["kind"] not in _KINDS:
         guess = nearest(re.split(r"[(\[]", text)[0], _KINDS)
         hint = f'the nearest is "{guess}"; write real, int, vector, matrix or function, or the like of random real[T]'
+        if re.match("random .*(function|map)", text):
+            hint = 'no function is random; declare a family as "function[n]", and its index as "random int"'
         raise BadInput(f"unknown type {text!r} for {name}", hint)
     word = match["kind"].removeprefix("random ")
     type, shape = _TYPES[word], [Parser(each, places).term() for each in _listed(match["shape"])]
@@ -74,6 +76,8 @@ def _read(name: str, text: str, places: dict[Term, Place]) -> _Declaration:
         raise BadInput(
             f"{text!r} has the wrong number of sizes for {name}", f'write "{_SHAPES.get(word, f"{word}(d)")}"'
         )
+    if type is Type.FILTRATION and match["spans"] is not None:
+        raise BadInput(f"the filtration {name} has a field at every integer", 'write "filtration", with no length')
     spans = [[Parser(end, places).term() for end in each.split("..", 1)] for each in _listed(match["spans"])]
     return _Declaration(
         match["kind"], type, shape * 2 if word == "symmetric" else shape, [[ONE, *each][-2:] for each in spans]

@@ -162,6 +162,9 @@ class Parser(Cursor):
 
     def _atom(self) -> Term:
         first, token = self._at, self._next
+        if token.text == "given" and self._tokens[first + 1].text == "=" and first and self._last.text == ",":
+            hint = "write E(X, given=H[t]); Var, P and subgaussian take it too, and known(X, H[t]) needs none"
+            raise self._error("nothing can be given here", hint)
         if token.kind == "name" and token.text not in KEYWORDS:
             self._at += 1
             term = self._placed(self._named(token), token.start)
@@ -237,7 +240,10 @@ class Parser(Cursor):
         if is_mean:
             return self._mean(token, indices[0])
         item = self._placed(Item(name, *indices), token.start)
-        return Call(item, *self._arguments(word)) if self._next.text == "(" and word in self._known.families else item
+        if self._next.text == "(" and word not in self._known.families:
+            hint = f'a product needs a *; for a family of functions, declare {word} as "function[T]"'
+            raise self._error("unexpected `(`", hint)
+        return Call(item, *self._arguments(word)) if self._next.text == "(" else item
 
     def _called(self, name: Name, token: Token) -> Term:
         word = name.name
@@ -259,6 +265,9 @@ class Parser(Cursor):
 
     def _built_in(self, word: str) -> Term:
         arguments = self._arguments(word, may_be_given=f"{word}_given" in OPERATIONS)
+        if word == "drawn" and arguments and isinstance(item := arguments[0], Item):
+            hint = f"write drawn({item.name}, ...), which draws each of its terms independently"
+            raise BadInput("drawn takes a whole sequence, and not a term", hint, term=item)
         return Apply(f"{word}_given", *arguments) if self._was_given else Apply(word, *arguments)
 
     def _field(self) -> Term:
@@ -305,6 +314,8 @@ class Parser(Cursor):
         return pi if word == "pi" else Apply("exp", ONE) if word == "e" else self._synonym(token.text)
 
     def _synonym(self, spelling: str) -> Term:
+        if spelling == "Pr":
+            return self._built_in("P")
         op = OVER_AN_INDEX.get(spelling.rpartition(".")[2])
         if op and self._has_a_range():
             return self._over(op)
@@ -347,6 +358,7 @@ class Parser(Cursor):
 
     def _over(self, op: str) -> Term:
         form = "write Matrix(..., (i, 1, m), (j, 1, n))" if op == "Matrix" else f"write {op}(..., (s, 1, T))"
+        form += ', ForAll(..., y), or ForAll(..., (y, K)) for a declared "convex set"; nest them' * (op == "ForAll")
         self._expect("(", form)
         body = self._nested(self._conditional)
         if self._next.text == "for":
@@ -385,7 +397,8 @@ class Parser(Cursor):
     def _range(self, form: str) -> list[Term]:
         """An index, and its limits or the subset that it runs over."""
         self._expect(",", form)
-        self._expect("(", form)
+        if not self._take("("):
+            raise self._error("expected `(`", form)
         index = self._atom() if self._next.kind == "name" else None
         if not isinstance(index, Name):
             raise self._error("expected the name of an index", form)

@@ -19,9 +19,10 @@ from ..errors import BadInput, Place
 from ..syntax.conventions import SURELY_MATRICES
 from ..syntax.words import UNRESERVED_FUNCTIONS
 from .formula import Parser
-from .implied import VECTOR_PLACES, implied_vectors
 from .latex.doubts import Doubts, matrix_or_number, multipliers, unless_a_number
+from .latex.implied import VECTOR_PLACES, implied_vectors
 from .latex.vocabulary import Vocabulary
+from .misuses import misuses
 from .shown import Shown
 from .tokens import is_latex, tokenise
 
@@ -43,6 +44,7 @@ class Reader:
         self._doubts = Doubts()
         self._evidence, self._terms = self._doubts.evidence, self._doubts.evidence.terms
         self._assumed, self._parameters = set[str](), set[str]()
+        self._rules: dict[str, frozenset[str]] = {}  # the free names in each definition
         plain = [tokenise(each) for each in define if not is_latex(each)]
         functions = {tokens[0].text for tokens in plain if tokens[1:] and tokens[1].text == "("} | known.functions
         functions |= {name for name, each in declared.items() if each.type.is_function or each.type is Type.NORM}
@@ -83,6 +85,7 @@ class Reader:
     def term(self, formula: str) -> Term:
         term = self._parser(formula).term()
         self._note(formula, str(term), term)
+        self._check(term)
         return self._typed(term)
 
     def hypothesis(self, formula: str) -> Term:
@@ -104,6 +107,8 @@ class Reader:
         self._note(formula, f"{left} = {right}", right)
         parameters = frozenset().union(*(each.free for each in operands(left)))
         self._parameters |= parameters
+        if isinstance(left, Name | Item | Call):
+            self._rules[left.name] = self._rules.get(left.name, frozenset()) | (right.free - parameters)
         if isinstance(left, Call) and ("|" in formula or is_latex(formula)) and "odot" not in formula:
             problem = f"this is ambiguous: it may mean that {left.name} works on each coordinate, or takes a norm"
             hint = "write Abs, * and ** in the plain syntax, or a norm"
@@ -118,7 +123,9 @@ class Reader:
         for formula in self._pasts:
             index, field = self._latex_parser(formula).past()
             self._note(formula, f"E_{index}(...) = {Apply('E_given', Name('...'), field)}")
-        return list(map(self._definition, self._define))
+        equations = list(map(self._definition, self._define))
+        self._check(*self._terms)
+        return equations
 
     def _definition(self, formula: str) -> Term:
         equation = self.equation(formula)
@@ -131,10 +138,16 @@ class Reader:
     def shown(self, formula: str) -> Shown:
         shown = self._parser(formula).shown()
         self._note(formula, str(shown), shown.term, *shown.provisos)
+        self._check(shown.term, *shown.provisos)
         self._evidence.goals.append(shown.term)
         self._evidence.hypotheses += shown.provisos
         links = [Apply(each.op, *map(self._typed, each.parts)) for each in shown.links]
         return Shown(self._typed(shown.term), links, shown.reasons, list(map(self._typed, shown.provisos)))
+
+    def _check(self, *terms: Term) -> None:
+        vocabulary = replace(self._in_plain, names=self._in_plain.names.union(self._rules))
+        for error in (error for each in terms for error in misuses(each, vocabulary, self._rules)):
+            raise error
 
     def _typed(self, term: Term) -> Term:
         return substitute(self._with_bound_types(term), self._values)

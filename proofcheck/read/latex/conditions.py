@@ -34,7 +34,11 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
     if any(each.quantifier == "Exists" for each in clauses):
         return list(clauses), []
     shown, provisos, in_proviso = list[Clause](), [], False
-    clauses = [*_unlisted(reading, clauses[:1]), *clauses[1:]]
+    clauses = [
+        part
+        for at, each in enumerate(clauses)
+        for part in (_unlisted(reading, [each]) if not at or _is_about_its_heads(each) else [each])
+    ]
     for at, clause in enumerate(clauses):
         is_range = bool(_range_in(reading, clause, clauses)) or is_over_a_set(reading, clause)
         if in_proviso and shown:
@@ -50,18 +54,18 @@ def without_provisos(reading: Reading, clauses: Sequence[Clause]) -> tuple[list[
         elif not is_subject(clause.node):
             provisos.append(condition(reading, clause))
         if in_proviso and clause.quantifier and (is_subject(clause.node) or is_over_vectors(reading, clause)):
-            _doubt_assumed_points(reading, clause)
+            _doubt_assumed_points(reading, clause, provisos)
     _check_shown(reading, shown, provisos, clauses)
     return shown, provisos
 
 
-def _doubt_assumed_points(reading: Reading, clause: Clause) -> None:
+def _doubt_assumed_points(reading: Reading, clause: Clause, provisos: Sequence[Term]) -> None:
     """In a goal, the x of \\forall x is the claim's own, which a hypothesis may have singled out."""
     names, ops = {each.name for each in subjects_of(clause)}, ("minimizes", "minimizes_over", "subgradient")
     error = ambiguity(("all values", "the one that is assumed"), "use another letter for all values", clause.whole)
 
     def stands(claim: Evidence) -> bool:
-        assumed = (part for each in claim.hypotheses for part in conjuncts(each))
+        assumed = (part for each in claim.hypotheses if each not in provisos for part in conjuncts(each))
         return any(each.op in ops and str(each.parts[1]) in names for each in assumed)
 
     reading.doubt(error, stands)
@@ -70,13 +74,19 @@ def _doubt_assumed_points(reading: Reading, clause: Clause) -> None:
 def _unlisted(reading: Reading, clauses: Sequence[Clause]) -> Iterator[Clause]:
     """The comma in `\\forall x, F(x) > 0` or `\\forall x, t \\in [T]` makes no list of subjects."""
     for clause in clauses:
-        heads, subjects = clause.heads, [each.spelling for each in subjects_of(clause)]
-        is_list = len(set(subjects)) > len(heads) or clause.tails or any(map(is_dots, heads))
+        heads, subjects = clause.heads, subjects_of(clause)
+        is_list = (subjects and not _is_about_its_heads(clause)) or clause.tails or any(map(is_dots, heads))
         are_vectors = all(each.name in reading.vocabulary.vectors for each in heads)
         if clause.quantifier != "ForAll" or not heads or (is_list and not (are_vectors and spans_of(reading, clause))):
             yield clause
         else:
             yield from (Clause(clause.links, heads[-1], heads[:-1]), Clause(("COMMA",), clause.node, (), clause.tails))
+
+
+def _is_about_its_heads(clause: Clause) -> bool:
+    """As in x, g \\in \\partial h(x)."""
+    inside = {each.spelling for each in clause.node.walk() if each.kind == "factor"}
+    return any(each.spelling in inside for each in clause.heads)
 
 
 def _has_colon(clauses: Sequence[Clause]) -> bool:
@@ -189,7 +199,8 @@ def _goes_on_with_values(
     reading: Reading, clause: Clause, earlier: Sequence[Clause | _Quantifier], later: Sequence[Clause]
 ) -> bool:
     """Whether it is the second part of `\\forall x \\in K, y \\in K`."""
-    names, before = frozenset(each.name for each in subjects_of(clause)), _statements(earlier)
+    subjects, before = subjects_of(clause), _statements(earlier)
+    names = frozenset(name for each in subjects for name in each.letters)
     if not earlier or not names or "COLON" in clause.links or not _mention(before or later, names):
         return False
     last = earlier[-1]
@@ -200,7 +211,8 @@ def _goes_on_with_values(
         and not names & last.indices
     ):
         return is_over_vectors(reading, clause) or (last.is_of_values and not before and _has_colon(later))
-    if before and is_over_a_set(reading, clause) and names.isdisjoint(reading.vocabulary.random):
+    are_fixed_letters = all(each.name for each in subjects) and names.isdisjoint(reading.vocabulary.random)
+    if before and are_fixed_letters and is_over_a_set(reading, clause):
         readings = "all points of this set", "one of them"
         raise ambiguity(readings, r"write \forall, or make it a hypothesis of its own", clause.whole)
     return False
@@ -235,7 +247,8 @@ def _conditions(reading: Reading, items: Sequence[Clause | _Quantifier]) -> list
             waiting.append(item)
             continue
         group, covered = [item], list[Clause | _Quantifier]()
-        if not pending or (not item.is_before_colon and _mention(waiting, item.indices)):
+        is_last = not pending or (item.is_of_values and not _statements(pending))
+        if is_last or (not item.is_before_colon and _mention(waiting, item.indices)):
             group, parts = _trailing_group(item, pending, waiting), list(_conjuncts(waiting))
             indices = frozenset().union(*(each.indices for each in group))
             covered += [each for each in parts if _mention([each], indices)] or parts
@@ -279,6 +292,9 @@ def _quantified(reading: Reading, group: Sequence[_Quantifier], body: Sequence[C
     if not group:
         return joined("and", _conditions(reading, body))
     first = group[0].clause.whole
+    for inner in (each for each in (*group[1:], *body) if isinstance(each, _Quantifier) and each.is_of_values):
+        if first.letters - group[0].indices & inner.indices:
+            raise refusal("this range has a variable that is bound after it", "put that one first", first)
     if group[0].is_of_values:
         with reading.nested(first):
             variables, term = bound(reading, group[0].clause, lambda: _quantified(reading, group[1:], body))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...core.linear import constant
+from ...core.ops.logic import RELATIONS
 from ...core.randomness import exposed
 from ...core.terms import ONE, Apply, Item, Name, Number, Over, Term
 from ...core.traverse import substitute, subterms
@@ -32,7 +33,7 @@ def field_in(reading: Reading, node: Node) -> Term:
 def _listed(reading: Reading, node: Node) -> list[Term]:
     nodes = node.parts if node.kind == "run" else (node,)
     phrases = [each for each in nodes if each.kind not in LINKS]
-    if any(each.kind != "terms" for each in phrases):
+    if has_kind(phrases, "chain"):
         hint = r"for an event A, write \mathbb{E}[X \mathbb{1}[A]] / \mathbb{P}(A); or give \mathbb{1}[A] itself"
         raise refusal("what is given must be a σ-field or random values, and this is an event", hint, node)
     if [each.kind for each in nodes] != (["terms", "COMMA"] * len(phrases))[:-1]:
@@ -93,7 +94,17 @@ def at_time(reading: Reading, mean: Factor) -> Term:
     readings = f"the mean given {field}", f"the one given {name}[{time - 1}]"
     hint = rf"say which in define, as in $\mathbb{{E}}_t[\cdot] = \mathbb{{E}}[\cdot \mid {name}_{{t-1}}]$"
     reading.doubt(ambiguity(readings, hint, mean.node), lambda claim: not _is_at_its_own_time(claim))
+    readings = "the mean given all that has happened", f"the one given {field}, of which nothing is assumed"
+    hint = rf"assume what is known, as in x_t \text{{ is }} {name}_t\text{{-measurable}}, or write \mid {name}_t"
+    reading.doubt(ambiguity(readings, hint, mean.node), _takes_the_past_as_known)
     return field
+
+
+def _takes_the_past_as_known(claim: Evidence) -> bool:
+    """Whether such a mean is compared with something random, though nothing is said to be known."""
+    random = claim.vocabulary.random - claim.vocabulary.filtrations
+    relations = (each for each in claim.parts if each.op in RELATIONS and not random.isdisjoint(exposed(each)))
+    return "a filtration" not in claim.notations and any(each in claim.pasts for each in subterms(*relations))
 
 
 def _is_at_its_own_time(claim: Evidence) -> bool:

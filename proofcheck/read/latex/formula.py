@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ...core.ops.logic import RELATIONS
 from ...core.terms import Apply, Call, Item, Term
-from ...errors import IllTyped, Place
+from ...errors import BadInput, IllTyped, Place
+from ...syntax.conventions import letter_of
 from ..shown import Shown
 from .arithmetic import ArithmeticReading
 from .atoms import refuse_unmatched
@@ -15,13 +17,16 @@ from .conditions import conjunction, without_provisos
 from .doubts import Doubts
 from .fields import defined_past, field_in
 from .identity import with_sized_identities
+from .implied import used_as_vectors
 from .lattice import is_of_numbers, refuse_either_reading, regrouped
+from .laws import with_whole_draws
 from .nodes import Node, has_kind, refusal
 from .reading import Reading
 from .relations import joined, links_of
 from .syntax import placed_in, refuse_unknown, tree_of
 from .vocabulary import Vocabulary
 
+_POINTS = ("theta", *"uvwxyz")
 _LINKS = (*RELATIONS, ":=", "=:", "<<", ">>")
 
 
@@ -66,8 +71,20 @@ class LatexParser(Reading):
             left, right = sides_of(self._tree, self.formula, self.vocabulary.conditions)
             defined = self.read(left)
             inside = defined.parts[1:] if isinstance(defined, Item | Call) else ()
-            with self.binding(name for each in inside for name in each.free):
+            parameters = frozenset(name for each in inside for name in each.free)
+            if isinstance(defined, Call) and (vectors := self._vectors_among(parameters, right)):
+                self.vocabulary = replace(self.vocabulary, vectors=self.vocabulary.vectors | vectors)
+            with self.binding(sorted(parameters)):
                 return defined, self._settled(self.read(right))
+
+    def _vectors_among(self, parameters: frozenset[str], rule: Node) -> frozenset[str]:
+        """Ay and b \\cdot y have other readings if y is a vector, which a trial reading may show."""
+        names = frozenset(each for each in parameters - self.vocabulary.names if letter_of(each) in _POINTS)
+        for vectors in (frozenset[str](), names) if names else ():
+            trial = LatexParser(self.formula, replace(self.vocabulary, vectors=self.vocabulary.vectors | vectors))
+            with suppress(BadInput), trial.binding(sorted(parameters)):
+                return names & used_as_vectors(trial.read(rule), trial.vocabulary)
+        return frozenset()
 
     def past(self) -> tuple[str, Term]:
         """Of a definition of \\mathbb{E}_t: its t, and what it is given."""
@@ -79,7 +96,7 @@ class LatexParser(Reading):
     def _settled(self, term: Term) -> Term:
         if self.unless_random and self.vocabulary.is_random(term):
             raise self.unless_random[0]
-        return self._sized(term)
+        return self._sized(with_whole_draws(term, self.vocabulary))
 
     def _sized(self, term: Term) -> Term:
         if (sized := with_sized_identities(term, self.vocabulary)) is None:

@@ -5,11 +5,28 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...core.ops.distributions import DISTRIBUTIONS
-from ...core.terms import ONE, ZERO, Apply, Number, Term
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from .atoms import arguments
 from .nodes import Node, ambiguity, refusal
 from .ranges import integers_in
 from .reading import Factor, Reading, factor_of
+from .vocabulary import Vocabulary
+
+
+def drawn(reading: Reading, subject: Term, sign: Node, law: Node) -> Term:
+    if isinstance(subject, Item) and sign.reason.lower().replace(".", "").replace(" ", "") != "iid":
+        hint = rf"for the first, write {subject.name} \sim ..., or \overset{{iid}}{{\sim}} for all its terms"
+        raise ambiguity(("independent draws", "only that each term has this law"), hint, sign)
+    return Apply("drawn", subject, law_in(reading, law))
+
+
+def with_whole_draws(term: Term, vocabulary: Vocabulary) -> Term:
+    """To draw every term of a sequence from one law is to draw the sequence."""
+    match term:
+        case Over("ForAll", Apply("drawn", (Item(name, Name(own)), law)), index, Number(1), high):
+            is_whole = own == index and index not in law.free and vocabulary.lengths.get(name) == high
+            return Apply("drawn", Name(name), law) if is_whole else term
+    return term
 
 
 def law_in(reading: Reading, node: Node) -> Term:

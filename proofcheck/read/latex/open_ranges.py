@@ -49,7 +49,8 @@ def _may_be_whole(limit: Term) -> bool:
 
 
 def closed(reading: Reading, span: OpenSpan, body: Term, place: Node) -> Span:
-    lengths, items = reading.vocabulary.lengths, list(_items(body, span.index))
+    lengths = reading.vocabulary.lengths
+    items = [each for each in _items(body, span.index) if each.name not in reading.vocabulary.filtrations]
     if not items or any(each.name not in lengths or each.index != Name(span.index) for each in items):
         raise refusal("this has no range of integers with both of its ends", FORMS, place)
     length, *others = dict.fromkeys(lengths[each.name] for each in items)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from ...core.operations import OPERATIONS
 from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
 from ...syntax.conventions import letter_of
+from .doubts import Evidence
 from .fields import field_in
 from .nodes import Node, ambiguity, refusal
+from .objects import function_in
 from .reading import Factor, Reading, factor_of
 
 PREDICATES = ("is", "known", "perp", "independent")
@@ -27,6 +30,17 @@ def said_of(reading: Reading, subject: Term, sign: Node, side: Node) -> list[Ter
     return found
 
 
+def of_a_gradient(reading: Reading, chain: Node) -> Term | None:
+    """`\\nabla F is L-Lipschitz` says that F is smooth."""
+    subject, sign, *sides = chain.parts
+    if sign.text != "is" or sides[1:] or len(subject.parts) != 2 or subject.parts[0].spelling != "grad":
+        return None
+    if (function := function_in(reading, subject.parts[1])) is None:
+        return None
+    said = said_of(reading, function, sign, sides[0])
+    return Apply("smooth", *said[0].parts) if [each.op for each in said] == ["lipschitz"] else None
+
+
 def _property(reading: Reading, subject: Term, word: Factor, constant: Factor | None) -> Term:
     op = word.atom.text
     if not word.is_bare or (op in _NEED_NO_CONSTANT) != (constant is None) or (constant and not constant.is_bare):
@@ -36,8 +50,16 @@ def _property(reading: Reading, subject: Term, word: Factor, constant: Factor | 
         return Apply(op, subject)
     if op == "known":
         return Apply(op, subject, field_in(reading, constant.atom.parts[1]))
+    if op != "subgaussian":
+        hint = rf"write \mathrm{{{op}}}(F, ...) for the first, or state the inequality for all x, y".replace("_", r"\_")
+        reading.doubt(ambiguity(("in the Euclidean norm", "in the claim's other one"), hint, word.node), _has_a_norm)
     value = reading.read(constant.atom)
     return Apply(op, subject, _scale(value, constant.node) if op == "subgaussian" else value)
+
+
+def _has_a_norm(claim: Evidence) -> bool:
+    others = (each for each in claim.parts if each.op and "norm" in (each.op, OPERATIONS[each.op].word))
+    return bool(claim.vocabulary.norms) or any(each.parts[1:] not in ((), (Number(2),)) for each in others)
 
 
 def _scale(parameter: Term, place: Node) -> Term:

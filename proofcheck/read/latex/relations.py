@@ -12,11 +12,11 @@ from ...core.types import Type
 from .arrays import ordered
 from .atoms import arguments
 from .clauses import Clause, is_dots
-from .laws import law_in
+from .laws import drawn
 from .nodes import Node, ambiguity, refusal
 from .objects import object_in, set_in
 from .optimality import is_argmin, is_subdifferential, minimiser, subgradient
-from .properties import PREDICATES, said_of
+from .properties import PREDICATES, of_a_gradient, said_of
 from .ranges import integers_in, spans_of, subset_in
 from .reading import Reading
 
@@ -29,6 +29,8 @@ def joined(op: str, parts: Sequence[Term]) -> Term:
 
 def links_of(reading: Reading, chain: Node) -> list[Term]:
     """A condition for each relation in it."""
+    if (smooth := of_a_gradient(reading, chain)) is not None:
+        return [reading.placed(smooth, chain)]
     return _links(reading, chain, reading.read(chain.parts[0]))
 
 
@@ -45,7 +47,7 @@ def _links(reading: Reading, chain: Node, side: Term, last: Term | None = None) 
         elif op in PREDICATES and len(chain.parts) == 3 and last is None:
             link = joined("and", said_of(reading, side, sign, after))
         elif op == "~" and len(chain.parts) == 3:
-            link = Apply("drawn", side, law_in(reading, after))
+            link = drawn(reading, side, sign, after)
         elif is_last and links and (op[0], after.spelling.lstrip("+")) in (("<", "infinity"), (">", "-infinity")):
             continue
         elif op in RELATIONS:

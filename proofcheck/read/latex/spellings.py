@@ -143,4 +143,6 @@ _NOT_IN_THE_LANGUAGE = _table({
 
 
 def hint_for(unknown: str) -> str:
+    if unknown.startswith(("the text “is ", "the text “are ")):
+        return "the words are convex, concave, smooth, Lipschitz, nondecreasing, measurable, subgaussian and their kin"
     return _NOT_IN_THE_LANGUAGE.get(unknown, "if it is a macro, write it out; `proofcheck draft` does so for a paper")

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...core.terms import Apply, Bind, Item, Name, Term
 from ...core.traverse import conjuncts, rewrite, unused_name
 from ...core.types import Type
 from ...syntax.conventions import COUNTERS, is_counted_by, is_parameter, letter_of
 from .clauses import Clause, is_subject
+from .doubts import Evidence
 from .names import as_name, named
 from .nodes import Node, ambiguity, refusal
 from .objects import set_in
@@ -61,7 +63,8 @@ def _domain(clause: Clause) -> Node | None:
 def _type_in(reading: Reading, domain: Node | None) -> Type:
     """Of the members of a convex set, or of a set of numbers."""
     if domain is None or not ((atom := domain.atom) and atom.kind == "SET"):
-        return Type.UNKNOWN if set_in(reading, domain) is None else Type.VECTOR
+        is_of_slopes = domain is not None and any(each.text == "partial" for each in domain.walk())
+        return Type.VECTOR if is_of_slopes or set_in(reading, domain) is not None else Type.UNKNOWN
     is_space = re.fullmatch(r"R\^([a-zA-Z]|\d+)", atom.text)
     return Type.VECTOR if is_space else Type.REAL if atom.text[0] == "R" else Type.INT
 
@@ -83,6 +86,8 @@ def bound(
     reading.vocabulary = outer
     if like is None and type is Type.UNKNOWN:
         _refuse_counts(reading, clause, names, body)
+    if like is None:
+        _doubt_bare_for(reading, clause, names)
     beside = () if like is None else (like,)
     for at, name in enumerate(names):
         # The claim's own declaration of the name must not reach the variable.
@@ -137,10 +142,11 @@ def _with_variable(vocabulary: Vocabulary, variable: Name) -> Vocabulary:
 def _check_guard(reading: Reading, clause: Clause, names: Sequence[Name]) -> None:
     node, vocabulary = clause.node, reading.vocabulary
     if (domain := _domain(clause)) is None:
-        other = node.parts[2].name if node.kind == "chain" and len(node.parts) == 3 else ""
-        if other and (not is_parameter(other) or is_parameter(names[-1].name)):
-            hint = rf"write \forall {names[-1]}, {other}: ... \implies ..., with the variables listed"
-            raise ambiguity((f"all values of {names[-1]} alone", f"those of {other} too"), hint, clause.whole)
+        ends = [each.name for each in node.parts[::2]] if node.kind == "chain" else []
+        for other in (each for each in ends if each and each not in map(str, names)):
+            if not is_parameter(other) or is_parameter(names[-1].name):
+                hint = rf"write \forall {names[-1]}, {other}: ... \implies ..., with the variables listed"
+                raise ambiguity((f"all values of {names[-1]} alone", f"those of {other} too"), hint, clause.whole)
     elif domain.spelling.startswith("R^") and any(each.name not in vocabulary.declared for each in names):
         sizes = {f"R^{size}" for shape in vocabulary.sizes.values() for size in shape}
         if names[0].type.is_array and sizes - {domain.spelling}:
@@ -156,6 +162,20 @@ def _guards(reading: Reading, clause: Clause) -> list[Term]:
     chains = [*(replace(node, parts=(each, *node.parts[1:])) for each in clause.heads), node]
     found = [part for each in chains for part in conjuncts(reading.read(each))]
     return [each for each in found if each.op != "==" or each.parts[0] != each.parts[1]]
+
+
+def _doubt_bare_for(reading: Reading, clause: Clause, names: Sequence[Name]) -> None:
+    """In `F is L-smooth for L > 0`, the word does not mean all."""
+    if not re.search(r"(?i)\bfor\W*$", reading.formula[: clause.whole.start]):
+        return
+    for name in (each.name for each in names):
+        hint = rf"write \forall, or make the condition on {name} a hypothesis of its own"
+        error = ambiguity((f"all such {name}", f"the {name} of the claim"), hint, clause.whole)
+        reading.doubt(error, partial(_is_the_claims_own, name))
+
+
+def _is_the_claims_own(name: str, claim: Evidence) -> bool:
+    return is_parameter(name) or any(name in each.free for each in (*claim.hypotheses, *claim.goals))
 
 
 def _refuse_counts(reading: Reading, clause: Clause, names: Sequence[Name], body: Term) -> None:

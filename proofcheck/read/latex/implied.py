@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..core.operations import OPERATIONS, Form, form_of
-from ..core.randomness import depends_on_law
-from ..core.terms import Apply, Bind, Call, Item, Name, Over, Term
-from ..core.traverse import subterms
-from ..core.types import Type
-from ..syntax.conventions import letter_of
-from .latex.vocabulary import Vocabulary
+from ...core.operations import OPERATIONS, Form, form_of
+from ...core.randomness import depends_on_law
+from ...core.terms import Apply, Bind, Call, Item, Name, Over, Term
+from ...core.traverse import subterms
+from ...core.types import Type
+from ...syntax.conventions import letter_of
+from .vocabulary import Vocabulary
 
 # In a norm, other letters may as well be matrices, functions, or numbers that are added to each coordinate.
 _LETTERS = frozenset((*"abdghmpqrsuvwxyz", "theta", "phi", "varphi", "psi", "omega", "xi", "zeta"))
@@ -40,6 +40,16 @@ def implied_vectors(terms: Sequence[Term], free: frozenset[str], vocabulary: Voc
         if more == found:
             return found
         found = more
+
+
+def used_as_vectors(rule: Term, vocabulary: Vocabulary) -> set[str]:
+    """The names that follow a matrix, or stand where only an array can."""
+    places: list[Term] = []
+    for term in subterms(rule):
+        follows_a_matrix = term.op == "*" and vocabulary.type_of(term.parts[0]) == Type.MATRIX
+        places += term.parts[1:] if follows_a_matrix else _points_of(term, vocabulary)
+        places += term.parts[: 1 if term.op == "norm" else 2] if term.op in VECTOR_PLACES else ()
+    return {name for each in places for name in _forced(each, vocabulary)}
 
 
 def _points_of(term: Term, vocabulary: Vocabulary) -> Sequence[Term]:
