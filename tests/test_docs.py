@@ -50,5 +50,6 @@ def test_the_programs_in_the_manual_pass_their_own_assertions(text, tmp_path):
 
 
 def test_links_lead_to_files():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([\w./]+)[#)]", page.read_text("utf-8"))]
+    prose = {page: re.sub(r"```.*?```|`[^`]*`", "", page.read_text("utf-8"), flags=re.DOTALL) for page in PAGES}
+    links = [(page, link) for page, text in prose.items() for link in re.findall(r"\]\(([\w./]+)[#)]", text)]
     assert links and not [link for page, link in links if not (page.parent / link).exists()]

@@ -151,14 +151,15 @@ def conjunction(reading: Reading, clauses: Sequence[Clause]) -> Term:
 def _check_reach(reading: Reading, quantifier: _Quantifier, items: Sequence[Clause | _Quantifier]) -> None:
     """A second clause that has its variable may be a condition on the variable, or part of what is stated."""
     about = [each for each in _statements(items) if _mention([each], quantifier.indices)]
-    after = items[items.index(quantifier) + 1 :]
-    words = reading.formula[quantifier.clause.whole.end : about[0].whole.start] if after[:1] == about[:1] != [] else ""
-    is_restricted = re.search(r"such|s\.\s*t", words) or (
-        quantifier.is_before_colon and about[:1] and about[0] not in after
-    )
-    if len(about) > 1 or is_restricted:
+    is_such_that = re.search(r"such\W+that|\bs\W+t\.", reading.formula[quantifier.clause.whole.end :])
+    is_after_its_statement = bool(about) and items.index(about[0]) < items.index(quantifier)
+    if len(about) > 1 or is_such_that or (quantifier.is_before_colon and is_after_its_statement):
         readings = "a condition on the variable", "part of what holds for all its values"
-        raise ambiguity(readings, r"write \forall x: p \implies q, or join two parts by \text{ and }", about[-1].whole)
+        raise ambiguity(
+            readings,
+            r"write \forall x: p \implies q, or join two parts by \text{ and }",
+            (about or [quantifier.clause])[-1].whole,
+        )
 
 
 def _range_in(reading: Reading, clause: Clause, clauses: Sequence[Clause]) -> list[Span]:
@@ -203,14 +204,13 @@ def _goes_on_with_values(
     names = frozenset(name for each in subjects for name in each.letters)
     if not earlier or not names or "COLON" in clause.links or not _mention(before or later, names):
         return False
-    last = earlier[-1]
-    if (
-        isinstance(last, _Quantifier)
-        and last.op == "ForAll"
-        and clause.links == ("COMMA",)
-        and not names & last.indices
-    ):
-        return is_over_vectors(reading, clause) or (last.is_of_values and not before and _has_colon(later))
+    if isinstance(last := earlier[-1], _Quantifier) and last.op == "ForAll" and not names & last.indices:
+        is_listed = is_over_vectors(reading, clause) or (last.is_of_values and not before and _has_colon(later))
+        if is_listed and clause.links == ("COMMA",):
+            return True
+        if last.is_of_values:
+            readings = "a further variable", "a condition of its own"
+            raise ambiguity(readings, r"write \forall again, or make it a hypothesis of its own", clause.whole)
     are_fixed_letters = all(each.name for each in subjects) and names.isdisjoint(reading.vocabulary.random)
     if before and are_fixed_letters and is_over_a_set(reading, clause):
         readings = "all points of this set", "one of them"

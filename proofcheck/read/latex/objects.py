@@ -104,7 +104,7 @@ def of_an_object(row: Row, factor: Factor) -> tuple[Term, Factor] | None:
         return None
     if word in PROJECTIONS and (points := set_in(reading, sub)) is not None:
         term = Apply("proj", points, *arguments(reading, bracket.atom))
-    elif word in DIVERGENCES and (function := function_in(reading, sub)) is not None:
+    elif word in DIVERGENCES and bracket.atom.phrases[1:] and (function := function_in(reading, sub)) is not None:
         term = Apply("bregman", function, *arguments(reading, bracket.atom))
     elif word in ("prox", "Prox") and sub and word not in vocabulary.names:
         function, step = _scaled_function(reading, sub)

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from .nodes import LINKS, NAMES, Node, ambiguity, level
+from .nodes import LINKS, NAMES, Node, ambiguity, has_kind, level
 from .words import words
 
 _SIGNS = {
@@ -41,18 +41,28 @@ def with_predicates(tokens: Sequence[Node], names: Container[str]) -> list[Node]
 def _with_signs(tokens: Sequence[Node], names: Container[str]) -> list[Node]:
     found: list[Node] = []
     for token in tokens:
-        is_word = token.kind in ("UNKNOWN", "PROSE", *NAMES) and token.text not in names
+        is_word = token.kind in ("UNKNOWN", "PROSE", "WORD") or (token.kind in NAMES and _is_a_side(found))
         before = found[-1].text.strip("\\ ") if found else ""
         if token.kind == "UNKNOWN" and token.text in _SIGNS:
             token = Node(*_SIGNS[token.text], token.start, token.end)
-        elif is_word and (extreme := _EXTREME.fullmatch(token.text)):
+        elif is_word and token.text not in names and (extreme := _EXTREME.fullmatch(token.text)):
             token = replace(token, kind="OPERATOR", text=f"arg{extreme[1]}")
-        elif token.kind == "OPERATOR" and token.text in ("Min", "Max") and before == "arg" and "arg" not in names:
+        elif token.kind == "OPERATOR" and token.text in ("Min", "Max") and _ends_in_arg(found, names):
             token = Node("OPERATOR", f"arg{token.text.lower()}", found.pop().start, token.end)
         if (token.kind, token.text) == ("RELATION", "perp") and before == "perp":
             token = Node("RELATION", "independent", found.pop().start, token.end)
         found.append(token)
     return found
+
+
+def _is_a_side(before: Sequence[Node]) -> bool:
+    """Whether what follows is equated to something, or has a member. Elsewhere \\mathrm{argmin} may be a name."""
+    return has_kind(before[-1:], "RELATION") and before[-1].text in ("in", "notin", "==", ":=")
+
+
+def _ends_in_arg(tokens: Sequence[Node], names: Container[str]) -> bool:
+    is_arg = bool(tokens) and tokens[-1].text.strip("\\ ") == "arg" and "arg" not in names
+    return is_arg and (tokens[-1].kind != "LETTER" or _is_a_side(tokens[:-1]))
 
 
 def _words_in(token: Node, names: Container[str]) -> list[str]:

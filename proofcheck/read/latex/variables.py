@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ...core.terms import Apply, Bind, Item, Name, Term
-from ...core.traverse import conjuncts, rewrite, unused_name
+from ...core.traverse import conjuncts, rewrite, subterms, unused_name
 from ...core.types import Type
 from ...syntax.conventions import COUNTERS, is_counted_by, is_parameter, letter_of
 from .clauses import Clause, is_subject
@@ -86,13 +86,17 @@ def bound(
     reading.vocabulary = outer
     if like is None and type is Type.UNKNOWN:
         _refuse_counts(reading, clause, names, body)
+    _refuse_labels(reading, clause, names, body)
     if like is None:
         _doubt_bare_for(reading, clause, names)
     beside = () if like is None else (like,)
     for at, name in enumerate(names):
         # The claim's own declaration of the name must not reach the variable.
         if name.name in outer.sequences or (like is not None and name.name in outer.names):
-            taken = outer.names.union(reading.bound, *(each.free for each in (body, *guards, *names, *beside)))
+            used = subterms(body, *guards, *names, *beside)
+            taken = outer.names.union(
+                reading.bound, *(e.free | e.variable.free if isinstance(e, Bind) else e.free for e in used)
+            )
             letter = next((each for each in "yzuvw" if each not in taken), name.name)
             names[at] = Name(unused_name(letter, taken), name.type)
             body, *guards = (_renamed(each, name.name, names[at].name) for each in (body, *guards))
@@ -185,6 +189,15 @@ def _refuse_counts(reading: Reading, clause: Clause, names: Sequence[Name], body
             raise refusal("this quantifier has no range of integers with both of its ends", FORMS, clause.whole)
         if letter_of(name) in COUNTERS and name not in reading.vocabulary.names:
             raise ambiguity(("all integers", "all reals"), f'declare {name} as "int" or "real"', clause.whole)
+
+
+def _refuse_labels(reading: Reading, clause: Clause, names: Sequence[Name], body: Term) -> None:
+    """An undeclared L_x is one number, which would not change with x."""
+    for whole in sorted(body.free - reading.vocabulary.names):
+        stem, *labels = whole.split("_")
+        if any(each.name in labels for each in names):
+            hint = f'declare {stem} as a sequence or a function, or {whole} as "real"'
+            raise ambiguity((f"that {whole} changes with its subscript", "one number"), hint, clause.whole)
 
 
 def _renamed(term: Term, old: str, new: str) -> Term:
