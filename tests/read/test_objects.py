@@ -65,6 +65,11 @@ def test_a_definition_says_what_a_mean_at_a_time_is_given(define, field):
     assert str(found.goal) == f"E(W[T], given={field}) <= X"
 
 
+def test_a_space_after_a_range_may_bind_its_name_or_not():
+    with pytest.raises(BadInput, match="a further variable"):
+        statement("0 < 1", [r"$\|x\| \le a_t \ \forall t \in [T], x \in \mathbb{R}^d$"], "T:int a:real[T] x:vector")
+
+
 def test_the_argument_of_a_defined_function_is_a_vector_where_its_use_shows_it():
     declare, define = "d:int A:symmetric(d) b:vector(d) x:vector(d)", [r"$F(y) = \|Ay\|^2 - b \cdot y$"]
     plain = statement("grad(F, x) == b", [], declare, ["F(y) = norm(A @ y)**2 - inner(b, y)"])

@@ -13,7 +13,7 @@ from ..shown import Shown
 from .arithmetic import ArithmeticReading
 from .atoms import refuse_unmatched
 from .clauses import clauses_of, with_range_unbracketed
-from .conditions import conjunction, without_provisos
+from .conditions import conjunction
 from .doubts import Doubts
 from .fields import defined_past, field_in
 from .identity import with_sized_identities
@@ -21,6 +21,7 @@ from .implied import used_as_vectors
 from .lattice import is_of_numbers, refuse_either_reading, regrouped
 from .laws import with_whole_draws
 from .nodes import Node, has_kind, refusal
+from .provisos import without_provisos
 from .reading import Reading
 from .relations import joined, links_of
 from .syntax import placed_in, refuse_unknown, tree_of
