@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial, reduce
-from typing import Any, assert_never
+from functools import cached_property, partial
+from typing import Any, assert_never, cast
 
 from flint import fmpq
 
@@ -14,37 +15,32 @@ from ..core.arithmetic import paired
 from ..core.definitions import Definition, Variable
 from ..core.family import Family
 from ..core.operations import OPERATIONS, Form, Operation, binder_of, unfold
-from ..core.points import Function, Lookup, Norm, Point, Value, scalars
+from ..core.points import Branch, Function, Interpolant, Lookup, Map, Norm, Point, Region, Value, scalars
 from ..core.statement import Statement
 from ..core.terms import ONE as FIRST
-from ..core.terms import Call, Item, Name, Number, Over, Term
+from ..core.terms import Bind, Call, Item, Name, Number, Over, Term
+from ..core.types import Type
+from ..errors import IllTyped
 from .arrays import known_norm
 from .factoring import factored
-from .numbers import ZERO, Maybe, Reals, Undecided, Undefined, is_uncertain
-from .sized import Sized, has_its_sizes
+from .functions import Defined, Interpolated, Known, KnownMap, Member
+from .numbers import ZERO, Maybe, Real, Reals, Undecided, Undefined, is_uncertain
+from .objects import about_object
+from .quantifiers import for_all
+from .sets import KnownSet
+from .sized import Sized, has_its_sizes, items
+from .well_formed import dimension_of
 
 # A Real, a truth value, or a tuple of Reals for a vector. Terms are typed, so a Real that stands where a vector belongs
 # is the zero vector.
 Result = Any
 Scope = Mapping[str, Result]
 
-_ARGUMENT = Name("#x")
 _WORTH_FACTORING = 40  # shorter sums keep their form, in which a tie can be recognised
 
 
 class OutOfSteps(Exception):
     """The evaluation is longer than was allowed."""
-
-
-@dataclass(frozen=True)
-class _Member:
-    """What an unknown function's name stands for. Its terms are about `numbers` and the argument."""
-
-    family: Family
-    numbers: Scope
-    value: Term
-    gradient: Term
-    vectors: list[Result]
 
 
 @dataclass(frozen=True)
@@ -63,7 +59,7 @@ class Evaluator:
         self, statement: Statement, point: Point, reals: Reals, steps: int, only: Iterable[str] | None = None
     ) -> None:
         """If `only` is given, the point has just those names."""
-        self.steps_left = steps
+        self.steps_left, self._statement, self._point = steps, statement, point
         self._definitions, self._variables = statement.definitions, statement.variables
         self._sized = Sized(statement) if statement.has_sizes else None
         self._axes = frozenset(name for each in self._definitions.values() for name in each.axis_names)
@@ -79,17 +75,31 @@ class Evaluator:
         if self.steps_left < 0:
             raise OutOfSteps
 
-    def has_its_sizes(self, variable: Variable) -> bool:
-        return has_its_sizes(self, variable, self.given[variable.name])
+    def has_its_type(self, variable: Variable) -> bool:
+        """As far as its form does not show that."""
+        if not has_its_sizes(self, variable, members := self.given[variable.name]):
+            return False
+        for each in items(members, variable) if variable.type is Type.CONVEX_FUNCTION else ():
+            if not (isinstance(each, Known) and each.surely_has(self, "convex")):
+                raise Undecided
+        return True
 
     def exact(self, value: Value) -> Result:
         if isinstance(value, Function):
             return self._member(value)
+        if isinstance(value, Interpolant):
+            data = list(zip(*map(self.exact, value[:3]), strict=True))
+            most = None if isinstance(value.most, str) else self.exact(value.most)
+            return Interpolated(self.reals, data, self.exact(value.least), most)
+        if isinstance(value, Map):
+            return KnownMap(*map(self.exact, value))
+        if isinstance(value, Region):
+            return KnownSet(value.kind, self.exact(value.first), self.exact(value.second)).checked(self.reals)
         if isinstance(value, Lookup):
             return _Lookup(self.exact(value.entries), self.exact(value.otherwise))
         if isinstance(value, Norm):
             return known_norm(self.reals, value.order, self.exact(value.matrix))
-        if isinstance(value, frozenset):
+        if isinstance(value, frozenset | Branch):
             return value
         if isinstance(value, tuple):
             return tuple(map(self.exact, value))
@@ -98,7 +108,7 @@ class Evaluator:
         assert isinstance(value, Term)
         return self.value(value)
 
-    def _member(self, function: Function) -> _Member:
+    def _member(self, function: Function) -> Member:
         numbers: dict[str, Result] = {}
 
         def named(value: Value) -> Term:
@@ -107,20 +117,21 @@ class Evaluator:
             numbers[name := f"#{len(numbers)}"] = self.exact(value)
             return Name(name)
 
-        family = Family.of(function, named)
+        family = Family.of(function, named, is_of_a_real=not isinstance(function.centre, tuple))
         vectors = [function.slope, function.centre, *(ridge[1] for ridges in function[4:] for ridge in ridges)]  # type: ignore[index]
-        return _Member(family, numbers, family.value(_ARGUMENT), family.gradient(_ARGUMENT), vectors)
+        return Member(family, numbers, vectors)
 
-    def _about_function(self, op: str, function: _Member | _Lookup, argument: Result = ZERO) -> Result:
-        """With no `op`, its value. A condition that is only enough for a property says nothing where it fails."""
-        if not isinstance(function, _Member):  # a table has no gradient
-            raise Undecided
-        family, scope = function.family, {**function.numbers, _ARGUMENT.name: argument}
-        if op in ("", "grad"):
-            return self.value(function.gradient if op else function.value, scope)
-        if not self.value(family.has_level_as_infimum() if op == "infimum" else family.has(op, _ARGUMENT), scope):
-            raise Undecided
-        return self.value(family.level, scope) if op == "infimum" else True
+    @cached_property
+    def origin(self) -> tuple[Real, ...]:
+        """The zero of the space that a ForAll ranges over, and a defined function takes."""
+        if not self._sized:
+            return (ZERO,) * dimension_of(self._statement, self._point)
+        try:
+            size = self.index(self._statement.shapes.space)
+        except IllTyped:
+            raise Undecided from None
+        self.spend(size)
+        return (ZERO,) * size
 
     def value(self, term: Term, scope: Mapping[str, Result] = {}) -> Result:
         self.steps_left -= 1
@@ -134,7 +145,10 @@ class Evaluator:
             case Name(name):
                 if name in scope:
                     return scope[name]
-                return self.given[name] if name in self.given else self._defined(self._definitions[name], None)
+                if name in self.given:
+                    return self.given[name]
+                definition = self._definitions[name]
+                return Defined(self._statement, name) if definition.is_function else self._defined(definition, None)
             case Number(number):
                 return fmpq(number.numerator, number.denominator)
             case Item(name, index):
@@ -143,7 +157,7 @@ class Evaluator:
         if isinstance(lookup := self.given.get(term.name), _Lookup):
             return self._looked_up(lookup, self._arguments(term, scope))
         if term.name in self.given:
-            return self._about_function("", *(self.value(each, scope) for each in term.parts))
+            return self.given[term.name].value(self, self.value(term.arguments[0], scope))
         if self._sized:
             return self._sized.called(self, term, scope)
         function = self._definitions[term.name]
@@ -179,10 +193,15 @@ class Evaluator:
             case Form.MACRO:
                 return self.value(unfold(term), scope)
             case Form.FUNCTIONAL:
-                return self._about_function(term.op, *(self.value(part, scope) for part in term.parts))
-            case Form.MEAN | Form.STRUCTURE:
+                values = [self.value(part, scope) for part in term.parts]
+                if term.op == "value" and isinstance(values[0], _Lookup):
+                    return self._looked_up(values[0], values[1:])
+                return about_object(self, term, scope, values)
+            case Form.QUANTIFIED:
+                return for_all(self, cast(Bind, term), scope)
+            case Form.MEAN | Form.STRUCTURE | Form.LAW:
                 return self._about_law(term, scope)
-            case Form.PRIMITIVE | Form.OPAQUE | Form.ARRAY:
+            case Form.PRIMITIVE | Form.OPAQUE | Form.ARRAY | Form.FIELD:
                 raise Undecided
             case _:
                 assert_never(operation.form)
@@ -208,12 +227,14 @@ class Evaluator:
         """`and` or `or`, from left to right. The second is the negation of the first on negated parts."""
         reals, unknown = self.reals, None
         try:
-            for truth in truths:
-                if truth is (not is_all):
-                    return truth
-                if truth is not is_all:
-                    truth = truth if is_all else reals.negated(truth)
-                    unknown = truth if unknown is None else reals.both(unknown, truth)
+            with ExitStack() as reached:
+                for truth in truths:
+                    if truth is (not is_all):
+                        return truth
+                    if truth is not is_all:
+                        truth = truth if is_all else reals.negated(truth)
+                        unknown = truth if unknown is None else reals.both(unknown, truth)
+                        reached.enter_context(reals.where(truth))
         except Undefined:
             if unknown is None:
                 raise
@@ -225,11 +246,14 @@ class Evaluator:
         if isinstance(truth := self.value(test, scope), bool):
             return self.value(yes if truth else no, scope)
         try:
-            one, other = self._branch(test, yes, scope), self._branch(~test, no, scope)
+            with self.reals.where(truth):
+                one = self._branch(test, yes, scope)
+            with self.reals.where(self.reals.negated(truth)):
+                other = self._branch(~test, no, scope)
         except Undefined:
             raise Undecided from None  # that branch may never be taken
         if isinstance(truth, Maybe) and isinstance(one, bool | Maybe):
-            return reduce(self.reals.both, (each for each in (truth, one, other) if isinstance(each, Maybe)))
+            return self.reals.either_holds(truth, one, other)
         return paired(partial(self.reals.either, truth), one, other)
 
     def _branch(self, test: Term, branch: Term, scope: Scope) -> Result:

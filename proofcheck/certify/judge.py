@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
-from itertools import product
 
 from flint import arb, ctx
 
@@ -17,7 +16,7 @@ from ..core.terms import Term
 from .evaluate import Evaluator, OutOfSteps, Result
 from .numbers import Ball, Maybe, Reals, Undecided, Undefined, enclose, is_uncertain
 from .space import OutcomeSpace
-from .tail_bounds import Bounding
+from .symbolic import Symbolic
 from .well_formed import is_well_formed
 
 PRECISIONS = (192, 1024, 8192)
@@ -79,7 +78,7 @@ def judge(
                 whole = (
                     Evaluator(statement, point, Reals(exact_bits, ties), allowed)
                     if statement.is_plain
-                    else OutcomeSpace(statement, point, Bounding(exact_bits, ties), allowed)
+                    else OutcomeSpace(statement, point, Symbolic(exact_bits, ties), allowed)
                 )
             except Undecided:
                 continue
@@ -108,8 +107,8 @@ def judged(statement: Statement, point: Point, outcomes: Sequence[Evaluator]) ->
         return outcomes if statement.randomness.is_random(condition) else outcomes[:1]
 
     try:
-        for variable, each in product(statement.variables.values(), outcomes):
-            if not each.has_its_sizes(variable):
+        for variable in statement.variables.values():
+            if not all(each.has_its_type(variable) for each in (outcomes if variable.is_random else outcomes[:1])):
                 return Judgement(Outcome.INADMISSIBLE)
     except Undefined:
         return Judgement(Outcome.INADMISSIBLE)

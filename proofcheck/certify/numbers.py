@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import Any, NoReturn, TypeAlias
 
 from flint import arb, fmpq, fmpz
@@ -54,7 +56,7 @@ MAYBE = Maybe()
 
 
 class Uncertain:
-    """A number that depends on draws from named laws."""
+    """A number that depends on draws from named laws, or on a name that a ForAll binds."""
 
 
 def is_uncertain(*values: Any) -> bool:
@@ -172,6 +174,14 @@ class Reals:
     def both(self, one: Any, other: Any) -> Any:
         """Of two conditions whose truth is not known."""
         return other if one is MAYBE else one
+
+    def either_holds(self, test: Any, yes: Any, no: Any) -> Any:
+        """The condition `yes if test else no`, where the test is not known."""
+        return reduce(self.both, (each for each in (test, yes, no) if isinstance(each, Maybe)))
+
+    def where(self, truth: Any) -> AbstractContextManager[None]:
+        """What is computed inside it is needed only where this condition holds, which is not known."""
+        return nullcontext()
 
     def either(self, test: Any, yes: Any, no: Any) -> Any:
         """The number `yes if test else no`, where the test is not known. Across a jump, more precision must tell."""

@@ -16,7 +16,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from ..core.arithmetic import coordinates, each_of, paired
-from ..core.ops.distributions import DISTRIBUTIONS, Continuous, Standard
+from ..core.ops.distributions import DISTRIBUTIONS, Continuous, Standard, TwoPoint
 from ..core.ops.elementary import REAL_FUNCTIONS
 from ..core.points import Point
 from ..core.randomness import integrand
@@ -27,7 +27,8 @@ from .interval_batch import BatchReals, IntervalBatch, as_batch
 from .judge import ERROR_PROBABILITY, Outcome, judged
 from .numbers import ONE, Ball, Real, Undecided, Undefined, is_uncertain
 from .space import OutcomeSpace
-from .tail_bounds import Bounding, TailBound, tail_bound
+from .symbolic import Symbolic, has_symbols
+from .tail_bounds import TailBound, tail_bound
 from .well_formed import is_well_formed
 
 _SEARCHES = 1000  # that may run for one claim, and share the error probability
@@ -63,7 +64,7 @@ class Sampled(OutcomeSpace):
     ) -> None:
         if not is_well_formed(statement, point):
             raise Undecided
-        super().__init__(statement, point, Bounding(_EXACT_BITS, ties=False), _STEPS)
+        super().__init__(statement, point, Symbolic(_EXACT_BITS, ties=False), _STEPS)
         self._samples, self._shares, self._spend = samples, shares, spend
         self.lacks_bound = False  # for some mean, so that more samples would not help
         self._rng, self._batch_reals = np.random.default_rng(seed), BatchReals(_EXACT_BITS, ties=False)
@@ -84,7 +85,7 @@ class Sampled(OutcomeSpace):
             raise
 
     def _bracketed(self, body: Term, scope: Scope) -> Result:
-        if not is_uncertain(whole := self.weighted(body, scope)):
+        if not is_uncertain(whole := self.weighted(body, scope)) or has_symbols(whole):
             return whole
         bounds = [tail_bound(each) for each in coordinates(whole)]
         brackets = [_Bracket(self, each, self._samples, next(self._shares)) for each in bounds]
@@ -99,7 +100,7 @@ class Sampled(OutcomeSpace):
 
     def _simulated(self, body: Term, scope: Scope, lanes: int) -> Result:
         """The draws are independent of the table, so one batch of them serves all its rows."""
-        laws, reals, parts = self.statement.randomness.laws, self._batch_reals, []
+        laws, reals, parts = self.laws, self._batch_reals, []
         self._spend(_STEPS_PER_DRAW * self.tails.count * (lanes + _OVERHEAD))
         draws = [self._drawn(laws[name], lanes) for name, number in self._counts.items() for _ in range(number)]
         for weight, row in self._table():
@@ -117,6 +118,7 @@ class Sampled(OutcomeSpace):
         if isinstance(distribution, Continuous):
             location, scale = self.fixed(*distribution.location_and_scale(*law.parts))
             return reals.add(location, reals.mul(scale, self._standard(distribution.standard, lanes)))
+        assert isinstance(distribution, TwoPoint)
         (chance,) = self.fixed(distribution.chance(*law.parts))
         is_one = reals.related(">", chance, self._standard(Standard.UNIFORM, lanes))
         return reals.either(is_one, ONE, fmpq(distribution.other))

@@ -17,7 +17,7 @@ from ..core.ops.matrices import transposed
 from ..core.statement import Statement
 from ..core.symmetry import is_symmetric
 from ..core.terms import Apply, Call, Name, Over, Term
-from ..core.traverse import substitute
+from ..core.traverse import substitute, subterms
 from ..core.types import Type
 from . import arrays, matrices
 from .numbers import Reals, Undecided, Undefined, is_uncertain
@@ -82,6 +82,8 @@ class Sized:
             return evaluator.value(self._shapes.resolved(term))
         if is_elementwise(term) or (isinstance(term, Over) and term.body.op == "among"):
             return evaluator.value(_explicit(term), scope)
+        if operation.form in (Form.FUNCTIONAL, Form.LAW):
+            return evaluator.applied(operation, term, scope)
         if operation.value is None and operation.definition and any(each.type.rank for each in term.parts):
             for condition, failure in operation.domain(*term.parts):
                 if not is_uncertain(truth := evaluator.value(condition, scope)) and not truth:
@@ -117,7 +119,9 @@ class Sized:
 
     def called(self, evaluator: Evaluating, call: Call, scope: Scope) -> Any:
         """The rule with the arguments written in, since sizes come from terms. The indices get names that it lacks."""
-        renamed = {name: Name(f"#bound{k}", Type.INT) for k, name in enumerate(sorted(call.free & scope.keys()))}
+        types = {each.name: each.type for each in subterms(*call.arguments) if isinstance(each, Name)}
+        bound = sorted(call.free & scope.keys() & types.keys())
+        renamed = {name: Name(f"#bound{k}@{types[name]}", types[name]) for k, name in enumerate(bound)}
         key = call, tuple(renamed)
         if key not in self._bodies:
             own = substitute(call, renamed)
@@ -140,9 +144,18 @@ def has_its_sizes(evaluator: Evaluating, variable: Variable, value: Any) -> bool
         return False
     if variable.type is Type.NORM:
         return len(value.matrix) == sizes[0]
-    if variable.type.signature:
-        return all(len(each) == sizes[0] for each in value.vectors) if sizes else True
+    if variable.type.signature or variable.type is Type.CONVEX_SET:
+        vectors = (vector for each in items(value, variable) for vector in each.vectors)
+        return _has_counts(value, counts) and (not sizes or all(len(each) == sizes[0] for each in vectors))
     return _has_counts(value, [*counts, *sizes])
+
+
+def items(value: Any, variable: Variable) -> list[Any]:
+    """Its terms if it is a sequence, and otherwise itself."""
+    found = [value]
+    for _ in variable.spans:
+        found = [each for row in found for each in row]
+    return found
 
 
 def _has_counts(value: Any, counts: list[int]) -> bool:

@@ -13,18 +13,21 @@ from flint import fmpq
 
 from ..core.arithmetic import coordinates, each_of, paired
 from ..core.definitions import count_of
-from ..core.operations import Operation
+from ..core.operations import Form, Operation, form_of
 from ..core.ops.distributions import DISTRIBUTIONS, Continuous, Standard, TwoPoint, law_domain
 from ..core.ops.logic import NEGATED
-from ..core.points import Drawn, Point, Table
-from ..core.randomness import integrand, is_expectation, takes_a_mean
+from ..core.points import Drawn, Point, Rounds, Table
+from ..core.randomness import depends_on_law, integrand, is_expectation, takes_a_mean
 from ..core.statement import Statement
+from ..core.structures import DEFINED_STRUCTURES, meaning_of
 from ..core.terms import Call, Name, Number, Term
 from ..core.traverse import replaced
 from ..core.types import Type
 from .evaluate import Evaluator, OutOfSteps, Result, Scope
+from .fields import Fields
 from .numbers import ONE, Real, Undecided, Undefined, is_uncertain
-from .structure import has_structure
+from .structure import Structures
+from .symbolic import has_symbols
 from .tail_bounds import Bounding, SizeBound, TailBound, Tails, hull, tail_bound
 
 MOST_TOSSES = 8  # draws from two-point laws whose outcomes are listed
@@ -44,6 +47,7 @@ class Path(Evaluator):
     """The evaluator of one outcome."""
 
     space: OutcomeSpace
+    row = 0
 
     def value(self, term: Term, scope: Mapping[str, Result] = {}) -> Result:
         if isinstance(term, Name) and isinstance(argument := scope.get(term.name), _Deferred):
@@ -57,7 +61,17 @@ class Path(Evaluator):
     def _about_law(self, term: Term, scope: Scope) -> Result:
         if is_expectation(term):
             return self.space.expectation(term, scope)
-        return has_structure(term, self.space.statement, self.space.rows)
+        space = self.space
+        if self.reals is not space.reals:  # a batch of samples is no outcome of the table
+            raise Undecided
+        if form_of(term) == Form.MEAN:
+            return space.fields.mean(term, scope)[self.row]
+        if form_of(term) == Form.LAW:
+            return space.fields.meets(term, scope)
+        if term.op in DEFINED_STRUCTURES:
+            meaning = meaning_of(term, space.statement)
+            return all(each.value(meaning) for each in space.outcomes)
+        return Structures(space.statement, space.laws, space.outcomes, space.fields.columns).holds(term)
 
     def _branch(self, test: Term, branch: Term, scope: Scope) -> Result:
         """Under x != 0, or x > y for a y that is not negative, the branch may divide by x."""
@@ -74,7 +88,7 @@ class Path(Evaluator):
 
     def _averages(self, term: Term) -> bool:
         """A mean ranges over all outcomes, so it knows nothing of the test that guards it."""
-        return is_expectation(term) or (isinstance(term, Call) and takes_a_mean(term.parts[0], self._definitions))
+        return depends_on_law(term) or (isinstance(term, Call) and takes_a_mean(term.parts[0], self._definitions))
 
     def _derived(self, operation: Operation, values: list[Result]) -> Result:
         value = super()._derived(operation, values)
@@ -90,12 +104,14 @@ class OutcomeSpace:
 
     outcome_type = Path
 
-    def __init__(self, statement: Statement, point: Point, reals: Bounding, steps: int, *, lists: bool = True) -> None:
+    def __init__(self, statement: Statement, point: Point, reals: Bounding, steps: int) -> None:
         self.statement, self._point, self.reals, self._steps = statement, point, reals, steps
         self._means: dict[object, Result] = {}
         self._certain = [name for name, each in statement.variables.items() if not each.is_random]
         self._fixed = Evaluator(statement, point, reals, steps, self._certain)
-        laws = statement.randomness.laws
+        # A name with a law of finitely many values may be in the table instead.
+        self.laws: dict[str, Term] = {n: e for n, e in statement.randomness.laws.items() if isinstance(point[n], Drawn)}
+        laws = self.laws
         self._counts = {name: self._count(name) for name in laws}
         if sum(self._counts.values()) > steps:
             raise OutOfSteps
@@ -104,12 +120,17 @@ class OutcomeSpace:
         is_heavy = any(isinstance(each, Continuous) and each.standard == Standard.EXPONENTIAL for each in distributions)
         self.tails = Tails(sum(self._counts.values()), is_heavy)
         is_finite = all(isinstance(each, TwoPoint) for each in distributions)
-        self.is_listed = lists and is_finite and self.tails.count <= MOST_TOSSES
+        self.is_listed = is_finite and self.tails.count <= MOST_TOSSES
         faces = [self._faces(laws[name]) for name in laws for _ in range(self._counts[name])]
         paths = list(product(self._table(), *faces))
         self.weights: list[Real] = [reduce(reals.mul, (chance for chance, _ in path)) for path in paths]
         self._share = steps // len(paths)
         self.outcomes = [self.outcome_at(path[0][1], (value for _, value in path[1:])) for path in paths]
+        for row, outcome in enumerate(self.outcomes):
+            outcome.row = row
+        # What is not random is evaluated at the first outcome alone.
+        self._extra = (steps - self._share) // 2
+        self.outcomes[0].steps_left += self._extra
 
     def _check_parameters(self, laws: Iterable[Term]) -> None:
         for law in laws:
@@ -118,14 +139,11 @@ class OutcomeSpace:
 
     @property
     def steps_left(self) -> int:
-        return self._steps - sum(self._share - each.steps_left for each in self.outcomes)
+        return self._steps - self._extra - sum(self._share - each.steps_left for each in self.outcomes)
 
     @cached_property
-    def rows(self) -> list[tuple[Real, Evaluator]]:
-        """The table alone, with tail bounds for all draws."""
-        is_expanded = self.is_listed and self._counts
-        space = OutcomeSpace(self.statement, self._point, self.reals, self._steps, lists=False) if is_expanded else self
-        return list(zip(space.weights, space.outcomes, strict=True))
+    def fields(self) -> Fields:
+        return Fields(self.statement, self.laws, list(zip(self.weights, self.outcomes, strict=True)), self.tails)
 
     def shape(self, name: str) -> list[int]:
         """The length and the sizes of a drawn name, as far as it has them."""
@@ -142,7 +160,7 @@ class OutcomeSpace:
         return [self._fixed.value(each) for each in terms]
 
     def _table(self) -> list[tuple[Real, Any]]:
-        tables = {name: each for name in self.statement.variables if isinstance(each := self._point[name], Table)}
+        tables = tables_of(self.statement, self._point)
         chances = [self._fixed.exact(each) for each in next(iter(tables.values())).probabilities] if tables else [ONE]
         if any(self.reals.sign(each) <= 0 for each in chances) or self.reals.compare(
             reduce(self.reals.add, chances), ONE
@@ -158,6 +176,7 @@ class OutcomeSpace:
         distribution = DISTRIBUTIONS[law.op]
         if isinstance(distribution, Continuous):
             return [(ONE, replace(self._continuous(distribution, law.parts), nonzero=True))]
+        assert isinstance(distribution, TwoPoint)
         if not self.is_listed:
             return [(ONE, TailBound(float(distribution.other), 1.0, nonzero=distribution.other != 0))]
         (p,) = self.fixed(distribution.chance(*law.parts))
@@ -178,9 +197,9 @@ class OutcomeSpace:
         def shaped(*counts: int) -> Result:
             return tuple(shaped(*counts[1:]) for _ in range(counts[0])) if counts else next(draws)
 
-        outcome = self.outcome_type(self.statement, self._point, self.reals, self._share, self._certain)
+        outcome = self.outcome_type(self.statement, self._point, self.reals, self._share, ())
         outcome.space = self
-        outcome.given |= {**row, **{name: shaped(*self.shape(name)) for name in self._counts}}
+        outcome.given |= {**self._fixed.given, **row, **{name: shaped(*self.shape(name)) for name in self._counts}}
         return outcome
 
     def varies(self, term: Term, scope: Scope) -> bool:
@@ -188,7 +207,7 @@ class OutcomeSpace:
 
     def expectation(self, term: Term, scope: Scope) -> Result:
         bound = [(name, scope[name]) for name in sorted(term.free & scope.keys())]
-        if any(is_uncertain(value) for _, value in bound):
+        if any(is_uncertain(value) and not has_symbols(value) for _, value in bound):
             raise Undecided
         if not all(isinstance(value, fmpq) for _, value in bound):
             return self._mean(term, dict(bound))
@@ -205,3 +224,9 @@ class OutcomeSpace:
     def _mean(self, term: Term, scope: Scope) -> Result:
         total = self.weighted(integrand(term), scope)
         return each_of(lambda x: self.tails.mean(x) if isinstance(x, TailBound) else x, total)
+
+
+def tables_of(statement: Statement, point: Point) -> dict[str, Table]:
+    """With every outcome written out."""
+    tables = {name: each for name in statement.variables if isinstance(each := point[name], Table | Rounds)}
+    return {name: each.table() if isinstance(each, Rounds) else each for name, each in tables.items()}

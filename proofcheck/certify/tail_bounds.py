@@ -89,6 +89,8 @@ def _float(x: arb) -> float:
 def tail_bound(x: Real | TailBound) -> TailBound:
     if isinstance(x, TailBound):
         return x
+    if isinstance(x, Uncertain):
+        raise Undecided
     low, high = _float(enclose(x).lower()), _float(enclose(x).upper())
     is_exact = not isinstance(x, Ball) and x.q == 1 and abs(low) < 2**50
     return TailBound(low, high) if is_exact else TailBound(_down(low), _up(high))

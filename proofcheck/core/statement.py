@@ -64,7 +64,13 @@ class Statement:
 
     def function(self, name: str) -> Bind:
         """A defined function as an object."""
-        return self._inference.function(name)
+        if name not in self._functions:
+            self._functions[name] = self._inference.function(name)
+        return self._functions[name]
+
+    @cached_property
+    def _functions(self) -> dict[str, Bind]:
+        return {}
 
     def defined(self, term: Term) -> Term | None:
         """The rule at a typed call of a defined function, or the object that such a function's name stands for."""

@@ -14,8 +14,8 @@ from ..meter import MILLISECOND, Meter
 from ..search.candidate_checks import CandidateChecks
 from ..search.equations import UNSOLVABLE
 from ..search.models.designs import designs
-from ..search.models.finite_model import FiniteModel
-from ..search.models.outcome_tree import OutcomeTree
+from ..search.models.finite_model import Model
+from ..search.models.models import model_for, outcome_count
 from ..search.repair import Repairer
 from ..search.simplify import Simplifier
 from .inquiry import Inquiry
@@ -34,7 +34,7 @@ class WorstCaseModel:
         dimension = max((_dimension(self.statement, each.point) for each in witnesses), default=0)
         dimensions = [dimension] if dimension else [1, 2] if self.statement.has_vectors else [1]
         self.spots: list[Spot] = []
-        self._model: FiniteModel | None = None
+        self._model: Model | None = None
         self._searches: dict[frozenset[str], WorstCaseSearch] = {}
         # A kernel has numbers of its own for these, which a witness does not give.
         is_coded = any(each.type in (Type.SUBSET, Type.NORM) for each in self.statement.variables.values())
@@ -48,13 +48,13 @@ class WorstCaseModel:
             if spots and (not self.spots or spots[0].score > self.spots[0].score + 1e-3):
                 self.spots, self._model, self._searches = spots, model, {frozenset(): search}
 
-    def _models(self) -> Iterator[FiniteModel | None]:
+    def _models(self) -> Iterator[Model | None]:
         if self.statement.is_plain:
             yield None
         elif not self.statement.randomness.laws:
-            forms = ((each, OutcomeTree(self.statement, each)) for each in designs(self.statement))
-            models = (FiniteModel(self.statement, *each) for each in forms if each[1].count <= _MOST_OUTCOMES)
-            yield from islice(models, 2 + int(self.inquiry.effort))
+            forms = (each for each in designs(self.statement) if outcome_count(self.statement, each) <= _MOST_OUTCOMES)
+            models = (model_for(self.statement, each) for each in forms)
+            yield from islice(filter(None, models), 2 + int(self.inquiry.effort))
 
     @property
     def whole(self) -> WorstCaseSearch:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
-from ..core.family import Family
-from ..core.ops.internal import vector_of
-from ..core.points import Drawn, Function, Lookup, Point, Table, Value, scalars
-from ..core.terms import ZERO, Name, Term, as_term
+from ..core.linear import shifted
+from ..core.points import Branch, Drawn, Interpolant, Lookup, Point, Region, Rounds, Table, Value
+from ..core.terms import Name, Term
+from ..syntax.formulas import formula
 from ..syntax.latex import latex, number, symbol, value_latex
+from ..syntax.witnesses import Object, cells_of, half_space, is_by_rounds, objects_in, rows_of
 
 _NUMBER = re.compile(r"-?\d[\d./]*(e[-+]?\d+)?")
 
@@ -20,37 +22,73 @@ def assignments(point: Point) -> Iterator[str]:
     for name, value in point.items():
         if isinstance(value, Drawn):
             yield rf"{symbol(name)} \sim {latex(value.law)}"
-        elif isinstance(value, Function):
-            yield from _function(name, value)
         elif isinstance(value, Lookup):
             for at, each in value.entries:
                 yield f"{symbol(name)}({', '.join(map(value_latex, at))}) = {value_latex(each)}"
-        elif not isinstance(value, Table):
+        elif isinstance(value, Branch):
+            yield from (rf"{_indexed(name, time)}\text{{ in cell {cell}}}" for time, cell in cells_of(value))
+        elif isinstance(value, Table | Rounds):
+            yield from _knowledge(name, value)
+        elif members := list(objects_in(value)):
+            arrays: dict[str, Value] = {}
+            for place, member in members:
+                yield from _object(_indexed(name, *place), member, partial(_named, name, bool(place), arrays))
+            yield from assignments(arrays)
+        else:
             yield f"{symbol(name)} = {value_latex(value)}"
 
 
 def outcomes(point: Point) -> Iterator[tuple[str, list[str]]]:
     """The rows of the table: a probability, and the random names' values."""
-    tables = {name: value for name, value in point.items() if isinstance(value, Table)}
-    for row, probability in enumerate(next(iter(tables.values())).probabilities if tables else ()):
-        yield value_latex(probability), list(assignments({name: each.values[row] for name, each in tables.items()}))
+    for probability, row in rows_of(point):
+        each_round = (
+            [f"{_indexed(name, 't')} = {value_latex(each)}" for name, each in row.items()]
+            if is_by_rounds(point)
+            else []
+        )
+        shown = [*each_round, r"\text{anew in each round }t"] if each_round else list(assignments(row))
+        yield value_latex(probability), shown
 
 
-def _function(name: str, function: Function) -> list[str]:
-    vectors: dict[str, Value] = {}
+def _indexed(name: str, *indices: object) -> str:
+    return f"{{{symbol(name)}}}_{{{', '.join(map(str, indices))}}}" if indices else symbol(name)
 
-    def term(value: Value) -> Term:
-        if all(each == 0 for each in scalars(value)):
-            return ZERO
-        if isinstance(value, tuple) and len(value) > 1:
-            vectors[own := f"{name}_{len(vectors) + 1}"] = value
-            return Name(own)
-        (scalar,) = scalars(value)
-        number = as_term(scalar)
-        return vector_of(number) if isinstance(value, tuple) else number
 
-    formula = latex(Family.of(function, term).value(Name("x")))
-    return [f"{symbol(name)}(x) = {formula}", *assignments(vectors)]
+def _knowledge(name: str, table: Table | Rounds) -> Iterator[str]:
+    now = _indexed(name, "t")
+    if not table.values:
+        yield rf"{now}\text{{ knows the rounds up to }}t"
+    elif isinstance(branch := table.values[0], Branch):
+        times = [time for each in table.values if isinstance(each, Branch) for time, _ in each.news]
+        yield rf"{now}\text{{ has one cell}}" + (rf"\text{{ for }}t < {min(times)}" if times else "")
+        for drawn, time in branch.sees:
+            yield rf"{now}\text{{ knows }}{symbol(drawn)}\text{{ up to index }}{latex(shifted(Name('t'), -time))}"
+
+
+def _named(name: str, is_family: bool, arrays: dict[str, Value], array: Value) -> Term:
+    """A name that no member of a family has."""
+    arrays[own := f"{name}_0{len(arrays) + 1}" if is_family else f"{name}_{len(arrays) + 1}"] = array
+    return Name(own)
+
+
+def _object(name: str, value: Object, array: Callable[[Value], Term]) -> Iterator[str]:
+    if isinstance(value, Region):
+        yield f"{name} = {_region(value, array)}"
+    elif (shown := formula(value, array)) is not None:
+        yield f"{name}(x) = {latex(shown)}"
+    elif isinstance(value, Interpolant):
+        yield rf"{name}\text{{ has curvature in }}[{value_latex(value.least)}, {value_latex(value.most)}]"
+        for x, y, gradient in zip(*(map(value_latex, each) for each in value[:3]), strict=True):
+            yield from (f"{name}({x}) = {y}", rf"\nabla {name}({x}) = {gradient}")
+
+
+def _region(region: Region, array: Callable[[Value], Term]) -> str:
+    if region.kind == "box":
+        ends = zip(*(map(value_latex, each) for each in region[1:]), strict=True)  # type: ignore[arg-type]
+        return r" \times ".join(f"[{low}, {high}]" for low, high in ends)
+    if region.kind == "ball":
+        return rf"\{{x : \|x - {value_latex(region.first)}\| \le {value_latex(region.second)}\}}"
+    return rf"\{{x : {latex(half_space(region, array))}\}}"
 
 
 def side(shown: str) -> str:

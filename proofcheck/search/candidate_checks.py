@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 
 from ..certify.judge import DEFAULT_STEPS, PRECISIONS, Counterexample, Judgement, Outcome, judge
 from ..core.points import Point, scalars
@@ -25,6 +26,7 @@ class CandidateChecks:
         self.example: Point | None = None  # admissible, with both sides defined
         self.undefined: tuple[Point, str] | None = None
         self.ties: list[Point] = []  # small points that only more precision can decide
+        self.confirms: Callable[[Point], bool] | None = None  # a further test that a counterexample must pass
         self._judged: dict[object, Judgement] = {}
 
     def judge(self, point: Point, *, thorough: bool = True) -> Judgement:
@@ -39,6 +41,8 @@ class CandidateChecks:
         steps = min(DEFAULT_STEPS if thorough else 20_000 + self.meter.spent / 20, max(in_time, 200_000))
         found = judge(self.statement, point, steps=int(steps), precisions=PRECISIONS if thorough else PRECISIONS[:2])
         self.meter.spent += found.steps * WORK_PER_STEP * (_SLOWER_WITH_DRAWS if self.statement.randomness.laws else 1)
+        if found.counterexample and self.confirms and not self.confirms(point):
+            found = Judgement(Outcome.INADMISSIBLE, found.steps)
         if numbers <= _REMEMBERED_NUMBERS:
             self._judged[key] = found
             is_open = found.outcome in (Outcome.TOO_CLOSE, Outcome.UNDECIDED)

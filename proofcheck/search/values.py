@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from ..certify.numbers import Real, enclose
-from ..core.points import Norm, Point, Scalar, Table, Value, scalars, written
+from ..core.points import Point, Scalar, Value, scalars, written
 from ..core.statement import Statement
 from ..core.terms import Apply, Number, Term
 
@@ -43,9 +43,14 @@ def changed(point: Point, path: Path, new: Value) -> Point:
         if not rest:
             return new
         parts: Any = (*value[: rest[0]], inside(value[rest[0]], rest[1:]), *value[rest[0] + 1 :])
-        return type(value)(*parts) if isinstance(value, Table | Norm) else parts
+        return _like(value, parts)
 
     return {**point, path[0]: inside(point[path[0]], path[1:])}
+
+
+def _like(value: Any, parts: tuple[Value, ...]) -> Value:
+    """These parts in its form, such as a Table."""
+    return parts if type(value) is tuple else type(value)(*parts)
 
 
 def symmetrised(statement: Statement, point: Point) -> Point:
@@ -64,7 +69,7 @@ def mapped(value: Value, change: Callable[[Fraction], Scalar]) -> Value:
     """Integers and closed forms stay as they are."""
     if isinstance(value, tuple):
         parts: Any = tuple(mapped(part, change) for part in value)
-        return Norm(*parts) if isinstance(value, Norm) else parts
+        return _like(value, parts)
     return change(value) if isinstance(value, Fraction) else value
 
 

@@ -2,15 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from ..core.family import Family
-from ..core.points import Drawn, Function, Lookup, Norm, Point, Table, Value, written
-from ..core.terms import ONE, ZERO, Name, Term
+from ..core.linear import shifted
+from ..core.points import (
+    REGIONS,
+    Branch,
+    Drawn,
+    Function,
+    Interpolant,
+    Lookup,
+    Map,
+    Norm,
+    Point,
+    Region,
+    Rounds,
+    Table,
+    Value,
+    written,
+)
+from ..core.terms import Apply, Name, Term
+from ..core.traverse import rewrite
+from .formulas import X, formula, number
 
 _SHOWN_TERMS = 12
+_ALWAYS_WRITTEN = Function._fields[:8]
+
+Object = Function | Interpolant | Map | Region
 
 
 def to_json(point: Point) -> dict[str, Any]:
@@ -23,9 +43,14 @@ def _json(value: Value) -> Any:
     if isinstance(value, Lookup):
         entries = [{"at": _json(at), "value": _json(each)} for at, each in value.entries]
         return {"entries": entries, "otherwise": _json(value.otherwise)}
-    if isinstance(value, Table | Function | Norm):
-        formula = {"formula": _formula(value)} if isinstance(value, Function) else {}
-        return formula | {name: _json(part) for name, part in value._asdict().items()}
+    if isinstance(value, Region):
+        return {"set": value.kind, **dict(zip(REGIONS[value.kind], map(_json, value[1:]), strict=True))}
+    if isinstance(value, Function):
+        fields = {name: _json(part) for name, part in value._asdict().items() if name in _ALWAYS_WRITTEN or part}
+        return {"formula": _formula(value), **fields}
+    if isinstance(value, Table | Rounds | Branch | Norm | Interpolant | Map):
+        shown = _formula(value) if isinstance(value, Interpolant | Map) else None
+        return ({"formula": shown} if shown else {}) | {name: _json(part) for name, part in value._asdict().items()}
     if isinstance(value, frozenset):
         return sorted(value)
     if isinstance(value, tuple):
@@ -40,46 +65,120 @@ def described(point: Point) -> str:
 
 def fixed_part(point: Point) -> str:
     """All but the table of outcomes."""
+    return ", ".join(filter(None, (_assignment(name, value) for name, value in point.items())))
 
-    def one(name: str, value: Value) -> str:
-        if isinstance(value, Drawn):
-            return f"{name} ~ {value.law}" + (f" in dimension {value.dimension}" if value.dimension > 1 else "")
-        if isinstance(value, Norm):
-            image = "x" if is_identity(value.matrix) else f"{written(value.matrix)} @ x"
-            return f"{name}(x) = norm({image}, {value.order})"
-        if isinstance(value, Lookup):
-            entries = [f"{name}({written(at)[1:-1]}) = {written(each)}" for at, each in value.entries]
-            return ", ".join(entries) or f"{name}(...) = {written(value.otherwise)}"
-        return f"{name}(x) = {_formula(value)}" if isinstance(value, Function) else f"{name} = {_abridged(value)}"
 
-    return ", ".join(one(name, value) for name, value in point.items() if not isinstance(value, Table))
+def _assignment(name: str, value: Value) -> str:
+    if isinstance(value, Table | Rounds):
+        return knowledge(name, value)
+    if isinstance(value, Drawn):
+        return f"{name} ~ {value.law}" + (f" in dimension {value.dimension}" if value.dimension > 1 else "")
+    if isinstance(value, Norm):
+        image = "x" if is_identity(value.matrix) else f"{written(value.matrix)} @ x"
+        return f"{name}(x) = norm({image}, {value.order})"
+    if isinstance(value, Lookup):
+        entries = [f"{name}({written(at)[1:-1]}) = {written(each)}" for at, each in value.entries]
+        return ", ".join(entries) or f"{name}(...) = {written(value.otherwise)}"
+    if isinstance(value, Branch):
+        return ", ".join(f"{name}[{time}] is in cell {cell}" for time, cell in cells_of(value))
+    if members := list(objects_in(value)):
+        shown = members if len(members) <= _SHOWN_TERMS else [*members[:4], None, *members[-4:]]
+        return ", ".join("..." if each is None else _object(name, *each) for each in shown)
+    return f"{name} = {_abridged(value)}"
+
+
+def objects_in(value: Value, place: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], Object]]:
+    """Each function or set, with its place in a family, counted from 1."""
+    if isinstance(value, Object):
+        yield place, value
+    elif type(value) is tuple:
+        for k, each in enumerate(value, 1):
+            yield from objects_in(each, (*place, k))
+
+
+def _object(name: str, place: tuple[int, ...], value: Object) -> str:
+    name += str(list(place)) if place else ""
+    if isinstance(value, Region):
+        first, second = (_shortest(each) for each in value[1:])
+        if value.kind == "box":
+            return f"{name} = " + " × ".join(f"[{written(a)}, {written(b)}]" for a, b in zip(*value[1:], strict=True))  # type: ignore[arg-type]
+        if value.kind == "ball":
+            return f"{name} = the ball of radius {second} around {first}"
+        return f"{name} = {{x: {_text(half_space(value, lambda normal: Name(written(normal))))}}}"
+    if (shown := _formula(value)) is not None:
+        return f"{name}(x) = {shown}"
+    assert isinstance(value, Interpolant)
+    data = zip(*(map(_shortest, each) for each in value[:3]), strict=True)
+    through = ", ".join(f"{name}({x}) = {y} with gradient {g}" for x, y, g in data)
+    return f"{name} has curvature from {written(value.least)} to {written(value.most)} and {through}"
+
+
+def half_space(region: Region, array: Callable[[Any], Term]) -> Term:
+    """As a condition on x."""
+    normal: Any = region.first
+    bound: Any = region.second
+    if len(normal) == 1 and isinstance(normal[0], Fraction) and isinstance(bound, Fraction):
+        return Apply("<=" if normal[0] > 0 else ">=", X, number(bound / normal[0]))
+    return Apply("inner", array(normal), X) <= number(bound)
+
+
+def cells_of(branch: Branch) -> list[tuple[int, str]]:
+    """At each time that brings news, a name for the cell: all the labels so far."""
+    news = sorted(branch.news, key=lambda each: each[0])
+    times = dict.fromkeys(time for time, _ in news)
+    return [(now, ".".join(str(label + 1) for time, label in news if time <= now)) for now in times]
+
+
+def knowledge(name: str, table: Table | Rounds) -> str:
+    """What the rows do not show of a filtration. Empty for any other name."""
+    if isinstance(table, Rounds):
+        return "" if table.values else f"{name}[t] knows the rounds up to t"
+    if not isinstance(branch := table.values[0], Branch):
+        return ""
+    times = [time for each in table.values if isinstance(each, Branch) for time, _ in each.news]
+    seen = [f"{name}[t] knows {each} up to index {shifted(Name('t'), -time)}" for each, time in branch.sees]
+    if times:
+        return ", ".join([f"{name}[t] {'has one cell' if seen else 'is trivial'} for t < {min(times)}", *seen])
+    return ", ".join(seen) or f"{name}[t] is trivial"
 
 
 def is_identity(matrix: Any) -> bool:
     return all(each == (i == j) for i, row in enumerate(matrix) for j, each in enumerate(row))
 
 
+def rows_of(point: Point) -> Iterator[tuple[Value, Point]]:
+    """Each probability, and the random names' values. In a table by rounds, those are the terms of one round."""
+    tables = {name: value for name, value in point.items() if isinstance(value, Table | Rounds)}
+    for row, chance in enumerate(next(iter(tables.values())).probabilities if tables else ()):
+        yield chance, {name: table.values[row] for name, table in tables.items() if table.values}
+
+
+def is_by_rounds(point: Point) -> bool:
+    return any(isinstance(each, Rounds) for each in point.values())
+
+
 def outcomes(point: Point) -> Iterator[tuple[str, str]]:
     """The rows of the table: a probability, and the random names' values."""
-    tables = {name: value for name, value in point.items() if isinstance(value, Table)}
-    for row, chance in enumerate(next(iter(tables.values())).probabilities if tables else ()):
+    for chance, row in rows_of(point):
         label = "surely" if chance == 1 else f"with probability {written(chance)}"
-        yield label, fixed_part({name: table.values[row] for name, table in tables.items()})
+        if is_by_rounds(point):
+            yield label, fixed_part({f"{name}[t]": each for name, each in row.items()}) + ", anew in each round t"
+        elif shown := fixed_part(row):
+            yield label, shown
 
 
-def _formula(function: Function) -> str:
-    def term(value: Any) -> Term:
-        """A vector is a name that is spelled as its coordinates."""
-        if isinstance(value, tuple):
-            return Name(written(value)) if any(each != 0 for each in value) else ZERO
-        return value if isinstance(value, Term) else ZERO if value == 0 else ONE if value == 1 else _spelled(value)
-
-    return str(Family.of(function, term).value(Name("x")))
+def _formula(value: Function | Interpolant | Map) -> str | None:
+    """An array is a name that is spelled as its entries."""
+    term = formula(value, lambda array: Name(written(array)))
+    return None if term is None else _text(term)
 
 
-def _spelled(number: int | Fraction) -> Term:
-    text = written(number)
-    return Name(text if text.replace(".", "").isdigit() else f"({text})")
+def _text(term: Term) -> str:
+    return str(rewrite(term, lambda each: Name(f"|{_text(each.parts[0])}|") if each.op == "Abs" else None))
+
+
+def _shortest(value: Value) -> str:
+    return written(value[0] if isinstance(value, tuple) and len(value) == 1 else value)
 
 
 def _abridged(value: Any) -> str:

@@ -167,4 +167,4 @@ def test_a_notebook_shows_mathematics():
 def test_a_function_on_the_line_is_typeset():
     one = (Fraction(1),)
     function = Function(Fraction(0), one, Fraction(2), one, huber=((Fraction(3), one, Fraction(0)),))
-    assert r"\left\| x - 1 \right\|" in "".join(assignments({"F": function}))
+    assert list(assignments({"F": function})) == [r"F(x) = x^{2} - x + 3 \mathit{huber}(x - 1) + 1"]

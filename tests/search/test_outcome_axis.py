@@ -15,7 +15,6 @@ from proofcheck.meter import SECOND
 from proofcheck.search.models.designs import Design
 from proofcheck.search.models.finite_model import FiniteModel
 from proofcheck.search.models.model_search import ModelSearch
-from proofcheck.search.models.outcome_tree import OutcomeTree
 from tests.agreement import results_at
 from tests.helpers import statement
 
@@ -34,8 +33,7 @@ CLAIM = statement(
 
 
 def model(faces, rounds):
-    design = Design(faces, rounds, True, ())
-    return FiniteModel(CLAIM, design, OutcomeTree(CLAIM, design))
+    return FiniteModel(CLAIM, Design(faces, rounds, True))
 
 
 @pytest.mark.parametrize(("faces", "rounds"), [(1, 0), (2, 1), (2, 2), (3, 1)])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...core.linear import constant, folded
 from ...core.operations import is_elementwise
-from ...core.terms import ONE, ZERO, Apply, Name, Number, Term
+from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
 from ...core.traverse import subterms
 from ...core.types import Type
 from ...errors import IllTyped
@@ -106,6 +106,10 @@ class _Solver:
                     return None
                 rests = [*(part for part in parts if not self._has(part)), *(rest for _, _, rest in splits)]
                 return _total([slope for slope, _, _ in splits]), splits[0][1], _total(rests)
+            case Over("Sum", body, _, low, high) if holders == [body] and self.unknown.type.is_array:
+                split = self._affine(body) if isinstance(self.unknown, Name) else None
+                if split and split[1] == self.unknown:
+                    return term.with_parts(split[0], low, high), split[1], term.with_parts(split[2], low, high)
             case Apply("neg", (operand,)):
                 return self._scaled(operand, Number(-1))
             case Apply("*", (left, right)) if len(holders) == 1:

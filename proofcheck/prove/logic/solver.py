@@ -8,6 +8,7 @@ from enum import StrEnum
 
 import z3
 
+from ...certify.formulas import cell_tactic
 from ...core.terms import Term
 from .formulas import TRUE, Formula, Translator
 from .polynomials import Monomial, Poly, Rational
@@ -26,7 +27,7 @@ class Solver:
 
     def __init__(self) -> None:
         self._z3 = z3.Context()
-        self._cells = _cell_tactic(self._z3)
+        self._cells = cell_tactic(self._z3)
         self._quantifiers: dict[Term, int] = {}
         self._counted = 0
         self.steps = 0  # Z3's own count of its work, for the latest question
@@ -73,14 +74,6 @@ class Solver:
         polys = formula.polys if is_linear else [each for each in formula.polys[:1] if _degree(each) <= _HIGHEST_DEGREE]
         op = "=" if formula.op == "==" else formula.op
         return f"(and true {' '.join(f'({op} {_sum(each, is_linear, names)} 0.0)' for each in polys)})"
-
-
-def _cell_tactic(context: z3.Context) -> z3.Tactic:
-    """Z3's `qfnra-nlsat` without its step `factor`, which touches freed memory if a limit interrupts it."""
-    simplify = z3.With("simplify", elim_and=True, ctx=context)
-    purify = z3.With("purify-arith", complete=False, ctx=context)
-    eliminate = "propagate-values", "solve-eqs", "elim-uncnstr", "elim-term-ite"
-    return z3.Then(simplify, *eliminate, purify, simplify, "tseitin-cnf-core", simplify, "nlsat", ctx=context)
 
 
 def with_meanings(translator: Translator, formulas: Sequence[Formula]) -> list[Formula]:

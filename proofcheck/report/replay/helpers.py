@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
@@ -14,6 +15,7 @@ Body = Callable[..., Any]
 outcomes: list[tuple[Any, dict[str, Any]]] = []
 now = [0]
 pending: list[Body] = []
+means: dict[Any, Any] = {}
 DIGITS = 150
 
 
@@ -211,9 +213,29 @@ def draw(name: str, law: list[tuple[Any, Any]], spans: list[list[Any]], shape: l
     outcomes[:] = [(p * q, {**row, name: shaped(numbers)}) for p, row in outcomes for q, numbers in cases if q > 0]
 
 
+def by_rounds(rounds: int, cases: list[tuple[Any, dict[str, Any]]], filtrations: list[str]) -> list[Any]:
+    """All outcomes, if each round has one of the cases, independently. A filtration learns round t at time t."""
+    found = []
+    for path in itertools.product(range(len(cases)), repeat=rounds):
+        row: dict[str, Any] = {name: sequence(*(cases[k][1][name] for k in path)) for name in cases[0][1]}
+        row |= dict.fromkeys(filtrations, tuple(enumerate(path, 1)))
+        found.append((mp.fprod(cases[k][0] for k in path), row))
+    return found
+
+
+def news(branch: Any, time: Any) -> list[Any]:
+    """What a filtration has learnt by then."""
+    return [each for pair in branch if pair[0] <= nint(time) for each in pair]
+
+
+def label(values: Any) -> str:
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
 def labels(term: Body) -> list[str]:
     """Outcomes at which the terms are equal have one label."""
-    return column(lambda: str([nstr(x, 40) for each in term() for x in (each if isinstance(each, matrix) else [each])]))
+    return column(lambda: label(term()))
 
 
 def by_label(names: list[Any], term: Body = lambda: 1) -> dict[Any, Any]:
@@ -224,6 +246,18 @@ def by_label(names: list[Any], term: Body = lambda: 1) -> dict[Any, Any]:
     return sums
 
 
+def given(term: Body, field: Body) -> Any:
+    """A conditional mean. It is worked out for all outcomes at once, and kept under the names that it uses."""
+    cells = (cell for each in (term, field) for cell in each.__closure__ or ())
+    key = id(term.__code__), mp.dps, *(repr(cell.cell_contents) for cell in cells)
+    if key not in means:
+        names = labels(field)
+        sums, chances = by_label(names, term), by_label(names)
+        of_cell = {name: sums[name] / chances[name] for name in sums}
+        means[key] = [of_cell[name] for name in names]
+    return means[key][now[0]]
+
+
 def independent(parts: Sequence[Body], alike: bool = False) -> bool:
     names = [labels(each) for each in parts]
     laws, joint = [by_label(each) for each in names], by_label(list(zip(*names, strict=True))) if parts else {}
@@ -232,9 +266,97 @@ def independent(parts: Sequence[Body], alike: bool = False) -> bool:
     return (same or not alike) and all(is_tiny(joint[key] - products[key]) for key in joint)
 
 
-def mean_zero_given(term: Body, known: Body) -> bool:
-    return all(is_tiny(each) for each in by_label(labels(known), term).values())
+def has_law(term: Body, law: list[tuple[Any, Any]]) -> bool:
+    chances = by_label(labels(term))
+    return all(is_tiny(chances.get(label([x]), 0) - chance) for chance, x in law)
 
 
-def determined_by(term: Body, known: Body) -> bool:
-    return len(set(zip(labels(known), labels(lambda: [term()]), strict=True))) == len(set(labels(known)))
+def known(term: Body, field: Body) -> bool:
+    values: dict[str, Any] = {}
+    return all(is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True))
+
+
+def subgaussian(term: Body, scale: Body, field: Body) -> bool:
+    laws: dict[Any, dict[Any, Any]] = {}
+    for cell, x, s, (chance, _) in zip(labels(field), column(term), column(scale), outcomes, strict=True):
+        law = laws.setdefault(cell, {})
+        law[x, s] = law.get((x, s), 0) + chance
+    distinct = {
+        label(y for pair, p in law.items() for y in (*pair, p / sum(law.values()))): law for law in laws.values()
+    }
+
+    def holds(law: dict[Any, Any], c: Any) -> bool:
+        mean = sum(p * mp.exp(c * x) for (x, _), p in law.items()) / sum(law.values())
+        return all(mp.log(mean) - (c * s) ** 2 / 2 < mpf(10) ** (-DIGITS // 3) for _, s in law)
+
+    return all(holds(law, c * mpf(k) / 8) for law in distinct.values() for c in samples(0) for k in range(8, 16))
+
+
+def samples(dimension: Any) -> list[Any]:
+    """Reals if the dimension is 0, and otherwise vectors. A condition for all values is tested only at these."""
+    chooser, sizes = random.Random(0), [mpf(x) / 16 for x in (0, 1, -1, 8, -8, 16, -16, 25, -40, 64, -160, 999, -16000)]
+    if not dimension:
+        return sizes
+    return [x * matrix([1, *(chooser.randint(-9, 9) / mpf(4) for _ in span(2, dimension))]) for x in sizes]
+
+
+def region(kind: str, first: Any, second: Any) -> Any:
+    """A ball has a centre and a radius, and a box two corners. A half-space is inner(first, x) <= second."""
+
+    def proj(x: Any) -> Any:
+        x = 1 * x + 0 * first
+        if kind == "box":
+            return matrix([max(1 * low, min(1 * high, each)) for low, high, each in zip(first, second, x, strict=True)])
+        if kind == "ball":
+            return x if norm(x - first) <= second else first + second / norm(x - first) * (x - first)
+        return x - max(0, inner(first, x) - second) / inner(first, first) * first
+
+    return SimpleNamespace(proj=proj, diameter=lambda: 2 * second if kind == "ball" else norm(1 * second - 1 * first))
+
+
+def bent(offset: Any, linear: Any, bends: list[Any]) -> Any:
+    """An affine map, and parts that are clamped to [-1, 1]."""
+
+    def value(x: Any) -> Any:
+        x = 1 * x + 0 * offset
+        return sum((max(-1, min(1, inner(d, x) + shift)) * image for image, d, shift in bends), offset + linear * x)
+
+    return SimpleNamespace(value=value)
+
+
+def interpolant(points: list[Any], values: list[Any], gradients: list[Any], least: Any, most: Any) -> Any:
+    """Less least/2*norm(x)**2, it is the largest of some affine functions, smoothed unless `most` is infinite."""
+
+    def at(x: Any) -> tuple[Any, Any]:
+        x, room = 1 * x + 0 * points[0], 1 / (most - least)
+        slopes = [g - least * p for p, g in zip(points, gradients, strict=True)]
+        heights = [
+            y - least * inner(p, p) / 2 + inner(s, x - p) + room * inner(s, s) / 2
+            for p, y, s in zip(points, values, slopes, strict=True)
+        ]
+        found = []
+        for count in range(1, min(len(points), len(x) + 1) + 1 if room else 2):
+            for chosen in itertools.combinations(range(len(points)), count):
+                rows = [[*(room * inner(slopes[i], slopes[j]) for j in chosen), 1] for i in chosen]
+                try:
+                    shares = list(mp.lu_solve(matrix([*rows, [1] * count + [0]]), [*(heights[i] for i in chosen), 1]))
+                except (ZeroDivisionError, TypeError):
+                    continue
+                if min(shares[:count]) >= 0:
+                    slope = sum(a * slopes[i] for a, i in zip(shares, chosen, strict=False))
+                    height = sum(a * heights[i] for a, i in zip(shares, chosen, strict=False))
+                    found.append((height - room * inner(slope, slope) / 2, slope))
+        height, slope = max(found, key=lambda each: each[0])
+        return height + least * inner(x, x) / 2, slope + least * x
+
+    def prox(x: Any, step: Any) -> Any:
+        return next(1 * p for p, g in zip(points, gradients, strict=True) if is_tiny(p + step * g - x))
+
+    return SimpleNamespace(value=lambda x: at(x)[0], grad=lambda x: at(x)[1], prox=prox, infimum=lambda: min(values))
+
+
+def lowest(paraboloid: Body, dimension: Any) -> Any:
+    """The least value of a round one."""
+    axes = [matrix([int(i == k) for i in span(1, dimension)]) for k in span(1, dimension)]
+    middle, ends = paraboloid(0 * axes[0]), [(paraboloid(each), paraboloid(-each)) for each in axes]
+    return middle - sum((right - left) ** 2 / (8 * (right + left - 2 * middle)) for right, left in ends)

@@ -10,24 +10,28 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from ...certify.well_formed import dimension_of
 from ...core.coordinates import entry, explicit
-from ...core.operations import OPERATIONS, is_elementwise, unfold
+from ...core.operations import OPERATIONS, Form, form_of, is_elementwise, unfold
 from ...core.ops.logic import RELATIONS
-from ...core.points import Norm, Value, written
+from ...core.ops.sets import proj
+from ...core.points import Norm, Point, Value, written
 from ...core.statement import Statement
-from ...core.terms import Apply, Call, Item, Name, Number, Over, Term
+from ...core.terms import Apply, Bind, Call, Item, Name, Number, Over, Term
 from ...core.traverse import operands
 from ...core.types import Type
+from ...search.values import is_rational
 
 _LOOSE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(6)
-_MAY_GIVE_ZERO = ("Sum", "if", "grad", "E")
+METHODS = ("value", "grad", "hessian", "prox", "infimum", "proj", "diameter")  # of a function or a set
+_MAY_GIVE_ZERO = ("Sum", "if", "grad", "E", "E_given", "value", "prox", "proj")
 
 
 class Python:
     """Every number but a literal is an mpf, so that no quotient is rounded to a float."""
 
-    def __init__(self, statement: Statement, taken: Set[str], has_closed_forms: bool) -> None:
-        self._has_closed_forms = has_closed_forms
+    def __init__(self, statement: Statement, point: Point, taken: Set[str]) -> None:
+        self._point, self._has_closed_forms = point, not is_rational(point)
         self._statement, self._taken = statement, {*taken, *dir(builtins), *keyword.kwlist}
         self._names: dict[str, str] = {}
 
@@ -52,6 +56,12 @@ class Python:
             return self.code(value)
         text = written(value)
         return f"mpf({text})" if text.lstrip("-").isdigit() and len(text) < 20 else f'mpf("{text}")'
+
+    @property
+    def dimension(self) -> str:
+        """Of the vectors that a ForAll binds."""
+        statement = self._statement
+        return self.code(statement.shapes.space) if statement.has_sizes else str(dimension_of(statement, self._point))
 
     def nested(self, value: Any, depth: int) -> str:
         return f"[{', '.join(self.nested(each, depth - 1) for each in value)}]" if depth else self.value(value)
@@ -94,23 +104,72 @@ class Python:
             case Number(value):
                 return self.value(value), _ATOM
             case Name(name):
-                is_called = name not in bound and (name in definitions or name in self._statement.randomness.random)
+                is_value = name in definitions and not definitions[name].is_function
+                is_called = name not in bound and (is_value or name in self._statement.randomness.random)
                 return f"{self.name(name)}()" if is_called else self.name(name), _ATOM
-            case Call(name, arguments) if name in definitions and not self._statement.is_plain:
+            case Call(name) if not self._statement.is_plain and (rule := self._statement.defined(term)) is not None:
                 # A mean in the function's body ranges over its arguments too.
-                return self._write(definitions[name].at(*arguments), bound)
+                return self._write(rule, bound)
+            case Call(name, (x,)) if name not in definitions:
+                return f"{self.name(name)}.value({code(x)})", _ATOM
             case Item(name) | Call(name):
                 return f"{self.name(name)}({', '.join(map(code, operands(term)))})", _ATOM
             case Over(op, body, index, low, high):
                 inside, limits = code(body, bound={*bound, index}), (self._bare(e, _LOOSE, bound) for e in (low, high))
                 return OPERATIONS[op].mpmath.format(inside, *limits, index=self.name(index)), _ATOM
-            case Apply("grad" | "infimum" as op, (Name(name), *rest)):
-                return f"{self.name(f'{op}_{name} ')}({', '.join(map(code, rest))})", _ATOM
+            case Bind():
+                return self._every(term, bound), _ATOM
+            case Apply(op, (head, *rest)) if op in METHODS:
+                return f"{code(head)}.{op}({', '.join(map(code, rest))})", _ATOM
+            case Apply("in_set", (x, points)):
+                return f"is_tiny({code(x - proj(points, x))})", _ATOM
+            case Apply(op) if op == "E_given" or form_of(term) == Form.LAW:
+                return self._about_law(term, bound), _ATOM
             case Apply(op, parts) if template := OPERATIONS[op].mpmath:
                 return template.format(*map(code, parts), all=", ".join(map(code, parts))), _ATOM
             case Apply(op) if OPERATIONS[op].definition:
                 return self._write(unfold(term), bound)
         return self._operator(term, bound)
+
+    def _every(self, term: Bind, bound: Set[str]) -> str:
+        y, body = term.variable, term.body
+        points = f"samples({self.dimension if y.type.is_array else 0})"
+        points = f"map(nint, {points})" if y.type is Type.INT else points
+        match body:
+            case Apply("or", (Apply("not", (Apply("in_set", (point, region)),)), inside)) if point == y:
+                body, points = inside, f"map({self.code(region, bound=bound)}.proj, {points})"
+        return f"all(({self.code(body, bound={*bound, y.name})}) for {self.name(y.name)} in {points})"
+
+    def _about_law(self, term: Term, bound: Set[str]) -> str:
+        x, *others = (self.code(each, _SUM, bound) for each in term.parts if each.type is not Type.FIELD)
+        field = self._field(term.parts[-1], bound) if term.parts[-1].type is Type.FIELD else "[]"
+        if term.op == "independent_of":
+            return f"independent([lambda: [{x}], lambda: {field}])"
+        helper = {"E_given": "given", "known": "known"}.get(term.op, "subgaussian")
+        return f"{helper}({', '.join(f'lambda: {each}' for each in (x, *others, field))})"
+
+    def _field(self, term: Term, bound: Set[str]) -> str:
+        """A list of the values that generate it."""
+        if term.op == "generated":
+            return " + ".join(self._field(each, bound) for each in term.parts)
+        if term.type is not Type.FIELD:
+            return f"[{self.code(term, bound=bound)}]"
+        name, time = term.parts[0].name, self.code(term.parts[1], _SUM, bound)
+        if term.op == "history":
+            return self.history(name, time)
+        first = next(iter(getattr(self._point[name], "values", ())), None)
+        seen = (self.history(each, f"{time} - {start}", 0) for each, start in (first.sees if first else ()))
+        return " + ".join([f"news({self.name(name)}(), {time})", *seen])
+
+    def history(self, name: str, last: str = "inf", index: int | None = None) -> str:
+        """Its terms up to the last. What is no sequence has this index, or else is known from the start."""
+        own, definition = self.name(name), self._statement.definitions.get(name)
+        if definition is not None and definition.is_sequence:
+            return f"[{own}(_j) for _j in span({min(definition.bases, default=1)}, {last})]"
+        if definition is None and (spans := self._statement.variables[name].spans):
+            ranges = ", ".join(f"span({self.code(low)}, {self.code(high)})" for low, high in spans)
+            return f"[{own}(*_j) for _j in itertools.product({ranges}) if _j[0] <= {last}]"
+        return f"[{own}()]" if index is None else f"[{own}()][: int({index} <= {last})]"
 
     def _operator(self, term: Term, bound: Set[str]) -> tuple[str, int]:
         code, bare = partial(self.code, bound=bound), partial(self._bare, bound=bound)

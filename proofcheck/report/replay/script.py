@@ -6,25 +6,27 @@ import ast
 import inspect
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from ...audit.results import Result
 from ...certify.judge import Counterexample, judge
 from ...core.definitions import Definition, Variable
-from ...core.family import Family
-from ...core.ops.distributions import DISTRIBUTIONS, Continuous, law_mean
-from ...core.ops.unknowns import PROPERTIES
-from ...core.points import Drawn, Function, Table, Value, scalars, written
-from ...core.randomness import is_standing, names_in
+from ...core.operations import Form, form_of
+from ...core.ops.distributions import DISTRIBUTIONS, Continuous, TwoPoint, law_mean
+from ...core.points import Branch, Drawn, Rounds, scalars, written
+from ...core.randomness import names_in
 from ...core.statement import Statement
+from ...core.structures import DEFINED_STRUCTURES, meaning_of
 from ...core.terms import ONE, ZERO, Apply, Name, Term
 from ...core.traverse import conjuncts, substitute
 from ...core.types import Type
-from ...search.values import is_rational
+from ...syntax.witnesses import fixed_part, objects_in, rows_of
 from ..evidence import printable
 from . import helpers
+from .objects import Objects
 from .python import Python
 
 _HEAD = (
@@ -39,6 +41,8 @@ _RESERVED = {
     "outcomes",
     "now",
     "pending",
+    "means",
+    "SimpleNamespace",
     "DIGITS",
     "hypotheses",
     "holds",
@@ -57,8 +61,13 @@ def script(result: Result) -> str:
     imports = [f"import {each}" for each in ("itertools", "random") if each in words]
     library = f"from mpmath import {', '.join(each for each in _LIBRARY if each in words or each == 'mp')}"
     settings = [f"DIGITS = {_digits(result._part.step.statement, witness)}", "mp.dps = 3 * DIGITS"]
-    settings += [line for name, line in {"now": "now = [0]", "pending": "pending = []"}.items() if name in words]
-    head = [_HEAD, "\n".join([*imports, "import sys"]), library, "\n".join(settings)]
+    settings += [
+        line
+        for name, line in {"now": "now = [0]", "pending": "pending = []", "means": "means = {}"}.items()
+        if name in words
+    ]
+    imports += ["import sys", *(["from types import SimpleNamespace"] if "SimpleNamespace" in words else [])]
+    head = [_HEAD, "\n".join(imports), library, "\n".join(settings)]
     return "\n\n\n".join(["\n\n".join(head), *used, body]) + "\n"
 
 
@@ -98,8 +107,8 @@ def _digits(statement: Statement, witness: Counterexample) -> int:
 class _Script:
     def __init__(self, result: Result, witness: Counterexample) -> None:
         self._id, self._statement, self._point = result.id, result._part.step.statement, witness.point
-        self._python = Python(self._statement, {*_RESERVED, *_helpers()}, not is_rational(self._point))
-        self._families: dict[str, Family] = {}
+        self._python = Python(self._statement, self._point, {*_RESERVED, *_helpers()})
+        self._objects = Objects(self._statement, self._python)
 
     def lines(self) -> Iterator[str]:
         statement, python = self._statement, self._python
@@ -112,50 +121,51 @@ class _Script:
         if not statement.is_plain:
             yield from self._outcomes()
         conditions = [part for each in statement.hypotheses for part in conjuncts(each)]
-        yield from ("", "hypotheses = [", *(f"    {each}," for each in filter(None, map(self._check, conditions))), "]")
+        checks = list(filter(None, map(self._check, conditions)))
+        yield from ("", "hypotheses = [", *(f"    {each}," for each in checks), "]")
         yield f"holds = {self._check(statement.goal)}"
         yield f"print({printable(self._id)!a})"
         if statement.relation is not None and not statement.randomness.is_random(statement.goal):
             for label, side in zip(("left", "right"), statement.goal.parts, strict=True):
                 yield f'print("{label} side:", nstr({python.code(side)}, 30))'
         yield 'print("The hypotheses hold:", all(hypotheses))'
+        if not _words("\n".join(checks)).isdisjoint(("samples", "subgaussian")):
+            yield 'print("Those about all points were tested here at a few. The certifier proved them.")'
         yield 'print("The claim holds:", holds)'
         yield "sys.exit(0 if all(hypotheses) and not holds else 1)"
 
     def _values(self, variables: dict[str, Variable]) -> Iterator[str]:
+        python = self._python
         for name, each in variables.items():
-            if isinstance(value := self._point[name], Function):
-                yield from self._function(name, value)
-            elif not each.is_random:
-                yield f"{self._python.name(name)} = {self._literal(each, value)}"
+            own, value = python.name(name), self._point[name]
+            members = {
+                place: python.name(f"{name}_{'_'.join(map(str, place))} ") if place else own
+                for place, _ in objects_in(value)
+            }
+            for place, member in objects_in(value):
+                yield f"# {printable(fixed_part({members[place]: member}))}"
+                yield from self._objects.lines(name, members[place], member)
+            if not each.is_random and () not in members:
+                yield f"{own} = {self._literal(each, value, members)}"
 
-    def _literal(self, variable: Variable, value: Any) -> str:
+    def _literal(self, variable: Variable, value: Any, members: Mapping[tuple[int, ...], str] = {}) -> str:
+        """`members` are the names that the terms of a family have."""
+
+        def nested(part: Any, *place: int) -> str:
+            if len(place) < len(variable.spans):
+                return f"[{', '.join(nested(each, *place, k) for k, each in enumerate(part, 1))}]"
+            return repr(part.news) if isinstance(part, Branch) else members.get(place) or self._python.value(part)
+
         if variable.length is None:
-            return self._python.value(value)
+            return nested(value)
         if variable.is_plain_sequence:
-            return f"sequence({', '.join(map(self._python.value, value))})"
-        firsts = ", ".join(self._python.code(each.low) for each in variable.spans)
-        return f"indexed({self._python.nested(value, len(variable.spans))}, {firsts})"
-
-    def _function(self, name: str, function: Function) -> Iterator[str]:
-        python, numbers = self._python, dict[str, Value]()
-
-        def named(value: Value) -> Term:
-            if all(each == 0 for each in scalars(value)):
-                return ZERO
-            numbers[own := f"{name}_{len(numbers)} "] = value  # no name of the user's has a space
-            return Name(own)
-
-        self._families[name] = family = Family.of(function, named)
-        yield from (f"{python.name(own)} = {python.value(value)}" for own, value in numbers.items())
-        x = Name("x ")
-        yield f"{python.name(name)} = lambda {python.code(x)}: {python.code(family.value(x))}"
-        yield f"{python.name(f'grad_{name} ')} = lambda {python.code(x)}: {python.code(family.gradient(x))}"
-        yield f"{python.name(f'infimum_{name} ')} = lambda: {python.code(family.level)}"
+            return f"sequence({nested(value)[1:-1]})"
+        return f"indexed({nested(value)}, {', '.join(self._python.code(each.low) for each in variable.spans)})"
 
     def _definition(self, definition: Definition) -> Iterator[str]:
         python, is_function = self._python, definition.is_function
         if is_function and (self._statement.has_sizes or not self._statement.is_plain):
+            yield from self._objects.defined(definition.name)
             return
         # A base case may mention a name that is spelled like the index.
         renamed = {each: Name(f"{each} ", Type.UNKNOWN if is_function else Type.INT) for each in definition.parameters}
@@ -171,12 +181,19 @@ class _Script:
 
     def _outcomes(self) -> Iterator[str]:
         python, variables = self._python, self._statement.variables
-        tables = {name: value for name, value in self._point.items() if isinstance(value, Table)}
-        yield from ("", "# Each outcome's probability, and the values of the random names there", "outcomes = [")
-        for row, chance in enumerate(next(iter(tables.values())).probabilities if tables else (1,)):
-            values = (f"{python.name(n)!a}: {self._literal(variables[n], t.values[row])}" for n, t in tables.items())
+        rounds = next((each.rounds for each in self._point.values() if isinstance(each, Rounds)), None)
+        yield ""
+        kind = "outcome" if rounds is None else "case"
+        yield f"# Each {kind}'s probability, and the values of the random names there"
+        yield "outcomes = ["
+        for chance, row in list(rows_of(self._point)) or [(1, {})]:
+            kinds = {name: variables[name] if rounds is None else replace(variables[name], spans=()) for name in row}
+            values = (f"{python.name(name)!a}: {self._literal(kinds[name], each)}" for name, each in row.items())
             yield f"    ({python.value(chance)}, {{{', '.join(values)}}}),"
         yield "]"
+        if rounds is not None:
+            filtrations = [python.name(name) for name, each in variables.items() if each.type is Type.FILTRATION]
+            yield f"outcomes = by_rounds({rounds}, outcomes, {filtrations!a})"
         for name, each in variables.items():
             if isinstance(drawn := self._point[name], Drawn) and isinstance(law := drawn.law, Apply):
                 spans = ", ".join(f"span({python.code(low)}, {python.code(high)})" for low, high in each.spans)
@@ -192,45 +209,49 @@ class _Script:
             return (
                 f"moved({distribution.standard}(), {', '.join(map(code, distribution.location_and_scale(*law.parts)))})"
             )
+        if not isinstance(distribution, TwoPoint):
+            low, high = law.parts
+            return f"[({code(ONE / (high - low + 1))}, k) for k in span({code(low)}, {code(high)})]"
         chance = distribution.chance(*law.parts)
         return f"[({code(chance)}, mpf(1)), ({code(ONE - chance)}, mpf({distribution.other}))]"
 
     def _check(self, condition: Term) -> str:
-        if not isinstance(condition, Apply) or not is_standing(condition):
-            code = self._python.code(condition)
-            return f"all(column(lambda: {code}))" if self._statement.randomness.is_random(condition) else code
-        if condition.op in PROPERTIES:  # from bounds on the slope and the curvature
-            return self._python.code(self._families[names_in(condition)[0]].has(condition.op, *condition.parts[1:]))
-        return self._structure(condition.op, names_in(condition))
+        if form_of(condition) == Form.STRUCTURE:
+            return self._structure(condition)
+        code = self._python.code(condition)
+        return f"all(column(lambda: {code}))" if self._statement.randomness.is_random(condition) else code
 
-    def _structure(self, op: str, names: list[str]) -> str:
-        """Drawn names are independent of all else by construction."""
-        laws, first, own = self._statement.randomness.laws, names[0], self._python.name(names[0])
-        if op == "martingale_difference" and first in laws:
-            return self._python.code(Apply("==", law_mean(laws[first]), ZERO))
-        if not (listed := [each for each in names if each not in laws]):
+    def _structure(self, structure: Term) -> str:
+        """Names that are not in the table are drawn independently of all else by construction."""
+        python, statement, op, names = self._python, self._statement, structure.op, names_in(structure)
+        listed = [each for each in names if not isinstance(self._point.get(each), Drawn)]
+        if op == "martingale_difference" and names[0] not in listed:
+            return python.code(Apply("==", law_mean(statement.randomness.laws[names[0]]), ZERO))
+        if op in DEFINED_STRUCTURES:
+            return self._check(meaning_of(structure, statement))
+        if not listed:
             return ""
-        if op in ("independent", "iid"):
-            whole = ", ".join(f"lambda: {self._history(each)}" for each in listed)
-            parts = f"[{whole}]" if len(names) > 1 else f"[lambda k=k: [{own}(k)] for k in {self._indices(first)}]"
+        if len(names) > 1:
+            return (
+                f"independent([{', '.join(f'lambda: {python.history(each)}' for each in listed)}], alike={op == 'iid'})"
+            )
+        terms = python.history(names[0])
+        parts = f"[lambda _k=_k: [{terms}[_k]] for _k in range(len({terms}))]"
+        if op != "drawn":
             return f"independent({parts}, alike={op == 'iid'})"
-        is_fair = op == "martingale_difference"
-        known = [self._history(first, "k - 1")] if is_fair else []
-        known += [self._history(each, "k" if is_fair else "k - 1") for each in names[1:]]
-        test = "mean_zero_given" if is_fair else "determined_by"
-        check = f"{test}(lambda: {own}(k), lambda: {' + '.join(known) or '[]'})"
-        return f"all({check} for k in {self._indices(first)})"
-
-    def _indices(self, name: str) -> str:
-        length = self._statement.variables[name].length
-        assert length is not None
-        return f"span(1, {self._python.code(length)})"
-
-    def _history(self, name: str, last: str = "inf") -> str:
-        """Its terms up to the last. What is no sequence is known from the start."""
-        own, definition = self._python.name(name), self._statement.definitions.get(name)
-        if definition is not None and definition.is_sequence:
-            return f"[{own}(_j) for _j in span({min(definition.bases, default=1)}, {last})]"
-        if definition is None and self._statement.variables[name].length is not None:
-            return f"[{own}(_j) for _j in {self._indices(name)} if _j <= {last}]"
-        return f"[{own}()]"
+        predicted = {names_in(each)[0] for each in statement.randomness.structures if each.op == "predictable"}
+        others = (
+            name for name, each in statement.variables.items() if each.is_random and each.type is not Type.FILTRATION
+        )
+        rest = " + ".join(
+            [
+                "[]",
+                *(
+                    python.history(each)
+                    for each in others
+                    if each not in {*names, *predicted} and not isinstance(self._point[each], Drawn)
+                ),
+            ]
+        )
+        have_laws = f"all(has_law(_draw, {self._points(structure.parts[1])}) for _draw in {parts})"
+        return f"{have_laws} and independent([*{parts}, lambda: {rest}])"

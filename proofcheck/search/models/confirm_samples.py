@@ -15,7 +15,7 @@ from ...core.terms import ONE, ZERO
 from ...meter import Meter
 from ..candidate_checks import CandidateChecks
 from ..equations import UNSOLVABLE
-from .finite_model import FiniteModel
+from .finite_model import Model
 from .trials import Look, shown_sides
 
 _WORK_PER_LANE_STEP = 0.012
@@ -26,7 +26,7 @@ class ConfirmSamples:
     def __init__(
         self,
         statement: Statement,
-        model: FiniteModel,
+        model: Model,
         seed: tuple[int, int],
         shares: Iterator[float],
         on_look: Callable[[Look], None],

@@ -2,161 +2,173 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import partial, reduce
-from itertools import count
-from typing import Any
+from functools import cached_property, partial
 
-from flint import ctx, fmpq
+from flint import ctx
 
-from ...certify.evaluate import Evaluator
-from ...certify.numbers import Reals
-from ...core.arithmetic import each_of
-from ...core.definitions import Variable, reachable
-from ...core.inlining import STEP, Inliner, recurrences_in
+from ...core.definitions import Definition, Variable, reachable
+from ...core.inlining import Inliner, recurrences_in
+from ...core.operations import Form, form_of
 from ...core.ops.distributions import law_domain
-from ...core.points import Drawn, Function, Point, Table, Value, scalars
-from ...core.randomness import is_expectation
+from ...core.ops.logic import ALWAYS, If
+from ...core.points import Branch, Drawn, Point, Table, Value
+from ...core.randomness import depends_on_law, is_conditional_mean, is_expectation, names_in
 from ...core.statement import Statement
-from ...core.terms import ZERO, Apply, Item, Name, Number, Term
+from ...core.terms import ZERO, Item, Name, Number, Over, Term
 from ...core.traverse import conjuncts, rewrite, substitute, subterms, untyped
 from ...core.types import Type
-from ..values import as_quotient, middle
-from .designs import Design
-from .members import Member
+from .centring import centred
+from .concrete import Concrete
+from .designs import Design, Unfit
+from .facts import facts_in
+from .lifting import Exact, Lifting
 from .outcome_axis import OutcomeAxis
-from .outcome_tree import OutcomeTree, places_of
+from .outcome_tree import OutcomeTree, Toss
+from .tidying import merged
 
-_LIFTING_STEPS = 5_000_000
+_NOT_FOR_KERNELS = (Form.FUNCTIONAL, Form.QUANTIFIED, Form.FIELD, Form.LAW)
 
 
-class FiniteModel:
-    """In `statement`, only the drawn names are still random, and only their expectations remain."""
+class Model:
+    """In `statement`, only drawn names are still random, and only their expectations remain.
 
-    def __init__(self, original: Statement, design: Design, tree: OutcomeTree) -> None:
-        self._original, self._tree, randomness = original, tree, original.randomness
-        functions = (name for name, each in original.variables.items() if each.type == Type.FUNCTION)
-        self._members = {name: Member(original, name, design.pieces) for name in functions}
-        self._axis = axis = OutcomeAxis(original, tree, {name: each.family for name, each in self._members.items()})
-        # Functions and conditions cannot lie along the axis, so they are written out.
-        values = {n: d for n, d in original.definitions.items() if not d.is_function and d.term.type is not Type.BOOL}
-        self._without_calls = inline = Inliner(original, values)
-        self._without_definitions = Inliner(original, recurrences_in(values))
-        written = (inline.recurrence(each) if each.is_sequence else each.rewritten(inline) for each in values.values())
-        definitions = axis.definitions(written)
-        # Any outcome could be the first. To break a `!=` is to solve for a variable.
-        goal = axis.at(inline(original.goal), ZERO, listed=original.goal.op == "!=")
-        draws = [each for each in randomness.structures if each.op == "drawn"]
-        hypotheses = dict.fromkeys(map(untyped, [*tree.hypotheses, *self._conditions(), *draws]))
-        used = reachable(goal.free.union(*(each.free for each in (*hypotheses, *self._lengths()))), definitions)
-        definitions = {name: each.rewritten(untyped) for name, each in definitions.items() if name in used}
-        self.statement = _without_idle_means(Statement(self._variables(), definitions, (*hypotheses,), untyped(goal)))
+    Unless it `is_exact`, its counterexamples are often none of the original.
+    """
 
-    def _lengths(self) -> list[Term]:
-        return [limit for each in self._original.variables.values() for limit in each.limits]
+    statement: Statement
+    is_exact: bool
 
-    def _variables(self) -> dict[str, Variable]:
-        replaced = {*self._tree.names, *self._members}
-        kept = {name: each for name, each in self._original.variables.items() if name not in replaced}
-        return reduce(dict.__or__, (each.variables for each in self._members.values()), self._tree.variables | kept)
+    def __init__(self, original: Statement, design: Design) -> None:
+        self._original, self._concrete = original, Concrete(original, design)
 
-    def _conditions(self) -> Iterator[Term]:
-        axis, randomness = self._axis, self._original.randomness
-        for condition in randomness.conditions:
-            plain = self._without_definitions(condition)
-            names = plain.free & axis.varying
-            # A bound on one name is also put on each of its variables, where the sampler can see it.
-            if len(names) == 1 and names <= set(self._tree.names) and not any(map(is_expectation, subterms(plain))):
-                (name,) = names
-                yield from (axis.at(substitute(plain, {name: each}), ZERO) for each in self._tree.versions(name))
-            # The sampler and the repair of equalities can solve for a variable only where no recurrence hides it.
-            listed = names <= set(self._tree.names)
-            at_outcomes = axis.everywhere(plain if listed else self._without_calls(condition), listed=listed)
-            yield from (part for each in at_outcomes for part in conjuncts(each))
-        for member in self._members.values():
-            yield from (axis.at(self._without_calls(each), ZERO) for each in member.hypotheses)
-        yield from (law_domain(law, strict=True) for law in randomness.laws.values())
+    def _assemble(
+        self,
+        variables: Mapping[str, Variable],
+        definitions: Mapping[str, Definition],
+        hypotheses: Iterable[Term],
+        goal: Term,
+    ) -> None:
+        """It keeps the definitions that the terms need, and those that stand for the original's variables."""
+        kept = tuple(each for each in dict.fromkeys(map(untyped, hypotheses)) if each != ALWAYS)
+        terms = (goal, *kept, *(limit for each in variables.values() for limit in each.limits))
+        used = reachable([*self._original.variables, *(name for each in terms for name in each.free)], definitions)
+        needed = {name: each.rewritten(untyped) for name, each in definitions.items() if name in used}
+        self.statement = _without_idle_means(Statement(variables, needed, kept, untyped(goal)))
+        if any(form_of(e) in _NOT_FOR_KERNELS or is_conditional_mean(e) for e in subterms(*self.statement.terms)):
+            raise Unfit
+
+    @cached_property
+    def _lifting(self) -> Lifting:
+        return Lifting(self.statement)
 
     def lifted(self, point: Point, dimension: int = 1) -> Point:
         """The point of the original statement. `dimension` counts only if the point has no vector."""
-        original, model = self._original, self.statement
-        certain = replace(model, variables={n: each for n, each in model.variables.items() if not each.is_random})
-        vectors = (
-            n for n, each in certain.variables.items() if each.type == Type.VECTOR and not each.shape and point[n]
-        )
-        if (name := next(vectors, None)) is not None:
-            value: Any = point[name]
-            dimension = len(value if model.variables[name].length is None else value[0])
+        original = self._original
         with ctx.workprec(256):
-            exact = _Exact(certain, point, dimension)
-            chances = tuple(exact.of(each, Type.REAL) for each in self._axis.weights)
-            columns = {
-                name: [exact.random(name, each, original) for each in values]
-                for name, values in self._axis.values.items()
-            }
-        # Outcomes that cannot be told apart are one.
-        rows: dict[tuple[Value, ...], Any] = {}
-        for row, chance in zip(zip(*columns.values(), strict=True), chances, strict=False):
-            rows[row] = rows[row] + chance if row in rows else chance
-        lifted: dict[str, Value] = dict(point)
-        for name, values in zip(columns, zip(*rows, strict=True), strict=True):
-            lifted[name] = Table(tuple(rows.values()), values)
-        for name, member in self._members.items():
-            level, slope, bowl, centre, *by_shape = member.fields
-            types = (Type.REAL, Type.VECTOR, Type.REAL, Type.VECTOR)
-            of = partial(exact.of, shape=original.variables[name].shape)
-            ridges = (tuple(tuple(map(of, ridge, types)) for ridge in each) for each in by_shape)
-            lifted[name] = Function._make((*map(of, (level, slope, bowl, centre), types), *ridges))
-        lifted |= {name: Drawn(law, dimension) for name, law in original.randomness.laws.items()}
+            exact = Exact(self._lifting, point, dimension)
+            lifted = {**point, **exact.members(self._concrete.members, original), **self._random(exact)}
+            for name, variable in original.variables.items():
+                if name not in lifted:  # it was defined so as to meet a hypothesis
+                    lifted[name] = exact.whole(variable, partial(term_named, name))
         return {name: lifted[name] for name in original.variables}
 
+    def _random(self, exact: Exact) -> dict[str, Value]:
+        raise NotImplementedError
 
-class _Exact:
-    """The values of arithmetic on a point's numbers, as closed forms where they are not rational."""
 
-    def __init__(self, statement: Statement, point: Point, dimension: int) -> None:
-        self._point, self._dimension, self._statement = point, dimension, statement
-        self._evaluator = Evaluator(statement, point, Reals(10**6, ties=False), _LIFTING_STEPS)
+def term_named(name: str, indices: list[Term]) -> Term:
+    return Item(Name(name), *indices) if indices else Name(name)
 
-    def random(self, name: str, term: Term, original: Statement) -> Value:
-        variable, names = original.variables[name], (STEP, *places_of(original, name))
 
-        def terms(*indices: Term) -> Value:
-            if len(indices) == len(variable.spans):
-                at = {each.name: index for each, index in zip(names, indices, strict=False)}
-                return self.of(substitute(term, at), variable.type, variable.shape)
-            low, high = map(self._evaluator.index, variable.spans[len(indices)])
-            return tuple(terms(*indices, Number(k)) for k in range(low, high + 1))
+class FiniteModel(Model):
+    """Its law is a tree of coins."""
 
-        return terms()
+    def __init__(self, original: Statement, design: Design) -> None:
+        super().__init__(original, design)
+        self._source = source = centred(self._concrete.statement)
+        self._tree = tree = OutcomeTree(source, design)
+        self._axis = axis = OutcomeAxis(source, tree)
+        self._without_definitions = Inliner(source, recurrences_in(source.definitions))
+        law_terms = [each for each in subterms(*source.terms) if depends_on_law(each) and not is_expectation(each)]
+        self.is_exact = self._concrete.is_exact and not law_terms
+        # No kernel simulates a conditional mean of draws. Such a model only finds points at which to ask the certifier.
+        is_blind = any(is_conditional_mean(each) and each.free & axis.drawn for each in law_terms) or any(
+            each.op == "generated" and each.free & axis.drawn for each in subterms(*source.terms)
+        )
+        self._unseen = (
+            axis.drawn | {n for n in source.definitions if reachable([n], source.definitions) & axis.drawn}
+            if is_blind
+            else frozenset()
+        )
+        goal = ALWAYS if source.goal.free & self._unseen else source.goal
+        # Any outcome could be the first. To break a `!=` is to solve for a variable.
+        goal = axis.listed(goal, is_everywhere=False)[0] if goal.op == "!=" else axis.at(goal, ZERO)
+        if law_terms and source.randomness.is_random(source.goal) and source.relation is None:
+            goal = axis.everywhere(source.goal) if goal != ALWAYS else goal
+        definitions = axis.definitions(each for each in source.definitions.values() if each.name not in self._unseen)
+        gone = {*tree.names, *tree.disclosure.filtrations, *self._unseen}
+        draws = [each for each in source.randomness.structures if each.op == "drawn" and names_in(each)[0] not in gone]
+        conditions = list(self._conditions())
+        kept = {name: each for name, each in source.variables.items() if name not in gone}
+        self._assemble(tree.variables | kept, definitions, [*tree.hypotheses, *conditions, *draws], goal)
 
-    def of(self, term: Term, type: Type, shape: tuple[Term, ...] = ()) -> Value:
-        value = self._evaluator.value(self._statement.typed(term) if shape else term)
-        if not type.is_array:
-            return int(middle(value)) if type == Type.INT else self._number(value, term, 0)
-        for size in () if isinstance(value, tuple) else [*map(self._evaluator.index, shape[::-1])] or [self._dimension]:
-            value = (value,) * size
-        places = count()
-        exact: Value = each_of(lambda each: self._number(each, term, next(places)), value)
-        return exact
+    def _conditions(self) -> Iterator[Term]:
+        axis, randomness, tree = self._axis, self._source.randomness, self._tree
+        for fact in facts_in(randomness.conditions):
+            if fact in tree.disclosure.built or fact.term.free & self._unseen:
+                continue
+            plain = self._without_definitions(fact.term)
+            names, means = plain.free & axis.varying, [each for each in subterms(plain) if depends_on_law(each)]
+            # A bound on one name is also put on each of its variables, where the sampler can see it.
+            if len(names) == 1 and names <= set(tree.names) and not means:
+                (name,) = names
+                yield from (axis.at(substitute(plain, {name: each}), ZERO) for each in tree.versions(name))
+            # The sampler and the repair of equalities can solve for a variable only where no recurrence hides it.
+            is_listed = names <= set(tree.names) and all(map(is_expectation, means))
+            at_outcomes = axis.listed(plain, is_everywhere=True) if is_listed else [axis.everywhere(fact.term)]
+            at_outcomes = [_as_one_bound(each) for each in at_outcomes] if means and not self.is_exact else at_outcomes
+            yield from (part for each in at_outcomes for part in conjuncts(each))
+        yield from (axis.at(law_domain(law, strict=True), ZERO) for law in randomness.laws.values())
 
-    def _number(self, value: Any, term: Term, coordinate: int) -> Fraction | Term:
-        return middle(value) if isinstance(value, fmpq) else self._closed(term, coordinate)
+    def _random(self, exact: Exact) -> dict[str, Value]:
+        original, tree, axis = self._original, self._tree, self._axis
+        random = {name: each for name, each in original.variables.items() if each.is_random}
+        listed = {name: each for name, each in random.items() if name not in tree.simulated}
 
-    def _closed(self, term: Term, coordinate: int) -> Term:
-        match term:
-            case Apply("if", (test, yes, no)):
-                return self._closed(yes if self._evaluator.value(test) else no, coordinate)
-            case Name(name) | Item(name):
-                whole: Any = self._point[name]
-                for index, span in zip(term.parts[1:], self._statement.variables[name].spans, strict=False):
-                    whole = whole[self._evaluator.index(index - span.low)]
-                numbers = list(scalars(whole))
-                number = numbers[coordinate % len(numbers)]
-                return number if isinstance(number, Term) else as_quotient(Fraction(number))
-        return term.with_parts(*(self._closed(part, coordinate) for part in term.parts))
+        def value(variable: Variable, row: int, toss: Toss) -> Value:
+            if variable.type is Type.FILTRATION:
+                return self._branch(exact, variable.name, toss)
+            return exact.whole(variable, lambda indices: axis.at(term_named(variable.name, indices), Number(row)))
+
+        chances = [exact.of(each, Type.REAL) for each in axis.weights]
+        rows = [(row, toss) for row, toss in enumerate(tree.tosses()) if chances[row] != Fraction(0)]
+        probabilities = tuple(chances[row] for row, _ in rows)
+        tables = {name: Table(probabilities, tuple(value(each, *row) for row in rows)) for name, each in listed.items()}
+        drawn = {name: Drawn(original.randomness.laws[name], exact.dimension) for name in tree.simulated}
+        return {**merged(tables), **drawn}
+
+    def _branch(self, exact: Exact, filtration: str, toss: Toss) -> Branch:
+        tree, disclosure = self._tree, self._tree.disclosure
+        lag, times = disclosure.lag(filtration), ((tree.time_of(coin), face) for coin, face in toss.items())
+        news = [(exact.index(time) + lag, face) for time, face in times if time is not None]
+        firsts = ((name, ZERO if self._source.variables[name].spans else None) for name in sorted(tree.simulated))
+        sees = (
+            (name, exact.index(disclosure.time_of(name, at)) + lag) for name, at in firsts if name in disclosure.rules
+        )
+        return Branch(tuple(sorted(news, key=lambda each: each[0])), tuple(sees))
+
+
+def _as_one_bound(condition: Term) -> Term:
+    """A bound under ForAlls as one on a maximum, since the sampler can solve only such a one for the other side."""
+    if not isinstance(condition, Over) or condition.op != "ForAll":
+        return condition
+    inner = _as_one_bound(condition.body)
+    if inner.op != "<=" or condition.index in inner.parts[1].free or inner.parts[0].type.is_array:
+        return condition
+    largest = Over("MaxOver", condition.index, inner.parts[0], condition.low, condition.high)
+    return If(condition.low <= condition.high, largest, ZERO) <= inner.parts[1]
 
 
 def _without_idle_means(statement: Statement) -> Statement:

@@ -9,13 +9,13 @@ from ...core.points import Function, Point, Table, Value, scalars
 from ...core.statement import Statement
 from ..equations import UNSOLVABLE
 from ..simplify import total_awkwardness
-from .finite_model import FiniteModel
+from .finite_model import Model
 
 _ENOUGH_TERMS = 2  # a recurrence first feels the noise in its second round
 
 
 class Instance(NamedTuple):
-    model: FiniteModel
+    model: Model
     point: Point
     dimension: int
     lifted: Point

@@ -7,12 +7,12 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from itertools import count, islice
 
 from ...certify.judge import Counterexample, Outcome
 from ...certify.sampling import error_shares
-from ...core.points import Point
+from ...core.points import Drawn, Point, Rounds
 from ...core.statement import Statement
 from ...kernels.device import Device
 from ...meter import MILLISECOND, SECOND, Meter
@@ -26,18 +26,21 @@ from ..sizes import Chosen
 from ..slivers import Slivers
 from .confirm_samples import ConfirmSamples
 from .designs import designs
-from .finite_model import FiniteModel
+from .finite_model import Model
 from .instances import Instance, Instances
-from .outcome_tree import OutcomeTree
+from .models import model_for, outcome_count
 from .paths import Unsupported
+from .tidying import tidied
 from .trials import Look, Trials, rank
 
 _MORE_WORK = 3  # than a plain statement gets, since each model is a kernel to compile
 _TURN = 120 * MILLISECOND
 _OUTCOMES = {9: 0.0, 16: 3.0, 36: 8.0}  # the most, once so many seconds' work is done
+_MOST_OUTCOMES = 128
 _SAMPLES = 12
 _NO_BOUND = "there is no proved bound to rest a test on"
 _UNCONFIRMED = "the test does not confirm it: too few paths, rare events or rounding may be the cause"
+_TIDYING = 400 * MILLISECOND
 _TIDYING_SECONDS = 0.3  # past a budget
 
 
@@ -47,12 +50,12 @@ class ModelSearch:
         self.checks = CandidateChecks(statement, self.meter)
         self.device: Device | None = None
         self._designs, self._shares = list(designs(statement)), error_shares()
-        self._models: dict[FiniteModel, Search | Trials] = {}
+        self._models: dict[Model, Search | Trials] = {}
         self._meanings: set[str] = set()
         self._turns = self._in_turn()
         self._samples: list[Point] = []
         self._instances = Instances(statement)
-        self._breaking: FiniteModel | None = None
+        self._breaking: Model | None = None
         self._trouble = ""
 
     def use(self, device: Device | None) -> None:
@@ -61,26 +64,41 @@ class ModelSearch:
     def _add_model(self) -> None:
         most = max(each for each, when in _OUTCOMES.items() if when * SECOND <= self.meter.spent)
         for design in self._designs[:]:
-            if (tree := OutcomeTree(self._statement, design)).count <= most:
+            if (outcomes := outcome_count(self._statement, design)) <= max(most, self._fewest_outcomes):
                 self._designs.remove(design)
-                model = FiniteModel(self._statement, design, tree)
-                self.meter.spent += 2 * MILLISECOND
-                if model.statement.meaning not in self._meanings:
+                model = model_for(self._statement, design)
+                self.meter.spent += 0 if model is None else 2 * MILLISECOND
+                if model and model.statement.meaning not in self._meanings:
                     self._meanings.add(model.statement.meaning)
                     self._models[model] = self._search_in(model)
-                    self.meter.spent += (10 + 2 * tree.count) * MILLISECOND
+                    self.meter.spent += (10 + 2 * outcomes) * MILLISECOND
                     return
 
-    def _search_in(self, model: FiniteModel) -> Search | Trials:
-        if not self._statement.randomness.laws:
-            return Search(model.statement, self._seed)
+    @cached_property
+    def _fewest_outcomes(self) -> int:
+        """A random index may need more than are allowed at first."""
+        trees = (each for each in self._designs if not each.is_repeated)
+        return min(_MOST_OUTCOMES, *(outcome_count(self._statement, each) for each in islice(trees, 30)))
+
+    def _search_in(self, model: Model) -> Search | Trials:
+        if not model.statement.randomness.laws:
+            search = Search(model.statement, self._seed)
+            search.checks.confirms = None if model.is_exact else partial(self._confirms, model, search)
+            return search
         # Tables and functions bring more variables than can be climbed one at a time.
         is_guided = len(model.statement.variables) > len(self._statement.variables)
         seed = self._seed, len(self._meanings)
         confirmation = ConfirmSamples(self._statement, model, seed, self._shares, partial(self._follow_up, model))
         return Trials(model.statement, seed, confirmation, is_guided)
 
-    def _follow_up(self, model: FiniteModel, look: Look) -> None:
+    def _confirms(self, model: Model, search: Search, point: Point) -> bool:
+        """The work counts as the model's own."""
+        before = self.meter.spent
+        is_witness = self._examine(model, point) is not None
+        search.meter.spent, self.meter.spent = search.meter.spent + self.meter.spent - before, before
+        return is_witness
+
+    def _follow_up(self, model: Model, look: Look) -> None:
         """The certifier is slow on draws, so it sees only suspects once it has passed a point."""
         if look.score > 0 or not self._has_example:
             self._examine(model, look.point, look.dimension, thorough=look.score > 0)
@@ -90,23 +108,25 @@ class ModelSearch:
                     Instance(model, look.point, look.dimension, model.lifted(look.point, look.dimension))
                 )
 
-    def _in_turn(self) -> Iterator[FiniteModel]:
+    def _in_turn(self) -> Iterator[Model]:
         """New models and old ones alternate, and the first are visited most."""
         for reach in count(2):
             for _ in range(3 if reach == 2 else 2):
                 known = len(self._models)
                 self._add_model()
                 yield from list(self._models)[known:]
+            if not self._models and reach > 2:
+                return
             barren = [model for model, each in self._models.items() if isinstance(each, Trials) and not each.best]
             skipped = barren if self._instances.best and reach % 4 else []
             yield from islice([model for model in self._models if model not in skipped], reach)
 
     @property
-    def _failure(self) -> tuple[FiniteModel, Look] | None:
+    def _failure(self) -> tuple[Model, Look] | None:
         return next(((model, look) for model, look in self._looks if look.is_failure), None)
 
     @property
-    def _looks(self) -> list[tuple[FiniteModel, Look]]:
+    def _looks(self) -> list[tuple[Model, Look]]:
         return [(w, each.best) for w, each in self._models.items() if isinstance(each, Trials) and each.best]
 
     @property
@@ -121,7 +141,9 @@ class ModelSearch:
         with self.meter.allowing(work * _MORE_WORK):
             while not self.is_settled and not (wants_example and self._has_example):
                 self.meter.spend(MILLISECOND)
-                search = self._models[model := next(self._turns)]
+                if (model := next(self._turns, None)) is None:
+                    return
+                search = self._models[model]
                 before, search.meter.deadline = search.meter.spent, self.meter.deadline
                 turn = _TURN * (1 + math.sqrt(self.meter.spent / SECOND))
                 search.use(self.device)
@@ -135,9 +157,7 @@ class ModelSearch:
                         self._collect(model, search)
                 self.meter.spent += search.meter.spent - before
 
-    def _examine(
-        self, model: FiniteModel, point: Point, dimension: int = 1, thorough: bool = True
-    ) -> Counterexample | None:
+    def _examine(self, model: Model, point: Point, dimension: int = 1, thorough: bool = True) -> Counterexample | None:
         with self.meter.allowing(SECOND, overdraft=True):
             try:
                 lifted = model.lifted(point, dimension)
@@ -145,14 +165,14 @@ class ModelSearch:
                 return None
             found = self.checks.judge(lifted, thorough=thorough)
             is_defined = found.outcome in (Outcome.BREAKS, Outcome.HOLDS, Outcome.TOO_CLOSE)
-            if is_defined or (self._statement.randomness.laws and found.outcome == Outcome.UNDECIDED):
+            if is_defined or (model.statement.randomness.laws and found.outcome == Outcome.UNDECIDED):
                 self._instances.add(Instance(model, point, dimension, lifted))
-            if is_defined and not self._statement.randomness.laws:
+            if is_defined and _is_small(lifted):
                 self._samples.append(lifted)
             return found.counterexample
         return None
 
-    def _collect(self, model: FiniteModel, search: Search) -> None:
+    def _collect(self, model: Model, search: Search) -> None:
         checks = search.checks
         if any(self._examine(model, each.point) for each in checks.witnesses):
             self._breaking = model
@@ -171,8 +191,11 @@ class ModelSearch:
         self.meter.deadline = math.inf
         if self._breaking and isinstance(search := self._models[self._breaking], Search):
             simplest, worst = (self._examine(self._breaking, each.point) for each in search.shrunk(effort))
-            if simplest:
+            if simplest and self._breaking.is_exact:
                 return simplest, worst or simplest
+            if simplest:
+                plainest = tidied(simplest, self.checks, effort * _TIDYING)
+                return plainest, worst if worst and worst.violation > 1.1 * plainest.violation else plainest
         simplest = min(self.checks.witnesses, key=lambda each: total_awkwardness(each.point))
         return simplest, simplest
 
@@ -183,12 +206,12 @@ class ModelSearch:
                 self._collect(model, search)
 
     def sliver(self) -> str:
-        if (example := self.checks.example) is None:
+        if (example := self.checks.example) is None or not self._models:
             return ""
         sizes = next(iter(self._models.values())).sizes
         return Slivers(self.checks, sizes, self._points_at).reason(example, self._more_samples)
 
-    def _searches(self) -> Iterator[tuple[FiniteModel, Search]]:
+    def _searches(self) -> Iterator[tuple[Model, Search]]:
         return ((model, each) for model, each in list(self._models.items()) if isinstance(each, Search))
 
     def _points_at(self, sizes: Chosen) -> Iterator[Point]:
@@ -259,8 +282,15 @@ class ModelSearch:
         troubles = (each.trouble for each in self._models.values() if isinstance(each, Trials))
         if trouble := next(filter(None, [self._trouble, *troubles]), None):
             return trouble
+        if not self._models:
+            return "the search has no form of law or function that fits this claim"
         if self.checks.undefined:
             return "a side is undefined at every admissible point that was found"
         if any(map(has_equality, self._statement.hypotheses)):
             return "no law or function that was tried meets the hypotheses exactly"
         return "no law or function that was tried meets the hypotheses and gives both sides a value"
+
+
+def _is_small(point: Point) -> bool:
+    """Whether all its outcomes are written out, so that the prover can use it as a sample."""
+    return not any(isinstance(each, Drawn | Rounds) for each in point.values())

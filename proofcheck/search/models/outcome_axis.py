@@ -6,108 +6,182 @@ are compiled once, however many outcomes there are.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
 from ...core.definitions import Axis, Definition
-from ...core.family import Family
+from ...core.family import every_one
 from ...core.inlining import STEP
+from ...core.operations import Form, form_of, unfold
 from ...core.ops.distributions import law_mean
-from ...core.ops.norms import squared
+from ...core.ops.logic import ALWAYS, Eq, If
+from ...core.ops.norms import size, squared
 from ...core.ops.probability import E
-from ...core.randomness import exposed, integrand, is_expectation, takes_a_mean
+from ...core.randomness import exposed, integrand, is_conditional_mean, is_expectation, takes_a_mean
 from ...core.statement import Statement
-from ...core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
-from ...core.traverse import rewrite, substitute, untyped
+from ...core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
+from ...core.traverse import rewrite, substitute, subterms, untyped, unused_name
 from ...core.types import Integers, Type
 from ...kernels.prepare.flat import UNDEFINED
+from .designs import Unfit
 from .outcome_tree import OutcomeTree, places_of
+from .proxies import proxy_of
 
 OUTCOME = Name("@outcome", Type.INT)
+WEIGHT = "@weight"
 
-_WEIGHT = "@weight"
+_CLOSE = ONE / 10**9
 
 
-class OutcomeAxis:
-    """`values` has each random name's value at each outcome, in the tree's order. That of a sequence is about STEP."""
+class Outcomes:
+    """The names that are `varying` lie along the axis, whose outcomes are numbered from 0 to `last`."""
 
-    def __init__(self, original: Statement, tree: OutcomeTree, families: Mapping[str, Family]) -> None:
-        self._original, self._tree, self._families = original, tree, families
+    def __init__(self, varying: frozenset[str], last: Term) -> None:
+        self.varying, self._span = varying, Integers(ZERO, last)
+        self.axis = Axis(OUTCOME, self._span)
+
+    def definition(self, definition: Definition) -> Definition:
+        """Of one whose rule is about STEP and calls no defined function."""
+        if definition.name not in self.varying:
+            return definition.rewritten(partial(self.at, outcome=ZERO))
+        along = definition.rewritten(partial(self.at, outcome=OUTCOME))
+        if not definition.is_sequence and any(map(is_conditional_mean, subterms(*definition.bodies))):
+            along = replace(along, rule=None, bases={0: along.bodies[0]})  # a table, so that it is computed once
+        return replace(along, parameters=(STEP.name,), is_sequence=True, axes=(*along.axes, self.axis))
+
+    def everywhere(self, condition: Term) -> Term:
+        if self.varying.isdisjoint(exposed(condition)):
+            return self.at(condition, ZERO)
+        return Over("ForAll", OUTCOME.name, self.at(condition, OUTCOME), *self._span)
+
+    def at(self, term: Term, outcome: Term) -> Term:
+        return rewrite(term, partial(self._rule, outcome))
+
+    def _rule(self, outcome: Term, term: Term) -> Term | None:
+        if isinstance(term, Name | Item) and term.name in self.varying:
+            return Item(Name(term.name), *(self.at(each, outcome) for each in term.parts[1:] or (ZERO,)), outcome)
+        if isinstance(term, Name):
+            return Name(term.name)
+        return self._weighted(integrand(term)) if is_expectation(term) else None
+
+    def _weighted(self, body: Term) -> Term:
+        if self.varying.isdisjoint(exposed(body)):
+            return self.at(body, ZERO)
+        return Over("Sum", OUTCOME.name, _weight(OUTCOME) * self.at(body, OUTCOME), *self._span)
+
+
+class OutcomeAxis(Outcomes):
+    """`values` has each random name's value at each outcome, in the tree's order. That of a sequence is about STEP.
+
+    While it `lists`, means are written out, which shows each variable.
+    """
+
+    def __init__(self, original: Statement, tree: OutcomeTree) -> None:
+        self._original, self._tree, self._lists = original, tree, False
         randomness, tosses = original.randomness, list(tree.tosses())
         self.weights = list(map(tree.probability, tosses))
-        self.values = {name: [tree.value(name, STEP, toss) for toss in tosses] for name in tree.names}
-        self._span = Integers(ZERO, Number(tree.count - 1))
-        self._axis = Axis(OUTCOME, self._span)
-        self._drawn = randomness.carrying(set(randomness.laws))
-        self.varying = randomness.carrying(set(tree.names)) if tree.count > 1 else frozenset()
+        self.values = {name: [untyped(tree.value(name, STEP, toss)) for toss in tosses] for name in tree.names}
+        self.drawn = randomness.carrying(set(tree.simulated))
+        varying = randomness.carrying({*tree.names, *tree.disclosure.filtrations}) if tree.count > 1 else frozenset()
+        super().__init__(varying, Number(tree.count - 1))
 
     def definitions(self, written: Iterable[Definition]) -> dict[str, Definition]:
-        """Of the weights, the random names and these, whose rules are about STEP and call no defined function."""
-        tables = [self._table(name, values) for name, values in {_WEIGHT: self.weights, **self.values}.items()]
-        return {each.name: each for each in (*(tables if self.varying else ()), *map(self._definition, written))}
+        """Of the weights, the random names and these."""
+        tables = [self._table(name, values) for name, values in {WEIGHT: self.weights, **self.values}.items()]
+        return {each.name: each for each in (*(tables if self.varying else ()), *map(self.definition, written))}
 
     def _table(self, name: str, values: list[Term]) -> Definition:
         value = self._tree.by_outcome(values, OUTCOME)
         rule, first = (value, UNDEFINED) if STEP.name in value.free else (None, value)
-        variable, axes = self._original.variables.get(name), [self._axis]
+        variable, axes = self._original.variables.get(name), [self.axis]
         if variable and variable.spans and not variable.is_plain_sequence:
             first = substitute(value, {STEP.name: ZERO})
             axes[:0] = map(Axis, places_of(self._original, name))
+        if variable and variable.spans and rule is None:
+            rule = value
         return Definition(name, (STEP.name,), rule, is_sequence=True, bases={0: first}, axes=tuple(axes))
 
-    def _definition(self, definition: Definition) -> Definition:
-        if definition.name not in self.varying:
-            return definition.rewritten(partial(self.at, outcome=ZERO))
-        along = definition.rewritten(partial(self.at, outcome=OUTCOME))
-        return replace(along, parameters=(STEP.name,), is_sequence=True, axes=(*along.axes, self._axis))
+    def listed(self, condition: Term, *, is_everywhere: bool) -> list[Term]:
+        """At each outcome, or at the first."""
+        is_once = not is_everywhere or self.varying.isdisjoint(exposed(condition))
+        self._lists = True
+        try:
+            return [self.at(condition, Number(row)) for row in range(1 if is_once else self._tree.count)]
+        finally:
+            self._lists = False
 
-    def everywhere(self, condition: Term, *, listed: bool) -> list[Term]:
-        """That it holds at every outcome. If `listed`, outcomes are written out, which shows each variable."""
-        if self.varying.isdisjoint(exposed(condition)):
-            return [self.at(condition, ZERO, listed)]
-        if listed:
-            return [self.at(condition, Number(row), listed) for row in range(self._tree.count)]
-        return [Over("ForAll", OUTCOME.name, self.at(condition, OUTCOME), *self._span)]
+    def _rule(self, outcome: Term, term: Term) -> Term | None:
+        if isinstance(term, Name | Item) and term.name in self.values and isinstance(outcome, Number):
+            names = (each.name for each in (STEP, *places_of(self._original, term.name)))
+            indices = (self.at(each, outcome) for each in term.parts[1:])
+            return substitute(self.values[term.name][int(outcome.value)], dict(zip(names, indices, strict=False)))
+        if is_conditional_mean(term):
+            body, field = (term if term.op == "E_given" else unfold(term)).parts
+            return self._given(body, field, outcome)
+        if form_of(term) == Form.LAW:
+            return self._about_law(term)
+        return self._mean(term) if is_expectation(term) else super()._rule(outcome, term)
 
-    def at(self, term: Term, outcome: Term, listed: bool = False) -> Term:
-        return rewrite(untyped(term), partial(self._rule, outcome, listed))
-
-    def _rule(self, outcome: Term, listed: bool, term: Term) -> Term | None:
-        at = partial(self.at, outcome=outcome, listed=listed)
-        match term:
-            case Name(name) | Item(name) if name in self.values and isinstance(outcome, Number):
-                value = self.values[name][int(outcome.value)]
-                names = (each.name for each in (STEP, *places_of(self._original, name)))
-                return substitute(value, dict(zip(names, map(at, term.parts[1:]), strict=False)))
-            case Name(name) | Item(name) if name in self.varying:
-                return Item(Name(name), *map(at, term.parts[1:] or (ZERO,)), outcome)
-            case Call(name, (x,)):
-                return self._families[name].value(at(x))
-            case Apply("grad", (Name(name), x)):
-                return self._families[name].gradient(at(x))
-            case Apply("infimum", (Name(name),)):
-                return self._families[name].level
-        return self._mean(term, listed) if is_expectation(term) else None
-
-    def _mean(self, term: Term, listed: bool) -> Term:
+    def _mean(self, term: Term) -> Term:
         """One that depends on draws stays a mean, of the weighted sum."""
         (part,), original = term.parts, self._original
-        if term.op == "E" and isinstance(part, Name | Item) and part.name in original.randomness.laws:
+        if term.op == "E" and isinstance(part, Name | Item) and part.name in self._tree.simulated:
             mean = law_mean(original.randomness.laws[part.name])
             if mean == ZERO or not original.variables[part.name].type.is_array:
                 return self.at(mean, ZERO)
-        is_simulated = not part.free.isdisjoint(self._drawn)
+        is_simulated, body = not part.free.isdisjoint(self.drawn), integrand(term)
         if term.op == "Var" and is_simulated:  # a mean inside a mean could only be estimated
-            return self.at(E(squared(part)) - squared(E(part)), ZERO, listed)
+            return self.at(E(squared(part)) - squared(E(part)), ZERO)
         # An inner mean is simulated before the outer one, so it cannot lie along the axis.
-        total = self._weighted(integrand(term), listed or (is_simulated and takes_a_mean(part, original.definitions)))
+        is_listed = self._lists or (is_simulated and takes_a_mean(part, original.definitions))
+        if is_listed and not self.varying.isdisjoint(exposed(body)):
+            total = Apply("+", *(weight * self.at(body, Number(row)) for row, weight in enumerate(self.weights)))
+        else:
+            total = self._weighted(body)
         return E(total) if is_simulated else total
 
-    def _weighted(self, body: Term, listed: bool) -> Term:
+    def _are_alike(self, term: Term, one: Term, other: Term) -> Term:
+        """That a field does not tell two outcomes apart, or that a quantity has one value at both."""
+        if term.op == "generated":
+            return every_one(*(self._are_alike(each, one, other) for each in term.parts))
+        if term.op == "at_time":
+            return Eq(*(self.at(self._tree.cell(term, each), ZERO) for each in (one, other)))
+        if term.type is Type.FIELD:
+            raise Unfit
+        number = If(term, ONE, ZERO) if term.type is Type.BOOL else term
+        return size(self.at(number, one) - self.at(number, other)) <= ZERO
+
+    def _over_cell(self, op: str, field: Term, outcome: Term, inside: Callable[[Term], Term], outside: Term) -> Term:
+        other = Name(unused_name("@other", outcome.free), Type.INT)
+        return Over(op, other.name, If(self._are_alike(field, outcome, other), inside(other), outside), *self._span)
+
+    def _given(self, body: Term, field: Term, outcome: Term) -> Term:
         if self.varying.isdisjoint(exposed(body)):
-            return self.at(body, ZERO, listed)
-        if listed:
-            return Apply("+", *(weight * self.at(body, Number(row), listed) for row, weight in enumerate(self.weights)))
-        weighted = Item(Name(_WEIGHT), ZERO, OUTCOME) * self.at(body, OUTCOME)
-        return Over("Sum", OUTCOME.name, weighted, *self._span)
+            return self.at(body, outcome)
+        total = self._over_cell("Sum", field, outcome, lambda each: _weight(each) * self.at(body, each), ZERO)
+        return total / self._over_cell("Sum", field, outcome, _weight, ZERO)
+
+    def _about_law(self, condition: Term) -> Term:
+        """Independence is tested only in two moments, and a subgaussian law is taken to have mean zero."""
+        x, field = condition.parts[0], condition.parts[-1]
+        if self.varying.isdisjoint(exposed(x)) or not self.drawn.isdisjoint(condition.free):
+            return ALWAYS
+        if condition.op == "known":
+            alike = partial(self._are_alike, x, OUTCOME)
+            return Over("ForAll", OUTCOME.name, self._over_cell("ForAll", field, OUTCOME, alike, ALWAYS), *self._span)
+        if condition.op == "independent_of":
+            x = If(x, ONE, ZERO) if x.type is Type.BOOL else x
+            moments = (size(E(each, given=field) - E(each)) <= _CLOSE * E(size(each)) for each in (x, squared(x)))
+            return self.everywhere(every_one(*moments))
+        scale, own = abs(self.at(condition.parts[1], OUTCOME)), self.at(x, OUTCOME)
+        if condition.op == "subgaussian":
+            high, low = (Over(op, OUTCOME.name, own, *self._span) for op in ("MaxOver", "MinOver"))
+            proxy = proxy_of(lambda of: Over("Sum", OUTCOME.name, _weight(OUTCOME) * of(own), *self._span), low, high)
+            return proxy <= abs(self.at(condition.parts[1], ZERO))
+        width = self._over_cell("MaxOver", field, OUTCOME, lambda each: self.at(x, each) - own, ZERO)
+        return Over("ForAll", OUTCOME.name, width / 2 <= scale, *self._span)
+
+
+def _weight(outcome: Term) -> Term:
+    return Item(Name(WEIGHT), ZERO, outcome)

@@ -13,7 +13,7 @@ from ...certify.evaluate import Result, Scope
 from ...certify.numbers import Undecided, Undefined, enclose
 from ...certify.space import OutcomeSpace
 from ...core.definitions import Variable, reachable
-from ...core.ops.distributions import DISTRIBUTIONS, Continuous, Standard
+from ...core.ops.distributions import DISTRIBUTIONS, Continuous, Standard, TwoPoint
 from ...core.randomness import is_expectation
 from ...core.statement import Statement
 from ...core.terms import Name, Over, Term
@@ -134,6 +134,7 @@ def _draws(space: OutcomeSpace, law: Term, rng: Any, shape: tuple[int, int]) -> 
     if isinstance(distribution, Continuous):
         location, scale = _floats(tuple(space.fixed(*distribution.location_and_scale(*law.parts))))
         return location + scale * getattr(rng, _STANDARD[distribution.standard])(shape)
+    assert isinstance(distribution, TwoPoint)
     (chance,) = _floats(tuple(space.fixed(distribution.chance(*law.parts))))
     return (rng.random(shape) < chance) * (1.0 - distribution.other) + distribution.other
 
