@@ -8,7 +8,7 @@ from ..core.definitions import reachable
 from ..core.operations import Form, form_of
 from ..core.randomness import takes_a_mean
 from ..core.statement import Statement
-from ..core.terms import Call, Name, Term
+from ..core.terms import Call, Item, Name, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
 from ..errors import BadInput
@@ -41,6 +41,19 @@ def check_functions(statement: Statement) -> None:
                 raise BadInput(f"{term} has no gradient or properties: it has a random name or a mean", hint, term=term)
         elif term.op == "hessian" and isinstance(head := term.parts[0], Name) and head.name in definitions:
             statement.hessian(head.name, term.parts[1])
+        elif isinstance(term, Call) and _may_capture(statement, term):
+            problem = f"this is ambiguous: the mean in {term.name} may or may not range over its random argument too"
+            raise BadInput(problem, "define it by a Sum over the index, or write the mean where it is used", term=term)
+
+
+def _may_capture(statement: Statement, call: Call) -> bool:
+    """F(y) = E(f[i](y)) is likely to be meant as a fixed function, but its mean would range over a random y."""
+    definitions, randomness = statement.definitions, statement.randomness
+    if not any(map(randomness.is_random, call.arguments)) or not takes_a_mean(call.parts[0], definitions):
+        return False
+    needed = (definitions[name] for name in reachable([call.name], definitions) & definitions.keys())
+    items = (each for each in subterms(*(body for own in needed for body in own.bodies)) if isinstance(each, Item))
+    return any(reachable(index.free, definitions) & randomness.random for each in items for index in each.parts[1:])
 
 
 def check_fields(statement: Statement) -> None:

@@ -10,7 +10,7 @@ from ..core.definitions import Definition, Variable, reachable
 from ..core.operations import Form, form_of
 from ..core.randomness import depends_on_law
 from ..core.statement import Statement
-from ..core.terms import Apply, Item, Name, Over, Term
+from ..core.terms import Apply, Bind, Item, Name, Over, Term
 from ..core.traverse import conjuncts, substitute, subterms, untyped, unused_name
 from ..core.types import Type
 from ..errors import BadInput, IllTyped
@@ -129,6 +129,9 @@ class _Translation:
             incoming = frozenset().union(term.body.free - {term.index}, *(e.free for e in self._sequences.values()))
             index = unused_name(term.index, incoming)
             term = Over(term.op, index, substitute(term.body, {term.index: Name(index)}), term.low, term.high)
+        if isinstance(term, Bind):
+            name = Name(unused_name(term.bound, term.free.union(*(e.free for e in self._sequences.values()))))
+            term = term.binding(Name(name.name, term.variable.type), substitute(term.body, {term.bound: name}))
         if isinstance(term, Item) and term.name.endswith("#"):
             value = self._sequences[term.name[:-1]]
             assert value.rule is not None

@@ -71,7 +71,8 @@ def _pulled(point: Name, defined: Lookup, is_second: bool, part: Term, seed: Ter
         case Apply("**", (Apply("norm", (v,)), Number(power))) if power == 2 or (power > 2 and not is_second):
             return pulled(v, seed * 2 * v if power == 2 else Number(power) * seed * norm(v) ** Number(power - 2) * v)
         case Over("Sum" | "Vector" as op, body, index, low, high) if is_fixed(low) and _is_size(high, point):
-            k = Name(unused_name(index, seed.free | part.free | point.free), Type.INT)
+            # Internal, since a function that is called in the body may use any name of the claim.
+            k = Name(unused_name(f"#{index}", seed.free | part.free | point.free), Type.INT)
             inside = pulled(substitute(body, {index: k}), seed if op == "Sum" else at(seed, k))
             return Over("Sum", k.name, inside, low, high)
         case Apply("if" | "among", (test, *branches)) if _is_size(test, point):
@@ -111,6 +112,6 @@ def _sign(term: Term) -> int:
             return _sign(top)
         case Apply("**", (base, Number(power))) if power > 0:
             return max(_sign(base), int(power % 2 == 0))
-        case Over("Sum", body, _, low, high) if low == ONE and high.op == "dim":
+        case Over("Sum", body, _, low, high) if low == ONE and high.op == "dim" and high.parts[0].type.is_array:
             return _sign(body)
     return 0

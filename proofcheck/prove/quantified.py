@@ -12,7 +12,7 @@ from ..core.traverse import substitute, subterms
 from ..errors import IllFormed
 from .functions import Functions, use_in, uses
 from .goals import inside
-from .instances import facts_about, unguarded
+from .instances import at_each_index, facts_about, unguarded
 from .logic.context import Context, Theorem
 from .logic.quantifiers import at_value, for_every
 from .session import Prover, Session
@@ -66,6 +66,7 @@ def _instances(session: Session, context: Context, fact: Theorem, near: list[Ter
 def _at(session: Session, context: Context, fact: Theorem, value: Term) -> list[Theorem]:
     with suppress(IllFormed):
         instance = at_value(context, fact, value)
+        instance = session.applied(context, instance, partial(at_each_index, session)) or instance
         return unguarded(session, context, instance) or [instance]
     return []
 

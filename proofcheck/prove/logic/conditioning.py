@@ -132,4 +132,6 @@ def _is_apart(algebra: Algebra, x: Name | Item, *terms: Term) -> bool:
     if isinstance(x, Item) and not x.index.type.is_whole:
         return False
     pivot = Read(x.name, x.index, x.index) if isinstance(x, Item) else Read(x.name)
+    if dependence.reads(x, holds) != [pivot]:  # a learner is a function of other names
+        return False
     return all(dependence.is_apart(pivot, read, holds) for each in terms for read in dependence.reads(each, holds))

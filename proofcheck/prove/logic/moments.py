@@ -65,7 +65,8 @@ def _coordinates(algebra: Algebra, monomial: Term, x: Term) -> Iterator[Term]:
     for each in subterms(monomial):
         if each.op == "at" and each.parts[0] == x and not algebra.theory.is_random(replaced(monomial, each, ZERO)):
             ranges = zip(each.parts[1:], algebra.theory.shape(x), strict=True)
-            if all(algebra.context.holds((i >= ONE) & (i <= size)) and i.type.is_whole for i, size in ranges):
+            is_fixed = all(algebra.theory.is_fixed(i) and i.type.is_whole for i in each.parts[1:])
+            if is_fixed and all(algebra.context.holds((i >= ONE) & (i <= size)) for i, size in ranges):
                 yield each
 
 

@@ -111,9 +111,16 @@ def cited(context: Context, proof: Proof, name: str, values: Mapping[str, Term])
     if sequent is None or not sequent.types.keys() <= values.keys():
         raise IllFormed(name)
     values = {each: values[each] for each in sequent.types}
+    if any(map(context.theory.domain_of.is_partial, values.values())):  # the proof may have used it at any point
+        raise IllFormed(name)
     if statement.randomness.random or any(map(depends_on_law, subterms(*statement.terms, *sequent.premises))):
         refuse_random(context, (value for each, value in values.items() if not statement.variables[each].is_random))
-    if statement.randomness.structures or any(map(_is_kept_in_part, subterms(*sequent.premises))):
+    # A field knows the terms of a random sequence outside its range, which a recurrence or a random index may read.
+    reads_all = bool(sequent.recurrences) or any(
+        e.op == "pick" for e in subterms(*sequent.premises, sequent.conclusion)
+    )
+    is_kept_in_part = any(map(_is_kept_in_part, subterms(*sequent.premises)))
+    if statement.randomness.structures or is_kept_in_part or (sequent.has_fields and reads_all):
         _require_same_law(context, statement, sequent, values)
     _require_same_recurrences(context, sequent, values)
     _require_same_sizes(context, sequent, values)

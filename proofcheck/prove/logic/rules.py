@@ -80,7 +80,10 @@ def from_law(context: Context, name: str, values: Mapping[str, Term], given: Ter
     if given is not None:
         statement = rewrite(statement, lambda each: E(*each.parts, given=_GIVEN) if each.op == "E" else None)
         types, values = {**types, _GIVEN.name: Type.FIELD}, {**values, _GIVEN.name: given}
-    statement = filled(context, statement, types, values)
+    statement, domain = filled(context, statement, types, values), context.theory.domain_of
+    if any(map(domain.is_partial, values.values())):  # its properties may be meant only where it is defined
+        conclusion = statement.parts[-1] if law.premises else statement
+        statement = implies(domain.enough(conclusion, conclusion.free), statement)
     return conclude(context, context.theory.resolved(statement) if context.theory.has_sizes else statement, name)
 
 

@@ -107,6 +107,7 @@ class Theory(Inliner):
             # A function's argument may end up in any of those places.
             places += term.parts if isinstance(term, Call) else ()
             places += term.parts[1:] if isinstance(term, Item | Over) or term.op in ("**", "at_time") else ()
+            places += [term] if isinstance(term, Item) and not all(map(self.is_fixed, term.parts[1:])) else []
         needed = reachable(frozenset().union(*(each.free for each in places)), statement.definitions)
         sequences = (
             each
