@@ -24,6 +24,7 @@ class Premise:
     is_stated: bool = False  # a hypothesis of the step's own result
     is_to_be_contradicted: bool = False
     is_guessed: bool = False  # the paper does not say it, so no accusation rests on it
+    provided: tuple[Term, ...] = ()  # conditions that meet its first need, where they follow from the other premises
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,9 @@ class Deduction:
     letters: Mapping[str, str] = field(default_factory=dict)  # for each name, the letter that the paper has
     parameters: frozenset[str] = frozenset()
     fixed: frozenset[str] = frozenset()  # known not to be random
+    known: tuple[Term, ...] = ()  # terms of other names that are known under its mean
+    varying: tuple[Term, ...] = ()  # and those that surely need not be
+    has_read_noise: bool = False  # the premises say what is random, and how
     unread: frozenset[str] = frozenset()  # the names of which the paper says more than was read
     related: frozenset[str] = frozenset()  # and those for which that may be an equation
     is_stated: bool = False  # it is a result's statement

@@ -18,7 +18,7 @@ from .general import occurrences
 from .meanings import Meanings
 from .notation.atoms import letters_in
 from .notation.chains import Chain
-from .notation.vocabulary import Declarations, Vocabulary, symmetric_in
+from .notation.vocabulary import Vocabulary, symmetric_in
 from .outline import Outline, Unit
 from .side_file import SideFile, side_file_of
 from .source.documents import read_document
@@ -45,27 +45,26 @@ def read_paper(path: Path) -> PaperClaims:
     side.refuse_stale(
         "symbol", side.letters, {name for each in chains for row in each.rows for name in letters_in(row)}
     )
-    paper = Vocabulary(chains, side.declared)
+    paper = Vocabulary(chains, outline.conventions | side.declared)
     steps = [
         each
         for unit in outline.units
         if unit.steps
-        for each in _UnitClaims(unit, unit.declared_before(outline.units), paper, side, facts).steps(outline.title)
+        for each in _UnitClaims(unit, outline, paper, side, facts).steps(outline.title)
     ]
     results = {each.id: each.title for each in outline.units if each.is_result}
     return PaperClaims(outline.title, steps, results, outline.missing, side.path)
 
 
 class _UnitClaims:
-    def __init__(
-        self, unit: Unit, declared: Declarations, paper: Vocabulary, side: SideFile, facts: dict[str, Fact]
-    ) -> None:
+    def __init__(self, unit: Unit, outline: Outline, paper: Vocabulary, side: SideFile, facts: dict[str, Fact]) -> None:
         self._unit, self._side, self._facts = unit, side, facts
         added = [chain for each in side.about(unit.id) for chain in each.assume]
         assumed = (each.clause.chain for part in unit.parts for each in part.facts if each.kind == Kind.HYPOTHESIS)
         symmetric = unit.declared.symmetric.union(*map(symmetric_in, (*assumed, *added)))
+        declared = outline.conventions | unit.declared_before(outline.units)
         declared = replace(declared | unit.declared | side.declared, symmetric=symmetric)
-        self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared, paper))
+        self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared, paper), outline.randomness)
         self._assembly = Assembly(unit, self._meanings)
 
     def steps(self, title: str) -> Iterator[tuple[Step, Origin]]:

@@ -6,13 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import pairwise
 
-from .cues import HEDGE, QUALIFIER, RELATING, Cue, first_phrase, is_neutral, last_phrase
+from .cues import HEDGE, QUALIFIER, RATE, RELATING, Cue, first_phrase, is_neutral, last_phrase
 from .descriptions import Describer, Property, compared, subjects_of
 from .notation.atoms import letters_in
 from .notation.chains import Chain
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
+from .phrases import properties_in
 from .sentences import Place, Sentence, sentences_of
 from .source.passages import PaperFormula, Passage, Role
 
@@ -82,6 +84,12 @@ def _is_described(place: Place, chain: Chain) -> bool:
     return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
 
 
+def _is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:
+    """As in "with a step size eta > 0" and "where eta > 0 is the step size"."""
+    is_named = re.search(rf"{RATE}$", place.before) or re.match(rf"(?:is|are) (?:[\w-]+ ){{0,3}}?{RATE}", place.after)
+    return bool(is_named) and chain.is_simple and chain.ops in ([">"], ["in"]) and not place.formula.is_displayed
+
+
 class _SentenceReader:
     def __init__(self, sentence: Sentence, role: Role, describer: Describer) -> None:
         self._saying, self._places, self._role, self._describer = Saying(sentence), sentence.places, role, describer
@@ -99,11 +107,19 @@ class _SentenceReader:
                 self._leading += [(each, place) for each in chains]
             else:
                 self._clauses += map(self._limited, self._read(place, chains))
+        for found, place in properties_in(self._saying.sentence):
+            self._clauses += self._said(found, place)
         # What a quantifier says of its own letters holds in the steps under it.
         own = [each for each, source in self._leading if not self._limits_hypotheses(source)]
         self._clauses[:0] = [Clause(each, Use.CONDITION, Cue.ALL) for each in own if each.signs or each.problem]
         self._qualify(hedge_of_list)
         return self._saying
+
+    def _said(self, found: Property, place: Place) -> list[Clause]:
+        use = self._use(place, None)
+        if use in (Use.STEP, Use.AIM, Use.MENTION):
+            use = Use.HYPOTHESIS if self._role == Role.TEXT and place.cue == Cue.NONE else Use.MENTION
+        return [self._limited(Clause(place.chains[0], use, place.cue, property=found))]
 
     def _limits_hypotheses(self, place: Place) -> bool:
         is_standing = self._role in (Role.ASSUMPTION, Role.ALGORITHM)
@@ -129,23 +145,34 @@ class _SentenceReader:
     def _describe(self, place: Place, at: int) -> list[Chain]:
         """Takes what the words say of a formula. Gives its chains, and one more if they say what was not read."""
         following = self._places[at:]
-        after = next(
-            each.after for each in following if each.after not in (",", "and", ", and") or each is following[-1]
+        ends = (
+            one
+            for one, other in pairwise(following)
+            if one.after not in (",", "and", ", and") or other.formula.is_displayed
         )
+        after = next(ends, following[-1]).after
         use = Use.CONDITION if place.cue == Cue.ALL else self._use(place, None)
         use = Use.MENTION if use in (Use.STEP, Use.AIM) else use
         signs = self._describer.signs(place, after)
         is_guard = place.cue in (Cue.ALL, Cue.FOR, Cue.IF)
         self._clauses += [] if is_guard else [Clause(each, use, place.cue) for each in signs]
-        found = list(self._describer.properties(place, after))
+        found = list(self._describer.properties(place, after, following))
         for each, is_sure in found:
             clause = Clause(place.chains[0], use, place.cue, property=each, qualifier="" if is_sure else after[:40])
             self._clauses.append(self._limited(clause))
+            clause.general |= letters_in(each.sample)
             if each.constant:
-                self._clauses.append(replace(clause, chain=compared(clause.chain, each.constant, ">="), property=None))
+                sign = compared(clause.chain, each.constant, ">=")
+                guards = [
+                    e
+                    for e in clause.guards
+                    if not clause.general or not letters_in(each.constant).isdisjoint(clause.general)
+                ]
+                self._clauses.append(replace(clause, chain=sign, property=None, guards=guards))
         chains = [*place.chains, *(signs if is_guard else ())]
+        is_read = bool(found) or any(own is place for _, own in properties_in(self._saying.sentence))
         says_more = (
-            not found and not is_neutral(first_phrase(after)) and (not place.has_relation or place.cue == Cue.ALL)
+            not is_read and not is_neutral(first_phrase(after)) and (not place.has_relation or place.cue == Cue.ALL)
         )
         if (
             says_more
@@ -172,6 +199,8 @@ class _SentenceReader:
             return []
         if following and "," in before and not re.search(r"\b(?:and|then|where)\b", following.before):
             return []
+        if following and cue == Cue.ALL and Cue.WITH in places[first].cues:  # "such that for all x, ..."
+            return []
         own = [each for each in self._clauses if each.chain.formula is places[first - 1].formula]
         is_more = any(Cue.WITH in each.cues for each in places[first : at + 1])
         is_more |= any(each.property for each in own) or all(each.use == Use.CONDITION for each in own)
@@ -181,6 +210,8 @@ class _SentenceReader:
         asserted = [each for each in chains if (each.signs or each.problem) and not self._is_a_limit(each)]
         for chain, following in zip(asserted, [*asserted[1:], None], strict=False):
             clause = Clause(chain, use := self._use(place, chain), place.cue)
+            if self._role == Role.TEXT and use == Use.HYPOTHESIS and _is_a_range_of_a_rate(place, chain):
+                clause.cue = Cue.LET
             arrow = following.arrow if following and not chain.arrow and use != Use.AIM else ""
             if arrow and following and (arrow != "=>" or not following.starts_row):
                 clause.use = Use.CONDITION if arrow == "=>" else Use.AIM
@@ -201,6 +232,8 @@ class _SentenceReader:
             return Use.STEP
         if role in (Role.ASSUMPTION, Role.ALGORITHM):
             return Use.HYPOTHESIS
+        if role == Role.TEXT and chain and _is_a_range_of_a_rate(place, chain) and Cue.IF not in place.cues:
+            return Use.HYPOTHESIS
         match cue:
             case Cue.LET | Cue.SUPPOSE:
                 return Use.SUPPOSITION if (cue, role) == (Cue.SUPPOSE, Role.PROOF) else Use.HYPOTHESIS
@@ -211,6 +244,8 @@ class _SentenceReader:
             case Cue.SOME:
                 return Use.HYPOTHESIS if is_simple or place.mood in (Cue.LET, Cue.SUPPOSE, Cue.IF) else Use.STEP
             case Cue.WHERE if role == Role.RESULT or chain is None or not set(chain.ops[:1]).isdisjoint(EQUALITIES):
+                return Use.HYPOTHESIS
+            case Cue.AIM if role == Role.TEXT and chain and chain.ops == [":="]:
                 return Use.HYPOTHESIS
             case Cue.AIM if role != Role.RESULT and not (chain and len(chain.signs) > 2):
                 return Use.AIM

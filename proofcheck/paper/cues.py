@@ -37,17 +37,19 @@ _WORDS = {
     r"|(?:consider the case(?: \w+)?|(?<!is )the case)(?=\s*$)"
     r"|contradict\w*(?=[^.]*\.)(?!,? (?:that|suppose|assume))|(?:completes|concludes|finishes) the induction"
     r"|(?:hence|thus|therefore|so),? by induction|induct\w+ step|step \d+(?=\s*[:.(])|иначе",
-    Cue.SOME: r"for (?:some|at least|infinitely|a certain|one|a suitable)|there (?:exists?|is an?|are)",
+    Cue.SOME: r"for (?:some|at least|infinitely|a certain|one|a suitable)|there (?:exists?|is an?|are|is(?=\s*$))",
     Cue.ALL: r"for (?:all|any|every|each|arbitrary)|для (?:всех|любых|любого|каждого)|für alle|pour tout|para todo",
     Cue.SUPPOSE: r"suppos(?:e|ing)|assum(?:e|ing)|предположим|angenommen|supposons|supongamos",
     Cue.LET: r"let(?:ting)?(?! us (?!define|denote|set))|given(?! by)|fix|consider|defin(?:e|ed|ing)(?! in)"
+    r"|(?:minimi[sz]e|objective(?: function)?(?: is)?|of the form)(?=\s*$)"
     r"|denot(?:e|ed|ing)|choos(?:e|ing)|pick(?:ing)?|(?:set(?:ting)?|tak(?:e|ing)|writ(?:e|ing))(?=\s*$)"
     r"|пусть|обознач\w+|положим|seien|sei|soient|soit|sean",
     Cue.IF: r"if|when(?:ever)?|provided|as long as|in (?:the )?case|under the condition|если|falls|wenn",
     Cue.FOR: r"for(?! (?:which|example|instance))|at(?=\s*$)|при|для",
     Cue.WITH: r"with|such that|s\.t\.|satisfying",
     Cue.WHERE: r"where|here|где|wobei|où|donde",
-    Cue.SINCE: r"since|because|us(?:e[sd]?|ing)|due to|follows from|the fact|(?:as|by)(?=\s*$)|так как|поскольку",
+    Cue.SINCE: r"since|because|us(?:e[sd]?|ing)|due to|follows from|the fact"
+    r"|(?:as|(?<!bounded below )(?<!from below )by)(?=\s*$)|так как|поскольку",
     Cue.THEN: r"then|(?:we|one) (?:\w+ ){0,2}?(?:ha(?:ve|s)|get|obtain|see|find|conclude|deduce|infer|arrive|know"
     r"|derive)s?|it (?:follows|holds)|hence|thus|therefore|gives?|yields?|impl(?:y|ies)|leads to|results in|shows"
     r"|moreover|so|in particular|for which|becomes|(?:note|notice|observe|recall) that|guarantees|achieves|ensures"
@@ -76,6 +78,7 @@ RELATING = re.compile(
     r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point",
     re.IGNORECASE,
 )
+RATE = r"(?:step[- ]?(?:size|length)|learning rate|momentum parameter)s?"
 _NEUTRAL_WORDS = """
     a an the and that be is are we have has it holds hold then real number numbers constant constants scalar
     scalars vector vectors point points integer integers positive nonnegative non-negative negative arbitrary
@@ -83,7 +86,7 @@ _NEUTRAL_WORDS = """
     sequence sequences of as well also satisfy satisfies satisfying such following inequality bound fixed given
     denote denotes two matrix matrices size stepsize parameter parameters differentiable there exists exist some
     let и und et epoch epochs client clients worker workers node nodes agent agents coordinate coordinates
-    component components iterate iterates sample samples natural pair pairs
+    component components iterate iterates sample samples natural pair pairs almost surely
 """
 _STYLES = re.compile(r"\\(?:(?:text)?color(?:\[\w*\])?|[hv]space\*?|index)\{[^{}]*\}|\\hyperref\[[^\]]*\]")
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())

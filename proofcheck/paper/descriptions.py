@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
-from .notation.atoms import Atom, Row, split
+from .notation.atoms import Atom, Row, spelled, split
 from .notation.chains import Chain
+from .notation.operators import is_space, set_name
 from .notation.shapes import Shape
 from .notation.usage import form_of
 from .notation.vocabulary import Declarations
@@ -47,19 +50,46 @@ _PLAIN_WORDS = """
     be is are a an and each function functions differentiable continuously twice convex smooth strongly
     lipschitz continuous closed proper lower semicontinuous semi with gradient gradients has have its both also
     that let suppose assume the if for all any every some i e constant parameter modulus smoothness
+    bounded below lower from by loss losses objective component components where we it throughout this paper section
+    minimizer minimiser unique global attains minimum at admits respectively regularizer regulariser cost
+    subgradients
 """
 _PLAIN = frozenset(_PLAIN_WORDS.split())
 _OTHER_NORM = re.compile(r"(?:any|arbitrary|general|some|dual|given|\ba|…) norm\b(?! of)|banach|normed", re.I)
+_SAID = {
+    "stationary": "the gradient of {0} is 0 at {1}",
+    "minimal": "{0} is least at {1}",
+    "bounded below": "{0} is at least {1}",
+    "convex set": "{0} is convex",
+    "diameter": "the diameter of {0} is at most {1}",
+    "known": "{0} is known at {1}",
+    "unbiased": "{0} is unbiased",
+    "variance": "the variance of {0} is at most {1}",
+    "second moment": "the second moment of {0} is at most {1}",
+    "lipschitz at a subgradient": "the norm of {0} is at most {1}",
+    "bregman": "{1} is the Bregman divergence of {0}",
+}
 _COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Property:
-    """Of a function: convex, smooth, strongly convex, lipschitz, or stationary or minimal at `constant`."""
+    """Of a function, such as smooth with `constant` or minimal at it; or of a set, or a random symbol."""
 
     name: str
     function: Atom
     constant: Row = ()
+    domain: Row = ()  # the set on which it holds
+    sample: Row = ()  # the xi of f(., xi)
+    estimate: Row = ()  # a stochastic gradient
+    mean: Row = ()  # and what it estimates
+
+    def __str__(self) -> str:
+        function, constant = spelled(self.estimate or [self.function]), spelled(self.constant)
+        words = _SAID.get(self.name, "{0} is {1}-{2}" if constant else "{0} is {2}").format(
+            function, constant, self.name
+        )
+        return words + (f" on {spelled(self.domain)}" if self.domain and self.name != "diameter" else "")
 
 
 def subjects_of(chain: Chain) -> list[Atom]:
@@ -83,7 +113,7 @@ class Describer:
         self.declared = Declarations(has_other_norm=bool(_OTHER_NORM.search(words)))
         self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
         self._function: Atom | None = None  # the latest symbol that may be one
-        self._is_gradient = False
+        self._is_gradient, self._sample = False, Row()
 
     def signs(self, place: Place, after: str) -> list[Chain]:
         """Also takes note of types."""
@@ -112,8 +142,8 @@ class Describer:
                 else:
                     getattr(declared, type).update(letters)
 
-    def properties(self, place: Place, after: str) -> Iterator[tuple[Property, bool]]:
-        """Each with whether all the words about it were understood."""
+    def properties(self, place: Place, after: str, later: Sequence[Place]) -> Iterator[tuple[Property, bool]]:
+        """Each with whether all the words about it were understood. `later` are the places from this one on."""
         if not place.chains:
             return
         first, is_constant = place.chains[0], after.startswith("-")
@@ -128,23 +158,29 @@ class Describer:
         ):
             return
         words = re.findall(r"[a-z]+", f"{lead} {predicate}")
-        is_sure = _PLAIN.issuperset(words)
+        domain = _domain_after(later)
+        is_sure = domain is not None and _PLAIN.issuperset(words[: -1 if words[-1:] in (["on"], ["over"]) else None])
+        is_sure &= not re.search(
+            r"\b(?:the|each|a) (?!gradients?\b)\w+ (?:is|be|are)\b", predicate
+        )  # of another subject
+        said = partial(Property, function=self._function, domain=domain or (), sample=self._sample)
         if not is_subject and (found := named or _PROPERTY.match(after)):
             is_of_gradient = self._is_gradient or bool(_OF_THE_GRADIENT.search(" ".join(words)))
             name = found[1].lower().replace("-", " ")
             name = "smooth" if name == "lipschitz" and is_of_gradient else name
             if first.sides[0][0].kind in NAMES or not first.signs:
-                yield Property(name, self._function, first.sides[0]), is_sure
+                yield said(name, constant=first.sides[0]), is_sure
         is_said = is_constant or (is_subject and re.match(r"(?:be|is|are|and) ", predicate))
         if (is_said and re.search(r"(?<!ly )(?<!ly-)\bconvex\b(?! (?:set|dom|comb|hull|body|sub))", predicate)) or (
             is_subject and re.search(r"(?:^|\b(?:a|any|the|every|each) )convex functions?$", place.before)
         ):
-            yield Property("convex", self._function), is_sure
+            yield said("convex"), is_sure
 
     def _take_function(self, place: Place) -> bool:
         first, is_typed = place.chains[0], r"\to" in place.chains[-1].ops
         row = first.sides[0]
-        if first.signs and not is_typed:
+        is_defined = first.ops in (["=="], [":="]) and len(row) == 2 and bool(re.match(r"(?:is|be) ", place.after))
+        if first.signs and not is_typed and not is_defined:
             return False
         is_gradient = len(row) > 1 and row[0].text == "grad"
         if not (named := [row[1]] if is_gradient else subjects_of(first)) or re.search(
@@ -152,5 +188,19 @@ class Describer:
         ):
             return False
         self._function, self._is_gradient = named[0], is_gradient
+        arguments = split(row[-1].inside, "COMMA") if row[-1].bracket == "(" else []
+        is_partial = len(arguments) == 2 and spelled(arguments[0]) == "." and len(arguments[1]) == 1
+        self._sample = arguments[1] if is_partial else ()
         self.declared.functions |= {named[0].text} if is_typed and len(place.chains) > 1 else set()
         return True
+
+
+def _domain_after(places: Sequence[Place]) -> Row | None:
+    """The K of "is convex and L-smooth on K". It is empty for the whole space, and None if it was not read."""
+    for place, following in pairwise(places):
+        if re.search(r"\b(?:on|over)$", place.after) and not re.search(r"[.;]", place.after):
+            row = following.chains[0].sides[0] if following.chains else ()
+            return () if is_space(row) else row if set_name(row) else None
+        if not following.after.startswith("-"):
+            break
+    return ()

@@ -10,6 +10,7 @@ from functools import cached_property
 from ..read.latex.nodes import NAMES
 from .clauses import Clause, Saying
 from .notation.atoms import Row, letters_in, spelled, split
+from .notation.reach import unbound_letters
 from .notation.usage import INDEX_LETTERS
 from .source.passages import Passage
 
@@ -43,7 +44,8 @@ class Fact:
     def letters(self) -> frozenset[str]:
         clause = self.clause
         if clause.property:
-            return frozenset(letters_in((clause.property.function, *clause.property.constant)))
+            found = clause.property
+            return frozenset(letters_in((found.function, *found.constant, *found.estimate, *found.mean)))
         rows = [*clause.chain.subjects, *clause.chain.sides[self.links.start : self.links.stop + 1]]
         return frozenset().union(*map(letters_in, rows))
 
@@ -64,6 +66,12 @@ class Fact:
         is_rule = bool(letters_in(scripts) & INDEX_LETTERS)
         return atom.text, "#" if is_rule else spelled(scripts) + "()" * (len(self.defined) > 1)
 
+    @cached_property
+    def free_letters(self) -> frozenset[str]:
+        """Those that stand anywhere but in the sums over them."""
+        sides = self.clause.chain.sides[self.links.start : self.links.stop + 1]
+        return self.letters if self.clause.property else frozenset().union(*map(unbound_letters, sides))
+
     @property
     def is_a_value(self) -> bool:
         """Such as "with x = y", which says nothing of what follows its sentence."""
@@ -78,11 +86,7 @@ class Fact:
     @cached_property
     def printed(self) -> str:
         if found := self.clause.property:
-            if found.name == "stationary":
-                return f"the gradient of {found.function.text} is 0 at {spelled(found.constant)}"
-            if found.name == "minimal":
-                return f"{found.function.text} is least at {spelled(found.constant)}"
-            return f"{found.function.text} is {spelled(found.constant) + '-' if found.constant else ''}{found.name}"
+            return str(found)
         return self.clause.chain.printed(self.links.start if len(self.links) == 1 and self.clause.chain.signs else None)
 
 
@@ -95,6 +99,7 @@ class Offer:
     is_cited: bool = False
     is_granted: bool = False  # by the side file, at any index
     is_guessed: bool = False
+    lacking: tuple[Fact, ...] = ()  # the hypotheses of a cited fact, if the need is only that they hold
 
 
 @dataclass(eq=False)

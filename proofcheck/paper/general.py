@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice, product
+from typing import Protocol
 
-from ..core.linear import constant, offset, shifted
+from ..core.linear import constant, linear_form, offset, shifted
 from ..core.operations import OPERATIONS
+from ..core.statement import spelled
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import operands, substitute, subterms
+from ..core.types import Type
+from ..syntax.conventions import letter_of
+from .notation.optima import Member
 
 _MOST_VALUES = 6
 _MOST_TRIED = 80
@@ -26,6 +31,12 @@ class Occurrence:
     scope: Scope
 
 
+class Memberships(Protocol):
+    def contains(self, name: str, point: Occurrence) -> bool: ...
+
+    def needs(self, members: Iterable[tuple[Occurrence, str]]) -> tuple[str, ...]: ...
+
+
 @dataclass(frozen=True)
 class General:
     """It holds for all values of its variables that meet the guards. Each has what must be granted for that."""
@@ -35,6 +46,8 @@ class General:
     variables: Mapping[Name, tuple[str, ...]]
     needs: tuple[str, ...] = ()
     is_about_its_names: bool = True  # or they only stand for any point
+    members: tuple[Member, ...] = ()  # guards of another kind
+    takes_random_indices: bool = False
 
     @cached_property
     def patterns(self) -> list[Call]:
@@ -48,7 +61,9 @@ class General:
     def own(self) -> set[Term]:
         return {each.term for each in occurrences(self.term)}
 
-    def instances(self, targets: Sequence[Occurrence]) -> Iterator[tuple[int, Term, tuple[str, ...]]]:
+    def instances(
+        self, targets: Sequence[Occurrence], sets: Memberships
+    ) -> Iterator[tuple[int, Term, tuple[str, ...]]]:
         """Each with its rank by how much it has in common with the targets, and its needs."""
         values: dict[Name, dict[Occurrence, None]] = {each: {} for each in self.variables}
         for pattern, target in product(self.patterns, targets):
@@ -58,6 +73,9 @@ class General:
                     values[name][
                         Occurrence(value, target.scope[: target.scope.index(scope[-1]) + 1] if scope else ())
                     ] = None
+        for member in self.members:
+            if isinstance(name := member.point, Name) and name in values:
+                values[name] = self._members(member.set, list(values[name]), targets, sets)
         for name in (
             each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names
         ):
@@ -80,11 +98,14 @@ class General:
         ]
         wanted = {each.term for each in targets}
         found: dict[Term, tuple[float, tuple[str, ...]]] = {}
+        mirrored: dict[Term, Term] = {}
         for choice in islice(product(*choices), _MOST_TRIED):
-            if instance := self._instance(dict(zip(values, choice, strict=True))):
+            if instance := self._instance(chosen := dict(zip(values, choice, strict=True))):
                 term, body, needs = instance
+                needs += sets.needs((_at_choice(each.point, chosen), each.set) for each in self.members)
                 terms = terms_in(body)
                 share = 1 if body.op == "==" and body.parts[0] in wanted else len(terms & wanted) / max(1, len(terms))
+                term = mirrored.setdefault(_without_signs_in_norms(term), term)
                 if term not in found or len(needs) < len(found[term][1]):
                     found[term] = share, needs
         # An instance under a sum does not compete with one outside it.
@@ -93,6 +114,21 @@ class General:
             best = sorted(alike, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]
             shares = (each for each in best if found[each][0] >= 0.75 * found[best[0]][0])
             yield from ((rank, each, found[each][1]) for rank, each in enumerate(shares))
+
+    def _members(
+        self, name: str, matched: list[Occurrence], targets: Sequence[Occurrence], sets: Memberships
+    ) -> dict[Occurrence, None]:
+        """With nothing to match: the points that are in the set, and last any with no index, such as a comparator."""
+        points = [each for each in targets if each.term.type == Type.VECTOR]
+        inside = [each for each in points if sets.contains(name, each)]
+        unsure = (Occurrence(each.term, ()) for each in points if isinstance(each.term, Name))
+        unscoped = (
+            each if any(o.index in each.term.free for o in each.scope) else Occurrence(each.term, ()) for each in inside
+        )
+        alike = (
+            each for each in points if any(each.term.parts[:1] == e.term.parts[:1] for e in inside if e.term.parts)
+        )
+        return dict.fromkeys(matched or [*unscoped, *unsure, *alike])
 
     def _matched(self, pattern: Term, target: Term) -> Iterator[tuple[Name, Term]]:
         for name in self.variables:
@@ -124,12 +160,15 @@ class General:
         points = [each.term for name, each in choice.items() if name.type.is_array]
         if any(each.scope != scope[: len(each.scope)] for each in choice.values()) or len(set(points)) < len(points):
             return None
-        if any(name.type.is_whole and not each.term.type.is_whole for name, each in choice.items()):
+        indices = (each.term for name, each in choice.items() if name.type.is_whole and not each.term.type.is_whole)
+        if not all(self.takes_random_indices and isinstance(e, Call) and letter_of(e.name) in "ij" for e in indices):
             return None
         if {each.index for each in scope} & (self.term.free.union(*(e.free for e in self.guards)) - values.keys()):
             return None
         body = with_tidy_indices(substitute(self.term, values))
         if values and _has_negative_index(substitute(body, {each.index: each.low for each in scope})):
+            return None
+        if values and _has_vanished(body) and not _has_vanished(self.term) and not self.is_about_its_names:
             return None
         # Nothing is stated of a value at which the fact is undefined.
         domain = [substitute(each, values) for each in _domain(self.term) if each.free & values.keys()]
@@ -139,6 +178,25 @@ class General:
             term = Over("ForAll", each.index, term, each.low, each.high)
         needs = (need for name, own in self.variables.items() if name.name in values for need in own)
         return term, body, (*self.needs, *needs)
+
+
+def _at_choice(point: Term, choice: Mapping[Name, Occurrence]) -> Occurrence:
+    scope = max((each.scope for name, each in choice.items() if name.name in point.free), key=len, default=())
+    return Occurrence(with_tidy_indices(substitute(point, {k.name: v.term for k, v in choice.items()})), scope)
+
+
+@lru_cache(maxsize=20_000)
+def _without_signs_in_norms(term: Term) -> Term:
+    """The same for |x - y| as for |y - x|."""
+    inside = term.parts[0] if term.op == "norm" else term
+    if term.op == "norm" and inside.op == "+" and len(inside.parts) == 2 and inside.parts[1].op == "neg":
+        one, other = sorted((inside.parts[0], inside.parts[1].parts[0]), key=spelled)
+        return term.with_parts(one - other)
+    return term.with_parts(*map(_without_signs_in_norms, term.parts))
+
+
+def _has_vanished(term: Term) -> bool:
+    return any(each.op == "+" and each.type.is_array and not linear_form(each) for each in subterms(term))
 
 
 def _has_negative_index(term: Term) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from ..read.latex.nodes import NAMES
 from .clauses import Clause, Use
 from .descriptions import Property
 from .facts import Fact, Kind, Offer, PaperStep
-from .notation.atoms import rows_in, spelled, walk
+from .notation.atoms import Atom, rows_in, spelled, split, walk
 
 _OBJECTIVES = ("f", "F", "L", "L_cal", "ell", "Phi")
 _PROPERTIES = {
@@ -21,7 +21,7 @@ _PROPERTIES = {
 }
 
 
-def hinted(step: PaperStep, all_words: str) -> Iterator[Offer]:
+def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> Iterator[Offer]:
     """`all_words` are those of its whole result and proof."""
     fact, chain = step.fact, step.fact.clause.chain
     words = f"{fact.saying.sentence.words} {chain.formula.text}"
@@ -43,8 +43,13 @@ def hinted(step: PaperStep, all_words: str) -> Iterator[Offer]:
             if (name, function.text, "".join(constants)) not in stated and (not letters or len(constants) == 1):
                 is_guessed = name == "convex" and "convex" not in words.lower()
                 yield _offer(fact, Property(name, function, tuple(constants.values())), is_guessed)
+    for head, bracket in calls if "regman" in all_words or divergences else ():
+        named = head.sub[0] if len(head.sub) == 1 and head.sub[0].kind in NAMES and head.text in ("D", "B") else None
+        if (psi := divergences.get(head.text, named)) and len(split(bracket.inside, "COMMA")) == 2:
+            offer = _offer(fact, Property("bregman", psi, (head,)), is_guessed=head.text not in divergences)
+            yield offer if offer.is_guessed else replace(offer, need="")
     starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
-    for function in functions.values() if starred else ():
+    for function in (each for each in functions.values() if starred and not each.sub):
         yield _offer(fact, Property("stationary", function, (starred[0],)))
     for function, bracket in () if "maxim" in all_words else calls:
         if function.text in _OBJECTIVES and not function.sub and bracket.inside in [(each,) for each in starred]:
@@ -53,6 +58,5 @@ def hinted(step: PaperStep, all_words: str) -> Iterator[Offer]:
 
 def _offer(step: Fact, found: Property, is_guessed: bool = False) -> Offer:
     clause = Clause(step.clause.chain, Use.HYPOTHESIS, property=found)
-    fact = Fact("", Kind.HYPOTHESIS, clause, range(1), step.passage, step.saying)
-    fact.id = fact.printed
+    fact = Fact(str(found), Kind.HYPOTHESIS, clause, range(1), step.passage, step.saying)
     return Offer(fact, fact.printed, is_guessed=is_guessed)

@@ -2,39 +2,54 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 
-from ..core.ops.norms import inner, norm
+from ..claims.premises import names_in
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
-from .cues import Cue
-from .descriptions import Property
+from .cues import Cue, first_phrase, is_neutral
 from .facts import Fact, Kind
 from .general import General
 from .notation.atoms import letters_in, split
-from .notation.elaboration import EUCLIDEAN, NUMBER, VECTOR, Elaboration
-from .notation.relations import ANY_POINT, ANY_VECTOR, Link, link_of
+from .notation.chains import Chain
+from .notation.elaboration import Elaboration
+from .notation.gradients import gradient_of_definition
+from .notation.operators import is_space
+from .notation.optima import Law
+from .notation.relations import ANY_VECTOR, Link, link_of
+from .notation.rounds import means_in
 from .notation.usage import INDEX_LETTERS
-from .notation.vocabulary import Meaning, Vocabulary
+from .notation.vocabulary import ANY_POINT, OTHER_POINT, Vocabulary
+from .properties import link_of_property
+from .randomness import PaperRandomness
 from .source.passages import Role
 
-_OTHER_POINT = "another point"
+_POINTS = (ANY_VECTOR, ANY_POINT, OTHER_POINT)
 _HORIZONS = frozenset("KNT")
 _ROUNDS = frozenset("kt")  # which count rounds even where a sum ends at them
+_PARTICULAR = re.compile(
+    r"induct|\b(?:some|exists?|first|last|final|smallest|largest|large|even|odd|whenever|stop\w*)\b"
+    r"(?! (?:term|ineq|equal|step|line))",
+    re.I,
+)
 
 
 class Meanings:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, randomness: PaperRandomness) -> None:
+        self.vocabulary, self.randomness = vocabulary, randomness
         self.link, self.generals, self.guards = cache(self._link), cache(self._generals), cache(self._guards)
+        self.own_laws = cache(self._own_laws)
 
     def _link(self, fact: Fact) -> Link:
         if fact.clause.property:
-            return self._property(fact.clause.property, fact)
+            return link_of_property(
+                fact.clause.property, Elaboration(self.vocabulary, fact.clause.chain.formula), self.randomness
+            )
         chain = fact.clause.chain
         if not chain.signs:
             return Link(problem=chain.problem)
@@ -43,12 +58,18 @@ class Meanings:
 
     def _guards(self, fact: Fact) -> Link:
         chains = fact.clause.guards
-        links = [
-            link_of(each, at, self.vocabulary, is_assumed=True) for each in chains for at in range(len(each.signs))
-        ]
+        links = [self._guard(each, at) for each in chains for at in range(len(each.signs))]
         problem = next(filter(None, [*(each.problem for each in chains), *(each.problem for each in links)]), "")
         doubts = tuple(doubt for each in links for doubt in each.doubts)
-        return Link(tuple(term for each in links for term in each.terms), doubts, problem)
+        members = tuple(member for each in links for member in each.members)
+        return Link(tuple(term for each in links for term in each.terms), doubts, problem, members=members)
+
+    def _guard(self, chain: Chain, at: int) -> Link:
+        """What holds at every point, as g in df(x) does, is not met by holding at one."""
+        link = link_of(chain, at, self.vocabulary, is_assumed=True)
+        if any(map(self.is_about_all_points, link.terms)) or (link.laws and not link.terms):
+            return Link(problem="it is a condition on all points")
+        return replace(link, members=()) if link.terms else link
 
     def _generals(self, fact: Fact, is_cited: bool = False) -> list[General]:
         link, guards = self.link(fact), self.guards(fact)
@@ -64,16 +85,41 @@ class Meanings:
             else []
         )
         needs = (*link.doubts, *guards.doubts, *unread)
+        laws = [*map(Law, link.terms), *(link.laws if fact.kind != Kind.STEP else ())]
+        if fact.kind == Kind.DEFINITION and _parameters(fact) and link.terms:
+            laws += map(Law, gradient_of_definition(fact.clause.chain, fact.links.start, self.vocabulary))
+        return [self._general(each, dict(self._variables(fact, each.term, is_cited)), guards, needs) for each in laws]
+
+    def _own_laws(self, step: Fact) -> list[General]:
+        """Those of the projections and extremes in a step, which hold whether the step does or not."""
+        link, meanings = self.link(step), self.vocabulary.meanings
+        points = [[e for e in names_in([each.term]) if meanings[e.name].letter in _POINTS] for each in link.laws]
         return [
-            General(
-                each,
-                guards.terms,
-                dict(self._variables(fact, each, is_cited)),
-                needs,
-                not any(self.vocabulary.meanings[name].letter in (ANY_VECTOR, ANY_POINT) for name in each.free),
-            )
-            for each in link.terms
+            self._general(each, dict.fromkeys(own, ()), Link(), link.doubts)
+            for each, own in zip(link.laws, points, strict=True)
         ]
+
+    def _general(
+        self, law: Law, variables: dict[Name, tuple[str, ...]], guards: Link, needs: tuple[str, ...]
+    ) -> General:
+        meanings = [self.vocabulary.meanings[each] for each in law.term.free]
+        return General(
+            law.term,
+            (*guards.terms, *law.guards),
+            variables,
+            (*needs, *law.needs),
+            not any(each.letter in _POINTS for each in meanings),
+            tuple(each for each in (*guards.members, *law.members) if each.point.free & law.term.free),
+            not any(each.is_mean for each in meanings),
+        )
+
+    def is_about_all_points(self, term: Term) -> bool:
+        return any(self.vocabulary.meanings[each].letter in _POINTS for each in term.free)
+
+    def arbitrary_indices(self, fact: Fact, term: Term) -> list[str]:
+        """Those for every value of which the fact surely holds."""
+        variables = self._variables(fact, term, False)
+        return [name.name for name, needs in variables if name.type.is_number and not needs]
 
     def _variables(self, fact: Fact, term: Term, is_cited: bool) -> Iterator[tuple[Name, tuple[str, ...]]]:
         """The names for which other values may be put."""
@@ -83,13 +129,19 @@ class Meanings:
         others = (
             e for e in names if meanings[e.name].opaque or not (e.type.signature and e.type.signature.result.is_array)
         )
+        defined = {each.defined[0].text for each in fact.under if each.defined and each.defined[0].sup}
+        others = (
+            e
+            for e in others
+            if not (e.type == Type.VECTOR and e.name.endswith("_star") and meanings[e.name].letter not in defined)
+        )
         hidden = frozenset[str]().union(*(meanings[each.name].hidden for each in others))
         hidden |= {e for each in names for e in meanings[each.name].hidden if e != meanings[each.name].letter}
         calls = [each for each in subterms(term) if isinstance(each, Call)]
         in_indices = {name for each in calls for e in each.arguments[: meanings[each.name].places] for name in e.free}
         in_limits = {name for e in subterms(term) if isinstance(e, Over) for name in e.low.free | e.high.free}
         in_means = {name for each in calls if meanings[each.name].is_mean for name in each.free}
-        stated = {ANY_VECTOR, ANY_POINT, _OTHER_POINT, *clause.general, *_parameters(fact)} - _supposed(fact)
+        stated = {*_POINTS, *clause.general, *_parameters(fact)} - _supposed(fact)
         for name in names:
             letter = meanings[name.name].letter
             if (
@@ -101,9 +153,10 @@ class Meanings:
                 continue
             if letter in stated:
                 is_averaged = name.name in in_means and name.type.is_array
-                yield name, (f"{fact.id} holds at random points",) if is_averaged else ()
+                yield name, (at_random_points(fact),) if is_averaged else ()
             elif is_cited and name.type == Type.VECTOR and letter not in _supposed(fact) and (calls or term.op != "=="):
-                yield name, (f"{fact.id} holds for every {letter}",)
+                is_any = name.name not in in_means and _is_arbitrary_point(fact, letter)
+                yield name, () if is_any else (f"{fact.id} holds for every {letter}",)
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):
                 is_own = fact.kind == Kind.DEFINITION and letter in letters_in(fact.defined)
                 if is_own or (
@@ -114,34 +167,9 @@ class Meanings:
                     is_sure = _is_for_every(fact, letter, is_own) and (is_own or name.name not in in_limits)
                     yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
 
-    def _property(self, found: Property, fact: Fact) -> Link:
-        """At two points, for each of which any other may be put."""
-        reader, function = Elaboration(self.vocabulary, fact.clause.chain.formula), found.function
-        if found.name == "stationary":
-            return Link(
-                (Apply("==", reader.call(function, [reader.symbol(found.constant[0], VECTOR)], VECTOR, "grad_"), 0),)
-            )
-        x, y = (
-            self.vocabulary.term(each, "point", Meaning(each), (), Type.VECTOR) for each in (ANY_POINT, _OTHER_POINT)
-        )
-        f_x, f_y = (reader.call(function, [each], NUMBER) for each in (x, y))
-        if found.name == "minimal":
-            return Link((reader.call(function, [reader.symbol(found.constant[0], VECTOR)], NUMBER) <= f_x,))
-        g_x, g_y = (reader.call(function, [each], VECTOR, "grad_") for each in (x, y))
-        excess, c = f_y - f_x - inner(g_x, y - x), reader.number(found.constant) if found.constant else f_x
-        own = reader.any_norm
-        size, dual = (norm, norm) if own is None else (partial(Apply, "any_norm", own), partial(Apply, "dual", own))
-        terms = {
-            "convex": [excess >= 0],
-            "strongly convex": [excess >= c / 2 * size(y - x) ** 2],
-            "smooth": [
-                (excess <= c / 2 * size(y - x) ** 2) & (-excess <= c / 2 * size(y - x) ** 2),
-                dual(g_y - g_x) ** 2 <= c**2 * size(y - x) ** 2,
-            ],
-            "lipschitz": [f_y - f_x <= c * size(y - x), dual(g_x) ** 2 <= c**2],
-        }
-        is_euclidean = found.name == "convex" or own is not None or not self.vocabulary.declared.has_other_norm
-        return Link(tuple(terms[found.name]), (*reader.doubts, *(() if is_euclidean else (EUCLIDEAN,))))
+
+def at_random_points(fact: Fact) -> str:
+    return f"{fact.id} holds at random points"
 
 
 def _is_an_end(term: Term, index: Name) -> bool:
@@ -167,7 +195,30 @@ def _is_for_every(fact: Fact, index: str, is_defined_by_it: bool) -> bool:
         return False
     if is_defined_by_it:
         return any(index in letters_in(each) for each in fact.clause.chain.sides if each != fact.defined)
-    return fact.passage.role == Role.ASSUMPTION or fact.clause.property is not None
+    if fact.passage.role in (Role.ASSUMPTION, Role.ALGORITHM) or fact.clause.property is not None:
+        return True
+    # A round of which a result and its proof assume nothing is any round.
+    under = [each for each in (*fact.under, *fact.perhaps_under) if each.kind != Kind.DEFINITION or each.is_a_value]
+    is_limited = any(
+        each.clause.chain.problem or (index in each.letters and not _is_about_all(each, index)) for each in under
+    )
+    is_asserted = fact.kind == Kind.STEP and fact.passage.role in (Role.RESULT, Role.PROOF)
+    is_asserted |= fact.kind == Kind.HYPOTHESIS and any(True for row in fact.clause.chain.rows for _ in means_in(row))
+    is_asserted |= fact.kind == Kind.HYPOTHESIS and fact.passage.role == Role.TEXT and fact.clause.chain.is_simple
+    return is_asserted and index in _ROUNDS and not is_limited and not _PARTICULAR.search(fact.passage.words)
+
+
+def _is_about_all(hypothesis: Fact, index: str) -> bool:
+    return hypothesis.clause.property is not None or index in hypothesis.clause.general
+
+
+def _is_arbitrary_point(result: Fact, letter: str) -> bool:
+    """Whether the statement says "let u" of it, and at most that it lies in a set."""
+    about = [each for each in (*result.under, *result.perhaps_under) if letter in each.letters]
+    is_let = all(each.clause.chain.ops == ["in"] and letter in each.saying.introduced for each in about)
+    is_space_only = all(is_space(each.clause.chain.sides[-1]) for each in about)
+    is_plain = all(is_neutral(first_phrase(e.after)) for each in about for e in each.saying.sentence.places)
+    return result.passage.role == Role.RESULT and bool(about) and is_let and is_space_only and is_plain
 
 
 def _parameters(fact: Fact) -> set[str]:

@@ -4,44 +4,73 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import reduce
+from operator import and_
+from typing import TypeGuard
 
+from ..core.linear import constant
 from ..core.statement import spelled
-from ..core.terms import Apply, Call, Name, Over, Term
+from ..core.terms import ZERO, Apply, Call, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
 from .general import occurrences
+from .knowledge import TOTAL, Knowledge, MeanKind
+from .notation.rounds import ROUND_LETTERS
 from .notation.vocabulary import Meaning, Vocabulary
 
-_ROUNDS = frozenset("knrst")
-_TOTAL = (Name("E"),)
+_MOST_KNOWN_VECTORS = 5
 
 
 class Means:
-    def __init__(self, vocabulary: Vocabulary, terms: Iterable[Term]) -> None:
+    def __init__(self, vocabulary: Vocabulary, knowledge: Knowledge, terms: Iterable[Term]) -> None:
         """The first term that has means decides. A conditional mean obeys the laws too, if what is fixed is known."""
-        self._vocabulary, self._of = vocabulary, vocabulary.meanings
-        self._kept = next(filter(None, map(self._commonest, terms)), ())
+        self._vocabulary, self._of, self._knowledge = vocabulary, vocabulary.meanings, knowledge
+        self.kept = next(filter(None, map(self._commonest, terms)), None)
 
-    def _is_mean(self, term: Term) -> bool:
+    def _is_mean(self, term: Term) -> TypeGuard[Call]:
         return isinstance(term, Call) and self._of[term.name].is_mean
 
-    def _commonest(self, term: Term) -> tuple[Term, ...]:
-        means = [each for each in occurrences(term) if self._is_mean(each.term)]
-        free = (e.term for e in means if not any(o.index in p.free for o in e.scope for p in e.term.parts[1:-1]))
-        return next((kind for kind, _ in Counter(map(self._kind, free)).most_common(1)), ())
-
-    def _kind(self, mean: Term) -> tuple[Term, ...]:
-        assert isinstance(mean, Call)
-        return Name(self._of[mean.name].form), *mean.parts[1:-1]
+    def _commonest(self, term: Term) -> MeanKind | None:
+        means = [(each.term, each.scope) for each in occurrences(term)]
+        free = (
+            self._knowledge.kind_of(mean)
+            for mean, scope in means
+            if self._is_mean(mean) and not any(o.index in p.free for o in scope for p in mean.parts[1:-1])
+        )
+        return next((kind for kind, _ in Counter(free).most_common(1)), None)
 
     def read(self, term: Term, bound: frozenset[str] = frozenset()) -> Term:
-        if isinstance(term, Call) and self._is_mean(term):
-            if self._kind(term) == self._kept and not any(bound & each.free for each in self._kept):
-                return Apply("E", self.read(term.parts[-1], bound))
+        if self._is_mean(term):
+            kind = self._knowledge.kind_of(term)
+            if kind == self.kept and not any(bound & each.free for each in kind.indices):
+                return Apply("E", self.read(self._towered(term.parts[-1], kind), bound))
             return self._opaque(term, term.parts[-1])
         bound = bound | {term.index} if isinstance(term, Over) else bound
         return term.with_parts(*(self.read(each, bound) for each in term.parts))
+
+    def _towered(self, body: Term, outer: MeanKind) -> Term:
+        """Without the means that stand linearly in it and are given more than the outer one is."""
+        if self._is_mean(body):
+            inner = self._knowledge.kind_of(body)
+            is_later = (
+                inner.form == outer.form and len(inner.indices) == 1 and self._knowledge.given(inner.form).is_cumulative
+            )
+            is_later = is_later and (constant(inner.indices[0] - outer.indices[0]) or 0) > 0
+            is_finer = (outer == TOTAL or is_later) and self._knowledge.is_conditional(inner)
+            return self._towered(body.parts[-1], outer) if is_finer else body
+        is_scaled = body.op in ("*", "/") and any(
+            self._knowledge.is_known(e, outer) for e in body.parts[body.op == "/" :]
+        )
+        if body.op in ("+", "neg") or is_scaled:
+            return body.with_parts(*(self._towered(each, outer) for each in body.parts))
+        if (
+            isinstance(body, Over)
+            and body.op == "Sum"
+            and all(self._knowledge.is_known(e, outer) for e in body.parts[1:])
+        ):
+            return body.with_parts(self._towered(body.body, outer), body.low, body.high)
+        return body
 
     def in_total(self, term: Term, fixed: Set[str]) -> Term | None:
         """The total mean of a relation that is linear in conditional means, by the tower rule."""
@@ -51,21 +80,48 @@ class Means:
         if term.op == "or" and all(each.free <= fixed for each in term.parts[:-1]):
             last = self.in_total(term.parts[-1], fixed)
             return None if last is None else term.with_parts(*term.parts[:-1], last)
-        kinds = {self._kind(each) for each in subterms(term) if self._is_mean(each)}
-        if self._kept != _TOTAL or kinds <= {_TOTAL} or term.op not in ("<=", ">=", "=="):
+        kinds = self.conditional_in(term)
+        if self.kept != TOTAL or not kinds or term.op not in ("<=", ">=", "=="):
             return None
-        if not all(map(self._is_given_the_past, kinds - {_TOTAL})):
+        if not all(map(self._is_given_the_past, kinds)):
             return None
         sides = [self._averaged(each, fixed) for each in term.parts]
         return None if any(self._is_mean(each) for each in subterms(*sides)) else Apply(term.op, *sides)
 
-    def _is_given_the_past(self, kind: tuple[Term, ...]) -> bool:
+    def conditional_in(self, term: Term) -> set[MeanKind]:
+        return {self._knowledge.kind_of(each) for each in subterms(term) if self._is_mean(each)} - {TOTAL}
+
+    def _is_given_the_past(self, kind: MeanKind) -> bool:
         """As a mean with a round in its script may be. One given an event, or over an index, is not."""
-        form, *indices = kind
-        letters = {self._of[name].letter for each in indices for name in each.free}
-        return (
-            bool(letters) and letters <= _ROUNDS and not re.search(r"[=<>]|\bin\b|sim", str(getattr(form, "name", "")))
-        )
+        letters = {self._of[name].letter or "t" for each in kind.indices for name in each.free}
+        is_likely = bool(letters) and letters <= ROUND_LETTERS and not re.search(r"[=<>~]|\bin\b", kind.form)
+        return is_likely or self._knowledge.is_conditional(kind)
+
+    def uncorrelated(self, relation: Term, terms: Sequence[Term]) -> Iterator[Term]:
+        """In the total mean, a vector and its conditional mean have the same product with any that is known."""
+        if relation.op == "or":
+            yield from (
+                relation.with_parts(*relation.parts[:-1], e) for e in self.uncorrelated(relation.parts[-1], terms)
+            )
+        for mean, value in (relation.parts, relation.parts[::-1]) if relation.op == "==" and self.kept == TOTAL else ():
+            if (
+                self._is_mean(mean)
+                and mean.type == Type.VECTOR
+                and not self.conditional_in(value)
+                and value.type.is_array | (value == ZERO)
+            ):
+                kind, noise = self._knowledge.kind_of(mean), mean.parts[-1] - value
+                vectors = (
+                    e.term for each in terms for e in occurrences(each) if e.term.type == Type.VECTOR and not e.scope
+                )
+                known = [
+                    e for e in dict.fromkeys(vectors) if self._knowledge.is_known(e, kind) and not self._is_mean(e)
+                ]
+                if known and self._knowledge.is_conditional(kind) and not self.conditional_in(noise):
+                    products = (
+                        Apply("==", Apply("E", Apply("inner", e, noise)), ZERO) for e in known[:_MOST_KNOWN_VECTORS]
+                    )
+                    yield reduce(and_, products)
 
     def _averaged(self, term: Term, fixed: Set[str]) -> Term:
         """A mean that does not stand linearly is left as it is."""

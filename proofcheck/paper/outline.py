@@ -5,25 +5,29 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
-from operator import or_
+from operator import attrgetter, or_
 
 from .clauses import Prose, Use, prose_of
+from .conventions import conventions_of
 from .facts import Fact, Kind, Offer, PaperStep
+from .introduced import Introduced
 from .notation.atoms import spelled
 from .notation.chains import Chain
 from .notation.usage import Letter
 from .notation.vocabulary import Declarations
 from .passage_facts import Ids, PassageFacts
+from .randomness import PaperRandomness
+from .scope import doubted_for
+from .setting import THROUGHOUT, Setting
 from .source.documents import Document
 from .source.passages import Passage, Role
 
 _MOST_STANDING = 300
+_LAST_SENTENCES = 2
+_SETTINGS = (Role.ASSUMPTION, Role.ALGORITHM)
 _IN_PASSING = re.compile(r"example|instance|e\.g\.|\bcase\b|\bm(?:ay|ight)\b", re.IGNORECASE)
-_THROUGHOUT = re.compile(
-    r"throughout|from now on|henceforth|in (?:the|what) (?:rest|sequel|follows)|always", re.IGNORECASE
-)
 
 
 @dataclass(eq=False)
@@ -84,6 +88,9 @@ class Outline:
         self.units: list[Unit] = []
         self._ids, self._unit_ids, self._seen = Ids(), Ids(), set[Letter]()
         self._prose: dict[Passage, Prose] = {each: prose_of(each) for each in document.passages}
+        self.conventions, self._setting = conventions_of(self._prose), Setting(self._prose)
+        self.randomness = PaperRandomness(self._prose)
+        self.conventions.aliases = self.randomness.histories.aliases
         self._labelled: dict[str, tuple[Unit, list[Fact]]] = {}
         proofs: dict[Passage | None, list[Passage]] = defaultdict(list)
         for passage in document.passages:
@@ -104,7 +111,7 @@ class Outline:
             before += [(unit, each) for each in standing[unit]]
 
     def _may_last(self, fact: Fact) -> bool:
-        return fact.kind == Kind.DEFINITION or fact.passage.role == Role.ASSUMPTION or fact in self._notation
+        return fact.kind == Kind.DEFINITION or fact.passage.role in _SETTINGS or fact in self._notation
 
     def _add(self, passage: Passage, proofs: Sequence[Passage]) -> None:
         if passage.role == Role.TEXT:
@@ -129,7 +136,7 @@ class Outline:
         for part in unit.parts:
             self._labelled |= {label: (unit, facts) for label, facts in part.labelled.items()}
         if passage.label:
-            is_assumed = passage.role in (Role.ASSUMPTION, Role.ALGORITHM)
+            is_assumed = passage.role in _SETTINGS
             own = [
                 each for each in unit.head.facts if each.kind == Kind.STEP or (is_assumed and each.kind != Kind.MENTION)
             ]
@@ -142,7 +149,7 @@ class Outline:
         sayings = [each for part in unit.parts for each in part.prose.sayings]
         labels = [label for each in sayings for label in each.sentence.cites]
         cited = {self._labelled[each][0] for each in labels if each in self._labelled}
-        introduced = {name for each in sayings for name in each.introduced} if unit.is_result else set()
+        introduced = Introduced(sayings if unit.is_result else [], unit.chains)
         own = {each.head for each in _local(unit)}
         standing = list(self._in_force(unit, before, cited, introduced, own))
         stated = [label for each in unit.head.prose.sayings for label in each.sentence.cites] if unit.is_result else []
@@ -151,6 +158,8 @@ class Outline:
             for step in part.steps:
                 at = places[step.fact.saying]
                 near = (step.fact.saying, *part.prose.sayings[max(0, at - 1) : at + 2])
+                if part is unit.head:  # a proof may end in words, as in "take u = x in Lemma 2"
+                    near += tuple(each for proof in unit.proofs for each in proof.prose.sayings[-_LAST_SENTENCES:])
                 labels = [label for each in near for label in each.sentence.cites]
                 offers = [
                     *self._cited(unit, step, labels, True),
@@ -161,7 +170,7 @@ class Outline:
                 best: dict[Fact, Offer] = {}
                 for each in offers:
                     first = best.setdefault(each.fact, each)
-                    best[each.fact] = Offer(each.fact, first.need and each.need and first.need, first.is_cited)
+                    best[each.fact] = replace(first, need=each.need and first.need)
                 step.offers = list(best.values())
 
     def _in_force(
@@ -169,7 +178,7 @@ class Outline:
         unit: Unit,
         before: Sequence[tuple[Unit, Fact]],
         cited: set[Unit],
-        introduced: set[str],
+        introduced: Introduced,
         own: set[tuple[str, str]],
     ) -> Iterator[Offer]:
         """The latest definition of each thing, the assumptions, and what the text of the same section has said."""
@@ -179,16 +188,26 @@ class Outline:
         for source, fact in sorted(latest_first, key=lambda each: each[0] not in cited):
             there, doubt = fact.passage, f"{fact.printed}, at {fact.where}, holds here"
             if fact.kind == Kind.DEFINITION:
-                if fact.head[0] in introduced or (fact.head in defined and defined[fact.head] is not source):
+                if introduced.hides(fact.defined[:1]) or (fact.head in defined and defined[fact.head] is not source):
                     continue
                 is_sure, is_likely = self._reach(fact, here, source in cited)
-                if is_likely:
+                is_sure |= len(self._heads[fact.head]) == 1 and self._setting.holds(fact, here)
+                if is_sure or is_likely:
                     defined[fact.head] = source
                     yield Offer(fact, "" if is_sure else doubt)
             elif there.role == Role.ASSUMPTION:
-                is_sure = source in cited or not (names_assumptions or fact.letters & introduced)
+                is_sure = source in cited or not (names_assumptions or introduced.hides_part_of(fact))
                 yield Offer(fact, "" if is_sure and not fact.clause.qualifier else doubt)
-            elif fact in self._notation and (fact.head in own or fact.head[0] in introduced):
+            elif (
+                self._setting.holds(fact, here)
+                and not introduced.hides_part_of(fact)
+                and not (fact.defined and fact.head in own)
+            ):
+                yield Offer(fact)
+            elif there.role == Role.ALGORITHM:
+                if source in cited or (there.section[0] == here.section[0] and not introduced.hides_part_of(fact)):
+                    yield Offer(fact, "" if source in cited and not fact.clause.qualifier else doubt)
+            elif fact in self._notation and (fact.head in own or introduced.hides(fact.defined[:1])):
                 continue
             elif (fact in self._notation or _is_in_reach(fact, here)) and not source.rests_on(unit):
                 unit.uses |= {source} if fact.kind == Kind.STEP else set()
@@ -224,9 +243,18 @@ class Outline:
                 continue
             unit.uses.add(source)
             for fact in (each for each in facts if not each.problem):
-                is_sure = all(each.printed in printed for each in (*fact.under, *fact.perhaps_under, *_local(source)))
-                is_sure = not fact.clause.qualifier and (is_sure or fact.passage.role == Role.ASSUMPTION)
-                yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near)
+                own = (
+                    e
+                    for e in (*fact.under, *fact.perhaps_under, *_local(source))
+                    if e.clause.chain not in fact.clause.guards
+                )
+                lacking = (
+                    ()
+                    if fact.clause.qualifier
+                    else tuple(sorted((e for e in own if e.printed not in printed), key=attrgetter("id")))
+                )
+                is_sure = not fact.clause.qualifier and (not lacking or fact.passage.role in _SETTINGS)
+                yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near, lacking=lacking)
 
 
 def _local(unit: Unit) -> list[Fact]:
@@ -244,7 +272,7 @@ def _may_define(fact: Fact) -> bool:
 
 
 def _is_for_the_whole_paper(fact: Fact) -> bool:
-    return fact.clause.property is not None or bool(_THROUGHOUT.search(fact.saying.sentence.words))
+    return fact.clause.property is not None or bool(THROUGHOUT.search(fact.saying.sentence.words))
 
 
 def _is_in_reach(fact: Fact, here: Passage) -> bool:
@@ -261,6 +289,7 @@ def _standing(unit: Unit) -> Iterator[Fact]:
     role = unit.head.passage.role
     for fact in (each for each in unit.head.facts if not each.problem and each.clause.use != Use.CONDITION):
         is_said = role in (Role.TEXT, Role.ASSUMPTION) and (fact.kind != Kind.MENTION or role == Role.TEXT)
+        is_said |= role == Role.ALGORITHM and fact.kind == Kind.HYPOTHESIS
         if is_said or (fact.kind == Kind.DEFINITION and role in (Role.ALGORITHM, Role.RESULT)):
             yield fact
 
@@ -270,7 +299,8 @@ def _concluding(unit: Unit, step: PaperStep) -> Iterator[Offer]:
     firm = {each.fact for each in step.offers if not each.need}
     for fact in (each for proof in unit.proofs for each in proof.facts[::-1] if not each.problem):
         own = [each for each in (*fact.under, fact) if each not in firm and each.kind not in (Kind.STEP, Kind.MENTION)]
+        own = [each for each in own if each.clause.chain not in fact.clause.guards]
         is_free = all(each.kind == Kind.DEFINITION and each.defined[0].text not in step.fact.letters for each in own)
         if is_free and fact.kind in (Kind.STEP, Kind.DEFINITION):
-            is_sure = fact.perhaps_under <= firm and not any(each.scope.is_of_a_case(fact) for each in unit.proofs)
+            is_sure = doubted_for(fact) <= firm and not any(each.scope.is_of_a_case(fact) for each in unit.proofs)
             yield Offer(fact, "" if is_sure else f"{fact.printed} holds here")

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .algorithms import equations_in
+from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
 from .cues import Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in, is_head
@@ -50,6 +50,7 @@ class PassageFacts:
         self.scope = Scope(given)
         self._is_result, self._is_concluded = passage.role == Role.RESULT, False
         self._equations = equations_in(prose) if passage.role == Role.ALGORITHM else set()
+        self._hypotheses = hypotheses_in(prose) if passage.role == Role.ALGORITHM else set()
         self._chosen = {name for each in prose.sayings for name in each.chosen}
         if self._is_result:
             _conclude(prose)
@@ -149,7 +150,9 @@ class PassageFacts:
     def _kind(self, clause: Clause, saying: Saying, at: int) -> Kind:
         chain, role = clause.chain, self.passage.role
         if role == Role.ALGORITHM:
-            return Kind.DEFINITION if chain in self._equations and not at else Kind.MENTION
+            if chain in self._equations and not at and not clause.property:
+                return Kind.DEFINITION
+            return Kind.HYPOTHESIS if chain in self._hypotheses else Kind.MENTION
         is_formula = bool(chain.signs) and not clause.property
         if is_formula and self._defines(clause, saying, at):
             return Kind.DEFINITION

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from .clauses import Use
 from .cues import Cue
+from .descriptions import subjects_of
 from .facts import Fact, Kind, Offer
+from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES
 
 _MOST_EARLIER = 80
@@ -74,8 +76,8 @@ class Scope:
         """The earlier steps that were made under nothing more than holds here, or may hold."""
         firm, known = {each.fact for each in offers if not each.need}, {each.fact for each in offers}
         for fact in reversed(self.earlier[-_MOST_EARLIER:]):
-            beyond = [each for each in fact.under - firm if not _is_harmless(each, fact)]
-            ended = [each for each in (*beyond, *fact.perhaps_under) if each not in known]
+            beyond = [each for each in fact.under - firm if not is_harmless(each, fact)]
+            ended = [each for each in (*beyond, *doubted_for(fact)) if each not in known]
             is_stale = fact.kind == Kind.MENTION and fact.is_a_value and fact.saying is not step.saying
             if is_stale or not all(map(_is_a_range, ended)):
                 continue
@@ -100,7 +102,18 @@ def _is_a_range(condition: Fact) -> bool:
     return condition.clause.use == Use.CONDITION and condition.clause.cue in (Cue.ALL, Cue.FOR)
 
 
-def _is_harmless(supposed: Fact, step: Fact) -> bool:
+def doubted_for(step: Fact) -> set[Fact]:
+    """What it may stand under. The range of an index says nothing of a sum over that index."""
+    ranges = (each for each in step.perhaps_under if _is_a_range(each) and not each.clause.property)
+    idle = (
+        e
+        for e in ranges
+        if (own := {a.text for a in subjects_of(e.clause.chain)}) and own <= INDEX_LETTERS - step.free_letters
+    )
+    return set(step.perhaps_under).difference(idle)
+
+
+def is_harmless(supposed: Fact, step: Fact) -> bool:
     """A definition of a name that the step does not mention, or a condition that it carries itself."""
     is_unused = supposed.kind == Kind.DEFINITION and supposed.defined[0].text not in step.letters
     return is_unused or supposed.clause.chain in step.clause.guards

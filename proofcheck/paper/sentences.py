@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .cues import Cue, cues_in, is_neutral, plain
 from .notation.chains import Chain, chains_in
@@ -44,6 +45,13 @@ class Sentence:
     cites: list[str] = field(default_factory=list)
     case: str = ""  # the words with which it starts a new case
     is_item: bool = False
+
+    @cached_property
+    def template(self) -> str:
+        """Its words in lower case, with <0>, <1> and so on for its formulas."""
+        first, *parts = self.words.lower().split("…")
+        numbered = (f"<{at}>{each}" for at, each in enumerate(parts))
+        return " ".join("".join([first, *numbered]).split()) if len(parts) == len(self.places) else ""
 
     @property
     def says_then(self) -> bool:
@@ -132,7 +140,7 @@ def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
 def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:
     """Whether the formula still belongs to the words that came last, and not to the main clause."""
     is_inline, is_simple = not place.formula.is_displayed, all(e.is_simple or not e.signs for e in place.chains)
-    is_listed = place.before.strip(", ") in ("and", "")
+    is_listed = place.before.strip(", ") in ("and", "", "and all", "and any", "and every", "and each")
     is_introduced = bool(_INTRODUCES.search(place.before))
     if cue in (Cue.ALL, Cue.FOR):
         return is_inline and (is_new or (is_listed and is_simple) or Cue.WITH in place.cues)

@@ -48,8 +48,11 @@ def combined(goal: Term, hypotheses: Sequence[Term], parameters: Set[str], seed:
     return None
 
 
-def with_names_for_sums(terms: Sequence[Term]) -> list[Term]:
-    """Each outermost sum, product or mean becomes a new name. What holds for any value of it holds for its own."""
+def with_names_for_sums(terms: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+    """Each outermost sum, product or mean becomes a new name, with its sign if it adds up squares.
+
+    What holds for any such value of it holds for its own.
+    """
     taken, names = frozenset[str]().union(*(each.free for each in terms)), dict[Term, Term]()
     unused = (name for k in count(1) if (name := f"total_{k}") not in taken)
 
@@ -58,7 +61,14 @@ def with_names_for_sums(terms: Sequence[Term]) -> list[Term]:
             return names.setdefault(term, Name(next(unused), Type.REAL if term.type.is_number else Type.VECTOR))
         return term if isinstance(term, Over) or term.op == "E" else None
 
-    return [rewrite(each, named) for each in terms]
+    found = [rewrite(each, named) for each in terms]
+    return found, [name >= 0 for term, name in names.items() if _is_made_of_squares(term)]
+
+
+def _is_made_of_squares(term: Term) -> bool:
+    if term.op in ("E", "Sum"):
+        return _is_made_of_squares(term.parts[0])
+    return term.type.is_number and term.op == "**" and term.parts[1] == Number(2)
 
 
 def with_names_for_repeats(goal: Term) -> Term:

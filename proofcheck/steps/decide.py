@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..certify.judge import Counterexample
-from ..claims.premises import Premise, names_in
+from ..claims.premises import Deduction, Premise, names_in
 from ..core.terms import Apply, Call, Name, Number, Term
 from ..core.traverse import conjuncts, subterms
 from ..core.types import Type
@@ -18,6 +18,7 @@ from .combination import with_names_for_repeats, with_names_for_sums
 from .conditions import below_one, bounds, signs
 from .job import StepJob
 from .means import has_means, known_terms
+from .moments import Moments
 from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
@@ -42,8 +43,11 @@ def _conditions(terms: Sequence[Term]) -> list[Premise]:
 class _StepDecision:
     def __init__(self, job: StepJob) -> None:
         self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
-        self._trials = Trials(job.deduction, job.seed, job.effort if job.budget is None else max(1, job.budget))
+        effort = job.effort if job.budget is None else max(1, job.budget)
+        self._trials = Trials(job.deduction, job.seed, effort)
+        self._trials_of_moments = Trials(replace(job.deduction, varying=(), hints=()), job.seed, effort)
         self._last, self._attempted = Answer(), set[tuple[Premise, ...]]()
+        self._reasons: dict[Term, list[Premise] | None] = {}
 
     def finding(self) -> Finding:
         deduction, goal, trials = self._deduction, self._goal, self._trials
@@ -51,6 +55,9 @@ class _StepDecision:
             return found
         if found := self._vacuity():
             return found
+        deduction = self._deduction = replace(
+            deduction, premises=tuple(map(self._without_met_need, deduction.premises))
+        )
         conditions = _conditions(signs(goal, _terms(deduction.premises), deduction.parameters))
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
@@ -63,13 +70,46 @@ class _StepDecision:
             return min(plain, found, key=lambda each: len(each.needs))
         return found or self._from_many(offered, firm, conditions)
 
+    def _without_met_need(self, premise: Premise) -> Premise:
+        is_met = premise.provided and all(self._reasons_for(each) is not None for each in premise.provided)
+        return replace(premise, needs=premise.needs[1:]) if is_met else premise
+
+    def _reasons_for(self, condition: Term) -> list[Premise] | None:
+        """The hypotheses about parameters from which a condition follows."""
+        if condition not in self._reasons:
+            small = self._deduction.parameters | self._trials.indices(_terms(self._deduction.premises))
+            given = [e for e in self._deduction.premises if not e.needs and not e.steps and e.term.free <= small]
+            terms = _terms(given)
+            is_likely = self._job.proves and given and condition.free <= small and not has_means([condition, *terms])
+            is_likely = is_likely and self._trials.seems_to_follow(condition, terms)
+            is_shown = (
+                is_likely
+                and self._trials.proof(condition, terms).proof
+                and self._trials.example(condition, terms) is not None
+            )
+            self._reasons[condition] = given if is_shown else None
+        return self._reasons[condition]
+
     def _from_few(self, premises: Sequence[Premise]) -> Finding | None:
         if not self._job.proves or self._trials.counterexample(self._goal, _terms(premises)):
             return None
         reasons = self._trials.near_reasons(self._goal, _terms(premises))
-        return self._with_named_sums(premises) or self._first_proved(
-            [e for e in premises if e.term in own] for own in reasons
-        )
+        found = self._with_named_sums(premises) or self._by_moments(premises)
+        return found or self._first_proved([e for e in premises if e.term in own] for own in reasons)
+
+    def _by_moments(self, premises: Sequence[Premise]) -> Finding | None:
+        """With no means left, the search can tell which premises are needed."""
+        moments = Moments(self._deduction)
+        if not has_means([self._goal]) or (goal := moments.of_goal(self._goal)) is None:
+            return None
+        sources = {own: each for each in premises[::-1] if (own := moments.of_premise(each.term)) is not None}
+        terms, trials = list(sources)[::-1], self._trials_of_moments
+        if not trials.seems_to_follow(goal, terms):
+            return None
+        for given in trials.likely_reasons(goal, terms):
+            if (used := trials.used_in_proof(goal, given)) is not None and trials.example(goal, used) is not None:
+                return self._following([sources[each] for each in used], ("by the first and second moments",))
+        return None
 
     def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
@@ -102,16 +142,15 @@ class _StepDecision:
     def _with_named_sums(self, premises: Sequence[Premise]) -> Finding | None:
         """A proof by combining premises, for which it does not matter what their sums and means stand for."""
         trials = self._trials
-        goal, *terms = with_names_for_sums([self._goal, *_terms(premises)])
+        (goal, *terms), signs = with_names_for_sums([self._goal, *_terms(premises)])
         sources = dict(zip(terms[::-1], premises[::-1], strict=True))
+        terms += signs
         given = trials.linear_reasons(goal, terms)
         if given is None and goal != self._goal and trials.seems_to_follow(goal, terms):
             given = next(trials.near_reasons(goal, terms), None)
-        if not given or not (answer := trials.proof(goal, given)).proof:
+        if not given or (given := trials.used_in_proof(goal, given)) is None:
             return None
-        used = [each for each in given if any(str(part) in answer.hypotheses for part in conjuncts(each))]
-        given = used if len(used) < len(given) and trials.proof(goal, used).proof else given
-        own = [sources[each] for each in given]
+        own = [sources[each] for each in given if each in sources]
         if trials.example(self._goal, _terms(own)) is None:
             return None
         return self._following(own, ("a combination of the premises",))
@@ -191,6 +230,8 @@ class _StepDecision:
         return None
 
     def _following(self, given: Sequence[Premise], lines: tuple[str, ...], more_needs: Sequence[str] = ()) -> Finding:
+        reasons = (self._reasons_for(each.term) if each.needs and not each.id else None for each in given)
+        given = list(dict.fromkeys(e for each, own in zip(given, reasons, strict=True) for e in own or [each]))
         needs = [*self._deduction.doubts, *(need for each in given for need in each.needs), *more_needs]
         return Finding(
             Verdict.CONDITIONAL if needs else Verdict.PROVED,
@@ -217,6 +258,7 @@ class _StepDecision:
             return cases
         indices = self._trials.indices([self._goal])
         outside = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters | indices]
+        outside = [each for each in outside if not _is_constant(each, deduction) and each not in deduction.varying]
         names = [Name(f"known_{k}", each.type) for k, each in enumerate(outside, 1)]
         known = [
             Premise("", Apply("==", each, name), (f"{each} is known under the mean",))
@@ -278,6 +320,14 @@ class _StepDecision:
             ):
                 return found
         return None
+
+
+def _is_constant(term: Term, deduction: Deduction) -> bool:
+    if term in deduction.known or term.type.is_whole:
+        return True
+    return (
+        term.name in deduction.fixed if isinstance(term, Name) else all(_is_constant(e, deduction) for e in term.parts)
+    )
 
 
 def _has_only_names(term: Term) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
@@ -26,7 +26,9 @@ class StepJob(Job):
         deduction = self.deduction
         terms = [deduction.goal, *deduction.hints, *(each.term for each in deduction.premises)]
         types = [(each.name, each.type) for each in subterms(*terms) if isinstance(each, Name)]
-        premises = [vars(replace(each, term=deduction.goal)) | {"term": ""} for each in deduction.premises]
+        premises = [
+            vars(each) | {"term": "", "provided": list(map(spelled, each.provided))} for each in deduction.premises
+        ]
         rest = {
             name: sorted(value) if isinstance(value, frozenset) else value for name, value in vars(deduction).items()
         }
@@ -34,7 +36,8 @@ class StepJob(Job):
             list(map(spelled, terms)),
             types,
             premises,
-            rest | {"goal": "", "premises": "", "hints": ""},
+            rest | {"goal": "", "premises": "", "hints": "", "known": "", "varying": ""},
+            [list(map(spelled, each)) for each in (deduction.known, deduction.varying)],
             self.lacks_a_premise,
         )
         return hashlib.sha256(ascii(parts).encode()).hexdigest()

@@ -34,6 +34,29 @@ def with_two_outcomes(term: Term, random: Set[str]) -> list[Term]:
     return list(dict.fromkeys(at(term, each) for each in (1, 2)))
 
 
+def with_varying(condition: Term, varying: Sequence[Term]) -> Term:
+    """For two equally likely outcomes, at which only these terms differ."""
+    if not varying:
+        return with_one_outcome(condition)
+
+    def at(whole: Term, outcome: int) -> Term:
+        def change(part: Term) -> Term | None:
+            if part.op == "E":
+                one, other = at(part.parts[0], 1), at(part.parts[0], 2)
+                return one if one == other else Apply("+", one, other) / Number(2)
+            if isinstance(part, Call) and part in varying:
+                return Call(Name(f"{part.name}_at_{outcome}", part.parts[0].type), *part.arguments)
+            return None
+
+        return rewrite(whole, change)
+
+    # A goal fails if it does at one outcome.
+    if condition.op == "not":
+        return ~with_varying(condition.parts[0], varying)
+    one, other = at(condition, 1), at(condition, 2)
+    return one if one == other else one & other
+
+
 def known_terms(goal: Term) -> list[Term]:
     """The calls and names that stand outside the means of the goal."""
 

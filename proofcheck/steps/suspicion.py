@@ -17,7 +17,7 @@ from ..core.traverse import operands, subterms
 from ..core.types import Type
 from .edits import Edit, Slip, edits_of
 from .means import has_means
-from .trials import Trials, judged
+from .trials import Trials
 
 _MOST_EDITS = 1500
 _MOST_SEARCHES = 30
@@ -35,7 +35,7 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
     }
     points, searches, proofs = [witness], 0, 0
     for edit in fair_edits(deduction, hypotheses):
-        if not all(_holds(edit.goal, each) for each in reversed(points)):
+        if not all(_holds(trials, edit.goal, each) for each in reversed(points)):
             continue
         if (searches := searches + 1) > _MOST_SEARCHES or proofs >= _MOST_PROOFS:
             break
@@ -68,7 +68,7 @@ def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]
     """Weakening makes any inequality true. A mended one can hold with equality where the printed one fails."""
     if goal.op == "==" or edit.slip == Slip.RELATION:  # and it is not just that both sides vanish
         nonzero = Apply("!=", edit.goal.parts[1], ZERO)
-        is_shown = ZERO in goal.parts or judged(nonzero, (), witness).outcome == Outcome.HOLDS
+        is_shown = ZERO in goal.parts or trials.judged(nonzero, (), witness).outcome == Outcome.HOLDS
         return is_shown or trials.may_all_hold([*hypotheses, nonzero])
     closed = [
         Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each
@@ -79,8 +79,8 @@ def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]
     return is_attained and trials.may_all_hold([Apply("!=", *edit.goal.parts)])
 
 
-def _holds(goal: Term, point: Point) -> bool:
-    return judged(goal, (), point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE)
+def _holds(trials: Trials, goal: Term, point: Point) -> bool:
+    return trials.judged(goal, (), point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE)
 
 
 def _leaves(term: Term) -> Iterator[Term]:
@@ -142,5 +142,5 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         return False
     if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:
         return False
-    is_explicable = has_means([goal]) or not deduction.unread.isdisjoint(goal.free)
+    is_explicable = (has_means([goal]) and not deduction.has_read_noise) or not deduction.unread.isdisjoint(goal.free)
     return is_equation or not is_explicable or edit.slip in (Slip.RELATION, Slip.SIGN, Slip.POWER)

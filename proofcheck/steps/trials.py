@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import islice, product
+from itertools import chain, islice, product
 from operator import and_
 
 from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judge
@@ -19,7 +19,7 @@ from ..prove.prover import prove
 from ..prove.request import Answer, Request
 from ..syntax.conventions import COUNTERS, TIMES
 from .combination import combined
-from .means import has_means, known_terms, with_one_outcome, with_two_outcomes
+from .means import has_means, known_terms, with_two_outcomes, with_varying
 from .points import PointFinder
 
 TRUTH = Apply("==", ONE, ONE)
@@ -29,6 +29,7 @@ _EXAMPLE_SEARCHES = ((1, False), (2, False), (1, False), (2, False), (1, True)) 
 _DEFINED = (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS)
 _MOST_SINGLES = 2
 _MOST_MOMENTS = 4
+_MOST_NEAR = 5
 _PROVING_WORK = 0.6 * SECOND
 _ALL_PROVING_WORK = 5 * SECOND  # of failed attempts, after which only easy proofs are found
 _LEAST_PROVING_WORK = 0.2 * SECOND
@@ -36,8 +37,8 @@ _LONGEST_PROOF_SECONDS = 8.0
 _JUDGING_STEPS = 200_000
 
 
-def judged(goal: Term, hypotheses: Sequence[Term], point: Point) -> Judgement:
-    statement = statement_of(with_one_outcome(goal), list(map(with_one_outcome, hypotheses)))
+def judged(goal: Term, hypotheses: Sequence[Term], point: Point, varying: Sequence[Term] = ()) -> Judgement:
+    statement = statement_of(with_varying(goal, varying), [with_varying(each, varying) for each in hypotheses])
     return judge(statement, point, steps=_JUDGING_STEPS, precisions=PRECISIONS[:2])
 
 
@@ -62,6 +63,15 @@ def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[T
                 if not any(name.name in other.free for other in (first, *rest)):
                     return _without_irrational_names(first, [*rest, is_defined(Apply("==", value, value))])
     return goal, tuple(hypotheses)
+
+
+def _running(over: Over) -> set[str]:
+    """The sequences and functions of which it takes several values."""
+    return {each.name for each in subterms(over.body) if isinstance(each, Call) and over.index in each.free}
+
+
+def _has_equations(condition: Term) -> bool:
+    return any(each.op == "==" for each in conjuncts(condition))
 
 
 def _is_a_sign(condition: Term) -> bool:
@@ -104,11 +114,22 @@ class Trials:
         self._finder = PointFinder(self._deduction.parameters, self._seed, self._effort)
         self._work_left = _ALL_PROVING_WORK * self._effort
 
+    def judged(self, goal: Term, hypotheses: Sequence[Term], point: Point) -> Judgement:
+        return judged(goal, hypotheses, point, self._deduction.varying)
+
+    def _without_means(self, conditions: Iterable[Term]) -> list[Term]:
+        plain = (with_varying(each, self._deduction.varying) for each in conditions)
+        return [
+            part
+            for each in plain
+            for part in (conjuncts(each) if _has_equations(each) or self._deduction.varying else [each])
+        ]
+
     def counterexample(self, goal: Term, hypotheses: Sequence[Term], rounds: int = _ROUNDS) -> Counterexample | None:
         if (key := (rounds, goal, *hypotheses)) not in self._counterexamples:
             cases = dict.fromkeys([(goal, tuple(hypotheses)), _without_irrational_names(goal, hypotheses)])
             found = (
-                judged(own, given, each).counterexample
+                self.judged(own, given, each).counterexample
                 for own, given in cases
                 for each in self._points([*given, ~own], rounds)
             )
@@ -117,10 +138,14 @@ class Trials:
 
     def with_two_outcomes(self, goal: Term, hypotheses: Sequence[Term]) -> Counterexample | None:
         """One in which all is random but the parameters, and what stands outside the goal's means."""
-        if not has_means([goal, *hypotheses]):
+        if not has_means([goal, *hypotheses]) or self._deduction.varying:
             return None
         own, given = self._doubled(goal, hypotheses)
-        known = [Apply("==", *pair) for each in known_terms(goal) if len(pair := self._at_outcomes(each, [goal])) == 2]
+        known = [
+            Apply("==", *pair)
+            for each in (*known_terms(goal), *self._deduction.known)
+            if len(pair := self._at_outcomes(each, [goal])) == 2
+        ]
         return self.counterexample(own, [*known, *given], 2 * _ROUNDS)
 
     def indices(self, terms: Sequence[Term]) -> set[str]:
@@ -137,7 +162,7 @@ class Trials:
 
     def _points(self, conditions: Sequence[Term], rounds: int) -> Iterator[Point]:
         """A search is not repeated with more conditions than one that failed."""
-        conditions = list(map(with_one_outcome, conditions))
+        conditions = self._without_means(conditions)
         own, is_met = frozenset(conditions), False
         if any(tried >= rounds and each <= own for each, tried in self._unmet):
             return
@@ -154,13 +179,13 @@ class Trials:
         return not self._has_point([*hypotheses, ~goal], _ROUNDS)
 
     def _has_point(self, conditions: Sequence[Term], rounds: int) -> bool:
-        own = frozenset(map(with_one_outcome, conditions))
+        own = frozenset(self._without_means(conditions))
         return any(own <= each for each in self._met) or next(self._points(conditions, rounds), None) is not None
 
     def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
         signs, own = [each for each in hypotheses if _is_a_sign(each)], _leaves(goal)
-        definitions = [each for each in hypotheses if each.op == "==" and not own.isdisjoint(each.parts)]
+        definitions = [e for e in hypotheses if any(c.op == "==" and not own.isdisjoint(c.parts) for c in conjuncts(e))]
         own = own.union(*map(_leaves, definitions), (each.parts[0] for each in own if isinstance(each, Call)))
         near = [each for each in hypotheses if each not in signs and _leaves(each) <= own]
 
@@ -177,6 +202,9 @@ class Trials:
             yield from islice((_with_signs(goal, [e, *moments], signs) for e in near if suffices([e])), _MOST_SINGLES)
         if len(near) > 1 and self.seems_to_follow(goal, _with_signs(goal, near, signs)):
             yield [*self.fewest(goal, [*near, *signs]), *moments]
+            # The search may miss the points that show a premise to be needed.
+            nearest = [each for each in near if _leaves(each) <= _leaves(goal)]
+            yield from [_with_signs(goal, nearest, signs)] if 1 < len(nearest) <= _MOST_NEAR else []
 
     def fewest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
         """Those that rule out a counterexample, with the signs of their names. The prover does better with few."""
@@ -200,6 +228,22 @@ class Trials:
             return None
         return _with_signs(goal, used, [each for each in hypotheses if _is_a_sign(each) or _is_about_indices(each)])
 
+    def likely_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
+        """Selections from which the goal seems to follow, the cheapest to find first."""
+        tried = [self.linear_reasons(goal, hypotheses)]
+        yield from filter(None, tried)
+        for each in chain(islice(self.near_reasons(goal, hypotheses), 2), [None]):
+            if (own := self.fewest(goal, hypotheses) if each is None else each) not in tried:
+                tried.append(own)
+                yield own
+
+    def used_in_proof(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        """None if there is no proof."""
+        if not (answer := self.proof(goal, hypotheses)).proof:
+            return None
+        used = [each for each in hypotheses if any(str(part) in answer.hypotheses for part in conjuncts(each))]
+        return used if len(used) < len(hypotheses) and self.proof(goal, used).proof else list(hypotheses)
+
     def may_all_hold(self, conditions: Sequence[Term]) -> bool:
         """Quick, and not certified."""
         return self._has_point(_without_irrational_names(TRUTH, conditions)[1], 2 * _ROUNDS)
@@ -208,15 +252,15 @@ class Trials:
         """A certified point that meets the hypotheses, and at which both sides are defined."""
         goal, hypotheses = _without_irrational_names(goal, hypotheses)
         cases = [(goal, hypotheses)]
-        if has_means(hypotheses):
+        if has_means(hypotheses) and not self._deduction.varying:
             cases.append(self._doubled(goal, hypotheses))
         # A proof is lost without one, so it has a search of its own. An equation of squared norms has few rational
         # solutions, but for the origin.
         finder = PointFinder(self._deduction.parameters, self._seed, self._effort)
         for (dimension, at_origin), (own, given) in product(_EXAMPLE_SEARCHES, cases):
-            conditions = list(map(with_one_outcome, (*given, is_defined(own))))
+            conditions = self._without_means((*given, is_defined(own)))
             point = finder.found(conditions, dimension, 2 * _ROUNDS, at_origin)
-            if point is not None and judged(own, given, point).outcome in _DEFINED:
+            if point is not None and self.judged(own, given, point).outcome in _DEFINED:
                 return point
         return None
 
@@ -228,10 +272,20 @@ class Trials:
         vacuity: bool = False,
     ) -> Answer:
         """Where there are means, every name is random but the integers and those in `fixed`."""
-        names = names_in([goal, *hypotheses]) if has_means([goal, *hypotheses]) else []
+        # A known term is a constant under the mean. Its name is how it is printed.
+        is_random, used = has_means([goal, *hypotheses]), set(subterms(goal, *hypotheses))
+        known = {each: Name(str(each), each.type) for each in self._deduction.known if is_random and each in used}
+        summed = {name for each in subterms(goal, *hypotheses) if isinstance(each, Over) for name in _running(each)}
+        equations = [Apply("==", term, name) for term, name in known.items() if term.parts[0].name in summed]
+        renamed = {term: name for term, name in known.items() if term.parts[0].name not in summed}
+        goal, *hypotheses = (rewrite(each, renamed.get) for each in (goal, *hypotheses))
+        hypotheses += equations
+        names = names_in([goal, *hypotheses]) if is_random else []
         random = {each.name for each in names if each.type is not Type.INT} - {*fixed, *self._deduction.fixed}
+        random -= {each.name for each in known.values()}
         statement = statement_of(goal, hypotheses, random)
-        hints = tuple(each for each in self._deduction.hints if each.free <= statement.variables.keys())
+        named = (rewrite(each, renamed.get) for each in self._deduction.hints)
+        hints = tuple(each for each in named if each.free <= statement.variables.keys())
         has_sums = statement.has_sizes or any(isinstance(each, Over) for each in subterms(goal))
         work = _PROVING_WORK * self._effort * (3 if has_sums else 1)
         work = min(work, max(_LEAST_PROVING_WORK, self._work_left))

@@ -58,12 +58,12 @@ ALGORITHM = r"\begin{algorithm}\begin{algorithmic} %s \end{algorithmic}\end{algo
                 r"Let $w_k$ be known at time $k$. Then "
                 r"\[ \mathbb{E}_k \|w_k - d_k\|^2 \le 2 \|w_k\|^2 + 2 \mathbb{E}_k \|d_k\|^2 . \]"
             ),
-            ["conditional"],
+            ["proved"],
         ),
         (
             lemma(r"For all $u > 0$, \[ h(u) \le u \label{eq:h} \]", label="A")
             + lemma(r"Let $c > 0$. Then $h(2c) \le 2c$.", r"By \eqref{eq:h}, \[ h(2c) \le 2c. \]"),
-            ["unsupported", "conditional", "proved"],
+            ["unsupported", "proved", "proved"],
         ),
         (
             r"The method iterates \[ x_{t+1} = x_t - \eta \nabla f(x_t). \] "

@@ -12,7 +12,8 @@ from ...read.latex.spellings import CONDITION
 from ...read.tokens import check_length
 from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
-from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split
+from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split, walk
+from .operators import extreme_of
 from .tokens import PaperLexer
 from .usage import INDEX_LETTERS
 
@@ -91,8 +92,25 @@ def chains_in(formula: PaperFormula, previous: Chain | None = None) -> list[Chai
         return [Chain(formula, problem=error.problem)] if is_asserted else []
     if row and row[0].bracket == "cases" and not has_kind(row, "RELATION"):  # a system
         row = row[0].inside
-    chains = chains_of(row, formula, previous)
+    chains = chains_of(_objective_in(row) or row, formula, previous)
     return [*(chain for body, label in labelled for chain in _brace_label(body, label, formula)), *chains]
+
+
+def _objective_in(row: Row) -> Row:
+    """The definition in min_x f(x) = ..., whose right side has the x."""
+    row = tuple(
+        each for each in row if each.kind not in ("GAP", "CELL") or has_kind(row[: row.index(each)], "RELATION")
+    )
+    if not (extreme := extreme_of(row)) or extreme.is_attained or len(extreme.variables) != 1:
+        return ()
+    body = extreme.body
+    is_fenced = body[0].bracket in ("{", "[", "(") and body[0].is_bare and has_kind(body[0].inside, "RELATION")
+    body = (*body[0].inside, *body[1:]) if is_fenced else body
+    if len(body) < 4 or body[0].kind not in NAMES or body[1].bracket != "(" or body[1].inside != extreme.variables:
+        return ()
+    value = split(body[3:], "RELATION", "COMMA", "GAP", "PROSE")[0]
+    is_defined = body[2].text in ("==", ":=") and extreme.variables[0] in walk(value) and not extreme_of(value)
+    return (*body[:2], replace(body[2], text=":="), *body[3:]) if is_defined else ()
 
 
 def chains_of(row: Row, formula: PaperFormula, previous: Chain | None = None) -> list[Chain]:
@@ -138,7 +156,8 @@ class _Cutter:
         for separators, atoms in _segments(line):
             is_remark = self._take_separators(separators, is_first) or is_remark
             is_remark &= not has_kind(atoms, "RELATION")
-            if atoms and not is_remark and not (_is_mark(atoms) and not self._is_due):
+            is_range = len(line) == 1 and line[0].bracket == "[" and not self._formula.is_displayed  # such as [n]
+            if atoms and not is_remark and not (_is_mark(atoms) and not self._is_due and not is_range):
                 self._take(atoms, {each.kind for each in separators}, is_first)
                 is_first = False
         self._end_list()

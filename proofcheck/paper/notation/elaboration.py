@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
-from ...core.linear import constant
+from ...core.linear import constant, shifted
 from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
 from ...core.types import Type
 from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
-from .arrays import ArrayReader
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .dots import with_sums
+from .optima import EUCLIDEAN, OptimumReader
+from .rounds import form_of_mean
 from .shapes import OF_A_MATRIX, Shape, is_capital, is_transposed
 from .symbols import TYPES
 from .trees import Tree
@@ -23,13 +24,11 @@ from .vocabulary import Meaning
 
 NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
 
-EUCLIDEAN = "the norm is the Euclidean one"
-
 _EUCLIDEAN = ("", "2", "ell_{2}")
 _LARGEST_EXPONENT = 64
 
 
-class Elaboration(ArrayReader):
+class Elaboration(OptimumReader):
     def shape(self, tree: Tree) -> Shape | None:
         is_index = tree.kind == "symbol" and tree.head.is_bare and tree.head.text in self.bound
         return NUMBER if is_index and self.bound[tree.head.text].type.is_whole else self.vocabulary.shapes.of(tree)
@@ -55,6 +54,12 @@ class Elaboration(ArrayReader):
                 return self.symbol(tree.head, shape)
             case "call" | "gradient" if self.shape(tree) == shape:
                 return self._call(tree, shape)
+            case "nearest" if shape == VECTOR:
+                return self._nearest(tree)
+            case "nearest":
+                return self.call(tree.head, [self.read(parts[0], shape)], shape)
+            case "argmin" | "extreme":
+                return self._extreme(tree, self.opaque(tree.row, shape))
             case "mul":
                 return self._product(tree, shape)
             case "div" if self.shape(parts[1]) in (NUMBER, None) and parts[1].kind != "dots":
@@ -315,13 +320,25 @@ class Elaboration(ArrayReader):
         head, body = tree.head, self.read(tree.parts[0], shape)
         if not body.free:
             return body
-        indices: list[Term] = []
-        form = self._form((replace(head, kind="OPERATOR", text="E"),), self._indices, indices)
-        indices += [self.index(each) for each in sorted(letters_in(form) & self._indices)]
-        meaning = Meaning(
-            "", spelled([head]), is_mean=True, hidden=frozenset(letters_in(form) - self._indices), form=spelled(form)
+        form = form_of_mean(head)
+        text, shift = self.vocabulary.declared.aliases.get(form.text, (form.text, 0))
+        indices = [shifted(self.index(form.time.letter), form.time.offset + shift)] if form.time else []
+        # The i of i_t is no index of the mean, and neither is its own round.
+        others = {each.text for each in walk((head,)) if each.kind in NAMES and each.is_bare} & self._indices
+        others -= (
+            {form.time.letter}
+            if form.time and form.time.letter not in text.replace("{", " ").replace("}", " ").split()
+            else set()
         )
-        return self.vocabulary.term(spelled(form), "mean", meaning, [*indices, body], TYPES[shape])
+        hidden = letters_in((head,)) - self._indices - {head.text} if text == form.text else set()
+        return self.mean(text, [*indices, *map(self.index, sorted(others))], body, TYPES[shape], hidden)
+
+    def mean(
+        self, form: str, indices: Sequence[Term], body: Term, type: Type | None = None, hidden: Set[str] = frozenset()
+    ) -> Term:
+        meaning = Meaning("", form.replace("#", "t"), is_mean=True, hidden=frozenset(hidden), form=form)
+        type = type or (body.type if body.type.is_array else Type.REAL)
+        return self.vocabulary.term(form, "mean", meaning, [*indices, body], type)
 
 
 def _times(factors: Sequence[Term]) -> Term:

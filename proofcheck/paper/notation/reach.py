@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ...read.latex.nodes import NAMES
 from .atoms import Atom, Row, letters_in, walk
 from .usage import BINDERS, bound_by
 
@@ -54,3 +55,14 @@ def _introduced(atom: Atom) -> set[str]:
 
 def _free_letters(row: Row) -> set[str]:
     return letters_in(row).difference(*map(_introduced, walk(row)))
+
+
+def unbound_letters(row: Row) -> set[str]:
+    found = set[str]()
+    for addend in addends_of(row)[0]:
+        bound = set[str]()
+        for atom in addend:
+            bound |= _introduced(atom)
+            own = {atom.text} if atom.kind in NAMES else set()
+            found |= own.union(*map(unbound_letters, filter(None, (*atom.rows, atom.sub, atom.sup)))) - bound
+    return found

@@ -14,12 +14,13 @@ from ...errors import BadInput
 from .atoms import Row, has_kind, spelled, split, walk
 from .chains import Chain, is_dots
 from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
+from .operators import set_name
+from .optima import Law, Member
 from .trees import Tree
 from .usage import DEFINITE, letter
-from .vocabulary import EQUALITIES, ORDERS, Meaning, Vocabulary
+from .vocabulary import ANY_POINT, EQUALITIES, ORDERS, Meaning, Vocabulary
 
 _OF_SQUARES = ("det", "inv", "mpow", "eig_min", "eig_max", "eye", "pd", "weighted_norm")
-ANY_POINT = "a point"
 ANY_VECTOR = "any vector"  # the letter of the vector on which both sides of an equation of matrices act
 
 
@@ -31,6 +32,8 @@ class Link:
     doubts: tuple[str, ...] = ()
     problem: str = ""
     is_hedged: bool = False
+    laws: tuple[Law, ...] = ()  # that come with it
+    members: tuple[Member, ...] = ()
 
 
 def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = False) -> Link:
@@ -58,6 +61,8 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
         terms,
         tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex, *_shape_doubts(terms, vocabulary)]))),
         is_hedged=reader.is_hedged,
+        laws=tuple(reader.laws),
+        members=tuple(reader.members),
     )
 
 
@@ -81,15 +86,22 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
     if op in ORDERS and NUMBER not in shapes and shapes != {None}:
         raise BadInput("it orders vectors or matrices")
     if op in ORDERS or shapes <= {NUMBER, None}:
-        return [Apply(op, *(reader.read(each, NUMBER) for each in trees))]
+        return [_naming(reader, Apply(op, *(reader.read(each, NUMBER) for each in trees)), is_assumed)]
     if NUMBER in shapes and any(each.kind in ("norm", "Abs", "inner", "apply") for each in trees):
         return [Apply(op, *(reader.read(each, NUMBER) for each in trees))]
     if VECTOR in shapes:
-        return [Apply(op, *(reader.read(each, VECTOR) for each in trees))]
+        return [_naming(reader, Apply(op, *(reader.read(each, VECTOR) for each in trees)), is_assumed)]
     if op != "==" or MATRIX not in shapes:
         raise BadInput("it compares matrices")
     vector = reader.vocabulary.term(ANY_VECTOR, "any_vector", Meaning(ANY_VECTOR), (), Type.VECTOR)
     return [Apply(op, *(reader.applied(each, vector) for each in trees))]
+
+
+def _naming(reader: Elaboration, relation: Term, is_assumed: bool) -> Term:
+    if is_assumed and relation.op == "==" and relation.parts[1] in reader.optima:
+        reader.name_optimum(relation.parts[1], relation.parts[0])
+        reader.laws = [] if relation.parts[0] in reader.optima else reader.laws  # it only says what prox means
+    return relation
 
 
 def _between_matrices(reader: Elaboration, op: str, trees: list[Tree]) -> Term:
@@ -142,6 +154,17 @@ def _in_set(reader: Elaboration, member: Row, row: Row, is_assumed: bool) -> lis
     """A hypothesis may say less than the paper does, and an assertion may not."""
     atom = row[0] if len(row) == 1 else None
     is_number = reader.shape(reader.vocabulary.tree(member)) == NUMBER
+    if (inequality := reader.subgradient(member, row)) is not None:
+        return [inequality]
+    if is_assumed and reader.shape(point := reader.vocabulary.tree(member)) == VECTOR:
+        if name := set_name(row):
+            reader.members.append(Member(reader.read(point, VECTOR), name))
+            return []
+        if (best := reader.vocabulary.tree(row)).kind == "argmin" and (
+            found := reader.read(best, VECTOR)
+        ) in reader.optima:
+            reader.name_optimum(found, reader.read(point, VECTOR))
+            return []
     if atom and atom.kind == "SET" and is_assumed:
         sign = re.fullmatch(r"[RNZ](?:[_^](\+\+?|>=?0))?", atom.text)
         if not (sign and is_number and (sign[1] or atom.text == "N")):

@@ -13,7 +13,7 @@ from .usage import INDEX_LETTERS
 OF_A_MATRIX = ("trace", "det", "eig_min", "eig_max")
 _MOST_ROUNDS = 6
 _NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "positive", "coordinate")
-_TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add")
+_TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add", "nearest")
 _OF_MATRICES = MATRICES | {"X", "Y", "Z", "J", "R", "T", "Gamma", "Phi", "Pi"}
 
 
@@ -109,6 +109,8 @@ class Shapes:
             return elsewhere or (Shape.MATRIX if self._may_be_a_matrix(symbol) else Shape.NUMBER)
         if tree.kind == "odot":
             return Shape.VECTOR
+        if tree.kind == "argmin":
+            return self._found(tree.parts[1]) if len(tree.parts) == 2 else None
         if tree.kind in _NUMBERS:
             return None if spelled(tree.row) == "0" else Shape.NUMBER
         if tree.kind in ("gradient", "hessian"):
@@ -154,6 +156,9 @@ class Shapes:
             case "cases" | "test":
                 for part in parts:
                     self._demand(part, Shape.NUMBER if tree.kind == "test" else shape)
+            case "argmin" | "extreme":
+                self._demand(parts[0], Shape.NUMBER)
+                self._demand(parts[1], shape if tree.kind == "argmin" and len(parts) == 2 else None)
             case "transpose":
                 self._demand(parts[0], shape)
             case "apply" | "positive" | "Abs":

@@ -115,7 +115,9 @@ class SymbolReader(ABC):
             self.doubts.append(f"what stands above {atom.text} is a power")
         return True
 
-    def call(self, atom: Atom, arguments: Sequence[Term], shape: Shape, prefix: str = "", opaque: str = "") -> Term:
+    def call(
+        self, atom: Atom, arguments: Sequence[Term], shape: Shape, prefix: str = "", is_operator: bool = False
+    ) -> Term:
         is_bracketed = len(atom.sup) == 1 and atom.sup[0].bracket == "("
         is_indexed = atom.text in self.vocabulary.paper_usage.indexed
         below, low, hidden = self._script(atom.sub, is_indexed)
@@ -129,11 +131,11 @@ class SymbolReader(ABC):
         is_symmetric = is_plain and (atom.text, "#" if low else spelled(atom.sub)) in self.vocabulary.declared.symmetric
         meaning = Meaning(
             atom.text,
-            opaque,
             hidden=frozenset(hidden),
             is_bare=atom.is_bare,
             places=len(low) + len(high),
             is_symmetric=is_symmetric,
+            is_operator=is_operator,
         )
         return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], TYPES[shape])
 

@@ -11,6 +11,7 @@ from ...read.latex.nodes import NAMES
 from ...read.latex.reach import OF_ONE_NUMBER
 from ...syntax.conventions import MATRICES, is_parameter, letter_of
 from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split
+from .operators import Extreme, extreme_of, is_projection, is_prox
 from .reach import addends_of, has_signs
 from .usage import BINDERS, INDEX_LETTERS, Usage, bound_by, is_lone, letter, of_a_matrix
 
@@ -53,12 +54,17 @@ class Tree:
 
 
 class TreeReader:
-    def __init__(self, own: Usage, paper: Usage, functions: frozenset[str], factors: frozenset[str]) -> None:
+    def __init__(
+        self, own: Usage, paper: Usage, functions: frozenset[str], factors: frozenset[str], has_projections: bool
+    ) -> None:
         """`functions` and `factors` are the letters that are known to be so."""
         self._own, self._paper, self._functions, self._factors = own, paper, functions, factors
+        self._has_projections = has_projections
 
     def read(self, row: Sequence[Atom]) -> Tree:
         row = tuple(row)
+        if (extreme := extreme_of(row)) and (tree := self._extreme(extreme, row)):
+            return tree
         is_unknown = any(
             each.kind == "UNKNOWN" and not each.rows and not each.text.startswith((*_PREFIXES, *_INFIXES, r"\mathbb"))
             for each in row
@@ -69,6 +75,16 @@ class TreeReader:
         parts = tuple(map(self._signed, addends))
         whole = parts[0] if len(parts) == 1 else Tree("add", row, parts)
         return replace(whole, doubt=doubt) if doubt else whole
+
+    def _extreme(self, extreme: Extreme, row: Row) -> Tree | None:
+        """Its parts are the body and then the variables. One over an index is none."""
+        is_unclear = has_signs(extreme.body) and not extreme.is_attained
+        if is_unclear or letters_in(extreme.variables) & INDEX_LETTERS:
+            return None
+        if (body := self.read(extreme.body)).kind == "opaque":
+            return None
+        variables = (Tree("symbol", (each,), head=each) for each in extreme.variables)
+        return Tree("argmin" if extreme.is_attained else "extreme", row, (body, *variables))
 
     def _signed(self, row: Row) -> Tree:
         if row and row[0].kind == "SIGN":
@@ -202,6 +218,17 @@ class TreeReader:
 
     def _named(self, name: Atom, row: Row) -> Tree:
         bracket = row[1] if len(row) > 1 and row[1].bracket in ("(", "[") else None
+        is_nearest = is_prox(name) or (
+            is_projection(name) and (self._has_projections or name.text[:2] not in ("P", "P_"))
+        )
+        if (
+            is_nearest
+            and row[1:]
+            and row[1].bracket in _BRACKETS
+            and row[1].is_bare
+            and not has_kind(row[1].inside, *_LOOSE)
+        ):
+            return Tree("nearest", row[:2], (self.read(row[1].inside),), name)
         is_call, doubt = self._is_call(name, bracket) if bracket else (False, "")
         if bracket and is_call:
             arguments = tuple(map(self.read, split(bracket.inside, "COMMA")))

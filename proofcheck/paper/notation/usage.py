@@ -11,6 +11,7 @@ from itertools import pairwise
 from ...read.latex.nodes import NAMES
 from ...syntax.conventions import MATRICES, letter_of
 from .atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split
+from .operators import is_projection
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
@@ -62,6 +63,7 @@ def bound_by(operator: Atom) -> set[str]:
 class Usage:
     def __init__(self, rows: Iterable[Row]) -> None:
         self.called: set[Letter] = set()
+        self.differentiated: set[Letter] = set()
         self.alone: set[Letter] = set()  # in arithmetic, with no bracket after it
         self.unraised: set[Letter] = set()  # with no letter above
         self.iterates: set[Letter] = set()  # surely with an index above
@@ -80,7 +82,7 @@ class Usage:
                 self._take_arrays(atom, after)
                 if atom.kind in NAMES:
                     self._take_name(before, atom, after)
-                    scripted += [atom] if not atom.is_bare else []
+                    scripted += [atom] if not atom.is_bare and not (is_projection(atom) and atom.text != "P") else []
                 elif atom.kind == "OPERATOR" and atom.text in BINDERS:
                     self._take_binder(atom)
                 elif atom.text == "E":
@@ -113,6 +115,7 @@ class Usage:
     def _take_name(self, before: Atom | None, atom: Atom, after: Atom | None) -> None:
         bracket = after.inside if after and after.bracket in ("(", "[") else None
         is_differentiated = before is not None and before.text == "grad"
+        self.differentiated |= {letter(atom)} if is_differentiated else set()
         if is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
             self.called.add(letter(atom))
         elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):

@@ -13,14 +13,16 @@ from ...core.terms import Call, Declared, Name, Term
 from ...core.types import FunctionType, Sizes, Type
 from ...read.latex.nodes import NAMES
 from ...syntax.words import RESERVED, WHEN_CALLED
-from .atoms import Row, spelled
+from .atoms import Atom, Row, spelled
 from .chains import Chain
+from .rounds import means_in
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .trees import Tree, TreeReader
 from .usage import DEFINITE, Usage, form_of, sizes_of
 
 ORDERS = ("<", "<=", ">", ">=")
 EQUALITIES = ("==", ":=", "=:")
+ANY_POINT, OTHER_POINT = "a point", "another point"  # the letters of those at which a general fact is stated
 
 
 @dataclass
@@ -37,6 +39,11 @@ class Declarations:
     random: set[str] = field(default_factory=set)
     variables: set[str] = field(default_factory=set)  # the text speaks of them, so e and pi are no constants
     symmetric: set[tuple[str, str]] = field(default_factory=set)
+    convex: set[str] = field(default_factory=set)  # functions that the paper calls so somewhere
+    redefined: set[str] = field(default_factory=set)  # operators such as prox, which may not have their usual meaning
+    divergences: dict[str, Atom] = field(default_factory=dict)  # for each that is Bregman's, its function
+    aliases: dict[str, tuple[str, int]] = field(default_factory=dict)  # for a mean's form, its short one and the shift
+    has_projections: bool = False
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
 
@@ -56,6 +63,7 @@ class Meaning:
     form: str = ""  # of a mean: what it is conditional on
     places: int = 0  # how many of its arguments are indices
     is_symmetric: bool = False
+    is_operator: bool = False  # a projection or a proximal map
 
 
 class Vocabulary:
@@ -75,13 +83,18 @@ class Vocabulary:
             *map(_members, chains), paper.members if paper and not self.usage.sizes else ()
         )
         self._reader = TreeReader(
-            self.usage, self.paper_usage, frozenset(declared.functions), frozenset(declared.factors)
+            self.usage,
+            self.paper_usage,
+            frozenset(declared.functions),
+            frozenset(declared.factors),
+            declared.has_projections,
         )
         relations = [relation for each in chains for relation in self._relations(each)]
         self.shapes: Shapes = Shapes(
             relations, self._declared_shapes(chains), paper.shapes if paper else None, self.usage.coordinates
         )
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
+        self.heads = [head for chain in chains for row in chain.rows for head, _ in means_in(row)]  # of its means
         self._names: dict[Hashable, Name] = {}
         self._occurrences: dict[Hashable, int] = {}
 
@@ -96,7 +109,10 @@ class Vocabulary:
             ]
         if set(chain.ops) <= {*DEFINITE, *EQUALITIES} and any(map(is_capital, trees)):
             return [([*trees, *map(self.tree, chain.subjects)], Shape.MATRIX)]
-        return [([each], None) for each in trees]
+        if chain.ops == ["in"] and (points := _points_of_subgradients(chain.sides[1])):
+            return [([trees[0], *map(self.tree, points)], Shape.VECTOR)]
+        is_attained = chain.ops == ["in"] and trees[1].kind == "argmin"
+        return [(trees, None)] if is_attained else [([each], None) for each in trees]
 
     def _declared_shapes(self, chains: Sequence[Chain]) -> Mapping[Symbol, Shape]:
         found: dict[Symbol, Shape] = {}
@@ -136,6 +152,11 @@ def _whole(chain: Chain) -> Row:
         *(atom for side, sign in zip(chain.sides, chain.signs, strict=False) for atom in (*side, sign)),
         *chain.sides[-1],
     )
+
+
+def _points_of_subgradients(row: Row) -> list[Row]:
+    triples = zip(row, row[1:], row[2:], strict=False)
+    return [c.inside for a, b, c in triples if a.text == r"\partial" and b.kind in NAMES and c.bracket == "("]
 
 
 def symmetric_in(assumed: Chain) -> set[tuple[str, str]]:

@@ -1,0 +1,54 @@
+"""What a paper says once, anywhere, about its notation."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from itertools import pairwise
+
+from .clauses import Prose
+from .notation.atoms import Atom, rows_in
+from .notation.operators import divergence_of, is_projection, is_prox, is_usual_operator
+from .notation.vocabulary import EQUALITIES, Declarations
+from .source.passages import Passage
+
+_OTHER_PROJECTION = re.compile(
+    r"(?:bregman|generali[sz]ed|weighted|oblique|approximate|inexact|random|coordinate) projection"
+    r"|projection[^.]{0,60} norm\b",
+    re.IGNORECASE,
+)
+
+
+def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
+    words = " ".join(each.words for each in proses)
+    found = Declarations(has_projections="projection" in words.lower())
+    spellings = defaultdict[str, set[Atom]](set)
+    for chain in (each for prose in proses.values() for each in prose.chains):
+        left = chain.sides[0]
+        if len(left) != 2 or not chain.signs or chain.ops[0] not in EQUALITIES:
+            continue
+        if function := divergence_of(left, chain.sides[1]):
+            found.divergences[left[0].text] = function
+            spellings[left[0].text].add(left[0])
+        is_general = all(each.is_bare for each in left[1].inside[:1]) if left[1].bracket else False
+        is_operator = is_prox(left[0]) or is_projection(left[0])
+        if is_operator and is_general and len(left[1].inside) == 1 and not is_usual_operator(left, chain.sides[1]):
+            found.redefined.add(left[0].text)
+    # D_f and D_h are two divergences, and a definition tells of one only.
+    calls = (
+        pair
+        for prose in proses.values()
+        for each in prose.chains
+        for row in each.rows
+        for own in rows_in(row)
+        for pair in pairwise(own)
+    )
+    for name, _ in (each for each in calls if each[0].text in found.divergences and each[1].bracket == "("):
+        spellings[name.text].add(name)
+    found.divergences = {name: each for name, each in found.divergences.items() if len(spellings[name]) == 1}
+    if any("euclidean" not in each[0].lower() for each in _OTHER_PROJECTION.finditer(words)):
+        found.redefined |= {"Pi", "Proj", "proj", "P", "P_cal"}
+    clauses = (each for prose in proses.values() for saying in prose.sayings for each in saying.clauses)
+    found.convex = {e.property.function.text for e in clauses if e.property and e.property.name.endswith("convex")}
+    return found

@@ -1,0 +1,117 @@
+"""Properties that follow from those in force: of an average from its terms', and of a function from two of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from .descriptions import Property
+from .facts import Fact, Kind, Offer
+from .notation.atoms import Atom, has_kind, letters_in, spelled, walk
+from .notation.rounds import time_of
+from .notation.usage import letter
+from .notation.vocabulary import Vocabulary
+from .source.passages import Role
+
+_AVERAGED = ("convex", "strongly convex", "smooth", "lipschitz")
+
+
+def implied(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> list[Offer]:
+    averages = list(_of_averages(offers))
+    known = [each for each in (*offers, *averages) if each.fact.clause.property]
+    sides = step.clause.chain.sides[step.links.start : step.links.stop + 1]
+    norms = (each.inside for side in sides for each in walk(side) if each.bracket == "norm")
+    has_slopes = any(each.text == "grad" for inside in norms for each in walk(inside))
+    return [
+        *averages,
+        *_of_subgradients(offers),
+        *_of_minimisers(known, vocabulary),
+        *(_of_slopes(known) if has_slopes else ()),
+    ]
+
+
+def _derived(found: Property, source: Offer, *others: Offer) -> Offer:
+    """It has the id and the guards of its first source."""
+    needs = dict.fromkeys(each.need for each in (source, *others) if each.need)
+    fact = replace(source.fact, clause=replace(source.fact.clause, property=found))
+    return Offer(fact, " and ".join(needs), is_guessed=any(each.is_guessed for each in (source, *others)))
+
+
+def _of_averages(offers: Sequence[Offer]) -> Iterator[Offer]:
+    for definition in (each for each in offers if each.fact.kind == Kind.DEFINITION and len(each.fact.defined) == 2):
+        term, count = _term_of_average(definition.fact)
+        for each in offers if term else ():
+            found, guards = each.fact.clause.property, each.fact.clause.guards
+            is_for_all = all(count in letters_in(chain.rows[-1]) and spelled(chain.sides[1]) != "2" for chain in guards)
+            if (
+                found
+                and found.name in _AVERAGED
+                and found.function == term
+                and is_for_all
+                and not any(a.sub for a in found.constant)
+            ):
+                own = _derived(replace(found, function=definition.fact.defined[0]), each, definition)
+                own.fact.clause.guards = []
+                yield own
+
+
+def _term_of_average(definition: Fact) -> tuple[Atom | None, str]:
+    """The f_i and the n of f(x) = 1/n sum_{i=1}^n f_i(x)."""
+    value = definition.clause.chain.sides[definition.links.start + 1]
+    if len(value) != 4 or value[1].text != "Sum" or value[3] != definition.defined[1] or not value[2].sub:
+        return None, ""
+    count, index = spelled(value[1].sup), spelled(value[2].sub)
+    is_average = spelled(value[:1]) == f"/{{1}}{{{count}}}" and spelled(value[1].sub) == f"{index} == 1"
+    return (value[2], count) if is_average else (None, "")
+
+
+def _of_minimisers(offers: Sequence[Offer], vocabulary: Vocabulary) -> Iterator[Offer]:
+    for each in offers:
+        found = each.fact.clause.property
+        if (
+            found
+            and found.name == "minimal"
+            and not found.domain
+            and letter(found.function) in vocabulary.paper_usage.differentiated
+        ):
+            yield _derived(replace(found, name="stationary"), each)
+
+
+def _of_slopes(offers: Sequence[Offer]) -> Iterator[Offer]:
+    """Bounds on gradients, which need the function on the whole space."""
+    properties = [(each, own) for each in offers if (own := each.fact.clause.property) and not own.domain]
+    for (smooth, one), (convex, other) in product(properties, properties):
+        is_same = (one.function, one.sample) == (other.function, other.sample)
+        is_as_wide = all(each in smooth.fact.clause.guards for each in convex.fact.clause.guards)
+        if one.name == "smooth" and other.name.endswith("convex") and is_same and is_as_wide:
+            yield _derived(replace(one, name="cocoercive"), smooth, convex)
+    for each, found in properties:
+        if found.name == "strongly convex" and not has_kind(found.constant, "SIGN"):
+            yield _derived(replace(found, name="gradient-dominated"), each)
+
+
+def _of_subgradients(offers: Sequence[Offer]) -> Iterator[Offer]:
+    """What a property says of a gradient, for the subgradient that a method picks in each round."""
+    picked = (
+        e
+        for e in offers
+        if e.fact.clause.chain.ops == ["in"] and e.fact.kind == Kind.HYPOTHESIS and not e.fact.clause.property
+    )
+    for pick, other in product((each for each in picked if not each.fact.clause.guards), offers):
+        (member, row), found = pick.fact.clause.chain.sides, other.fact.clause.property
+        if not found or found.name not in ("lipschitz", "strongly convex"):
+            continue
+        is_standing = pick.fact.passage.role != Role.RESULT or not any(map(time_of, walk(member)))
+        if (
+            is_standing
+            and len(row) == 3
+            and row[0].text == r"\partial"
+            and row[1] == found.function
+            and row[2].bracket == "("
+        ):
+            own = _derived(
+                replace(found, name=f"{found.name} at a subgradient", estimate=member, mean=row[2].inside), other, pick
+            )
+            is_doubtful = found.domain and found.name == "lipschitz"
+            yield replace(own, need=own.need or own.fact.printed) if is_doubtful else own

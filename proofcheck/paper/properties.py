@@ -1,0 +1,120 @@
+"""What a property of a function or a set says, as inequalities at any points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ..core.linear import shifted
+from ..core.ops.norms import inner, norm
+from ..core.terms import ZERO, Apply, Term
+from .descriptions import Property
+from .histories import PAST, Given
+from .notation.atoms import Row, spelled, walk
+from .notation.elaboration import NUMBER, VECTOR, Elaboration
+from .notation.optima import EUCLIDEAN, Law, Member, convexity_of
+from .notation.relations import Link
+from .notation.rounds import time_of
+from .notation.usage import letter
+from .notation.vocabulary import OTHER_POINT
+from .randomness import PaperRandomness
+
+
+def link_of_property(found: Property, reader: Elaboration, randomness: PaperRandomness) -> Link:
+    if found.name in ("convex set", "known"):
+        return Link()
+    if found.name in ("unbiased", "variance", "second moment"):
+        laws = list(_of_estimate(found, reader, randomness))
+        return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
+    x, y, domain = reader.point(), reader.point(OTHER_POINT), spelled(found.domain)
+    laws = list(_laws(found, reader, x, y))
+    has_a_norm = found.name not in ("convex", "stationary", "minimal", "bounded below", "bregman")
+    is_euclidean = not has_a_norm or reader.any_norm is not None or not reader.vocabulary.declared.has_other_norm
+    inside = tuple(Member(each, domain) for each in (x, y) if domain)
+    is_least = found.name == "minimal" and domain
+    return Link(
+        doubts=(*reader.doubts, *(() if is_euclidean else (EUCLIDEAN,))),
+        laws=tuple(Law(e.term, tuple(m for m in inside if m.point.free <= e.term.free), e.needs) for e in laws),
+        members=(Member(reader.symbol(found.constant[0], VECTOR), domain),) if is_least else (),
+    )
+
+
+def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[Law]:
+    def f(point: Term) -> Term:
+        return reader.call(found.function, [point, *rest], NUMBER)
+
+    def grad(point: Term) -> Term:
+        return reader.call(found.function, [point, *rest], VECTOR, "grad_")
+
+    own, rest = reader.any_norm, [reader.symbol(each, NUMBER) for each in found.sample]
+    size, dual = (norm, norm) if own is None else (partial(Apply, "any_norm", own), partial(Apply, "dual", own))
+    if found.name in ("stationary", "minimal"):
+        best = reader.symbol(found.constant[0], VECTOR)
+        yield Law(Apply("==", grad(best), 0) if found.name == "stationary" else f(best) <= f(x))
+        if found.domain and letter(found.function) in reader.vocabulary.paper_usage.differentiated:
+            yield Law(inner(grad(best), x - best) >= ZERO, needs=(convexity_of(found.domain),))
+        return
+    if found.name == "bregman":
+        divergence = reader.call(found.constant[0], [y, x], NUMBER)
+        yield Law(Apply("==", divergence, f(y) - f(x) - inner(grad(x), y - x)))
+        return
+    c = reader.number(found.constant) if found.constant else ZERO
+    if found.name == "diameter":
+        yield Law((size(y - x) ** 2 <= c**2) & (c >= ZERO))
+        return
+    if found.name == "bounded below":
+        yield Law(c <= f(x))
+        return
+    if found.estimate:
+        slope, at = (reader.read(reader.vocabulary.tree(each), VECTOR) for each in (found.estimate, found.mean))
+        is_bound = found.name.startswith("lipschitz")
+        yield Law(
+            dual(slope) ** 2 <= c**2 if is_bound else f(x) >= f(at) + inner(slope, x - at) + c / 2 * size(x - at) ** 2
+        )
+        return
+    excess, square = f(y) - f(x) - inner(grad(x), y - x), size(y - x) ** 2
+    terms: dict[str, list[Term]] = {
+        "convex": [Apply(">=", excess, 0)],
+        "strongly convex": [excess >= c / 2 * square],
+        "smooth": [
+            (excess <= c / 2 * square) & (-excess <= c / 2 * square),
+            dual(grad(y) - grad(x)) ** 2 <= c**2 * square,
+        ],
+        "lipschitz": [f(y) - f(x) <= c * size(y - x), dual(grad(x)) ** 2 <= c**2],
+        "cocoercive": [dual(grad(y) - grad(x)) ** 2 <= 2 * c * excess],
+        "gradient-dominated": [2 * c * (f(x) - f(y)) <= dual(grad(x)) ** 2],
+    }
+    yield from map(Law, terms[found.name])
+
+
+def _of_estimate(found: Property, reader: Elaboration, randomness: PaperRandomness) -> Iterator[Law]:
+    """Under each mean of this result that comes just before the estimate's noise."""
+    estimate, target = (reader.read(reader.vocabulary.tree(each), VECTOR) for each in (found.estimate, found.mean))
+    if not (estimate.type.is_array and target.type.is_array):
+        return
+    body = {"unbiased": estimate, "variance": norm(estimate - target) ** 2, "second moment": norm(estimate) ** 2}
+    for form, indices, needs in _means_before(found.estimate, reader, randomness):
+        mean = reader.mean(form, indices, body[found.name])
+        yield Law(mean <= reader.number(found.constant) if found.constant else Apply("==", mean, target), needs=needs)
+
+
+def _means_before(
+    estimate: Row, reader: Elaboration, randomness: PaperRandomness
+) -> Iterator[tuple[str, list[Term], tuple[str, ...]]]:
+    histories = randomness.histories
+    sources = [each for each in walk(estimate) if each.text in histories.given[PAST].fresh and time_of(each)]
+    if not sources or not (time := time_of(sources[0])):
+        samples = [each.text for each in walk(estimate) if each.text in randomness.draws and each.is_bare]
+        yield (f"E_{{{samples[0]}}}" if samples else "E"), [], ()
+        return
+    own = (histories.form_of(each).text for each in reader.vocabulary.heads)
+    forms = [
+        each
+        for each in dict.fromkeys(own)
+        if each != "E" and sources[0].text in histories.given.get(each, Given()).fresh
+    ]
+    for form in forms or [PAST]:
+        given = histories.given[form]
+        index = shifted(reader.index(time.letter), time.offset - given.fresh[sources[0].text])
+        need = f"the mean at {index} is taken just before {spelled(sources[:1])} is drawn"
+        yield form, [index], () if given.is_sure else (need,)

@@ -1,0 +1,341 @@
+"""The instances of the facts in force that bear on a step, the nearest first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from ..claims.premises import Premise
+from ..core.linear import constant, linear_form
+from ..core.ops.logic import RELATIONS
+from ..core.terms import ZERO, Call, Name, Over, Term
+from ..core.traverse import operands, subterms
+from ..core.types import Type
+from ..syntax.conventions import is_parameter
+from .facts import Fact, Kind, Offer, PaperStep
+from .general import Occurrence, occurrences, terms_in
+from .hints import hinted
+from .in_force import InForce
+from .meanings import Meanings, at_random_points
+from .notation.usage import INDEX_LETTERS
+from .notation.vocabulary import Meaning
+from .outline import Unit
+from .recurrences import consequences, rounds_between
+from .sampling import Sampling
+
+_ROUNDS = 3
+_MOST_FOLLOWED = 5
+_MOST_PREMISES = 12
+_MOST_CLOSE = 8
+_MOST_ABOUT_PARAMETERS = 10
+_LATEST = 6  # of the earlier steps, which may have little in common with this one
+
+
+class Selection:
+    def __init__(self, unit: Unit, meanings: Meanings, force: InForce, sampling: Sampling) -> None:
+        self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
+        self._force, self._sampling = force, sampling
+        self._words = " ".join(part.passage.words for part in unit.parts)
+        self._is_by_contradiction = "contradict" in self._words
+
+    def _doubts_about(self, fact: Fact, term: Term, step: Fact, goal: Term) -> Iterator[str]:
+        """What may keep a fact that is in force from applying to this step."""
+        letters = {self._of[each].letter for each in term.free if self._of[each].is_bare} & fact.letters
+        is_outer = fact.kind != Kind.STEP and fact.saying is not step.saying and not fact.clause.general
+        if is_outer and (rebound := letters & step.clause.general - INDEX_LETTERS):
+            yield f"{min(rebound)} is the one of {fact.id} here"
+        is_case = fact.kind == Kind.SUPPOSITION and self._objects(term) and not self._has_means(term)
+        if is_case and self._has_means(goal):
+            yield f"{fact.printed} holds at every outcome here"
+
+    def _has_means(self, term: Term) -> bool:
+        return any(self._of[each].is_mean for each in term.free)
+
+    def premises(self, goal: Term, step: PaperStep) -> list[Premise]:
+        """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
+        index = self._meanings.vocabulary.term("a round", "round", Meaning(""), (), Type.INT)
+        assert isinstance(index, Name)
+        targets = dict.fromkeys([*occurrences(goal), *rounds_between(list(occurrences(goal)), index)])
+        found: dict[Term, tuple[float, Premise]] = {}
+        latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
+        latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
+        offers, followed = (
+            [*step.offers, *hinted(step, self._words, self._meanings.vocabulary.declared.divergences)],
+            set[Fact](),
+        )
+        offers = [*([Offer(step.fact)] if self._meanings.link(step.fact).laws else []), *offers]
+        for round in range(_ROUNDS):
+            terms, names = {each.term for each in targets}, goal.free.union(*(each.free for each in found))
+            letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
+            new: dict[Term, Fact] = {}
+            for rank, offer in enumerate(offers):
+                if letters.isdisjoint(offer.fact.letters) or (offer.fact in followed and offer.fact.kind == Kind.STEP):
+                    continue
+                for count, premise, basis in self._premises(offer, step.fact, list(targets)):
+                    doubts = self._doubts_about(offer.fact, premise.term, step.fact, goal)
+                    premise = replace(premise, needs=(*premise.needs, *doubts))
+                    if (offer.fact.kind == Kind.MENTION or offer.need == offer.fact.id) and _gap(premise.term) == _gap(
+                        goal
+                    ):
+                        continue  # to grant it would be to grant the step
+                    forms = dict.fromkeys([premise, replace(premise, term=basis)])
+                    worth = max(self._worth(e, terms, names, offer, offer.fact in latest, round) for e in forms)
+                    worth *= 0.4 if self._has_stray_index(basis, names) else 1
+                    is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
+                    if worth and (premise.term not in found or is_better):
+                        found[premise.term] = (
+                            worth + offer.is_cited - round / 2 - rank / 300 - count / 5 - 0.3 * bool(premise.needs),
+                            premise,
+                        )
+                        new |= (
+                            {premise.term: offer.fact}
+                            if worth >= (1 if premise.needs else 0.45) and offer.fact not in followed
+                            else {}
+                        )
+            best = sorted(new, key=lambda each: -found[each][0])[:_MOST_FOLLOWED]
+            targets |= dict.fromkeys(each for term in best for each in occurrences(term))
+            followed |= set(new.values())
+        ranked = [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
+        close = self._close(goal, step.fact, offers)
+        ranked = [*close, *(each for each in ranked if all(each.term != e.term for e in close))]
+        large = [each for each in ranked if self._objects(each.term)][: _MOST_PREMISES + len(close) // 2]
+        names = goal.free.union(*(each.term.free for each in large))
+        names = names.union(
+            *(
+                e.term.free
+                for e in ranked
+                if e.term.op == "==" and not self._objects(e.term) and e.term.parts[0].free <= names
+            )
+        )
+        small = [each for each in ranked if not self._objects(each.term) and not names.isdisjoint(each.term.free)]
+        small = [each for each in small if not each.needs or each.term.free <= names or each.steps]
+        small.sort(key=lambda each: (bool(each.needs), not each.term.free <= names))
+        return [each for each in ranked if each in large or each in small[:_MOST_ABOUT_PARAMETERS]]
+
+    def _close(self, goal: Term, step: Fact, offers: Sequence[Offer]) -> list[Premise]:
+        """Those with no need that are only about what differs between the two sides, and about what defines that."""
+        changed = _changed(goal)
+        targets = dict.fromkeys(each for part in changed for each in occurrences(part))
+        firm = [each for each in offers if not each.need and each.fact.kind != Kind.MENTION]
+        found: dict[Term, Premise] = {}
+
+        def premises(some: Iterable[Offer]) -> Iterator[Premise]:
+            names = frozenset[str]().union(*(each.term.free for each in targets))
+            letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
+            for offer in (each for each in some if not letters.isdisjoint(each.fact.letters)):
+                own = (each for _, each, _ in self._premises(offer, step, list(targets)) if not each.needs)
+                own = (each for each in own if not self._has_stray_index(each.term, goal.free))
+                yield from (each for each in own if not any(self._doubts_about(offer.fact, each.term, step, goal)))
+
+        targets |= dict.fromkeys(self._averages(firm, list(targets)))
+        for _ in range(2):
+            terms = {each.term for each in targets}
+            for each in list(premises(e for e in firm if e.fact.kind == Kind.DEFINITION)):
+                body = _body(each.term)
+                if body.op != "==" or self._is_idle(body, terms):
+                    continue
+                is_named = (
+                    len(own := self._objects(body.parts[1])) == 1
+                    and own <= terms
+                    and body.parts[1].op in ("", "E", "*")
+                )
+                if (body.parts[0] in terms or is_named) and not _goes_back(body, terms):
+                    found[each.term] = each
+                    targets |= dict.fromkeys(occurrences(each.term))
+        terms = {each.term for each in targets}
+        inside = (
+            each
+            for each in premises(firm)
+            if (own := self._objects(each.term)) and own <= terms and not _is_trivial(each.term)
+        )
+        others = sorted(
+            (e for e in inside if e.term not in found), key=lambda e: -len(self._objects(e.term) & terms_in(goal))
+        )
+        equations = [each for each in others if _body(each.term).op == "==" and _body(each.term).parts[0].type.is_array]
+        first = list({each.term: each for each in (*found.values(), *equations)}.values())[:_MOST_CLOSE]
+        return list({each.term: each for each in (*first, *others)}.values())[: _MOST_CLOSE + len(first) // 2]
+
+    def _averages(self, offers: Sequence[Offer], targets: Sequence[Occurrence]) -> Iterator[Occurrence]:
+        """For f_i(y), the f(y) of which it is a term."""
+        definitions = (
+            each.fact for each in offers if each.fact.kind == Kind.DEFINITION and len(each.fact.defined) == 2
+        )
+        equations = [e.term for each in definitions for e in self._meanings.generals(each) if e.term.op == "=="]
+        for equation, target in product(equations, targets):
+            (whole, value), call = equation.parts, target.term
+            if (
+                isinstance(call, Call)
+                and len(call.arguments) == 2
+                and len(whole.parts) == 2
+                and call.name in value.free
+            ):
+                points = [each for each in call.arguments if each.type == whole.parts[1].type == Type.VECTOR][:1]
+                yield from (
+                    Occurrence(whole.with_parts(whole.parts[0], e), ())
+                    for e in points
+                    if not any(o.index in e.free for o in target.scope)
+                )
+
+    def _is_idle(self, equation: Term, terms: set[Term]) -> bool:
+        """The definition of f as the average of the f_i, for a step that has no f_i; or a name for an arg min."""
+        left, right = equation.parts
+        if (
+            isinstance(right, Call)
+            and right.type.is_array
+            and self._of[right.name].opaque.lstrip("\\").startswith("arg")
+        ):
+            return right not in terms
+        is_average = any(each.type.is_array for each in left.parts) and any(
+            isinstance(e, Over) or (isinstance(e, Call) and self._of[e.name].is_mean) for e in subterms(right)
+        )
+        has_samples = any(
+            isinstance(e, Call)
+            and self._of[e.name].letter
+            and len(e.arguments) > 1
+            and any(a.type.is_array for a in e.arguments)
+            for e in terms
+        )
+        return (
+            is_average
+            and not has_samples
+            and any(
+                isinstance(e, Call) and len(e.arguments) > 1 and left.parts[-1] in e.arguments
+                for e in self._outermost(right)
+            )
+        )
+
+    def _is_before_the_start(self, term: Term, fact: Fact) -> bool:
+        """Whether it has an x_0 where the method starts from x_1, or is a rule that would define the start."""
+        starts, first = self._meanings.randomness.constants.starts, _body(term).parts[0]
+        is_defined = fact.kind == Kind.DEFINITION and isinstance(first, Call) and len(first.parts) == 2
+        if is_defined and starts.get(self._of[first.parts[0].name].letter, -1) == constant(first.parts[1]):
+            return True
+        calls = (each for each in terms_in(term) if isinstance(each, Call) and each.arguments == (ZERO,))
+        return any(starts.get(self._of[each.name].letter) == 1 for each in calls)
+
+    def _has_stray_index(self, term: Term, names: frozenset[str]) -> bool:
+        """As a fact about round t has for a step about the sum over t."""
+        return any(self._of[each].is_bare and self._of[each].letter in ("t", "k") for each in term.free - names)
+
+    def _objects(self, term: Term) -> set[Term]:
+        """Its names and calls that are no parameters, and no arguments of other calls."""
+        indices = self._meanings.vocabulary.indices
+        return {
+            each
+            for each in self._outermost(_body(term))
+            if each.type.is_array or not (self.is_parameter(each) or self._of[each.name].letter in indices)
+        }
+
+    def is_parameter(self, term: Name | Call) -> bool:
+        """L and L_t are, but not a function L(w)."""
+        name = term.parts[0] if isinstance(term, Call) else term
+        meaning, signature = self._of[term.name], name.type.signature
+        is_matrix = (signature.result if signature else name.type) == Type.MATRIX
+        return (
+            not is_matrix
+            and is_parameter(meaning.letter)
+            and (not signature or len(signature.parameters) <= meaning.places)
+        )
+
+    def _outermost(self, term: Term) -> Iterator[Name | Call]:
+        if isinstance(term, Name | Call) and not self._of[term.name].is_mean:
+            yield from () if term.type.is_whole else (term,)
+        else:
+            yield from (each for part in operands(term) for each in self._outermost(part))
+
+    def _worth(
+        self, premise: Premise, terms: set[Term], names: frozenset[str], offer: Offer, is_latest: bool, round: int
+    ) -> float:
+        """0 if it does not bear on the terms. If it is high, its own terms are followed too."""
+        term, is_step = premise.term, offer.fact.kind in (Kind.STEP, Kind.MENTION)
+        objects, body = self._objects(term), _body(term)
+        share = len(objects & terms) / max(1, len(objects))
+        is_link = len(offer.fact.links) < len(offer.fact.clause.chain.signs) and is_step
+        if _is_trivial(term) or (body.op == "==" and not is_step and self._is_idle(body, terms)):
+            return 0
+        if isinstance(term, Over) and any(
+            isinstance(e, Call) and term.index in e.free and e in terms for e in self._outermost(body)
+        ):
+            return 0.4 + share + (0.5 - 0.3 * is_link) * is_latest if objects else 0.9  # it is about the terms of a sum
+        if body.op == "==" and body.parts[0] in terms and (round < 2 or not premise.needs):
+            if (
+                body.parts[0].type.is_array
+                and _goes_back(body, terms)
+                and self._objects(body.parts[1]).isdisjoint(terms)
+            ):
+                return 0 if round else 0.44  # too little to be followed
+            return 1.3 + share / 2
+        if not objects:
+            return 0 if names.isdisjoint(term.free) else 0.9 if term.free <= names else 0.5
+        if (
+            (is_latest or offer.is_cited)
+            and share >= (0.6 if any("for every" in e for e in premise.needs) else 0.1)
+            and not round
+        ):
+            return 0.8 + share - 0.3 * (is_link and share < 1)
+        if is_latest and not round and not share and not any(map(self._objects, terms)) and len(names & term.free) > 1:
+            return 0.8  # a step about parameters alone
+        if body.op == "==" and body.parts[1] in terms and (not is_step or offer.fact.clause.chain.is_brace_label):
+            return 1
+        if share == 1:
+            return 1.6 - 0.3 * bool(round)
+        return 0.95 * share if share >= (0.7 if round or premise.needs else 0.4) else 0
+
+    def _premises(self, offer: Offer, step: Fact, targets: Sequence[Occurrence]) -> Iterator[tuple[int, Premise, Term]]:
+        """Each with the rank and the term of the instance that it comes from."""
+        fact = offer.fact
+        steps = tuple(each.id for each in fact.steps or [fact] if each.kind == Kind.STEP)
+        first = self._unit.head.steps[0].fact.under if self._unit.is_result and self._unit.head.steps else ()
+        is_stated = fact.kind == Kind.HYPOTHESIS and fact in first
+        is_doomed = self._is_by_contradiction and fact.kind == Kind.SUPPOSITION
+        ends = {each.term.name for each in targets if isinstance(each.term, Call) and not each.scope}
+        is_borrowed = (
+            offer.is_cited and fact.kind == Kind.STEP and all(e.passage is not fact.passage for e in self._unit.parts)
+        )
+        id, generals = fact.id, self._meanings.generals(fact, is_borrowed)
+        if fact is step:
+            id, steps, generals = f"{fact.id}/optimality", (), self._meanings.own_laws(fact)
+        for general in generals:
+            need, provided = self._force.what_lacks(offer, general)
+            for count, term, needs in general.instances(targets, self._force.sets):
+                if self._is_before_the_start(term, fact) and not self._is_before_the_start(general.term, fact):
+                    continue
+                term = self._sampling.read(term)
+                if self._sampling.is_at_known_points(term, general.term):
+                    needs = tuple(each for each in needs if each != at_random_points(fact))
+                needs = self._force.open(general.needs if offer.is_granted else (need, *needs))
+                for each in (*consequences(term, ends), term):
+                    yield count, Premise(id, each, needs, steps, is_stated, is_doomed, offer.is_guessed, provided), term
+
+
+def _changed(goal: Term) -> list[Term]:
+    """The addends that its sides do not share."""
+    is_numeric = goal.op in RELATIONS and all(each.type.is_number for each in goal.parts)
+    return list(linear_form(goal.parts[0] - goal.parts[1])) if is_numeric else [goal]
+
+
+def _is_trivial(term: Term) -> bool:
+    return (body := _body(term)).op in ("<=", ">=") and body.parts[0] == body.parts[1]
+
+
+def _goes_back(rule: Term, terms: set[Term]) -> bool:
+    """Whether it brings in an earlier term of its own sequence."""
+    left = rule.parts[0]
+    return any(
+        isinstance(each, Call) and each.parts[:1] == left.parts[:1] and each not in terms for each in terms_in(rule)
+    )
+
+
+def _gap(relation: Term) -> object:
+    if relation.op not in RELATIONS:
+        return relation
+    return linear_form(
+        relation.parts[0] - relation.parts[1] if ">" in relation.op else relation.parts[1] - relation.parts[0]
+    )
+
+
+def _body(term: Term) -> Term:
+    while isinstance(term, Over) or term.op == "or":
+        term = term.parts[0] if isinstance(term, Over) else term.parts[-1]
+    return term
