@@ -48,9 +48,9 @@ class Fields:
 
     def _once(self, term: Term, scope: Scope, compute: Callable[[Term, Scope], Any]) -> Any:
         bound = {name: scope[name] for name in sorted(term.free & scope.keys())}
-        if any(is_uncertain(each) and not has_symbols(each) for each in bound.values()):
-            raise Undecided
         if not all(isinstance(each, fmpq) for each in bound.values()):
+            if any(is_uncertain(each) and not has_symbols(each) for each in bound.values()):
+                raise Undecided
             return compute(term, bound)
         if (key := (term, *((name, str(each)) for name, each in bound.items()))) not in self._kept:
             self._kept[key] = compute(term, bound)

@@ -60,7 +60,11 @@ class Uncertain:
 
 
 def is_uncertain(*values: Any) -> bool:
-    return any(is_uncertain(*each) if isinstance(each, tuple) else isinstance(each, Uncertain) for each in values)
+    """A loop, since a generator would double the cost of each operation."""
+    for each in values:  # noqa: SIM110
+        if isinstance(each, Uncertain) or (isinstance(each, tuple) and is_uncertain(*each)):
+            return True
+    return False
 
 
 def if_uncertain(rule: Callable[..., Any]) -> Callable[..., Any]:

@@ -16,11 +16,12 @@ from flint import arb, fmpq
 
 from ..core.arithmetic import RealFunction, coordinates, paired
 from .formulas import FALSE, MOST_UNKNOWNS, RING, TRUE, Formula
-from .numbers import ONE, ZERO, Ball, Maybe, Uncertain, Undecided
+from .numbers import ONE, ZERO, Ball, Maybe, Reals, Uncertain, Undecided
 from .tail_bounds import Bounding
 
 _HIGHEST_DEGREE = 6
 _MOST_TERMS = 400
+_CERTAIN = frozenset((fmpq, Ball, str))
 _GRID = 2**80  # on which the ends of a ball are taken
 
 
@@ -53,8 +54,14 @@ def has_symbols(*values: Any) -> bool:
 
 
 def _if_symbolic(rule: Callable[..., Any]) -> Callable[..., Any]:
-    other = getattr(Bounding, rule.__name__)
-    return lambda self, *operands: (rule if has_symbols(*operands) else other)(self, *operands)
+    certain, bounded = getattr(Reals, rule.__name__), getattr(Bounding, rule.__name__)
+
+    def chosen(self: Symbolic, *operands: Any) -> Any:
+        if _CERTAIN.issuperset(map(type, operands)):
+            return certain(self, *operands)
+        return (rule if has_symbols(*operands) else bounded)(self, *operands)
+
+    return chosen
 
 
 def as_formula(truth: Any) -> Formula:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -59,7 +58,9 @@ class Rounds(NamedTuple):
             tuple(self.values[case] for case in path) if self.values else Branch(tuple(enumerate(path, 1)))
             for path in paths
         )
-        chances = (math.prod((self.probabilities[case] for case in path), start=Fraction(1)) for path in paths)
+        chances = [Fraction(1)]
+        for _ in range(self.rounds):
+            chances = [before * each for before in chances for each in self.probabilities]
         return Table(tuple(chances), tuple(values))
 
 

@@ -92,6 +92,16 @@ class Search:
     def _plan(self, sizes: Chosen, style: Style, dimension: int = 1) -> Plan:
         return plain_plan(self._prepared, sizes, style, dimension, self._seed)
 
+    def explore_largest(self, work: float) -> None:
+        """Explores the largest sizes that the hypotheses allow."""
+        sizes = self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, -1))
+        with self.meter.allowing(work):
+            for style in (MODERATE, EVEN):
+                if sizes is not None and not self.is_settled:
+                    self._explorer.explore(
+                        plain_plan(self._prepared, sizes, style, 1, self._seed + int(self.meter.spent)), work / 4
+                    )
+
     def _open(self) -> None:
         """Explores the smallest sizes in the plainest styles."""
         if not self._prepared.statement.variables:

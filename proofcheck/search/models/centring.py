@@ -13,7 +13,7 @@ from ...core.ops.probability import E
 from ...core.randomness import depends_on_law
 from ...core.statement import Statement
 from ...core.terms import ZERO, Apply, Item, Name, Number, Term
-from ...core.traverse import operands, replaced
+from ...core.traverse import operands, replaced, subterms
 from ...core.types import Type
 from .facts import Fact, Subject, facts_in, solved
 
@@ -53,7 +53,7 @@ def _solutions(statement: Statement, fact: Fact, facts: list[Fact]) -> Iterator[
         subject = Subject.of(atom, fact.spans, statement)
         if subject is None or not _is_free(subject, statement) or not subject.can_be_solved(fact.spans):
             continue
-        if (atom, *field) in settled or subject.variable.name in target.free:
+        if (atom, *field) in settled or atom in set(subterms(target)):
             continue
         raw = subject.raw_for(atom)
         excess = mean.with_parts(replaced(body, atom, raw) - target, *field)

@@ -48,6 +48,7 @@ class Concrete:
         self._design, self.is_exact = design, True
         self._extra: dict[str, Variable] = {}
         self._written = written = _written_out(original, design.is_interpolated)
+        self._has_quantifier = any(each.op == "Every" for each in subterms(*written.hypotheses))
         self._uses = self._uses_of_names()
         objects = (e for e in written.variables.values() if e.type.is_function or e.type is Type.CONVEX_SET)
         self.members = {each.name: self._member(each) for each in objects}
@@ -237,7 +238,9 @@ class Concrete:
             return ALWAYS
         if (slope := self._subgradient(head, x)) is None:
             return None
-        is_convex = self.term(unfold(condition)) if self._bound(head) is None else self._is_convex(head)
+        # Where other conditions are only probed, a function need not be convex to have a minimiser.
+        is_probed = self._bound(head) is None or (self._has_quantifier and len(self._design.pieces) > 2)
+        is_convex = self.term(unfold(condition)) if is_probed else self._is_convex(head)
         if op == "minimizes_over":
             return is_convex & Eq(x, self.term(proj(last, x - slope)))
         return is_convex & Eq(slope, self.term(last) if op == "subgradient" else ZERO)
@@ -269,7 +272,7 @@ class Concrete:
         near = reachable(every.free, written.definitions)
         own = [(self.members[name], written.variables[name]) for name in sorted(near & self.members.keys())]
         firsts = [(member, [span.low for span in variable.spans]) for member, variable in own]
-        rays = [(m.at(m.centre, at), m.at(each, at)) for m, at in firsts for each in m.directions[:2]]
+        rays = [(m.at(base, at), m.at(each, at)) for m, at in firsts for base, each in m.rays[:2]]
         rays = [(base, each) for base, each in rays if each.type.is_array == type.is_array]
         centres = [each for m, at in firsts if (each := m.at(m.centre, at)).type.is_array == type.is_array]
         singles = [e for e in written.variables.values() if e.type == type and not e.spans and not e.is_random]

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import product
 
+from ...core.linear import constant
 from ...core.operations import Form, form_of
 from ...core.statement import Statement
 from ...core.traverse import subterms
 from ...core.types import Type
+from ...kernels.prepare.constraints import relations
 from .guides import has_draws, may_need_equality
 
 
@@ -45,6 +47,7 @@ _LAWS_WITH_FIELDS = (
     (3, 1, False, 0), (2, 3, False, 0), (2, 3, False, 1), (2, 1, True, 1), (3, 2, False, 1), (3, 2, False, 0),
     (2, 2, True, 0), (4, 1, False, 0), (3, 1, True, 0), (2, 3, False, 2), (6, 1, False, 0), (2, 4, False, 0),
 )  # fmt: skip
+_MOST_ROUNDS = 4
 _WIDE_INDEX = ((5, 1, False), (8, 1, False), (10, 1, False), (16, 1, False), (32, 1, False))
 _FUNCTIONS = (
     ("bowl",), ("huber",), ("wave",), ("slope", "bowl"), ("bowl", "huber"), ("bowl", "square"), ("slope", "softplus"),
@@ -97,8 +100,21 @@ def _laws(statement: Statement) -> list[Design]:
         laws[6:6] = [Design(3, 1, False, is_fair=True), Design(2, 2, False, is_fair=True)]
     if any(each.type is Type.FILTRATION for each in random):
         laws.insert(8, Design(2, 2, False, is_late=True))
-    laws.insert(3, Design(2, 1, False, is_repeated=True))
+        if any(each.spans for each in random):  # a run needs a second round sooner than a random start
+            laws.insert(1, laws.pop(laws.index(Design(2, 2, False))))
+    has_tails = any(each.op == "P" or each.op.startswith("subgaussian") for each in subterms(*statement.terms))
+    laws.insert(
+        0 if is_long(statement) else 1 if has_tails or has_fields(statement) else 3,
+        Design(2, 1, False, is_repeated=True),
+    )
     return laws
+
+
+def is_long(statement: Statement) -> bool:
+    """Whether a hypothesis asks for more rounds than a tree has."""
+    lengths = {each.length for each in statement.variables.values() if each.is_random}
+    pairs = (relation.parts for each in statement.hypotheses for relation, _ in relations(each))
+    return any(large in lengths and (constant(small) or 0) > _MOST_ROUNDS for small, large in pairs)
 
 
 def _objects(statement: Statement) -> list[Design]:
@@ -110,6 +126,9 @@ def _objects(statement: Statement) -> list[Design]:
     # Linear losses are the worst for a learner, and a constant gradient is known at all times.
     if has_fields(statement) or any(e.type is Type.CONVEX_SET or (e.type.is_function and e.spans) for e in variables):
         pieces.insert(1, ("slope",))
+    # An assumption such as star-convexity is met by functions that are only just not convex.
+    if any(each.op == "Every" for each in subterms(*statement.hypotheses)):
+        pieces[2:2] = [("bowl", "wave"), ("slope", "bowl", "huber")]
     found = [Design(1, 0, False, pieces=each, form=form) for form, each in enumerate(pieces)]
     if not statement.randomness.random:
         found.insert(5, Design(1, 0, False, pieces=("bowl",), is_interpolated=True))

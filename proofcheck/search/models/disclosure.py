@@ -89,10 +89,10 @@ class Disclosure:
 
     def time_of(self, name: str, index: Term | None) -> Term:
         """At which the filtrations learn the coin of this name, or of this term of it."""
-        for rule in sorted(self.rules.get(name, ()), key=lambda each: not each.is_known):
+        for rule in sorted(self.rules.get(name, ()), key=lambda each: each.is_known):
             if rule.field.op == "at_time":
                 time = substitute(rule.field.parts[1], {} if index is None else {STEP.name: index})
-                return time if rule.is_known else time + 1
+                return time - self._design.lead if rule.is_known else time + 1
         if name in self.filtrations or index is None:
             return self._start + (ONE if index is None else index) - self._design.lead
         return index - self._design.lead

@@ -15,7 +15,7 @@ from ...core.operations import Form, form_of
 from ...core.ops.logic import ALWAYS, Eq, If
 from ...core.statement import Statement
 from ...core.terms import Item, Name, Over, Term
-from ...core.traverse import conjuncts, substitute, untyped
+from ...core.traverse import conjuncts, substitute, subterms, untyped
 from ...kernels.prepare.flat import UNDEFINED
 
 
@@ -81,7 +81,8 @@ def solved(statement: Statement, subject: Subject, value: Term, facts: Iterable[
     variable, raw, rule = subject.variable, subject.raw, substitute(value, subject.values)
     name, definitions = variable.name, statement.definitions
     is_recursive = name in reachable(rule.free, definitions)
-    if name in rule.free or (is_recursive and not variable.spans):
+    own = (each for each in subterms(rule) if isinstance(each, Item) and each.name == name)
+    if any((offset(each.index, STEP.name) or 0) >= 0 for each in own) or (is_recursive and not variable.spans):
         return None
     definition = Definition(name, (), rule)
     if variable.spans:

@@ -21,13 +21,14 @@ from ...core.traverse import conjuncts, rewrite, substitute, subterms, untyped
 from ...core.types import Type
 from .centring import centred
 from .concrete import Concrete
-from .designs import Design, Unfit
+from .designs import Design, Unfit, is_long
 from .facts import facts_in
 from .lifting import Exact, Lifting
 from .outcome_axis import OutcomeAxis
 from .outcome_tree import OutcomeTree, Toss
 from .tidying import merged
 
+_SPARE_ROUNDS = 4
 _NOT_FOR_KERNELS = (Form.FUNCTIONAL, Form.QUANTIFIED, Form.FIELD, Form.LAW)
 
 
@@ -111,6 +112,10 @@ class FiniteModel(Model):
         gone = {*tree.names, *tree.disclosure.filtrations, *self._unseen}
         draws = [each for each in source.randomness.structures if each.op == "drawn" and names_in(each)[0] not in gone]
         conditions = list(self._conditions())
+        # Each round costs a pass over all pairs of outcomes, and those past the last coin bring no news.
+        if law_terms and tree.count > 2 and not is_long(source):
+            lengths = (source.variables[name].length for name in tree.names)
+            conditions += [each <= design.rounds + _SPARE_ROUNDS for each in lengths if each is not None and each.free]
         kept = {name: each for name, each in source.variables.items() if name not in gone}
         self._assemble(tree.variables | kept, definitions, [*tree.hypotheses, *conditions, *draws], goal)
 

@@ -86,7 +86,9 @@ class Instances:
         return min([_ENOUGH_TERMS, *counts])
 
     def _trivial_names(self, point: Point) -> Iterator[str]:
-        yield from (name for name, rows in self._tables(point) if len(set(rows)) == 1)
+        yield from (
+            name for name, rows in self._tables(point) if len(set(rows)) == 1 and not getattr(rows[0], "sees", ())
+        )
         for name, value in point.items():
             if isinstance(value, Function):
                 ridges = [ridge for each in value[4:] for ridge in each]

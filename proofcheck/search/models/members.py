@@ -9,7 +9,7 @@ from typing import Any
 
 from ...core.combinations import over_spans
 from ...core.definitions import Variable
-from ...core.family import SHAPES, Bound, Family, clamp, enough_for, total
+from ...core.family import SHAPES, Bound, Family, clamp, enough_for, times, total
 from ...core.ops.arrays import dim
 from ...core.ops.logic import If
 from ...core.ops.matrices import eye, outer
@@ -20,6 +20,7 @@ from ...core.terms import ONE, ZERO, Item, Name, Term
 from ...core.traverse import substitute
 from ...core.types import Type
 from .designs import Unfit
+from .probes import Ray
 
 Indices = Sequence[Term]
 Exact = Callable[[Term, Type], Any]  # a term's value at a point, as one of this type
@@ -36,7 +37,7 @@ class Member:
         self.variables: dict[str, Variable] = {}
         self._conditions: list[Term] = []
         self.centre: Term = ZERO
-        self.directions: list[Term] = []  # along which it is unlike a round bowl
+        self.rays: list[Ray] = []  # along which it is unlike a round bowl
 
     def _new(self, type: Type, is_wanted: bool = True, *, is_shared: bool = False) -> Term:
         if not is_wanted:
@@ -96,7 +97,7 @@ class RidgeSum(FunctionMember):
         self._point = point = _REAL if variable.type is Type.REAL_FUNCTION else _VECTOR
         self._is_well = "infimum" in uses or (anchor is not None and "minimizes" in uses and "slope" not in pieces)
         kept = _allowed(pieces, uses, self._is_well)
-        has_offsets = not self._is_well and anchor is None and len(kept) > 1
+        has_offsets = not self._is_well and (anchor is None or "kink" not in kept) and len(kept) > 1
 
         def ridge() -> tuple[Term, ...]:
             return (
@@ -113,13 +114,11 @@ class RidgeSum(FunctionMember):
         if "stationary" in uses and not self._is_well and (variable.spans or slope == ZERO):
             slope = total(slope, self._new(point, is_shared=True))
         self._fields: list[Any] = [level, slope, bowl, self.centre, *ridges]
-        self._family = self._sided = Family.of(self._fields, lambda term: term, point is _REAL)
-        self.directions = [each.direction for each in self._family.ridges]
-        if "kink" in kept and anchor is not None:
-            side = clamp(self._new(_REAL))
-            kink = replace(SHAPES["kink"], slope=lambda t: If(t > 0, ONE, If(t < 0, -ONE, side)))
-            sided = (replace(e, shape=kink) if e.shape is SHAPES["kink"] else e for e in self._family.ridges)
-            self._sided = replace(self._family, ridges=tuple(sided))
+        self._family = Family.of(self._fields, lambda term: term, point is _REAL)
+        self._has_corner = "kink" in kept and anchor is not None
+        for each in self._family.ridges:
+            unit = each.direction / (each.direction**2 if point is _REAL else norm(each.direction) ** 2)
+            self.rays.append((total(self.centre, -times(each.offset, unit)), unit))
         self._conditions += [self._family.has_level_as_infimum()] if self._is_well else []
         self._conditions += [enough_for("convex", self._family.bound)] if variable.type is Type.CONVEX_FUNCTION else []
 
@@ -127,7 +126,14 @@ class RidgeSum(FunctionMember):
         return self.at(self._family.value(x), indices)
 
     def gradient(self, indices: Indices, x: Term) -> Term:
-        return self.at(self._sided.gradient(x), indices)
+        """Where a kink is anchored, each call may give another subgradient."""
+        family = self._family
+        if self._has_corner:
+            side = clamp(self._new(_REAL))
+            kink = replace(SHAPES["kink"], slope=lambda t: If(t > 0, ONE, If(t < 0, -ONE, side)))
+            sided = (replace(each, shape=kink) if each.shape is SHAPES["kink"] else each for each in family.ridges)
+            family = replace(family, ridges=tuple(sided))
+        return self.at(family.gradient(x), indices)
 
     def hessian(self, indices: Indices, x: Term) -> Term:
         if (bends := self._family.bends(x)) is None:
@@ -162,6 +168,7 @@ def _allowed(pieces: tuple[str, ...], uses: set[str], is_well: bool) -> list[str
     barred |= {name for name, each in SHAPES.items() if "hessian" in uses and each.bend is None}
     barred |= {name for name, each in SHAPES.items() if "prox" in uses and each.prox_slope is None}
     barred |= set(SHAPES) if "quadratic" in uses else set()
+    pieces = tuple("cube" if each == "huber" and "hessian" in uses else each for each in pieces)
     kept = [each for each in pieces if each not in barred] or ["wave" if "hessian" in uses else "huber"]
     is_curved = ("strongly_convex" in uses or "quadratic" in uses) and "bowl" not in barred
     return [*(each for each in kept if each not in barred), "bowl"] if is_curved else kept
@@ -177,7 +184,7 @@ class MapMember(FunctionMember):
         self._bends: list[tuple[Term, Term, Term]] = []
         for piece in pieces:
             image, direction = self._new(_VECTOR), self._new(_VECTOR)
-            self.directions.append(direction)
+            self.rays.append((ZERO, direction))
             self._bends += [(image, direction, self._new(_REAL))] if piece == "bend" else []
             self._shears += {"shear": [(image, direction)], "turn": [(image, direction), (-direction, image)]}.get(
                 piece, []
@@ -202,7 +209,7 @@ class SetMember(Member):
         super().__init__(variable)
         self._kind, self._first = kind, self._new(_VECTOR)
         self._second = self._new(_VECTOR if kind == "box" else _REAL)
-        self.centre, self.directions = (ZERO, [self._first]) if kind == "half-space" else (self._first, [])
+        self.centre, self.rays = (ZERO, [(ZERO, self._first)]) if kind == "half-space" else (self._first, [])
         self._conditions = [norm(self._first) > 0 if kind == "half-space" else self._second >= 0]
 
     def contains(self, indices: Indices, x: Term) -> Term:

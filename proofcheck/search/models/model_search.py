@@ -30,6 +30,7 @@ from .finite_model import Model
 from .instances import Instance, Instances
 from .models import model_for, outcome_count
 from .paths import Unsupported
+from .repeated_model import RepeatedModel
 from .tidying import tidied
 from .trials import Look, Trials, rank
 
@@ -148,6 +149,8 @@ class ModelSearch:
                 turn = _TURN * (1 + math.sqrt(self.meter.spent / SECOND))
                 search.use(self.device)
                 try:
+                    if isinstance(model, RepeatedModel) and isinstance(search, Search) and not wants_example:
+                        search.explore_largest(turn / 2)  # where a small loss in each round has added up
                     search.run(turn, wants_example=wants_example and search.meter.spent == 0)
                 except Unsupported as why:
                     self._trouble = str(why)
@@ -174,13 +177,24 @@ class ModelSearch:
 
     def _collect(self, model: Model, search: Search) -> None:
         checks = search.checks
+        if isinstance(model, RepeatedModel) and checks.witnesses:
+            # Each round doubles the certifier's work, so the witness is made short first.
+            shortest, first = search.shrunk()[0], checks.witnesses[0]
+            if any(
+                self._examine(model, each.point) for each in ([shortest] if shortest == first else [shortest, first])
+            ):
+                return
+            checks.witnesses.clear()
         if any(self._examine(model, each.point) for each in checks.witnesses):
             self._breaking = model
             return
         checks.witnesses.clear()
         if checks.undefined and not self.checks.undefined:
             self._examine(model, checks.undefined[0])
-        if checks.example is not None and (self._instances.best is None or len(self._samples) < _SAMPLES):
+        if isinstance(model, RepeatedModel):
+            if checks.example is not None and self._instances.best is None:
+                self._examine(model, checks.example)
+        elif checks.example is not None and (self._instances.best is None or len(self._samples) < _SAMPLES):
             for point in [*search.samples()[:_SAMPLES], checks.example]:
                 self._examine(model, point)
 
@@ -216,7 +230,12 @@ class ModelSearch:
 
     def _points_at(self, sizes: Chosen) -> Iterator[Point]:
         for model, search in islice(self._searches(), 3):
-            for point in islice(search.points_at(sizes), 3) if set(search.sizes.names) == sizes.keys() else ():
+            points: list[Point] = []
+            before, search.meter.deadline = search.meter.spent, self.meter.deadline
+            with search.meter.allowing(min(self.meter.left, _TURN), overdraft=True):
+                points.extend(islice(search.points_at(sizes), 3) if set(search.sizes.names) == sizes.keys() else ())
+            self.meter.spent += search.meter.spent - before
+            for point in points:
                 with suppress(*UNSOLVABLE):
                     yield model.lifted(point)
 

@@ -6,7 +6,7 @@ are compiled once, however many outcomes there are.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -31,6 +31,7 @@ from .proxies import proxy_of
 OUTCOME = Name("@outcome", Type.INT)
 WEIGHT = "@weight"
 
+_CELL, _MASS = "@cell@", "@mass@"
 _CLOSE = ONE / 10**9
 
 
@@ -89,7 +90,18 @@ class OutcomeAxis(Outcomes):
     def definitions(self, written: Iterable[Definition]) -> dict[str, Definition]:
         """Of the weights, the random names and these."""
         tables = [self._table(name, values) for name, values in {WEIGHT: self.weights, **self.values}.items()]
+        tables += [each for name in self._tree.disclosure.filtrations for each in self._cells(name)]
         return {each.name: each for each in (*(tables if self.varying else ()), *map(self.definition, written))}
+
+    def _cells(self, filtration: str) -> Iterator[Definition]:
+        """The number of each outcome's cell at each time, and the cell's probability."""
+        field = Apply("at_time", self._original.variables[filtration].term, STEP)
+        rules = self.at(self._tree.cell(field, OUTCOME), ZERO), self._over_cell("Sum", field, OUTCOME, _weight, ZERO)
+        for stem, rule in zip((_CELL, _MASS), rules, strict=True):
+            yield Definition(stem + filtration, (STEP.name,), rule, is_sequence=True, axes=(self.axis,))
+
+    def _of_cell(self, stem: str, field: Term, outcome: Term) -> Term:
+        return Item(Name(stem + field.parts[0].name), self.at(field.parts[1], ZERO), outcome)
 
     def _table(self, name: str, values: list[Term]) -> Definition:
         value = self._tree.by_outcome(values, OUTCOME)
@@ -146,11 +158,12 @@ class OutcomeAxis(Outcomes):
         if term.op == "generated":
             return every_one(*(self._are_alike(each, one, other) for each in term.parts))
         if term.op == "at_time":
-            return Eq(*(self.at(self._tree.cell(term, each), ZERO) for each in (one, other)))
+            return Eq(*(self._of_cell(_CELL, term, each) for each in (one, other)))
         if term.type is Type.FIELD:
             raise Unfit
         number = If(term, ONE, ZERO) if term.type is Type.BOOL else term
-        return size(self.at(number, one) - self.at(number, other)) <= ZERO
+        x, y = self.at(number, one), self.at(number, other)
+        return size(x - y) <= _CLOSE * size(x)  # a fused multiply and add leaves a trace even where they are equal
 
     def _over_cell(self, op: str, field: Term, outcome: Term, inside: Callable[[Term], Term], outside: Term) -> Term:
         other = Name(unused_name("@other", outcome.free), Type.INT)
@@ -160,6 +173,8 @@ class OutcomeAxis(Outcomes):
         if self.varying.isdisjoint(exposed(body)):
             return self.at(body, outcome)
         total = self._over_cell("Sum", field, outcome, lambda each: _weight(each) * self.at(body, each), ZERO)
+        if field.op == "at_time":
+            return total / self._of_cell(_MASS, field, outcome)
         return total / self._over_cell("Sum", field, outcome, _weight, ZERO)
 
     def _about_law(self, condition: Term) -> Term:

@@ -17,7 +17,7 @@ from ...core.ops.piecewise import Min, floor
 from ...core.randomness import names_in
 from ...core.statement import Statement
 from ...core.terms import ONE, ZERO, Name, Number, Term
-from ...core.types import Type
+from ...core.types import Integers, Type
 from .designs import Design, Unfit, has_fields
 from .disclosure import Coin, Disclosure, Rule
 
@@ -42,6 +42,7 @@ class OutcomeTree:
         self.names = [name for name in random if name not in self.simulated and name not in disclosure.filtrations]
         self.variables: dict[str, Variable] = dict(disclosure.variables)
         self.hypotheses: list[Term] = []
+        self._versions_of: dict[str, dict[Term, None]] = {}
         self._traits: dict[str, set[str]] = {name: set() for name in self.names}
         self._sources: dict[str, list[str]] = {}  # of a predictable name, or the martingale that it must not give away
         self._twin: dict[str, str] = {}  # the name whose law it has
@@ -187,12 +188,18 @@ class OutcomeTree:
     def _is_single(self, name: str) -> bool:
         return self._statement.variables[name].length is None
 
-    def _variable(self, name: str, faces: Sequence[int]) -> Name:
+    def _variable(self, name: str, faces: Sequence[int]) -> Term:
+        """An integer is the one term of a sequence. Alone it would count as a size, which the sampler cannot draw."""
         owner = self._twin.get(name, name)
         spelled = ("." if max(faces, default=0) > 9 else "").join(map(str, faces))
         variable = replace(self._statement.variables[name], name=f"{owner}@{spelled}", is_random=False)
-        self.variables.setdefault(variable.name, variable)
-        return Name(variable.name)
+        is_boxed = variable.type is Type.INT and not variable.spans
+        self.variables.setdefault(
+            variable.name, replace(variable, spans=(Integers(ONE, ONE),)) if is_boxed else variable
+        )
+        term = Name(variable.name)[ONE] if is_boxed else Name(variable.name)
+        self._versions_of.setdefault(owner, {})[term] = None
+        return term
 
     def _versions(self, seen: list[Coin], toss: Toss, index: Term, rules: Sequence[Rule]) -> Versions:
         """A coin that a rule hides counts as showing its first face."""
@@ -206,12 +213,9 @@ class OutcomeTree:
             versions, lambda faces: self._variable(name, faces)[indices] if indices else self._variable(name, faces)
         )
 
-    def versions(self, name: str) -> list[Name]:
-        """The variables that have been made for the name, if it takes only their values."""
-        stem = f"{self._twin.get(name, name)}@"
-        return [
-            Name(each) for each in self.variables if each.startswith(stem) and name not in self.disclosure.stoppings
-        ]
+    def versions(self, name: str) -> list[Term]:
+        """The variables that have been made for the name."""
+        return list(self._versions_of.get(self._twin.get(name, name), ()))
 
     def by_outcome(self, values: Sequence[Term], outcome: Term, depth: int = 0) -> Term:
         """The value with this number. It branches only on the coins that make a difference."""
@@ -230,10 +234,16 @@ class OutcomeTree:
             return self._draw(name, index, toss)
         if name in self.disclosure.stoppings and self._is_single(name):
             return self._stopping_time(name, toss)
+        if name in self._given and self._is_single(name) and self._design.lead and (others := self._not_given()):
+            # It tells something of independent names together, and nothing of each.
+            return self._variable(name, [sum(toss[coin] for coin in others) % self._design.faces])
         if self._is_single(name):
             return self._seeing(name, self._seen(name, 0), toss)
         cases = [self._term(name, t, index, toss) for t in range(1, self._design.rounds + 2)]
         return _by_number(cases, index)
+
+    def _not_given(self) -> list[Coin]:
+        return [coin for coin in self._coins if coin[0] not in self._given and coin != _SPARE]
 
     def _draw(self, name: str, index: Term, toss: Toss) -> Term:
         law, spans = self._laws[name], self._statement.variables[name].spans

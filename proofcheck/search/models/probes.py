@@ -30,8 +30,8 @@ def probed(every: Bind, rays: Sequence[Ray]) -> Term:
     reaches = (_NESTED_REACHES[min(depth, 2)] if is_nested else _REACHES).split()
     rays = rays[: _MOST_NESTED_RAYS if is_nested else _MOST_RAYS]
     ray, reach = Name(f"#ray{depth}", Type.INT), Name(f"#reach{depth}", Type.INT)
-    base, direction = (_chosen(each, ray) for each in zip(*rays, strict=True))
-    point = total(base, _chosen([Number(Fraction(each)) for each in reaches], reach) * direction)
+    base, direction = (chosen(each, ray) for each in zip(*rays, strict=True))
+    point = total(base, chosen([Number(Fraction(each)) for each in reaches], reach) * direction)
     spans: Spans = ((ray.name, ZERO, Number(len(rays) - 1)), (reach.name, ZERO, Number(len(reaches) - 1)))
     match every.body:
         case Apply("or", (Apply("not", (Apply("in_set", (y, points)),)), body)) if y == every.variable:
@@ -39,8 +39,9 @@ def probed(every: Bind, rays: Sequence[Ray]) -> Term:
     return over_spans("ForAll", at_point(every, floor(point) if every.variable.type is Type.INT else point), spans)
 
 
-def _chosen(options: Sequence[Term], index: Term, first: int = 0) -> Term:
+def chosen(options: Sequence[Term], index: Term, first: int = 0) -> Term:
+    """The option with this number, if the first has the number `first`."""
     if len(set(options)) == 1:
         return options[0]
     half = len(options) // 2
-    return If(index < first + half, _chosen(options[:half], index, first), _chosen(options[half:], index, first + half))
+    return If(index < first + half, chosen(options[:half], index, first), chosen(options[half:], index, first + half))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...core.ops.logic import If
+from ...core.ops.logic import Eq, If
 from ...core.ops.piecewise import Max, Min
 from ...core.ops.powers import exp, log, sqrt
 from ...core.terms import ONE, ZERO, Name, Number, Over, Term
@@ -13,7 +13,13 @@ from ...core.types import Type
 Mean = Callable[[Callable[[Term], Term]], Term]  # of a function of the quantity
 
 _MARGIN = ONE + ONE / 100  # for what lies between the values of c that are tried
-_TRIED = 10
+_TRIED = 14
+
+
+def two_point_proxy(chance: Term, one: Term, other: Term) -> Term:
+    """By the formula of Kearns and Saul, with a little room for the certifier."""
+    share = If(Eq(chance, ONE / 2), ONE / 2, _MARGIN * sqrt((1 - chance * 2) / (log(1 / chance - 1) * 2)))
+    return abs(one - other) * Min(ONE / 2, share)
 
 
 def proxy_of(mean: Mean, low: Term, high: Term) -> Term:

@@ -15,7 +15,7 @@ from ...core.operations import Form, form_of, unfold
 from ...core.ops.binders import binomial
 from ...core.ops.distributions import DISTRIBUTIONS, TwoPoint, law_domain
 from ...core.ops.logic import If
-from ...core.ops.piecewise import Max, Min, floor
+from ...core.ops.piecewise import floor
 from ...core.points import Rounds, Value
 from ...core.randomness import depends_on_law, exposed, names_in
 from ...core.statement import Statement
@@ -28,7 +28,8 @@ from .facts import Fact, facts_in
 from .finite_model import Model
 from .lifting import Exact
 from .outcome_axis import OUTCOME, WEIGHT, Outcomes
-from .proxies import proxy_of
+from .probes import chosen
+from .proxies import two_point_proxy
 
 MOST_ROUNDS = 12
 
@@ -58,7 +59,7 @@ class RepeatedModel(Model):
         recurrences = [inline.recurrence(source.definitions[name]) for name in recurrences_in(source.definitions)]
         varying = source.randomness.carrying(set(self._names))
         is_symmetric = all(self._is_symmetric(each, varying) for each in (goal, *conditions))
-        outcomes = Outcomes(varying, self._length if is_symmetric else Number(2) ** self._length - 1)
+        outcomes = Outcomes(varying, self._length if is_symmetric else _power_of_two(self._length) - 1)
         written = [*self._tables(outcomes, is_symmetric), *map(outcomes.definition, recurrences)]
         hypotheses = [*self._needs, *map(outcomes.everywhere, conditions)]
         self._assemble(self._variables, {each.name: each for each in written}, hypotheses, outcomes.everywhere(goal))
@@ -137,10 +138,7 @@ class RepeatedModel(Model):
             if not part.op.startswith("subgaussian"):
                 raise Unfit
             cases = [self._in_case(part.parts[0], case) for case in (0, 1)]
-            proxy = proxy_of(
-                lambda of: self._chance * of(cases[0]) + (1 - self._chance) * of(cases[1]), Min(*cases), Max(*cases)
-            )
-            return proxy <= abs(part.parts[1])
+            return two_point_proxy(self._chance, *cases) <= abs(part.parts[1])
 
         return rewrite(term, rule)
 
@@ -167,11 +165,8 @@ class RepeatedModel(Model):
         p, length = self._chance, self._length
 
         def is_heads(t: Term) -> Term:
-            return (
-                t <= OUTCOME
-                if is_symmetric
-                else floor(OUTCOME / Number(2) ** (t - 1)) > 2 * floor(OUTCOME / Number(2) ** t)
-            )
+            halves = OUTCOME / _power_of_two(t)
+            return t <= OUTCOME if is_symmetric else halves - floor(halves) >= ONE / 2
 
         t = Name("@round", Type.INT)
         weight = Over("Product", t.name, If(is_heads(t), p, 1 - p), ONE, length)
@@ -194,6 +189,11 @@ class RepeatedModel(Model):
             exact.index(self._length),
         )
         return {each.name: Rounds((chance, 1 - chance), cases(each), max(0, rounds)) for each in random}
+
+
+def _power_of_two(exponent: Term) -> Term:
+    """By cases, which is exact in floats, and which a kernel knows to be the same in all its lanes."""
+    return chosen([Number(2**k) for k in range(MOST_ROUNDS + 1)], exponent)
 
 
 def _is_proper(chance: Term) -> list[Term]:
