@@ -7,7 +7,7 @@ from pathlib import Path
 from proofcheck import read_claim
 from proofcheck.claims.claim import parts_of
 
-_CLAIM_KEYS = ("id", "declare", "define", "assume", "show", "hints")
+_CLAIM_KEYS = ("id", "declare", "define", "assume", "show", "hints", "constants")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from .chains import Argument, Chain, Conditions, Hints, Link, kept, named
 from .declarations import Declarations, sides_of
 from .equations import gather
 from .hints import Citation, Folded, Hint
+from .orders import check_constants
 from .premises import Deduction, Location
 from .statements import inference_for, state
 from .undeclared import Undeclared
@@ -69,7 +70,8 @@ class Claim:
 
     `proof` is the paper's argument: further chains, and Claims or ids for its parts. `uses` are the results that it
     applies. A claim that is `ours`, or that `repairs` others, is not the paper's. One that is `untested` has that
-    reason in place of a formula. `note` says how the text was read.
+    reason in place of a formula. `note` says how the text was read. `constants` are the names on which the constant
+    that an O hides may depend.
     """
 
     def __init__(
@@ -87,6 +89,7 @@ class Claim:
         ours: bool = False,
         repairs: Hints = (),
         untested: str = "",
+        constants: Iterable[str | Term] | None = None,
     ) -> None:
         self.id = id
         self.source = source
@@ -102,7 +105,7 @@ class Claim:
             if show is None:
                 whole, steps = Step(id, NOTHING, NOTHING, untested=untested), []
             else:
-                whole, *steps = _Assembly(assume, define).steps(id, show, proof, uses, hints)
+                whole, *steps = _Assembly(assume, define, constants).steps(id, show, proof, uses, hints)
             self._parts: tuple[Step, ...] = (replace(whole, note=note or whole.note), *steps)
         except BadInput as error:
             error.claim = str(id)
@@ -180,7 +183,9 @@ class _Draft:
 
 
 class _Assembly:
-    def __init__(self, assume: Conditions, define: Conditions) -> None:
+    def __init__(self, assume: Conditions, define: Conditions, constants: Iterable[str | Term] | None) -> None:
+        listed = [constants] if isinstance(constants, str | Term) else constants
+        self._constants = None if listed is None else list(map(str, listed))
         self._declarations, self._assume = Declarations(), assume
         self._definitions = gather(sides_of(self._declarations.strip(each)) for each, _ in named(define))
         self._names: dict[Term, str] = {}
@@ -206,6 +211,7 @@ class _Assembly:
         parts = tuple(cite(each) for each in pieces if not isinstance(each, Argument))
         own_step = replace(self._step(id, whole, hypotheses, shared, in_steps), parts=parts)
         Undeclared([goal, *in_steps], hypotheses, self._inference).check()
+        check_constants(self._constants or (), {*own_step.setting.names, *self._declarations.variables})
         return own_step, *steps
 
     def _names_sizes(self, drafts: list[_Draft], hypotheses: list[Term]) -> bool:
@@ -261,15 +267,17 @@ class _Assembly:
                 _check_folded(hint, definitions)
                 continue
             if isinstance(hint, Term):
-                state(hint, given, declared, definitions)
+                state(hint, given, declared, definitions, constants=self._constants)
             else:
                 _check_values(hint, self._inference)
             names |= hint.free
         hypotheses = [*given, *link.given]
-        statement = state(link.goal, hypotheses, declared, definitions, also_free, self._has_sizes)
+        statement = state(link.goal, hypotheses, declared, definitions, also_free, self._has_sizes, self._constants)
         known = statement.variables.keys() | statement.definitions.keys()
         setting = (
-            statement if names <= known else state(link.goal, hypotheses, declared, definitions, names, self._has_sizes)
+            statement
+            if names <= known
+            else state(link.goal, hypotheses, declared, definitions, names, self._has_sizes, self._constants)
         )
         called = {
             typed: self._names[e] for e, typed in zip(hypotheses, statement.hypotheses, strict=True) if e in self._names

@@ -31,7 +31,7 @@ def _written_out(statement: Statement) -> Iterator[Term]:
 
 
 def check_functions(statement: Statement) -> None:
-    if statement.is_plain:
+    if statement.is_plain and not any(each.op == "deriv" for each in subterms(*statement.terms)):
         return
     definitions = statement.definitions
     for term in _written_out(statement):
@@ -41,6 +41,8 @@ def check_functions(statement: Statement) -> None:
                 raise BadInput(f"{term} has no gradient or properties: it has a random name or a mean", hint, term=term)
         elif term.op == "hessian" and isinstance(head := term.parts[0], Name) and head.name in definitions:
             statement.hessian(head.name, term.parts[1])
+        elif term.op == "deriv" and isinstance(head := term.parts[0], Name) and head.name in definitions:
+            statement.slope(head, term.parts[1])
         elif isinstance(term, Call) and _may_capture(statement, term):
             problem = f"this is ambiguous: the mean in {term.name} may or may not range over its random argument too"
             raise BadInput(problem, "define it by a Sum over the index, or write the mean where it is used", term=term)

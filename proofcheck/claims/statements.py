@@ -21,6 +21,7 @@ from ..errors import BadInput
 from .cycles import refuse_circular_lengths, refuse_cycles
 from .objects import check_fields, check_functions
 from .opening import opened
+from .orders import with_hidden_constants
 from .sizes import check_sizes
 
 _FORMS = {
@@ -39,6 +40,7 @@ def state(
     definitions: Mapping[str, Definition],
     also_free: Iterable[str] = (),
     with_sizes: bool = False,
+    constants: Sequence[str] | None = None,
 ) -> Statement:
     """Only the declarations and definitions that the parts use are kept. `with_sizes` names the shared dimension."""
     for name in sorted(declared.keys() & definitions.keys()):
@@ -59,6 +61,7 @@ def state(
     check_fields(statement)
     if statement.has_sizes:
         check_sizes(statement)
+    statement = with_hidden_constants(statement, constants)
     return opened(statement, frozenset(declared.keys() | definitions.keys()))
 
 

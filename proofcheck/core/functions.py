@@ -11,7 +11,7 @@ from .derivatives import Pulled, derivative
 from .operations import is_elementwise
 from .ops.arrays import at, dim, over
 from .ops.internal import given
-from .ops.logic import Eq, If
+from .ops.logic import ALWAYS, NEVER, Eq, If
 from .ops.matrices import transpose
 from .ops.norms import norm
 from .ops.quantified import at_point
@@ -43,6 +43,29 @@ def hessian_of(function: Bind, x: Term, defined: Lookup) -> Term:
 
     rows = over("Matrix", dim(point), row, function)
     return given(substitute(rows, {point.name: x}), at_point(function, x))
+
+
+def slope_of(function: Bind, defined: Lookup = lambda _: None) -> Term:
+    """The derivative of a function of one real as `slope if condition else 0`, where it is sure to exist."""
+    point, kinks = function.variable, list[Term]()
+
+    def rule(part: Term, seed: Term, pulled: Pulled) -> Term | None:
+        match part:
+            case Apply("value", (head, x)) if head.type is Type.REAL_FUNCTION and point.name not in head.free:
+                kinks.append(Apply("differentiable", head))
+                return pulled(x, seed * Apply("deriv", head, x))
+            case Apply("Abs", (x,)):
+                return pulled(If(x >= ZERO, x, -x), seed)
+            case Apply("if", (Apply("<" | "<=" | ">=" | ">", (left, right)) as test, yes, no)) if left.type.is_number:
+                pulled(left - right, ONE)  # for the conditions under which the test does not jump
+                kinks.extend([Apply("!=", left, right)] if point.name in test.free else [])
+                return If(test, pulled(yes, seed), pulled(no, seed))
+        return _pulled(point, defined, False, part, seed, pulled)
+
+    slope, conditions = derivative(function.body, point, rule)
+    free = function.free | point.free
+    needed = [each if each.free <= free else NEVER for each in (*conditions, *kinks)]
+    return If(Apply("and", ALWAYS, *needed), slope, ZERO)
 
 
 def _gradient(body: Term, point: Name, defined: Lookup, is_second: bool) -> Term:

@@ -157,7 +157,7 @@ class Inference(Rewriter):
 
 
 def _takes_a_function(op: str) -> bool:
-    return op == "bregman" or OPERATIONS[op].form == Form.FUNCTIONAL
+    return op in ("bregman", "deriv") or OPERATIONS[op].form == Form.FUNCTIONAL
 
 
 def _below(type: Type) -> tuple[Type, ...]:

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .definitions import Definition, Variable, reachable
-from .functions import hessian_of
+from .functions import hessian_of, slope_of
 from .inference import Inference
 from .operations import Form, form_of, is_elementwise
+from .ops.internal import given
 from .ops.logic import RELATIONS
 from .randomness import Randomness, depends_on_law
 from .shapes import Shapes, names_sizes, with_shared_dimension
 from .symmetry import symmetric_names
 from .terms import Apply, Bind, Item, Name, Number, Over, Term
-from .traverse import subterms, untyped
+from .traverse import substitute, subterms, untyped
 from .types import Type
 
 
@@ -75,6 +76,13 @@ class Statement:
     def defined(self, term: Term) -> Term | None:
         """The rule at a typed call of a defined function, or the object that such a function's name stands for."""
         return self._inference.defined(term)
+
+    def slope(self, function: Term, x: Term) -> tuple[Term, Term]:
+        """For a defined function of one real: a condition under which it is differentiable at x, and its slope."""
+        own = self.function(function.name) if isinstance(function, Name) else function
+        assert isinstance(own, Bind)
+        condition, slope, _ = substitute(slope_of(own, self.defined), {own.bound: x}).parts
+        return condition, given(slope, substitute(own.body, {own.bound: x}))
 
     def hessian(self, name: str, x: Term) -> Term:
         """Of a defined function."""

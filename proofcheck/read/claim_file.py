@@ -23,6 +23,7 @@ _CLAIM_KEYS = (
     *_SHARED_KEYS,
     "show",
     "hints",
+    "constants",
     "source",
     "note",
     "proof",
@@ -100,6 +101,7 @@ def _claim(table: Mapping[str, Any], top: Mapping[str, Any], setting: Mapping[st
         "repairs": _texts(table, "repairs", "ids"),
         "proof": _texts(table, "proof", "ids"),
         "untested": _text(table, "untested", ""),
+        "constants": _texts(table, "constants", "names") if "constants" in table else None,
     }
     if about["untested"] and "show" not in table:
         return Claim(id, **about)

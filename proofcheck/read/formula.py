@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from ..core.operations import OPERATIONS
 from ..core.ops.algebra import pi
+from ..core.ops.calculus import RANGED, ranged
 from ..core.ops.logic import KEYWORDS, RELATIONS
 from ..core.ops.vector_norms import oo
 from ..core.terms import ONE, Apply, Bind, Call, Item, Name, Number, Over, Term
@@ -248,7 +249,7 @@ class Parser(Cursor):
     def _called(self, name: Name, token: Token) -> Term:
         word = name.name
         if word in WHEN_CALLED and word not in self._own:
-            return self._over(word) if word in ("Vector", "Matrix") else self._built_in(word)
+            return self._over(word) if word in ("Vector", "Matrix", *RANGED) else self._built_in(word)
         if self._is_a_factor(word):
             self._multipliers.add((self._at - 1, self._at))
             return name
@@ -371,8 +372,17 @@ class Parser(Cursor):
             assert isinstance(index, Name)
             if len(limits) == 1:
                 body, limits = Apply("among", Apply("in", index, *limits), body), [ONE, Apply("dim", *limits)]
+            ends = list(map(self._end, limits))
+            if own in RANGED or (own == "Sum" and any(each.type is Type.INFINITY for each in ends)):
+                return ranged("Series" if own == "Sum" else own, body, (index, *ends))
             body = Over(own, index.name, body, *limits)
         return body
+
+    def _end(self, limit: Term) -> Term:
+        """Of a range that may be infinite."""
+        if limit.op == "neg":
+            return -self._end(limit.parts[0])
+        return oo if isinstance(limit, Name) and limit.name in {"oo", "inf"} - self._known.names else limit
 
     def _every(self, body: Term) -> Term | None:
         """The rest of ForAll(p, y) or ForAll(p, (y, K))."""

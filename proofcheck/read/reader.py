@@ -156,7 +156,7 @@ class Reader:
         """Each name that a ForAll binds over a whole type gets the declaration that it has in the claim."""
 
         def declared(part: Term) -> Term | None:
-            if not isinstance(part, Bind):
+            if not isinstance(part, Bind) or part.op != "Every":
                 return None
             name = self._declared.get(part.bound, part.variable)
             return Bind.of(part.op, name, substitute(rewrite(part.body, declared), {part.bound: name}))

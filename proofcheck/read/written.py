@@ -28,9 +28,10 @@ def read_claim(
     hints: str | Iterable[str | Mapping[str, Any]] = (),
     id: str = "claim",
     source: str = "",
+    constants: Iterable[str] | None = None,
 ) -> Claim:
     """A claim from formulas in LaTeX or the syntax of claim files."""
-    return written_claim(id, show, declare or {}, define, [assume], hints=hints, source=source)
+    return written_claim(id, show, declare or {}, define, [assume], hints=hints, source=source, constants=constants)
 
 
 def written_claim(

@@ -6,7 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 
 from ..core.operations import OPERATIONS
+from ..core.ops.calculus import RANGED
 from ..core.ops.logic import RELATIONS
+from ..core.ops.orders import ORDERS
 from ..core.terms import Apply, Bind, Call, Item, Name, Number, Over, Term
 
 _IF, _OR, _AND, _NOT, _RELATION, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(10)
@@ -41,6 +43,12 @@ def _write(term: Term) -> tuple[str, int]:
             return f"ForAll({text(body)}, {name})", _ATOM
         case Bind(_, body, name):
             return f"({name} -> {text(body)})", _ATOM
+        case Apply(op, (Bind("Lambda", body, name), low, high)) if op in RANGED:
+            return f"{'Sum' if op == 'Series' else op}({text(body)}, ({name}, {text(low)}, {text(high)}))", _ATOM
+        case Apply(op, (bracket, *_)) if op in ORDERS:
+            return f"{op}({text(bracket)})", _ATOM
+        case Apply("-oo"):
+            return "-oo", _SIGN
         case Apply("generated", parts):
             return _write(parts[0]) if len(parts) == 1 else (f"({', '.join(map(text, parts))})", _ATOM)
         case Apply(op, (*operands, field)) if op.endswith("_given"):

@@ -12,3 +12,4 @@ UNRESERVED_FUNCTIONS = WHEN_CALLED.intersection(named(Form.PRIMITIVE, Form.DERIV
 }
 UNRESERVED_FUNCTIONS |= {"bregman", "concave", "decreasing", "diameter", "increasing", "known", "minimizes", "proj"}
 UNRESERVED_FUNCTIONS |= {"prox", "subgaussian", "subgradient", "UniformInt"}
+UNRESERVED_FUNCTIONS |= set(named(Form.CALCULUS)) & WHEN_CALLED

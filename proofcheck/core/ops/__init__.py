@@ -4,12 +4,14 @@ from . import (
     algebra,
     arrays,
     binders,
+    calculus,
     conditioning,
     distributions,
     elementary,
     logic,
     matrices,
     norms,
+    orders,
     piecewise,
     powers,
     probability,
@@ -23,12 +25,14 @@ from . import internal as internal
 from .algebra import *  # noqa: F403
 from .arrays import *  # noqa: F403
 from .binders import *  # noqa: F403
+from .calculus import *  # noqa: F403
 from .conditioning import *  # noqa: F403
 from .distributions import *  # noqa: F403
 from .elementary import *  # noqa: F403
 from .logic import *  # noqa: F403
 from .matrices import *  # noqa: F403
 from .norms import *  # noqa: F403
+from .orders import *  # noqa: F403
 from .piecewise import *  # noqa: F403
 from .powers import *  # noqa: F403
 from .probability import *  # noqa: F403
@@ -40,6 +44,7 @@ from .vector_norms import *  # noqa: F403
 _SUBJECTS = (
     algebra,
     binders,
+    calculus,
     conditioning,
     distributions,
     elementary,
@@ -49,6 +54,7 @@ _SUBJECTS = (
     powers,
     probability,
     norms,
+    orders,
     arrays,
     vector_norms,
     matrices,

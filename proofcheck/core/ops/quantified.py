@@ -23,7 +23,8 @@ def _function_type(variable: Term, body: Term, *gradient: Term) -> Type:
 
 
 special(Form.QUANTIFIED, "Every", (Type.UNKNOWN,), _every_type, repeats=True, visibility=Visibility.HIDDEN)
-# Its parts are its value and, if it is differentiable, its gradient. Neither has a random name or a mean.
+# Its parts are its value and, if it is differentiable, its gradient. Only the body of an integral or the
+# like may have a random name or a mean.
 special(Form.OPAQUE, "Lambda", (Type.UNKNOWN,), _function_type, repeats=True, visibility=Visibility.HIDDEN)
 
 

@@ -17,6 +17,7 @@ from ...core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
 from ...core.traverse import conjuncts, subterms
 from ...core.types import Integers, Type
 from .adjustments import Adjustment
+from .approximations import approximated
 from .bounds import Bound
 from .flat import Flattener
 from .inline import Inlined
@@ -33,7 +34,7 @@ class Prepared:
 
     def __init__(self, statement: Statement, held: Iterable[str] = ()) -> None:
         """The numbers that are `held` count as sizes too."""
-        self.statement = statement
+        self.statement, statement = statement, approximated(statement)
         self.inlined = inlined = Inlined(statement)
         self._running = running = RunningSums(inlined)
         conditions = [part for each in inlined.hypotheses for part in conjuncts(each)]
