@@ -7,6 +7,7 @@ from concurrent.futures import as_completed
 from dataclasses import replace
 
 from ..claims.readings import assertion_of
+from ..core.orders import orders_in
 from ..diagnose.explanation import Explanation
 from ..diagnose.inquiry import GIVEN_UP, Inquiry
 from ..verdicts import Verdict
@@ -56,7 +57,7 @@ def _inquiries(claims: Sequence[Part], deciding: Deciding) -> dict[Part, Inquiry
         is_named = options.explains == "on request" and (
             not {id, assertion_of(id)}.isdisjoint(options.only) or (len(claims) == 1 and claims[0] is part)
         )
-        if part.step.deduction:
+        if part.step.deduction or orders_in(part.step.statement.goal):
             continue
         if fault or (findings[part].verdict in (Verdict.PROVED, Verdict.UNREFUTED) and (is_named or part in main)):
             is_minor = fault in (Fault.READING, Fault.DAMAGE, Fault.OURS)

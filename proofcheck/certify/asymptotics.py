@@ -92,7 +92,7 @@ class Asymptotics:
                     return self(body)
             case Apply(op, (x,)) if op in REAL_FUNCTIONS:
                 return self._function(term, self(x))
-            case Apply(op, parts) if form_of(term) in (Form.DERIVED, Form.MACRO) and term.type.is_number:
+            case Apply(op, parts) if form_of(term) in (Form.DERIVED, Form.MACRO) and term.type is not Type.BOOL:
                 for each in parts:
                     self(each)
                 if all(self.holds(each.condition) for each in OPERATIONS[op].domain(*parts)):

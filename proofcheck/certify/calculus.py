@@ -8,6 +8,7 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from ..core.operations import unfold
+from ..core.ops.orders import ORDERS
 from ..core.statement import Statement
 from ..core.terms import Bind, Call, Name, Term
 from ..core.types import FunctionType, Type
@@ -25,6 +26,8 @@ class Calculus:
 
     def value(self, term: Term, scope: Mapping[str, Any]) -> Real:
         head, *ends = term.parts
+        if term.op in ORDERS:
+            raise Undecided  # it has no value at one point
         if term.op == "Gamma":
             return self._gamma(self._number(head, scope))
         if term.op == "deriv" and isinstance(head, Name) and head.name in self._statement.definitions:

@@ -10,6 +10,7 @@ from flint import acb, arb
 
 from ..core.operations import Form, form_of, unfold
 from ..core.terms import Apply, Name, Number, Term
+from ..core.types import Type
 from .numbers import Undecided
 
 # It takes a ball, and whether it must give nan unless the term is analytic there.
@@ -25,9 +26,9 @@ def analytic(term: Term, name: str, fixed: Callable[[Term], arb]) -> Analytic:
         return lambda z, _: value
     if isinstance(term, Name):
         return lambda z, _: z
-    if form_of(term) in (Form.DERIVED, Form.MACRO) and term.type.is_number:
+    if form_of(term) in (Form.DERIVED, Form.MACRO) and term.type is not Type.BOOL:
         return analytic(unfold(term), name, fixed)
-    if not isinstance(term, Apply) or not all(each.type.is_number for each in term.parts):
+    if not isinstance(term, Apply) or any(each.type is Type.BOOL for each in term.parts):
         raise Undecided
     rule, parts = _rule(term), [analytic(each, name, fixed) for each in term.parts]
     return lambda z, is_checked: rule(is_checked, *(each(z, is_checked) for each in parts))

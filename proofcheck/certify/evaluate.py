@@ -22,6 +22,7 @@ from ..core.terms import Bind, Call, Item, Name, Number, Over, Term
 from ..core.types import Type
 from ..errors import IllTyped
 from .arrays import known_norm
+from .calculus import Calculus
 from .factoring import factored
 from .functions import Defined, Interpolated, Known, KnownMap, Member
 from .numbers import ZERO, Maybe, Real, Reals, Undecided, Undefined, is_uncertain
@@ -197,6 +198,8 @@ class Evaluator:
                 if term.op == "value" and isinstance(values[0], _Lookup):
                     return self._looked_up(values[0], values[1:])
                 return about_object(self, term, scope, values)
+            case Form.CALCULUS:
+                return Calculus(self._statement, self.reals, self.value, self.spend).value(term, scope)
             case Form.QUANTIFIED:
                 return for_all(self, cast(Bind, term), scope)
             case Form.MEAN | Form.STRUCTURE | Form.LAW:

@@ -54,7 +54,7 @@ class Family:
         self.values = {name: substitute(e, dict.fromkeys(parameters, PARAMETER)) for name, e in self.values.items()}
         self._evaluator = Evaluator(Statement({}, {}, (), Number(0) < 1), {}, Reals(4 * _BITS, ties=True), _STEPS)
 
-    def closed(self, term: Term) -> Term:
+    def closed(self, term: Term, parameter: Name = PARAMETER) -> Term:
         """In the parameter alone."""
 
         def value(part: Term) -> Term | None:
@@ -67,7 +67,7 @@ class Family:
             return None
 
         try:
-            return rewrite(self._inliner(term), value)
+            return substitute(rewrite(self._inliner(term), value), {PARAMETER.name: parameter})
         except IllTyped:
             raise Undecided from None
 

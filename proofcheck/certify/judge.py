@@ -10,10 +10,12 @@ from fractions import Fraction
 from flint import arb, ctx
 
 from ..core.arithmetic import coordinates
+from ..core.orders import orders_in
 from ..core.points import Point, written
 from ..core.statement import Statement
 from ..core.terms import Term
 from .evaluate import Evaluator, OutOfSteps, Result
+from .families import Family
 from .numbers import Ball, Maybe, Reals, Undecided, Undefined, enclose, is_uncertain
 from .space import OutcomeSpace
 from .symbolic import Symbolic
@@ -23,6 +25,7 @@ PRECISIONS = (192, 1024, 8192)
 DEFAULT_STEPS = 5_000_000
 ERROR_PROBABILITY = 1e-9  # of the test in `sampling`
 
+_FAMILY_STEPS = 1000
 _SHOWN_EXACTLY_BITS = 24
 _SHOWN_DIGITS = 6
 _MOST_SHOWN_DIGITS = 60
@@ -66,6 +69,8 @@ def judge(
     exact_bits_per_bit: int = 16,
 ) -> Judgement:
     """Evaluate at rising precision until the outcome is certain, or give up as undecided."""
+    if orders_in(statement.goal):
+        return _of_family(statement, point)
     if not is_well_formed(statement, point):
         return Judgement(Outcome.INADMISSIBLE)
     used, unsettled = 0, Outcome.UNDECIDED
@@ -98,6 +103,18 @@ def judge(
                     found, steps=used, outcome=unsettled if found.outcome == Outcome.UNDECIDED else found.outcome
                 )
     return Judgement(unsettled, used)
+
+
+def _of_family(statement: Statement, point: Point) -> Judgement:
+    """No one point says anything about an order of growth."""
+    try:
+        found = Family(statement, point).divergence() if statement.variables.keys() <= point.keys() else None
+    except Undecided:
+        found = None
+    if found is None:
+        return Judgement(Outcome.UNDECIDED, _FAMILY_STEPS)
+    kept = {name: point[name] for name in statement.variables}
+    return Judgement(Outcome.BREAKS, _FAMILY_STEPS, 1.0, Counterexample(kept, "", "", 1.0))
 
 
 def judged(statement: Statement, point: Point, outcomes: Sequence[Evaluator]) -> Judgement:

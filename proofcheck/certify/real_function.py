@@ -10,7 +10,7 @@ from flint import arb, fmpq
 
 from ..core.definitions import Definition
 from ..core.ops.internal import given
-from ..core.terms import Bind, Call, Item, Name, Term
+from ..core.terms import ONE, Bind, Call, Item, Name, Term
 from ..core.traverse import rewrite, substitute
 from ..core.types import Type
 from .asymptotics import Asymptotics
@@ -91,7 +91,7 @@ class RealFunction:
     def towards(self, end: End, starts: tuple[int, ...] = STARTS) -> Iterator[Expansion]:
         """In the n of the end's points, from each start at which it can be worked out."""
         far = Name(_FAR.name, self.variable.type)
-        step = far if end.is_infinite else 1 / far
+        step = far if end.is_infinite else ONE / far
         point = step if end.direction > 0 else -step
         is_zero = isinstance(end.origin, fmpq) and end.origin == 0
         body = substitute(self.body, {self.variable.name: point if is_zero else _EDGE + point})

@@ -72,7 +72,7 @@ def _between(function: RealFunction, low: arb, high: arb, attained: list[arb]) -
         whole, middle, most = a.union(b), split(a, b), None
         if low <= middle <= high:
             values.append(function.at(middle))
-        with suppress(Undecided):
+        with suppress(Undecided, Undefined):  # the slope may be undefined in a branch that is not taken
             most = function.at(whole).upper()
             if slope is not None and function.fixed(slope.parts[0], {function.variable.name: Ball(whole)}) is True:
                 most = min(most, (function.at(middle) + function.at(whole, slope) * (whole - middle)).upper())

@@ -145,8 +145,8 @@ class Binder(Operation):
             body, span = Apply("among", Apply("in", *span), body), (span[0], ONE, Apply("dim", span[1]))
         if not isinstance(span, tuple) or len(span) != 3 or not isinstance(index := as_term(span[0]), Name):
             raise BadInput(f"{self.name} needs an index and two limits", f"write {self.name}(..., (s, 1, T))")
-        if self.name == "Sum" and any(as_term(each).type is Type.INFINITY for each in span[1:]):
-            return Apply("Series", Bind.of("Lambda", Name(index.name, Type.INT), as_term(body)), *span[1:])
+        if self.name == "Sum" and any(as_term(each).type is Type.INFINITY for each in (span[1], span[2])):
+            return Apply("Series", Bind.of("Lambda", Name(index.name, Type.INT), as_term(body)), span[1], span[2])
         term = Over(self.name, index.name, body, span[1], span[2])
         # A Python helper that is handed its own index has already mixed the two up in the body.
         if index.name in term.low.free | term.high.free:

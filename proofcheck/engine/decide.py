@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ..certify.judge import judge
+from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.statement import Statement
 from ..errors import BadInput
@@ -16,10 +17,12 @@ from ..kernels.device import Device
 from ..meter import SECOND
 from ..prove.request import Answer, Request
 from ..search.models.model_search import ModelSearch
+from ..search.orders import OrderSearch
 from ..search.search import Search
 from ..syntax.witnesses import described
 from ..verdicts import Finding, Verdict
 from .job import CLASH, Job
+from .rates import Miss
 from .worker import TimedOut, Worker, WorkerFailed
 
 DEFAULT_WORK = 1.0 * SECOND
@@ -42,10 +45,27 @@ def decide(job: Job) -> Finding:
         finding = replace(finding, warnings=_undefined_side(search_for(job.statement, job.seed)))
     else:
         finding = _Decision(job, started).finding()
+    if finding.simplest and orders_in(job.statement.goal):
+        finding = _with_rate(job, finding, Miss(job.statement, finding.simplest.point))
     return replace(finding, seconds=time.monotonic() - started)
 
 
-def search_for(statement: Statement, seed: int) -> Search | ModelSearch:
+def _with_rate(job: Job, finding: Finding, miss: Miss) -> Finding:
+    """With what was lost, and the first repair that is proved."""
+    for edit, repaired in miss.repairs() if job.proves else ():
+        if (
+            _Decision(Job(repaired, seed=job.seed, effort=job.effort), time.monotonic()).finding().verdict
+            == Verdict.PROVED
+        ):
+            return replace(finding, reason=miss.described(), edit=edit)
+    return replace(finding, reason=miss.described())
+
+
+def search_for(statement: Statement, seed: int) -> Search | ModelSearch | OrderSearch:
+    return OrderSearch(statement, seed, _point_search) if orders_in(statement.goal) else _point_search(statement, seed)
+
+
+def _point_search(statement: Statement, seed: int) -> Search | ModelSearch:
     return Search(statement, seed) if statement.is_plain else ModelSearch(statement, seed)
 
 
@@ -57,7 +77,7 @@ def replayed(statement: Statement, points: Iterable[Point]) -> Finding | None:
     return Finding(Verdict.REFUTED, witnesses[0], max(witnesses, key=lambda each: each.violation))
 
 
-def _undefined_side(search: Search | ModelSearch) -> tuple[str, ...]:
+def _undefined_side(search: Search | ModelSearch | OrderSearch) -> tuple[str, ...]:
     if (undefined := search.undefined_point()) is None:
         return ()
     point, cause = undefined

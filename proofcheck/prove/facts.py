@@ -10,6 +10,7 @@ from itertools import combinations, permutations
 from ..core.laws import Occasion
 from ..core.linear import constant, linear_form, offset
 from ..core.operations import binder_of, unfold
+from ..core.ops.calculus import RANGED
 from ..core.ops.norms import norm
 from ..core.terms import ONE, ZERO, Apply, Bind, Item, Number, Over, Term
 from ..core.traverse import conjuncts, substitute, subterms
@@ -51,9 +52,13 @@ def atom_facts(session: Session, context: Context, atom: int) -> list[Theorem]:
 
 
 def _own(session: Session, context: Context, term: Term) -> Iterator[Theorem | None]:
-    if not term.free and not as_root(term) and (bounds := enclosed(context, term, _DIGITS)):
-        yield bounds
-        return
+    if not term.free and not as_root(term):
+        is_ranged = term.op in RANGED
+        if bounds := next(
+            filter(None, (enclosed(context, term, e) for e in ((10, 5, 2) if is_ranged else (_DIGITS,)))), None
+        ):
+            yield bounds
+            return
     if session.theory.has_sizes:
         yield from own_matrix_facts(session, context, term)
     for name, values in triggered(Occasion.ALWAYS, term):

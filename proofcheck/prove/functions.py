@@ -21,7 +21,7 @@ from .session import Session
 from .set_facts import members
 
 _MOST_POINTS = 5
-_ON_FUNCTIONS = ("bounded_below", "twice_differentiable")
+_ON_FUNCTIONS = ("bounded_below", "twice_differentiable", "differentiable")
 
 
 def is_value(term: Term) -> bool:
@@ -30,7 +30,7 @@ def is_value(term: Term) -> bool:
 
 def use_in(term: Term) -> tuple[Term, Term] | None:
     """A function, and the point at which this term takes its value, a derivative or a subgradient."""
-    if is_value(term) or term.op in ("grad", "hessian"):
+    if is_value(term) or term.op in ("grad", "hessian", "deriv"):
         return term.parts[0], term.parts[1]
     return (term.parts[0], term) if term.op == "prox" else None
 
@@ -106,6 +106,9 @@ class Functions:
 
     def at(self, u: Term) -> Iterator[Theorem]:
         yield from self._for_each("lipschitz", "lipschitz-gradient", u=u)
+        if self.operands("differentiable"):
+            yield from (*self._law("increasing-slope", x=u), *self._law("decreasing-slope", x=u))
+            yield from self._for_each("lipschitz", "lipschitz-slope", x=u)
         if self.operands("bounded_below"):
             yield from self._law("infimum", u=u)
             yield from self._for_each("smooth", "gradient-above-the-infimum", u=u)
@@ -127,6 +130,8 @@ class Functions:
         """Without `has_values`, the goal speaks of gradients alone."""
         if self._function.type is Type.REAL_FUNCTION:
             yield from self._for_each("lipschitz", "lipschitz-for-reals", x=u, y=v)
+            for shape in filter(self.operands, ("convex", "concave")):
+                yield from self._law(f"{shape}-tangent-of-reals", x=u, y=v)
             for name in filter(self.operands, ("increasing", "decreasing")):
                 law = self._session.law(self._context, name, phi=self._function, x=u, y=v)
                 yield from self._law(name, x=u, y=v) or [law]

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..claims.hints import Folded
+from ..core.orders import Order, orders_in
 from ..core.terms import Name, Number, Term
-from ..core.traverse import subterms
+from ..core.traverse import conjuncts, subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from ..meter import MILLISECOND, SECOND, Meter
@@ -22,6 +23,7 @@ from .functions import has_property, learn_constants
 from .invariants import learn_signs, learn_sizes
 from .logic.context import Context, Theorem
 from .logic.sequents import Proof
+from .orders import Constants, Explicit
 from .request import Answer, Request
 from .session import Effort, FactSources, Session
 from .tactics import Tactics
@@ -64,7 +66,7 @@ def prove(request: Request) -> Answer:
     search = _latest[request.vacuity]
     meter = search.session.meter
     meter.deadline = time.monotonic() + request.seconds
-    found: Theorem | Proof | None = None
+    found: Theorem | Proof | Explicit | None = None
     with suppress(IllFormed, RecursionError), meter.allowing(request.work):
         found = next(filter(None, search.attempts()), None)
     out_of_time, meter.deadline = time.monotonic() >= meter.deadline, max(meter.deadline, time.monotonic() + 0.3)
@@ -72,6 +74,11 @@ def prove(request: Request) -> Answer:
         search.session,
         tuple(f"the hint {each} could not be established here" for each in search.chaining.unused_hints),
     )
+    if isinstance(found, Explicit):
+        lines, hypotheses = account(session, found.theorem, _ACCOUNTING)
+        stated = {str(part) for each in request.statement.hypotheses for part in conjuncts(each)}
+        lines.insert(0, found.described(Order(request.statement)))
+        return Answer(session.attempt.finished_with(*found), tuple(lines), tuple(e for e in hypotheses if e in stated))
     if isinstance(found, Theorem):
         lines, hypotheses = account(session, found, _ACCOUNTING)
         return Answer(session.attempt.finished(found), tuple(lines), tuple(hypotheses))
@@ -81,7 +88,7 @@ def prove(request: Request) -> Answer:
         )
     left = ""
     with suppress(IllFormed, RecursionError), meter.allowing(_ACCOUNTING):
-        left = "" if request.vacuity else what_is_left(session)
+        left = "" if request.vacuity or orders_in(request.statement.goal) else what_is_left(session)
     return Answer(left=left, warnings=warnings, out_of_time=out_of_time)
 
 
@@ -90,7 +97,7 @@ class _ProofSearch:
         self._request, self.session, self._prover = request, session, Tactics(session)
         self.statement, self.chaining = request.statement, Chaining(self._prover, request)
 
-    def attempts(self) -> Iterator[Theorem | Proof | None]:
+    def attempts(self) -> Iterator[Theorem | Proof | Explicit | None]:
         session, root, goal = self.session, self.session.root, self.session.attempt.goal
         session.facts(root)
         learn_constants(session, root)
@@ -98,6 +105,9 @@ class _ProofSearch:
         for effort in _EFFORTS:
             session.effort = effort
             self.chaining.take_hints()
+            if orders_in(self.statement.goal) and not self._request.vacuity:
+                yield from Constants(self._prover, Order(self.statement), self.chaining).attempts()
+                continue
             with suppress(IllFormed), session.meter.allowing(2 * effort.work):
                 chained = self.chaining.prove(root, goal)
                 if chained:

@@ -21,6 +21,7 @@ from .elimination import Elimination, without_known_factors
 from .facts import learn_nested, update_rules
 from .goals import gap_of, is_mean, smaller_first
 from .induction import by_closed_forms, by_induction, on_horizon
+from .integrals import Totals, totals_in
 from .jensen import by_jensen
 from .logic import rules
 from .logic.algebra import as_root
@@ -92,6 +93,8 @@ class Tactics:
                         else rules.generalised(context, goal, index, rules.discharged(proved, inner))
                     )
                 return None
+            case Apply("converges" | "differentiable"):
+                return session.side_condition(context, goal)
             case Bind("Every"):
                 return by_generic_value(self, context, goal, depth)
             case _ if form_of(goal) in (Form.FUNCTIONAL, Form.LAW):
@@ -120,6 +123,8 @@ class Tactics:
         session = self.session
         if context.translator.formula(goal, False) is FALSE:
             return session.linear(context, goal, [])
+        if totals_in(goal) and (theorem := self._first(Totals(self, context, goal, depth).tactics(), nests=False)):
+            return theorem
         atoms = [context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal))]
         for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:
             at_once = self._first(iter([lambda: session.closed(context, goal)]))

@@ -129,6 +129,8 @@ axiom("convergent-power-sum", [n >= 1, r < -1], (_POWERS >= 1) & (r / (r + 1) >=
 _HARMONIC = Sum(1 / k, (k, ONE, n))
 axiom("harmonic-sum", [n >= 1], (log(n) <= _HARMONIC) & (1 + log(n) >= _HARMONIC))
 axiom("logarithm-and-power", [x > 0, r > 0], log(x) <= x**r / r)
+axiom("logarithm-of-a-bound", [x > 0, y > 0, z > 0, x <= y * z**r], log(x) <= y + r * log(z))
+axiom("decaying-exp", [x < 0, r > 0], exp(x) <= (r / -x) ** r)
 axiom("decay-and-power", [x >= 0, x < 1, y > 0, r > 0], x**y <= (r / (y * (1 - x))) ** r)
 
 _SLOPE = deriv(phi, x)

@@ -48,7 +48,7 @@ def _ranged(op: str, function: Bind, low: Term, high: Term) -> Term:
         return substitute(function.body, {function.bound: point})
 
     if op == "Series":
-        term = at(low + k - 1) if has_low else at(high - k + 1) if has_high else at(k) + at(1 - k)
+        term = at(low + k - 1) if has_low else at(high - k + 1) if has_high else at(k) + at(ONE - k)
         return Over("Sum", k.name, term, ONE, _TERMS)
     count, step = (_NODES, _STEP) if op == "Integral" else (_GRID, _STEP * _NODES / _GRID)
     t = (k - count) * Number(step)

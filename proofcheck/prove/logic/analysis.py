@@ -29,6 +29,7 @@ def _ball(term: Term, box: Box) -> arb | None:
     """Holds every value that the term has in the box, where it is defined throughout."""
     parts = (each for each in subterms(term) if each not in box and not isinstance(each, Number))
     is_scalar = all(form_of(each) in (Form.PRIMITIVE, Form.DERIVED) and each.type.is_number for each in parts)
+    is_scalar |= form_of(term) == Form.CALCULUS and not term.free
     with ctx.workprec(_BITS):
         balls = {name.name: [arb(fmpq(end.numerator, end.denominator)) for end in ends] for name, ends in box.items()}
         scope = {name: Ball(low.union(high)) for name, (low, high) in balls.items()}

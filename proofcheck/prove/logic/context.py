@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Protocol
 
+from ...core.ops.calculus import RANGED
 from ...core.symmetry import factors_of
 from ...core.terms import ZERO, Apply, Call, Item, Name, Term
 from ...core.traverse import conjuncts, rewrite, subterms
@@ -54,7 +55,7 @@ def _is_simpler(value: Term, atom: Term) -> bool:
         return all(len(factors_of(each)) < len(factors_of(atom)) for each in parts)
     return atom not in parts and (
         isinstance(atom, Name | Item | Call)
-        or atom.op in ("grad", "value", "transpose", "inv", "det")
+        or atom.op in ("grad", "value", "transpose", "inv", "det", *RANGED)
         or (atom.op == "Prefix" and value == ZERO)
     )
 

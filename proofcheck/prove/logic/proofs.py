@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 
 from ...certify.judge import Outcome, judge
 from ...core.definitions import Definition, Variable, reachable
 from ...core.inlining import STEP
 from ...core.ops.internal import implies
+from ...core.ops.powers import log
+from ...core.orders import Order, orders_in
 from ...core.randomness import depends_on_law
 from ...core.statement import Statement
 from ...core.symmetry import is_symmetric
-from ...core.terms import ONE, ZERO, Apply, Bind, Term
+from ...core.terms import ONE, ZERO, Apply, Bind, Name, Term
 from ...core.traverse import subterms
 from ...core.types import Type, expect
 from ...errors import IllFormed
@@ -51,6 +53,21 @@ class Attempt:
         self.context.check(theorem, self.goal)
         sequent = None if self._vacuity else _sequent(self.context, self.goal)
         return make(Proof, statement=self._statement, is_vacuous=self._vacuity, sequent=sequent)
+
+    def with_constant(self, constant: Term, logarithms: Mapping[Name, int] = {}) -> Term:
+        """The goal of a statement with an order of growth, for this C and these powers of logarithms."""
+        order = Order(self._statement)
+        is_allowed = constant.free <= {each.name for each in order.constants} and not orders_in(constant)
+        if self._vacuity or not is_allowed or not self.context.holds(self.theory(constant) > ZERO):
+            raise IllFormed(constant)
+        if not all(each.type.is_number and self.theory.is_fixed(each) for each in logarithms):
+            raise IllFormed(constant)
+        powers = ((1 + abs(log(name))) ** power for name, power in logarithms.items())
+        return self.theory(order.explicit(constant, reduce(Term.__mul__, powers, ONE)))
+
+    def finished_with(self, theorem: Theorem, constant: Term, logarithms: Mapping[Name, int]) -> Proof:
+        self.context.check(theorem, goal := self.with_constant(constant, logarithms))
+        return make(Proof, statement=self._statement, is_vacuous=False, sequent=_sequent(self.context, goal))
 
     def exhausted(self, ranges: Mapping[str, range], bounds: Sequence[Theorem], steps: int) -> Proof | None:
         """By judging every point, for a statement about a few integers that are proved to lie in these ranges."""

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from ...core.coordinates import explicit
 from ...core.definitions import Definition, reachable
+from ...core.functions import slope_of
 from ...core.inlining import STEP, Inliner, recurrences_in
 from ...core.linear import constant, offset
 from ...core.operations import is_elementwise, unfold
 from ...core.ops.internal import is_integer, pick
+from ...core.ops.logic import If
+from ...core.ops.orders import ORDERS
 from ...core.ops.piecewise import floor
+from ...core.orders import Order, orders_in
 from ...core.randomness import depends_on_law, takes_a_mean
 from ...core.shapes import Shape, names_sizes
 from ...core.statement import Statement
@@ -25,7 +30,7 @@ from .integrable import evidence
 from .recursion import well_founded
 from .structures import Structures, without_structure
 
-_SHORTHANDS = ("Var", "P", "Var_given", "P_given", "in_set", "bregman", "given")
+_SHORTHANDS = ("Var", "P", "Var_given", "P_given", "in_set", "bregman", "Inf", "given")
 
 
 class Theory(Inliner):
@@ -34,6 +39,9 @@ class Theory(Inliner):
     def __init__(self, statement: Statement, with_goal: bool = True, folded: frozenset[str] = frozenset()) -> None:
         if any(map(is_internal, statement.names)):
             raise IllFormed(statement.goal)
+        if orders_in(statement.goal):
+            order = Order(statement)
+            statement = order.eventual() if with_goal else replace(statement, goal=order.explicit())
         self.statement, self.structures, self.is_random = (
             statement,
             Structures(statement),
@@ -122,6 +130,9 @@ class Theory(Inliner):
             return self.resolved(written)
         if term.op in ("dim", "columns"):
             return self.resolved(term)
+        if term.op == "deriv" and isinstance(function := term.parts[0], Bind):
+            test, slope, _ = self.substitute(slope_of(function), {function.bound: term.parts[1]}).parts
+            return If(test, slope, term)
         return unfold(term) if term.op in _SHORTHANDS else term
 
     def _picked(self, term: Term) -> Term:
@@ -210,6 +221,9 @@ class Theory(Inliner):
                 isinstance(name, Name) and self.names.setdefault(name.name, name) != name
             )
             is_foreign = name is not term and not is_internal(name.name)
+            # The finite law keeps only finitely many means.
+            is_foreign |= term.op == "Lambda" and name.name in under_means(term.parts[0])
+            is_foreign |= term.op in ORDERS
             is_foreign |= (field := field_of(term)) is not None and field not in self.fields
             if is_mistyped or is_foreign or not all(map(self.is_fixed, [term] if term.op == "ArgMax" else indices)):
                 raise IllFormed(term)
