@@ -11,7 +11,7 @@ from ..core.inference import Inference
 from ..core.operations import Form, form_of
 from ..core.ops.distributions import DISTRIBUTIONS, Continuous
 from ..core.ops.unknowns import PROPERTIES
-from ..core.randomness import names_in, takes_a_mean
+from ..core.randomness import depends_on_law, exposed, names_in, takes_a_mean
 from ..core.shapes import with_shared_dimension
 from ..core.statement import Statement
 from ..core.terms import Apply, Call, Item, Name, Term
@@ -100,9 +100,32 @@ def _check_randomness(statement: Statement) -> None:
         if reachable(term.free, definitions) & randomness.random:
             problem = "a length, a law's parameter or a function's constant cannot depend on a random name"
             raise BadInput(problem, "give it a name of its own, and relate the two in a hypothesis", term=term)
+    _check_ties(statement)
     names = [each.parts[0] for each in drawn]
     for name in (each for each in names if names.count(each) > 1):
         raise BadInput(f"{name} is drawn from two laws", "use two names", term=name)
+
+
+def _check_ties(statement: Statement) -> None:
+    """An equation between a draw and a name that is independent of it leaves nothing random, so it is a slip."""
+    randomness, variables = statement.randomness, statement.variables
+    predicted = {names_in(each)[0] for each in randomness.structures if each.op == "predictable"}
+    pending = list(randomness.conditions) if randomness.laws else []
+    for each in pending:
+        pending += each.parts if each.op == "and" else each.parts[:1] if each.op == "ForAll" else []
+        own = [
+            name
+            for name, e in variables.items()
+            if e.is_random and not randomness.carrying({name}).isdisjoint(exposed(each))
+        ]
+        others = [
+            e for e in own if e not in {*randomness.laws, *predicted} and variables[e].type is not Type.FILTRATION
+        ]
+        if each.op == "==" and others and (draws := [name for name in own if name in randomness.laws]):
+            if any(depends_on_law(part) for part in subterms(each)):
+                continue
+            problem = f"{others[0]} is independent of the draw {draws[0]}, and yet this equation ties the two"
+            raise BadInput(problem, f"define {others[0]}, or assume predictable({others[0]}, {draws[0]})", term=each)
 
 
 def _limits(statement: Statement, variable: Variable) -> list[Term]:

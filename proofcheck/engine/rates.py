@@ -84,7 +84,7 @@ class Miss:
         """The largest addend of the other side, with each Min and Max replaced by the case that the family is in."""
         family, statement = self._family, self._statement
         excess = Inliner(statement, ())(Comparison(statement.goal).excess)
-        if any(isinstance(each, Over) for each in subterms(excess)):
+        if excess.op != "+" or any(isinstance(each, Over) for each in subterms(excess)):
             return None
 
         def larger(x: Term, y: Term) -> Term:

@@ -17,6 +17,7 @@ from .logic.context import Theorem
 from .logic.magnitudes import by_magnitudes
 from .session import Prover
 from .suggest import power_of
+from .triggers import slotted
 
 _SLOW = Number(Fraction(1, 32))  # the power that a logarithm is compared with
 _DECAYS = tuple(map(Number, (1, 2, 8)))
@@ -39,6 +40,15 @@ class Growth:
         session.meter.spend(2000 + session.solver.steps / 2)
         return theorem
 
+    def proves_with_few(self, goal: Term) -> Theorem | None:
+        """For the reader, from just the facts that it needs."""
+        if (theorem := self.proves(goal)) is None:
+            return None
+        for fact in theorem.premises:
+            fewer = [each for each in theorem.premises if each is not fact]
+            theorem = by_magnitudes(self._root, goal, fewer, self._session.solver, _STEPS) or theorem
+        return theorem
+
     def learn(self, term: Term) -> None:
         """About its parts, and the parts of their bounds."""
         for part in reversed(list(inside(term))):
@@ -47,7 +57,9 @@ class Growth:
                 with suppress(IllFormed):
                     for fact in filter(None, self._about(part)):
                         self.facts.append(fact)
-                        self.learn(fact.statement)
+                        if isinstance(part, Over):
+                            for side in (each for each in fact.statement.parts if not isinstance(each, Over)):
+                                self.learn(side)
 
     def _about(self, term: Term) -> Iterator[Theorem | None]:
         match term:
@@ -59,7 +71,7 @@ class Growth:
             case Apply("**", (base, power)) if not power.free.isdisjoint(each.name for each in self._growing):
                 yield self._session.side_condition(self._root, term <= ONE)
                 yield from (each for r in _DECAYS for each in self._law("decay-and-power", x=base, y=power, r=r))
-            case Over("Sum") if term.type.is_number and term.has_whole_limits:
+            case Over("Sum" | "Prefix") if term.type.is_number and term.has_whole_limits:
                 yield from list(self._of_powers(term)) or self._of_sequence(term)
 
     def _of_logarithm(self, term: Term, x: Term) -> Iterator[Theorem | None]:
@@ -69,7 +81,7 @@ class Growth:
             for rising in self._law("rising-log", x=least, y=x):
                 yield session.closed(root, term >= (ONE if least == Number(3) else ONE / 2), [rising])
                 break
-        for n in () if x in self._growing else self._growing:
+        for n in () if x in self._growing or not x.free else self._growing:
             yield from self._law("rising-log", x=n, y=x)
             bounds = ((4 * each, Number(r)) for each in self._constants for r in (1, 4))
             for y, r in bounds:
@@ -96,24 +108,23 @@ class Growth:
 
     def _of_sequence(self, total: Over) -> Iterator[Theorem | None]:
         """The first bound that is proved: by what a term's denominator grows to, or by the number of terms."""
-        k, count = total.index, total.high - total.low + 1
-        bottom = total.body.parts[1] if total.body.op == "/" else ZERO
-        first, last = (substitute(bottom, {k: each}) for each in (total.low - 1, total.high))
-        bounds = (
-            []
-            if not any(isinstance(e, Over) for e in subterms(bottom))
-            else [2 * last]
-            if bottom.op == "sqrt"
-            else [Apply("log", last / first)]
-        )
+        session, root, count = self._session, self._root, total.high - total.low + 1
+        prove = partial(self._prover.prove, depth=session.effort.depth)
+        bottom = slotted(total).parts[1] if total.body.op == "/" else ZERO
+        if any(isinstance(each, Over) for each in subterms(bottom)):
+            potential = bottom * 2 if bottom.op == "sqrt" else Apply("log", bottom)
+            law = session.law(root, "telescoping", a=slotted(total), b=potential, lo=total.low, hi=total.high)
+            if summed := session.applied(root, law, prove):
+                bound = root.algebra.term(root.algebra.normal(summed.statement.parts[0]))
+                yield session.linear(root, total <= bound, [summed])
+                return
         universals = (each for each in self._session.theory.hypotheses if isinstance(each, Over))
         sides = (side for each in universals for part in conjuncts(each.body) for side in part.parts)
         limits = dict.fromkeys(
             e for e in sides if type(e) is Name and e.type is Type.REAL and e.name in self._root.names
         )
-        bounds += [count * each for limit in (*limits, ONE) for each in (limit, limit**2)]
-        depth = self._session.effort.depth
-        yield next(filter(None, (self._prover.prove(self._root, total <= each, depth) for each in bounds)), None)
+        bounds = [count * each for limit in (*limits, ONE) for each in (limit, limit**2)]
+        yield next(filter(None, (prove(root, total <= each) for each in bounds)), None)
 
 
 def _is_plain(total: Over) -> bool:

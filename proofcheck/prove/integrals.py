@@ -132,12 +132,13 @@ class Totals:
         if not (sign := algebra.sign(weight, strict=True)):
             return None
         bound = algebra.term(algebra.product(-rest, algebra.inverse(weight)))
+        if total.op == "Sup" and sign < 0:
+            return self._then([self._applied(partial(supremum_at_most, context, total, bound))], is_last=True)
         if total.op == "Sup":
-            return (
-                self._then([self._applied(partial(supremum_at_most, context, total, bound))], True)
-                if sign < 0
-                else None
-            )
+            for fact in filter(None, self._values_below(total, function)):
+                if proved := self._prove(fact.statement.parts[0] >= bound):
+                    return self._then([fact, proved], is_last=True)
+            return None
         # A bound in terms of one end is an antiderivative of a bound on the body.
         for end, direction in zip(total.parts[1:], (-1, 1), strict=True):
             if isinstance(end, Name) and end.name in bound.free and end.type.fits(function.variable.type):
@@ -161,22 +162,24 @@ class Totals:
         session, context, (function, low, high) = self._session, self._context, total.parts
         ends = [each for each in (low, high) if each.type is not Type.INFINITY]
         if total.op == "Sup" and isinstance(function, Bind):
-            flat = session.once(
-                ("points", function), lambda: stationary_points(function.body, function.variable, session.meter), []
-            )
-            names = [
-                e
-                for e in subterms(self._goal)
-                if isinstance(e, Name) and e.name in self._goal.free and e.type.is_number
-            ]
-            for point in dict.fromkeys([*flat, *ends, ZERO, *names]):
-                ways = (partial(supremum_at_least, context, total, point, each) for each in (False, True))
-                yield next(filter(None, map(self._quickly, ways)), None)
+            yield from self._values_below(total, function)
         elif total.op == "Integral" and len(ends) == 2 and all(each.type.is_whole for each in ends):
             for shape in ("decreasing", "increasing"):
                 yield self._applied(
                     partial(session.law, context, f"sum-and-integral-{shape}", phi=function, lo=low, hi=high)
                 )
+
+    def _values_below(self, supremum: Term, function: Bind) -> Iterator[Theorem | None]:
+        """At the stationary points, the ends, and the numbers of the goal."""
+        session, goal = self._session, self._goal
+        flat = session.once(
+            ("points", function), partial(stationary_points, function.body, function.variable, session.meter), []
+        )
+        ends = [each for each in supremum.parts[1:] if each.type is not Type.INFINITY]
+        names = [e for e in subterms(goal) if isinstance(e, Name) and e.name in goal.free and e.type.is_number]
+        for point in dict.fromkeys([*flat, *ends, ZERO, *names]):
+            ways = (partial(supremum_at_least, self._context, supremum, point, each) for each in (False, True))
+            yield next(filter(None, map(self._quickly, ways)), None)
 
     def _quickly(self, rule: Callable[[], Theorem]) -> Theorem | None:
         with suppress(IllFormed):

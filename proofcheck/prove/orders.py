@@ -87,7 +87,7 @@ class Constants:
             with suppress(IllFormed):
                 if growth.proves(attempt.with_constant(_times(_NUMBERS[-1], shape), logarithms)):
                     for constant in (_times(each, shape) for each in _NUMBERS):
-                        theorem = growth.proves(attempt.with_constant(constant, logarithms))
+                        theorem = growth.proves_with_few(attempt.with_constant(constant, logarithms))
                         yield Explicit(theorem, constant, logarithms) if theorem else None
         plausible = (each for each in product(self._logarithms(), shapes) if self._numbers(*each))
         for _, (logarithms, shape) in zip(range(_MOST_SHAPES), plausible, strict=False):

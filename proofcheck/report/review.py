@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ..audit.proof_status import Fault
 from ..audit.results import Result
+from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.terms import Term
 from ..core.traverse import untyped
@@ -75,7 +76,9 @@ def _lines(outline: Outline, result: Result) -> Iterator[str]:
         yield "Its hypotheses were drafted by a program, and may be incomplete."
     elif statement.hypotheses:
         yield "This meets all of its hypotheses."
-    if (filled := substituted(statement, witness.point)) is not None and filled != untyped(statement.goal):
+    if orders_in(statement.goal):
+        yield f"Then {text(result.reason)}." + (f" It is proved with {text(result.edit)}." if result.edit else "")
+    elif (filled := substituted(statement, witness.point)) is not None and filled != untyped(statement.goal):
         yield f"The claim then reads {_display(filled)}"
     if witness.left:
         left, right = (side(each) for each in (witness.left, witness.right))

@@ -109,7 +109,8 @@ def supremum_at_most(context: Context, supremum: Term, bound: Term) -> Theorem:
     assert isinstance(function, Bind)
 
     def below(x: Term) -> Term:
-        needed = (context.theory.substitute(e, {function.bound: x}) for e in context.theory.domain_of.about(function))
+        own = (e for e in context.theory.domain_of.of(function.body) if function.bound in e.free and e.op != "integer")
+        needed = (context.theory.substitute(each, {function.bound: x}) for each in own)
         return implies(list(needed), _function(context, function)(x) <= bound)
 
     return conclude(

@@ -360,3 +360,61 @@ def lowest(paraboloid: Body, dimension: Any) -> Any:
     axes = [matrix([int(i == k) for i in span(1, dimension)]) for k in span(1, dimension)]
     middle, ends = paraboloid(0 * axes[0]), [(paraboloid(each), paraboloid(-each)) for each in axes]
     return middle - sum((right - left) ** 2 / (8 * (right + left - 2 * middle)) for right, left in ends)
+
+
+def integral(body: Body, low: Any, high: Any) -> Any:
+    """In fewer digits, and in pieces, so that no narrow peak is missed."""
+    cuts = sorted({0, *(side * mpf(4) ** k for side in (1, -1) for k in range(-8, 12))})
+    if high < low:
+        return -integral(body, high, low)
+    with mp.workdps(25):
+        return mp.quad(body, [low, *(each for each in cuts if low < each < high), high])
+
+
+def series(term: Body, low: Any, high: Any) -> Any:
+    """Its first 5,000 terms are added up. Past them, the terms of each block are taken to be like its middle one."""
+    if low == -inf:
+        return series(lambda k: term(-k), max(1, -high), inf) + (series(term, 0, high) if high >= 0 else 0)
+    if high < inf:
+        return Sum(term, low, high)
+    with mp.workdps(25):
+        total, start = Sum(term, low, low + 4999), 5000
+        while start < 10**20:
+            half = start // 400
+            block = (2 * half + 1) * term(mpf(low) + start + half)
+            total, start = total + block, start + 2 * half + 1
+            if abs(block) <= abs(total) / 10**25:
+                break
+        return total
+
+
+def supremum(body: Body, low: Any, high: Any) -> Any:
+    """At the best point of a grid, which is refined around it again and again."""
+
+    def point(t: Any) -> Any:
+        stretch = mp.exp(2 * mp.sinh(t))
+        if low == -inf:
+            return stretch - 1 / stretch if high == inf else high - 1 / stretch
+        return low + stretch if high == inf else low + (high - low) * stretch / (1 + stretch)
+
+    centre, width = mpf(0), mpf(4)
+    with mp.workdps(60):
+        for _ in range(8):
+            grid = [max(-4, min(4, centre + width * k / 200)) for k in range(-200, 201)]
+            centre, width = max(grid, key=lambda t: body(point(t))), width / 100
+        return body(point(centre))
+
+
+def long_sum(term: Body, low: Any, high: Any) -> Any:
+    """Between its first and last 200 terms, the integral stands in for it."""
+    if high - low < 500:
+        return Sum(term, low, high)
+    with mp.workdps(25):
+        cuts = mp.linspace(mp.log(199.5), mp.log(high - low - 199.5), 9)
+        middle = mp.quad(lambda u: term(low + mp.exp(u)) * mp.exp(u), cuts)
+    return Sum(term, low, low + 199) + middle + Sum(term, high - 199, high)
+
+
+def long_span(low: Any, high: Any) -> list[Any]:
+    """Its first and last indices."""
+    return span(low, high) if high - low < 40 else span(low, low + 19) + span(high - 19, high)

@@ -117,6 +117,10 @@ class Python:
             case Over(op, body, index, low, high):
                 inside, limits = code(body, bound={*bound, index}), (self._bare(e, _LOOSE, bound) for e in (low, high))
                 return OPERATIONS[op].mpmath.format(inside, *limits, index=self.name(index)), _ATOM
+            case Bind("Lambda", body, name):
+                return f"(lambda {self.name(name)}: {code(body, bound={*bound, name})})", _ATOM
+            case Apply("deriv", (Name(name), x)) if name in definitions:
+                return f"mp.diff({code(self._statement.function(name))}, {code(x)})", _ATOM
             case Bind():
                 return self._every(term, bound), _ATOM
             case Apply(op, (head, *rest)) if op in METHODS:

@@ -12,10 +12,12 @@ from functools import cache, partial
 from typing import Any
 
 from ...audit.results import Result
+from ...certify.families import Family
 from ...certify.judge import Counterexample, judge
 from ...core.definitions import Definition, Variable
 from ...core.operations import Form, form_of
 from ...core.ops.distributions import DISTRIBUTIONS, Continuous, TwoPoint, law_mean
+from ...core.orders import orders_in
 from ...core.points import Branch, Drawn, Rounds, scalars, written
 from ...core.randomness import names_in
 from ...core.statement import Statement
@@ -26,6 +28,7 @@ from ...core.types import Type
 from ...syntax.witnesses import fixed_part, objects_in, rows_of
 from ..evidence import printable
 from . import helpers
+from .family import family_lines
 from .objects import Objects
 from .python import Python
 
@@ -46,6 +49,7 @@ _RESERVED = {
     "DIGITS",
     "hypotheses",
     "holds",
+    *("along", "points", "ratios", "fails", "excess", "size"),
     "k",
 }
 _LEAST_DIGITS = 20
@@ -95,6 +99,9 @@ def _helpers_for(body: str) -> list[str]:
 
 def _digits(statement: Statement, witness: Counterexample) -> int:
     """As many as the certifier needed, and enough that neither the gap nor a tiny number is lost in a sum."""
+    if orders_in(statement.goal):
+        found = Family(statement, witness.point).divergence()
+        return _LEAST_DIGITS + 24 * len(str(found and found.start))
     judge_at = partial(judge, statement, witness.point, exact_bits_per_bit=1)
     enough = (each for each in _BITS if judge_at(precisions=(each,)).counterexample)
     numbers = [written(each) for value in witness.point.values() for each in scalars(value)]
@@ -112,6 +119,11 @@ class _Script:
 
     def lines(self) -> Iterator[str]:
         statement, python = self._statement, self._python
+        if orders_in(statement.goal):
+            yield f"print({printable(self._id)!a})\n\n"
+            yield from family_lines(statement, self._point, python, self._definition)
+            yield "sys.exit(0 if fails and all(each[0] for each in points) else 1)"
+            return
         yield "# The witness"
         late = {n: each for n, each in statement.variables.items() if each.spans and not each.is_plain_sequence}
         yield from self._values({n: each for n, each in statement.variables.items() if n not in late})
