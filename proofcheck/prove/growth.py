@@ -58,8 +58,17 @@ class Growth:
                     for fact in filter(None, self._about(part)):
                         self.facts.append(fact)
                         if isinstance(part, Over):
-                            for side in (each for each in fact.statement.parts if not isinstance(each, Over)):
-                                self.learn(side)
+                            self._learn_of_bound(fact)
+
+    def _learn_of_bound(self, fact: Theorem) -> None:
+        """A bound that may be 0 says nothing of sizes, so it is chained with its own bounds here."""
+        for side in (each for each in fact.statement.parts if not isinstance(each, Over)):
+            self.learn(side)
+        small, large = fact.statement.parts
+        for later in [e for e in self.facts if e.statement.op == fact.statement.op == "<=" and e is not fact]:
+            if later.statement.parts[0] == large:
+                chained = self._session.linear(self._root, small <= later.statement.parts[1], [fact, later])
+                self.facts += [chained] if chained else []
 
     def _about(self, term: Term) -> Iterator[Theorem | None]:
         match term:

@@ -132,12 +132,14 @@ class Totals:
         if not (sign := algebra.sign(weight, strict=True)):
             return None
         bound = algebra.term(algebra.product(-rest, algebra.inverse(weight)))
+        if total in self._goal.parts:  # the form of what is written shows its limits best
+            bound = next(each for each in self._goal.parts if each != total)
         if total.op == "Sup" and sign < 0:
             return self._then([self._applied(partial(supremum_at_most, context, total, bound))], is_last=True)
         if total.op == "Sup":
-            for fact in filter(None, self._values_below(total, function)):
-                if proved := self._prove(fact.statement.parts[0] >= bound):
-                    return self._then([fact, proved], is_last=True)
+            for below in filter(None, self._values_below(total, function)):
+                if proved := self._prove(below.statement.parts[0] >= bound):
+                    return self._then([below, proved], is_last=True)
             return None
         # A bound in terms of one end is an antiderivative of a bound on the body.
         for end, direction in zip(total.parts[1:], (-1, 1), strict=True):
