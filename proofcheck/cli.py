@@ -114,6 +114,7 @@ def try_(
     declare: Annotated[list[str] | None, typer.Option(metavar="NAME:TYPE", help="As in T:int or g:vector[T].")] = None,
     define: Annotated[list[str] | None, typer.Option(metavar="F", help="As in m[t] = b*m[t-1] + g[t].")] = None,
     hint: Annotated[list[str] | None, typer.Option(metavar="F", help="A fact to prove first and then use.")] = None,
+    constants: Annotated[str | None, typer.Option(metavar="NAMES", help="What an O may hide, as in L,sigma.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Explain it too, as the command explain does.")] = False,
     only: Only = None,
     json_to: Json = None,
@@ -132,7 +133,12 @@ def try_(
         print(context.get_help())
         raise typer.Exit
     claim = read_claim(
-        formula, assume=assume or [], declare=_declarations(declare or []), define=define or [], hints=hint or []
+        formula,
+        assume=assume or [],
+        declare=_declarations(declare or []),
+        define=define or [],
+        hints=hint or [],
+        constants=None if constants is None else constants.replace(",", " ").split(),
     )
     options = Options(only or [], budget, seed, jobs, device, cluster, fresh, accept)
     _finish([claim], replace(options, explains="on request") if explain else options, json_to, report, brief)

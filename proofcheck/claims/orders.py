@@ -26,7 +26,8 @@ def with_hidden_constants(statement: Statement, constants: Sequence[str] | None)
     if constants is None and (outside := [n for n in numbers if n in statement.used and n not in order.inside]):
         problem = f"this is ambiguous: the hidden constant may depend on {', '.join(outside)}, or it may not"
         listed = ", ".join(f'"{each}"' for each in outside)
-        raise BadInput(problem, f"add constants = [{listed}], or constants = [] for none", term=found[0])
+        hint = f"add constants = [{listed}], or constants = [] for none (with try, --constants {','.join(outside)})"
+        raise BadInput(problem, hint, term=found[0])
     for name in set(constants or ()) & statement.randomness.random:
         raise BadInput(f"a hidden constant cannot depend on the random {name}", "leave it out", term=Name(name))
     own = [names[each] for each in sorted(set(constants or ())) if each in names and names[each].is_typed]

@@ -17,9 +17,11 @@ from proofcheck.certify.numbers import Reals, Undecided, Undefined, enclose
 from proofcheck.certify.tail_bounds import Bounding, hull, tail_bound
 from proofcheck.core.derivatives import derivative
 from proofcheck.core.operations import OPERATIONS, Binder, Form, Visibility, size_bound, unfold
+from proofcheck.core.ops.calculus import RANGED, ranged
 from proofcheck.core.ops.distributions import DISTRIBUTIONS
 from proofcheck.core.ops.logic import If
 from proofcheck.core.ops.norms import inner
+from proofcheck.core.ops.orders import ORDERS
 from proofcheck.core.terms import Apply, Name, Over
 from proofcheck.core.traverse import substitute, untyped
 from proofcheck.core.types import Type
@@ -50,12 +52,14 @@ SPELLED = [each for each in OPERATIONS.values() if each.visibility != Visibility
 SPELLED += [each for each in OPERATIONS.values() if each.word and each not in SPELLED]
 # Those on arrays have their own tests.
 SPELLED = [each for each in SPELLED if (not each.sizes and each.form != Form.ARRAY) or each.form == Form.FUNCTIONAL]
+# An order has no value, and the others of calculus have their own tests.
+CALCULUS = [each for each in SPELLED if each.form == Form.CALCULUS and each.name != "Gamma"]
 ABOUT_A_LAW = [
     each
     for each in SPELLED
     if each.form in (Form.MEAN, Form.MACRO, Form.FUNCTIONAL, Form.LAW, Form.STRUCTURE, Form.OPAQUE)
 ]
-POINTWISE = [each for each in SPELLED if each not in ABOUT_A_LAW]
+POINTWISE = [each for each in SPELLED if each not in ABOUT_A_LAW + CALCULUS]
 
 pointwise = pytest.mark.parametrize("operation", POINTWISE, ids=repr)
 
@@ -67,6 +71,10 @@ def example(operation):
         return Apply("drawn", X, operation(*(x, y)[: len(operation.takes)]))
     if operation.form == Form.STRUCTURE:
         return example(OPERATIONS["Uniform"]) if operation.name == "drawn" else operation(Name("r"), Name("q"))
+    if operation.name in RANGED:
+        return ranged(operation.name, z * Name("w") ** 2, (Name("w"), x, y))
+    if operation.name in ORDERS:
+        return operation(x * y)
     if operation.name == "value":
         return h(u)
     numbers = [X, y] if operation in ABOUT_A_LAW and operation.form != Form.FUNCTIONAL else [x, y, z]
@@ -158,7 +166,7 @@ def test_intervals_enclose_the_value(operation, arithmetic):
                 exact
             ), point
             enclosed += 1
-    assert enclosed >= 3 or operation.name in ("factorial", "tan")  # these have no value on an interval
+    assert enclosed >= 3 or operation.name in ("factorial", "Gamma", "tan")  # these have no value on an interval
 
 
 @pointwise

@@ -95,5 +95,5 @@ def test_the_prover_knows_only_congruence_of_an_uninterpreted_function_or_a_set(
 
 def test_an_operation_that_lacks_a_rule_cannot_be_defined():
     with pytest.raises(TypeError, match="lacks a rule"):
-        primitive("acos", (Type.REAL,), Type.REAL, mpmath="mp.acos({0})")
-    assert "acos" not in OPERATIONS
+        primitive("acosh", (Type.REAL,), Type.REAL, mpmath="mp.acosh({0})")
+    assert "acosh" not in OPERATIONS

@@ -49,6 +49,7 @@ def binomial(x, k):
 
 
 FUNCTIONS = {
+    "Gamma": lambda x: mp.gamma(x) if x > 0 else 0,
     "+": lambda *xs: reduce(operator.add, xs), "*": operator.mul, "neg": operator.neg, "**": power,
     "/": lambda x, y: x * inverse(y), "sqrt": lambda x: power(x, mp.mpf(0.5)), "Abs": abs, "Min": min, "Max": max,
     "log": lambda x: mp.log(x) if sign(x) > 0 else mp.zero, "pi": lambda: +mp.pi, "binomial": binomial,

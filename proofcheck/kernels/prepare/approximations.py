@@ -14,6 +14,7 @@ from ...core.types import Type
 
 _NODES, _STEP = 26, Fraction(1, 8)  # of the double exponential rule, on each side
 _GRID, _TERMS, _SHIFT = 96, 150, 8
+_STIRLING = tuple(map(Fraction, ("1/12", "-1/360", "1/1260", "-1/1680", "1/1188", "-691/360360")))
 
 
 def approximated(statement: Statement) -> Statement:
@@ -36,7 +37,8 @@ def approximated(statement: Statement) -> Statement:
 def _gamma(x: Term) -> Term:
     """Stirling's series at x + 8, divided down. The logarithm makes it undefined unless x > 0."""
     z = x + _SHIFT
-    series = (z - ONE / 2) * log(z) - z + log(2 * pi) / 2 + 1 / (12 * z) - 1 / (360 * z**3) + 1 / (1260 * z**5)
+    series = (z - ONE / 2) * log(z) - z + log(2 * pi) / 2
+    series = sum((Number(c) / z ** (2 * k + 1) for k, c in enumerate(_STIRLING)), series)
     return exp(series - log(x) - log(reduce(Term.__mul__, (x + k for k in range(1, _SHIFT)))))
 
 
