@@ -9,6 +9,7 @@ from functools import partial
 from proofcheck.claims.sizes import check_sizes
 from proofcheck.core.definitions import Variable
 from proofcheck.core.ops.logic import MIRRORED, RELATIONS
+from proofcheck.core.ops.orders import ORDERS
 from proofcheck.core.randomness import is_expectation
 from proofcheck.core.terms import Apply, Item, Name, Number, Over
 from proofcheck.core.traverse import conjuncts, replaced, substitute, subterms
@@ -24,6 +25,8 @@ _SWAPS |= {"eig_min": "eig_max", "eig_max": "eig_min", "opnorm": "nuclear", "nuc
 _SWAPS |= {"frobenius": "opnorm", "det": "trace", "dual": "any_norm", "any_norm": "dual", "logm": "expm"}
 _SWAPS |= {"iid": "independent", "smooth": "lipschitz", "known": "independent_of", "independent_of": "known"}
 _SWAPS |= {"convex": "concave", "concave": "convex", "increasing": "decreasing", "strongly_convex": "lipschitz"}
+_SWAPS |= {"Sup": "Inf", "Inf": "Sup", "Otilde": "O", "asin": "acos", "Gamma": "exp", "log": "sqrt"}
+_POWERS = tuple(map(Fraction, ("1/100", "1/2", "1", "-1/100", "-1/2", "-1")))
 
 
 def _changes(term, has_sizes):
@@ -50,6 +53,14 @@ def _changes(term, has_sizes):
             yield term.with_parts(function, y, x)
         case Apply("grad", (_, point)):
             yield from (point, -term, 2 * term)
+        case Apply(op, (bracket, *constants)) if op in ORDERS:
+            names = [each for each in subterms(bracket) if isinstance(each, Name) and each.type.is_number]
+            factors = [*(each**k for each in names for k in _POWERS), *(Apply("log", 2 + each) for each in names)]
+            yield from (term.with_parts(e, *constants) for k in factors for e in (bracket * k, bracket / k))
+            yield from (term.with_parts(bracket, *constants[:k], *constants[k + 1 :]) for k in range(len(constants)))
+            yield from [Apply(_SWAPS[op], *term.parts)] if op in _SWAPS else []
+        case Apply("Integral" | "Series", (function, low, high)) if low.type.is_number:
+            yield from (term.with_parts(function, low + k, high) for k in (1, -1))
         case Apply("pd", (matrix,)):
             yield matrix >> 0
         case Over("Vector" | "Matrix"):
@@ -141,6 +152,9 @@ def mutants(statement, seed):
 
 
 def has_witness(statement):
-    search = search_for(statement, seed=0)
+    try:
+        search = search_for(statement, seed=0)
+    except BadInput:  # an order on the wrong side
+        return False
     search.run(SECOND / 12)
     return bool(search.checks.witnesses)

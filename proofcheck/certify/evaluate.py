@@ -198,6 +198,10 @@ class Evaluator:
                 if term.op == "value" and isinstance(values[0], _Lookup):
                     return self._looked_up(values[0], values[1:])
                 return about_object(self, term, scope, values)
+            case Form.CALCULUS if (
+                term.op == "deriv" and getattr(term.parts[0], "name", "") in self._statement.variables
+            ):
+                return about_object(self, term, scope, [self.value(part, scope) for part in term.parts])
             case Form.CALCULUS:
                 return Calculus(self._statement, self.reals, self.value, self.spend).value(term, scope)
             case Form.QUANTIFIED:

@@ -27,7 +27,7 @@ def about_object(at: Evaluating, term: Term, scope: Scope, values: list[Any]) ->
     match term.op:
         case "value":
             return own.value(at, *others)
-        case "grad":
+        case "grad" | "deriv":
             return own.gradients(at, *others)[0]
         case "hessian":
             return own.hessian(at, *others)

@@ -51,9 +51,9 @@ def dimension_of(statement: Statement, point: Point) -> int:
     return min(check.dimensions, default=1)
 
 
-def with_hessians(statement: Statement) -> set[str]:
-    """The names that must be twice continuously differentiable, if they are functions."""
-    heads = (each.parts[0] for each in subterms(*statement.terms) if each.op == "hessian")
+def _under(op: str, statement: Statement) -> set[str]:
+    """The names whose derivative of this kind must be continuous, if they are functions."""
+    heads = (each.parts[0] for each in subterms(*statement.terms) if each.op == op)
     return reachable((name for each in heads for name in each.free), statement.definitions)
 
 
@@ -101,8 +101,12 @@ class _Shapes:
             return type(value) is tuple and all(self._is_value(variable, each, depth + 1) for each in value)
         if not self._fits(variable.type, value):
             return False
-        if isinstance(value, Function | Interpolant) and variable.name in with_hessians(self._statement):
+        if isinstance(value, Function | Interpolant) and variable.name in _under("hessian", self._statement):
             return isinstance(value, Function) and all(SHAPES[each].bend for each in SHAPES if getattr(value, each))
+        if isinstance(value, Function | Lookup) and variable.name in _under("deriv", self._statement):
+            return isinstance(value, Function) and all(
+                e.is_differentiable for n, e in SHAPES.items() if getattr(value, n)
+            )
         values: Any = [value.otherwise, *(each for _, each in value.entries)] if isinstance(value, Lookup) else [value]
         return not variable.is_symmetric or all(each == tuple(zip(*each, strict=True)) for each in values)
 

@@ -72,7 +72,7 @@ class Miss:
 
     def _brackets(self, order: Term) -> Iterator[Term]:
         bracket, measures = order.parts[0], self._measures()
-        for loss in filter(lambda each: each is not None, map(self._loss, measures if len(measures) == 1 else ())):
+        for loss in filter(lambda each: each is not None, map(self._loss, measures[:3])):
             assert loss is not None
             product = bracket / loss if order.op == "Omega" else bracket * loss
             yield product if (plain := as_monomial(product)) is None else plain

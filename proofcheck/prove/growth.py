@@ -19,7 +19,7 @@ from .session import Prover
 from .suggest import power_of
 from .triggers import slotted
 
-_SLOW = Number(Fraction(1, 32))  # the power that a logarithm is compared with
+_SLOW = Number(Fraction(1, 32)), Number(Fraction(1, 1024))  # the powers that a logarithm is compared with
 _DECAYS = tuple(map(Number, (1, 2, 8)))
 _STEPS = 200_000
 
@@ -85,7 +85,7 @@ class Growth:
 
     def _of_logarithm(self, term: Term, x: Term) -> Iterator[Theorem | None]:
         session, root = self._session, self._root
-        yield from self._law("logarithm-and-power", x=x, r=_SLOW)
+        yield from (each for r in _SLOW for each in self._law("logarithm-and-power", x=x, r=r))
         for least in (Number(3), Number(2)):
             for rising in self._law("rising-log", x=least, y=x):
                 yield session.closed(root, term >= (ONE if least == Number(3) else ONE / 2), [rising])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from ..core.linear import offset
 from ..core.ops.calculus import RANGED
 from ..core.terms import ONE, ZERO, Apply, Bind, Name, Term
 from ..core.traverse import replaced, substitute, subterms
@@ -143,9 +144,10 @@ class Totals:
             return None
         # A bound in terms of one end is an antiderivative of a bound on the body.
         for end, direction in zip(total.parts[1:], (-1, 1), strict=True):
-            if isinstance(end, Name) and end.name in bound.free and end.type.fits(function.variable.type):
-                moved = function.variable - 1 if total.op == "Series" and direction > 0 else function.variable
-                own = function.with_parts(substitute(bound if direction > 0 else -bound, {end.name: moved}))
+            name = min(end.free & bound.free, default="")
+            if name and (shift := offset(end, name)) is not None and end.type.fits(function.variable.type):
+                moved = function.variable - (shift + (total.op == "Series" and direction > 0))
+                own = function.with_parts(substitute(bound if direction > 0 else -bound, {name: moved}))
                 if fact := self._applied(partial(by_antiderivative, context, total, own, ">=" if sign > 0 else "<=")):
                     return self._then([fact])
         return None

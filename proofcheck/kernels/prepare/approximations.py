@@ -38,7 +38,8 @@ def _gamma(x: Term) -> Term:
     """Stirling's series at x + 8, divided down. The logarithm makes it undefined unless x > 0."""
     z = x + _SHIFT
     series = (z - ONE / 2) * log(z) - z + log(2 * pi) / 2
-    series = sum((Number(c) / z ** (2 * k + 1) for k, c in enumerate(_STIRLING)), series)
+    for k, weight in enumerate(_STIRLING):
+        series += Number(weight) / z ** (2 * k + 1)
     return exp(series - log(x) - log(reduce(Term.__mul__, (x + k for k in range(1, _SHIFT)))))
 
 

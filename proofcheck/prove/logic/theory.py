@@ -285,7 +285,7 @@ def under_means(term: Term) -> frozenset[str]:
 
 
 def _is_usable(condition: Term) -> bool:
-    return bool(condition.free) and condition.op != "integer"
+    return (bool(condition.free) or condition.op == "converges") and condition.op != "integer"
 
 
 def _integers(needed: list[Term]) -> set[str]:

@@ -59,6 +59,8 @@ class Objects:
         methods = {"value": f"{code(_X)}: {code(family.value(_X))}"}
         if self._statement.variables[name].type == Type.FUNCTION:
             methods["grad"] = f"{code(_X)}: {code(family.gradient(_X))}"
+        if self._is_used("deriv", name):
+            methods["deriv"] = f"{code(_X)}: {code(family.gradient(_X))}"
         if self._is_used("hessian", name) and (bends := family.bends(_X)) is not None:
             parts = "".join(f" + ({code(c)}) * {code(d)} * {code(d)}.T" for c, d in bends if d != ZERO)
             methods["hessian"] = f"{code(_X)}: {code(family.bowl)} * mp.eye({len(centre)}){parts}"

@@ -23,7 +23,7 @@ from ...core.types import Type
 from ...search.values import is_rational
 
 _LOOSE, _SUM, _PRODUCT, _SIGN, _POWER, _ATOM = range(6)
-METHODS = ("value", "grad", "hessian", "prox", "infimum", "proj", "diameter")  # of a function or a set
+METHODS = ("value", "grad", "deriv", "hessian", "prox", "infimum", "proj", "diameter")  # of a function or a set
 _MAY_GIVE_ZERO = ("Sum", "if", "grad", "E", "E_given", "value", "prox", "proj")
 
 

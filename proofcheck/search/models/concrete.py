@@ -73,7 +73,7 @@ class Concrete:
     def _uses_of_names(self) -> dict[str, set[str]]:
         uses: dict[str, set[str]] = {name: set() for name in self._written.variables}
         assumed = set(subterms(*self._written.hypotheses))
-        for term in (each for each in subterms(*self._written.terms) if form_of(each) == Form.FUNCTIONAL):
+        for term in (each for each in subterms(*self._written.terms) if _is_about_an_object(each)):
             head = term.parts[0]
             if isinstance(head, Name | Item) and (term in assumed or term.type is not Type.BOOL):
                 uses.get(head.name, set()).add(term.op)
@@ -143,12 +143,13 @@ class Concrete:
         concrete = partial(self.term, is_assumed=is_assumed)
         if term.op == "not":
             return ~self.term(term.parts[0], not is_assumed)
-        if isinstance(term, Bind):
+        if term.op == "Every":
+            assert isinstance(term, Bind)
             self.is_exact = False
             return concrete(probed(term, self._rays(term)))
         if term.op in ("bregman", "distance"):
             return concrete(unfold(term))
-        if not isinstance(term, Call) and form_of(term) != Form.FUNCTIONAL:
+        if not isinstance(term, Call) and not _is_about_an_object(term):
             return None
         head, *operands = term.parts[::-1] if term.op == "in_set" else term.parts
         if term.type is Type.BOOL and term.op != "in_set":
@@ -161,7 +162,9 @@ class Concrete:
         member, indices = self._found(head)
         if isinstance(member, SetMember):
             return getattr(member, {"in_set": "contains", "proj": "projection"}.get(term.op, term.op))(indices, *values)  # type: ignore[no-any-return]
-        value: Term = getattr(member, {"": "value", "grad": "gradient"}.get(term.op, term.op))(indices, *values)
+        value: Term = getattr(member, {"": "value", "grad": "gradient", "deriv": "gradient"}.get(term.op, term.op))(
+            indices, *values
+        )
         if term.op == "prox":
             return If((values[1] > 0) & self._is_convex(head), value, UNDEFINED)
         return ZERO * values[0] if term.type.is_array and not value.type.is_array else value
@@ -299,3 +302,7 @@ def _written_out(statement: Statement, is_whole: bool) -> Statement:
     }
     variables = {name: each.rewritten(inline) for name, each in statement.variables.items()}
     return Statement(variables, definitions, tuple(map(inline, statement.hypotheses)), inline(statement.goal))
+
+
+def _is_about_an_object(term: Term) -> bool:
+    return form_of(term) == Form.FUNCTIONAL or (term.op == "deriv" and not isinstance(term.parts[0], Bind))

@@ -166,6 +166,7 @@ def _allowed(pieces: tuple[str, ...], uses: set[str], is_well: bool) -> list[str
     barred |= {"bowl"} if uses & {"increasing", "decreasing"} else set()
     barred |= {"cube", "jump"} if uses & {"smooth", "convex", "concave", "strongly_convex"} else set()
     barred |= {name for name, each in SHAPES.items() if "hessian" in uses and each.bend is None}
+    barred |= {name for name, each in SHAPES.items() if "deriv" in uses and not each.is_differentiable}
     barred |= {name for name, each in SHAPES.items() if "prox" in uses and each.prox_slope is None}
     barred |= set(SHAPES) if "quadratic" in uses else set()
     pieces = tuple("cube" if each == "huber" and "hessian" in uses else each for each in pieces)

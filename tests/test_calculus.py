@@ -1,0 +1,78 @@
+"""Integrals, series, suprema and orders of growth, from the formula to the verdict and its replay."""
+
+import pytest
+
+from benchmarks.labelled import labelled
+from benchmarks.soundness import is_proved
+from proofcheck import BadInput, read_claim
+from proofcheck.claims.claim import parts_of
+from proofcheck.engine.decide import decide, search_for
+from proofcheck.engine.job import Job
+from proofcheck.meter import SECOND
+from proofcheck.prove.prover import prove
+from proofcheck.prove.request import Request
+from proofcheck.verdicts import Verdict
+from tests.agreement import replay_status
+
+CLAIMS = [*labelled("integrals"), *labelled("orders"), *labelled("estimates")]
+OPEN = ("slow-iterated-logarithm", "slow-contraction")
+QUICK = ("gaussian-integral", "tail-of-squares", "best-step-size", "two-regimes", "three-frequencies", "root-sum")
+QUICK += ("singular-end-halved", "geometric-series-from-one", "largest-variance-too-small", "one-regime-dropped")
+QUICK += ("slow-late-peak",)
+
+
+def claims(is_wanted):
+    own = filter(is_wanted, CLAIMS)
+    return [pytest.param(each, id=each.id, marks=() if each.id in QUICK else pytest.mark.slow) for each in own]
+
+
+@pytest.mark.parametrize("claim", claims(lambda each: each.truth == "true" and each.id not in OPEN))
+def test_a_true_claim_is_proved_with_no_hint(claim):
+    assert prove(Request(claim.statement, work=3 * SECOND)).proof
+
+
+@pytest.mark.parametrize("claim", claims(lambda each: each.truth == "false"))
+def test_a_false_claim_is_refuted_and_replayed_and_not_proved(claim, tmp_path):
+    search = search_for(claim.statement, seed=0)
+    search.run(SECOND)
+    assert replay_status(claim.statement, search.shrunk(0.1)[0], tmp_path) == 0
+    assert not is_proved(Request(claim.statement), SECOND / 4)
+
+
+@pytest.mark.parametrize("claim", claims(lambda each: each.id.startswith("slow-")))
+def test_a_ratio_that_settles_slowly_is_not_refuted(claim):
+    search = search_for(claim.statement, seed=0)
+    search.run(SECOND)
+    assert search.checks.example is not None and not search.checks.witnesses
+
+
+def statement_of(show, assume=("T >= 1",), **more):
+    return parts_of(read_claim(show, assume=assume, declare={"T": "int"}, **more))[0].statement
+
+
+def test_a_refuted_rate_says_what_was_lost_and_gives_a_proved_one():
+    finding = decide(Job(statement_of("Sum(1/t, (t, 1, T))/sqrt(T) <= O(1/sqrt(T))")))
+    assert (finding.verdict, finding.edit) == (Verdict.REFUTED, "O(log(T)/sqrt(T))")
+    assert finding.reason.endswith("the left side is larger by a factor of order log(T)")
+
+
+@pytest.mark.parametrize(("constants", "verdict"), [(["L"], Verdict.PROVED), ([], Verdict.REFUTED)])
+def test_the_hidden_constant_depends_only_on_what_is_listed(constants, verdict):
+    statement = statement_of("L/T <= O(1/T)", ["T >= 1", "L > 0"], constants=constants)
+    assert decide(Job(statement)).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("show", "more", "problem"),
+    [
+        ("L/T <= O(1/T)", {}, "may depend on L, or it may not"),
+        ("L/T <= O(1/T)", {"constants": ["M"]}, "constants has M"),
+        ("1/T >= O(1/T)", {}, "says next to nothing"),
+        ("1/T <= exp(O(1/T))", {}, "can only be added"),
+        ("x <= 1", {"assume": ["x <= O(1/T)"]}, "only stand in what is to be shown"),
+        ("Integral(x, (x, oo, 0)) <= T", {}, "must run upward"),
+    ],
+)
+def test_a_formula_with_no_clear_meaning_is_refused(show, more, problem):
+    with pytest.raises(BadInput, match=problem):
+        statement_of(show, **more)
