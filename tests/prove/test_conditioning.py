@@ -57,3 +57,9 @@ def test_a_formula_with_no_clear_meaning_is_refused(show, define, problem):
 def test_a_goal_for_every_point_gets_a_free_name_that_is_not_taken():
     statement = parts_of(read_claim("ForAll(f(y) >= f(x), y)", assume=["y in K"], declare=DECLARE))[0].statement
     assert (str(statement.goal), str(statement.variables["y_"].type)) == ("f(y_) >= f(x)", "vector")
+
+
+def test_an_equation_that_ties_a_draw_to_an_independent_name_is_refused():
+    declare = {"X": "random real", "Y": "random real"}
+    with pytest.raises(BadInput, match="Y is independent of the draw X"):
+        read_claim("Var(Y) <= 0", declare=declare, assume=["drawn(X, Normal(0, 1))", "Y == 2*X"])

@@ -1,6 +1,7 @@
 """The rules of inference, held against the certifier."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import FrozenInstanceError, replace
 from fractions import Fraction
@@ -12,10 +13,12 @@ from proofcheck.claims.premises import names_in
 from proofcheck.core.definitions import Variable
 from proofcheck.core.derivatives import derivative
 from proofcheck.core.laws import LAWS
+from proofcheck.core.operations import unfold
+from proofcheck.core.ops.calculus import ranged
 from proofcheck.core.ops.logic import ALWAYS, Eq, If
 from proofcheck.core.shapes import names_sizes
 from proofcheck.core.statement import Statement
-from proofcheck.core.terms import ONE, ZERO, Item, Name, Number, Over
+from proofcheck.core.terms import ONE, ZERO, Apply, Item, Name, Number, Over
 from proofcheck.core.traverse import rewrite, substitute, untyped
 from proofcheck.core.types import Integers, Type
 from proofcheck.engine.decide import search_for
@@ -39,6 +42,8 @@ from .total import Total
 
 DECLARED = "n:int m:int lo:int hi:int u:vector v:vector w:vector a:real[hi+1] b:real[hi+1] c:real[hi+1] g:vector[hi+1]"
 DECLARED += " F:function X:random_real Y:random_real U:random_vector V:random_vector"
+DECLARED += " f:convex_function phi:real_function M:map K:convex_set"
+ONLY_IN_PROOFS = ("bounded_below", "bounded", "differentiable", "converges")
 K, X = Name("#k", Type.INT), Name("$x", Type.REAL)
 
 
@@ -55,8 +60,8 @@ OF_ARRAYS = [
 ]
 
 
-# The search has no value for the direction at which an eigenvalue is attained.
-@pytest.mark.parametrize("name", [each for each in OF_ARRAYS if each != "attained-eigenvalue"])
+# The search has no value for the direction at which an eigenvalue is attained, or for the point in Taylor's theorem.
+@pytest.mark.parametrize("name", [each for each in OF_ARRAYS if each not in ("attained-eigenvalue", "taylor")])
 @pytest.mark.slow
 def test_a_law_of_arrays_is_unbroken(name):
     """For any square matrices, wherever it is defined, and then for symmetric ones."""
@@ -79,7 +84,7 @@ def test_a_law_of_arrays_is_unbroken(name):
     assert search.checks.example is not None
 
 
-@pytest.mark.parametrize("name", [each for each in LAWS if each not in OF_ARRAYS])
+@pytest.mark.parametrize("name", [each for each in LAWS if each not in (*OF_ARRAYS, "gamma-integral")])
 @pytest.mark.slow
 def test_a_law_is_defined_and_unbroken(name):
     law, a = LAWS[name], Name("a")
@@ -91,17 +96,37 @@ def test_a_law_is_defined_and_unbroken(name):
         if term.op == "ArgMax":
             is_largest = Eq(a[Name("i")], Over("MaxOver", term.index, *term.parts))
             return Over("MinOver", "i", If(is_largest, Name("i"), term.high), term.low, term.high)
-        return rewrite(term.parts[0], plain) if term.op == "surely" else ALWAYS if term.op == "bounded_below" else None
+        if term.op == "<=" and term.parts[0].op == "distance" and term.parts[1] == ZERO:
+            return Apply("in_set", *term.parts[0].parts[::-1])
+        if term.op == "distance":
+            return unfold(term)
+        if term.op == "Integral" and isinstance(function := term.parts[0], Name):
+            return ranged(term.op, function(Name("s")), (Name("s"), *term.parts[1:]))
+        return rewrite(term.parts[0], plain) if term.op == "surely" else ALWAYS if term.op in ONLY_IN_PROOFS else None
 
     def written(term):
-        return str(rewrite(term, plain))
+        return re.sub(r"#(\w+)@real", r"\1_", str(rewrite(term, plain)))
 
     span = ["lo >= 2", "hi >= 0", "lo <= hi + 2"] if "lo" in law.conclusion.free else []
-    show = LAWS["convex"].conclusion if law.conclusion.op == "convex" else law.conclusion
-    search = search_for(statement(written(show), [*span, *map(written, law.premises)], DECLARED), seed=0)
+    is_convex = law.conclusion.op == "convex" and law.conclusion.parts[0].type is Type.FUNCTION
+    show, declared, define = LAWS["convex"].conclusion if is_convex else law.conclusion, DECLARED, []
+    premises = [*span, *map(written, law.premises)]
+    if name.startswith("sum-and-integral"):  # the certifier integrates only what is defined
+        declared, premises = "lo:int hi:int", ["2 <= lo <= hi <= 9", "r > 0"]
+        define = ["phi(s) = s**r" if name.endswith("increasing") else "phi(s) = s**(-r)"]
+    search = search_for(statement(written(show), premises, declared, define), seed=0)
     search.run(SECOND / 10)
-    assert search.checks.example is not None
-    assert (search.checks.witnesses, search.checks.undefined) == ([], None)
+    search.run(2 * SECOND, wants_example=True)
+    assert search.checks.example is not None and search.checks.witnesses == []
+    assert search.checks.undefined is None or any(each.op == "bounded" for each in law.premises)
+
+
+@pytest.mark.parametrize("point", [("1", "1", "1"), ("3/2", "1/3", "2"), ("1/2", "2", "3")])
+def test_the_gamma_integral_has_its_value_to_four_digits(point):
+    values = {name: Number(Fraction(each)) for name, each in zip("xyz", point, strict=True)}
+    integral, value = substitute(LAWS["gamma-integral"].conclusion.parts[1], values).parts
+    near = statement(str(abs(integral / value - 1) < Fraction(1, 10**4)).replace("#s@real", "s"))
+    assert judge(near, {}).outcome == Outcome.HOLDS
 
 
 @pytest.mark.slow
