@@ -172,6 +172,8 @@ class Asymptotics:
             case Apply("**", (base, p)) if base == k and k.name not in p.free and low == FIRST and self.holds(p >= 0):
                 yield self(high ** (p + 1) / (p + 1)) + self(high**p).times(up_to(arb(1)))
             case Apply("**", (base, p)) if p == k and k.name not in base.free and self.holds((base > 0) & (low >= 0)):
+                if self.holds(Apply("==", base, FIRST)):
+                    raise Undecided  # the formula has no value there, though the sum has
                 yield self((base**low - base ** (high + 1)) / (1 - base))
             case body if self.name not in body.free - {k.name} and self.holds(low >= 1):
                 yield self(total.with_parts(body, FIRST, high) - total.with_parts(body, FIRST, low - 1))

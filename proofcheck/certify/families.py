@@ -14,6 +14,7 @@ from typing import Any
 
 from flint import arb, ctx
 
+from ..core.definitions import Definition
 from ..core.inlining import Inliner, recurrences_in
 from ..core.linear import linear_form
 from ..core.ops.logic import RELATIONS
@@ -28,7 +29,7 @@ from .asymptotics import Asymptotics
 from .evaluate import Evaluator, OutOfSteps
 from .expansions import Expansion
 from .numbers import Reals, Undecided, Undefined
-from .scales import LOGARITHMS, Scale
+from .scales import LOGARITHMS, UNIT, Powers, Scale
 
 PARAMETER = Name("#n", Type.INT)
 _STARTS = (16, 10**4, 10**12, 10**100)
@@ -42,11 +43,24 @@ class Divergence:
     sides: tuple[tuple[Scale, arb], ...]  # the part with no order in it, and the brackets
 
 
+class _WholeIndices(Inliner):
+    """A sequence's rule would have a value at any index, though the sequence has none."""
+
+    def __init__(self, statement: Statement, closed: Callable[[Term], Term]) -> None:
+        super().__init__(statement, recurrences_in(statement.definitions))
+        self._closed = closed
+
+    def expanded(self, definition: Definition, arguments: list[Term]) -> Term:
+        if definition.is_sequence and not all(e.type.is_whole or self._closed(e).type.is_whole for e in arguments):
+            raise Undecided
+        return super().expanded(definition, arguments)
+
+
 class Family:
     """Of values for some of the statement's names."""
 
     def __init__(self, statement: Statement, point: Point) -> None:
-        self._statement, self._inliner = statement, Inliner(statement, recurrences_in(statement.definitions))
+        self._statement, self._inliner = statement, _WholeIndices(statement, self.closed)
         self.values = {name: _formula(value) for name, value in point.items() if name in statement.variables}
         parameters = frozenset().union(*(each.free for each in self.values.values()))
         if len(parameters) > 1 or not statement.is_plain or statement.has_sizes:
@@ -117,7 +131,7 @@ class Family:
             closed = [part if part in self.values.values() else self.closed(part) for part in parts]
             if any(part.free and far(part).exact is None for part in closed):
                 return None
-        if not all(_tends_up(values[each.name]) for each in order.growing):
+        if not all(_tends_up(values[name]) for name in order.unbounded):
             return None
         if not all(self.meets(far, each) for each in statement.hypotheses):
             return None
@@ -125,14 +139,17 @@ class Family:
         if not all(self.meets(far, each) for term in terms for each in self._in_range(self._inliner(term))):
             return None
         excess, *scales = (far(self.closed(each)) for each in terms[: 1 + len(comparison.scales)])
-        has_logarithms = any(each.op == "Otilde" for each in order.orders)
-        if has_logarithms and any(each.sign() and each.leading()[0].powers is None for each in values.values()):
-            return None  # the logarithm of such a value is more than a power of log(n)
-        return _missed(far.start, excess, scales, has_logarithms)
+        # An Otilde hides powers of the logarithms of the names and of its bracket. For an exponential, those of n.
+        is_exponential = any(scale.powers is None for each in (*values.values(), *scales) for scale, _ in each.terms)
+        hidden = LOGARITHMS[0 if is_exponential else 1] if any(each.op == "Otilde" for each in order.orders) else UNIT
+        return _missed(far.start, excess, scales, hidden)
 
 
-def _missed(start: int, excess: Expansion, scales: list[Expansion], has_logarithms: bool) -> Divergence | None:
-    """Whether, for all positive constants, the excess is in the end above the sum of constant*scale."""
+def _missed(start: int, excess: Expansion, scales: list[Expansion], hidden: Powers) -> Divergence | None:
+    """Whether, for all positive constants, the excess is in the end above the sum of constant*scale.
+
+    A factor whose logarithm is of the order `hidden` counts as a constant.
+    """
     above, below = ([each for each in scales if each.sign() == sign] for sign in (1, -1))
     total = reduce(Expansion.__add__, above or below or scales)
     sides = excess.leading(), total.leading()
@@ -144,8 +161,7 @@ def _missed(start: int, excess: Expansion, scales: list[Expansion], has_logarith
         return None
     loss = sides[0][0] / sides[1][0] if above else sides[1][0] / sides[0][0]
     top, direction = loss.leading
-    is_enough = direction > 0 and (not has_logarithms or top > LOGARITHMS[1])
-    return Divergence(start, loss, sides) if is_enough else None
+    return Divergence(start, loss, sides) if direction > 0 and top > hidden else None
 
 
 def _tends_up(value: Expansion) -> bool:

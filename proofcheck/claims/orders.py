@@ -30,7 +30,11 @@ def with_hidden_constants(statement: Statement, constants: Sequence[str] | None)
         raise BadInput(problem, hint, term=found[0])
     for name in set(constants or ()) & statement.randomness.random:
         raise BadInput(f"a hidden constant cannot depend on the random {name}", "leave it out", term=Name(name))
-    own = [names[each] for each in sorted(set(constants or ())) if each in names and names[each].is_typed]
+    for name in sorted(set(constants or ()) & statement.definitions.keys()):
+        if (definition := statement.definitions[name]).is_function or definition.is_sequence:
+            problem = f"a hidden constant cannot depend on the defined function or sequence {name}"
+            raise BadInput(problem, "list the names in its rule instead", term=Name(name))
+    own = [names[each] for each in sorted(set(constants or ())) if each in names]
     return replace(statement, goal=with_constants(statement.goal, own))
 
 

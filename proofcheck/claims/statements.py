@@ -11,6 +11,7 @@ from ..core.inference import Inference
 from ..core.operations import Form, form_of
 from ..core.ops.distributions import DISTRIBUTIONS, Continuous
 from ..core.ops.unknowns import PROPERTIES
+from ..core.orders import orders_in
 from ..core.randomness import depends_on_law, exposed, names_in, takes_a_mean
 from ..core.shapes import with_shared_dimension
 from ..core.statement import Statement
@@ -49,7 +50,9 @@ def state(
     *hypotheses, goal = (expect(typed(each), Type.BOOL) for each in (*hypotheses, goal))
     whole = Statement(typed.variables, typed.definitions, tuple(hypotheses), goal)
     _check_randomness(whole)
-    used = _used(whole, typed.variables, also_free)
+    # A defined constant restricts the names in its rule, even where it is not mentioned itself.
+    restricting = definitions.keys() & set(constants) if constants and orders_in(goal) else set()
+    used = _used(whole, typed.variables, restricting.union(also_free))
     as_read = [term.name for term in subterms(*whole.terms) if isinstance(term, Name | Item | Call)]
     order = [name for name in dict.fromkeys([*declared, *as_read, *sorted(used)]) if name in used - definitions.keys()]
     variables = {name: typed.variables.get(name, Variable(name, Type.REAL)) for name in order}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from ..errors import BadInput
 from .definitions import reachable
 from .ops.orders import ORDERS
 from .statement import Statement
-from .terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from .terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from .traverse import rewrite, subterms
 from .types import Type
 
@@ -25,26 +26,28 @@ def with_constants(goal: Term, constants: list[Name]) -> Term:
     return rewrite(goal, lambda part: part.with_parts(part.parts[0], *constants) if part.op in ORDERS else None)
 
 
-def _split(side: Term) -> tuple[Term, list[tuple[Term, Term]]]:
-    """The part with no order in it, and each order with the product of its bracket and its factors."""
+def _split(side: Term, by_size: bool = False) -> tuple[Term, list[tuple[Term, Term]]]:
+    """The part with no order in it, and each order with the product of its bracket and its factors, or their sizes."""
     if not orders_in(side):
         return side, []
     match side:
         case Apply(op, (bracket, *_)) if op in ORDERS and not orders_in(bracket):
             return ZERO, [(side, bracket)]
         case Apply("+", parts):
-            pieces = list(map(_split, parts))
+            pieces = [_split(each, by_size) for each in parts]
             rests = [rest for rest, _ in pieces if rest != ZERO]
             return Apply("+", *rests) if rests else ZERO, [each for _, orders in pieces for each in orders]
         case Apply("neg" | "*" | "/" as op, parts):
             (k, *others) = (k for k, each in enumerate(parts) if orders_in(each))
             if not others and (op, k) != ("/", 1):
-                rest, orders = _split(parts[k])
+                rest, orders = _split(parts[k], by_size)
+                factors = [abs(each) for each in parts] if by_size else parts
 
-                def put(term: Term) -> Term:
-                    return side.with_parts(*parts[:k], term, *parts[k + 1 :])
+                def put(term: Term, others: Sequence[Term]) -> Term:
+                    return side.with_parts(*others[:k], term, *others[k + 1 :])
 
-                return rest if rest == ZERO else put(rest), [(order, put(term)) for order, term in orders]
+                scales = orders if by_size and op == "neg" else [(order, put(term, factors)) for order, term in orders]
+                return rest if rest == ZERO else put(rest, parts), scales
     raise BadInput("an order can only be added to a side, or be multiplied", "write a <= c + O(b)", term=side)
 
 
@@ -61,19 +64,21 @@ class Comparison:
         if relation.op not in ("<", "<=", "==", ">=", ">") or relation.parts[0].type.is_array:
             raise BadInput("an order can only stand in a comparison of numbers", "write a <= O(b)", term=relation)
         op, (left, right) = relation.op, relation.parts
-        if left.op in ("O", "Otilde") and {e.op for e in orders_in(right)} in ({left.op}, {"Otilde"}) and ">" not in op:
-            left = abs(left.parts[0])  # in a chain, O(b) stands for anything of that order
+        is_link = left.op in ("O", "Otilde") and {e.op for e in orders_in(right)} in ({left.op}, {"Otilde"})
+        # In a chain, O(b) stands for anything of that order. Only orders can absorb its constant.
+        if is_link and ">" not in op and _split(right)[0] == ZERO:
+            left = abs(left.parts[0])
         if op == "==" and not orders_in(right):
             left, right = right, left
         self.is_strict, self.left = op in ("<", ">"), left
         if op == "==":
             is_upper = all(each.op != "Omega" for each in orders_in(right))
-            rest, orders = _split(right)
+            rest, orders = _split(right, by_size=True)
             if orders_in(left):
                 raise BadInput("an equation has orders on both sides", "write a == O(b)", term=relation)
             if is_upper:
                 self.excess = abs(left if rest == ZERO else left - rest)
-                self.scales = [(order, term if _sign(right, order) > 0 else -term) for order, term in orders]
+                self.scales = orders
                 return
             op = ">="
         smaller, larger = (left, right) if "<" in op else (right, left)
@@ -121,12 +126,37 @@ class Order:
 
     @cached_property
     def growing(self) -> list[Name]:
-        """The integers that are at least T0. One on which T0 may depend cannot be."""
-        constants = reachable(
-            (name for e in self.orders for c in e.parts[1:] for name in c.free), self.statement.definitions
-        )
-        names = (each for name, each in self.statement.variables.items() if name in self.inside - constants)
+        """The integers that a proof may take to be at least T0. One on which T0 may depend is not among them."""
+        statement = self.statement
+        late = self._in_each_part(statement.goal) - reachable(self.listed, statement.definitions)
+        names = (each for name, each in statement.variables.items() if name in late)
         return [each.term for each in names if each.term.type is Type.INT and not each.is_random]
+
+    def _in_each_part(self, goal: Term, bound: frozenset[str] = frozenset()) -> set[str]:
+        """Of `inside`. A part of a conjunction gets no threshold from the brackets of another."""
+        if goal.op == "and":
+            return set.intersection(*(self._in_each_part(each, bound) for each in goal.parts))
+        if isinstance(goal, Over):
+            return self._in_each_part(goal.body, bound | {goal.index})
+        names = (name for each in orders_in(goal) for name in (each.parts[0].free & goal.free) - bound)
+        return reachable(names, self.statement.definitions)
+
+    @cached_property
+    def listed(self) -> set[str]:
+        """The constants that some order allows."""
+        return {name for each in self.orders for constant in each.parts[1:] for name in constant.free}
+
+    @cached_property
+    def unbounded(self) -> set[str]:
+        """The names that a refutation must send to infinity. A real that is used as an integer counts as one."""
+        variables = self.statement.variables
+        places = [limit for each in variables.values() for limit in each.limits]
+        places += (
+            place for e in subterms(*self.statement.terms) if isinstance(e, Item | Over) for place in e.parts[1:]
+        )
+        counting = reachable((n for e in places if not e.type.is_whole for n in e.free), self.statement.definitions)
+        numbers = (name for name in self.inside - self.listed if variables[name].term.type.is_number)
+        return {name for name in numbers if variables[name].type is Type.INT or name in counting}
 
     @cached_property
     def threshold(self) -> int:

@@ -31,8 +31,8 @@ class Families:
     def __init__(self, statement: Statement, meter: Meter) -> None:
         self._statement, self._meter, order = statement, meter, Order(statement)
         self._n = Name(unused_name("n", frozenset(statement.names)), Type.INT)
-        self._constants = {name for each in order.orders for own in each.parts[1:] for name in own.free}
-        self._growing = {each.name for each in order.growing}
+        self._constants = order.listed
+        self._growing = order.unbounded
         self._variables = sorted(statement.variables.values(), key=self._rank)
         self._conditions = [part for each in statement.hypotheses for part in conjuncts(each)]
         self._needs = {
