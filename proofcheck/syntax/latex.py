@@ -8,12 +8,14 @@ from fractions import Fraction
 from typing import Any
 
 from ..core.operations import OPERATIONS, Latex, binder_of
+from ..core.ops.calculus import RANGED
 from ..core.ops.logic import RELATIONS
+from ..core.ops.orders import ORDERS
 from ..core.points import Norm, written
 from ..core.terms import ONE, ZERO, Apply, Bind, Call, Item, Name, Number, Over, Term, is_internal
 from ..core.traverse import substitute, subterms, unused_name
 from ..core.types import Type
-from .conventions import is_counted_by
+from .conventions import COUNTERS, TIMES, is_counted_by, letter_of, suggests_integers
 from .greek import ACCENTS, LETTERS, SPELLINGS
 from .text import decimal_text
 from .witnesses import is_identity
@@ -22,7 +24,7 @@ from .witnesses import is_identity
 _QUANTIFIED, _OR, _AND, _RELATION, _SUM, _OPEN, _PRODUCT, _POWER, _ATOM = range(9)
 SIGNS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 _STRENGTHS = {"atom": _ATOM, "power": _POWER, "open": _OPEN, "relation": _RELATION}
-_TALL = re.compile(r"\\(frac|sum|prod|binom|begin|sqrt|left|max_|min_)")
+_TALL = re.compile(r"\\(frac|sum|prod|binom|begin|sqrt|left|max_|min_|int_|sup_|inf_)")
 _LONGEST_ROW = 12
 
 
@@ -67,7 +69,7 @@ def _write(term: Term) -> tuple[str, int]:
         case Bind():
             return _bind(term)
     assert isinstance(term, Apply)
-    found = _of_arrays(term) or _of_functions(term) or _of_fields(term) or _operator(term)
+    found = _of_arrays(term) or _of_functions(term) or _of_fields(term) or _of_calculus(term) or _operator(term)
     return found or _function(term.op, term.parts)
 
 
@@ -76,12 +78,18 @@ def _subscripted(sequence: Term, indices: Iterable[Term]) -> str:
     return f"{{{base}}}_{{{script}}}" if "_{" in base else f"{base}_{{{script}}}"
 
 
-def _bind(term: Bind) -> tuple[str, int]:
+def _opened(term: Bind, taken: frozenset[str] = frozenset()) -> tuple[str, Term]:
+    """Its variable, under a name that can be printed and is not taken, and its body."""
     name, body, type = term.bound, term.body, term.variable.type
-    if is_internal(name):
+    if is_internal(name) or name in taken:
         stem = name.strip("#").partition("@")[0]
-        name = unused_name(stem if len(stem) == 1 else "y", body.free)
+        name = unused_name(stem if len(stem) == 1 else "y", body.free | taken)
         body = substitute(body, {term.bound: Name(name, type)})
+    return name, body
+
+
+def _bind(term: Bind) -> tuple[str, int]:
+    (name, body), type = _opened(term), term.variable.type
     if term.op == "Lambda":
         return _fenced("(", rf"{symbol(name)} \mapsto {latex(body)}", ")"), _ATOM
     span = symbol(name) + {Type.REAL: r" \in \mathbb{R}", Type.INT: r" \in \mathbb{Z}"}.get(type, "")
@@ -134,6 +142,46 @@ def _of_fields(term: Apply) -> tuple[str, int] | None:
     return None
 
 
+def _of_calculus(term: Apply) -> tuple[str, int] | None:
+    match term.op, term.parts:
+        case op, (bracket, *_) if op in ORDERS:
+            return _function(op, (bracket,))
+        case "deriv", (Bind() as function, point):
+            name, body = _opened(function)
+            slope = rf"\frac{{\mathrm{{d}}}}{{\mathrm{{d}}{symbol(name)}}}" + _fenced("(", latex(body), ")")
+            is_own = isinstance(point, Name) and point.name == name
+            return slope if is_own else rf"\left. {slope} \right|_{{{symbol(name)} = {latex(point)}}}", _OPEN
+        case "deriv", (function, point):
+            return f"{latex(function)}'" + _listed("(", [point], ")"), _POWER
+        case op, (Bind() as function, low, high) if op in RANGED:
+            name, body = _opened(function, frozenset() if op == "Integral" else low.free | high.free)
+            return _ranged(op, name, body, low, high), _OPEN
+        case op, (function, low, high) if op in RANGED:
+            name = unused_name("k" if op == "Series" else "x", term.free)
+            return _ranged(op, name, Apply("value", function, Name(name)), low, high), _OPEN
+    return None
+
+
+def _ranged(op: str, name: str, body: Term, low: Term, high: Term) -> str:
+    variable, start, end = symbol(name), latex(low), latex(high)
+    if op == "Integral":
+        return rf"\int_{{{start}}}^{{{end}}} {latex(body, _OPEN)} \,\mathrm{{d}}{variable}"
+    if op == "Series":
+        return rf"\sum_{{{variable}={start}}}^{{{end}}} {latex(body, _OPEN)}"
+    left, right = "[("[low.type is Type.INFINITY], "])"[high.type is Type.INFINITY]
+    span = rf"{variable} \in {left}{start}, {end}{right}"
+    counts = {
+        e.name
+        for e in subterms(low, high)
+        if isinstance(e, Name) and (e.type.is_whole or letter_of(e.name) in COUNTERS | TIMES)
+    }
+    if (left, right) == ("(", ")"):
+        span = rf"{variable} \in \mathbb{{R}}"
+    elif suggests_integers(name, low, high, counts, is_in_brackets=True):
+        span = rf"{variable} \in \mathbb{{R}},\, {span}"
+    return rf"\{op.lower()}_{{{span}}} {latex(body, _ATOM if _ends_without(body, {name}) else _OPEN)}"
+
+
 def _over(term: Over) -> tuple[str, int]:
     index, low, high = symbol(term.index), latex(term.low), latex(term.high)
     if term.op == "Vector":
@@ -168,6 +216,8 @@ def _ends_without(term: Term, indices: set[str]) -> bool:
     """Whether its last factor lacks these indices, so that it would seem to stand outside their reach."""
     if isinstance(term, Over):
         return _ends_without(term.body, {*indices, term.index})
+    if term.op in RANGED and term.op != "Integral" and isinstance(function := term.parts[0], Bind):
+        return _ends_without(function.body, {*indices, function.bound})
     return term.op == "*" and (term.parts[1].free.isdisjoint(indices) or _ends_without(term.parts[1], indices))
 
 

@@ -22,7 +22,7 @@ def typeset(latex: str) -> str:
     """Only for LaTeX of our own making: the converter passes some text through as it is."""
     from latex2mathml.converter import convert
 
-    markup = convert(re.sub(r"\\(sum|prod|max|min)_", r"\\\1\\limits_", latex))
+    markup = convert(re.sub(r"\\(sum|prod|max|min|sup|inf)_", r"\\\1\\limits_", latex))
     # The rest only shortens it.
     markup = re.sub(r"&#x(\w+);", lambda code: escape(chr(int(code[1], 16))), markup)
     markup = re.sub(r"<mrow>(<m[ino]>[^<]*</m[ino]>)</mrow>", r"\1", markup)

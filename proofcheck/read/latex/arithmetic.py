@@ -12,11 +12,13 @@ from ...errors import IllTyped
 from .arrays import BY_COORDINATES, check_addends, multiplied
 from .atoms import atom, is_one_symbol, is_transposed, scripted
 from .clauses import is_dots
+from .derivatives import derivative_in
 from .dots import with_dots_summed
 from .names import as_name, named
 from .nodes import NAMES, Node, ambiguity, has_kind, refusal
 from .objects import of_an_object, value_of
 from .operators import operated, operator_in
+from .orders import order_in
 from .reach import OF_ONE_NUMBER, refuse_loose_end
 from .reading import Factor, Reading, factor_of
 from .roles import check_bracket, check_multiplier, check_power, note_use
@@ -135,7 +137,7 @@ class ArithmeticReading(Row):
 
     def _unit(self, factor: Factor) -> Term:
         start = self.at - 1
-        if found := of_an_object(self, factor):
+        if found := of_an_object(self, factor) or order_in(self, factor) or derivative_in(self, factor):
             term, factor = found
         elif op := operator_in(self, factor):
             term, factor = operated(self, op, factor)

@@ -18,7 +18,7 @@ from .subscripts import entry_of
 
 _MARKS = {
     "dots": ("dots leave the terms unsaid", r"write a sum such as \sum_{t=1}^T a_t"),
-    "infinity": ("there is no infinity", "use a horizon T; the claim is then about every T"),
+    "infinity": ("infinity is no number", "it can only be the end of a sum, an integral or an interval"),
 }
 
 

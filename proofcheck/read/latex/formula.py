@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from ...core.ops.logic import RELATIONS
+from ...core.orders import orders_in
 from ...core.terms import Apply, Call, Item, Term
 from ...errors import BadInput, IllTyped, Place
 from ...syntax.conventions import letter_of
@@ -28,7 +31,7 @@ from .syntax import placed_in, refuse_unknown, tree_of
 from .vocabulary import Vocabulary
 
 _POINTS = ("theta", *"uvwxyz")
-_LINKS = (*RELATIONS, ":=", "=:", "<<", ">>")
+_LINKS = (*RELATIONS, ":=", "=:", "<<", ">>", r"\lesssim", r"\gtrsim")
 
 
 class LatexParser(Reading):
@@ -60,6 +63,8 @@ class LatexParser(Reading):
             if len(clauses) > 1 or not signs or any(each.text not in _LINKS for each in signs):
                 return Shown(self._settled(conjunction(self, clauses)), provisos=list(map(self._sized, provisos)))
             links = [each for each in map(self._sized, links_of(self, node)) if isinstance(each, Apply)]
+            if not _is_one_chain(links):
+                return Shown(self._settled(joined("and", links)), provisos=list(map(self._sized, provisos)))
             return Shown(
                 self._settled(joined("and", links)),
                 links,
@@ -143,6 +148,14 @@ class LatexParser(Reading):
                 refuse_either_reading(node, self.formula)
                 term = Apply("and" if node.kind == "conjunction" else "or", *map(self.read, parts[::2]))
         return self.placed(term, node)
+
+
+def _is_one_chain(links: Sequence[Apply]) -> bool:
+    """After a \\lesssim b, the next link starts from b, and not from O(b)."""
+    if not orders_in(*links):
+        return True
+    are_joined = all(one.parts[1] == other.parts[0] for one, other in pairwise(links))
+    return are_joined and all(each.op in RELATIONS for each in links)
 
 
 def _is_a_hessian(node: Node) -> bool:

@@ -1,10 +1,12 @@
-"""The ends that \\sum_t and \\sum_{s<t} leave out, which the declared sequences in the sum supply."""
+"""The ends that \\sum_t and \\sum_{s<t} leave out, which the declared sequences supply, or else infinity."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...core.ops.vector_norms import oo
 from ...core.terms import ONE, Item, Name, Number, Over, Term
 from .nodes import Node, ambiguity, refusal
 from .ranges import FORMS, Span, refuse_index_in_limit, shifted
@@ -31,7 +33,8 @@ def open_spans_under(reading: Reading, operator: Factor) -> list[OpenSpan]:
         return []
     left, sign, right = phrases[0].parts
     # If the name on the left has a meaning already, the index may be the one on the right.
-    if not left.name or left.name in (*vocabulary.names, *reading.bound) or sign.text not in ("<", "<=", ">", ">="):
+    is_taken = left.name in vocabulary.names and (left.name not in vocabulary.integers or bool(right.letters))
+    if not left.name or is_taken or left.name in reading.bound or sign.text not in ("<", "<=", ">", ">="):
         return []
     if not _may_be_whole(bound := reading.read(right)):
         return []
@@ -48,9 +51,12 @@ def _may_be_whole(limit: Term) -> bool:
     return isinstance(limit, Name | Item) or limit.op in ("floor", "ceiling")
 
 
-def closed(reading: Reading, span: OpenSpan, body: Term, place: Node) -> Span:
+def closed(reading: Reading, span: OpenSpan, body: Term, place: Node, is_a_sum: bool) -> Span:
     lengths = reading.vocabulary.lengths
     items = [each for each in _items(body, span.index) if each.name not in reading.vocabulary.filtrations]
+    is_finite = any(each.name in reading.vocabulary.declared for each in items)
+    if is_a_sum and span.low is not None and span.index in body.free and not is_finite:
+        return _without_end(reading, Span(span.index, span.low, oo), body, place)
     if not items or any(each.name not in lengths or each.index != Name(span.index) for each in items):
         raise refusal("this has no range of integers with both of its ends", FORMS, place)
     length, *others = dict.fromkeys(lengths[each.name] for each in items)
@@ -66,6 +72,27 @@ def closed(reading: Reading, span: OpenSpan, body: Term, place: Node) -> Span:
     found = Span(span.index, ONE if span.low is None else span.low, length if span.high is None else span.high)
     refuse_index_in_limit(found, place)
     return found
+
+
+def _without_end(reading: Reading, span: Span, body: Term, place: Node) -> Span:
+    """Where the claim has a horizon, a sum over t > s may end there."""
+    index, vocabulary = span.index, reading.vocabulary
+    hint = rf"write \sum_{{{index}={span.low}}}^\infty, or give the last {index}"
+    names_one = "T" not in span.low.free and ("T" in vocabulary.names or re.search(r"\bT\b", reading.formula))
+    has_horizon = names_one or (vocabulary.sequences & vocabulary.declared) - vocabulary.filtrations
+    if has_horizon or not span.low.free.isdisjoint(reading.bound):
+        raise ambiguity(("an infinite series", "a sum up to the horizon"), hint, place)
+    if second := span.low.free & body.free:
+        raise ambiguity((f"a range of {index} alone", f"one of {min(second)} too"), hint, place)
+    return span
+
+
+def check_series(reading: Reading, span: Span, op: str, body: Term, place: Node) -> None:
+    if op != "Sum":
+        raise refusal("only a sum can run over integers to infinity", "give the last index a name", place)
+    for each in (each for each in _items(body, span.index) if each.name in reading.vocabulary.lengths):
+        hint = f"end the sum at {reading.vocabulary.lengths[each.name]}, or define the sequence"
+        raise refusal(f"{each.name} has a last term, and this sum runs to infinity", hint, place)
 
 
 def _items(term: Term, index: str) -> Iterator[Item]:

@@ -15,10 +15,12 @@ from .arrays import applied
 from .atoms import arguments, is_one_symbol, refuse_unmatched, scripted
 from .doubts import if_alone, unless_alone
 from .fields import at_time, conditional_in, field_in, full_or_conditional
+from .integrals import integral
 from .laws import law_in
 from .nodes import Node, ambiguity, refusal
 from .objects import derivative, object_in, set_in, take_function
 from .optimality import ARGMIN, PARTIAL
+from .orders import is_built_in
 from .ranges import Span, integers_in, refuse_index_in_limit
 from .reach import OF_ONE_NUMBER, check_end_of_mean, function_argument, mean_argument, needs_brackets, over
 from .reading import Factor, factor_of
@@ -37,6 +39,8 @@ def operator_in(row: Row, factor: Factor) -> str:
         return text
     if op := _eigenvalue_in(row, factor):
         return op
+    if text == "Gamma" and is_built_in(row.reading, factor, following):
+        return text
     if op := _moment_in(row, factor):
         error = ambiguity((f"the built-in {op}", f"a number {text}"), "rename the number", factor.node)
         row.reading.doubt(error, if_alone(text))
@@ -88,6 +92,8 @@ def operated(row: Row, op: str, factor: Factor) -> tuple[Term, Factor]:
         return _with_a_subscript(row, op, factor, factor.sub)
     if op in ("argmin", "argmax", "partial"):
         raise refusal(f"`{spelling}` gives a set, and not a value", PARTIAL if op == "partial" else ARGMIN, factor.node)
+    if op == "Integral":
+        return integral(row, factor), none_left
     if op == "grad":
         return derivative(row, factor)
     if op in _EXTREMES and factor.sub and any(set_in(row.reading, e.parts[-1]) is not None for e in factor.sub.phrases):

@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...core.linear import constant
+from ...core.ops.calculus import minus_oo, ranged
+from ...core.ops.vector_norms import oo
 from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
 from ...core.types import Type
 from ...errors import BadInput
 from ...syntax.conventions import COUNTERS, TIMES, is_counted_by, letter_of
 from .clauses import Clause, clauses_of, is_dots
-from .nodes import Node, ambiguity, refusal
+from .nodes import Node, ambiguity, has_kind, refusal
 from .reading import Factor, Reading, factor_of, lone_factor
 
 FORMS = r"write \sum_{t=1}^T, or a range such as t \in [T] or 1 \le t \le T"
@@ -28,9 +30,22 @@ class Span:
     is_interval: bool = False
     subset: Term | None = None
 
+    @property
+    def is_infinite(self) -> bool:
+        return Type.INFINITY in (self.low.type, self.high.type)
+
     def under(self, op: str, body: Term) -> Term:
+        if self.is_infinite:
+            return ranged("Series", body, (Name(self.index), self.low, self.high))
         inside = body if self.subset is None else Apply("among", Apply("in", Name(self.index), self.subset), body)
         return Over(op, self.index, inside, self.low, self.high)
+
+
+def end_in(reading: Reading, node: Node) -> Term:
+    """Of a range that may be infinite."""
+    if re.fullmatch(r"[-+]?infinity", node.spelling) and has_kind(node.walk(), "MARK"):
+        return minus_oo if node.spelling[0] == "-" else oo
+    return reading.read(node)
 
 
 def integers_in(reading: Reading, node: Node) -> tuple[Term, Term] | None:
@@ -142,7 +157,7 @@ def may_count(reading: Reading, span: Span) -> bool:
 def refuse_reals(reading: Reading, span: Span, body: Term, place: Node) -> None:
     """A range must be known to be of integers: by its form, by a declaration, or by how its index is used."""
     if span.may_be_real and span.index not in reading.vocabulary.integers and not is_counted_by(body, span.index):
-        raise integers_or_reals(span, place, "there is no form for the reals")
+        raise integers_or_reals(span, place, "for the reals, give each variable an interval of its own")
 
 
 def integers_or_reals(span: Span, place: Node, for_reals: str) -> BadInput:
@@ -155,11 +170,15 @@ def refuse_index_in_limit(span: Span, place: Node) -> None:
         raise refusal(f"{span.index} is both the index and in a limit", "use another index", place)
 
 
-def spans_under(reading: Reading, operator: Factor) -> list[Span]:
-    sub, sup = operator.sub, operator.sup
-    if sup and _CUT_LIMIT.match(reading.formula, sup.start):
+def refuse_cut_limit(reading: Reading, operator: Factor, cut: re.Pattern[str] = _CUT_LIMIT) -> None:
+    if operator.sup and cut.match(reading.formula, operator.sup.start):
         readings = "a longer limit", "a limit of one symbol, as TeX prints it"
         raise ambiguity(readings, "put it in braces", operator.node)
+
+
+def spans_under(reading: Reading, operator: Factor) -> list[Span]:
+    sub, sup = operator.sub, operator.sup
+    refuse_cut_limit(reading, operator)
     no_range = refusal("this has no range of integers with both of its ends", FORMS, operator.node)
     if not sub or not sub.phrases:
         raise no_range
@@ -183,7 +202,7 @@ def _spans_up_to(reading: Reading, clause: Clause, limit: Node, place: Node) -> 
     node, names = clause.node, [each.name for each in (*clause.heads, *clause.node.parts[:1])]
     if node.kind != "chain" or len(node.parts) != 3 or node.parts[1].text != "==" or not all(names):
         return []
-    low, high = reading.read(node.parts[2]), reading.read(limit)
+    low, high = end_in(reading, node.parts[2]), end_in(reading, limit)
     if isinstance(low, Name) and high in (ZERO, ONE):
         raise refusal("this range seems to run downward", FORMS, place)
     return [] if clause.tails else [Span(each, low, high) for each in names]

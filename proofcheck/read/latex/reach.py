@@ -11,25 +11,52 @@ from ...core.terms import Name, Number, Over, Term
 from ...core.types import Type
 from ...errors import BadInput
 from ...syntax.conventions import CONSTANTS, PARAMETERS, letter_of
+from .intervals import intervals_under
 from .nodes import NAMES, Node, ambiguity
-from .open_ranges import closed, open_spans_under
+from .open_ranges import check_series, closed, open_spans_under
 from .ranges import refuse_reals, spans_under
 from .reading import Factor
 from .row import Operand, Row
+from .suprema import extreme, is_over_integers
 
 # These need no brackets around their argument.
 OF_ONE_NUMBER = tuple(
     name for name, each in OPERATIONS.items() if (each.takes, each.gives) == ((Type.REAL,), Type.REAL)
 )
+_OVER_REALS = {"MaxOver": "Sup", "MinOver": "Inf"}
 _OF_AN_ANGLE = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 _UNDOING = (("log", "exp"), ("log", "cosh"), ("exp", "log"))  # as in \log \frac12 \exp(x)
 
 
 def over(row: Row, op: str, factor: Factor) -> Term:
-    """A sum, product or extreme over an index."""
-    open_spans = open_spans_under(row.reading, factor)
-    spans = [] if open_spans else spans_under(row.reading, factor)
+    """A sum, product or extreme over an index, or an extreme over reals."""
+    reading, is_extreme = row.reading, op in _OVER_REALS
+    intervals = intervals_under(reading, factor) if is_extreme else []
+    no_integers = None
+    try:
+        open_spans = open_spans_under(reading, factor)
+        spans = [] if open_spans else spans_under(reading, factor)
+    except BadInput as error:
+        if not intervals:
+            raise
+        open_spans, spans, no_integers = [], [], error
     indices = {each.index for each in spans} | {each.index for each in open_spans}
+    term = _body(row, op, factor, indices | {each.name for each in intervals})
+    if intervals and not is_over_integers(reading, intervals, term):
+        return extreme(reading, _OVER_REALS[op], intervals, term, factor.node)
+    if no_integers:
+        raise no_integers
+    spans += [closed(reading, each, term, factor.node, op == "Sum") for each in open_spans]
+    for span in reversed(spans):
+        if span.is_infinite:
+            check_series(reading, span, op, term, factor.node)
+        if is_extreme:
+            refuse_reals(reading, span, term, factor.node)
+        term = span.under(op, term)
+    return term
+
+
+def _body(row: Row, op: str, factor: Factor, indices: set[str]) -> Term:
     with row.reading.binding(sorted(indices)):
         operands = row.ahead(is_first=True)
         last = max((at for at, each in enumerate(operands) if each.term.free & indices), default=0)
@@ -37,15 +64,10 @@ def over(row: Row, op: str, factor: Factor) -> Term:
         if op != "Sum" and beyond and _cannot_be_inside(row, beyond[0].term, indices):
             operands, beyond = operands[: last + 1], []
         term = row.product(until=operands[-1].end)
-    spans += [closed(row.reading, each, term, factor.node) for each in open_spans]
     inner = row.loose.get(row.at)
     row.loose[row.at] = beyond[-1].term if beyond else None if inner is None or inner.free & indices else inner
     if op != "Sum":  # a sum is linear, so its readings agree
         refuse_loose_end(row, "product" if op == "Product" else "extreme", factor.node)
-    for span in reversed(spans):
-        if op not in ("Sum", "Product"):
-            refuse_reals(row.reading, span, term, factor.node)
-        term = span.under(op, term)
     return term
 
 

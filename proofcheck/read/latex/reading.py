@@ -67,11 +67,12 @@ class Reading(ABC):
         self._doubts.add(error, stands)
 
     @contextmanager
-    def binding(self, names: Iterable[str]) -> Iterator[None]:
+    def binding(self, names: Iterable[str], is_delimited: bool = False) -> Iterator[None]:
+        """Where the end of the scope is marked, as by dx, the letters are free for other uses after it."""
         outer = self.bound
         self.bound = [*outer, *names]
         yield
-        self.spent.update(self.bound[len(outer) :])
+        self.spent.update(() if is_delimited else self.bound[len(outer) :])
         self.bound = outer
 
 

@@ -16,6 +16,7 @@ from .laws import drawn
 from .nodes import Node, ambiguity, refusal
 from .objects import object_in, set_in
 from .optimality import is_argmin, is_subdifferential, minimiser, subgradient
+from .orders import bounds_in
 from .properties import PREDICATES, of_a_gradient, said_of
 from .ranges import integers_in, spans_of, subset_in
 from .reading import Reading
@@ -50,13 +51,17 @@ def _links(reading: Reading, chain: Node, side: Term, last: Term | None = None) 
             link = drawn(reading, side, sign, after)
         elif is_last and links and (op[0], after.spelling.lstrip("+")) in (("<", "infinity"), (">", "-infinity")):
             continue
+        elif last is None and (bounds := bounds_in(reading, side, sign, after)):
+            if bounds[1] is None and not is_last:
+                raise refusal(r"a chain cannot go on after \Theta", r"write \asymp", after)
+            link, side = joined("and", bounds[0]), side if bounds[1] is None else bounds[1]
         elif op in RELATIONS:
             link = Apply(op, side, side := last if is_last and last is not None else reading.read(after))
         elif op.startswith(("<<", ">>")):
             link = ordered(reading, sign, side, side := last if is_last and last is not None else reading.read(after))
         else:
             problem = f"`{reading.source(sign)}` is not a relation of the language here"
-            raise refusal(problem, r"the relations are <, \le, =, \ne, \ge and >; give a hidden constant a value", sign)
+            raise refusal(problem, r"the relations are <, \le, =, \ne, \ge, >, \lesssim, \gtrsim and \asymp", sign)
         links.append(reading.placed(link, before, after))
     return links
 

@@ -78,7 +78,7 @@ def check_bracket(reading: Reading, term: Term, factor: Factor, bracket: Factor)
     script = name.removeprefix(stem).removeprefix("_cal").lstrip("_")
     meant = _WITH_A_SCRIPT[stem].format(script.removesuffix("_cal")) if script and stem in _WITH_A_SCRIPT else ""
     if is_function or is_listed or (is_lone and vocabulary.is_proposed):
-        hint = rf"{meant}define or declare {name}, give O(.) a constant, or write \cdot for a product"
+        hint = rf"{meant}define or declare {name}, or write \cdot for a product"
         raise refusal(f"{name} is not a known function", hint, *both)
     hint = rf'{meant}define {name}, or declare it as "function" or "real", or write \cdot for a product'
     if is_lone:

@@ -24,6 +24,7 @@ UNICODE = _table({
     r"\notin": "∉", r"\forall": "∀", r"\exists": "∃", r"\infty": "∞", r"\top": "⊤", r"\dots": "… ⋯", "*": "∗ ⋆",
     "'": "′ ’", r"\land": "∧", r"\lor": "∨", r"\neg": "¬", r"\implies": "⇒ ⟹", r"\iff": "⇔ ⟺", r"\sim": "∼",
     ":=": "≔ ≜", r"\mu": "µ", r"\Delta": "∆", r"\approx": "≈", r"\lesssim": "≲",
+    r"\gtrsim": "≳", r"\asymp": "≍", r"\int": "∫",
     r"\odot": "⊙", r"\oslash": "⊘", r"\preceq": "⪯ ≼", r"\succeq": "⪰ ≽", r"\prec": "≺", r"\succ": "≻",
     "h": "ℎ",
     r"\,": "\u200b \u2060 \u2061 \u2062 \ufeff",
@@ -134,7 +135,8 @@ LAYOUTS = {
 }
 
 _NOT_IN_THE_LANGUAGE = _table({
-    "there are no integrals": r"\int \iint", "there are no limits": r"\lim \limsup \liminf",
+    r"write one \int, with its limits, for each variable": r"\iint \iiint \oint",
+    "there are no limits": r"\lim \limsup \liminf",
     "write the two cases separately": r"\pm \mp",
     r"it stands only in a mean, a variance or a probability, as in \mathbb{E}[X \mid Y]": r"\mid",
     "there are no Kronecker products; an outer product is u v^\\top": r"\otimes", "write nested sums": r"\substack",

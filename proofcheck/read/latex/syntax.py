@@ -15,6 +15,7 @@ from ...errors import BadInput, IllTyped, Place
 from ..cursor import MAX_BRACKETS
 from ..tokens import check_length
 from .bars import paired
+from .differentials import with_integral_signs, with_integrands
 from .given import with_parting_bars
 from .layout import laid_out, without_remarks
 from .lexer import Lexer
@@ -59,10 +60,12 @@ def tree_of(formula: str, names: frozenset[str] = frozenset()) -> Node:
         if not (match := _DELIMITED.fullmatch(formula)):
             raise refusal("the formula does not end with the sign that it starts with", "write $...$", whole)
         tokens = Lexer(formula, names).tokens(grouped(formula, *match.span(match.lastindex or 0)))
+        tokens = with_integral_signs(tokens, names)
         tokens = without_remarks(with_calls(spelled_out(tokens, formula, names), names), formula)
         tokens = laid_out(with_predicates(tokens, names))
         if not (tokens := paired(with_parting_bars(tokens, formula, names))):
             raise refusal("the formula is empty", "write it between the dollar signs", whole)
+        tokens = with_integrands(tokens)
         for token, depth in zip(
             tokens, accumulate((e.kind in OPENERS) - (e.kind in CLOSERS) for e in tokens), strict=True
         ):

@@ -90,6 +90,7 @@ def with_calls(tokens: Sequence[Node], names: Set[str]) -> list[Node]:
     for at, (word, following) in enumerate(pairwise(tokens)):
         op = BEFORE_A_BRACKET.get(word.text.removeprefix("\\"))
         is_called = following.kind == "OPEN" or (op in OF_ONE_MATRIX and following.kind in (*NAMES, "OPERATOR"))
+        is_called |= word.text in (r"\arcsin", r"\arccos")
         if op and op not in taken and word.kind in ("WORD", "LETTER", "UNKNOWN") and is_called:
             found[at] = Node("OPERATOR", op, word.start, word.end)
     return found
