@@ -31,6 +31,7 @@ bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.reruns
 	$(BIN)/python -m benchmarks.soundness
 	$(BIN)/python -m benchmarks.calibration
+	$(BIN)/python -m benchmarks.ties
 
 # In an environment of its own, since CuPy's builds for different CUDA versions cannot be installed together.
 gpu:

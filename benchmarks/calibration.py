@@ -82,7 +82,7 @@ def _verdicts(statements):
 
 
 def main(claims):
-    statements = list(enumerate(parts_of(each)[0].statement for each in islice(true_claims(0), claims)))
+    statements = list(enumerate(parts_of(each)[0].statement for each in claims))
     with ThreadPoolExecutor(2) as threads:
         found = [each for half in threads.map(_verdicts, (statements[::2], statements[1::2])) for each in half]
     wrong = [
@@ -95,4 +95,4 @@ def main(claims):
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 1000))
+    sys.exit(main(islice(true_claims(0), int(sys.argv[1]) if sys.argv[1:] else 1000)))

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from proofcheck import read_claim
+from proofcheck.certify.judge import Outcome, judge
 from proofcheck.claims.claim import parts_of
 from proofcheck.read.paths import claim_files, read_file
 
@@ -17,6 +18,16 @@ def declarations(declare):
 
 def statement(show, assume=(), declare="", define=()):
     return parts_of(read_claim(show, assume=assume, declare=declarations(declare), define=define))[0].statement
+
+
+def truth_at(condition, declare, point, define=(), given=()):
+    """True if the certifier shows that it holds at each outcome, False if that it fails at one, and otherwise None."""
+    holds, fails = (
+        judge(statement(show, [*given, *assume], declare, define), point).outcome == Outcome.BREAKS
+        for show, assume in (("0 > 1", [condition]), (f"not not ({condition})", []))
+    )
+    assert not (holds and fails)
+    return True if holds else False if fails else None
 
 
 def lemma_parts():

@@ -39,7 +39,11 @@ def explain(inquiry: Inquiry) -> Explanation:
     if constant and bound is not None:
         constant = corrected(constant, trial, bound)
     notes = (
-        [_WITH_DRAWS] if statement.randomness.laws else [_WITH_FORMS] if model.spots and not statement.is_plain else []
+        [_WITH_DRAWS]
+        if statement.randomness.laws and not model.spots
+        else [_WITH_FORMS]
+        if model.spots and not statement.is_plain
+        else []
     )
     hypotheses = () if inquiry.is_false else tuple(needs(inquiry))
     region = profiler.region()

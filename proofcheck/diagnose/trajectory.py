@@ -8,7 +8,7 @@ from typing import Any
 
 from ..certify.judge import judge
 from ..core.linear import offset
-from ..core.points import Drawn, Point, Table, Value
+from ..core.points import Drawn, Point, Rounds, Table, Value
 from ..core.statement import Statement
 from ..core.terms import ONE
 from ..core.types import Type
@@ -27,7 +27,7 @@ def trajectory_of(
     statement: Statement, witness: Point, model: WorstCaseModel, profiles: Sequence[Profile]
 ) -> Trajectory | None:
     """The simplest witness is often two terms long, so a longer one is shown where there is one."""
-    if (time := _time(statement)) is None:
+    if (time := _time(statement)) is None or not any(_terms(statement, witness)):
         return None
     longer = (
         model.plainer(statement, point, 0.8 * found.violation)
@@ -77,6 +77,8 @@ def _until(statement: Statement, point: Point, time: str, now: int) -> Point:
             value, end = earlier[name], max(0, now + shift)
             if isinstance(value, Table):
                 earlier[name] = value._replace(values=tuple(row[:end] for row in earlier[name].values))
+            elif isinstance(value, Rounds):
+                earlier[name] = value._replace(rounds=end)
             elif not isinstance(value, Drawn):
                 earlier[name] = value[:end]
     return earlier
@@ -86,7 +88,12 @@ def _terms(statement: Statement, point: Point) -> Iterator[tuple[str, tuple[floa
     """A vector is shown by its norm, unless it has one coordinate. A random sequence has a line for each outcome."""
     for name, each in statement.variables.items():
         value: Any = point[name]
-        if not each.spans or each.spans[0].low != ONE or isinstance(value, Drawn):
+        if (
+            not each.spans
+            or each.spans[0].low != ONE
+            or isinstance(value, Drawn | Rounds)
+            or not each.type.fits(Type.VALUE)
+        ):
             continue
         rows = (
             {f"{name}, outcome {k}": row for k, row in enumerate(value.values, 1)} if each.is_random else {name: value}

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
+from ..certify.judge import Outcome, judge
 from ..core.points import Point
 from ..core.statement import Statement
 from ..core.types import Type
@@ -23,6 +24,7 @@ from .worst_case import Spot, WorstCaseSearch
 
 _EXPLORING = 120 * MILLISECOND
 _MOST_OUTCOMES = 9
+_STEPS = 100_000
 
 
 class WorstCaseModel:
@@ -45,16 +47,28 @@ class WorstCaseModel:
                 start = Spot.of(each.point, each.violation, _dimension(self.statement, each.point))
                 spots += filter(None, [search.at({}, [start], 5 * MILLISECOND, afresh=False)])
             spots.sort(key=lambda each: -each.score)
-            if spots and (not self.spots or spots[0].score > self.spots[0].score + 1e-3):
+            if (
+                spots
+                and (not self.spots or spots[0].score > self.spots[0].score + 1e-3)
+                and self._is_sound(model, spots[0])
+            ):
                 self.spots, self._model, self._searches = spots, model, {frozenset(): search}
 
     def _models(self) -> Iterator[Model | None]:
         if self.statement.is_plain:
             yield None
-        elif not self.statement.randomness.laws:
-            forms = (each for each in designs(self.statement) if outcome_count(self.statement, each) <= _MOST_OUTCOMES)
-            models = (model_for(self.statement, each) for each in forms)
-            yield from islice(filter(None, models), 2 + int(self.inquiry.effort))
+            return
+        trees = (each for each in designs(self.statement) if not each.is_repeated)
+        forms = (each for each in trees if outcome_count(self.statement, each) <= _MOST_OUTCOMES)
+        models = filter(None, (model_for(self.statement, each) for each in forms))
+        yield from islice(takewhile(lambda each: not each.has_draws, models), 2 + int(self.inquiry.effort))
+
+    def _is_sound(self, model: Model | None, spot: Spot) -> bool:
+        """A model that only probes a hypothesis can fare worst where the hypothesis fails."""
+        if model is None or model.is_exact:
+            return True
+        outcomes = (judge(self.statement, each, steps=_STEPS).outcome for each in _lifted(model, spot))
+        return any(each in (Outcome.BREAKS, Outcome.HOLDS, Outcome.TOO_CLOSE) for each in outcomes)
 
     @property
     def whole(self) -> WorstCaseSearch:
@@ -70,10 +84,7 @@ class WorstCaseModel:
 
     def exact_points(self, spot: Spot) -> Iterator[Point]:
         """Points of the statement itself, for the certifier to judge."""
-        assert spot.found is not None
-        for point in spot.found[0].exact_points(spot):
-            with suppress(*UNSOLVABLE):
-                yield self._model.lifted(point) if self._model else point
+        return _lifted(self._model, spot)
 
     def plainer(self, statement: Statement, witness: Point, gap: float = 0.0) -> Point:
         """A counterexample to a statement about the same names, in simpler numbers and with at least this gap."""
@@ -86,6 +97,13 @@ class WorstCaseModel:
 
         repairer = Repairer(statement, sizes, self.meter)
         return Simplifier(witness, sizes, breaks, repairer).run_within(self.meter, _EXPLORING * self.inquiry.effort)
+
+
+def _lifted(model: Model | None, spot: Spot) -> Iterator[Point]:
+    assert spot.found is not None
+    for point in spot.found[0].exact_points(spot):
+        with suppress(*UNSOLVABLE):
+            yield model.lifted(point) if model else point
 
 
 def _dimension(statement: Statement, point: Point) -> int:

@@ -138,7 +138,15 @@ def _sum(addends: Iterable[Addend]) -> Term:
     parts = [_scaled(gathered[each], each) for each in sorted(gathered, key=ONE.__eq__) if gathered[each] != 0]
     if len(parts) == 2 and parts[0].op == "neg" and parts[1].op != "neg":
         parts.reverse()
+    parts[:1] = map(_without_brackets, parts[:1])
     return Apply("+", *parts) if len(parts) > 1 else parts[0] if parts else ZERO
+
+
+def _without_brackets(term: Term) -> Term:
+    """A leading -(a*b) as -a*b."""
+    if term.op == "neg" and (inside := term.parts[0]).op in ("*", "/"):
+        return inside.with_parts(_without_brackets(-inside.parts[0]), inside.parts[1])
+    return term
 
 
 def _scaled(factor: Any, term: Term) -> Term:

@@ -40,6 +40,7 @@ class Model:
 
     statement: Statement
     is_exact: bool
+    has_draws = False  # which it does not list
 
     def __init__(self, original: Statement, design: Design) -> None:
         self._original, self._concrete = original, Concrete(original, design)
@@ -90,6 +91,7 @@ class FiniteModel(Model):
         super().__init__(original, design)
         self._source = source = centred(self._concrete.statement)
         self._tree = tree = OutcomeTree(source, design)
+        self.has_draws = bool(tree.simulated)
         self._axis = axis = OutcomeAxis(source, tree)
         self._without_definitions = Inliner(source, recurrences_in(source.definitions))
         law_terms = [each for each in subterms(*source.terms) if depends_on_law(each) and not is_expectation(each)]

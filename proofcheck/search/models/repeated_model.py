@@ -32,6 +32,7 @@ from .probes import chosen
 from .proxies import two_point_proxy
 
 MOST_ROUNDS = 12
+_MOST_UNLIKE_ROUNDS = 8  # where each path must be followed
 
 _CHANCE = Variable("@chance", Type.REAL)
 
@@ -51,7 +52,7 @@ class RepeatedModel(Model):
         inline = Inliner(source, recurrences_in(source.definitions))
         facts = list(facts_in(map(inline, source.randomness.conditions)))
         self._variables = {name: each for name, each in source.variables.items() if not each.is_random}
-        self._needs: list[Term] = [self._length <= MOST_ROUNDS]
+        self._needs: list[Term] = []
         self._chance = self._chance_of_heads()
         self._cases = {name: self._cases_of(name, facts) for name in self._names}
         conditions = [each for fact in facts for each in self._condition(fact)]
@@ -59,6 +60,7 @@ class RepeatedModel(Model):
         recurrences = [inline.recurrence(source.definitions[name]) for name in recurrences_in(source.definitions)]
         varying = source.randomness.carrying(set(self._names))
         is_symmetric = all(self._is_symmetric(each, varying) for each in (goal, *conditions))
+        self._needs.append(self._length <= (MOST_ROUNDS if is_symmetric else _MOST_UNLIKE_ROUNDS))
         outcomes = Outcomes(varying, self._length if is_symmetric else _power_of_two(self._length) - 1)
         written = [*self._tables(outcomes, is_symmetric), *map(outcomes.definition, recurrences)]
         hypotheses = [*self._needs, *map(outcomes.everywhere, conditions)]
@@ -193,7 +195,7 @@ class RepeatedModel(Model):
 
 def _power_of_two(exponent: Term) -> Term:
     """By cases, which is exact in floats, and which a kernel knows to be the same in all its lanes."""
-    return chosen([Number(2**k) for k in range(MOST_ROUNDS + 1)], exponent)
+    return chosen([Number(2**k) for k in range(_MOST_UNLIKE_ROUNDS + 1)], exponent)
 
 
 def _is_proper(chance: Term) -> list[Term]:
