@@ -1,23 +1,20 @@
-"""A finished proof in a few readable lines, and what is left of a goal that has none."""
+"""A finished proof in a few readable lines."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import reduce
 
 from ..core.ops.logic import RELATIONS
-from ..core.terms import ZERO, Apply, Number, Term
+from ..core.terms import Term
 from ..core.traverse import conjuncts
 from ..meter import MILLISECOND
-from .goals import smaller_first
 from .logic.context import Theorem
 from .logic.solver import Method, with_meanings
 from .session import Session
 
 _MOST_LINES = 8
 _LONGEST_LINE = 160
-_LONGEST_GAP = 400
 _FEW = 3
 _PRUNING_STEPS = 20_000
 _ROUTINE = ("", "assumed", "product", "strict-product", "cancel", "strict-cancel", "positive-power", "positive-exp")
@@ -105,25 +102,3 @@ def _needed(session: Session, theorem: Theorem) -> Sequence[Theorem]:
             fewer = [each for each in kept if each is not fact]
             kept = fewer if session.ask(theorem.context, theorem.statement, fewer, method, _PRUNING_STEPS) else kept
     return kept
-
-
-def what_is_left(session: Session) -> str:
-    """The factored gap, without the factors that are known to be positive."""
-    goal, algebra = session.attempt.goal, session.root.algebra
-    if not isinstance(goal, Apply) or goal.op not in RELATIONS:
-        return ""
-    op, (smaller, larger) = goal.op.replace("<", ">"), smaller_first(goal)
-    content, factors = algebra.factors(algebra.normal(larger - smaller))
-    sign, kept = 1 if content > 0 else -1, []
-    for factor, n in factors:
-        is_vector = (algebra.term(factor)).type.is_array
-        if len(factors) > 1 and not is_vector and (own := algebra.sign(factor, strict=True)):
-            sign *= own ** abs(n)
-        else:
-            kept.append((factor, n))
-    if kept and sign < 0 and kept[0][1] % 2:
-        sign, kept[0] = 1, (-kept[0][0], kept[0][1])
-    terms = [algebra.term(factor) if n == 1 else algebra.term(factor) ** n for factor, n in kept]
-    gap = reduce(Term.__mul__, terms if terms and sign > 0 else [Number(sign), *terms])
-    text = spoken(Apply(op, gap, ZERO))
-    return text if len(text) <= _LONGEST_GAP else ""

@@ -121,6 +121,10 @@ def power_facts(session: Session, context: Context, base: Term, exponent: Term) 
         yield session.applied(context, law("positive-power", y=exponent))
     else:
         yield from (law(name, y=exponent) for name in ("positive-power", "non-negative-power", "power-of-zero"))
+        if isinstance(exponent, Number) and exponent.type.is_whole and exponent.value > 1:  # too high to multiply out
+            half, is_odd = divmod(int(exponent.value), 2)
+            yield law("even-power", n=half)
+            yield law("next-power", n=2 * half) if is_odd else None
     low, high = context.holds(base <= ONE), context.holds(base >= ONE)
     start = ONE if context.holds(exponent >= ONE) else ZERO
     pairs = [(start, exponent)] if context.holds(exponent >= ZERO) else [(ZERO, exponent), (exponent, ZERO)]

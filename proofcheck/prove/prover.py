@@ -14,7 +14,7 @@ from ..core.traverse import conjuncts, subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from ..meter import MILLISECOND, SECOND, Meter
-from .account import account, what_is_left
+from .account import account
 from .chaining import Chaining
 from .conditioning import about_law, is_known
 from .coordinate_facts import learn_coordinates
@@ -23,7 +23,9 @@ from .functions import has_property, learn_constants
 from .invariants import learn_signs, learn_sizes
 from .logic.context import Context, Theorem
 from .logic.sequents import Proof
+from .minimisers import learn_minimisers
 from .orders import Constants, Explicit
+from .remainder import what_is_left
 from .request import Answer, Request
 from .session import Effort, FactSources, Session
 from .tactics import Tactics
@@ -100,6 +102,7 @@ class _ProofSearch:
     def attempts(self) -> Iterator[Theorem | Proof | Explicit | None]:
         session, root, goal = self.session, self.session.root, self.session.attempt.goal
         session.facts(root)
+        learn_minimisers(self._prover)
         learn_constants(session, root)
         learn_coordinates(session, root)
         for effort in _EFFORTS:

@@ -183,10 +183,6 @@ def test_a_proof_names_its_rules_and_only_the_hypotheses_that_it_needs():
     )
 
 
-def test_an_open_goal_shows_its_factored_gap():
-    assert prove(Request(statement("x*sin(y) <= x*y*z", ["x > 0"]), work=SECOND / 5)).left == "y*z - sin(y) >= 0"
-
-
 HARD = {"show": "Sum(1/sqrt(t), (t, 1, T)) >= 2*sqrt(T) - 3/2", "assume": "T >= 1", "declare": {"T": "int"}}
 
 

@@ -87,6 +87,7 @@ axiom("lipschitz-subgradient", [_SUBGRADIENT, lipschitz(f, r)], (norm(w) <= r) &
 axiom("subgradient-is-gradient", [subgradient(F, u, w)], Eq(w, grad(F, u)))
 axiom("minimum", [_MINIMUM], f(u) <= f(v))
 axiom("attained-infimum", [_MINIMUM], bounded_below(f) & Eq(infimum(f), f(u)))
+lemma("least-value", [bounded_below(f), f(u) <= infimum(f)], _MINIMUM)
 axiom("stationary-point", [minimizes(F, u)], Eq(grad(F, u), 0))
 axiom("quadratic-growth", [_MINIMUM, strongly_convex(f, r)], f(v) >= f(u) + r / 2 * _DISTANCE**2)
 axiom("feasible-minimum", [_LEAST_THERE], _within(u))
