@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from itertools import pairwise
 
 from .clauses import Prose
-from .notation.atoms import Atom, rows_in
-from .notation.operators import divergence_of, is_projection, is_prox, is_usual_operator
+from .notation.atoms import Atom, letters_in, rows_in, spelled, split, walk
+from .notation.operators import divergence_of, is_projection, is_prox, is_space, is_usual_operator
+from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
 from .source.passages import Passage
 
@@ -18,11 +19,26 @@ _OTHER_PROJECTION = re.compile(
     r"|projection[^.]{0,60} norm\b",
     re.IGNORECASE,
 )
+_SHAPES = re.compile(r"\b(subspace|affine|hyperplane|ball|simplex|box|cube|cone|polytope|sphere|orthant|interval)s?\b")
+_CONSTRAINED = re.compile(r"(?<!un)constrain|feasible|subject to|projected|convex (?:sub)?set", re.IGNORECASE)
+
+
+def _is_constrained(atom: Atom) -> bool:
+    """A projection, an extreme over a set of points, or the words "subject to" in a formula."""
+    variable, *domains = split(
+        atom.rows[0] if atom.text.startswith(r"\underset") and atom.rows else atom.sub, "RELATION"
+    )
+    is_over = bool(re.search("min|inf|underset", atom.text, re.IGNORECASE)) and spelled(variable) not in INDEX_LETTERS
+    is_limited = is_over and bool(domains) and not is_space(domains[-1]) and not letters_in(variable) & INDEX_LETTERS
+    return is_limited or (is_projection(atom) and atom.text != "P") or bool(re.match(r"\W*(?:s\.t|subject)", atom.text))
 
 
 def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     words = " ".join(each.words for each in proses)
     found = Declarations(has_projections="projection" in words.lower())
+    found.shapes_of_sets = set(_SHAPES.findall(words.lower()))
+    atoms = (atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row))
+    found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))
     spellings = defaultdict[str, set[Atom]](set)
     for chain in (each for prose in proses.values() for each in prose.chains):
         left = chain.sides[0]

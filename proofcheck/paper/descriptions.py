@@ -81,6 +81,7 @@ class Property:
     constant: Row = ()
     domain: Row = ()  # the set on which it holds
     sample: Row = ()  # the xi of f(., xi)
+    lacks_a_domain: bool = False  # the words call it a minimiser, and do not say over what
     estimate: Row = ()  # a stochastic gradient
     mean: Row = ()  # and what it estimates
 

@@ -75,7 +75,7 @@ class General:
                     ] = None
         for member in self.members:
             if isinstance(name := member.point, Name) and name in values:
-                values[name] = self._members(member.set, list(values[name]), targets, sets)
+                values[name] = self._members(name, member.set, list(values[name]), targets, sets)
         for name in (
             each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names
         ):
@@ -116,7 +116,7 @@ class General:
             yield from ((rank, each, found[each][1]) for rank, each in enumerate(shares))
 
     def _members(
-        self, name: str, matched: list[Occurrence], targets: Sequence[Occurrence], sets: Memberships
+        self, variable: Name, name: str, matched: list[Occurrence], targets: Sequence[Occurrence], sets: Memberships
     ) -> dict[Occurrence, None]:
         """With nothing to match: the points that are in the set, and last any with no index, such as a comparator."""
         points = [each for each in targets if each.term.type == Type.VECTOR]
@@ -128,7 +128,12 @@ class General:
         alike = (
             each for each in points if any(each.term.parts[:1] == e.term.parts[:1] for e in inside if e.term.parts)
         )
-        return dict.fromkeys(matched or [*unscoped, *unsure, *alike])
+        namesakes = (
+            each
+            for each in points
+            if isinstance(each.term, Call) and letter_of(each.term.name) == letter_of(variable.name)
+        )
+        return dict.fromkeys(matched or [*unscoped, *unsure, *alike, *namesakes])
 
     def _matched(self, pattern: Term, target: Term) -> Iterator[tuple[Name, Term]]:
         for name in self.variables:

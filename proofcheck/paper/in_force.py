@@ -11,6 +11,7 @@ from .general import General, Occurrence
 from .meanings import Meanings
 from .notation.atoms import spelled
 from .notation.optima import convexity_of
+from .notation.vocabulary import EQUALITIES
 from .sets import Sets
 
 
@@ -20,8 +21,9 @@ class InForce:
         firm = [each.fact.clause.property for each in offers if not each.need]
         convex = [e for e in firm if e and e.name in ("convex", "strongly convex", "convex set") and not e.domain]
         self._met = {_at_any_index(convexity_of((each.function,))) for each in convex}
-        defined = {spelled(each.fact.defined) for each in offers}
+        defined = {spelled(e.fact.defined) for e in offers if not set(EQUALITIES).isdisjoint(e.fact.clause.chain.ops)}
         self._plain_sets = {spelled([each.function]) for each in convex if each.name == "convex set"} - defined
+        self._shapes = meanings.vocabulary.declared.shapes_of_sets
 
     def open(self, needs: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(each for each in needs if each and _at_any_index(each) not in self._met))
@@ -29,7 +31,11 @@ class InForce:
     def says_more(self, fact: Fact) -> bool:
         """Than was read. To lie in a set says no more only if the set is any convex one."""
         link = self._meanings.link(fact)
-        return bool(link.problem) or any(each.set not in self._plain_sets for each in link.members)
+        return bool(link.problem) or any(self._shapes or each.set not in self._plain_sets for each in link.members)
+
+    def may_be_an_equation(self, general: General) -> bool:
+        """As the inequality of a projection is, if that is onto a subspace."""
+        return bool(general.members) and not self._shapes.isdisjoint(("subspace", "affine", "hyperplane"))
 
     def what_lacks(self, offer: Offer, general: General) -> tuple[str, tuple[Term, ...]]:
         """The need of a cited fact, and the conditions that would meet it if they were proved."""

@@ -79,7 +79,8 @@ class Knowledge:
 
     @property
     def has_read_noise(self) -> bool:
-        return bool(self._paper.draws) or any(self.kind_of(mean) != TOTAL for mean, _ in self._unbiased)
+        has_noise = bool(self._paper.draws) or any(self.kind_of(mean) != TOTAL for mean, _ in self._unbiased)
+        return has_noise and not self._paper.says_more
 
     def _given(self, form: str) -> Given:
         """What the paper says of this mean anywhere, and what the hypotheses in force add."""

@@ -154,7 +154,13 @@ class Meanings:
             if letter in stated:
                 is_averaged = name.name in in_means and name.type.is_array
                 yield name, (at_random_points(fact),) if is_averaged else ()
-            elif is_cited and name.type == Type.VECTOR and letter not in _supposed(fact) and (calls or term.op != "=="):
+            elif (
+                is_cited
+                and name.type == Type.VECTOR
+                and letter not in self.randomness.constants.inputs
+                and letter not in _supposed(fact)
+                and (calls or term.op != "==")
+            ):
                 is_any = name.name not in in_means and _is_arbitrary_point(fact, letter)
                 yield name, () if is_any else (f"{fact.id} holds for every {letter}",)
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):

@@ -39,6 +39,7 @@ _UNBIASED = (
 )
 _AT_MOST = r"(?:is |are )?(?:of )?(?:uniformly )?(?:at most|bounded(?: above)? by|no (?:more|larger|greater) than)"
 _CONCLUDES = re.compile(r"\b(?:hence|thus|therefore|so|then|since|because|follows|shows?|impl\w+)\b", re.IGNORECASE)
+_OF_A_PART = re.compile(r"coordinate|\bentr(?:y|ies)|component|direction|relative|\bplus\b|\btimes\b|\bat <|optimum")
 _MOMENTS = {
     "variance": (rf"variances? (?:of <g> )?{_AT_MOST} <c>", r"(?:with|has|have|and) (?:bounded )?variance <c>"),
     "second moment": (rf"second moments? (?:of <g> )?{_AT_MOST} <c>",),
@@ -131,7 +132,12 @@ class Estimates:
             for each in phrases_in(sentence, *patterns):
                 is_named = estimate in (each.row("g"), *(e.chains[0].sides[0] for e in sentence.places if e.chains))
                 is_meant = found or is_named or re.search(r"\b(?:its|their)\b|stochastic gradient", sentence.template)
-                if is_meant and each.row("c") and each.row("g") in ((), estimate):
+                if (
+                    is_meant
+                    and not _OF_A_PART.search(sentence.template)
+                    and each.row("c")
+                    and each.row("g") in ((), estimate)
+                ):
                     found.append((Property(name, estimate[0], each.row("c"), estimate=estimate, mean=target), each))
         hedge = QUALIFIER.search(sentence.words) or HEDGE.search(sentence.words)
         for own, phrase in found:

@@ -82,7 +82,10 @@ def properties_in(sentence: Sentence) -> Iterator[tuple[Property, Place]]:
     for each in phrases_in(sentence, *_MINIMAL):
         function, best, domain = each.atom("f") or _subject_before(each), each.row("x"), _domain_of(each)
         if function and len(best) == 1 and best[0].kind in NAMES and domain is not None and not each.has("other"):
-            yield Property("minimal", function, best, domain), each.places["x"]
+            yield (
+                Property("minimal", function, best, domain, lacks_a_domain=not domain and not each.row("set")),
+                each.places["x"],
+            )
     for name, patterns in (("bounded below", _BOUNDED), ("lipschitz", _SLOPES)):
         for each in phrases_in(sentence, *patterns):
             if (function := _subject_before(each)) and each.row("c"):

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
+from ..claims.premises import DIMENSION
 from ..core.linear import shifted
+from ..core.ops.matrices import eye
 from ..core.ops.norms import inner, norm
 from ..core.terms import ZERO, Apply, Term
 from .descriptions import Property
 from .histories import PAST, Given
 from .notation.atoms import Row, spelled, walk
-from .notation.elaboration import NUMBER, VECTOR, Elaboration
+from .notation.elaboration import MATRIX, NUMBER, VECTOR, Elaboration
 from .notation.optima import EUCLIDEAN, Law, Member, convexity_of
 from .notation.relations import Link
 from .notation.rounds import time_of
+from .notation.symbols import HESSIAN
 from .notation.usage import letter
 from .notation.vocabulary import OTHER_POINT
 from .randomness import PaperRandomness
@@ -32,6 +35,8 @@ def link_of_property(found: Property, reader: Elaboration, randomness: PaperRand
     is_euclidean = not has_a_norm or reader.any_norm is not None or not reader.vocabulary.declared.has_other_norm
     inside = tuple(Member(each, domain) for each in (x, y) if domain)
     is_least = found.name == "minimal" and domain
+    if found.lacks_a_domain and reader.vocabulary.declared.has_constraints:
+        reader.doubts.append(f"{spelled(found.constant)} is a minimiser over the whole space")
     return Link(
         doubts=(*reader.doubts, *(() if is_euclidean else (EUCLIDEAN,))),
         laws=tuple(Law(e.term, tuple(m for m in inside if m.point.free <= e.term.free), e.needs) for e in laws),
@@ -82,9 +87,25 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
         ],
         "lipschitz": [f(y) - f(x) <= c * size(y - x), dual(grad(x)) ** 2 <= c**2],
         "cocoercive": [dual(grad(y) - grad(x)) ** 2 <= 2 * c * excess],
-        "gradient-dominated": [2 * c * (f(x) - f(y)) <= dual(grad(x)) ** 2],
+        "gradient-dominated": [Apply("<=", 2 * c * (f(x) - f(y)), dual(grad(x)) ** 2)],
     }
     yield from map(Law, terms[found.name])
+    if letter(found.function) in reader.vocabulary.usage.curved and not (found.domain or rest) and own is None:
+        yield from map(Law, _of_hessian(found, reader, c, x, y))
+
+
+def _of_hessian(found: Property, reader: Elaboration, c: Term, x: Term, y: Term) -> Iterator[Term]:
+    if found.name not in ("smooth", "convex", "strongly convex"):
+        return
+    if reader.has_matrices:
+        hessian, bound = reader.call(found.function, [x], MATRIX, HESSIAN), c * eye(DIMENSION)
+        yield (hessian << bound) & (hessian >> -bound) if found.name == "smooth" else hessian >> bound
+        return
+    image = reader.call(found.function, [x, y], VECTOR, HESSIAN)
+    if found.name == "smooth":
+        yield (norm(image) ** 2 <= c**2 * norm(y) ** 2) & (inner(y, image) <= c * norm(y) ** 2)
+    else:
+        yield inner(y, image) >= c * norm(y) ** 2
 
 
 def _of_estimate(found: Property, reader: Elaboration, randomness: PaperRandomness) -> Iterator[Law]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from .clauses import Prose
@@ -10,10 +11,16 @@ from .histories import Histories
 from .noise import Estimates, draws_in
 from .source.passages import Passage
 
+_MORE_OF_THE_NOISE = re.compile(
+    r"batch|average of|gaussian|symmetric|heavy.tail|interpolat|growth cond|compress|quanti[sz]|sparsif|clip",
+    re.IGNORECASE,
+)
+
 
 class PaperRandomness:
     def __init__(self, proses: Mapping[Passage, Prose]) -> None:
         """The sayings gain the clauses that their words state of stochastic gradients."""
+        self.says_more = any(_MORE_OF_THE_NOISE.search(each.words) for each in proses)
         self.draws = draws_in(proses)
         self.histories = Histories(proses, self.draws, Estimates(proses).pairs)
         self.constants = Constants(proses, self.histories.means, set(self.draws))

@@ -306,7 +306,20 @@ class Selection:
                     needs = tuple(each for each in needs if each != at_random_points(fact))
                 needs = self._force.open(general.needs if offer.is_granted else (need, *needs))
                 for each in (*consequences(term, ends), term):
-                    yield count, Premise(id, each, needs, steps, is_stated, is_doomed, offer.is_guessed, provided), term
+                    yield (
+                        count,
+                        Premise(
+                            id,
+                            each,
+                            needs,
+                            steps,
+                            is_stated,
+                            is_doomed,
+                            offer.is_guessed or self._force.may_be_an_equation(general),
+                            provided,
+                        ),
+                        term,
+                    )
 
 
 def _changed(goal: Term) -> list[Term]:
@@ -322,7 +335,7 @@ def _is_trivial(term: Term) -> bool:
 def _goes_back(rule: Term, terms: set[Term]) -> bool:
     """Whether it brings in an earlier term of its own sequence."""
     left = rule.parts[0]
-    return any(
+    return rule.parts[1].parts[:1] != left.parts[:1] and any(
         isinstance(each, Call) and each.parts[:1] == left.parts[:1] and each not in terms for each in terms_in(rule)
     )
 

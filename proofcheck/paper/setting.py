@@ -21,6 +21,13 @@ THROUGHOUT = re.compile(
 )
 _OF_THE_SETTING = re.compile(r"prelim|set-?(?:ting|up)|problem|algorithm|method|model|notation|formulation|assum")
 _METHOD = re.compile(r"(?:iterates|sequences?|updates?) (?:of|\w+ed by) (?:the )?(\w+(?: \w+)?)")
+_OWN = re.compile(
+    r"\b(?:we|our|let|assume|suppose|consider|throughout|denote|define)\b"
+    r"|^\W*(?:fix|here|starting from|with an?|each)\b"
+    r"|\bthe (?:method|algorithm|iterates?|iteration|updates?|objective|problem|learner"
+    r"|stochastic gradients?)\b",
+    re.IGNORECASE,
+)
 _TAKEN_BACK = re.compile(
     r"no longer|\b(?:drop|relax|remov|weaken|replac|lift)\w* [^.]{0,40}(?:assum|condition|requir|convex|smooth)"
     r"|\bwithout (?!loss)|\binstead\b|\bnon-? ?(?:convex|smooth)|\bnot (?:necessarily|assume|require|need|be)|need not"
@@ -49,7 +56,7 @@ class Setting:
         words = fact.saying.sentence.words
         is_stated = clause.use == Use.HYPOTHESIS and (clause.cue != Cue.NONE or clause.property is not None)
         is_rule = fact.kind == Kind.DEFINITION and fact.head[1] == "#"
-        if there.role != Role.TEXT or not (is_stated or is_rule) or _IN_PASSING.search(words):
+        if there.role != Role.TEXT or not (is_stated or is_rule) or _IN_PASSING.search(words) or not _OWN.search(words):
             return False
         if any(
             each.kind != Kind.DEFINITION and each.clause.use == Use.CONDITION and each.clause.cue == Cue.IF

@@ -65,6 +65,31 @@ def with_names_for_sums(terms: Sequence[Term]) -> tuple[list[Term], list[Term]]:
     return found, [name >= 0 for term, name in names.items() if _is_made_of_squares(term)]
 
 
+def with_names_for_sizes(goals: Sequence[Term], hypotheses: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+    """The goals and the hypotheses on numbers, with a name for each square, inner product, sum and mean. A guess."""
+    parts = [part for each in hypotheses for part in conjuncts(each)]
+    aliases = {
+        e.parts[0]: e.parts[1]
+        for e in parts
+        if e.op == "==" and all(isinstance(p, Name | Call) and p.type.is_array for p in e.parts)
+    }
+    names: dict[Term, Term] = {}
+
+    def named(term: Term) -> Term | None:
+        if term.op == "<=" and term.parts[0].op == "norm":
+            return rewrite(term.parts[0] ** 2 <= term.parts[1] ** 2, named)
+        is_square = term.op == "**" and term.parts[0].op == "norm" and term.parts[1] == Number(2)
+        is_of_vectors = isinstance(term, Call) and any(each.type.is_array for each in term.arguments)
+        if term.type.is_number and (is_square or is_of_vectors or term.op in ("inner", "E", "Sum", "norm")):
+            return names.setdefault(rewrite(term, aliases.get), Name(f"size {len(names)}", Type.REAL))
+        return None
+
+    found = [rewrite(each, named) for each in (*goals, *parts)]
+    numeric = [e for e in found[len(goals) :] if not any(p.type.is_array or isinstance(p, Over) for p in subterms(e))]
+    signs = [name >= 0 for term, name in names.items() if _is_made_of_squares(term)]
+    return [*found[: len(goals)], *numeric], signs
+
+
 def _is_made_of_squares(term: Term) -> bool:
     if term.op in ("E", "Sum"):
         return _is_made_of_squares(term.parts[0])

@@ -14,11 +14,11 @@ from ..core.types import Type
 from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
-from .combination import with_names_for_repeats, with_names_for_sums
+from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
 from .job import StepJob
 from .means import has_means, known_terms
-from .moments import Moments
+from .shortcuts import Shortcuts
 from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
@@ -45,7 +45,7 @@ class _StepDecision:
         self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
         effort = job.effort if job.budget is None else max(1, job.budget)
         self._trials = Trials(job.deduction, job.seed, effort)
-        self._trials_of_moments = Trials(replace(job.deduction, varying=(), hints=()), job.seed, effort)
+        self._shortcuts = Shortcuts(job.deduction, self._trials, job.seed, effort)
         self._last, self._attempted = Answer(), set[tuple[Premise, ...]]()
         self._reasons: dict[Term, list[Premise] | None] = {}
 
@@ -94,22 +94,15 @@ class _StepDecision:
         if not self._job.proves or self._trials.counterexample(self._goal, _terms(premises)):
             return None
         reasons = self._trials.near_reasons(self._goal, _terms(premises))
-        found = self._with_named_sums(premises) or self._by_moments(premises)
-        return found or self._first_proved([e for e in premises if e.term in own] for own in reasons)
-
-    def _by_moments(self, premises: Sequence[Premise]) -> Finding | None:
-        """With no means left, the search can tell which premises are needed."""
-        moments = Moments(self._deduction)
-        if not has_means([self._goal]) or (goal := moments.of_goal(self._goal)) is None:
-            return None
-        sources = {own: each for each in premises[::-1] if (own := moments.of_premise(each.term)) is not None}
-        terms, trials = list(sources)[::-1], self._trials_of_moments
-        if not trials.seems_to_follow(goal, terms):
-            return None
-        for given in trials.likely_reasons(goal, terms):
-            if (used := trials.used_in_proof(goal, given)) is not None and trials.example(goal, used) is not None:
-                return self._following([sources[each] for each in used], ("by the first and second moments",))
-        return None
+        ways = {
+            "a combination of the premises": self._shortcuts.by_combining,
+            "first and second moments": self._shortcuts.by_moments,
+        }
+        for words, way in ways.items():
+            if (used := way(self._goal, _terms(premises))) is not None:
+                sources = {each.term: each for each in premises[::-1]}
+                return self._following([sources[each] for each in used], (words,))
+        return self._first_proved([e for e in premises if e.term in own] for own in reasons)
 
     def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
@@ -129,6 +122,10 @@ class _StepDecision:
         for given in dict.fromkeys(map(tuple, (offered, kept))):
             if witness := trials.counterexample(goal, _terms(given), _LONG_SEARCH):
                 return self._failing(witness, given, is_whole or len(given) == len(offered))
+        trials.renew()
+        nearest = [trials.nearest(goal, _terms(each)) for each in (firm, offered)] if self._job.proves else []
+        if found := self._first_proved([e for e in offered if e.term in own] for own in nearest):
+            return found
         return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
 
     def _in_general(self) -> Finding | None:
@@ -138,22 +135,6 @@ class _StepDecision:
             return None
         is_proved = trials.proof(goal, []).proof and trials.example(self._goal, []) is not None
         return self._following([], (f"an instance of {goal}",)) if is_proved else None
-
-    def _with_named_sums(self, premises: Sequence[Premise]) -> Finding | None:
-        """A proof by combining premises, for which it does not matter what their sums and means stand for."""
-        trials = self._trials
-        (goal, *terms), signs = with_names_for_sums([self._goal, *_terms(premises)])
-        sources = dict(zip(terms[::-1], premises[::-1], strict=True))
-        terms += signs
-        given = trials.linear_reasons(goal, terms)
-        if given is None and goal != self._goal and trials.seems_to_follow(goal, terms):
-            given = next(trials.near_reasons(goal, terms), None)
-        if not given or (given := trials.used_in_proof(goal, given)) is None:
-            return None
-        own = [sources[each] for each in given if each in sources]
-        if trials.example(self._goal, _terms(own)) is None:
-            return None
-        return self._following(own, ("a combination of the premises",))
 
     def _consistent(self, premises: Sequence[Premise]) -> list[Premise]:
         """Without those that seem to contradict the ones before them."""
@@ -295,8 +276,9 @@ class _StepDecision:
         if not self._job.proves:
             return failing
         self._trials.renew()
+        self._shortcuts.renew()
         may_accuse = deduction.may_accuse and is_whole and not self._job.lacks_a_premise
-        edit = proved_edit(deduction, self._trials, premises, witness.point) if may_accuse else None
+        edit = proved_edit(deduction, self._trials, self._shortcuts, premises, witness.point) if may_accuse else None
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""))
         bounded = self._bounded(premises)

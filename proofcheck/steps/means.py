@@ -45,7 +45,7 @@ def with_varying(condition: Term, varying: Sequence[Term]) -> Term:
                 one, other = at(part.parts[0], 1), at(part.parts[0], 2)
                 return one if one == other else Apply("+", one, other) / Number(2)
             if isinstance(part, Call) and part in varying:
-                return Call(Name(f"{part.name}_at_{outcome}", part.parts[0].type), *part.arguments)
+                return _at_outcome(part, outcome)
             return None
 
         return rewrite(whole, change)
@@ -55,6 +55,17 @@ def with_varying(condition: Term, varying: Sequence[Term]) -> Term:
         return ~with_varying(condition.parts[0], varying)
     one, other = at(condition, 1), at(condition, 2)
     return one if one == other else one & other
+
+
+def ties_of(varying: Sequence[Term], conditions: Sequence[Term]) -> list[Term]:
+    """That the two outcomes of these conditions are alike."""
+    used = set(subterms(*conditions)) if varying else set()
+    pairs = ([_at_outcome(each, outcome) for outcome in (1, 2)] for each in varying if isinstance(each, Call))
+    return [Apply("==", *each) for each in pairs if used.issuperset(each)]
+
+
+def _at_outcome(term: Call, outcome: int) -> Term:
+    return Call(Name(f"{term.name}_at_{outcome}", term.parts[0].type), *term.arguments)
 
 
 def known_terms(goal: Term) -> list[Term]:

@@ -3,28 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import islice
 from operator import sub
 
 from ..certify.judge import Outcome
 from ..claims.premises import Deduction, Premise
 from ..core.linear import linear_form
-from ..core.ops.logic import RELATIONS
 from ..core.points import Point
-from ..core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term
+from ..core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term, addends
 from ..core.traverse import operands, subterms
 from ..core.types import Type
+from .combination import with_names_for_sizes
 from .edits import Edit, Slip, edits_of
 from .means import has_means
-from .trials import Trials
+from .shortcuts import Shortcuts
+from .trials import Trials, is_a_sign
 
 _MOST_EDITS = 1500
 _MOST_SEARCHES = 30
 _MOST_PROOFS = 6
+_FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
 
-def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> Edit | None:
+def proved_edit(
+    deduction: Deduction, trials: Trials, shortcuts: Shortcuts, premises: Sequence[Premise], witness: Point
+) -> Edit | None:
     """The witness meets all the premises. An edit that needs few of them is the likelier."""
     all_read = [each.term for each in premises]
     hypotheses = [each.term for each in premises if (each.id or each.term.op != ">=") and not each.is_guessed]
@@ -44,15 +48,42 @@ def proved_edit(deduction: Deduction, trials: Trials, premises: Sequence[Premise
         ]
         if found := trials.counterexample(edit.goal, given) or trials.counterexample(edit.goal, given, 50):
             points += [found.point] if given == hypotheses else []
-        elif _is_sharp(trials, deduction.goal, edit, all_read, witness):
+        elif _is_sharp(trials, deduction.goal, edit, all_read, witness) or _is_exact(trials, deduction, edit, premises):
             proofs += 1
-            for few in (*islice(trials.near_reasons(edit.goal, given), 2), trials.fewest(edit.goal, given)):
-                if (
-                    trials.proof(edit.goal, few, deduction.parameters).proof
-                    and trials.example(edit.goal, few) is not None
-                ):
-                    return edit
+            if _is_proved(trials, shortcuts, edit.goal, given, deduction.parameters):
+                return edit
     return None
+
+
+def _is_proved(trials: Trials, shortcuts: Shortcuts, goal: Term, given: Sequence[Term], fixed: Set[str]) -> bool:
+    if shortcuts.by_moments(goal, given) is not None:
+        return True
+    for few in (*islice(trials.near_reasons(goal, given), 2), trials.fewest(goal, given)):
+        if trials.proof(goal, few, fixed).proof and trials.example(goal, few) is not None:
+            return True
+    return False
+
+
+def _is_exact(trials: Trials, deduction: Deduction, edit: Edit, premises: Sequence[Premise]) -> bool:
+    """Whether the mended step is just what the premises add up to, in a paper of which all was read.
+
+    The search seldom meets an equation between squares, so each square, product and mean is taken as an unknown number.
+    """
+    if not deduction.unread.isdisjoint(deduction.goal.free) or not deduction.goal.free.isdisjoint(deduction.opaque):
+        return False
+    hypotheses = [each.term for each in premises if not each.needs or not each.id]
+    # For a sum over rounds, only the earlier steps are summed.
+    summed = [e.term for e in premises if e.steps and not e.needs and e.term.op != "ForAll" and _has_sums(e.term)]
+    signs = list(filter(is_a_sign, hypotheses))
+    for each in summed[:2] if _has_sums(deduction.goal) and edit.slip != Slip.RELATION else ():
+        is_sum = trials.seems_to_follow(edit.goal, [each, *signs]) and not trials.seems_to_follow(edit.goal, signs)
+        if is_sum and _is_attained(trials, deduction.goal, edit.goal, [each, *signs]):
+            return True
+    (printed, mended, *given), signs = with_names_for_sizes([deduction.goal, edit.goal], hypotheses)
+    is_from_premises = trials.seems_to_follow(mended, [*given, *signs]) and not trials.seems_to_follow(
+        mended, [*filter(is_a_sign, given), *signs]
+    )
+    return printed.op in _FAILING and is_from_premises and _is_attained(trials, printed, mended, [*given, *signs])
 
 
 def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edit]:
@@ -60,7 +91,10 @@ def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edi
     if goal.op in ("==", "<", "<=", ">", ">=", "<<", ">>") and not deduction.doubts:
         lone = _lone_terms(goal, hypotheses)
         factors = [e for e in _leaves(goal) if e.type.is_number and _is_parameter(deduction, e) and e.free <= goal.free]
+        # What stands alike on both sides was copied, and rightly.
+        shared = set(addends(goal.parts[0])) & set(addends(goal.parts[1]))
         edits = edits_of(goal, list(dict.fromkeys(factors)))[:_MOST_EDITS]
+        edits.sort(key=lambda e: not all(shared <= set(addends(side)) for side in e.goal.parts))
         yield from (each for each in edits if _is_fair(deduction, each, lone))
 
 
@@ -70,13 +104,21 @@ def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]
         nonzero = Apply("!=", edit.goal.parts[1], ZERO)
         is_shown = ZERO in goal.parts or trials.judged(nonzero, (), witness).outcome == Outcome.HOLDS
         return is_shown or trials.may_all_hold([*hypotheses, nonzero])
+    return _is_attained(trials, goal, edit.goal, hypotheses)
+
+
+def _is_attained(trials: Trials, printed: Term, mended: Term, hypotheses: Sequence[Term]) -> bool:
     closed = [
         Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each
         for each in hypotheses
     ]
-    failing = Apply({"<": ">", "<=": ">", ">": "<", ">=": "<"}[goal.op], *goal.parts) if goal.op in RELATIONS else ~goal
-    is_attained = trials.may_all_hold([*closed, Apply("==", *edit.goal.parts), failing])
-    return is_attained and trials.may_all_hold([Apply("!=", *edit.goal.parts)])
+    failing = Apply(_FAILING[printed.op], *printed.parts) if printed.op in _FAILING else ~printed
+    is_attained = trials.may_all_hold([*closed, Apply("==", *mended.parts), failing])
+    return is_attained and trials.may_all_hold([Apply("!=", *mended.parts)])
+
+
+def _has_sums(term: Term) -> bool:
+    return any(each.op == "Sum" for each in subterms(term))
 
 
 def _holds(trials: Trials, goal: Term, point: Point) -> bool:

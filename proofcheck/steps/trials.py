@@ -19,7 +19,7 @@ from ..prove.prover import prove
 from ..prove.request import Answer, Request
 from ..syntax.conventions import COUNTERS, TIMES
 from .combination import combined
-from .means import has_means, known_terms, with_two_outcomes, with_varying
+from .means import has_means, known_terms, ties_of, with_two_outcomes, with_varying
 from .points import PointFinder
 
 TRUTH = Apply("==", ONE, ONE)
@@ -29,7 +29,6 @@ _EXAMPLE_SEARCHES = ((1, False), (2, False), (1, False), (2, False), (1, True)) 
 _DEFINED = (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS)
 _MOST_SINGLES = 2
 _MOST_MOMENTS = 4
-_MOST_NEAR = 5
 _PROVING_WORK = 0.6 * SECOND
 _ALL_PROVING_WORK = 5 * SECOND  # of failed attempts, after which only easy proofs are found
 _LEAST_PROVING_WORK = 0.2 * SECOND
@@ -74,9 +73,9 @@ def _has_equations(condition: Term) -> bool:
     return any(each.op == "==" for each in conjuncts(condition))
 
 
-def _is_a_sign(condition: Term) -> bool:
+def is_a_sign(condition: Term) -> bool:
     if isinstance(condition, Over):
-        return _is_a_sign(condition.body)
+        return is_a_sign(condition.body)
     if condition.op == "<=" and condition.parts[0].op in ("norm", "Abs"):  # or a plain bound on a size
         return all(isinstance(each, Name | Call) for each in (condition.parts[0].parts[0], condition.parts[1]))
     return condition.op in ("<", "<=", ">", ">=") and {type(e) for e in condition.parts} in (
@@ -172,6 +171,13 @@ class Trials:
                 is_met = True
                 self._met.append(own)
                 yield point
+        if not is_met and (
+            ties := ties_of(self._deduction.varying, conditions)
+        ):  # a point with one outcome is easier to find
+            point = self._finder.found([*ties, *conditions], 1, rounds)
+            is_met = point is not None
+            self._met += [own] if is_met else []
+            yield from [] if point is None else [point]
         self._unmet += [] if is_met else [(own, rounds)]
 
     def seems_to_follow(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
@@ -184,7 +190,7 @@ class Trials:
 
     def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
-        signs, own = [each for each in hypotheses if _is_a_sign(each)], _leaves(goal)
+        signs, own = [each for each in hypotheses if is_a_sign(each)], _leaves(goal)
         definitions = [e for e in hypotheses if any(c.op == "==" and not own.isdisjoint(c.parts) for c in conjuncts(e))]
         own = own.union(*map(_leaves, definitions), (each.parts[0] for each in own if isinstance(each, Call)))
         near = [each for each in hypotheses if each not in signs and _leaves(each) <= own]
@@ -202,13 +208,15 @@ class Trials:
             yield from islice((_with_signs(goal, [e, *moments], signs) for e in near if suffices([e])), _MOST_SINGLES)
         if len(near) > 1 and self.seems_to_follow(goal, _with_signs(goal, near, signs)):
             yield [*self.fewest(goal, [*near, *signs]), *moments]
-            # The search may miss the points that show a premise to be needed.
-            nearest = [each for each in near if _leaves(each) <= _leaves(goal)]
-            yield from [_with_signs(goal, nearest, signs)] if 1 < len(nearest) <= _MOST_NEAR else []
+
+    def nearest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
+        """All that are only about the goal's own terms. The search may miss the points that show one to be needed."""
+        signs, own = [each for each in hypotheses if is_a_sign(each)], _leaves(goal)
+        return _with_signs(goal, [each for each in hypotheses if each not in signs and _leaves(each) <= own], signs)
 
     def fewest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
         """Those that rule out a counterexample, with the signs of their names. The prover does better with few."""
-        signs = [each for each in hypotheses if _is_a_sign(each)]
+        signs = [each for each in hypotheses if is_a_sign(each)]
 
         def without(kept: list[Term], some: Sequence[Term]) -> list[Term]:
             rest = [each for each in kept if each not in some]
@@ -226,7 +234,7 @@ class Trials:
         used = combined(goal, hypotheses, parameters, self._seed)
         if not used:
             return None
-        return _with_signs(goal, used, [each for each in hypotheses if _is_a_sign(each) or _is_about_indices(each)])
+        return _with_signs(goal, used, [each for each in hypotheses if is_a_sign(each) or _is_about_indices(each)])
 
     def likely_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """Selections from which the goal seems to follow, the cheapest to find first."""

@@ -17,7 +17,7 @@ from ...core.terms import ONE, ZERO, Apply, Term
 from ...core.types import Type
 from .atoms import Atom, letters_in, spelled
 from .shapes import OF_A_MATRIX, Shape, is_transposed
-from .symbols import SymbolReader
+from .symbols import HESSIAN, SymbolReader
 from .trees import Tree
 from .usage import letter
 from .vocabulary import Meaning
@@ -94,6 +94,8 @@ class ArrayReader(SymbolReader):
         match tree.kind:
             case "symbol":
                 return self._matrix_named(tree.head)
+            case "hessian" if self.has_matrices and (point := self._point_of_hessian(tree)) is not None:
+                return self.call(tree.head, [point], MATRIX, HESSIAN)
             case "transpose":
                 return _of("transpose", self.read(parts[0], MATRIX))
             case "pow" if not letters_in(parts[1].row):
@@ -103,6 +105,11 @@ class ArrayReader(SymbolReader):
             case "mul":
                 return self._matrix_product(parts)
         return None
+
+    def _point_of_hessian(self, tree: Tree) -> Term | None:
+        is_plain = tree.kind == "hessian" and spelled(tree.row[0].sup) == "2" and not tree.row[0].sub
+        point = self.read(tree.parts[0], VECTOR) if is_plain and list(map(self.shape, tree.parts)) == [VECTOR] else None
+        return point if point is not None and point.type.is_array else None
 
     def _is_identity(self, atom: Atom) -> bool:
         return atom.text in ("I", "Id") and spelled(atom.sub) in ("", self.vocabulary.size) and not atom.sup

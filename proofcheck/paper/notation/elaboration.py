@@ -17,7 +17,7 @@ from .dots import with_sums
 from .optima import EUCLIDEAN, OptimumReader
 from .rounds import form_of_mean
 from .shapes import OF_A_MATRIX, Shape, is_capital, is_transposed
-from .symbols import TYPES
+from .symbols import HESSIAN, TYPES
 from .trees import Tree
 from .usage import bound_by
 from .vocabulary import Meaning
@@ -242,6 +242,8 @@ class Elaboration(OptimumReader):
                 return Apply(vector.op, *(self._linearly(matrix, e) if e.type.is_array else e for e in parts))
             if isinstance(vector, Over) and vector.index not in letters_in(matrix.row):
                 return vector.with_parts(self._linearly(matrix, vector.body), vector.low, vector.high)
+        if (point := self._point_of_hessian(matrix)) is not None:
+            return self.call(matrix.head, [point, vector], VECTOR, HESSIAN)
         return self.opaque(matrix.row, VECTOR, [vector])
 
     def _over(self, tree: Tree, shape: Shape) -> Term:

@@ -177,7 +177,9 @@ class Shapes:
                 self.known[symbol] = shape
         for place, argument in enumerate(tree.parts):
             slot = self.slot(tree, place)
-            if found := self._found(argument) or (Shape.VECTOR if tree.kind == "gradient" and not place else None):
+            if found := self._found(argument) or (
+                Shape.VECTOR if tree.kind in ("gradient", "hessian") and not place else None
+            ):
                 self.known.setdefault(slot, found)
             self._demand(argument, found or self.known.get(slot))
 

@@ -20,6 +20,8 @@ from .vocabulary import Meaning, Vocabulary
 
 TYPES = {Shape.NUMBER: Type.REAL, Shape.VECTOR: Type.VECTOR, Shape.MATRIX: Type.MATRIX}
 
+HESSIAN = "hessian_"  # as a prefix
+
 _LABELS = {"*": "star", "+": "plus", "-": "minus", "infinity": "inf", "Max": "max", "Min": "min"}
 
 
@@ -129,6 +131,7 @@ class SymbolReader(ABC):
         hidden = hidden | more | ({atom.text} if any(key[1:]) or arguments else set())
         is_plain = not (atom.sup or arguments or prefix)
         is_symmetric = is_plain and (atom.text, "#" if low else spelled(atom.sub)) in self.vocabulary.declared.symmetric
+        is_symmetric |= prefix == HESSIAN
         meaning = Meaning(
             atom.text,
             hidden=frozenset(hidden),

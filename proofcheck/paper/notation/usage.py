@@ -64,6 +64,7 @@ class Usage:
     def __init__(self, rows: Iterable[Row]) -> None:
         self.called: set[Letter] = set()
         self.differentiated: set[Letter] = set()
+        self.curved: set[Letter] = set()  # of which the Hessian is taken
         self.alone: set[Letter] = set()  # in arithmetic, with no bracket after it
         self.unraised: set[Letter] = set()  # with no letter above
         self.iterates: set[Letter] = set()  # surely with an index above
@@ -116,6 +117,7 @@ class Usage:
         bracket = after.inside if after and after.bracket in ("(", "[") else None
         is_differentiated = before is not None and before.text == "grad"
         self.differentiated |= {letter(atom)} if is_differentiated else set()
+        self.curved |= {letter(atom)} if before and is_differentiated and before.sup else set()
         if is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
             self.called.add(letter(atom))
         elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):

@@ -43,6 +43,10 @@ class Declarations:
     redefined: set[str] = field(default_factory=set)  # operators such as prox, which may not have their usual meaning
     divergences: dict[str, Atom] = field(default_factory=dict)  # for each that is Bregman's, its function
     aliases: dict[str, tuple[str, int]] = field(default_factory=dict)  # for a mean's form, its short one and the shift
+    has_constraints: bool = False  # so a minimiser may be one over a set
+    shapes_of_sets: set[str] = field(
+        default_factory=set
+    )  # words such as ball, which say more than that a set is convex
     has_projections: bool = False
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False

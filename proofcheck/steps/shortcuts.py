@@ -1,0 +1,47 @@
+"""Proofs of an easier goal that implies the real one. Each gives the hypotheses that it used, or None."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..claims.premises import Deduction
+from ..core.terms import Term
+from .combination import with_names_for_sums
+from .means import has_means
+from .moments import Moments
+from .trials import Trials
+
+
+class Shortcuts:
+    def __init__(self, deduction: Deduction, trials: Trials, seed: int, effort: float) -> None:
+        self._deduction, self._trials = deduction, trials
+        self._trials_of_moments = Trials(replace(deduction, varying=(), hints=()), seed, effort)
+
+    def renew(self) -> None:
+        self._trials_of_moments.renew()
+
+    def by_combining(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        """For this it does not matter what their sums and means stand for."""
+        trials = self._trials
+        (named, *terms), signs = with_names_for_sums([goal, *hypotheses])
+        sources = dict(zip(terms[::-1], hypotheses[::-1], strict=True))
+        given = trials.linear_reasons(named, [*terms, *signs])
+        if given is None and named != goal and trials.seems_to_follow(named, [*terms, *signs]):
+            given = next(trials.near_reasons(named, [*terms, *signs]), None)
+        if not given or (given := trials.used_in_proof(named, given)) is None:
+            return None
+        own = [sources[each] for each in given if each in sources]
+        return None if trials.example(goal, own) is None else own
+
+    def by_moments(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        """With no means left, the search can tell which hypotheses are needed."""
+        moments, trials = Moments(self._deduction), self._trials_of_moments
+        if not has_means([goal]) or (plain := moments.of_goal(goal)) is None:
+            return None
+        sources = {own: each for each in hypotheses[::-1] if (own := moments.of_premise(each)) is not None}
+        terms = list(sources)[::-1]
+        for given in trials.likely_reasons(plain, terms) if trials.seems_to_follow(plain, terms) else ():
+            if (used := trials.used_in_proof(plain, given)) is not None and trials.example(plain, used) is not None:
+                return [sources[each] for each in used]
+        return None
