@@ -5,13 +5,14 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
-from ..certify.judge import judge
+from ..certify.judge import Outcome, judge
 from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.statement import Statement
-from ..errors import BadInput
+from ..errors import BadInput, IllFormed
 from ..kernels.backends.cuda import gpu
 from ..kernels.device import Device
 from ..meter import SECOND
@@ -21,6 +22,7 @@ from ..search.orders import OrderSearch
 from ..search.search import Search
 from ..syntax.witnesses import described
 from ..verdicts import Finding, Verdict
+from .horizons import Generalisation, generalisations
 from .job import CLASH, Job
 from .rates import Miss
 from .worker import TimedOut, Worker, WorkerFailed
@@ -101,12 +103,12 @@ class _Decision:
             _PROVER.start()
         if job.device == "cuda":
             search.use(Device(gpu()))
-        search.meter.deadline = self._deadline
-        search.run(_OPENING_WORK * job.effort, wants_example=True)
-        self._prove(_FIRST_PROVING_WORK)
-        if self._answer.proof is None:
-            search.run(DEFAULT_WORK * job.effort)
-        self._prove(_PROVING_WORK if job.budget is None else math.inf)
+        generals = list(generalisations(job.statement)) if job.proves else []
+        self._prove_in_general(each for each in generals if each.is_long)
+        self.briefly()
+        self._prove_in_general(each for each in generals if not each.is_long)
+        if job.budget is not None:
+            self._prove(math.inf)
         is_long = job.budget is not None and self._seconds_left > _WORTH_A_GPU_SECONDS
         if is_long and job.device == "auto" and self._is_open:
             self._search_on_a_gpu()
@@ -116,6 +118,16 @@ class _Decision:
         if self._is_open:
             search.settle_ties()
         return self._verdict()
+
+    def briefly(self) -> Answer:
+        search, effort = self._search, self._job.effort
+        search.meter.deadline = self._deadline
+        search.run(_OPENING_WORK * effort, wants_example=True)
+        self._prove(_FIRST_PROVING_WORK)
+        if self._answer.proof is None:
+            search.run(DEFAULT_WORK * effort)
+        self._prove(_PROVING_WORK)
+        return self._answer
 
     def _search_on_a_gpu(self) -> None:
         """Searches on the GPU until the deadline. If there is none, or it fails, the CPU has the time left."""
@@ -149,6 +161,21 @@ class _Decision:
             if self._is_open:
                 seconds = min(self._seconds_left / 2, math.inf if self._job.budget else _LONGEST_PROOF_SECONDS)
                 self._answer = _asked(replace(request, vacuity=vacuity, seconds=seconds))
+
+    def _prove_in_general(self, generals: Iterable[Generalisation]) -> None:
+        job = self._job
+        for general in generals:
+            if not self._is_open or self._seconds_left <= 0:
+                return
+            budget = job.budget and self._seconds_left / 3
+            with suppress(BadInput, IllFormed):
+                decision = _Decision(Job(general.statement, budget, job.seed, effort=job.effort), time.monotonic())
+                if (answer := decision.briefly()).proof and not answer.proof.is_vacuous:
+                    self._answer = general.answer_for(job.statement, answer)
+                    for point in general.stretched(job.statement, decision._search.samples()):
+                        is_needed = self._checks.example is None and self._seconds_left > 0
+                        if not is_needed or self._checks.judge(point).outcome == Outcome.UNDECIDED:
+                            break
 
     def _verdict(self) -> Finding:
         search, checks, answer = self._search, self._checks, self._answer
