@@ -43,12 +43,14 @@ class Knowledge:
     def __init__(self, meanings: Meanings, step: Fact, offers: Sequence[Offer], introduced: set[str]) -> None:
         self._meanings, self._of, self._paper = meanings, meanings.vocabulary.meanings, meanings.randomness
         self._constants, self._points = self._paper.constants, introduced | step.clause.general
-        self._firm = [e.fact for e in offers if not e.need and e.fact.kind not in (Kind.STEP, Kind.MENTION)]
+        self._firm = [e.fact for e in offers if not e.need and e.fact.kind in (Kind.HYPOTHESIS, Kind.DEFINITION)]
         self._rules: dict[str, list[tuple[Term, Term, list[str]]]] = {}  # by name: the sides, and the general indices
         self._unbiased: list[tuple[Call, Term]] = []  # each mean that is assumed to equal something
         self._bounded, self._functions = set[str](), set[str]()
         for fact in self._firm:
-            self._take(fact)
+            guards = meanings.guards(fact)  # of which only a range of numbers leaves it true at every outcome
+            if not guards.problem and not any(isinstance(e, Call) or e.type.is_array for e in subterms(*guards.terms)):
+                self._take(fact)
         self.given, self._known = cache(self._given), cache(self._is_known)
 
     def _take(self, fact: Fact) -> None:
@@ -108,14 +110,14 @@ class Knowledge:
         """Whoever assumes that the mean of g_t is the gradient at x_t takes x_t as known, and g_t as new."""
         round, body = mean.parts[1], mean.parts[-1]
         sources = [(e, at) for e in terms_in(body) - terms_in(value) if (at := self._offset(e, round)) is not None]
-        if given.is_unclear or len(sources) != 1 or sources[0][0] in terms_in(value):
+        if given.is_unclear or len(sources) != 1 or sources[0][1] not in (0, 1):
             return
         letter, at = self._letter(sources[0][0]), sources[0][1]
         if given.known.get(letter, at - 1) >= at:
             return
-        if given.is_cumulative and not any(
-            each not in given.fresh for each in self._paper.histories.given[self.kind_of(mean).form].known
-        ):
+        # The earlier noise is known too, unless the paper lists other things that the mean is given.
+        listed = self._paper.histories.given.get(self.kind_of(mean).form, Given()).known
+        if given.is_cumulative and listed.keys() <= given.fresh.keys():
             given.known.setdefault(letter, at - 1)
         given.fresh.setdefault(letter, at)
         given.is_described = True
@@ -232,15 +234,7 @@ class Knowledge:
     def _is_given(self, term: Name | Call, kind: MeanKind) -> bool:
         """Of a symbol that no rule in force defines."""
         meaning, constants = self._of[term.name], self._constants
-        letter, rounds = (
-            meaning.letter,
-            {
-                name.strip() if name.endswith(" ") else self._of[name].letter
-                for each in operands(term)
-                for name in each.free
-            }
-            & ROUND_LETTERS,
-        )
+        letter, rounds = meaning.letter, self._rounds_in(operands(term))
         if letter in constants.random:
             return False
         if self._is_start(term):
@@ -276,13 +270,9 @@ class Knowledge:
     def is_fixed_function(self, call: Call) -> bool:
         """A loss f_t may be random, and so may a g(x) of which only the mean is known."""
         meaning = self._of[call.name]
-        indices = {
-            self._letter(each)
-            for index in call.arguments[: meaning.places]
-            for each in (index, *index.parts[: index.op == "+"])
-        }
+        indices = [each for each in call.arguments[: meaning.places] if not isinstance(each, Call)]
         others = meaning.hidden - {meaning.letter}
-        if meaning.opaque or indices & ROUND_LETTERS or meaning.hidden & self._constants.random:
+        if meaning.opaque or self._rounds_in(indices) or meaning.hidden & self._constants.random:
             return False
         if meaning.is_operator:
             return others.isdisjoint(self._constants.computed)
@@ -302,22 +292,21 @@ class Knowledge:
         return not any(each.type.is_array for each in call.arguments) and self.is_known(call.parts[0](*indices), TOTAL)
 
     def _is_defined_by_fixed(self, call: Call) -> bool:
-        rules = self._rules.get(call.name.removeprefix("grad_"), ())
-        inner = [
-            [e for e in terms_in(right) if isinstance(e, Call) and e.name != left.parts[0].name]
-            for left, right, _ in rules
-            if left.parts
-        ]
-        return any(
-            own
-            and all(
-                self._letter(each) in self._functions
-                and not self._of[each.name].hidden & ROUND_LETTERS
-                and not {self._letter(a) for a in each.arguments} & ROUND_LETTERS
-                for each in own
-            )
-            for own in inner
-        )
+        """As F(x) = f(x) + h(x) is."""
+        for left, right, _ in self._rules.get(call.name.removeprefix("grad_"), ()):
+            names = {each.name for each in subterms(right) if isinstance(each, Call)}
+            parts = terms_in(right) - terms_in(left)
+            if names and call.name not in names and all(self._is_fixed_part(each) for each in parts):
+                return True
+        return False
+
+    def _is_fixed_part(self, term: Term) -> bool:
+        if not isinstance(term, Call):
+            return self.is_known(term, TOTAL)
+        return self._letter(term) in self._functions and not self._rounds_in(term.arguments)
+
+    def _rounds_in(self, indices: Sequence[Term]) -> set[str]:
+        return {self._letter(each) for each in subterms(*indices) if isinstance(each, Name)} & ROUND_LETTERS
 
     def varies(self, term: Term, kind: MeanKind, depth: int = 0) -> bool:
         """Whether it is surely new under this mean: its noise, or a term that a rule makes from that."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..core.linear import shifted
 from ..core.terms import ONE, Apply, Call, Name, Over, Term
@@ -15,7 +14,8 @@ from .meanings import Meanings
 from .noise import Draw
 from .notation.atoms import Atom
 from .notation.elaboration import NUMBER, VECTOR, Elaboration
-from .notation.rounds import time_of
+from .notation.rounds import time_in
+from .notation.usage import INDEX_LETTERS
 
 
 class Sampling:
@@ -64,7 +64,8 @@ class Sampling:
 
     def _of_sample(self, term: Term, draw: Draw, at: int) -> Iterator[Term]:
         letter = draw.symbol.text
-        forms = ("E", f"E_{{{letter}}}", f"E_{{{letter} ~ {draw.law}}}")
+        # Under a plain mean, an i may be any one index.
+        forms = (f"E_{{{letter}}}", f"E_{{{letter} ~ {draw.law}}}", *(() if letter in INDEX_LETTERS else ("E",)))
         if not (isinstance(term, Call) and self._of[term.name].is_mean and self._of[term.name].form in forms):
             return
         body = term.parts[-1]
@@ -99,12 +100,7 @@ class Sampling:
 
 
 def _has_one_index(symbol: Atom) -> bool:
-    return (
-        time_of(symbol) is not None
-        and not (symbol.sub and symbol.sup)
-        and time_of(replace(symbol, sub=symbol.sub[:3])) == time_of(symbol)
-        and "COMMA" not in {e.kind for e in symbol.sub}
-    )
+    return time_in((*symbol.sub, *symbol.sup)) is not None
 
 
 def _times(factor: Term, size: Term) -> Term | None:

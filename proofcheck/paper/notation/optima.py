@@ -10,7 +10,7 @@ from operator import add
 from ...core.linear import linear_form
 from ...core.ops.norms import inner, norm
 from ...core.terms import ONE, ZERO, Apply, Call, Name, Number, Term
-from ...core.traverse import rewrite, substitute
+from ...core.traverse import rewrite, substitute, subterms
 from ...core.types import Type
 from ...read.latex.nodes import NAMES
 from .arrays import NUMBER, VECTOR, ArrayReader
@@ -133,8 +133,10 @@ class OptimumReader(ArrayReader):
 
     def _hides(self, body: Term, letters: set[str]) -> bool:
         """Whether some part depends on these letters in a way that the term does not show."""
-        own = (self.vocabulary.meanings[each] for each in body.free)
-        return any(letters & (each.hidden if each.opaque else each.hidden - {each.letter}) for each in own)
+        own = (each for each in subterms(body) if isinstance(each, Name | Call) and not each.type.signature)
+        meanings = ((self.vocabulary.meanings[each.name], each.type.is_array) for each in own)
+        # An iterate x_t does not depend on x, though a coordinate x_i does.
+        return any(letters & (e.hidden - {e.letter} if is_vector else e.hidden) for e, is_vector in meanings)
 
     def _laws_of_least(self, body: Term, found: Term, extreme: Extreme, tree: Tree) -> Iterator[Law]:
         u = self.point()
