@@ -150,8 +150,22 @@ class Functions:
         if u.op == v.op == "prox" and u.parts[::2] == v.parts[::2] and u.parts[0] == self._function:
             yield from self._law("prox-does-not-expand", u=u.parts[1], v=v.parts[1], r=u.parts[2])
         if u.op == "prox" and u.parts[0] == self._function:
-            for each in self._law("proximal-subgradient", u=u.parts[1], r=u.parts[2]):
-                yield from self.of_subgradient(each, [v])
+            yield from self.of_prox(u, [v])
+
+    def interpolating(self, u: Term, v: Term) -> list[Theorem]:
+        """The strongest inequalities between two points, which say all that the properties say of them."""
+        found, curvatures = [], self._constants("strongly_convex")
+        for r in self._constants("smooth"):
+            found += [each for x in curvatures for each in self._law("strongly-cocoercive", u=u, v=v, r=r, x=x)]
+            if not found or not self._context.holds(curvatures[0] < r):
+                found += self._law("cocoercive", u=u, v=v, r=r) or self._law("smooth-interpolation", u=u, v=v, r=r)
+        if not found or (curvatures and len(found) > 1):
+            found += list(self._for_each("strongly_convex", "strongly-convex", u=u, v=v)) or self._law("convex", u=u, v=v)
+        return found
+
+    def of_prox(self, prox: Term, points: list[Term]) -> Iterator[Theorem]:
+        for each in self._law("proximal-subgradient", u=prox.parts[1], r=prox.parts[2]):
+            yield from self.of_subgradient(each, points)
 
     def by_taylor(self, u: Term, v: Term) -> Iterator[tuple[Theorem, Term]]:
         """The formula, and the point of its remainder."""

@@ -15,6 +15,7 @@ from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in
 from .calculus import Calculus
+from .certificates import by_squares
 from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
@@ -180,6 +181,8 @@ class Tactics:
         if factored and not inductive:
             yield lambda: session.linear(context, goal, [factored()])
         yield lambda: session.closed(context, goal)
+        if sign is not None:
+            yield partial(by_squares, session, context, goal)
         has_means = not session.theory.statement.is_plain and any(map(is_mean, subterms(goal)))
         if sign is not None and not session.theory.statement.is_plain and not (inductive and _has_a_sum(goal)):
             yield partial(self._by_weights, context, goal, has_means)
