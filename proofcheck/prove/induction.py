@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from collections import Counter
+from fractions import Fraction
+from functools import partial, reduce
+
+from flint import fmpq
 
 from ..core.linear import linear_form
 from ..core.terms import ZERO, Apply, Item, Name, Number, Over, Term
-from ..core.traverse import substitute, subterms
+from ..core.traverse import rewrite, substitute, subterms
 from ..core.types import Type
-from .goals import gap_of, inside
+from .goals import gap_of, inside, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
+from .logic.polynomials import Poly
+from .lyapunov import Invariants
 from .potentials import ROUND, by_increments, linear_rule, potentials
 from .session import Prover
 from .triggers import slotted
@@ -58,6 +64,44 @@ def on_horizon(prover: Prover, context: Context, goal: Term, depth: int) -> Iter
         ]
         for universal in sorted(goals, key=lambda each: _may_shrink(prover, context, each)):
             yield partial(_up_to, prover, context, goal, universal, depth)
+
+
+def by_invariant(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
+    for horizon in horizons(prover, goal)[:1]:
+        invariants = Invariants(prover.session, context, goal, horizon)
+        for each in invariants if context.holds(horizon >= invariants.first) else ():
+            universal = Over("ForAll", invariants.index.name, each, Number(invariants.first), horizon)
+            if theorem := _up_to(prover, context, goal, universal, depth):
+                return theorem
+    return None
+
+
+def by_contraction(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
+    """A[n] <= r**n*A[0], for a number n, from A[k + 1] <= r*A[k]."""
+    (small, large), theory, k = smaller_first(goal), prover.session.theory, context.unused("#k", goal)
+    items = [e for e in subterms(small) if isinstance(e, Item) and e.name in theory.unfoldable]
+    ends = {(max(theory.recurrences[each.name].bases), each.index) for each in items}
+    if len(ends) != 1 or not isinstance((end := ends.pop())[1], Number) or (steps := int(end[1].value) - end[0]) < 2:
+        return None
+    size = rewrite(small, lambda each: each.at(k) if isinstance(each, Item) and each in items else None)
+    start = substitute(size, {k.name: Number(end[0])})
+    if (rate := _root(context, large / start, steps)) is None:
+        return None
+    universal = Over("ForAll", k.name, size <= rate ** (k - end[0]) * start, Number(end[0]), end[1])
+    return _up_to(prover, context, goal, universal, depth)
+
+
+def _root(context: Context, quotient: Term, order: int) -> Term | None:
+    algebra, powers = context.algebra, Counter[Poly]()
+    (top, above), (bottom, below) = (algebra.factors(algebra.normal(each)) for each in quotient.parts)
+    for factor, n in (*above, *((factor, -n) for factor, n in below)):
+        powers[factor] += n
+    if not top or not bottom or any(n % order for n in powers.values()):
+        return None
+    number = abs(top / bottom)
+    p, q = number.p.root(order), number.q.root(order)
+    factors = (algebra.term(factor) ** Number(n // order) for factor, n in powers.items() if n)
+    return reduce(Term.__mul__, factors, Number(Fraction(int(p), int(q)))) if fmpq(p, q) ** order == number else None
 
 
 def _may_shrink(prover: Prover, context: Context, universal: Over) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
+from ..core.definitions import reachable
 from ..core.operations import Form, form_of
 from ..core.terms import ZERO, Apply, Bind, Item, Over, Term
 from ..core.traverse import substitute, subterms
@@ -20,8 +21,9 @@ from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
 from .facts import learn_nested, update_rules
+from .functions import use_in
 from .goals import gap_of, is_mean, smaller_first
-from .induction import by_closed_forms, by_induction, on_horizon
+from .induction import by_closed_forms, by_contraction, by_induction, by_invariant, on_horizon
 from .integrals import Totals, totals_in
 from .jensen import by_jensen
 from .logic import rules
@@ -181,8 +183,13 @@ class Tactics:
         if factored and not inductive:
             yield lambda: session.linear(context, goal, [factored()])
         yield lambda: session.closed(context, goal)
+        is_of_a_method = sign is not None and _has_gradient_steps(session, goal)
+        if is_of_a_method and depth > 0 and self._may_induct:
+            yield partial(by_contraction, self, context, goal, depth)
         if sign is not None:
             yield partial(by_squares, session, context, goal)
+        if is_of_a_method and inductive and not _has_a_sum(goal):
+            yield partial(by_invariant, self, context, goal, depth)
         has_means = not session.theory.statement.is_plain and any(map(is_mean, subterms(goal)))
         if sign is not None and not session.theory.statement.is_plain and not (inductive and _has_a_sum(goal)):
             yield partial(self._by_weights, context, goal, has_means)
@@ -366,6 +373,12 @@ def _is_inductive(session: Session, goal: Term) -> bool:
     overs = [each for each in subterms(goal) if isinstance(each, Over)]
     nested = any(isinstance(part, Over) and each.index in part.free for each in overs for part in subterms(each.body))
     return nested or not goal.free.isdisjoint(session.theory.unfoldable) or any(each.op == "Product" for each in overs)
+
+
+def _has_gradient_steps(session: Session, goal: Term) -> bool:
+    recurrences = session.theory.recurrences
+    rules = (body for name in reachable(goal.free, recurrences) & recurrences.keys() for body in recurrences[name].bodies)
+    return not session.theory.statement.randomness.random and any(map(use_in, subterms(*rules)))
 
 
 def _kinks(context: Context, goal: Term, session: Session) -> list[Term]:

@@ -51,6 +51,14 @@ class Setting:
         facts = (each._replace(poly=evaluated(each.poly, values)) for each in self.facts)
         return replace(self, parameters=frozenset(), limits=(), facts=tuple(facts))
 
+    def about(self, polys: Sequence[Poly]) -> Setting:
+        """With the facts that bring in no further unknown, and the parameters and limits that these leave."""
+        own = {atom for each in polys for atom in each.degrees}
+        facts = tuple(each for each in self.facts if (own | self.parameters).issuperset(each.poly.degrees))
+        own |= {atom for each in facts for atom in each.poly.degrees}
+        limits = tuple(each for each in self.limits if own.issuperset(each.poly.degrees))
+        return Setting(self.parameters & own, self.vectors & own, limits, facts)
+
     def monomials(self, degree: int) -> list[Poly]:
         """In the parameters. The constant comes last."""
         if comb(len(self.parameters) + max(degree, 0), max(degree, 0)) > _MOST_MONOMIALS:

@@ -17,7 +17,7 @@ from .program import Array, Block, Centre, Program, independent_columns
 _ROUNDS = 7
 _NO_ROOM, _FALSE = 1e-7, -1e-5  # margins
 _GRIDS = (1, 2, 4, 12, 60, 1000, 10**5, 10**7, 10**9)
-_DENOMINATORS = (12, 200, 5000)
+_FEW = 100  # weights, which may all be simple fractions
 _TOLERANCES = (1e-9, 1e-7, 1e-5, 1e-3)
 
 
@@ -69,8 +69,8 @@ def _rounded(program: Program, centre: Centre) -> Solution | None:
 def _roundings(values: Array, has_room: bool) -> Iterator[list[Fraction]]:
     if has_room:
         yield from ([Fraction(round(each * grid), grid) for each in values.tolist()] for grid in _GRIDS)
-    else:
-        yield from ([Fraction(each).limit_denominator(most) for each in values.tolist()] for most in _DENOMINATORS)
+    elif len(values) <= _FEW:
+        yield from ([_simplest(each, tolerance) for each in values.tolist()] for tolerance in _TOLERANCES[:0:-1])
 
 
 def _rational(value: Fraction) -> Rational:
