@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import cast
 
 from ..core.ops.logic import RELATIONS
-from ..core.terms import Term
+from ..core.terms import ONE, Term
 from ..core.traverse import conjuncts
+from ..errors import IllFormed
 from ..meter import MILLISECOND
+from .logic.certificates import CERTIFICATE, Summand
 from .logic.context import Theorem
+from .logic.polynomials import Poly
 from .logic.solver import Method, with_meanings
 from .session import Session
+from .weights_shown import Weights
 
 _MOST_LINES = 8
 _LONGEST_LINE = 160
@@ -41,9 +47,19 @@ def account(session: Session, theorem: Theorem, work: float) -> tuple[list[str],
                 for each in _beneath([start], premises):
                     premises[each] = premises[each] if each in premises else _needed(session, each)
                 known |= _assumed([start], premises)
-    lines = _lines(list(_beneath([theorem], premises)))
+    used = list(_beneath([theorem], premises))
+    certificates = [each for each in used if each.rule == CERTIFICATE]
+    cited = {_origin(fact) for each in certificates for fact in each.premises}
+    lines = _lines([each for each in used if each.rule != CERTIFICATE and each not in cited])
+    with suppress(IllFormed), session.meter.allowing(work, overdraft=True):
+        # Of an induction's certificates, that of its step has the most facts.
+        lines += list(_weighted(session, max(certificates, key=lambda e: len(e.premises)))) if certificates else []
     is_identity = theorem.rule.startswith("arithmetic") and not theorem.premises and not lines
-    lines.append("the sides have the same normal form" if is_identity and _has_no_gap(session) else "real arithmetic")
+    lines += (
+        []
+        if theorem.rule == CERTIFICATE
+        else ["the sides have the same normal form" if is_identity and _has_no_gap(session) else "real arithmetic"]
+    )
     assumed = _assumed([theorem, *sides], premises)
     hypotheses = [part for each in session.theory.statement.hypotheses for part in conjuncts(each)]
     structures = session.theory.statement.randomness.structures  # normal forms use these, and keep no record of it
@@ -54,11 +70,37 @@ def account(session: Session, theorem: Theorem, work: float) -> tuple[list[str],
 
 def _lines(used: list[Theorem]) -> list[str]:
     lines = [f"{each.rule}: {spoken(each.statement)}" for each in reversed(used) if _is_notable(each)]
-    lines = [each if len(each) <= _LONGEST_LINE else each[: _LONGEST_LINE - 3] + "..." for each in dict.fromkeys(lines)]
+    lines = list(map(_shortened, dict.fromkeys(lines)))
     if len(lines) <= _MOST_LINES:
         return lines
     rules = dict.fromkeys(each.partition(":")[0] for each in lines[: 1 - _MOST_LINES])
     return [f"smaller steps by: {', '.join(rules)}", *lines[1 - _MOST_LINES :]]
+
+
+def _weighted(session: Session, certificate: Theorem) -> Iterator[str]:
+    """Squares that nobody would read are only counted."""
+    multiplier, summands = cast(tuple[Poly, list[Summand]], session.memo["certificate", certificate])
+    parts = list(Weights(certificate, multiplier, summands).parts())
+    yield _shortened(f"a weighted sum, checked exactly, is the gap of {spoken(certificate.statement)}")
+    for weight, fact, term in parts:
+        if fact is not None:
+            yield _shortened(f"  {spoken(weight)} times {_name(_origin(fact))}: {spoken(term)}")
+    squares = [f"  {spoken(w if term == ONE else w * term)}" for w, fact, term in parts if fact is None]
+    is_short = len(squares) <= _MOST_LINES and all(len(each) <= _LONGEST_LINE for each in squares)
+    yield from squares if is_short else [f"  {len(squares)} squares" if len(squares) > 1 else "  a square"]
+
+
+def _origin(fact: Theorem) -> Theorem:
+    """The law or hypothesis of which it is an instance."""
+    return fact if fact.rule or not fact.premises else _origin(fact.premises[0])
+
+
+def _name(origin: Theorem) -> str:
+    return "the hypothesis" if origin.rule == "assumed" else origin.rule if _is_notable(origin) else "the fact"
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 3] + "..."
 
 
 def _assumed(theorems: list[Theorem], premises: dict[Theorem, Sequence[Theorem]]) -> set[Term]:

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 
+from ..core.definitions import reachable
 from ..core.terms import Term
+from ..core.traverse import subterms
 from ..errors import IllFormed
+from .functions import use_in
+from .goals import is_mean
 from .interpolation import Polynomials, facts_for
 from .logic.certificates import Summand, by_certificate, signed
 from .logic.context import Context, Theorem
@@ -13,8 +17,26 @@ from .semidefinite.finding import certificates
 from .session import Session
 
 
+def is_about_a_method(session: Session, context: Context, goal: Term) -> bool:
+    """Whether it is about values or squared distances, at points that were reached by steps of a function."""
+    recurrences, statement = session.theory.recurrences, session.theory.statement
+    if statement.is_plain or session.theory.has_sizes or any(map(is_mean, subterms(goal))) or not _fits(context, goal):
+        return False
+    rules = (
+        body for name in reachable(goal.free, recurrences) & recurrences.keys() for body in recurrences[name].bodies
+    )
+    points = (point for _, point in filter(None, map(use_in, subterms(goal))))
+    return any(map(use_in, subterms(*rules, *points)))
+
+
+def _fits(context: Context, goal: Term) -> bool:
+    """A norm that is not squared has no place in a quadratic form."""
+    found = signed(context, goal)
+    return found is not None and all(context.atoms.terms[each].op != "norm" for each in found[0].degrees)
+
+
 def by_squares(session: Session, context: Context, goal: Term) -> Theorem | None:
-    if signed(context, goal) is None:
+    if not _fits(context, goal):
         return None
     facts = session.once(("interpolation", context, goal), lambda: facts_for(session, context, [goal]), [])
     if (wanted := signed(context, goal)) is None:

@@ -160,7 +160,9 @@ class Functions:
             if not found or not self._context.holds(curvatures[0] < r):
                 found += self._law("cocoercive", u=u, v=v, r=r) or self._law("smooth-interpolation", u=u, v=v, r=r)
         if not found or (curvatures and len(found) > 1):
-            found += list(self._for_each("strongly_convex", "strongly-convex", u=u, v=v)) or self._law("convex", u=u, v=v)
+            found += list(self._for_each("strongly_convex", "strongly-convex", u=u, v=v)) or self._law(
+                "convex", u=u, v=v
+            )
         return found
 
     def of_prox(self, prox: Term, points: list[Term]) -> Iterator[Theorem]:

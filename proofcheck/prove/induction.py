@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from collections import Counter
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial, reduce
 
@@ -23,6 +23,7 @@ from .session import Prover
 from .triggers import slotted
 
 _STARTS = (4, 3, 2, 1, 0, -1)
+_MOST_STEPS = 24
 
 
 def by_induction(prover: Prover, context: Context, goal: Over, depth: int) -> Theorem | None:
@@ -48,13 +49,15 @@ def horizons(prover: Prover, goal: Term) -> list[Name]:
     return [e for e in dict.fromkeys(names) if isinstance(e, Name) and e.type is Type.INT and e.name not in sizes]
 
 
-def on_horizon(prover: Prover, context: Context, goal: Term, depth: int) -> Iterator[Callable[[], Theorem | None]]:
+def on_horizon(
+    prover: Prover, context: Context, goal: Term, depth: int, with_potentials: bool = True
+) -> Iterator[Callable[[], Theorem | None]]:
     for horizon in horizons(prover, goal):
         starts = [Number(each) for each in _STARTS] + [each for each in horizons(prover, goal) if each != horizon]
         if (start := next((each for each in starts if context.holds(horizon >= each)), None)) is None:
             continue
         index, stronger = context.unused("#k", goal), []
-        if sign := gap_of(goal):
+        if with_potentials and (sign := gap_of(goal)):
             for each in potentials(prover, sign[0], horizon):
                 yield partial(by_increments, prover, context, goal, each, horizon, depth)
                 stronger.append(sign[0] - substitute(each.term, {ROUND.name: horizon}) >= ZERO)
@@ -81,14 +84,27 @@ def by_contraction(prover: Prover, context: Context, goal: Term, depth: int) -> 
     (small, large), theory, k = smaller_first(goal), prover.session.theory, context.unused("#k", goal)
     items = [e for e in subterms(small) if isinstance(e, Item) and e.name in theory.unfoldable]
     ends = {(max(theory.recurrences[each.name].bases), each.index) for each in items}
-    if len(ends) != 1 or not isinstance((end := ends.pop())[1], Number) or (steps := int(end[1].value) - end[0]) < 2:
+    if len(ends) != 1 or not isinstance((end := ends.pop())[1], Number):
         return None
+    session, first, steps = prover.session, end[0], int(end[1].value) - end[0]
     size = rewrite(small, lambda each: each.at(k) if isinstance(each, Item) and each in items else None)
-    start = substitute(size, {k.name: Number(end[0])})
-    if (rate := _root(context, large / start, steps)) is None:
+    start, before = (substitute(size, {k.name: each}) for each in (Number(first), k - 1))
+    if not 2 <= steps <= _MOST_STEPS or (rate := _root(context, large / start, steps)) is None:
         return None
-    universal = Over("ForAll", k.name, size <= rate ** (k - end[0]) * start, Number(end[0]), end[1])
-    return _up_to(prover, context, goal, universal, depth)
+    universal = Over("ForAll", k.name, size <= rate * before, Number(first + 1), end[1])
+    if (step := prover.prove(context, universal, depth - 1, may_induct=False)) is None:
+        return None
+    scaled = []
+    for n in range(steps):
+        own = session.applied(context, rules.instance(step, Number(first + steps - n)))
+        gap = ZERO if own is None else own.statement.parts[1] - own.statement.parts[0]
+        signs = [session.side_condition(context, rate**n >= ZERO), session.linear(context, gap >= ZERO, [own])]
+        if not all(signs):
+            return None
+        scaled.append(
+            rules.detached(context, session.law(context, "product", x=rate**n, y=gap), list(filter(None, signs)))
+        )
+    return session.linear(context, goal, scaled)
 
 
 def _root(context: Context, quotient: Term, order: int) -> Term | None:

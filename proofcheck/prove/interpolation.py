@@ -7,14 +7,14 @@ from contextlib import suppress
 from itertools import permutations
 
 from ..core.linear import constant
-from ..core.terms import ZERO, Call, Number, Over, Term
+from ..core.terms import ZERO, Call, Item, Number, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from .facts import universals
 from .functions import Functions, function_facts, use_in, uses
 from .goals import inside, smaller_first
-from .instances import unguarded
+from .instances import law_parts, unguarded
 from .logic import rules
 from .logic.certificates import signed
 from .logic.context import Context, Theorem
@@ -23,6 +23,7 @@ from .quantified import quantified_facts
 from .semidefinite.identities import Known, Setting, unit_sized
 from .session import Session
 from .set_facts import set_facts
+from .triggers import slotted
 
 _MOST_POINTS = 10
 _MOST_INSTANCES = 8
@@ -47,8 +48,12 @@ def _uses(term: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def facts_for(session: Session, context: Context, goals: Sequence[Term]) -> list[Theorem]:
-    extra = list(_instances(session, context))
-    stated = [each.statement for each in (*session.gathered(context, goals[0], extra, rounds=0), ) if signed(context, each.statement)]
+    extra = list(_instances(session, context, goals[0]))
+    stated = [
+        each.statement
+        for each in (*session.gathered(context, goals[0], extra, rounds=0),)
+        if signed(context, each.statement)
+    ]
     points = points_in(session, context, [*goals, *stated])
     atoms = [context.atoms.terms[atom] for e in (*goals, *stated) for atom in sorted(session.atoms_of(context, e))]
     near = list(dict.fromkeys([*atoms, *(each for own in points.values() for each in own)]))
@@ -63,25 +68,37 @@ def facts_for(session: Session, context: Context, goals: Sequence[Term]) -> list
         is_smooth = all(function.type == Type.FUNCTION for function, _ in uses(atom))
         extra += [] if is_smooth else function_facts(session, context, atom, near)
         extra += [*set_facts(session, context, atom, near), *quantified_facts(session, context, atom, near)]
-    found = [part for goal in goals for e in session.gathered(context, goal, extra, rounds=2) for part in rules.parts(e)]
+    found = [
+        part for goal in goals for e in session.gathered(context, goal, extra, rounds=2) for part in rules.parts(e)
+    ]
     return [*found, *filter(None, _implied(session, context, goals, found))]
 
 
-def _instances(session: Session, context: Context) -> Iterator[Theorem]:
-    """Of the hypotheses on a short range."""
+def _instances(session: Session, context: Context, goal: Term) -> Iterator[Theorem]:
+    """Of the hypotheses at the goal's own indices or, if those are numbers, on all of a short range."""
+    own = [e.index for e in inside(goal) if isinstance(e, Item) and e.index.free and e.index.type.is_whole]
     for each in universals(session, context):
         low, high = (constant(limit) if not limit.free else None for limit in each.statement.parts[1:])
-        if low is not None and high is not None and high - low < _MOST_INSTANCES:
-            for k in range(int(low), int(high) + 1):
-                with suppress(IllFormed):
-                    yield from unguarded(session, context, rules.instance(each, Number(k)))
+        is_short = low is not None and high is not None and high - low < _MOST_INSTANCES
+        numbers = range(int(low or 0), int(high or 0) + 1) if is_short else ()
+        for index in dict.fromkeys(own or map(Number, numbers)):
+            with suppress(IllFormed):
+                yield from unguarded(session, context, rules.instance(each, index))
 
 
-def _implied(session: Session, context: Context, goals: Sequence[Term], facts: list[Theorem]) -> Iterator[Theorem | None]:
+def _implied(
+    session: Session, context: Context, goals: Sequence[Term], facts: list[Theorem]
+) -> Iterator[Theorem | None]:
     """A maximum is above its operands, and a bound on a norm is one on its square."""
-    for atom in sorted(frozenset().union(*(session.atoms_of(context, each) for each in goals))):
-        if (term := context.atoms.terms[atom]).op == "Max":
-            yield from (session.linear(context, term >= each, []) for each in term.parts)
+    numbers = frozenset().union(*(session.atoms_of(context, e) for e in (*goals, *(f.statement for f in facts))))
+    atoms = [context.atoms.terms[each] for each in sorted(numbers)]
+    yield from (session.linear(context, e >= part, []) for e in atoms if e.op == "Max" for part in e.parts)
+    for one, other in permutations((each for each in atoms if isinstance(each, Over) and each.op == "MaxOver"), 2):
+        if one.parts[:2] == other.parts[:2]:
+            values = {"a": slotted(one), "lo": one.low, "hi": one.high, "n": other.high}
+            yield from law_parts(session, context, "wider-maximum", **values)
+            law = session.law(context, "below-the-maximum", a=slotted(other), lo=other.low, hi=other.high)
+            yield from unguarded(session, context, rules.instance(law, one.high))
     for fact in (each for each in facts if each.statement.op in ("<", "<=", ">=", ">")):
         small, large = smaller_first(fact.statement)
         if small.op == "norm" and fact.rule in ("assumed", "") and not any(e.op == "norm" for e in inside(large)):

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
-from ..core.definitions import reachable
 from ..core.operations import Form, form_of
 from ..core.terms import ZERO, Apply, Bind, Item, Over, Term
 from ..core.traverse import substitute, subterms
@@ -16,12 +15,11 @@ from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in
 from .calculus import Calculus
-from .certificates import by_squares
+from .certificates import by_squares, is_about_a_method
 from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
 from .facts import learn_nested, update_rules
-from .functions import use_in
 from .goals import gap_of, is_mean, smaller_first
 from .induction import by_closed_forms, by_contraction, by_induction, by_invariant, on_horizon
 from .integrals import Totals, totals_in
@@ -183,17 +181,14 @@ class Tactics:
         if factored and not inductive:
             yield lambda: session.linear(context, goal, [factored()])
         yield lambda: session.closed(context, goal)
-        is_of_a_method = sign is not None and _has_gradient_steps(session, goal)
-        if is_of_a_method and depth > 0 and self._may_induct:
-            yield partial(by_contraction, self, context, goal, depth)
-        if sign is not None:
-            yield partial(by_squares, session, context, goal)
-        if is_of_a_method and inductive and not _has_a_sum(goal):
-            yield partial(by_invariant, self, context, goal, depth)
+        if is_of_a_method := sign is not None and is_about_a_method(session, context, goal):
+            yield from self._for_a_method(context, goal, depth)
         has_means = not session.theory.statement.is_plain and any(map(is_mean, subterms(goal)))
         if sign is not None and not session.theory.statement.is_plain and not (inductive and _has_a_sum(goal)):
             yield partial(self._by_weights, context, goal, has_means)
         yield lambda: self._with_more_facts(context, goal, bounds)
+        if sign is not None and depth > 0 and not is_of_a_method and not inductive:
+            yield partial(by_squares, session, context, goal)
         yield from for_matrices(self, context, goal, depth) if session.theory.has_sizes else ()
         if has_means:
             yield from self._for_means(context, goal, 0 if inductive else depth)
@@ -206,6 +201,14 @@ class Tactics:
             yield from self._others(context, goal, depth)
             yield from [partial(pointwise, self, context, goal, depth)] if has_means else []
         yield from self._last_resorts(context, goal, depth, factored if inductive else None)
+
+    def _for_a_method(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
+        may_induct = depth > 0 and self._may_induct
+        yield from [partial(by_contraction, self, context, goal, depth)] if may_induct else []
+        yield partial(by_squares, self.session, context, goal)
+        if may_induct and not _has_a_sum(goal):
+            yield from islice(on_horizon(self, context, goal, depth, with_potentials=False), 1)
+            yield partial(by_invariant, self, context, goal, depth)
 
     def _last_resorts(self, context: Context, goal: Term, depth: int, factored: Tactic | None) -> Iterator[Tactic]:
         if gap_of(goal) is not None and (depth > 1 or factored):
@@ -373,12 +376,6 @@ def _is_inductive(session: Session, goal: Term) -> bool:
     overs = [each for each in subterms(goal) if isinstance(each, Over)]
     nested = any(isinstance(part, Over) and each.index in part.free for each in overs for part in subterms(each.body))
     return nested or not goal.free.isdisjoint(session.theory.unfoldable) or any(each.op == "Product" for each in overs)
-
-
-def _has_gradient_steps(session: Session, goal: Term) -> bool:
-    recurrences = session.theory.recurrences
-    rules = (body for name in reachable(goal.free, recurrences) & recurrences.keys() for body in recurrences[name].bodies)
-    return not session.theory.statement.randomness.random and any(map(use_in, subterms(*rules)))
 
 
 def _kinks(context: Context, goal: Term, session: Session) -> list[Term]:

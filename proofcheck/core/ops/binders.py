@@ -79,6 +79,7 @@ MinOver = _binder(
 _LARGEST, _AT = MaxOver(a[j], (j, lo, hi)), ArgMax(a[j], (j, lo, hi))
 axiom("below-the-maximum", [], ForAll(a[k] <= _LARGEST, _K), always(_LARGEST))
 axiom("attained-maximum", [lo <= hi], And(lo <= _AT, hi >= _AT, Eq(_LARGEST, a[_AT])))
+axiom("wider-maximum", [lo <= hi, hi <= n], MaxOver(a[j], (j, lo, n)) >= _LARGEST)
 
 
 def _falling_product(x: Term, count: Term) -> Term:

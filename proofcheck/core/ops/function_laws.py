@@ -58,7 +58,11 @@ axiom("strongly-convex-is-convex", [strongly_convex(f, r), r >= 0], convex(f))
 axiom("cocoercive", [convex(F), smooth(F, r)], r * 2 * _BREGMAN >= norm(_CHANGE) ** 2)
 axiom("cocoercive-gradients", [convex(F), smooth(F, r)], r * inner(_CHANGE, v - u) >= norm(_CHANGE) ** 2)
 # This is the law above for F + r/2*norm**2, which is convex and 2*r-smooth.
-axiom("smooth-interpolation", [smooth(F, r)], r * 4 * (_BREGMAN + r / 2 * _DISTANCE**2) >= norm(_CHANGE + r * (v - u)) ** 2)
+axiom(
+    "smooth-interpolation",
+    [smooth(F, r)],
+    r * 4 * (_BREGMAN + r / 2 * _DISTANCE**2) >= norm(_CHANGE + r * (v - u)) ** 2,
+)
 _BOTH = [strongly_convex(F, x), smooth(F, r)]
 axiom("curvatures", _BOTH, x <= r)
 axiom("strongly-cocoercive", _BOTH, (r - x) * 2 * (_BREGMAN - x / 2 * _DISTANCE**2) >= norm(_CHANGE - x * (v - u)) ** 2)

@@ -32,14 +32,16 @@ def by_certificate(context: Context, goal: Term, multiplier: Poly, summands: Seq
     if wanted is None or wanted[1] == "==" or _has_a_vector(context, multiplier) or not algebra.is_so(multiplier, ">"):
         raise IllFormed(goal)
     values, signs = zip(*(_value(context, each) for each in summands), strict=True)
-    if algebra.numerator(algebra.tidy(multiplier * wanted[0] - total(values))) or (wanted[1] == ">" and ">" not in signs):
+    if algebra.numerator(algebra.tidy(multiplier * wanted[0] - total(values))) or (
+        wanted[1] == ">" and ">" not in signs
+    ):
         raise IllFormed(goal)
     return conclude(context, goal, CERTIFICATE, dict.fromkeys(fact for each in summands for fact in each.facts))
 
 
 def _value(context: Context, summand: Summand) -> tuple[Poly, str]:
     """With how it compares with 0."""
-    value, signs = summand.weight, set()
+    value, signs = summand.weight, set[str]()
     for fact in summand.facts:
         if (own := signed(context, context.check(fact).statement)) is None:
             raise IllFormed(fact.statement)

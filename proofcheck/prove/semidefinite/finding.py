@@ -96,7 +96,9 @@ def _pieces(solution: Solution, free: list[Multiple], gap: Poly) -> tuple[Poly, 
     for block, number, root in solution.squares:
         product = reduce(Poly.__mul__, (each.poly for each in block.label), UNIT)
         lead = next(iter(block.factor.terms))
-        weight = UNIT.scaled(number * block.factor.terms[lead] / (-gap * product if block.is_goal else product).terms[lead])
+        weight = UNIT.scaled(
+            number * block.factor.terms[lead] / (-gap * product if block.is_goal else product).terms[lead]
+        )
         if block.is_goal:
             multiples.append(weight * product * root * root)
         else:
@@ -114,7 +116,9 @@ def _restored(scaled: Scaled, gap: Poly, multiplier: Poly, pieces: list[Piece]) 
     multiplier = scaling.restored(multiplier)
     pieces = [Piece(scaling.restored(w), tuple(e.source for e in facts), scaling.restored(x)) for w, facts, x in pieces]
     for atom in scaling.atoms:
-        own, *degrees = (sum(scaling.degree(atom, e) for e in each) for each in ([multiplier, gap], *(p.factors for p in pieces)))
+        own, *degrees = (
+            sum(scaling.degree(atom, e) for e in each) for each in ([multiplier, gap], *(p.factors for p in pieces))
+        )
         top = max(own, *degrees)
         multiplier *= Poly.atom(atom) ** whole(top - own)
         pieces = [

@@ -83,7 +83,7 @@ class Setting:
         return [replace(each, is_goal=True) for each in self._blocks(-gap, (), degree, [UNIT])]
 
     def not_negative(self, degree: int, wanted: Sequence[Poly]) -> tuple[list[Block], list[Multiple]]:
-        """The terms up to this degree in the parameters, of which a combination of those that are wanted may be made."""
+        """The terms up to this degree in the parameters, from which what is wanted may be made."""
         polys, blocks, free = [*wanted, *(each.poly for each in self.facts)], list[Block](), list[Multiple]()
         for each in self.facts:
             if each.op == "==":
@@ -121,4 +121,6 @@ def unit_sized(poly: Poly) -> Poly:
 
 def evaluated(poly: Poly, values: Mapping[int, Rational]) -> Poly:
     parts = poly.grouped(values.__contains__).items()
-    return total(rest.scaled(reduce(lambda x, pair: x * values[pair[0]] ** pair[1], own, fmpq(1))) for own, rest in parts)
+    return total(
+        rest.scaled(reduce(lambda x, pair: x * values[pair[0]] ** pair[1], own, fmpq(1))) for own, rest in parts
+    )

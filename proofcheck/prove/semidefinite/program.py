@@ -116,7 +116,10 @@ class Program:
         matrix = np.vstack([*equations, self.matrix.T[count:] * scale[:, None]])
         limits = np.concatenate([np.zeros(len(free)), [] if shift is None else [-1.0], costs[count:]])
         cones = [clarabel.ZeroConeT(len(equations))]
-        cones += [clarabel.PSDTriangleConeT(n) if (n := len(e.basis)) > 1 else clarabel.NonnegativeConeT(1) for e in self.blocks]
+        cones += [
+            clarabel.PSDTriangleConeT(n) if (n := len(e.basis)) > 1 else clarabel.NonnegativeConeT(1)
+            for e in self.blocks
+        ]
         settings, size = clarabel.DefaultSettings(), len(self.matrix)
         settings.verbose, settings.max_threads, settings.max_iter = False, 1, 60
         settings.chordal_decomposition_enable = False
@@ -124,7 +127,9 @@ class Program:
         settings.static_regularization_constant = 1e-10
         nothing, objective = sparse.csc_matrix((size, size)), np.eye(size)[-1]
         try:
-            solution = clarabel.DefaultSolver(nothing, objective, sparse.csc_matrix(-matrix), limits, cones, settings).solve()
+            solution = clarabel.DefaultSolver(
+                nothing, objective, sparse.csc_matrix(-matrix), limits, cones, settings
+            ).solve()
         except BaseException as error:  # a panic in its Rust code is no Exception
             if type(error).__name__ != "PanicException":
                 raise

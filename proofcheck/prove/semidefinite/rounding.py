@@ -49,7 +49,7 @@ def solved(blocks: Sequence[Block], free: Sequence[Poly], meter: Meter) -> Solut
 def _rounded(program: Program, centre: Centre) -> Solution | None:
     """The weights are rounded, as coarsely as they bear, and the equations give the rest."""
     matrix, values = program.matrix, centre.values
-    sizes = [300, *(20 if len(each.basis) > 1 else 1 for each in program.blocks)]
+    sizes = [0.05, *(20 if len(each.basis) > 1 else 1 for each in program.blocks)]
     solved_for = independent_columns(matrix * np.repeat(sizes, np.diff([0, *program.starts])))
     others = sorted(set(range(len(values))) - set(solved_for))
     if len(solved_for) < len(matrix):
@@ -60,9 +60,10 @@ def _rounded(program: Program, centre: Centre) -> Solution | None:
         near = np.zeros(len(values))
         near[others] = list(map(float, fractions))
         near[solved_for] = inverse @ (target - matrix @ near)
-        if all(np.linalg.eigvalsh(program.square(k, near))[0] > -1e-11 for k in range(len(program.blocks))):
-            if found := _exact(program, dict(zip(others, map(_rational, fractions), strict=True)), solved_for):
-                return found
+        if all(np.linalg.eigvalsh(program.square(k, near))[0] > -1e-11 for k in range(len(program.blocks))) and (
+            found := _exact(program, dict(zip(others, map(_rational, fractions), strict=True)), solved_for)
+        ):
+            return found
     return None
 
 
@@ -141,7 +142,9 @@ def _without(block: Block, kernel: Array, tolerance: float) -> Block:
         weights = [_simplest(each, tolerance) for each in rows[:, k].tolist()]
         if any(each.denominator**2 * tolerance > 0.1 for each in weights):
             return block
-        basis.append(block.basis[k] - total(block.basis[j].scaled(_rational(e)) for j, e in zip(pivots, weights, strict=True)))
+        basis.append(
+            block.basis[k] - total(block.basis[j].scaled(_rational(e)) for j, e in zip(pivots, weights, strict=True))
+        )
     return replace(block, basis=tuple(basis))
 
 

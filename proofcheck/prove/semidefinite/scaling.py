@@ -21,7 +21,7 @@ class Scaling:
         for poly in polys:
             first, *others = map(dict, poly.terms)
             rows |= {tuple(each.get(atom, 0) - first.get(atom, 0) for atom in atoms) for each in others}
-        matrix, rank = fmpq_mat(sorted(rows) or [[0] * len(atoms)]).rref()
+        matrix, rank = fmpq_mat(sorted(rows) or [(0,) * len(atoms)]).rref()
         pivots = {next(k for k, each in enumerate(row) if each): row for row in matrix.tolist()[:rank]}
         self._degrees = {
             atom: {atom: fmpq(1), **{atoms[pivot]: -row[k] for pivot, row in pivots.items()}}

@@ -46,7 +46,9 @@ class Trial:
 
     def __init__(self, setting: Setting, gap: Poly, values: dict[int, Rational], meter: Meter) -> None:
         self._setting, self._gap, self._meter = setting.at(values), evaluated(gap, values), meter
-        self._own = {fact: own._replace(source=fact) for fact, own in zip(setting.facts, self._setting.facts, strict=True)}
+        self._own = {
+            fact: own._replace(source=fact) for fact, own in zip(setting.facts, self._setting.facts, strict=True)
+        }
 
     def program(self, facts: list[Known]) -> Program:
         setting = replace(self._setting, facts=tuple(self._own[each] for each in facts))
