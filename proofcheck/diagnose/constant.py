@@ -12,7 +12,8 @@ from ..core.linear import constant
 from ..core.points import Point
 from ..core.statement import Statement
 from ..core.terms import Apply, Number, Term
-from ..meter import MILLISECOND
+from ..meter import MILLISECOND, Meter
+from ..search.gram.worst_cases import WorstCases, is_about_a_class
 from ..verdicts import Verdict
 from .explanation import Constant, Growth
 from .ratios import DIGITS, Evidence, certified, rounded, simplified
@@ -43,6 +44,9 @@ def best_constant(trial: Trial, bound: Apply, model: WorstCaseModel, profiles: S
     """Where the float search found no admissible point, it says only what the witnesses certify."""
     finding = trial.inquiry.finding
     evidence = _certified(model.statement, bound, (each.point for each in finding.witnesses))
+    if is_about_a_class(model.statement):
+        beside = finding.simplest.point if finding.simplest else None
+        evidence += _certified(model.statement, bound, WorstCases(model.statement, Meter()).sharpest(beside))
     if not model.spots:
         return max(evidence, key=lambda each: each.excess).constant if evidence else None
     growths = _growths(profiles) if finding.proof is None else []

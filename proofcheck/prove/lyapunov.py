@@ -130,7 +130,9 @@ class Invariants:
             blocks += [replace(each, factor=each.factor * tag) for each in found]
             free += [each.known.poly * each.weight * tag for each in multiples]
         if solution := solved(blocks, free, self._session.meter):
-            weights = {e: Fraction(str(w)) for e, w in zip(terms, solution.free, strict=False) if w and algebra.normal(e)}
+            weights = {
+                e: Fraction(str(w)) for e, w in zip(terms, solution.free, strict=False) if w and algebra.normal(e)
+            }
             unit, sums = min(map(abs, weights.values()), default=1), (list[Term](), list[Term]())
             for term, weight in weights.items():
                 own = _in_scale(context, scaled, term, polynomials.formal(algebra.normal(term)), whole_gap)

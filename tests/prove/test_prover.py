@@ -7,6 +7,7 @@ from benchmarks.labelled import labelled
 from benchmarks.mutants import has_witness, mutants
 from benchmarks.soundness import is_proved
 from proofcheck import BadInput, Chain, Claim, Eq, check, cite, log, read_claim, reals
+from proofcheck.certify.formulas import cell_tactic
 from proofcheck.claims.hints import Citation
 from proofcheck.engine import decide as engine
 from proofcheck.engine.job import Job
@@ -14,7 +15,6 @@ from proofcheck.engine.worker import Worker
 from proofcheck.meter import SECOND
 from proofcheck.prove.logic.sealed import make
 from proofcheck.prove.logic.sequents import Proof
-from proofcheck.prove.logic.solver import _cell_tactic
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Answer, Request
 from tests.helpers import statement
@@ -251,7 +251,7 @@ def test_a_proof_of_something_false_is_an_error(monkeypatch):
 def test_the_solver_leaves_out_the_step_of_z3_that_corrupts_memory():
     option = "split_factors"  # which only the step `factor` has
     assert option in str(z3.Tactic("qfnra-nlsat").param_descrs())
-    assert option not in str(_cell_tactic(z3.Context()).param_descrs())
+    assert option not in str(cell_tactic(z3.Context()).param_descrs())
 
 
 @pytest.mark.slow

@@ -9,12 +9,10 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...meter import Meter
 from ..logic.polynomials import UNIT, Monomial, Poly
-
-Array = NDArray[np.float64]
+from .solver import Array, independent_columns, minimised
 
 _MOST_COLUMNS = 4000
 
@@ -38,7 +36,6 @@ class Centre(NamedTuple):
     margin: float  # the largest t for which each S - tI can be semidefinite
     values: Array  # of the columns
     duals: Array  # of the columns: where the margin is not positive, these show why
-    moments: dict[Monomial, float]  # what the dual takes each monomial to be
 
 
 class Program:
@@ -94,8 +91,7 @@ class Program:
             return None
         margin, values, y = found
         duals = self.matrix.T @ y / np.where(self._diagonal > 0, 1, 2)
-        moments = dict(zip((self.monomials[k] for k in self.rows), y.tolist(), strict=False))
-        return Centre(margin, values + margin * self._diagonal, duals, moments)
+        return Centre(margin, values + margin * self._diagonal, duals)
 
     def cheapest(self, costs: Sequence[float]) -> list[float] | None:
         """The trace of each block, in a solution for which the traces cost least. It tends to have few blocks."""
@@ -105,9 +101,6 @@ class Program:
 
     def _solved(self, costs: Array, shift: Array | None) -> tuple[float, Array, Array] | None:
         """By the dual, which has fewer variables: least y[-1] with costs + A'y in the cones, and shift.y = 1."""
-        import clarabel  # these take long to load, and most proofs do not need them
-        from scipy import sparse
-
         self.meter.spend(self._work)
         count = len(self.free)
         free = sorted(independent_columns(self.matrix[:, :count]))
@@ -115,41 +108,14 @@ class Program:
         equations = [*self.matrix.T[free], *([] if shift is None else [shift])]
         matrix = np.vstack([*equations, self.matrix.T[count:] * scale[:, None]])
         limits = np.concatenate([np.zeros(len(free)), [] if shift is None else [-1.0], costs[count:]])
-        cones = [clarabel.ZeroConeT(len(equations))]
-        cones += [
-            clarabel.PSDTriangleConeT(n) if (n := len(e.basis)) > 1 else clarabel.NonnegativeConeT(1)
-            for e in self.blocks
-        ]
-        settings, size = clarabel.DefaultSettings(), len(self.matrix)
-        settings.verbose, settings.max_threads, settings.max_iter = False, 1, 60
-        settings.chordal_decomposition_enable = False
-        settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = 1e-7 if shift is None else 1e-11
-        settings.static_regularization_constant = 1e-10
-        nothing, objective = sparse.csc_matrix((size, size)), np.eye(size)[-1]
-        try:
-            solution = clarabel.DefaultSolver(
-                nothing, objective, sparse.csc_matrix(-matrix), limits, cones, settings
-            ).solve()
-        except BaseException as error:  # a panic in its Rust code is no Exception
-            if type(error).__name__ != "PanicException":
-                raise
+        sizes, objective = [len(each.basis) for each in self.blocks], np.eye(len(self.matrix))[-1]
+        if (
+            found := minimised(objective, matrix, limits, len(equations), sizes, 1e-7 if shift is None else 1e-11)
+        ) is None:
             return None
-        z, values = np.array(solution.z), np.zeros(len(self.columns))
-        if "Infeasible" in str(solution.status) or not np.isfinite(z).all():
-            return None
+        z, values = found.multipliers, np.zeros(len(self.columns))
         values[free], values[count:] = z[: len(free)], z[len(equations) :] * scale
-        return 0.0 if shift is None else float(z[len(free)]), values, np.array(solution.x)
-
-
-def independent_columns(matrix: Array) -> list[int]:
-    """The largest come first."""
-    from scipy.linalg import qr
-
-    if not matrix.size:
-        return []
-    triangle, order = qr(matrix, mode="r", pivoting=True)
-    sizes = np.abs(np.diag(triangle))
-    return [int(each) for each in order[: int(np.sum(sizes > 1e-11 * sizes[0]))]]
+        return 0.0 if shift is None else float(z[len(free)]), values, found.variables
 
 
 def _presolved(blocks: Sequence[Block], free: Sequence[Poly], meter: Meter) -> tuple[list[Block], list[list[Poly]]]:

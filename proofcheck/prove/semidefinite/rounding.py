@@ -12,7 +12,8 @@ from flint import fmpq, fmpq_mat
 
 from ...meter import Meter
 from ..logic.polynomials import Poly, Rational, total
-from .program import Array, Block, Centre, Program, independent_columns
+from .program import Block, Centre, Program
+from .solver import Array, independent_columns
 
 _ROUNDS = 7
 _NO_ROOM, _FALSE = 1e-7, -1e-5  # margins

@@ -20,6 +20,7 @@ from ...syntax.witnesses import described
 from ...verdicts import Coverage, Finding, SampleTest, Verdict
 from ..candidate_checks import CandidateChecks
 from ..equations import UNSOLVABLE, has_equality
+from ..gram.worst_cases import WorstCases, is_about_a_class
 from ..search import Search
 from ..simplify import total_awkwardness
 from ..sizes import Chosen
@@ -39,6 +40,7 @@ _TURN = 120 * MILLISECOND
 _OUTCOMES = {9: 0.0, 16: 3.0, 36: 8.0}  # the most, once so many seconds' work is done
 _MOST_OUTCOMES = 128
 _SAMPLES = 12
+_SIMPLE_FORMS_ALONE = 900 * MILLISECOND  # their witnesses are easier to read
 _NO_BOUND = "there is no proved bound to rest a test on"
 _UNCONFIRMED = "the test does not confirm it: too few paths, rare events or rounding may be the cause"
 _TIDYING = 400 * MILLISECOND
@@ -58,6 +60,7 @@ class ModelSearch:
         self._instances = Instances(statement)
         self._breaking: Model | None = None
         self._trouble = ""
+        self._worst_cases = WorstCases(statement, self.meter).breaking() if is_about_a_class(statement) else iter(())
 
     def use(self, device: Device | None) -> None:
         self.device = device
@@ -142,6 +145,8 @@ class ModelSearch:
         with self.meter.allowing(work * _MORE_WORK):
             while not self.is_settled and not (wants_example and self._has_example):
                 self.meter.spend(MILLISECOND)
+                if self.meter.spent > _SIMPLE_FORMS_ALONE and self._tries_a_worst_case():
+                    continue
                 if (model := next(self._turns, None)) is None:
                     return
                 search = self._models[model]
@@ -159,6 +164,17 @@ class ModelSearch:
                     if isinstance(search, Search):
                         self._collect(model, search)
                 self.meter.spent += search.meter.spent - before
+
+    def _tries_a_worst_case(self) -> bool:
+        """Over the whole class of functions, if there is one left to try and its share of the work allows it."""
+        if not self.meter.affords("worst cases", 0.5):
+            return False
+        with self.meter.charging("worst cases"), self.meter.allowing(math.inf, overdraft=True):
+            for point in islice(self._worst_cases, 1):
+                if point is not None:
+                    self.checks.judge(point)
+                return True
+        return False
 
     def _examine(self, model: Model, point: Point, dimension: int = 1, thorough: bool = True) -> Counterexample | None:
         with self.meter.allowing(SECOND, overdraft=True):

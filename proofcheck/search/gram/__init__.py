@@ -1,0 +1,1 @@
+"""Worst cases of a method over a whole class of functions, by performance estimation."""
