@@ -6,10 +6,9 @@ table, or of the rest. A field that holds any other function of them is known on
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import product
 from typing import Any, NamedTuple
 
 from flint import fmpq
@@ -101,12 +100,10 @@ class Fields:
             first, last = 1, min(last, len(self._any.given[sequence.name]))
         return (Item(sequence, Number(k)) for k in range(first, last + 1))
 
-    def _seen(self, name: str, last: int) -> list[Term]:
-        """The terms of a drawn name whose first index is at most this. One with no index counts as having 0."""
+    def _seen(self, name: str, last: int) -> Iterable[Term]:
+        """The terms of a drawn name up to this index. One with no index counts as having 0."""
         variable = self._statement.variables[name]
-        spans = [range(self._any.index(low), self._any.index(high) + 1) for low, high in variable.spans]
-        places = (each for each in product(*spans) if (each[0] if each else 0) <= last)
-        return [Item(variable.term, *map(Number, each)) if each else variable.term for each in places]
+        return self._history(variable.term, last) if variable.spans else [variable.term] if last >= 0 else []
 
     def _is_determined(self, column: list[Result], field: Field) -> bool:
         return all(

@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from flint import fmpq
 
 from ..core.arithmetic import paired
-from ..core.combinations import Combination, Spans, combination_of
+from ..core.combinations import Combination, Cone, Spans, combination_of
 from ..core.family import ENOUGH, OPPOSITE, Family, without_quadratic
 from ..core.ops.matrices import product as matrix_product
 from ..core.ops.norms import inner_product, length
@@ -26,6 +26,7 @@ from .numbers import HALF, ONE, ZERO, Real, Reals, Undecided, Undefined
 Scope = Mapping[str, Any]
 
 _X, _STEP = Name("#x"), Name("#step")
+_POINT = Name(_X.name, Type.VECTOR)
 _MOST_CHOICES = 64
 
 
@@ -218,6 +219,25 @@ class KnownMap(Known):
         return value
 
 
+@dataclass(frozen=True)
+class _KnownCone(Known):
+    cone: Cone
+    scope: Scope
+
+    def gradients(self, at: Evaluating, x: Any) -> list[Any]:
+        return [at.value(self.cone.subgradient(_POINT), {**self.scope, _POINT.name: x})]
+
+    def bound(self, at: Evaluating, measure: str) -> Real:
+        if not at.value((bound := self.cone.bound(measure)).provided):
+            raise Undecided
+        value: Real = at.value(bound.value)
+        return value
+
+    def prox(self, at: Evaluating, x: Any, step: Real) -> Any:
+        point = self.cone.prox(_POINT, Name(_STEP.name, Type.REAL))
+        return at.value(point, {**self.scope, _POINT.name: x, _STEP.name: step})
+
+
 class Defined(Known):
     """A definition that stands as an object."""
 
@@ -228,16 +248,18 @@ class Defined(Known):
         return at.value(self._function.body, {self._function.bound: x})
 
     def hessian(self, at: Evaluating, x: Any) -> Any:
-        point = Name(_X.name, Type.VECTOR)
-        return at.value(self._statement.hessian(self._name, point), {point.name: x})
+        return at.value(self._statement.hessian(self._name, _POINT), {_POINT.name: x})
 
     def _combination(self, at: Evaluating) -> tuple[Combination, list[tuple[Real, Known]]]:
         """With the weight and the function of each term of its sums."""
         if (found := combination_of(self._function, self._statement.defined)) is None:
             raise Undecided
         self.value(at, at.origin)  # so it is defined everywhere
-        scoped = ((each, scope) for each in found.parts for scope in _scopes(at, each.spans, {}))
-        parts = [(at.value(each.weight, scope), at.value(each.head, scope)) for each, scope in scoped]
+        parts = [
+            (at.value(weight, scope), _KnownCone(head, scope) if isinstance(head, Cone) else at.value(head, scope))
+            for weight, head, spans in found.parts
+            for scope in _scopes(at, spans, {})
+        ]
         if not all(isinstance(each, Known) for _, each in parts):
             raise Undecided
         return found, parts

@@ -1,13 +1,16 @@
-"""A defined function as a weighted sum of unknown ones and a round quadratic, whose properties follow from theirs."""
+"""A defined function as a weighted sum of unknown ones, norms and a round quadratic, whose properties carry over."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .family import times, total
+from .family import Bound, times, total
 from .functions import Lookup
 from .operations import unfold
+from .ops.logic import ALWAYS, NEVER, If
+from .ops.norms import norm
+from .ops.piecewise import Max, Min, sign
 from .terms import ONE, ZERO, Apply, Bind, Call, Name, Number, Over, Term, addends
 from .traverse import substitute
 from .types import Type
@@ -15,11 +18,32 @@ from .types import Type
 Spans = tuple[tuple[str, Term, Term], ...]  # an index and its limits, outermost first
 
 
+class Cone(NamedTuple):
+    """The distance from a point, in the Euclidean norm or in the 1-norm."""
+
+    centre: Term
+    is_euclidean: bool
+
+    def subgradient(self, x: Term) -> Term:
+        away = total(x, -self.centre)
+        return If(norm(away) > 0, away / norm(away), ZERO) if self.is_euclidean else sign(away)
+
+    def prox(self, x: Term, step: Term) -> Term:
+        """For a positive step."""
+        away = total(x, -self.centre)
+        return x - (away * (step / Max(step, norm(away))) if self.is_euclidean else Max(-step, Min(step, away)))
+
+    def bound(self, measure: str) -> Bound:
+        if measure == "steepness" and self.is_euclidean:
+            return Bound(ONE)
+        return Bound(ZERO, ALWAYS if measure == "concavity" else NEVER)
+
+
 class Part(NamedTuple):
     """weight*head(y), summed over the spans."""
 
     weight: Term
-    head: Term
+    head: Term | Cone
     spans: Spans
 
 
@@ -47,8 +71,8 @@ def combination_of(function: Bind, defined: Lookup) -> Combination | None:
     def shift_of(v: Term) -> tuple[Term, Term] | None:
         """The sign and the rest, if it is y or -y plus what is fixed."""
         moving = [each for each in addends(v) if not is_fixed(each)]
-        sign = ONE if moving == [y] else -ONE if moving == [-y] else None
-        return None if sign is None else (sign, total(*filter(is_fixed, addends(v))))
+        factor = ONE if moving == [y] else -ONE if moving == [-y] else None
+        return None if factor is None else (factor, total(*filter(is_fixed, addends(v))))
 
     def add_quadratic(bowl: Term, slope: Term, spans: Spans) -> bool:
         found.bowl, found.slope = (
@@ -82,6 +106,10 @@ def combination_of(function: Bind, defined: Lookup) -> Combination | None:
                 return head.type.fits(Type.OBJECTIVE)
             case Apply("**", (Apply("norm", (v,)), Number(2))) if shift := shift_of(v):
                 return add_quadratic(weight * 2, times(weight * 2 * shift[0], shift[1]), spans)
+            case Apply("norm", (v,)) | Apply("p_norm", (v, Number(1))) if shift := shift_of(v):
+                centre = shift[1] if shift[0] != ONE or shift[1] == ZERO else -shift[1]
+                found.parts.append(Part(weight, Cone(centre, term.op == "norm"), spans))
+                return True
             case Apply("inner", (u, v)) if is_fixed(u) or is_fixed(v):
                 fixed, shift = (u, shift_of(v)) if is_fixed(u) else (v, shift_of(u))
                 return shift is not None and add_quadratic(ZERO, times(weight * shift[0], fixed), spans)

@@ -11,7 +11,7 @@ from .definitions import Definition, Variable
 from .functions import function_of
 from .operations import OPERATIONS, Form, Visibility, named
 from .terms import Apply, Bind, Call, Item, Name, Over, Term
-from .traverse import Rewriter, Scope, substitute
+from .traverse import Rewriter, Scope, substitute, subterms
 from .types import FunctionType, Type, expect
 
 _OTHER_SPELLINGS = {
@@ -108,7 +108,9 @@ class Inference(Rewriter):
             point = Name(f"#point@{type}", type)
             with suppress(IllTyped) if type is Type.REAL else nullcontext():
                 body = self.body_of(self._call(Call(Name(name), point), {point.name: point}))
-                if type == Type.VECTOR or (body.type.is_number and point.name in body.free):
+                if type == Type.VECTOR or (
+                    body.type.is_number and point.name in body.free and not _is_spread(point, body)
+                ):
                     break
         if not (body.type.is_number or body.type == Type.VECTOR):
             raise IllTyped(f"{name} gives neither numbers nor vectors", "", term=Name(name))
@@ -154,6 +156,12 @@ class Inference(Rewriter):
         finally:
             self._calling.pop()
         return Call(Name(name, FunctionType(types, result.type)), *arguments)
+
+
+def _is_spread(number: Name, term: Term) -> bool:
+    """Whether it is added to each coordinate of a vector. In norm(z - b), z is meant as a vector itself."""
+    sums = (each for each in subterms(term) if each.op == "+" and each.type.is_array)
+    return any(part.type.is_number and number.name in part.free for each in sums for part in each.parts)
 
 
 def _takes_a_function(op: str) -> bool:

@@ -6,13 +6,14 @@ import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from ..core.linear import shifted
-from ..core.points import Branch, Drawn, Interpolant, Lookup, Point, Region, Rounds, Table, Value
+from ..core.points import Branch, Drawn, Function, Interpolant, Lookup, Map, Point, Region, Rounds, Table, Value
 from ..core.terms import Name, Term
 from ..syntax.formulas import formula
 from ..syntax.latex import latex, number, symbol, value_latex
-from ..syntax.witnesses import Object, cells_of, half_space, is_by_rounds, objects_in, rows_of
+from ..syntax.witnesses import cells_of, half_space, is_by_rounds, objects_in, rows_of
 
 _NUMBER = re.compile(r"-?\d[\d./]*(e[-+]?\d+)?")
 
@@ -29,10 +30,12 @@ def assignments(point: Point) -> Iterator[str]:
             yield from (rf"{_indexed(name, time)}\text{{ in cell {cell}}}" for time, cell in cells_of(value))
         elif isinstance(value, Table | Rounds):
             yield from _knowledge(name, value)
-        elif members := list(objects_in(value)):
+        elif isinstance(value, Interpolant) and value.most != "oo":
+            yield from _data(symbol(name), value)
+        elif first := next(objects_in(value), None):
             arrays: dict[str, Value] = {}
-            for place, member in members:
-                yield from _object(_indexed(name, *place), member, partial(_named, name, bool(place), arrays))
+            shown = _objects(symbol(name), value, partial(_named, name, arrays))
+            yield f"{symbol(name)}{'' if isinstance(first[1], Region) else '(x)'} = {shown}"
             yield from assignments(arrays)
         else:
             yield f"{symbol(name)} = {value_latex(value)}"
@@ -65,21 +68,25 @@ def _knowledge(name: str, table: Table | Rounds) -> Iterator[str]:
             yield rf"{now}\text{{ knows }}{symbol(drawn)}\text{{ up to index }}{latex(shifted(Name('t'), -time))}"
 
 
-def _named(name: str, is_family: bool, arrays: dict[str, Value], array: Value) -> Term:
-    """A name that no member of a family has."""
-    arrays[own := f"{name}_0{len(arrays) + 1}" if is_family else f"{name}_{len(arrays) + 1}"] = array
+def _named(name: str, arrays: dict[str, Value], array: Value) -> Term:
+    arrays[own := f"{name}_{len(arrays) + 1}"] = array
     return Name(own)
 
 
-def _object(name: str, value: Object, array: Callable[[Value], Term]) -> Iterator[str]:
+def _objects(name: str, value: Any, array: Callable[[Value], Term]) -> str:
+    """A family is a list, as any other sequence is."""
     if isinstance(value, Region):
-        yield f"{name} = {_region(value, array)}"
-    elif (shown := formula(value, array)) is not None:
-        yield f"{name}(x) = {latex(shown)}"
-    elif isinstance(value, Interpolant):
-        yield rf"{name}\text{{ has curvature in }}[{value_latex(value.least)}, {value_latex(value.most)}]"
-        for x, y, gradient in zip(*(map(value_latex, each) for each in value[:3]), strict=True):
-            yield from (f"{name}({x}) = {y}", rf"\nabla {name}({x}) = {gradient}")
+        return _region(value, array)
+    if not isinstance(value, Function | Interpolant | Map):
+        return rf"\left({', '.join(_objects(name, each, array) for each in value)}\right)"
+    shown = formula(value, array)
+    return ", ".join(_data(name, value)) if shown is None else latex(shown)  # type: ignore[arg-type]
+
+
+def _data(name: str, function: Interpolant) -> Iterator[str]:
+    yield rf"{name}\text{{ has curvature in }}[{value_latex(function.least)}, {value_latex(function.most)}]"
+    for x, y, gradient in zip(*(map(value_latex, each) for each in function[:3]), strict=True):
+        yield from (f"{name}({x}) = {y}", rf"\nabla {name}({x}) = {gradient}")
 
 
 def _region(region: Region, array: Callable[[Value], Term]) -> str:

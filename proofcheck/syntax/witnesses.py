@@ -81,9 +81,10 @@ def _assignment(name: str, value: Value) -> str:
         return ", ".join(entries) or f"{name}(...) = {written(value.otherwise)}"
     if isinstance(value, Branch):
         return ", ".join(f"{name}[{time}] is in cell {cell}" for time, cell in cells_of(value))
-    if members := list(objects_in(value)):
-        shown = members if len(members) <= _SHOWN_TERMS else [*members[:4], None, *members[-4:]]
-        return ", ".join("..." if each is None else _object(name, *each) for each in shown)
+    if isinstance(value, Interpolant) and value.most != "oo":
+        return f"{name} has {_data(name, value)}"
+    if first := next(objects_in(value), None):
+        return f"{name}{'' if isinstance(first[1], Region) else '(x)'} = {_objects(name, value)}"
     return f"{name} = {_abridged(value)}"
 
 
@@ -96,21 +97,28 @@ def objects_in(value: Value, place: tuple[int, ...] = ()) -> Iterator[tuple[tupl
             yield from objects_in(each, (*place, k))
 
 
-def _object(name: str, place: tuple[int, ...], value: Object) -> str:
-    name += str(list(place)) if place else ""
+def _objects(name: str, value: Any) -> str:
+    """A family is a list, as any other sequence is."""
     if isinstance(value, Region):
-        first, second = (_shortest(each) for each in value[1:])
-        if value.kind == "box":
-            return f"{name} = " + " × ".join(f"[{written(a)}, {written(b)}]" for a, b in zip(*value[1:], strict=True))  # type: ignore[arg-type]
-        if value.kind == "ball":
-            return f"{name} = the ball of radius {second} around {first}"
-        return f"{name} = {{x: {_text(half_space(value, lambda normal: Name(written(normal))))}}}"
-    if (shown := _formula(value)) is not None:
-        return f"{name}(x) = {shown}"
-    assert isinstance(value, Interpolant)
-    data = zip(*(map(_shortest, each) for each in value[:3]), strict=True)
+        return _region(value)
+    if isinstance(value, Function | Interpolant | Map):
+        return _formula(value) or f"a function with {_data(name, value)}"  # type: ignore[arg-type]
+    shown = [_objects(name, each) for each in value]
+    return f"[{', '.join(shown if len(shown) <= _SHOWN_TERMS else [*shown[:4], '...', *shown[-4:]])}]"
+
+
+def _region(region: Region) -> str:
+    if region.kind == "box":
+        return " × ".join(f"[{written(a)}, {written(b)}]" for a, b in zip(*region[1:], strict=True))  # type: ignore[arg-type]
+    if region.kind == "ball":
+        return f"the ball of radius {written(region.second)} around {_shortest(region.first)}"
+    return f"{{x: {_text(half_space(region, lambda normal: Name(written(normal))))}}}"
+
+
+def _data(name: str, function: Interpolant) -> str:
+    data = zip(*(map(_shortest, each) for each in function[:3]), strict=True)
     through = ", ".join(f"{name}({x}) = {y} with gradient {g}" for x, y, g in data)
-    return f"{name} has curvature from {written(value.least)} to {written(value.most)} and {through}"
+    return f"curvature from {written(function.least)} to {written(function.most)} and {through}"
 
 
 def half_space(region: Region, array: Callable[[Any], Term]) -> Term:

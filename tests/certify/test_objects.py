@@ -22,6 +22,8 @@ DEFINED = [
     "C(z) = F(z) + h(z)",
     "D(z) = F(z) - h(z)",
     "R(z) = 2*h(z) + norm(z - x)**2",
+    "N(z) = c*norm(y - z)",
+    "L(z) = c*norm(z + u, 1)",
 ]
 
 
@@ -112,6 +114,8 @@ def test_a_condition_is_true_or_false_only_where_that_is_shown(condition, change
         ("lipschitz(phi, 1)", "Abs(phi(a) - phi(b)) <= Abs(a - b)"),
         ("a > 0", "h(u) >= h(prox(h, x, a)) + inner(x - prox(h, x, a), u - prox(h, x, a))/a"),
         ("a > 0", "R(u) >= R(prox(R, y, a)) + inner(y - prox(R, y, a), u - prox(R, y, a))/a"),
+        ("a > 0", "N(u) >= N(prox(N, x, a)) + inner(x - prox(N, x, a), u - prox(N, x, a))/a"),
+        ("a > 0", "L(y) >= L(prox(L, x, a)) + inner(x - prox(L, x, a), y - prox(L, x, a))/a"),
         ("smooth(M, 1)", "norm(grad(M, x) - grad(M, y)) <= norm(x - y)"),
         ("convex(D)", "D(x) + D(y) >= 2*D((x + y)/2)"),
         ("u in K", "inner(x - proj(K, x), u - proj(K, x)) <= 0 and proj(K, x) in K"),
@@ -135,7 +139,7 @@ def test_what_is_certified_of_a_random_member_has_its_consequences(hypothesis, c
 
     for _ in range(250):
         kind = rng.choice(["ball", "box", "half-space"])
-        point = {name: plane() for name in "xyu"} | {"a": number(), "b": number(), "dimension": 2}
+        point = {name: plane() for name in "xyu"} | {"a": number(), "b": number(), "c": number(), "dimension": 2}
         point |= {"F": member(plane), "h": member(plane), "f": (member(plane), member(plane)), "phi": member(number)}
         point["K"] = Region(kind, plane(), plane() if kind == "box" else number())
         outcome = judge(claim, point).outcome
@@ -153,7 +157,7 @@ def test_what_is_certified_of_a_random_member_has_its_consequences(hypothesis, c
         ("F", HUBER, "F(x) = huber(x - 2)"),
         ("F", function(1, 1, 1), "F(x) = x**2/2 + 1/2"),
         ("F", SMOOTH, "F has curvature from 0 to 1 and F(0) = 0 with gradient 0, F(2) = 3/2 with gradient 1"),
-        ("f", POINT["f"], "f[1](x) = x**2, f[2](x) = x - x**2/2"),
+        ("f", POINT["f"], "f(x) = [x**2, x - x**2/2]"),
         ("A", TURN, "A(x) = [[0, 1], [-1, 0]] @ x"),
         ("K", POINT["K"], "K = [0, 1]"),
         ("K", Region("half-space", vector(-2), Q(1)), "K = {x: x >= -1/2}"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.combinations import combination_of, over_spans
+from ...core.combinations import Cone, combination_of, over_spans
 from ...core.definitions import reachable
 from ...core.family import Family, without_quadratic
 from ...core.ops.unknowns import prox
@@ -74,7 +74,7 @@ class Objects:
     def defined(self, name: str) -> Iterator[str]:
         """Nothing unless the defined function stands as an object."""
         statement, python = self._statement, self._python
-        if not any(isinstance(head := each.parts[0], Name) and head.name == name for each in self._uses):
+        if not any(isinstance(each.parts[0], Name) and each.parts[0].name == name for each in self._uses):
             return
         function, own = statement.function(name), python.name(name)
         x, step = function.variable, Name(_STEP.name, Type.REAL)
@@ -87,9 +87,11 @@ class Objects:
             methods["hessian"] = method(statement.hessian(name, x), x)
         if self._is_used("prox", name) and (found := combination_of(function, statement.defined)) is not None:
             point, reach = without_quadratic(found.bowl, found.slope, x, step)
-            for part in found.parts[:1]:
-                inside = prox(part.head, point, part.weight * reach)
-                point = over_spans("Sum", inside, part.spans)  # the certifier allows only one term
+            for weight, head, spans in found.parts[:1]:
+                inside = (
+                    head.prox(point, weight * reach) if isinstance(head, Cone) else prox(head, point, weight * reach)
+                )
+                point = over_spans("Sum", inside, spans)  # the certifier allows only one term
             methods["prox"] = method(point, x, step)
         if self._is_used("infimum", name):
             methods["infimum"] = f": lowest({own}.value, {python.dimension})"

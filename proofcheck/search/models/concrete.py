@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from ...core.combinations import Combination, combination_of, over_spans
+from ...core.combinations import Combination, Cone, combination_of, over_spans
 from ...core.definitions import Variable, reachable
 from ...core.family import OPPOSITE, Bound, enough_for, every_one, times, total, vanishing, without_quadratic
 from ...core.inlining import Inliner, recurrences_in
@@ -25,7 +25,7 @@ from ...core.types import Type
 from ...kernels.prepare.flat import UNDEFINED
 from .designs import Design, Unfit
 from .facts import Fact, Subject, facts_in, solved
-from .members import FunctionMember, Indices, MapMember, Member, RidgeSum, SetMember
+from .members import ConeMember, FunctionMember, Indices, MapMember, Member, RidgeSum, SetMember
 from .probes import Ray, probed
 from .sites import Sites
 
@@ -174,7 +174,9 @@ class Concrete:
             raise Unfit
         return self.members[head.name], [self.term(each) for each in head.parts[1:]]
 
-    def _function(self, head: Term) -> tuple[FunctionMember, Indices]:
+    def _function(self, head: Term | Cone) -> tuple[FunctionMember, Indices]:
+        if isinstance(head, Cone):
+            return ConeMember(head._replace(centre=self.term(head.centre))), []
         member, indices = self._found(head)
         assert isinstance(member, FunctionMember)
         return member, indices
@@ -211,7 +213,9 @@ class Concrete:
             provided.append(ALWAYS if condition == ALWAYS else over_spans("ForAll", condition, spans))
         return Bound(total(*values), every_one(*provided))
 
-    def _is_convex(self, head: Term) -> Term:
+    def _is_convex(self, head: Term | Cone) -> Term:
+        if isinstance(head, Cone):
+            return ALWAYS
         bound = self._bound(head)
         return ALWAYS if bound is None or head.type is Type.CONVEX_FUNCTION else enough_for("convex", bound)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from ...core.combinations import over_spans
+from ...core.combinations import Cone, over_spans
 from ...core.definitions import Variable
 from ...core.family import SHAPES, Bound, Family, clamp, enough_for, times, total
 from ...core.ops.arrays import dim
@@ -173,6 +173,22 @@ def _allowed(pieces: tuple[str, ...], uses: set[str], is_well: bool) -> list[str
     kept = [each for each in pieces if each not in barred] or ["wave" if "hessian" in uses else "huber"]
     is_curved = ("strongly_convex" in uses or "quadratic" in uses) and "bowl" not in barred
     return [*(each for each in kept if each not in barred), "bowl"] if is_curved else kept
+
+
+class ConeMember(FunctionMember):
+    """A norm in a defined function. It has no numbers to find."""
+
+    def __init__(self, cone: Cone) -> None:
+        self._cone = cone
+
+    def gradient(self, indices: Indices, x: Term) -> Term:
+        return self._cone.subgradient(x)
+
+    def prox(self, indices: Indices, x: Term, step: Term) -> Term:
+        return self._cone.prox(x, step)
+
+    def bound(self, indices: Indices, measure: str) -> Bound:
+        return self._cone.bound(measure)
 
 
 class MapMember(FunctionMember):

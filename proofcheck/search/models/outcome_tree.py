@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import product
 
-from ...core.definitions import Variable, count_of, reachable
+from ...core.definitions import Variable, reachable
 from ...core.family import total
 from ...core.linear import constant, folded
 from ...core.ops.distributions import DISTRIBUTIONS, Equiprobable, TwoPoint
@@ -98,9 +98,9 @@ class OutcomeTree:
 
     def _room_for(self, name: str) -> Iterator[Term]:
         """That the coins are enough for the draws, and have as many faces as the law has values."""
-        law, spans = self._laws[name], self._statement.variables[name].spans
-        if spans:
-            yield reduce(Term.__mul__, map(count_of, spans)) <= max(1, self._design.rounds)
+        law, length = self._laws[name], self._statement.variables[name].length
+        if length is not None:
+            yield length <= max(1, self._design.rounds)
         if isinstance(DISTRIBUTIONS[law.op], Equiprobable):
             last = law.parts[0] + (self._faces_of((name, 0)) - 1)
             yield from (law.parts[1] <= last, law.parts[1] >= last)
@@ -150,11 +150,7 @@ class OutcomeTree:
         name, k = coin
         if coin == _SPARE or not self.disclosure.filtrations:
             return None
-        index: Term | None = Number(k) if k else None
-        if name in self._laws and (spans := self._statement.variables[name].spans):
-            per_round = reduce(Term.__mul__, map(count_of, spans[1:]), ONE)
-            index = spans[0].low + (floor((k - 1) / per_round) if spans[1:] else k - 1)
-        return folded(self.disclosure.time_of(name, index))
+        return folded(self.disclosure.time_of(name, Number(k) if k else None))
 
     def cell(self, field: Term, outcome: Term) -> Term:
         """A number that two outcomes share if the filtration does not tell them apart at this time."""
@@ -246,17 +242,14 @@ class OutcomeTree:
         return [coin for coin in self._coins if coin[0] not in self._given and coin != _SPARE]
 
     def _draw(self, name: str, index: Term, toss: Toss) -> Term:
-        law, spans = self._laws[name], self._statement.variables[name].spans
+        law = self._laws[name]
         distribution = DISTRIBUTIONS[law.op]
         faces = [face for coin, face in toss.items() if coin[0] == name] or [0]
         if isinstance(distribution, TwoPoint):
             values: list[Term] = [Number((1, distribution.other)[each]) for each in faces]
         else:
             values = [folded(law.parts[0] + each) for each in faces]
-        before: Term = ZERO
-        for span, at in zip(spans, (index, *places_of(self._statement, name)), strict=False):
-            before = total(ZERO if before == ZERO else before * count_of(span), at - span.low)
-        return _by_number(values, before + 1)
+        return _by_number(values, index)
 
     def _stopping_time(self, name: str, toss: Toss) -> Term:
         """Each node of the tree has a variable, whose sign says whether to stop there."""
