@@ -10,7 +10,7 @@ from typing import Any
 from flint import fmpq
 
 from ..core.arithmetic import paired
-from .numbers import ZERO, Maybe, Real, Reals, Undecided, is_uncertain
+from .numbers import ZERO, Real, Reals, Undecided, is_uncertain
 
 
 class Columns:
@@ -18,8 +18,8 @@ class Columns:
         self._reals, self._weights = reals, weights
 
     def are_equal(self, x: Any, y: Any) -> bool:
-        if isinstance(x, bool | Maybe):
-            return bool(x) == bool(y)
+        if isinstance(x, bool):
+            return x is y
         if isinstance(x, tuple) and isinstance(y, tuple):
             return len(x) == len(y) and all(map(self.are_equal, x, y))
         if isinstance(x, tuple) or isinstance(y, tuple):  # the other is the zero array

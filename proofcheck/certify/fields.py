@@ -21,7 +21,7 @@ from ..core.terms import Item, Name, Number, Term
 from ..core.types import Type
 from .columns import Columns, first_rows
 from .evaluate import Evaluator, Result, Scope
-from .numbers import ZERO, Real, Undecided, is_uncertain
+from .numbers import ZERO, Maybe, Real, Undecided, is_uncertain
 from .subgaussian import is_subgaussian
 from .symbolic import has_symbols
 from .tail_bounds import UNBOUNDED, TailBound, Tails, hull, tail_bound
@@ -149,6 +149,8 @@ class Fields:
     def _meets(self, condition: Term, scope: Scope) -> bool:
         body, last = condition.parts[0], condition.parts[-1]
         column = self._column(body, scope)
+        if any(isinstance(each, Maybe) for each in column):  # a condition on draws is not constant at an outcome
+            raise Undecided
         field = self._field(last, scope) if last.type is Type.FIELD else Field([0] * len(column))
         if is_uncertain(*column):
             return self._draw_meets(condition, scope, field)

@@ -69,10 +69,11 @@ def combination_of(function: Bind, defined: Lookup) -> Combination | None:
         return all(y.name not in each.free for each in terms)
 
     def shift_of(v: Term) -> tuple[Term, Term] | None:
-        """The sign and the rest, if it is y or -y plus what is fixed."""
+        """The sign and the rest, if it is y or -y plus a fixed vector."""
         moving = [each for each in addends(v) if not is_fixed(each)]
         factor = ONE if moving == [y] else -ONE if moving == [-y] else None
-        return None if factor is None else (factor, total(*filter(is_fixed, addends(v))))
+        rest = total(*filter(is_fixed, addends(v)))
+        return (factor, rest) if factor is not None and (rest.type.is_array or rest == ZERO) else None
 
     def add_quadratic(bowl: Term, slope: Term, spans: Spans) -> bool:
         found.bowl, found.slope = (

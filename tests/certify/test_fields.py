@@ -69,6 +69,8 @@ def test_a_draw_in_the_table_needs_its_law_and_its_independence(law, uses, is_me
         ("known(W[1], H[1]) and independent(W[2], H[1]) and subgaussian(W[2], 1, given=H[1])", True),
         ("E(W[2], given=H[1]) == 0 and E(X, given=(H[1], N)) == X and E(N, given=W[1]) == 0", True),
         ("known(W[2], H[1])", None),
+        ("known(N > 0, H[5])", None),
+        ("independent(W[1] > 0, H[5])", None),
         ("independent(W[1], H[1])", None),
         ("E(N, given=N + X) == 0", None),
         ("E(X, given=N + X) == 0", None),

@@ -22,6 +22,7 @@ DEFINED = [
     "C(z) = F(z) + h(z)",
     "D(z) = F(z) - h(z)",
     "R(z) = 2*h(z) + norm(z - x)**2",
+    "S(z) = norm(z + 1)**2 - norm(z)**2",
     "N(z) = c*norm(y - z)",
     "L(z) = c*norm(z + u, 1)",
 ]
@@ -83,6 +84,7 @@ DISC = Region("ball", vector(0, 0), Q(1))
         ("increasing(phi) and not decreasing(phi) and not lipschitz(phi, 1000) and not convex(phi)", {}, True),
         ("lipschitz(A, 1) and ForAll(inner(A(y), y) == 0, y)", PLANE, True),
         ("lipschitz(A, 0.999)", PLANE, False),
+        ("lipschitz(S, 2) and dim(x) == 2", {**PLANE, "dimension": 2}, False),
         ("5*proj(K, x) == x and diameter(K) == 2 and not x in K", {**PLANE, "K": DISC}, True),
         ("ForAll(inner(x, y) <= 5, (y, K)) and not ForAll(inner(x, y) < 5, (y, K))", {**PLANE, "K": DISC}, True),
         ("x in K or not x in K", {"K": Region("box", vector(1), vector(0))}, None),

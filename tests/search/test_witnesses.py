@@ -72,7 +72,7 @@ def test_a_true_claim_has_an_example_near_which_no_point_breaks_it(id):
 def test_values_and_gradients_alone_make_a_witness(id, tmp_path):
     model = model_for(claim := CLAIMS[id].statement, Design(1, 0, False, is_interpolated=True))
     search = Search(model.statement, 0)
-    search.run(5 * SECOND)
+    search.run(3 * SECOND)
     witness = judge(claim, model.lifted(search.shrunk()[0].point)).counterexample
     assert any(isinstance(each, Interpolant) for each in witness.point.values())
     assert_stands(claim, witness, tmp_path)
