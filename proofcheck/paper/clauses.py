@@ -107,7 +107,7 @@ class _SentenceReader:
                 self._leading += [(each, place) for each in chains]
             else:
                 self._clauses += map(self._limited, self._read(place, chains))
-        for found, place in properties_in(self._saying.sentence):
+        for found, place in properties_in(self._saying.sentence, self._describer.objective):
             self._clauses += self._said(found, place)
         # What a quantifier says of its own letters holds in the steps under it.
         own = [each for each, source in self._leading if not self._limits_hypotheses(source)]
@@ -168,9 +168,19 @@ class _SentenceReader:
                     for e in clause.guards
                     if not clause.general or not letters_in(each.constant).isdisjoint(clause.general)
                 ]
-                self._clauses.append(replace(clause, chain=sign, property=None, guards=guards))
+                self._clauses.append(
+                    replace(
+                        clause,
+                        chain=sign,
+                        cue=Cue.LET if place.cue == Cue.WHERE else place.cue,
+                        property=None,
+                        guards=guards,
+                    )
+                )
         chains = [*place.chains, *(signs if is_guard else ())]
-        is_read = bool(found) or any(own is place for _, own in properties_in(self._saying.sentence))
+        is_read = bool(found) or any(
+            own is place for _, own in properties_in(self._saying.sentence, self._describer.objective)
+        )
         says_more = (
             not is_read and not is_neutral(first_phrase(after)) and (not place.has_relation or place.cue == Cue.ALL)
         )

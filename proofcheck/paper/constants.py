@@ -70,7 +70,10 @@ class Constants:
             and not is_parameter(atom.text)
             and bool(letters_in((*atom.sub, *atom.sup)) & INDEX_LETTERS)
         )
-        return is_iterate or (atom.kind in NAMES and (atom.text in self.random or letter_of(atom.text) in RANDOM))
+        return is_iterate or (
+            atom.kind in NAMES
+            and (atom.text in self.random or (letter_of(atom.text) in RANDOM and "_cal" not in atom.text))
+        )
 
     def _starts(self, proses: Mapping[Passage, Prose]) -> Iterator[tuple[str, int]]:
         """The first term of a sequence, if it is an input or stands outside the means of a result."""

@@ -10,7 +10,7 @@ from itertools import pairwise
 from .clauses import Prose
 from .notation.atoms import Atom, letters_in, rows_in, spelled, split, walk
 from .notation.operators import divergence_of, is_projection, is_prox, is_space, is_usual_operator
-from .notation.usage import INDEX_LETTERS
+from .notation.usage import INDEX_LETTERS, Usage
 from .notation.vocabulary import EQUALITIES, Declarations
 from .source.passages import Passage
 
@@ -20,6 +20,7 @@ _OTHER_PROJECTION = re.compile(
     re.IGNORECASE,
 )
 _SHAPES = re.compile(r"\b(subspace|affine|hyperplane|ball|simplex|box|cube|cone|polytope|sphere|orthant|interval)s?\b")
+_WITH_CONSTANTS = ("smooth", "strongly convex", "lipschitz")
 _CONSTRAINED = re.compile(r"(?<!un)constrain|feasible|subject to|projected|convex (?:sub)?set", re.IGNORECASE)
 
 
@@ -65,6 +66,9 @@ def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     found.divergences = {name: each for name, each in found.divergences.items() if len(spellings[name]) == 1}
     if any("euclidean" not in each[0].lower() for each in _OTHER_PROJECTION.finditer(words)):
         found.redefined |= {"Pi", "Proj", "proj", "P", "P_cal"}
-    clauses = (each for prose in proses.values() for saying in prose.sayings for each in saying.clauses)
+    clauses = [each for prose in proses.values() for saying in prose.sayings for each in saying.clauses]
+    constants = {e.property.constant[0].text for e in clauses if e.property and e.property.name in _WITH_CONSTANTS}
+    called = Usage(row for prose in proses.values() for each in prose.chains for row in each.rows).called
+    found.factors = constants - {name for name, _ in called}
     found.convex = {e.property.function.text for e in clauses if e.property and e.property.name.endswith("convex")}
     return found

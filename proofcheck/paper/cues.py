@@ -41,7 +41,7 @@ _WORDS = {
     Cue.ALL: r"for (?:all|any|every|each|arbitrary)|для (?:всех|любых|любого|каждого)|für alle|pour tout|para todo",
     Cue.SUPPOSE: r"suppos(?:e|ing)|assum(?:e|ing)|предположим|angenommen|supposons|supongamos",
     Cue.LET: r"let(?:ting)?(?! us (?!define|denote|set))|given(?! by)|fix|consider|defin(?:e|ed|ing)(?! in)"
-    r"|(?:minimi[sz]e|objective(?: function)?(?: is)?|of the form)(?=\s*$)"
+    r"|(?:minimi[sz]e|objective(?: function)?(?: is)?|of the form|start(?:s|ing)? (?:from|at))(?=\s*$)"
     r"|denot(?:e|ed|ing)|choos(?:e|ing)|pick(?:ing)?|(?:set(?:ting)?|tak(?:e|ing)|writ(?:e|ing))(?=\s*$)"
     r"|пусть|обознач\w+|положим|seien|sei|soient|soit|sean",
     Cue.IF: r"if|when(?:ever)?|provided|as long as|in (?:the )?case|under the condition|если|falls|wenn",

@@ -67,6 +67,7 @@ _SAID = {
     "variance": "the variance of {0} is at most {1}",
     "second moment": "the second moment of {0} is at most {1}",
     "lipschitz at a subgradient": "the norm of {0} is at most {1}",
+    "convex at an average": "the function is convex at {0}",
     "bregman": "{1} is the Bregman divergence of {0}",
 }
 _COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b", re.IGNORECASE)
@@ -115,12 +116,18 @@ class Describer:
         self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
         self._function: Atom | None = None  # the latest symbol that may be one
         self._is_gradient, self._sample = False, Row()
+        self.objective: Atom | None = None  # what the passage has said that it minimises
 
     def signs(self, place: Place, after: str) -> list[Chain]:
         """Also takes note of types."""
         found, signs = _SIGN_AFTER.match(after) or _SIGN_BEFORE.search(place.before), []
         for chain in place.chains:
             self._declare(chain, place.before, after)
+            is_minimised = re.search(r"minimi[sz](?:e|ing)$", place.before) or place.formula.text.lstrip().startswith(
+                r"\min"
+            )
+            if is_minimised and chain.ops in (["=="], [":="]) and len(named := subjects_of(chain)) == 1:
+                self.objective = named[0]
             if found and not chain.signs and len(chain.sides[0]) == 1:
                 op = {"positive": ">", "negative": "<"}.get(found["sign"], ">=")
                 signs += [compared(chain, (each,), op) for each in subjects_of(chain)]

@@ -67,6 +67,14 @@ class Fact:
         return atom.text, "#" if is_rule else spelled(scripts) + "()" * (len(self.defined) > 1)
 
     @cached_property
+    def own_letters(self) -> frozenset[str]:
+        """Without the x of f(x) = ..., or that of a minimiser x^*, which are not the letter x of the text."""
+        if (found := self.clause.property) and found.name in ("minimal", "stationary"):
+            return self.letters - {each.text for each in found.constant if not each.is_bare}
+        is_function = self.kind == Kind.DEFINITION and len(self.defined) == 2
+        return self.letters - (letters_in(self.defined[1].inside) - self.saying.chosen if is_function else set())
+
+    @cached_property
     def free_letters(self) -> frozenset[str]:
         """Those that stand anywhere but in the sums over them."""
         sides = self.clause.chain.sides[self.links.start : self.links.stop + 1]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 from .descriptions import Property
 from .facts import Fact, Kind, Offer
-from .notation.atoms import Atom, has_kind, letters_in, spelled, walk
+from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, walk
 from .notation.rounds import time_of
 from .notation.usage import letter
 from .notation.vocabulary import Vocabulary
@@ -26,6 +26,7 @@ def implied(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> list
     return [
         *averages,
         *_of_subgradients(offers),
+        *_of_mean_points(sides, offers),
         *_of_minimisers(known, vocabulary),
         *(_of_slopes(known) if has_slopes else ()),
     ]
@@ -115,3 +116,32 @@ def _of_subgradients(offers: Sequence[Offer]) -> Iterator[Offer]:
             )
             is_doubtful = found.domain and found.name == "lipschitz"
             yield replace(own, need=own.need or own.fact.printed) if is_doubtful else own
+
+
+def _of_mean_points(sides: Sequence[Row], offers: Sequence[Offer]) -> Iterator[Offer]:
+    """Jensen's inequality, where the step has a convex function at an average or at a name for one."""
+    named = {
+        e.fact.defined: e for e in offers if e.fact.kind == Kind.DEFINITION and len(e.fact.clause.chain.sides) == 2
+    }
+    calls = dict.fromkeys(
+        (a, b.inside) for side in sides for row in rows_in(side) for a, b in pairwise(row) if b.bracket == "("
+    )
+    for (function, point), offer in product(calls, offers):
+        found, definition = offer.fact.clause.property, named.get(point)
+        value = definition.fact.clause.chain.sides[1] if definition else point
+        if (
+            found
+            and found.name in ("convex", "strongly convex")
+            and found.function == function
+            and any(e.text == "Sum" for e in value)
+        ):
+            own = _derived(
+                replace(found, name="convex at an average", estimate=point, mean=value),
+                offer,
+                *filter(None, [definition]),
+            )
+            yield (
+                replace(own, need=own.need or f"the averaged points are in {spelled(found.domain)}")
+                if found.domain
+                else own
+            )

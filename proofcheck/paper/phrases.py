@@ -77,10 +77,14 @@ def phrases_in(sentence: Sentence, *patterns: str) -> Iterator[Phrase]:
                 yield phrase
 
 
-def properties_in(sentence: Sentence) -> Iterator[tuple[Property, Place]]:
-    """Each with the first formula of its phrase."""
+def properties_in(sentence: Sentence, objective: Atom | None) -> Iterator[tuple[Property, Place]]:
+    """Each with the first formula of its phrase. "The minimiser" is that of the objective."""
     for each in phrases_in(sentence, *_MINIMAL):
-        function, best, domain = each.atom("f") or _subject_before(each), each.row("x"), _domain_of(each)
+        function, best, domain = (
+            each.atom("f") or _subject_before(each) or (None if each.has("f") else objective),
+            each.row("x"),
+            _domain_of(each),
+        )
         if function and len(best) == 1 and best[0].kind in NAMES and domain is not None and not each.has("other"):
             yield (
                 Property("minimal", function, best, domain, lacks_a_domain=not domain and not each.row("set")),

@@ -9,10 +9,11 @@ from ..claims.premises import DIMENSION
 from ..core.linear import shifted
 from ..core.ops.matrices import eye
 from ..core.ops.norms import inner, norm
-from ..core.terms import ZERO, Apply, Term
+from ..core.terms import ONE, ZERO, Apply, Over, Term
+from ..core.types import Type
 from .descriptions import Property
 from .histories import PAST, Given
-from .notation.atoms import Row, spelled, walk
+from .notation.atoms import Row, letters_in, spelled, walk
 from .notation.elaboration import MATRIX, NUMBER, VECTOR, Elaboration
 from .notation.optima import EUCLIDEAN, Law, Member, convexity_of
 from .notation.relations import Link
@@ -28,6 +29,9 @@ def link_of_property(found: Property, reader: Elaboration, randomness: PaperRand
         return Link()
     if found.name in ("unbiased", "variance", "second moment"):
         laws = list(_of_estimate(found, reader, randomness))
+        return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
+    if found.name == "convex at an average":
+        laws = list(_of_average(found, reader))
         return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
     x, y, domain = reader.point(), reader.point(OTHER_POINT), spelled(found.domain)
     laws = list(_laws(found, reader, x, y))
@@ -106,6 +110,17 @@ def _of_hessian(found: Property, reader: Elaboration, c: Term, x: Term, y: Term)
         yield (norm(image) ** 2 <= c**2 * norm(y) ** 2) & (inner(y, image) <= c * norm(y) ** 2)
     else:
         yield inner(y, image) >= c * norm(y) ** 2
+
+
+def _of_average(found: Property, reader: Elaboration) -> Iterator[Law]:
+    point, value = (reader.read(reader.vocabulary.tree(each), VECTOR) for each in (found.estimate, found.mean))
+    total = value.parts[value.op == "*"] if value.op in ("*", "/") else value
+    if not isinstance(total, Over) or total.op != "Sum" or total.body.type != Type.VECTOR or found.sample:
+        return
+    count = shifted(total.high - total.low, 1)
+    if value in (ONE / count * total, total / count) and total.index not in letters_in((found.function,)):
+        values = total.with_parts(reader.call(found.function, [total.body], NUMBER), total.low, total.high)
+        yield Law(reader.call(found.function, [point], NUMBER) <= ONE / count * values, guards=(count >= ONE,))
 
 
 def _of_estimate(found: Property, reader: Elaboration, randomness: PaperRandomness) -> Iterator[Law]:

@@ -41,7 +41,7 @@ class Selection:
 
     def _doubts_about(self, fact: Fact, term: Term, step: Fact, goal: Term) -> Iterator[str]:
         """What may keep a fact that is in force from applying to this step."""
-        letters = {self._of[each].letter for each in term.free if self._of[each].is_bare} & fact.letters
+        letters = {self._of[each].letter for each in term.free if self._of[each].is_bare} & fact.own_letters
         is_outer = fact.kind != Kind.STEP and fact.saying is not step.saying and not fact.clause.general
         if is_outer and (rebound := letters & step.clause.general - INDEX_LETTERS):
             yield f"{min(rebound)} is the one of {fact.id} here"

@@ -138,7 +138,14 @@ def _finished(row: Sequence[Atom]) -> Row:
         found += _paired(_doubled(part)) or _paired(part) or _scripted(part)
         found += row[end : end + 1]
         start = end + 1
-    return tuple(found)
+    return tuple(_named_gradient(each, found[at + 1 : at + 2]) for at, each in enumerate(found))
+
+
+def _named_gradient(atom: Atom, following: Sequence[Atom]) -> Atom:
+    """A nabla with a round below it and no function after it is a symbol, as g_t is."""
+    is_applied = bool(following) and following[0].kind in NAMES
+    is_symbol = atom.text == "grad" and not is_applied and [each.text for each in atom.sub[:1]] in (["t"], ["k"], ["s"])
+    return replace(atom, kind="LETTER", text="nabla") if is_symbol else atom
 
 
 def _doubled(row: Sequence[Atom]) -> list[Atom]:

@@ -152,12 +152,12 @@ class _Cutter:
 
     def take_line(self, line: Row) -> None:
         self._cue, count, is_first = "", len(self._chains), True
-        is_remark = False
+        is_remark, is_alone = False, len(line) == 1 and not self._formula.is_displayed
+        is_a_set = is_alone and (line[0].bracket == "[" or line[0].text.endswith("_cal"))
         for separators, atoms in _segments(line):
             is_remark = self._take_separators(separators, is_first) or is_remark
             is_remark &= not has_kind(atoms, "RELATION")
-            is_range = len(line) == 1 and line[0].bracket == "[" and not self._formula.is_displayed  # such as [n]
-            if atoms and not is_remark and not (_is_mark(atoms) and not self._is_due and not is_range):
+            if atoms and not is_remark and (not _is_mark(atoms) or self._is_due or is_a_set):
                 self._take(atoms, {each.kind for each in separators}, is_first)
                 is_first = False
         self._end_list()

@@ -85,6 +85,8 @@ class OptimumReader(ArrayReader):
         if is_projection(head):
             needs, guards = [*needs, convexity_of(head.sub)], tuple[Term, ...]()
             self.members.append(Member(found, spelled(head.sub)))
+            if isinstance(given, Name) and given.name.endswith("_star"):
+                yield Law(Apply("==", found, given), (Member(given, spelled(head.sub)),), tuple(needs))
             is_obtuse = inner(given - found, u - found) <= ZERO
             yield Law(
                 is_obtuse & (norm(found - u) ** 2 <= norm(given - u) ** 2),
