@@ -95,10 +95,11 @@ def test_no_tie_is_called_false():
 
 @pytest.mark.slow
 def test_each_kind_of_witness_is_explained_and_reported(tmp_path):
-    ids = ["sum-is-as-smooth-as-its-terms", "monotone-is-cocoercive", "mirror-step", "doob-with-constant-one"]
-    lines = (ROOT / "benchmarks" / "claims" / "witnesses.toml").read_text("utf-8").splitlines()
-    (tmp_path / "claims.toml").write_text("\n".join(each for each in lines if not each.startswith("truth")))
-    run = command("check", "claims.toml", *(f"--only={each}" for each in ids), "--report=out", "--json=-", cwd=tmp_path)
+    ids = ["sampled-step-descends", "half-the-diameter", "maps-are-affine", "step-size-sees-its-noise"]
+    tables = (ROOT / "benchmarks" / "claims" / "witnesses.toml").read_text("utf-8").split("\n\n")
+    chosen = (each.partition("truth =")[0] for each in tables if any(f'"{id}"' in each for id in ids))
+    (tmp_path / "claims.toml").write_text("\n".join(chosen))
+    run = command("check", "claims.toml", "--report=out", "--json=-", "--jobs=1", cwd=tmp_path)
     results = json.loads(run.stdout)
     jsonschema.validate(results, SCHEMA)
     assert [each["verdict"] for each in results["claims"]] == ["refuted"] * len(ids)
