@@ -68,10 +68,16 @@ def _of_map(value: Map, array: Spelling) -> Iterator[Addend]:
         yield Fraction(1), Apply("@", array(matrix), X)
     bend: Any
     for bend in value.bends:
-        clamped, image = Name("clamp")(_sum([*_linear(_flat(bend[1]), array), (bend[2], ONE)])), _flat(bend[0])
-        yield (Fraction(not _is_zero(image)), clamped * array(image)) if isinstance(image, tuple) else (image, clamped)
-    offset = _flat(value.offset)
-    yield (Fraction(not _is_zero(offset)), array(offset)) if isinstance(offset, tuple) else (offset, ONE)
+        yield from _multiple(
+            _flat(bend[0]), Name("clamp")(_sum([*_linear(_flat(bend[1]), array), (bend[2], ONE)])), array
+        )
+    yield from _multiple(_flat(value.offset), ONE, array)
+
+
+def _multiple(vector: Any, factor: Term, array: Spelling) -> list[Addend]:
+    if not isinstance(vector, tuple):
+        return [(vector, factor)]
+    return [] if _is_zero(vector) else [(Fraction(1), array(vector) if factor == ONE else factor * array(vector))]
 
 
 def _envelope(function: Interpolant, array: Spelling) -> Term:
