@@ -27,6 +27,7 @@ bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.outcomes
 	$(BIN)/python -m benchmarks.detection
 	$(BIN)/python -m benchmarks.proving
+	$(BIN)/python -m benchmarks.rates
 	$(BIN)/python -m benchmarks.latex
 	$(BIN)/python -m benchmarks.reruns
 	$(BIN)/python -m benchmarks.soundness

@@ -19,7 +19,7 @@ from proofcheck.errors import BadInput, IllTyped
 from proofcheck.meter import SECOND
 
 _STRICTNESS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "==": "<", "!=": "=="}
-_FACTORS = tuple(map(Fraction, ("0.5", "0.9", "0.999", "1.001", "1.1", "2", "-1")))
+_FACTORS = tuple(map(Fraction, ("0.5", "0.9", "0.999", "0.999999", "1.001", "1.1", "2", "-1")))
 _SWAPS = {"Min": "Max", "Max": "Min", "exp": "sin", "sqrt": "Abs", "MaxOver": "MinOver", "MinOver": "MaxOver"}
 _SWAPS |= {"eig_min": "eig_max", "eig_max": "eig_min", "opnorm": "nuclear", "nuclear": "frobenius", "trace": "det"}
 _SWAPS |= {"frobenius": "opnorm", "det": "trace", "dual": "any_norm", "any_norm": "dual", "logm": "expm"}

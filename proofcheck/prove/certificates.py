@@ -11,16 +11,20 @@ from ..errors import IllFormed
 from .functions import use_in
 from .goals import is_mean
 from .interpolation import Polynomials, facts_for
-from .logic.certificates import Summand, by_certificate, signed
+from .logic.certificates import Summand, added, by_certificate, signed
 from .logic.context import Context, Theorem
 from .semidefinite.finding import certificates
 from .session import Session
 
 
 def is_about_a_method(session: Session, context: Context, goal: Term) -> bool:
-    """Whether it is about values or squared distances, at points that were reached by steps of a function."""
+    return has_gradient_steps(session, goal) and _fits(context, goal)
+
+
+def has_gradient_steps(session: Session, goal: Term) -> bool:
+    """Whether it has no mean, and has points that were reached by a function's gradient or prox."""
     recurrences, statement = session.theory.recurrences, session.theory.statement
-    if statement.is_plain or session.theory.has_sizes or any(map(is_mean, subterms(goal))) or not _fits(context, goal):
+    if statement.is_plain or session.theory.has_sizes or any(map(is_mean, subterms(goal))):
         return False
     rules = (
         body for name in reachable(goal.free, recurrences) & recurrences.keys() for body in recurrences[name].bodies
@@ -42,14 +46,17 @@ def by_squares(session: Session, context: Context, goal: Term) -> Theorem | None
     if (wanted := signed(context, goal)) is None:
         return None
     polynomials = Polynomials(session, context, [wanted[0]], facts)
-    for multiplier, pieces in certificates(polynomials.setting, polynomials.formal(wanted[0]), session.meter):
-        summands = [
-            Summand(polynomials.actual(weight), tuple(each.source for each in own), (root,))
-            for weight, own, root in pieces
-            if all(each.source for each in own)
-        ]
+    for certificate in certificates(polynomials.setting, polynomials.formal(wanted[0]), session.meter):
+        multiplier, summands = (
+            [
+                Summand(polynomials.actual(weight), tuple(each.source for each in own), (root,))
+                for weight, own, root in pieces
+                if all(each.source for each in own)
+            ]
+            for pieces in certificate
+        )
         with suppress(IllFormed):
             theorem = by_certificate(context, goal, multiplier, summands)
-            session.memo["certificate", theorem] = multiplier, summands
+            session.memo["certificate", theorem] = added(context, multiplier)[0], summands
             return theorem
     return None

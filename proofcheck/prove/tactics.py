@@ -15,7 +15,7 @@ from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in
 from .calculus import Calculus
-from .certificates import by_squares, is_about_a_method
+from .certificates import by_squares, has_gradient_steps, is_about_a_method
 from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
@@ -131,7 +131,8 @@ class Tactics:
             at_once = self._first(iter([lambda: session.closed(context, goal)]))
             return at_once or self._by_cases(context, goal, (test, ~test), depth)
         is_of_sums = not session.theory.statement.is_plain and _has_a_sum(goal)  # for the triangle inequality
-        squares = None if is_of_sums or _is_inductive(session, goal) else self._squares(context, goal)
+        keeps_roots = is_of_sums or (_is_inductive(session, goal) and not has_gradient_steps(session, goal))
+        squares = None if keeps_roots else self._squares(context, goal)
         if squares and (proved := session.applied(context, squares, partial(self.prove, depth=depth))):
             return session.linear(context, goal, [proved])
         if session.theory.has_sizes and (theorem := self._first(reductions(self, context, goal, depth), nests=False)):

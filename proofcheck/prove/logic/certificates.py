@@ -27,16 +27,21 @@ def signed(context: Context, relation: Term) -> tuple[Poly, str] | None:
     return (formula.polys[0], formula.op) if formula.polys else None
 
 
-def by_certificate(context: Context, goal: Term, multiplier: Poly, summands: Sequence[Summand]) -> Theorem:
+def by_certificate(context: Context, goal: Term, multiplier: Sequence[Summand], summands: Sequence[Summand]) -> Theorem:
     algebra, wanted = context.algebra, signed(context, goal)
-    if wanted is None or wanted[1] == "==" or _has_a_vector(context, multiplier) or not algebra.is_so(multiplier, ">"):
+    (factor, is_positive), (whole, is_strict) = (added(context, each) for each in (multiplier, summands))
+    if wanted is None or wanted[1] == "==" or (wanted[1] == ">" and not is_strict):
         raise IllFormed(goal)
-    values, signs = zip(*(_value(context, each) for each in summands), strict=True)
-    if algebra.numerator(algebra.tidy(multiplier * wanted[0] - total(values))) or (
-        wanted[1] == ">" and ">" not in signs
-    ):
+    if algebra.numerator(algebra.tidy(factor * wanted[0] - whole)) or not (is_positive or algebra.is_so(factor, ">")):
         raise IllFormed(goal)
-    return conclude(context, goal, CERTIFICATE, dict.fromkeys(fact for each in summands for fact in each.facts))
+    facts = (fact for each in (*summands, *multiplier) for fact in each.facts)
+    return conclude(context, goal, CERTIFICATE, dict.fromkeys(facts))
+
+
+def added(context: Context, summands: Sequence[Summand]) -> tuple[Poly, bool]:
+    """Their sum, which is not negative, and whether one of them is positive."""
+    values = [_value(context, each) for each in summands]
+    return total(value for value, _ in values), any(sign == ">" for _, sign in values)
 
 
 def _value(context: Context, summand: Summand) -> tuple[Poly, str]:

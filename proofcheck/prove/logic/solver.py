@@ -34,12 +34,16 @@ class Solver:
         self.is_satisfiable = False
         self.seconds = 10.0  # a timeout, because Z3 can exceed rlimit
 
-    def refutes(self, formulas: Sequence[Formula], method: Method, steps: int) -> bool:
+    def question(self, formulas: Sequence[Formula], method: Method) -> str:
+        """In SMT-LIB."""
         names: dict[str, str] = {}
         asserted = "".join(f"(assert {self._text(each, method == Method.LINEAR, names)})" for each in formulas)
+        return "".join(f"(declare-const {name} {sort})" for name, sort in names.items()) + asserted
+
+    def refutes(self, formulas: Sequence[Formula], method: Method, steps: int) -> bool:
         solver = self._cells.solver() if method == Method.CELLS else z3.SimpleSolver(self._z3)
         solver.set("rlimit", steps, "timeout", max(1, int(1000 * self.seconds)))
-        solver.from_string("".join(f"(declare-const {name} {sort})" for name, sort in names.items()) + asserted)
+        solver.from_string(self.question(formulas, method))
         try:
             answer = solver.check()
         except z3.Z3Exception:

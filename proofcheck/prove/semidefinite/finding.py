@@ -32,9 +32,9 @@ class Piece(NamedTuple):
 
 
 class Certificate(NamedTuple):
-    """multiplier * gap is the sum of the pieces."""
+    """The gap times the sum of the multiplier's pieces is the sum of the others."""
 
-    multiplier: Poly
+    multiplier: list[Piece]
     pieces: list[Piece]
 
 
@@ -88,41 +88,36 @@ def _by_degree(original: Setting, whole_gap: Poly, meter: Meter) -> Iterator[Cer
         blocks, free = setting.not_negative(degree, [gap])
         equations = [each.known.poly * each.weight for each in free]
         if found := solved([*blocks, *setting.multiples_of(gap, degree)], equations, meter):
-            yield _restored(scaled, whole_gap, *_pieces(found, free, gap))
+            yield _restored(scaled, whole_gap, _pieces(found, free, gap))
 
 
-def _pieces(solution: Solution, free: list[Multiple], gap: Poly) -> tuple[Poly, list[Piece]]:
-    pieces, multiples = [], []
+def _pieces(solution: Solution, free: list[Multiple], gap: Poly) -> Certificate:
+    found = Certificate([], [])
     for block, number, root in solution.squares:
-        product = reduce(Poly.__mul__, (each.poly for each in block.label), UNIT)
-        lead = next(iter(block.factor.terms))
-        weight = UNIT.scaled(
-            number * block.factor.terms[lead] / (-gap * product if block.is_goal else product).terms[lead]
-        )
-        if block.is_goal:
-            multiples.append(weight * product * root * root)
-        else:
-            pieces.append(Piece(weight, block.label, root))
+        # A block's factor is a product of facts, scaled to unit size.
+        product = reduce(Poly.__mul__, (each.poly for each in block.label), -gap if block.is_goal else UNIT)
+        lead = min(product.terms)
+        weight = UNIT.scaled(number * block.factor.terms[lead] / product.terms[lead])
+        (found.multiplier if block.is_goal else found.pieces).append(Piece(weight, block.label, root))
     for known in dict.fromkeys(each.known for each in free):
         pairs = zip(free, solution.free, strict=True)
         if weight := total(each.weight.scaled(number) for each, number in pairs if each.known == known):
-            pieces.append(Piece(weight, (known,)))
-    return total(multiples), pieces
+            found.pieces.append(Piece(weight, (known,)))
+    return found
 
 
-def _restored(scaled: Scaled, gap: Poly, multiplier: Poly, pieces: list[Piece]) -> Certificate:
+def _restored(scaled: Scaled, gap: Poly, certificate: Certificate) -> Certificate:
     """Each piece gets the power of each parameter that brings it up to the degree of the others."""
-    scaling = scaled.scaling
-    multiplier = scaling.restored(multiplier)
-    pieces = [Piece(scaling.restored(w), tuple(e.source for e in facts), scaling.restored(x)) for w, facts, x in pieces]
+    scaling, count = scaled.scaling, len(certificate.multiplier)
+    pieces = [
+        Piece(scaling.restored(weight), tuple(each.source for each in facts), scaling.restored(root))
+        for weight, facts, root in (*certificate.multiplier, *certificate.pieces)
+    ]
     for atom in scaling.atoms:
-        own, *degrees = (
-            sum(scaling.degree(atom, e) for e in each) for each in ([multiplier, gap], *(p.factors for p in pieces))
-        )
-        top = max(own, *degrees)
-        multiplier *= Poly.atom(atom) ** whole(top - own)
+        factors = ([*each.factors, *[gap] * (k < count)] for k, each in enumerate(pieces))
+        degrees = [sum(scaling.degree(atom, each) for each in own) for own in factors]
         pieces = [
-            each._replace(facts=(*each.facts, *[scaled.positive[atom]] * whole(top - degree)))
+            each._replace(facts=(*each.facts, *[scaled.positive[atom]] * whole(max(degrees) - degree)))
             for each, degree in zip(pieces, degrees, strict=True)
         ]
-    return Certificate(multiplier, pieces)
+    return Certificate(pieces[:count], pieces[count:])

@@ -52,9 +52,11 @@ class Setting:
         return replace(self, parameters=frozenset(), limits=(), facts=tuple(facts))
 
     def about(self, polys: Sequence[Poly]) -> Setting:
-        """With the facts that bring in no further unknown, and the parameters and limits that these leave."""
+        """With the facts that bring in no further value, and the parameters and limits that these leave."""
         own = {atom for each in polys for atom in each.degrees}
-        facts = tuple(each for each in self.facts if (own | self.parameters).issuperset(each.poly.degrees))
+        facts = tuple(
+            each for each in self.facts if (own | self.parameters | self.vectors).issuperset(each.poly.degrees)
+        )
         own |= {atom for each in facts for atom in each.poly.degrees}
         limits = tuple(each for each in self.limits if own.issuperset(each.poly.degrees))
         return Setting(self.parameters & own, self.vectors & own, limits, facts)

@@ -16,10 +16,11 @@ from .program import Block, Centre, Program
 from .solver import Array, independent_columns
 
 _ROUNDS = 7
-_NO_ROOM, _FALSE = 1e-7, -1e-5  # margins
+_NO_ROOM, _FALSE = 3e-7, -1e-5  # margins
 _GRIDS = (1, 2, 4, 12, 60, 1000, 10**5, 10**7, 10**9)
 _FEW = 100  # weights, which may all be simple fractions
-_TOLERANCES = (1e-9, 1e-7, 1e-5, 1e-3)
+_TOLERANCES = (1e-8, 1e-6, 1e-5, 1e-4, 1e-3, 4e-3)
+_MOST_DENOMINATOR = 600
 
 
 class Solution(NamedTuple):
@@ -72,7 +73,7 @@ def _roundings(values: Array, has_room: bool) -> Iterator[list[Fraction]]:
     if has_room:
         yield from ([Fraction(round(each * grid), grid) for each in values.tolist()] for grid in _GRIDS)
     elif len(values) <= _FEW:
-        yield from ([_simplest(each, tolerance) for each in values.tolist()] for tolerance in _TOLERANCES[:0:-1])
+        yield from ([_simplest(each, tolerance) for each in values.tolist()] for tolerance in _TOLERANCES[-2::-2])
 
 
 def _rational(value: Fraction) -> Rational:
@@ -137,16 +138,26 @@ def _without(block: Block, kernel: Array, tolerance: float) -> Block:
     """The block as it is, unless the kernel is so near to a rational one that this is no chance."""
     if len(kernel) in (0, len(block.basis)):
         return replace(block, basis=()) if len(kernel) else block
-    pivots, basis = independent_columns(kernel), []
-    rows = np.linalg.solve(kernel[:, pivots], kernel)
-    for k in (k for k in range(len(block.basis)) if k not in pivots):
-        weights = [_simplest(each, tolerance) for each in rows[:, k].tolist()]
-        if any(each.denominator**2 * tolerance > 0.1 for each in weights):
-            return block
-        basis.append(
-            block.basis[k] - total(block.basis[j].scaled(_rational(e)) for j, e in zip(pivots, weights, strict=True))
-        )
-    return replace(block, basis=tuple(basis))
+    pivots = independent_columns(kernel)
+    others = [k for k in range(len(block.basis)) if k not in pivots]
+    if (rows := _fractions(np.linalg.solve(kernel[:, pivots], kernel[:, others]).T, tolerance)) is None:
+        return block
+    parts = (total(block.basis[j].scaled(_rational(e)) for j, e in zip(pivots, row, strict=True)) for row in rows)
+    return replace(block, basis=tuple(block.basis[k] - part for k, part in zip(others, parts, strict=True)))
+
+
+def _fractions(matrix: Any, tolerance: float) -> list[list[Fraction]] | None:
+    """With one denominator, which each further entry makes surer, or else each with its own."""
+    values = np.unique(np.abs(matrix[np.abs(matrix - np.round(matrix)) > tolerance]))
+    count = 1 + int(np.sum(np.diff(values) > 2 * tolerance))
+    denominators = np.arange(1, _MOST_DENOMINATOR)
+    multiples = np.outer(denominators, values[:_FEW])
+    fits = np.all(np.abs(multiples - np.round(multiples)) <= tolerance * denominators[:, None], axis=1)
+    for q in denominators[fits][:1].tolist():
+        if q * min(1, 2 * tolerance * q) ** count < 0.3:
+            return [[Fraction(round(each * q), q) for each in row] for row in matrix.tolist()]
+    rows = [[_simplest(each, tolerance) for each in row] for row in matrix.tolist()]
+    return rows if all(each.denominator**2 * tolerance < 0.1 for row in rows for each in row) else None
 
 
 def _simplest(value: float, tolerance: float) -> Fraction:

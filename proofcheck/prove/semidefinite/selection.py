@@ -18,7 +18,7 @@ from .program import Program
 
 _VALUES = ("0.11", "0.23", "0.37", "0.53", "0.71", "0.89", "1.3", "1.9", "2.6", "3.4", "5.3", "-0.6", "-1.7")
 _DRAWS = 300
-_ENOUGH = -2e-8  # a margin
+_ENOUGH = -5e-8  # a margin that may be rounding
 
 
 def parameter_values(setting: Setting, meter: Meter) -> Iterator[dict[int, Rational]]:

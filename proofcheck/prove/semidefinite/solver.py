@@ -30,7 +30,7 @@ def minimised(
     cones += [clarabel.PSDTriangleConeT(each) if each > 1 else clarabel.NonnegativeConeT(1) for each in sizes]
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_threads, settings.max_iter = False, 1, 60
-    settings.chordal_decomposition_enable, settings.static_regularization_constant = False, 1e-10
+    settings.chordal_decomposition_enable = False
     settings.tol_feas = settings.tol_gap_abs = settings.tol_gap_rel = tolerance
     nothing = sparse.csc_matrix((len(objective),) * 2)
     try:
