@@ -20,7 +20,7 @@ from .labelled import labelled
 from .mutants import has_witness, mutants
 
 _FILES = ("practice", "standard", "needles", "random", "descent", "steps", "arrays", "convex", "filtrations")
-_FILES += ("integrals", "orders", "rates")
+_FILES += ("integrals", "orders", "concentration", "rates")
 
 
 def is_proved(request, work=SECOND / 2):

@@ -27,7 +27,8 @@ f, phi, M = Name("F", Type.OBJECTIVE), Name("phi", Type.REAL_FUNCTION), Name("M"
 K = Name("K", Type.CONVEX_SET)
 # Beside a mean, only these may be given random values, and a premise on them must hold at every outcome.
 X, Y, U, V = Name("X", Type.REAL), Name("Y", Type.REAL), Name("U", Type.VECTOR), Name("V", Type.VECTOR)
-RANDOM_NAMES = frozenset("XYUV")
+G, Q, q = Name("G", Type.BOOL), Name("Q", Type.BOOL), Name("q", SequenceType(Type.BOOL))  # events
+RANDOM_NAMES = frozenset("XYUVGQq")
 
 
 class Occasion(Enum):

@@ -34,6 +34,7 @@ from .quantified import by_generic_value, quantified_facts
 from .session import Session
 from .set_facts import set_facts
 from .summing import sum_bounds, telescoped, termwise, triangles
+from .tails import concentration
 from .weighting import by_weights
 
 Tactic = Callable[[], Theorem | None]
@@ -125,6 +126,8 @@ class Tactics:
         if context.translator.formula(goal, False) is FALSE:
             return session.linear(context, goal, [])
         if totals_in(goal) and (theorem := self._first(Totals(self, context, goal, depth).tactics(), nests=False)):
+            return theorem
+        if depth > 0 and (theorem := self._first(concentration(self, context, goal), nests=False)):
             return theorem
         atoms = [context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal))]
         for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:

@@ -43,6 +43,7 @@ from .total import Total
 DECLARED = "n:int m:int lo:int hi:int u:vector v:vector w:vector a:real[hi+1] b:real[hi+1] c:real[hi+1] g:vector[hi+1]"
 DECLARED += " F:function X:random_real Y:random_real U:random_vector V:random_vector"
 DECLARED += " f:convex_function phi:real_function M:map K:convex_set"
+DECLARED += " q:random_real[hi+1]"
 ONLY_IN_PROOFS = ("bounded_below", "bounded", "differentiable", "converges")
 K, X = Name("#k", Type.INT), Name("$x", Type.REAL)
 
@@ -93,6 +94,12 @@ def test_a_law_is_defined_and_unbroken(name):
         """The conditions p[k] become a[k] > 0, and what only the prover can say is left to the search."""
         if isinstance(term, Item) and term.name == "p":
             return a[term.index] > 0
+        if isinstance(term, Item) and term.name == "q":
+            return Name("q")[term.index] > 0
+        if isinstance(term, Name) and term.type is Type.BOOL:
+            return Name({"G": "X", "Q": "Y"}[term.name]) > 0
+        if term.op == "implies":
+            return rewrite(unfold(term), plain)
         if term.op == "ArgMax":
             is_largest = Eq(a[Name("i")], Over("MaxOver", term.index, *term.parts))
             return Over("MinOver", "i", If(is_largest, Name("i"), term.high), term.low, term.high)

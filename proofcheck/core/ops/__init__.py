@@ -20,6 +20,7 @@ from . import (
     unknowns,
     vector_norms,
 )
+from . import concentration as concentration
 from . import function_laws as function_laws
 from . import internal as internal
 from .algebra import *  # noqa: F403

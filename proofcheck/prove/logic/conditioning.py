@@ -74,7 +74,7 @@ class Given:
                 yield self._normal(fact.parts[1])
         if self.field is not None and self.field.op == "generated":
             values = generators(self.field)
-            if all(each.type is not Type.FIELD for each in values) and _is_apart(self.algebra, x, *values):
+            if all(each.type is not Type.FIELD for each in values) and is_apart(self.algebra, x, *values):
                 yield self.field
 
     def _is_integrable(self, part: Term, x: Name | Item) -> bool:
@@ -121,13 +121,13 @@ class Given:
 
     def _is_independent(self, inner: Given, index: Name | Item, body: Term) -> bool:
         if not self._theory.fields:
-            return _is_apart(inner.algebra, index, body)
+            return is_apart(inner.algebra, index, body)
         if self.field is None and not self._theory.is_random(body):
             return True
         return any(inner.may_refine(each, [body]) for each in self._independent_fields(index))
 
 
-def _is_apart(algebra: Algebra, x: Name | Item, *terms: Term) -> bool:
+def is_apart(algebra: Algebra, x: Name | Item, *terms: Term) -> bool:
     dependence, holds = algebra.context.dependence, algebra.context.holds
     if isinstance(x, Item) and not x.index.type.is_whole:
         return False

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...core.laws import LAWS, RANDOM_NAMES
+from ...core.ops.conditioning import known
 from ...core.ops.internal import implies
 from ...core.ops.probability import E
 from ...core.terms import Apply, Bind, Item, Name, Over, Term, is_internal
@@ -70,13 +71,15 @@ def refuse_random(context: Context, values: Iterable[Term]) -> None:
 
 
 def from_law(context: Context, name: str, values: Mapping[str, Term], given: Term | None = None) -> Theorem:
-    """With a field, each of the law's means is a conditional one."""
+    """With a field, each of the law's means is a conditional one, and a real that the field knows is a constant."""
     law = LAWS[name]
     if any(isinstance(each, Bind) for each in values.values()):
         context.theory.require_space(*values.values())
-    if not RANDOM_NAMES.isdisjoint(law.conclusion.free):
-        refuse_random(context, (value for key, value in values.items() if key not in RANDOM_NAMES))
     statement, types = implies(law.premises, law.conclusion), law.types
+    if not RANDOM_NAMES.isdisjoint(law.conclusion.free):
+        constants = {key: e for key, e in values.items() if key not in RANDOM_NAMES and context.theory.is_random(e)}
+        refuse_random(context, (e for key, e in constants.items() if given is None or types.get(key) is not Type.REAL))
+        statement = implies([known(Name(key, Type.REAL), _GIVEN) for key in constants], statement)
     if given is not None:
         statement = rewrite(statement, lambda each: E(*each.parts, given=_GIVEN) if each.op == "E" else None)
         types, values = {**types, _GIVEN.name: Type.FIELD}, {**values, _GIVEN.name: given}
@@ -130,6 +133,13 @@ def generalised(context: Context, goal: Term, index: Name, theorem: Theorem) -> 
     if not is_internal(index.name) or index.type is not Type.INT or index.name in context.names | goal.free:
         raise IllFormed(index)
     return conclude(context, goal, "", (context.check(theorem, at_index(context, _for_all(goal), index)),))
+
+
+def at_no_index(context: Context, exists: Term, theorem: Theorem) -> Theorem:
+    if not isinstance(exists, Over) or exists.op != "Exists":
+        raise IllFormed(exists)
+    universal = _for_all(Over("ForAll", exists.index, ~exists.body, exists.low, exists.high))
+    return conclude(context, ~exists, "", (context.check(theorem, universal),))
 
 
 def unfolded(context: Context, item: Item) -> Theorem:
