@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.labelled import labelled
 from benchmarks.soundness import is_proved
-from proofcheck import BadInput, read_claim
+from proofcheck import BadInput, check, read_claim
 from proofcheck.claims.claim import parts_of
 from proofcheck.engine.decide import decide, search_for
 from proofcheck.engine.job import Job
@@ -76,3 +76,46 @@ def test_the_hidden_constant_depends_only_on_what_is_listed(constants, verdict):
 def test_a_formula_with_no_clear_meaning_is_refused(show, more, problem):
     with pytest.raises(BadInput, match=problem):
         statement_of(show, **more)
+
+
+def test_a_conjunction_of_orders_is_refuted_by_the_part_that_fails(tmp_path):
+    statement = statement_of("T <= O(T**2) and T**2 <= O(T)")
+    finding = decide(Job(statement))
+    assert finding.verdict == Verdict.REFUTED and finding.reason.endswith("larger by a factor of order T")
+    assert replay_status(statement, finding.simplest, tmp_path) == 0
+
+
+def test_an_equation_with_omega_is_about_the_size():
+    assert prove(Request(statement_of("-T == Omega(T)"))).proof
+
+
+def test_an_undeclared_horizon_in_an_order_is_refused():
+    with pytest.raises(BadInput, match="an integer that grows"):
+        read_claim("1 + log(T) <= O(log(T))", assume=["T > 1"])
+
+
+@pytest.mark.parametrize("binder", ["Sum", "Integral", "MaxOver"])
+def test_a_definition_that_has_the_bound_name_is_refused(binder):
+    with pytest.raises(BadInput, match="g changes with x"):
+        read_claim(f"{binder}(g, (x, 0, 1)) <= 1", define=["g = x**2"])
+
+
+@pytest.mark.slow
+def test_an_integral_that_sympy_cannot_finish_costs_little():
+    answer = prove(Request(statement_of("Integral(1/(1 + x**2.002), (x, 0, oo)) == pi/2"), work=SECOND))
+    assert not answer.proof
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "show",
+    [
+        "Integral(exp(-a*x), (x, 0, oo)) <= 1",
+        "Sum(1/(1 + a)**k, (k, 0, oo)) <= 2",
+        "Inf(a/x + x, (x, 0, oo)) <= 1",
+        r"$\frac{d}{da}(a^3) \le 1$",
+    ],
+)
+def test_a_refuted_claim_gets_a_report(show, tmp_path):
+    (result,) = check(read_claim(show, assume=["a > 0"]), report=tmp_path / "report")
+    assert result.verdict == "refuted" and list((tmp_path / "report").glob("*.html"))

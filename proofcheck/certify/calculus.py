@@ -11,6 +11,7 @@ from ..core.operations import unfold
 from ..core.ops.orders import ORDERS
 from ..core.statement import Statement
 from ..core.terms import Bind, Call, Name, Term
+from ..core.traverse import unused_name
 from ..core.types import FunctionType, Type
 from .integrals import integral, series
 from .numbers import ONE, ZERO, Ball, Real, Reals, Undecided, Undefined, enclose
@@ -30,9 +31,9 @@ class Calculus:
             raise Undecided  # it has no value at one point
         if term.op == "Gamma":
             return self._gamma(self._number(head, scope))
-        if term.op == "deriv" and isinstance(head, Name) and head.name in self._statement.definitions:
-            return self._slope(head, self._number(ends[0], scope))
-        if not isinstance(head, Bind) or term.op == "deriv" or ctx.prec > _MOST_BITS:
+        if term.op == "deriv" and (isinstance(head, Bind) or getattr(head, "name", "") in self._statement.definitions):
+            return self._slope(head, self._number(ends[0], scope), scope if isinstance(head, Bind) else {})
+        if not isinstance(head, Bind) or ctx.prec > _MOST_BITS:
             raise Undecided
         if term.op == "Inf":
             return self._number(unfold(term), scope)
@@ -58,13 +59,16 @@ class Calculus:
             raise Undefined("an index or limit that is not an integer")
         return None if end is None else whole
 
-    def _slope(self, function: Name, x: Real) -> Real:
-        point = Name("#at", Type.REAL)
-        condition, slope = self._statement.slope(function, point)
-        self._value(Call(Name(function.name, FunctionType((Type.REAL,), Type.REAL)), point), {point.name: x})
+    def _slope(self, function: Term, x: Real, outer: Mapping[str, Any]) -> Real:
+        point = Name(unused_name("#at", function.free), Type.REAL)
+        (condition, slope), scope = self._statement.slope(function, point), {**outer, point.name: x}
+        if isinstance(function, Bind):
+            self._value(function.body, {**outer, function.bound: x})
+        else:
+            self._value(Call(Name(function.name, FunctionType((Type.REAL,), Type.REAL)), point), scope)
         try:
-            if self._value(condition, {point.name: x}):
-                return self._number(slope, {point.name: x})
+            if self._value(condition, scope):
+                return self._number(slope, scope)
         except Undefined:  # in a branch that is not taken
             pass
         raise Undecided

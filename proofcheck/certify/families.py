@@ -18,11 +18,11 @@ from ..core.definitions import Definition
 from ..core.inlining import Inliner, recurrences_in
 from ..core.linear import linear_form
 from ..core.ops.logic import RELATIONS
-from ..core.orders import Comparison, Order
+from ..core.orders import Comparison, Order, orders_in
 from ..core.points import Point
 from ..core.statement import Statement
 from ..core.terms import Apply, Item, Name, Number, Over, Term
-from ..core.traverse import rewrite, substitute
+from ..core.traverse import conjuncts, rewrite, substitute
 from ..core.types import Type
 from ..errors import IllTyped
 from .asymptotics import Asymptotics
@@ -38,6 +38,7 @@ _BITS, _STEPS = 128, 200_000
 
 @dataclass(frozen=True)
 class Divergence:
+    relation: Term  # the part of the goal that fails
     start: int  # of the parameter, from which the hypotheses hold
     loss: Scale | None  # by how much the order is missed. None if it is missed by its sign
     sides: tuple[tuple[Scale, arb], ...]  # the part with no order in it, and the brackets
@@ -116,13 +117,14 @@ class Family:
             limits = [self.closed(limit).type.is_whole for limit in each.limits]
             if not all(limits) or (each.type is Type.INT and not self.values[name].type.is_whole):
                 return None
-        if statement.goal.op not in RELATIONS:
+        relations = list(conjuncts(statement.goal))
+        if not all(each.op in RELATIONS and orders_in(each) for each in relations):
             raise Undecided
-        comparison = Comparison(statement.goal)
-        found: Divergence | None = self.along(lambda far: self._divergence(far, order, comparison))
+        found: Divergence | None = self.along(lambda far: self._divergence(far, order, relations))
         return found
 
-    def _divergence(self, far: Asymptotics, order: Order, comparison: Comparison) -> Divergence | None:
+    def _divergence(self, far: Asymptotics, order: Order, relations: list[Term]) -> Divergence | None:
+        """Of the first relation that fails. All must be defined."""
         statement = self._statement
         values = {name: far(each) for name, each in self.values.items()}
         for each in (constant for own in order.orders for constant in own.parts[1:]):
@@ -135,17 +137,24 @@ class Family:
             return None
         if not all(self.meets(far, each) for each in statement.hypotheses):
             return None
-        terms = [comparison.excess, *(term for _, term in comparison.scales), *statement.hypotheses]
+        sides = [[each.excess, *(term for _, term in each.scales)] for each in map(Comparison, relations)]
+        terms = [*(term for each in sides for term in each), *statement.hypotheses]
         if not all(self.meets(far, each) for term in terms for each in self._in_range(self._inliner(term))):
             return None
-        excess, *scales = (far(self.closed(each)) for each in terms[: 1 + len(comparison.scales)])
-        # An Otilde hides powers of the logarithms of the names and of its bracket. For an exponential, those of n.
-        is_exponential = any(scale.powers is None for each in (*values.values(), *scales) for scale, _ in each.terms)
-        hidden = LOGARITHMS[0 if is_exponential else 1] if any(each.op == "Otilde" for each in order.orders) else UNIT
-        return _missed(far.start, excess, scales, hidden)
+        expansions = [[far(self.closed(term)) for term in each] for each in sides]
+        for relation, (excess, *scales) in zip(relations, expansions, strict=True):
+            # An Otilde hides powers of the logarithms of the names and of its bracket. For an exponential, those of n.
+            is_exponential = any(scale.powers is None for e in (*values.values(), *scales) for scale, _ in e.terms)
+            has_logarithms = any(each.op == "Otilde" for each in order.orders)
+            hidden = LOGARITHMS[0 if is_exponential else 1] if has_logarithms else UNIT
+            if found := _missed(relation, far.start, excess, scales, hidden):
+                return found
+        return None
 
 
-def _missed(start: int, excess: Expansion, scales: list[Expansion], hidden: Powers) -> Divergence | None:
+def _missed(
+    relation: Term, start: int, excess: Expansion, scales: list[Expansion], hidden: Powers
+) -> Divergence | None:
     """Whether, for all positive constants, the excess is in the end above the sum of constant*scale.
 
     A factor whose logarithm is of the order `hidden` counts as a constant.
@@ -154,14 +163,14 @@ def _missed(start: int, excess: Expansion, scales: list[Expansion], hidden: Powe
     total = reduce(Expansion.__add__, above or below or scales)
     sides = excess.leading(), total.leading()
     if not above and (excess.sign() > 0 or (below and not excess.terms)):
-        return Divergence(start, None, sides)
+        return Divergence(relation, start, None, sides)
     if above and (below or excess.sign() <= 0):
         return None
     if not total.terms:
         return None
     loss = sides[0][0] / sides[1][0] if above else sides[1][0] / sides[0][0]
     top, direction = loss.leading
-    return Divergence(start, loss, sides) if direction > 0 and top > hidden else None
+    return Divergence(relation, start, loss, sides) if direction > 0 and top > hidden else None
 
 
 def _tends_up(value: Expansion) -> bool:

@@ -14,6 +14,7 @@ from ..core.linear import constant
 from ..core.operations import Form, form_of, is_elementwise
 from ..core.ops.logic import RELATIONS
 from ..core.ops.unknowns import PROPERTIES
+from ..core.orders import orders_in
 from ..core.randomness import Randomness, exposed, is_conditional_mean, is_expectation, takes_a_mean
 from ..core.terms import Call, Item, Name, Over, Term
 from ..core.traverse import conjuncts, subterms
@@ -39,7 +40,8 @@ _SHIFTS = {
     "G",
     "L",
 }
-_INFINITY = "infinity", "there is no infinity: leave that bound out"
+_HORIZONS = {"T", "N", "n"}
+_INFINITY = "infinity", "infinity can only end a range: leave that bound out"
 _CONSTANTS = {
     "e": ("Euler's number", "write exp(1) or exp(x)"),
     **dict.fromkeys(("Pi", "PI"), ("the number pi", "write pi")),
@@ -72,6 +74,8 @@ class Undeclared:
         for name in sorted(self._names):
             for reading, fix in chain(self._other_readings(name), self._subscripted_readings(name, overs)):
                 raise _ambiguity(name, reading, fix)
+        for name in sorted(self._names & _HORIZONS & {e for each in orders_in(*self._goals) for e in each.free}):
+            raise _ambiguity(name, "an integer that grows", f'declare {name} as "int"')
         self._check_means(terms)
         self._check_laws(terms)
         self._check_indices()

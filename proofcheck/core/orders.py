@@ -80,7 +80,7 @@ class Comparison:
                 self.excess = abs(left if rest == ZERO else left - rest)
                 self.scales = orders
                 return
-            op = ">="
+            op, left = ">=", abs(left) if rest == ZERO else left
         smaller, larger = (left, right) if "<" in op else (right, left)
         (low, below), (high, above) = _split(smaller), _split(larger)
         for order, sign in [*((e, -_sign(smaller, e)) for e, _ in below), *((e, _sign(larger, e)) for e, _ in above)]:

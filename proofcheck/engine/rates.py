@@ -50,8 +50,8 @@ class Miss:
             return f"the hypotheses hold {start}, and the signs of the sides leave no constant that would do"
         measures = self._measures()
         loss = self._loss(measures[0] if len(measures) == 1 else Name(self._parameter))
-        is_lower = all(each.op == "Omega" for each in self._order.orders)
-        side = "left" if orders_in(self._statement.goal.parts[1]) else "right"
+        is_lower = all(each.op == "Omega" for each in orders_in(self._divergence.relation))
+        side = "left" if orders_in(self._divergence.relation.parts[1]) else "right"
         factor = "an exponential factor" if loss is None else f"a factor of order {loss}"
         return f"the hypotheses hold {start}, and the {side} side is {'smaller' if is_lower else 'larger'} by {factor}"
 
@@ -83,7 +83,7 @@ class Miss:
     def _dominant(self) -> Term | None:
         """The largest addend of the other side, with each Min and Max replaced by the case that the family is in."""
         family, statement = self._family, self._statement
-        excess = Inliner(statement, ())(Comparison(statement.goal).excess)
+        excess = Inliner(statement, ())(Comparison(self._divergence.relation).excess)
         if excess.op != "+" or any(isinstance(each, Over) for each in subterms(excess)):
             return None
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import reduce
+from itertools import count
 from typing import Any
 
 import sympy
@@ -17,6 +19,7 @@ from ..errors import BadInput
 from ..meter import MILLISECOND, Meter
 
 _LARGEST = 14  # subterms; Gosper's algorithm cannot be interrupted
+_MOST_CALLS = 3_000_000  # and returns
 _FUNCTIONS = ("exp", "log", "sqrt", "sin", "cos", "sinh", "cosh", "tanh", "atan", "erf")
 _OPERATORS = {"+": sympy.Add, "*": sympy.Mul, "**": sympy.Pow, "/": lambda x, y: x / y, "neg": lambda x: -x}
 
@@ -81,12 +84,34 @@ def _proposed(term: Term, x: Name, meter: Meter, ask: Callable[[Any, Any], list[
     if len(list(subterms(term))) > 2 * _LARGEST or any(x.name in each.free for each in symbols if each != x):
         return []
     meter.spend(120 * MILLISECOND)
-    found = []
-    with suppress(NotImplementedError, sympy.PolynomialError, TypeError, ValueError):
-        for each in ask(expression, symbols[x]):
-            with suppress(BadInput):
-                found.append(_back(each, symbols))
+    answers, found = [], []
+    with suppress(NotImplementedError, sympy.PolynomialError, TypeError, ValueError, _TooLong), _cut_short(meter):
+        answers = ask(expression, symbols[x])
+    for each in answers:
+        with suppress(BadInput):
+            found.append(_back(each, symbols))
     return found
+
+
+class _TooLong(BaseException):
+    """Not an Exception, which SymPy might catch."""
+
+
+@contextmanager
+def _cut_short(meter: Meter) -> Iterator[None]:
+    """SymPy has no limit of its own, and can take hours over 1/(1 + x**2.002). So its calls are counted."""
+    calls, before = count(), sys.getprofile()
+
+    def counted(*_: object) -> None:
+        if next(calls) > _MOST_CALLS:
+            meter.spent += 500 * MILLISECOND
+            raise _TooLong
+
+    sys.setprofile(counted)
+    try:
+        yield
+    finally:
+        sys.setprofile(before)
 
 
 def antiderivatives(term: Term, x: Name, meter: Meter) -> list[Term]:

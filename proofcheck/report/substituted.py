@@ -11,7 +11,7 @@ from ..core.operations import binder_of
 from ..core.ops.internal import vector_of
 from ..core.points import Lookup, Point
 from ..core.statement import Statement
-from ..core.terms import Apply, Call, Item, Name, Number, Over, Term
+from ..core.terms import Apply, Bind, Call, Item, Name, Number, Over, Term
 from ..core.traverse import substitute, subterms, untyped
 from ..search.values import as_quotient
 
@@ -57,6 +57,9 @@ class _Writer:
                 return Name(name)[at]
             case Call(name, arguments):
                 return Name(name)(*map(self.written, arguments))
+            case Bind() if term.op == "Lambda":
+                inside = {name: self.written(Name(name)) for name in term.free}
+                return substitute(untyped(term), inside)
             case Over():
                 return self._unrolled(term)
             case Apply("**", (base, exponent)):

@@ -16,9 +16,10 @@ from .python import Python
 def family_lines(
     statement: Statement, point: Point, python: Python, definition: Callable[[Definition], Iterable[str]]
 ) -> Iterator[str]:
-    family, comparison, n = Family(statement, point), Comparison(statement.goal), python.name(PARAMETER.name)
+    family, n = Family(statement, point), python.name(PARAMETER.name)
     found = family.divergence()
     assert found is not None
+    comparison = Comparison(found.relation)
     yield f"def along({n}):"
     yield '    """Whether the hypotheses hold, the part of the goal with no order in it, and the brackets."""'
     yield "    Sum, span = long_sum, long_span"

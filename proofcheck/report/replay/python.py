@@ -121,6 +121,8 @@ class Python:
                 return f"(lambda {self.name(name)}: {code(body, bound={*bound, name})})", _ATOM
             case Apply("deriv", (Name(name), x)) if name in definitions:
                 return f"mp.diff({code(self._statement.function(name))}, {code(x)})", _ATOM
+            case Apply("deriv", (Bind() as function, x)):
+                return f"mp.diff({code(function)}, {code(x)})", _ATOM
             case Bind():
                 return self._every(term, bound), _ATOM
             case Apply(op, (head, *rest)) if op in METHODS:
