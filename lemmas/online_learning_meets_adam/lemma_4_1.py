@@ -26,7 +26,7 @@ from _clip_free import (
 )
 from _paper import paper
 
-from proofcheck import Chain, Eq, ForAll, MaxOver, Suffices, Sum, cite, folded, norm, sqrt, vectors
+from proofcheck import Chain, Eq, ForAll, MaxOver, Suffices, Sum, cite, norm, sqrt, vectors
 from proofcheck.optimizers import clip_free_ftrl
 
 past = (s, 1, t - 1)
@@ -63,7 +63,7 @@ c1.steps(
     .iff((1 - b2) * squares <= loss, id="step-1")
     .follows_from(largest * (1 - b2) * Sum(b2 ** (t - 1 - s), past) <= loss, id="step-2")
     .follows_from(largest * (1 - b2 ** (t - 1)) <= loss, id="step-3")
-    .follows_from(largest / a <= loss, id="step-7", hints="step-6")
+    .follows_from(largest / a <= loss, id="step-7")
 )
 c1.claim("step-7/ratio", largest / a <= loss, assume=ratio)
 edge = 1 - 1 / (a * (T - 1))
@@ -83,9 +83,9 @@ c3.steps(Suffices(small).follows_from(written_out).holds(note="The argument is l
 loss_is_small = assumed.claim("C.3[appendix]", small, proof="C.3/")
 assumed.claim("C.3[damaged]", norm(v_tilde[t]) ** 2 < (1 - b2) * double_tilde(t, T), note=STRICT)
 
-recursion = lemma.claim("ours/recursion", Eq(M[t], b * M[t - 1] + (1 - b) * v[t]), ours=True)
+lemma.claim("ours/recursion", Eq(M[t], b * M[t - 1] + (1 - b) * v[t]), ours=True)
 p, q, mixed = vectors("p q mixed")
-convexity = whole_run.claim(
+whole_run.claim(
     "ours/convexity",
     norm(mixed) ** 2 <= b * norm(p) ** 2 + (1 - b) * norm(q) ** 2,
     assume=Eq(mixed, b * p + (1 - b) * q),
@@ -94,13 +94,12 @@ convexity = whole_run.claim(
 mixture = lemma.claim(
     "ours/mixture",
     norm(M[t]) ** 2 <= b * norm(M[t - 1]) ** 2 + (1 - b) * loss,
-    hints=[folded(M), recursion, cite(convexity, Eq(p, M[t - 1]), Eq(q, v[t]), Eq(mixed, M[t]))],
     ours=True,
 )
 one_round = assumed.claim(
     "ours/one-round",
     ~(norm(M[t - 1]) ** 2 <= V[t - 1]) | (norm(M[t]) ** 2 <= V[t]),
-    hints=[folded(M, V), mixture, "B.3", moment_grows],
+    hints=[mixture, "B.3", moment_grows],
     ours=True,
 )
 start = whole_run.claim("ours/start", norm(M[0]) ** 2 <= V[0], ours=True)
@@ -108,7 +107,7 @@ momentum_is_small = whole_run.claim(
     "ours/momentum",
     ForAll(norm(M[s]) ** 2 <= V[s], (s, 0, T)),
     assume=ratio,
-    hints=[folded(M, V), start, cite(one_round, Eq(t, s), over=(s, 1, T))],
+    hints=[start, cite(one_round, Eq(t, s), over=(s, 1, T))],
     ours=True,
 )
 
@@ -132,7 +131,7 @@ in_full = (1 - b2) ** 2 * squares <= (1 - b2) * loss - (1 - b2) ** 2 * b2 ** (T 
 by_largest = (1 - b2) * (1 - b2 ** (t - 1)) * largest <= (1 - b2) * b2 * loss
 c4.steps(
     Suffices(room)
-    .follows_from((1 - b2) * double_tilde(t, T) + V[t - 1] <= (1 - b2) * loss + b2 * V[t - 1], hints="C.3/step-2")
+    .follows_from((1 - b2) * double_tilde(t, T) + V[t - 1] <= (1 - b2) * loss + b2 * V[t - 1])
     .follows_from((1 - b2) * V[t - 1] <= (1 - b2) * loss - (1 - b2) * double_tilde(t, T))
     .follows_from(in_full)
     .follows_from(by_largest, id="step-4[one-way]")
@@ -145,21 +144,12 @@ for reading, factor, share, note in (
 ):
     c4.steps(
         Suffices(by_largest)
-        .follows_from(factor * largest <= (1 - share) * loss, id=f"step-5[{reading}]", hints="C.1/step-6", note=note)
+        .follows_from(factor * largest <= (1 - share) * loss, id=f"step-5[{reading}]", note=note)
         .follows_from(largest <= (a - 1) * loss, id=f"step-6[{reading}]", note=note)
     )
 leaves_room = assumed.claim(
     "C.4",
     room,
     proof="C.4/",
-    hints=[
-        "C.4/step-6[without-t]",
-        "C.4/step-5[without-t]",
-        "C.4/step-4[one-way]",
-        "C.4/step-3",
-        "C.4/step-2",
-        "C.4/step-1",
-        loss_is_small,
-    ],
     note="It is stated in the proof only.",
 )

@@ -21,17 +21,14 @@ section.untested("last-iterate", "prose: the theorems are about a weighted mean 
 lemma = paper.section("lemma-5.2", "Lemma 5.2", **setting)
 proof = paper.section("lemma-5.2/proof", "Lemma 5.2, proof", assume=t >= 1)
 RATE = "The limit is given a rate, which is ours."
-x, y, r = reals("x y r")
+x, y = reals("x y")
 compound = (1 + a / t) ** t
 near = proof.section(assume=t > Abs(a))
 below = near.claim("ours/below", compound <= exp(a), ours=True)
 base = (1 + a / t) * exp(-a / t)
 above = near.claim(
     "ours/above",
-    Chain(compound)
-    .eq(exp(a) * base**t)
-    .ge(exp(a) * (1 + t * (base - 1)), hints=cite("bernoulli", Eq(x, base), Eq(r, t)))
-    .ge(exp(a) * (1 - a**2 / t)),
+    Chain(compound).eq(exp(a) * base**t).ge(exp(a) * (1 + t * (base - 1))).ge(exp(a) * (1 - a**2 / t)),
     ours=True,
 )
 near.claim("limit", tends_to(compound, exp(a), t, constant=a**2 * exp(a)), hints=[below, above], note=RATE)

@@ -48,7 +48,6 @@ from proofcheck import (
 u, x = vectors("u x")
 G = defined("G")
 rounds, later = (t, 1, T), (t, 2, T)
-sums, everything = folded(V, M), folded(V, M, z, v_tilde, v_bar)
 
 
 def F(t, at):
@@ -68,12 +67,12 @@ regulariser = norm(u) ** 2 / (2 * alpha[T + 1])
 ends = [
     theorem.claim("ours/first", Eq(F(1, z[1]), 0), ours=True),
     theorem.claim("ours/losses", Eq(Sum(inner(v_tilde[t], u), rounds), inner(M[T], u)), ours=True),
-    theorem.claim("ours/last", F(T + 1, z[T + 1]) <= regulariser + inner(M[T], u), hints=sums, ours=True),
+    theorem.claim("ours/last", F(T + 1, z[T + 1]) <= regulariser + inner(M[T], u), ours=True),
 ]
 compared.claim(
     "ftrl-decomposition",
     scaled_regret <= regulariser + Sum(component_a, rounds),
-    hints=[everything, ends],
+    hints=ends,
     note="Equation (2).",
 )
 
@@ -83,13 +82,12 @@ excess = inner(v_tilde[t] - v_bar[t], z[t] - z[t + 1])
 shrinking = sqrt(V[t - 1]) / (2 * eta) * norm(z[t + 1]) ** 2 - sqrt(V[t]) / (2 * eta) * norm(z[t + 1]) ** 2
 a.steps(
     Chain(component_a)
-    .eq(F(t, z[t]) + inner(v_tilde[t], z[t]) - F(t, z[t + 1]) + (F(t, z[t + 1]) - F(t + 1, z[t + 1])), hints=everything)
+    .eq(F(t, z[t]) + inner(v_tilde[t], z[t]) - F(t, z[t + 1]) + (F(t, z[t + 1]) - F(t + 1, z[t + 1])))
     .eq(component_a_1(v_tilde[t]) + shrinking)
-    .le(component_a_1(v_tilde[t]), by="C.1", hints=[everything, lemma_4_1.moment_grows])
+    .le(component_a_1(v_tilde[t]), by="C.1", hints=lemma_4_1.moment_grows)
     .eq(
         component_a_1(v_bar[t]) + excess,
         id="step-4[bars]",
-        hints=everything,
         note="With the bars that Component A.1 has further on.",
     )
 )
@@ -102,7 +100,6 @@ a.claim(
     "repair",
     Eq(F(t, z[t + 1]) - F(t + 1, z[t + 1]), -(1 - b) * inner(v[t] - M[t - 1], z[t + 1]) + shrinking),
     repairs="step-2",
-    hints=folded(V, z),
     note="F discounts its past losses anew in each round, so the difference is not the loss v_tilde[t].",
 )
 
@@ -112,7 +109,6 @@ shifted = F(t, x) + inner(v_bar[t], x)
 a_1.claim(
     "minimiser",
     is_argmin(best, shifted, x),
-    hints=folded(V, M, v_bar),
     ours=True,
     note="The next step writes the minimum as this value.",
 )
@@ -122,7 +118,6 @@ a_1.claim(
     .le(F(t, z[t]) + inner(v_bar[t], z[t]) - (F(t, best) + inner(v_bar[t], best)), id="step-1")
     .le(alpha[t] / 2 * norm(z[t] / alpha[t] + M[t - 1] + v_bar[t]) ** 2, id="step-2", by="strong convexity")
     .eq(alpha[t] / 2 * norm(v_bar[t]) ** 2, id="step-3"),
-    hints=folded(V, M, v_bar),
 )
 stability = If(V[t - 1] > 0, alpha[t] / 2 * norm(v_bar[t]) ** 2, 0)
 a.claim("bound", component_a <= stability + excess, proof=["component-A/", "component-A.1/"])
@@ -134,7 +129,7 @@ compared.claim(
     proof=["ftrl-decomposition", "component-A/bound"],
 )
 compared.claim("part-A[damaged]", Eq(regulariser, D**2 / (2 * eta) * sqrt(V[T])), note="A <= may be lost in our copy.")
-compared.claim("part-A[at-most]", regulariser <= D**2 / (2 * eta) * sqrt(V[T]), hints=sums)
+compared.claim("part-A[at-most]", regulariser <= D**2 / (2 * eta) * sqrt(V[T]))
 
 part_b = theorem.section("part-B")
 clipped, before = norm(v_bar[t]) ** 2, V[t - 1]
@@ -142,7 +137,6 @@ clipping = theorem.claim(
     "ours/clipping",
     (clipped <= before) & (clipped <= norm(v_tilde[t]) ** 2),
     assume=any_round,
-    hints=folded(V, v_tilde),
     ours=True,
 )
 part_b.claim(
@@ -164,12 +158,12 @@ part_b.claim(
         hints=cite(clipping, over=later),
     )
     .le(sqrt(2) * eta * sqrt(V[T]), id="step-5"),
-    hints=everything,
+    hints=folded(V, M, z, v_tilde, v_bar),
     note="The term for t = 1 is 0/0, and is left out.",
 )
 
 c = theorem.section("part-C", define=Eq(G[k], If(k >= 1, MaxOver(sqrt(double_tilde(s, k)), (s, 1, k)), 0)))
-c.claim("step-1", part_c <= Sum(norm(v_tilde[t] - v_bar[t]) * norm(z[t] - z[t + 1]), rounds), hints=everything)
+c.claim("step-1", part_c <= Sum(norm(v_tilde[t] - v_bar[t]) * norm(z[t] - z[t + 1]), rounds))
 c.untested("lost-steps", "the rest of the chain is lost in our copy, and only its reasons are left")
 own = double_tilde(t, t)
 c.claim(
@@ -177,14 +171,13 @@ c.claim(
     (norm(v_bar[t]) ** 2 <= (1 - b2) * own) & ((1 - b2) * own <= own),
     assume=any_round,
     uses=lemma_4_1.loss_is_small,
-    hints=[everything, clipping],
+    hints=clipping,
 )
 c.claim(
     "fact-1[tilde]",
     (norm(v_tilde[t]) ** 2 <= (1 - b2) * own) & ((1 - b2) * own <= own),
     assume=any_round,
     uses=lemma_4_1.loss_is_small,
-    hints=everything,
 )
 c.claim("fact-2", G[t - 1] <= sqrt(V[t - 1]), assume=any_round)
 c.claim("fact-3", G[t] >= sqrt(own), assume=any_round)
@@ -195,51 +188,44 @@ every_step = theorem.claim(
     "ours/increments",
     norm(z[t]) <= eta,
     assume=[1 <= t, t <= T + 1],
-    hints=[sums, lemma_4_1.momentum_is_small],
+    hints=lemma_4_1.momentum_is_small,
     ours=True,
     note="C.2 holds for one round more than the lemma says.",
 )
 c.claim(
     "last-increment",
     norm(z[T + 1]) <= eta,
-    hints=[everything, cite(every_step, Eq(t, T + 1))],
+    hints=cite(every_step, Eq(t, T + 1)),
     note="The last term of Part C holds z[T + 1], and C.2 is cited for it. The proof of C.2 covers only t <= T.",
 )
 clipped_off = theorem.claim(
     "ours/clipped-off",
     norm(v_tilde[t] - v_bar[t]) <= sqrt(V[t]) - sqrt(V[t - 1]),
     assume=any_round,
-    hints=[folded(V, v_tilde), lemma_4_1.leaves_room],
     ours=True,
 )
 one_round = theorem.claim(
     "ours/excess",
     excess <= 2 * eta * (sqrt(V[t]) - sqrt(V[t - 1])),
     assume=any_round,
-    hints=[
-        [everything, clipped_off, every_step, cite(every_step, Eq(t, t + 1))],
-        [norm(z[t] - z[t + 1]) <= 2 * eta, excess <= norm(v_tilde[t] - v_bar[t]) * norm(z[t] - z[t + 1])],
-    ],
+    hints=[clipped_off, every_step, cite(every_step, Eq(t, t + 1))],
     ours=True,
 )
 c.claim(
     "bound",
     part_c <= 2 * eta * sqrt(V[T]),
     proof="part-C/",
-    hints=[everything, cite(one_round, over=rounds), part_c <= Sum(2 * eta * (sqrt(V[t]) - sqrt(V[t - 1])), rounds)],
+    hints=cite(one_round, over=rounds),
     note="Inferred from the total.",
 )
 
 direct = compared.claim(
     "repair",
     Chain(scaled_regret)
-    .le((eta + D) * Sum(norm(v_tilde[t]), rounds), hints=[everything, cite(every_step, over=rounds)])
-    .le((eta + D) * sqrt(T) * sqrt(Sum(norm(v_tilde[t]) ** 2, rounds)), hints=everything)
-    .le(
-        (eta + D) * sqrt(T) * sqrt(1 - b2) * sqrt(V[T]),
-        hints=[folded(v_tilde), cite(lemma_4_1.loss_is_small, over=rounds)],
-    )
-    .le(sqrt(2) * (eta + D) * sqrt(V[T]), hints=everything),
+    .le((eta + D) * Sum(norm(v_tilde[t]), rounds), hints=cite(every_step, over=rounds))
+    .le((eta + D) * sqrt(T) * sqrt(Sum(norm(v_tilde[t]) ** 2, rounds)))
+    .le((eta + D) * sqrt(T) * sqrt(1 - b2) * sqrt(V[T]))
+    .le(sqrt(2) * (eta + D) * sqrt(V[T])),
     repairs=["component-A/bound", "summed-bound"],
     note="A direct bound from C.2 and C.3, which needs no FTRL argument.",
 )
@@ -248,7 +234,7 @@ compared.claim(
     "total",
     scaled_regret <= constant * sqrt(V[T]),
     proof=["summed-bound", "part-A", "part-B/bound", "part-C/bound"],
-    hints=[everything, direct],
+    hints=direct,
 )
 tuned = {"choice of eta": Eq(eta, 0.38 * D)}
 paper_only = paper.section("theorem-4.2", "Theorem 4.2")
@@ -256,7 +242,7 @@ paper_only.claim("constant-3", constant <= 3 * D, assume=[D > 0, tuned])
 
 regret = Sum(inner(b ** (T - t) * v[t], z[t] - u), rounds)
 bound = 3 * D * sqrt(1 - b2) / (1 - b) * sqrt(Sum(b2 ** (T - t) * norm(v[t]) ** 2, rounds))
-compared.claim("rescale", regret <= bound, assume=scaled_regret <= 3 * D * sqrt(V[T]), hints=folded(z))
+compared.claim("rescale", regret <= bound, assume=scaled_regret <= 3 * D * sqrt(V[T]))
 compared.claim(
     "statement[printed]", regret <= bound, assume=D > 0, note="The statement leaves eta free. Only its proof sets it."
 )
@@ -265,19 +251,16 @@ statement = compared.claim(
     regret <= bound,
     assume=tuned,
     proof=["total", "constant-3", "rescale"],
-    hints=[everything, "total", "constant-3", scaled_regret <= 3 * D * sqrt(V[T])],
     note="With the eta of the proof.",
 )
 
 L = reals("G")
 corollary = paper.section("sec-4.1/regret-corollary", "Section 4.1", define=notation, assume=[parameters, ratio])
 noiseless = corollary.section(assume=[tuned, norm(u) <= D, ForAll(norm(v[t]) <= L, rounds)])
-geometric = (1 - b2) * Sum(b2 ** (T - t) * norm(v[t]) ** 2, rounds) <= (1 - b2**T) * L**2
 noiseless.claim(
     "[beta_2]",
     regret <= 3 * D * L * sqrt(1 - b2**T) / (1 - b),
     uses=statement,
-    hints=[folded(z), geometric, bound <= 3 * D * L * sqrt(1 - b2**T) / (1 - b)],
     note="The subscript under the root is garbled in our copy. With no noise, and the eta of Theorem 4.2's proof.",
 )
 noiseless.claim("[beta]", regret <= 3 * D * L * sqrt(1 - b**T) / (1 - b), note="The same, with beta under the root.")

@@ -140,10 +140,7 @@ early.claim(
     "repair",
     E(Sum(b ** (n - t) * inner(g[t], u[n]), up_to_n)) <= D * spread,
     repairs="step-5",
-    hints=[
-        [cite(by_radius, Eq(any_noise, early_noise), Eq(direction, early_gradients)), small_early_noise],
-        [early_spread <= spread, E(Sum(b ** (n - t) * inner(f[t], u[n]), up_to_n)) <= 0],
-    ],
+    hints=[cite(by_radius, Eq(any_noise, early_noise), Eq(direction, early_gradients)), small_early_noise],
     note="The gradients' own share is negative, so Cauchy-Schwarz is needed only for the noise.",
 )
 share = reals("share", length=T)
@@ -151,7 +148,6 @@ a.claim(
     "repair/summed",
     (1 - b) * Sum(share[n], ends) <= sqrt((1 - b) * (1 - b**T)) * D * sigma * T,
     assume=[sigma >= 0, ForAll(share[n] <= D * spread, ends)],
-    hints=Sum(share[n], ends) <= T * D * spread,
     repairs="step-5",
     note="share[n] is the left side of our repair. With steps 2 and 3, this gives Part A's bound, even without G.",
 )

@@ -105,9 +105,9 @@ sizes.claim(
     assume=D <= 1 - b,
     note="With any D <= 1 - beta. The term in Delta grows as 1/D, so no other constant would do.",
 )
-proof.claim("const-16", 6 * drift < 16 / sqrt(T), hints="root-0.794", note="The coefficient of G + sigma.")
-proof.claim("const-6", 4 * last < 6 / sqrt(T), hints="root-0.794", note="The coefficient of G + sigma.")
-proof.claim("const-2[printed]", last < 2 / sqrt(T), hints="root-0.794", note="The coefficient of sigma.")
+proof.claim("const-16", 6 * drift < 16 / sqrt(T), note="The coefficient of G + sigma.")
+proof.claim("const-6", 4 * last < 6 / sqrt(T), note="The coefficient of G + sigma.")
+proof.claim("const-2[printed]", last < 2 / sqrt(T), note="The coefficient of sigma.")
 proof.claim(
     "const-2[restored]", 2 * last < 2 / sqrt(T), ours=True, note="With the factor 2 that inequality (1) gives it."
 )

@@ -19,7 +19,7 @@ from _segments import (
     w,
 )
 
-from proofcheck import E, Eq, Var, cite, folded, norm, reals, sqrt, vectors
+from proofcheck import E, Eq, Var, cite, norm, reals, sqrt, vectors
 
 G, sigma, trace = reals("G sigma trace")
 v, mu = vectors("v", random=True), vectors("mu")
@@ -52,7 +52,7 @@ definition_4_4 = paper.section("def-4.4", "Definition 4.4", define=notation, ass
 weights = definition_4_4.claim(
     "ours/weights", (w[i] > 0) & (decay[i] > 0) & (decay[i] <= b), assume=[1 <= i, i <= n], ours=True
 )
-positive = [folded(w, decay), cite(weights, over=segments)]
+positive = cite(weights, over=segments)
 shares = definition_4_4.claim("ours/shares", Eq(by_footnote(lambda i, decay: 1 - decay), 1 - b**T), ours=True)
 last_weight = definition_4_4.claim("ours/last-segment", Eq(w[n], 1) & Eq(decay[n], b * b ** (T - t[n - 1])), ours=True)
 
@@ -61,19 +61,19 @@ bounds.claim("lower[printed]", 1 - b**T <= as_printed(root))
 bounds.claim(
     "lower[footnote]",
     1 - b**T <= by_footnote(root),
-    hints=[positive, shares, by_footnote(lambda i, decay: 1 - decay) <= by_footnote(root)],
+    hints=[positive, shares],
     note=FOOTNOTE,
 )
 upper = bounds.claim(
     "upper[footnote]",
     by_footnote(root) <= (1 - b**T) / sqrt(1 - b),
-    hints=[positive, shares, by_footnote(root) <= by_footnote(lambda i, decay: 1 - decay) / sqrt(1 - b)],
+    hints=[positive, shares],
     note=FOOTNOTE,
 )
 printed_upper = bounds.claim(
     "upper[printed]",
     as_printed(root) <= (1 - b**T) / sqrt(1 - b),
-    hints=[positive, upper, last_weight, as_printed(root) <= by_footnote(root)],
+    hints=[positive, upper, last_weight],
 )
 bounds.claim("c0-worst[printed]", as_printed(root) <= 1 / sqrt(1 - b), hints=[positive, printed_upper])
 bounds.claim("c0-worst[footnote]", by_footnote(root) <= 1 / sqrt(1 - b), hints=[positive, upper], note=FOOTNOTE)

@@ -82,9 +82,6 @@ by_segment = Sum(w[i] * Sum(b ** (t[i] - 1 - s) * inner(mu[i], u[i]), own_rounds
 at_ends = Sum(w[i] * Sum(b ** (t[i] - 1 - s) * inner(mu[Min(i + 1, n)], u[Min(i + 1, n)]), own_rounds), segments)
 least_norm = MinOver(norm(mu[j]), (j, 1, n))
 least = -(1 - b**T) * D / (1 - b) * least_norm
-at_least = by_footnote(lambda i, decay: (1 - decay) * least_norm) <= by_footnote(
-    lambda i, decay: (1 - decay) * norm(mu[i])
-)
 part_1.claim("step-2[label]", Eq(descent, by_segment), assume=D > 0, note="The index t_i names segment i.")
 part_1.claim(
     "step-2[time]", Eq(descent, at_ends), assume=D > 0, note="The index t_i is a round, the first of segment i + 1."
@@ -95,14 +92,13 @@ for reading, (summed, more, note) in lengths.items():
     part.steps(
         Chain(by_segment, assume=D > 0)
         .eq(-D / (1 - b) * summed(lambda i, decay: (1 - decay) * norm(mu[i])), id="step-3", note=note)
-        .le(least, id="step-4", note=note, hints=[environments.positive, "telescope", at_least])
+        .le(least, id="step-4", note=note, hints=[environments.positive, "telescope"])
     )
 split.claim(
     "part-1",
     descent <= least,
     assume=D > 0,
     proof="part-1/",
-    hints=[folded(w, decay, u), "part-1/step-2[label]", "part-1/step-3[footnote]", "part-1/step-4[footnote]"],
 )
 
 one = lemma.section(assume={"discount": [0 < b, b < 1], "horizon": T >= 1})
@@ -241,7 +237,6 @@ for reading, sign, note in (
         by_footnote(lambda i, _: R[i]) <= c0 * S,
         assume=[bounded, sign],
         proof="part-3/",
-        hints=[folded(w, decay), "part-3/step-3[footnote]", f"part-3/step-4[{reading}]"],
         note=f"From the end of step 2. {note}",
     )
 part_3.claim(

@@ -26,7 +26,6 @@ started = t >= 2  # z is 0 before that
 
 x, y = reals("x y")
 combining = [
-    [f"step-{k}" for k in range(1, 9)],
     cite("product", Eq(x, eta**2 * correction), Eq(y, 4 - (1 - b1) ** 2 / (1 - b2) * geometric)),
     cite("product", Eq(x, eta**2), Eq(y, 1 / (1 - b1 ** (t - 1)) - correction)),
 ]

@@ -21,6 +21,7 @@ class Catalogue:
     def __init__(self, claims: list[Part]) -> None:
         self._by_id: dict[str, list[Part]] = defaultdict(list)
         self._by_assertion: dict[str, list[Part]] = defaultdict(list)
+        self.earlier: dict[Part, list[Part]] = {}  # for a step, those before it in its claim
         self._met: set[Claim] = set()
         self._outside: list[Part] = []
         self._unread = [each for each in claims if each.origin.bad_input]
@@ -36,6 +37,8 @@ class Catalogue:
         self.claims = completed[: len(claims)]
 
     def _add(self, claim: Part) -> None:
+        steps = [each for each in claim.steps if not each.is_obligation and not each.step.deduction]
+        self.earlier |= {each: steps[:k] for k, each in enumerate(steps)}
         for part in flattened([claim]):
             self._by_id[part.step.id].append(part)
             self._by_assertion[assertion_of(part.step.id)].append(part)

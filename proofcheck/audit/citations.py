@@ -11,6 +11,7 @@ from ..errors import BadInput
 from ..prove.request import Request
 from ..verdicts import Finding
 from .catalogue import Catalogue, located
+from .links import leading_to, resumed_by
 from .parts import Part, reachable
 
 
@@ -55,12 +56,14 @@ class Citations:
         used = [(each, catalogue.one(each, part)) for each in step.uses]
         own = [each for each in part.steps if not each.is_obligation]
         premises = [id for each in step.deduction.premises for id in each.steps] if step.deduction else []
+        below = [each for citation, each in parts if citation.id.endswith("/")]
+        named = [each for citation, each in parts if not citation.id.endswith("/")]
         return Grounds(
             steps=[*own, *(each for _, each in parts), *catalogue.obligations(part)],
             uses=[each for _, each in used if each is not None],
             repairs=[each for citation in part.origin.repairs for each in catalogue.several(citation, part)],
             hints=[(hint, found) for hint, found in (*used, *cited) if found is not part],
-            links=[*own, *(each for citation, each in parts if not citation.id.endswith("/"))],
+            links=[*resumed_by(part, catalogue.earlier.get(part, [])), *own, *named, *leading_to(part, below)],
             premises=[each for id in dict.fromkeys(premises) for each in catalogue.several(Citation(id), part)],
         )
 

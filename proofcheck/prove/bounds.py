@@ -12,12 +12,15 @@ from flint import fmpq
 
 from ..core.laws import Occasion
 from ..core.ops.binders import MaxOver
+from ..core.ops.elementary import REAL_FUNCTIONS
+from ..core.ops.logic import RELATIONS
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Over, Term
 from ..core.types import Type
 from ..errors import IllFormed
 from .facts import power_facts, simplified, universals
 from .functions import function_facts
 from .goals import inside, is_mean
+from .logarithms import merged_tangent
 from .logic import rules
 from .logic.algebra import as_root
 from .logic.context import Context, Theorem
@@ -56,6 +59,21 @@ def partners_in(session: Session, context: Context, goal: Term) -> list[Term]:
     return [*atoms, *(each for each in inside(goal) if each.op in ("**", "exp", "log", "norm", "opnorm"))]
 
 
+def through_arguments(session: Session, context: Context, goal: Term) -> Theorem | None:
+    """With the hypotheses that have the goal's names only inside functions, such as log(x) > 0 for x > 1."""
+    connected = session.gathered(context, goal)
+    names = goal.free.union(*(each.statement.free for each in connected))
+    assumed = (each for each in session.facts(context) if each.rule == "assumed" and each.statement.op in RELATIONS)
+    extra = [each for each in assumed if each not in connected and not names.isdisjoint(each.statement.free)]
+    atoms = sorted({atom for each in extra for atom in session.atoms_of(context, each.statement)})
+    functions = [atom for atom in atoms if context.atoms.terms[atom].op in ("log", "exp", "**", *REAL_FUNCTIONS)]
+    if not functions:
+        return None
+    partners = [*partners_in(session, context, goal), *(context.atoms.terms[each] for each in functions)]
+    more = [fact for atom in functions[:MOST_PARTNERS] for fact in bounds(session, context, atom, NIL, partners)]
+    return session.closed(context, goal, extra) or session.closed(context, goal, [*extra, *more])
+
+
 class _Bounds:
     def __init__(self, session: Session, context: Context, gap: Poly, partners: list[Term]) -> None:
         self._session, self._context, self._algebra = session, context, context.algebra
@@ -81,6 +99,8 @@ class _Bounds:
         match term:
             case Apply("**", (base, exponent)) if not as_root(term):
                 yield from self._of_power(atom, base, exponent)
+            case Apply("log"):
+                yield merged_tangent(session, context, self._gap, atom)
             case Apply("inner", (u, v)):
                 yield from self._of_inner(atom, u, v)
             case Apply(op) if op in _TRIANGLES:

@@ -12,12 +12,15 @@ from ..core.traverse import subterms
 from ..errors import IllFormed
 from .citing import instance_of
 from .facts import learn_nested
+from .goals import gap_of
 from .logic import rules
 from .logic.context import Context, Theorem
 from .request import Request
 from .session import Prover
+from .transitivity import by_transitivity, summed
 
 _MOST_CASES = 2
+_MOST_LINKS = 4
 
 
 class Chaining:
@@ -74,7 +77,22 @@ class Chaining:
 
         for link in reversed(usable):
             usable[link] = session.applied(context, link, premise)
+        # In one that works forwards, those before it give its premise.
+        for link in [each for each, fact in usable.items() if fact is None]:
+            if facts := list(filter(None, usable.values())):
+                usable[link] = session.applied(context, link, partial(self._from_facts, facts))
         return usable
+
+    def _from_facts(self, facts: list[Theorem], context: Context, condition: Term) -> Theorem | None:
+        session = self._session
+        if (stated := self._premise(context, condition)) or _has_binder(condition):
+            return stated
+        own = session.atoms_of(context, condition)
+        is_near = any(
+            len(own & session.atoms_of(context, each.statement)) > 1 for each in facts if gap_of(each.statement)
+        )
+        is_worth = is_near and not session.is_false(context, condition)
+        return session.closed(context, condition, facts) if is_worth else None
 
     def _premise(self, context: Context, condition: Term) -> Theorem | None:
         session = self._session
@@ -88,11 +106,15 @@ class Chaining:
         session, depth = self._session, self._session.effort.depth
         usable = self._usable(context)
         facts = list(filter(None, usable.values()))
-        if facts and (theorem := session.linear(context, goal, facts)):
+        sums = [each for fact in facts for each in summed(session, context, goal, fact)]
+        if facts and (theorem := session.linear(context, goal, [*facts, *sums])):
             return theorem
         # Before the tactics, which would take the goal apart and so hide how it matches the facts.
-        if facts and len(facts) == len(usable) and (theorem := session.closed(context, goal, facts)):
+        if facts and len(facts) == len(usable) and (theorem := session.closed(context, goal, [*facts, *sums])):
             return theorem
+        with suppress(IllFormed), session.meter.allowing(session.effort.work):
+            if theorem := self._through(context, goal, [*facts, *sums], _MOST_LINKS):
+                return theorem
         unusable = [link for link, fact in usable.items() if fact is None]
         if cases and (doubt := self._open_premise(context, unusable)) is not None:
             yes, no = session.assuming(context, doubt), session.assuming(context, ~doubt)
@@ -101,6 +123,15 @@ class Chaining:
                 return session.linear(context, goal, [rules.discharged(proved, yes), rules.discharged(otherwise, no)])
         new = [each for each in facts if each not in session.facts(context)]
         return self._prover.given(context, goal, new, depth) if new else None
+
+    def _through(self, context: Context, goal: Term, facts: list[Theorem], links: int) -> Theorem | None:
+        session = self._session
+
+        def prove(rest: Term, others: list[Theorem]) -> Theorem | None:
+            further = self._through(context, rest, others, links - 1) if links > 1 else None
+            return further or self._prover.prove(context, rest, session.effort.depth)
+
+        return by_transitivity(session, context, goal, [part for each in facts for part in rules.parts(each)], prove)
 
     def _open_premise(self, context: Context, links: list[Theorem]) -> Term | None:
         """One that is neither proved nor disproved, and so may be split into cases."""

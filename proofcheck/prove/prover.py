@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from ..claims.hints import Folded
 from ..core.orders import Order, orders_in
@@ -19,6 +20,7 @@ from .chaining import Chaining
 from .conditioning import about_law, is_known
 from .coordinate_facts import learn_coordinates
 from .facts import as_written, atom_facts
+from .foldings import foldings
 from .functions import has_property, learn_constants
 from .invariants import learn_signs, learn_sizes
 from .logic.context import Context, Theorem
@@ -52,20 +54,34 @@ def _opaque(session: Session, context: Context, condition: Term) -> Theorem | No
 SOURCES = FactSources(atom_facts, as_written, learn_signs, about_law, _opaque)
 
 
-_latest: dict[bool, _ProofSearch] = {}  # by whether it is for vacuity
+_latest: dict[tuple[bool, int], _ProofSearch] = {}  # by whether it is for vacuity, and by its folding's number
 
 
 def prove(request: Request) -> Answer:
-    if not (request.resumes and request.vacuity in _latest and _latest[request.vacuity].statement == request.statement):
-        folded = frozenset().union(*(each.names for each in request.hints if isinstance(each, Folded)))
+    """As the hints have it, and then with sequences left folded."""
+    deadline, chosen = time.monotonic() + request.seconds, (e.names for e in request.hints if isinstance(e, Folded))
+    answer = _attempt(request, frozenset().union(*chosen), 0)
+    for number, folded in enumerate(() if answer.proof or answer.out_of_time else foldings(request), 1):
+        work = max(request.work / 2, min(request.work, _EFFORTS[0].work))
+        other = _attempt(replace(request, work=work, seconds=deadline - time.monotonic()), folded, number)
+        if other.proof:
+            return other
+        warnings = tuple(each for each in answer.warnings if each in other.warnings)
+        answer = replace(answer, warnings=warnings, out_of_time=other.out_of_time)
+    return answer
+
+
+def _attempt(request: Request, folded: frozenset[str], number: int) -> Answer:
+    key = request.vacuity, number
+    if not (request.resumes and key in _latest and _latest[key].statement == request.statement):
         try:
             session = Session(
                 request.statement, request.points, Meter(), SOURCES, vacuity=request.vacuity, folded=folded
             )
         except IllFormed:
             return Answer(warnings=(_BEYOND_THE_RULES,))
-        _latest[request.vacuity] = _ProofSearch(request, session)
-    search = _latest[request.vacuity]
+        _latest[key] = _ProofSearch(request, session)
+    search = _latest[key]
     meter = search.session.meter
     meter.deadline = time.monotonic() + request.seconds
     found: Theorem | Proof | Explicit | None = None

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 
 from ..core.linear import constant, linear_form
-from ..core.terms import ONE, ZERO, Apply, Number, Over, Term
-from ..core.traverse import replaced, substitute, subterms
+from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ..core.traverse import replaced, rewrite, substitute, subterms
 from .bounds import bounds
-from .goals import as_sum, has_index, indexed, inside
+from .goals import as_sum, gap_of, has_index, indexed, inside, positive
 from .limits import limits_on
+from .logarithms import without_log_of_sum
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.polynomials import UNIT, Poly
@@ -258,6 +259,14 @@ def telescoped(prover: Prover, context: Context, goal: Term) -> Theorem | None:
     return session.closed(context, goal, list(filter(None, facts))) if any(facts) else None
 
 
+def compares_sums(goal: Term) -> bool:
+    """Whether the sides are written as sums over one range, which a proof on paper would compare term by term."""
+    if gap_of(goal) is None or not all(any(e.op == "Sum" for e in inside(side)) for side in goal.parts):
+        return False
+    left, right = ({(total.low, total.high) for _, total in as_sum(side, rules.SLOT)} for side in goal.parts)
+    return len(left) == 1 and left == right
+
+
 def termwise(prover: Prover, context: Context, gap: Term, strict: bool, depth: int) -> Theorem | None:
     """Make one sum of the gap's sums, and compare its terms with 0, or with their share of what is left."""
     session, algebra = prover.session, context.algebra
@@ -271,7 +280,7 @@ def termwise(prover: Prover, context: Context, gap: Term, strict: bool, depth: i
             if any(not each.type.is_whole for each in (low, high)):
                 continue
             rest = algebra.term(algebra.normal(form - Over("Sum", k.name, body, low, high)))
-            for share, left in [(ZERO, rest), *([(rest / (high - low + 1), ZERO)] if rest != ZERO else [])]:
+            for share, left in _shares(prover, context, rest, k, (low, high)):
                 for name in ("termwise", "strictly-termwise") if strict else ("termwise",):
                     remains = left > ZERO if strict and name == "termwise" else left >= ZERO
                     if session.is_false(context, remains):
@@ -286,3 +295,59 @@ def termwise(prover: Prover, context: Context, gap: Term, strict: bool, depth: i
                     ):
                         return theorem
     return None
+
+
+def _shares(prover: Prover, context: Context, rest: Term, k: Name, span: Span) -> Iterator[tuple[Term, Term]]:
+    """Each term's share of the rest, and what is then left: none, an equal one, or one by weights of known total."""
+    yield ZERO, rest
+    if rest == ZERO:
+        return
+    algebra = context.algebra
+    for fact in prover.session.facts(context):
+        sides = fact.statement.parts if fact.statement.op in ("==", "<=", ">=") else ()
+        for total, value in permutations(sides, 2):
+            is_alike = isinstance(total, Over) and total.op == "Sum" and (total.low, total.high) == span
+            if is_alike and total.type.is_number and not as_sum(value, k) and algebra.is_nonzero(algebra.normal(value)):
+                scale = algebra.term(algebra.normal(rest / value))
+                yield scale * substitute(slotted(total), {rules.SLOT.name: k}), scale * (value - total)
+    yield rest / (span[1] - span[0] + 1), ZERO
+
+
+def by_log_of_sum(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
+    sign = gap_of(goal)
+    if not sign or not (found := without_log_of_sum(prover.session, context, sign[0])):
+        return None
+    if prover.session.is_false(context, found[0] >= ZERO):
+        return None
+    proved = termwise(prover, context, found[0], sign[1], depth + 1)
+    return proved and prover.session.closed(context, goal, [proved, found[1]])
+
+
+def centred(prover: Prover, context: Context, goal: Term) -> Theorem | None:
+    """A quadratic in sequences and their totals is one in their deviations from their means, plus one in these."""
+    session, algebra = prover.session, context.algebra
+    if (sign := gap_of(goal)) is None:
+        return None
+    gap, k = algebra.numerator(algebra.normal(sign[0])), context.unused("#k", goal)
+    atoms = {algebra.atoms[each]: n for each, n in gap.degrees.items()}
+    numbers = gap.grouped(lambda atom: algebra.atoms[atom].op == "Prefix")
+    totals = [algebra.atoms[atom] for own in numbers if sum(n for _, n in own) == 2 for atom, _ in own]
+    totals += [part for e in atoms if e.op == "inner" and all(p.op == "Prefix" for p in e.parts) for part in e.parts]
+    sums = [each for each in dict.fromkeys(totals) if isinstance(each, Over)]
+    if len({each.high for each in sums}) != 1 or not context.holds((n := sums[0].high) >= ONE):
+        return None
+    means = {substitute(each.body, {each.index: k}): each / n for each in sums}
+    squares = [
+        algebra.term(weight)
+        * rewrite(substitute(each.body, {each.index: k}), lambda e: e - means[e] if e in means else None)
+        for own, weight in numbers.items()
+        if len(own) == 1 and own[0][1] == 1 and isinstance(each := algebra.atoms[own[0][0]], Over) and each not in sums
+    ]
+    if not squares:
+        return None
+    total = Over("Sum", k.name, Apply("+", ZERO, *squares), ONE, n)
+    law = session.law(context, "termwise", a=0, b=slotted(total), lo=1, hi=n)
+    rest = positive(algebra.term(gap - algebra.normal(total)), sign[1])
+    if session.is_false(context, rest) or not (spread := session.applied(context, law, prover.briefly)):
+        return None
+    return session.linear(context, goal, [spread, prover.briefly(context, rest)])

@@ -13,7 +13,7 @@ from ..errors import IllFormed
 from ..meter import Spent
 from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
-from .bounds import bounds, partners_in
+from .bounds import bounds, partners_in, through_arguments
 from .calculus import Calculus
 from .certificates import by_squares, has_gradient_steps, is_about_a_method
 from .conditioning import by_conditioning
@@ -33,8 +33,9 @@ from .logic.quantifiers import from_definition
 from .quantified import by_generic_value, quantified_facts
 from .session import Session
 from .set_facts import set_facts
-from .summing import sum_bounds, telescoped, termwise, triangles
 from .tails import concentration
+from .summing import by_log_of_sum, centred, compares_sums, sum_bounds, telescoped, termwise, triangles
+from .unrolling import by_unrolling
 from .weighting import by_weights
 
 Tactic = Callable[[], Theorem | None]
@@ -68,6 +69,8 @@ class Tactics:
             raise
         finally:
             self._may_induct = before
+        if theorem is None and session.meter.is_spent:  # its last tactic was cut short
+            del session.memo[attempt]
         session.memo["proved", context, goal] = theorem
         return theorem
 
@@ -125,6 +128,10 @@ class Tactics:
         session = self.session
         if context.translator.formula(goal, False) is FALSE:
             return session.linear(context, goal, [])
+        if not depth and context.translator.formula(goal) is FALSE:  # only a contradiction can give it
+            return self._first(
+                iter([partial(session.closed, context, goal), partial(self._with_more_facts, context, goal, bounds)])
+            )
         if totals_in(goal) and (theorem := self._first(Totals(self, context, goal, depth).tactics(), nests=False)):
             return theorem
         if depth > 0 and (theorem := self._first(concentration(self, context, goal), nests=False)):
@@ -133,6 +140,9 @@ class Tactics:
         for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:
             at_once = self._first(iter([lambda: session.closed(context, goal)]))
             return at_once or self._by_cases(context, goal, (test, ~test), depth)
+        by_terms = [partial(self._termwise, context, goal, depth)] if depth > 0 and compares_sums(goal) else []
+        if theorem := self._first(iter(by_terms), nests=False):
+            return theorem
         is_of_sums = not session.theory.statement.is_plain and _has_a_sum(goal)  # for the triangle inequality
         keeps_roots = is_of_sums or (_is_inductive(session, goal) and not has_gradient_steps(session, goal))
         squares = None if keeps_roots else self._squares(context, goal)
@@ -182,11 +192,16 @@ class Tactics:
         session, sign = self.session, gap_of(goal)
         factored = sign and without_known_factors(self, context, *sign)
         inductive = depth > 0 and self._may_induct and _is_inductive(session, goal)
+        if inductive:
+            yield partial(by_unrolling, self, context, goal, depth)
         if factored and not inductive:
             yield lambda: session.linear(context, goal, [factored()])
         yield lambda: session.closed(context, goal)
         if is_of_a_method := sign is not None and is_about_a_method(session, context, goal):
             yield from self._for_a_method(context, goal, depth)
+        if depth > 0 and _has_a_sum(goal):
+            yield partial(by_log_of_sum, self, context, goal, depth)
+            yield partial(centred, self, context, goal)
         has_means = not session.theory.statement.is_plain and any(map(is_mean, subterms(goal)))
         if sign is not None and not session.theory.statement.is_plain and not (inductive and _has_a_sum(goal)):
             yield partial(self._by_weights, context, goal, has_means)
@@ -222,19 +237,19 @@ class Tactics:
         if depth > 0:
             yield partial(pairwise, self, context, goal, depth)
         yield lambda: self._with_more_facts(context, goal, lambda _, *rest: list(sum_bounds(self, *rest)))
+        yield from [partial(through_arguments, self.session, context, goal)] if depth > 0 else []
 
     def _for_means(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
         session = self.session
         if any(context.atoms.terms[atom].op == "Prefix" for atom in session.atoms_of(context, goal)) and depth > 0:
-            yield lambda: self._in_normal_form(context, goal, depth)
+            yield lambda: self._termwise(context, goal, depth)  # taking the mean has moved a sum outside
         if not (session.theory.fields and _is_inductive(session, goal) and _has_a_sum(goal)):
             yield partial(pointwise, self, context, goal, 0)
         yield lambda: session.closed(context, goal, mean_facts(self, context, goal))
         if session.theory.fields:
             yield partial(by_conditioning, self, context, goal, 0)
 
-    def _in_normal_form(self, context: Context, goal: Term, depth: int) -> Theorem | None:
-        """Taking the mean has moved a sum outside, where its terms can be compared."""
+    def _termwise(self, context: Context, goal: Term, depth: int) -> Theorem | None:
         sign = gap_of(goal)
         return sign and self.session.linear(context, goal, [termwise(self, context, *sign, depth)])
 

@@ -1,6 +1,6 @@
 """Sums, products, extremes and quantifiers over a range of integers."""
 
-from ..laws import a, always, axiom, b, c, g, h, hi, j, k, lo, m, n, on_demand, p, x
+from ..laws import a, always, axiom, b, c, g, h, hi, j, k, lemma, lo, m, n, on_demand, p, x
 from ..operations import Binder, Latex, Requirement, Visibility, common_type, derived, whole_if_all
 from ..terms import ONE, ZERO, Name, Over, Term
 from ..traverse import unused_name
@@ -30,6 +30,10 @@ ForAll = _binder("ForAll", "and", ALWAYS, r"\forall", "all", **_OF_CONDITIONS)
 Exists = _binder("Exists", "or", NEVER, r"\exists", "any", **_OF_CONDITIONS)
 
 axiom("induction", [(hi < lo) | p[lo], ForAll(~p[k] | p[k + 1], (k, lo, hi - 1))], ForAll(p[k], _K))
+
+lemma(
+    "contraction", [x >= 0, lo <= hi, a[lo] >= 0, ForAll(a[k + 1] >= x * a[k], (k, lo, hi - 1))], ForAll(a[k] >= 0, _K)
+)
 
 Sum = _binder(
     "Sum", "+", ZERO, r"\sum", "Sum(lambda {index}: {0}, {1}, {2})",
