@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from ..core.derivatives import derivative
 from ..core.linear import constant
 from ..core.operations import OPERATIONS
-from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
-from ..core.traverse import substitute, subterms
+from ..core.terms import ONE, ZERO, Apply, Bind, Item, Name, Number, Over, Term
+from ..core.traverse import replaced, substitute, subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from .goals import positive
@@ -19,12 +20,38 @@ from .logic import rules
 from .logic.analysis import positive_on, rising, rising_premises
 from .logic.context import Context, Theorem
 from .logic.polynomials import NIL, Poly
-from .session import Prover
+from .logic.quantifiers import at_value, for_every
+from .session import Prover, Session
 
 _DERIVATIVES = 4
 _BOXES = 300
 _CUTS = tuple(map(Fraction, ("1/2", "1/8", "2", "8")))
 _PROBES = tuple(map(Fraction, "-100 -10 -4 -2 -1 -1/2 0 1/2 1 2 4 10 100".split()))  # noqa: SIM905
+
+
+def by_naming(prover: Prover, context: Context, gap: Term, strict: bool) -> Theorem | None:
+    """Only a name has a derivative. So one stands for the sequence's term that a transcendental function has."""
+    session, algebra = prover.session, context.algebra
+    gap = algebra.term(algebra.normal(gap))
+    functions = [e for e in subterms(gap) if isinstance(e, Apply) and OPERATIONS[e.op].is_transcendental]
+    items = [each for each in subterms(*functions) if isinstance(each, Item) and each.type is Type.REAL]
+    if len(items) != 1 or any(isinstance(each, Over) for each in subterms(gap)) or not session.theory.is_fixed(gap):
+        return None
+    (item,), x = items, context.unused("$term", gap, type=Type.REAL)
+    if (atom := algebra.normal(item).lone_atom) is None:
+        return None
+    limits = [each.theorem for each in limits_on(session, context, atom, []) if each.degree == 1]
+    inner = session.assuming(context, *[replaced(each.statement, item, x) for each in limits] or [ONE > ZERO])
+    if not (proved := Calculus(prover).prove(inner, replaced(gap, item, x), strict, only=x)):
+        return None
+    general = rules.discharged(proved, inner)
+    every = for_every(context, Bind.of("Every", x, general.statement), x, general)
+    own = session.applied(context, at_value(context, every, item), partial(_stated, session, limits))
+    return session.linear(context, positive(gap, strict), [own])
+
+
+def _stated(session: Session, facts: list[Theorem], context: Context, condition: Term) -> Theorem | None:
+    return session.linear(context, condition, facts) or session.side_condition(context, condition)
 
 
 class Calculus:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -15,6 +15,7 @@ from .facts import learn_nested
 from .goals import gap_of
 from .logic import rules
 from .logic.context import Context, Theorem
+from .matching import best_match
 from .request import Request
 from .session import Prover
 from .transitivity import by_transitivity, summed
@@ -39,8 +40,7 @@ class Chaining:
                 if isinstance(hint, Citation) and hint.over:
                     link = theorem = self._over_range(hint, premise)
                 elif isinstance(hint, Citation):
-                    link = instance_of(root, hint, self._request.proofs)
-                    theorem = link and session.applied(root, link, premise)
+                    link, theorem = self._cited(hint, premise)
                 else:
                     fact = session.theory(hint)
                     link = theorem = self.prove(root, fact) or prove(root, fact)
@@ -53,6 +53,25 @@ class Chaining:
             with suppress(IllFormed):
                 if id not in self._links and (link := instance_of(root, Citation(id), self._request.proofs)):
                     self._links[id] = link
+
+    def _cited(
+        self, citation: Citation, prove: Callable[[Context, Term], Theorem | None]
+    ) -> tuple[Theorem | None, Theorem | None]:
+        """An instance and its conclusion. Names keep their meaning, unless the goal has the conclusion's very form."""
+        session, root, proofs = self._session, self._session.root, self._request.proofs
+        guesses: list[Mapping[str, Term]] = [{}]
+        if citation.id in proofs and (sequent := proofs[citation.id].sequent):
+            facts = [each.statement for each in session.facts(root)]
+            if match := best_match(sequent, session.attempt.goal, facts):
+                guesses.insert(0 if match.is_exact else 1, match.values)
+        first = None
+        for guessed in guesses:
+            with suppress(IllFormed):
+                link = instance_of(root, citation, proofs, guessed=guessed)
+                if theorem := link and session.applied(root, link, prove):
+                    return link, theorem
+                first = first or link
+        return first, None
 
     def _over_range(self, citation: Citation, prove: Callable[[Context, Term], Theorem | None]) -> Theorem | None:
         session, root = self._session, self._session.root

@@ -21,9 +21,13 @@ def _indices(value: Definition) -> tuple[str, ...]:
 
 
 def instance_of(
-    context: Context, citation: Citation, proofs: Mapping[str, Proof], index: Mapping[str, Term] = {}
+    context: Context,
+    citation: Citation,
+    proofs: Mapping[str, Proof],
+    index: Mapping[str, Term] = {},
+    guessed: Mapping[str, Term] = {},
 ) -> Theorem | None:
-    """A name that is given no value stands for what has that name here."""
+    """A name that is given no value, and has no guessed one, stands for what has that name here."""
     theory = context.theory
     known = {name for name, each in theory.statement.names.items() if each.is_typed}  # so no defined function
 
@@ -31,6 +35,8 @@ def instance_of(
         given = citation.values.get(name)
         if given is not None and given.rule is not None and given.is_sequence == is_sequence:
             return theory(given.rule, {**index, **dict(zip(_indices(given), rules.SLOTS, strict=False))})
+        if name in guessed:
+            return guessed[name]
         if name in index and not is_sequence:
             return index[name]
         if name not in known or given is not None or is_sequence != theory.is_sequence(name):
@@ -43,7 +49,7 @@ def instance_of(
         values = {
             each.name: value(each.name, each.length is not None)
             for each in variables
-            if each.name in known or each.name in citation.values or each.name in index
+            if each.name in known or each.name in citation.values or each.name in {**index, **guessed}
         }
         # A size that is given no value is that of the arrays' values.
         for each in variables:

@@ -298,19 +298,18 @@ def termwise(prover: Prover, context: Context, gap: Term, strict: bool, depth: i
 
 
 def _shares(prover: Prover, context: Context, rest: Term, k: Name, span: Span) -> Iterator[tuple[Term, Term]]:
-    """Each term's share of the rest, and what is then left: none, an equal one, or one by weights of known total."""
-    yield ZERO, rest
-    if rest == ZERO:
-        return
+    """Each term's share of the rest, and what is then left: one by weights of known total, none, or an equal one."""
     algebra = context.algebra
-    for fact in prover.session.facts(context):
+    for fact in prover.session.facts(context) if rest != ZERO else ():
         sides = fact.statement.parts if fact.statement.op in ("==", "<=", ">=") else ()
         for total, value in permutations(sides, 2):
             is_alike = isinstance(total, Over) and total.op == "Sum" and (total.low, total.high) == span
             if is_alike and total.type.is_number and not as_sum(value, k) and algebra.is_nonzero(algebra.normal(value)):
                 scale = algebra.term(algebra.normal(rest / value))
                 yield scale * substitute(slotted(total), {rules.SLOT.name: k}), scale * (value - total)
-    yield rest / (span[1] - span[0] + 1), ZERO
+    yield ZERO, rest
+    if rest != ZERO:
+        yield rest / (span[1] - span[0] + 1), ZERO
 
 
 def by_log_of_sum(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:

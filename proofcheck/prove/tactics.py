@@ -14,8 +14,8 @@ from ..meter import Spent
 from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in, through_arguments
-from .calculus import Calculus
 from .certificates import by_squares, has_gradient_steps, is_about_a_method
+from .calculus import Calculus, by_naming
 from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
@@ -304,6 +304,7 @@ class Tactics:
         for base in self._doubtful_bases(context, goal)[:1]:
             yield partial(self._by_cases, context, goal, (base > ZERO, Apply("==", base, ZERO)), depth)
         if sign is not None:
+            yield lambda: session.linear(context, goal, [by_naming(self, context, *sign)])
             yield lambda: self._by_logarithms(context, goal, *sign, depth)
             yield lambda: session.linear(context, goal, [Calculus(self).prove(context, *sign)])
             yield lambda: self._by_exponentials(context, goal, *sign, depth)
