@@ -35,7 +35,9 @@ def by_naming(prover: Prover, context: Context, gap: Term, strict: bool) -> Theo
     gap = algebra.term(algebra.normal(gap))
     functions = [e for e in subterms(gap) if isinstance(e, Apply) and OPERATIONS[e.op].is_transcendental]
     items = [each for each in subterms(*functions) if isinstance(each, Item) and each.type is Type.REAL]
-    if len(items) != 1 or any(isinstance(each, Over) for each in subterms(gap)) or not session.theory.is_fixed(gap):
+    if len(items) != 1 or any(each.free - items[0].free for each in functions):
+        return None
+    if any(isinstance(each, Over) for each in subterms(gap)) or not session.theory.is_fixed(gap):
         return None
     (item,), x = items, context.unused("$term", gap, type=Type.REAL)
     if (atom := algebra.normal(item).lone_atom) is None:

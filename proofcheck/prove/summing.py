@@ -314,7 +314,11 @@ def _shares(prover: Prover, context: Context, rest: Term, k: Name, span: Span) -
 
 def by_log_of_sum(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
     sign = gap_of(goal)
-    if not sign or not (found := without_log_of_sum(prover.session, context, sign[0])):
+    if (
+        not sign
+        or not any(each.op == "log" for each in inside(goal))
+        or not (found := without_log_of_sum(prover.session, context, sign[0]))
+    ):
         return None
     if prover.session.is_false(context, found[0] >= ZERO):
         return None

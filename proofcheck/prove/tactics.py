@@ -140,8 +140,7 @@ class Tactics:
         for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:
             at_once = self._first(iter([lambda: session.closed(context, goal)]))
             return at_once or self._by_cases(context, goal, (test, ~test), depth)
-        by_terms = [partial(self._termwise, context, goal, depth)] if depth > 0 and compares_sums(goal) else []
-        if theorem := self._first(iter(by_terms), nests=False):
+        if depth > 0 and _has_a_sum(goal) and (theorem := self._first(self._by_terms(context, goal, depth), False)):
             return theorem
         is_of_sums = not session.theory.statement.is_plain and _has_a_sum(goal)  # for the triangle inequality
         keeps_roots = is_of_sums or (_is_inductive(session, goal) and not has_gradient_steps(session, goal))
@@ -151,6 +150,10 @@ class Tactics:
         if session.theory.has_sizes and (theorem := self._first(reductions(self, context, goal, depth), nests=False)):
             return theorem
         return self._first(self._for_relation(context, goal, depth))
+
+    def _by_terms(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
+        yield from [partial(self._termwise, context, goal, depth)] if compares_sums(goal) else []
+        yield partial(by_log_of_sum, self, context, goal, depth)
 
     def _generic(self, inner: Context, body: Term, goal: Over, context: Context, depth: int) -> Iterator[Tactic]:
         may_induct = self._may_induct
@@ -200,7 +203,6 @@ class Tactics:
         if is_of_a_method := sign is not None and is_about_a_method(session, context, goal):
             yield from self._for_a_method(context, goal, depth)
         if depth > 0 and _has_a_sum(goal):
-            yield partial(by_log_of_sum, self, context, goal, depth)
             yield partial(centred, self, context, goal)
         has_means = not session.theory.statement.is_plain and any(map(is_mean, subterms(goal)))
         if sign is not None and not session.theory.statement.is_plain and not (inductive and _has_a_sum(goal)):
@@ -304,9 +306,9 @@ class Tactics:
         for base in self._doubtful_bases(context, goal)[:1]:
             yield partial(self._by_cases, context, goal, (base > ZERO, Apply("==", base, ZERO)), depth)
         if sign is not None:
-            yield lambda: session.linear(context, goal, [by_naming(self, context, *sign)])
             yield lambda: self._by_logarithms(context, goal, *sign, depth)
             yield lambda: session.linear(context, goal, [Calculus(self).prove(context, *sign)])
+            yield lambda: session.linear(context, goal, [by_naming(self, context, *sign)])
             yield lambda: self._by_exponentials(context, goal, *sign, depth)
             for test in _kinks(context, goal, session)[:1]:
                 yield partial(self._by_cases, context, goal, (test, ~test), depth)
