@@ -14,8 +14,8 @@ from ..meter import Spent
 from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in, through_arguments
-from .certificates import by_squares, has_gradient_steps, is_about_a_method
 from .calculus import Calculus, by_naming
+from .certificates import by_squares, has_gradient_steps, is_about_a_method
 from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .elimination import Elimination, without_known_factors
@@ -33,8 +33,8 @@ from .logic.quantifiers import from_definition
 from .quantified import by_generic_value, quantified_facts
 from .session import Session
 from .set_facts import set_facts
-from .tails import concentration
 from .summing import by_log_of_sum, centred, compares_sums, sum_bounds, telescoped, termwise, triangles
+from .tails import concentration
 from .unrolling import by_unrolling
 from .weighting import by_weights
 
