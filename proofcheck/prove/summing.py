@@ -7,9 +7,9 @@ from itertools import permutations, product
 
 from ..core.linear import constant, linear_form
 from ..core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
-from ..core.traverse import replaced, rewrite, substitute, subterms
+from ..core.traverse import replaced, substitute, subterms
 from .bounds import bounds
-from .goals import as_sum, gap_of, has_index, indexed, inside, positive
+from .goals import as_sum, gap_of, has_index, indexed, inside
 from .limits import limits_on
 from .logarithms import without_log_of_sum
 from .logic import rules
@@ -324,33 +324,3 @@ def by_log_of_sum(prover: Prover, context: Context, goal: Term, depth: int) -> T
         return None
     proved = termwise(prover, context, found[0], sign[1], depth + 1)
     return proved and prover.session.closed(context, goal, [proved, found[1]])
-
-
-def centred(prover: Prover, context: Context, goal: Term) -> Theorem | None:
-    """A quadratic in sequences and their totals is one in their deviations from their means, plus one in these."""
-    session, algebra = prover.session, context.algebra
-    if (sign := gap_of(goal)) is None:
-        return None
-    gap, k = algebra.numerator(algebra.normal(sign[0])), context.unused("#k", goal)
-    atoms = {algebra.atoms[each]: n for each, n in gap.degrees.items()}
-    numbers = gap.grouped(lambda atom: algebra.atoms[atom].op == "Prefix")
-    totals = [algebra.atoms[atom] for own in numbers if sum(n for _, n in own) == 2 for atom, _ in own]
-    totals += [part for e in atoms if e.op == "inner" and all(p.op == "Prefix" for p in e.parts) for part in e.parts]
-    sums = [each for each in dict.fromkeys(totals) if isinstance(each, Over)]
-    if len({each.high for each in sums}) != 1 or not context.holds((n := sums[0].high) >= ONE):
-        return None
-    means = {substitute(each.body, {each.index: k}): each / n for each in sums}
-    squares = [
-        algebra.term(weight)
-        * rewrite(substitute(each.body, {each.index: k}), lambda e: e - means[e] if e in means else None)
-        for own, weight in numbers.items()
-        if len(own) == 1 and own[0][1] == 1 and isinstance(each := algebra.atoms[own[0][0]], Over) and each not in sums
-    ]
-    if not squares:
-        return None
-    total = Over("Sum", k.name, Apply("+", ZERO, *squares), ONE, n)
-    law = session.law(context, "termwise", a=0, b=slotted(total), lo=1, hi=n)
-    rest = positive(algebra.term(gap - algebra.normal(total)), sign[1])
-    if session.is_false(context, rest) or not (spread := session.applied(context, law, prover.briefly)):
-        return None
-    return session.linear(context, goal, [spread, prover.briefly(context, rest)])

@@ -15,9 +15,11 @@ from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import mean_facts, pointwise
 from .bounds import bounds, partners_in, through_arguments
 from .calculus import Calculus, by_naming
+from .centring import centred, recentred
 from .certificates import by_squares, has_gradient_steps, is_about_a_method
 from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
+from .drift import by_distance
 from .elimination import Elimination, without_known_factors
 from .facts import learn_nested, update_rules
 from .goals import gap_of, is_mean, smaller_first
@@ -33,7 +35,7 @@ from .logic.quantifiers import from_definition
 from .quantified import by_generic_value, quantified_facts
 from .session import Session
 from .set_facts import set_facts
-from .summing import by_log_of_sum, centred, compares_sums, sum_bounds, telescoped, termwise, triangles
+from .summing import by_log_of_sum, compares_sums, sum_bounds, telescoped, termwise, triangles
 from .tails import concentration
 from .unrolling import by_unrolling
 from .weighting import by_weights
@@ -154,6 +156,7 @@ class Tactics:
     def _by_terms(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
         yield from [partial(self._termwise, context, goal, depth)] if compares_sums(goal) else []
         yield partial(by_log_of_sum, self, context, goal, depth)
+        yield partial(recentred, self, context, goal, depth)
 
     def _generic(self, inner: Context, body: Term, goal: Over, context: Context, depth: int) -> Iterator[Tactic]:
         may_induct = self._may_induct
@@ -197,6 +200,7 @@ class Tactics:
         inductive = depth > 0 and self._may_induct and _is_inductive(session, goal)
         if inductive:
             yield partial(by_unrolling, self, context, goal, depth)
+            yield partial(by_distance, self, context, goal, depth)
         if factored and not inductive:
             yield lambda: session.linear(context, goal, [factored()])
         yield lambda: session.closed(context, goal)

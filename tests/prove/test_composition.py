@@ -17,6 +17,7 @@ DECLARE = {"T": "int", "a": "real[T+1]", "b": "real[T+1]", "y": "real[T+1]"}
 SEQUENCES = "T:int a:real[T] b:real[T] g:vector[T] h:vector[T] F:function u:vector"
 POSITIVE = ["T >= 1", "ForAll(a[j] >= 0 and b[j] >= 0, (j, 1, T))"]
 RATE = ["T >= 1", "0 <= r <= 1", "c >= 0", "ForAll(Abs(a[j]) <= c, (j, 1, T))"]
+WALK = ["x[0] = u", "x[t] = x[t-1] - g[t]"]
 DECAY = ["d[0] = z", "d[t] = r*d[t-1] + a[t]"]
 
 
@@ -47,6 +48,7 @@ def test_a_small_fact(show, true, false, assume):
     ("show", "true", "false", "assume", "define"),
     [
         ("d[T] <= r**T*z + c*Sum(r**k, (k, 0, T - {}))", 1, 2, RATE, DECAY),
+        ("norm(x[T] - u)**2 <= {}*T**2*c**2", 1, 0.99, ["T >= 1", "ForAll(norm(g[j]) <= c, (j, 1, T))"], WALK),
         ("d[T] <= r**T*z + {}*c/(1 - r)", 1, 0.99, [*RATE, "r < 1"], DECAY),
         ("d[T] <= r**T*z + {}*Sum(r**(T - k)*Abs(a[k]), (k, 1, T))", 1, 0.99, [*RATE, "r > 0"], DECAY),
         (
