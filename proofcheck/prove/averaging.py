@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 from ..core.terms import ZERO, Apply, Call, Over, Term
-from ..core.traverse import subterms
+from ..core.traverse import replaced, substitute, subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from .bounds import bounds
-from .goals import field_given, gap_of, inside, is_mean
+from .events import at_generic_index
+from .goals import field_given, gap_of, inside, is_mean, positive
 from .limits import limits_on
 from .logic import rules
 from .logic.context import Context, Theorem
-from .logic.polynomials import UNIT, Poly
+from .logic.polynomials import NIL, UNIT, Poly
 from .logic.solver import Method
-from .session import Prover
+from .session import Prover, Session
 
 _MOST_MEANS = 8
 _MOST_LIMITS = 12
@@ -57,6 +58,75 @@ def pointwise(prover: Prover, context: Context, goal: Term, depth: int) -> Theor
                 if theorem := session.linear(context, goal, [rules.averaged(proved, field)]):
                     return theorem
     return None
+
+
+def past_stated_bounds(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
+    """Put the hypotheses' bounds in place of their means, such as the noise's variance. The rest holds pointwise."""
+    session, algebra = prover.session, context.algebra
+    if (sign := gap_of(goal)) is None:
+        return None
+    gap, used = algebra.normal(sign[0]), list[Theorem]()
+    for fact in session.gathered(context, goal, rounds=1):
+        stated = gap_of(fact.statement)
+        if not stated or stated[0].type.is_array or not any(is_mean(side) for side in fact.statement.parts):
+            continue
+        slack = algebra.normal(stated[0])
+        means = [atom for atom in slack.degrees if is_mean(algebra.atoms[atom])]
+        if len(means) != 1 or slack == Poly.atom(means[0]) or gap.degrees.get(means[0]) != 1:
+            continue
+        if not (slope := slack.coefficients(means[0]).get(1, NIL).constant):
+            continue
+        weight = gap.coefficients(means[0])[1].scaled(1 / slope)
+        if algebra.is_so(weight, ">="):
+            law = session.law(context, "product", x=algebra.term(weight), y=stated[0])
+            signs = [session.side_condition(context, law.statement.parts[0])]
+            signs.append(session.linear(context, law.statement.parts[1], [fact]))
+            if signs[0] and signs[1]:
+                gap -= algebra.product(weight, slack)
+                used.append(rules.detached(context, law, [signs[0], signs[1]]))
+    rest = positive(algebra.term(gap), sign[1])
+    return session.linear(context, goal, [pointwise(prover, context, rest, depth), *used]) if used else None
+
+
+def by_values(prover: Prover, context: Context, goal: Term, depth: int) -> Theorem | None:
+    """A mean as a sum over the values of a random index, if a hypothesis gives their probabilities."""
+    session = prover.session
+    for fact in session.facts(context.sure):
+        match fact.statement:
+            case Over("ForAll", Apply("==" | "<=" | ">=", (Apply("E", (Apply("if", (Apply("==", sides), _, _)),)), _))):
+                indices = [each for each in sides if each.type.is_whole and session.theory.is_random(each)]
+            case _:
+                continue
+        for index, mean in product(indices, dict.fromkeys(each for each in inside(goal) if each.op == "E")):
+            values = replaced(mean.parts[0], index, rules.SLOT, is_mean)
+            if mean.type.is_number and values != mean.parts[0] and not session.theory.is_random(values):
+                total, facts = _over_values(session, context.sure, fact, index, values)
+                if proved := prover.prove(context, replaced(goal, mean, total), depth):
+                    return session.linear(context, goal, [proved, *facts])
+    return None
+
+
+def _over_values(
+    session: Session, context: Context, fact: Theorem, index: Term, values: Term
+) -> tuple[Term, list[Theorem]]:
+    """The sum of the values times their stated probabilities, and how it compares with their mean."""
+    over = fact.statement
+    assert isinstance(over, Over)
+    ends = {"lo": over.low, "hi": over.high}
+    own, stated = (values * side for side in substitute(over.body, {over.index: rules.SLOT}).parts)
+
+    def termwise(outer: Context, goal: Term) -> Theorem | None:
+        assert isinstance(goal, Over)
+        inner, k, body = at_generic_index(session, outer, goal)
+        proved = (instance := session.applied(inner, rules.instance(fact, k))) and session.closed(
+            inner, body, [instance]
+        )
+        return proved and rules.generalised(outer, goal, k, rules.discharged(proved, inner))
+
+    laws = [session.law(context, "termwise", a=a, b=b, **ends) for a, b in ((own, stated), (stated, own))]
+    equation = session.applied(context, session.law(context, "one-value", a=values, n=index, **ends))
+    facts = [equation and rules.averaged(equation), *(session.applied(context, each, termwise) for each in laws)]
+    return laws[0].statement.parts[-1].parts[1], [each for each in facts if each]
 
 
 def mean_facts(prover: Prover, context: Context, goal: Term, by_shape: bool = True) -> list[Theorem]:

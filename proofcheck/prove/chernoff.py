@@ -15,7 +15,6 @@ from ..core.terms import ONE, ZERO, Item, Name, Number, Over, Term
 from ..core.traverse import replaced, substitute, subterms
 from ..core.types import Type
 from ..errors import IllFormed
-from ..meter import MILLISECOND
 from .events import alternatives, at_generic_index, negated
 from .goals import as_sum, gap_of, has_sequences, inside
 from .increments import Increments, Step, pasts
@@ -28,7 +27,6 @@ from .session import Prover
 
 _AT_A_BEST_RATE = ("hoeffding-lemma", "light-tail", "subgaussian-term", "bounded-weight", "bernstein-lemma")
 _DEPTH = 1
-_GLANCE = 40 * MILLISECOND
 
 
 class Walk(NamedTuple):
@@ -67,7 +65,7 @@ class Chernoff:
         """The context is sure. Means and probabilities are given the field."""
         self._prover, self.session, self.context, self.field = prover, prover.session, context, field
         self._is_random = context.theory.is_random
-        self._work = _GLANCE
+        self._looks_closely = False
         self.lacks_room = False  # whether a threshold was high enough, but might be reached with no variance
 
     def prove(self, context: Context, goal: Term) -> Theorem | None:
@@ -77,19 +75,20 @@ class Chernoff:
 
     def fits(self, context: Context, goal: Term) -> Theorem | None:
         """Whether a law's bound is good enough. Most are not, so this gets little work."""
-        with self.session.meter.allowing(self._work):
-            return self.prove(context, goal)
+        work = self.session.effort.work
+        with self.session.meter.allowing(work / 2 if self._looks_closely else work / 16):
+            return self._prover.prove(context, goal, _DEPTH, may_induct=self._looks_closely)
         return None
 
     def _steps(self, walks: Iterator[Walk]) -> Iterator[tuple[Walk, Step]]:
         """Each gets a glance before any gets a closer look."""
         seen = []
-        self._work = max(_GLANCE, self.session.effort.work / 20)
+        self._looks_closely = False
         for walk in walks:
             for step in walk.increments.steps():
                 seen.append((walk, step))
                 yield walk, step
-        self._work = self.session.effort.work / 4
+        self._looks_closely = True
         yield from seen
 
     def by(self, context: Context, law: str, facts: list[Theorem], **values: Term) -> Theorem | None:

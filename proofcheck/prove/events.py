@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import combinations
 
+from ..core.linear import linear_form
 from ..core.ops.logic import NEGATED
-from ..core.terms import Apply, Bind, Name, Over, Term
-from ..core.traverse import conjuncts, replaced, substitute
-from .goals import is_mean
+from ..core.terms import Apply, Bind, Name, Number, Over, Term
+from ..core.traverse import conjuncts, replaced, substitute, subterms
+from .goals import gap_of, is_mean, positive
 from .logic import rules
 from .logic.context import Context, Theorem
 from .session import Session
 from .triggers import slotted
 
 _DUALS = {"and": "or", "or": "and", "ForAll": "Exists", "Exists": "ForAll"}
+_MOST_ADDENDS = 3
 _EXTREMES = ("MaxOver", "MinOver")
 
 
@@ -127,3 +131,18 @@ def _where_attained(session: Session, context: Context, goal: Term, over: Over, 
         inner, session.law(inner, "maximum-is-a-term", a=terms, lo=over.low, hi=over.high), premise
     )
     return session.linear(context, goal, [absurd and rules.discharged(absurd, inner)])
+
+
+def in_two(context: Context, event: Term) -> Iterator[Term]:
+    """Ways to give each of an inequality's two random parts its own share of the threshold."""
+    if (sign := gap_of(event)) is None or sign[0].type.is_array:
+        return
+    addends = [Number(weight) * each for each, weight in linear_form(sign[0]).items()]
+    random = list(filter(context.theory.is_random, addends))
+    fixed = [each for each in addends if each not in random]
+    is_centred = any(each.op == "E_given" for each in subterms(*random))  # then they belong together
+    if len(random) == 2 and len(fixed) <= _MOST_ADDENDS and not is_centred:
+        for own in (each for count in range(1, len(fixed)) for each in combinations(fixed, count)):
+            first = reduce(Term.__add__, own, random[0])
+            second = reduce(Term.__add__, (each for each in fixed if each not in own), random[1])
+            yield positive(first, sign[1]) & positive(second, sign[1])

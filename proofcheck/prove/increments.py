@@ -22,6 +22,7 @@ from .instances import facts_about
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.martingales import Past
+from .logic.polynomials import Poly
 from .logic.quantifiers import at_value
 from .ranges import Ranges
 from .session import Prover
@@ -37,7 +38,7 @@ class Step(NamedTuple):
     values: dict[str, Term]
     scale: Term | None = None  # of Bernstein's tail
     rate: Term | None = None  # if it holds at only one
-    hypothesis: Theorem | None = None  # for every rate
+    hypotheses: tuple[tuple[Theorem, Term], ...] = ()  # for every rate, each with the weight of its term
 
 
 def pasts(context: Context, k: Name, term: Term) -> Iterator[Past]:
@@ -121,12 +122,29 @@ class Increments:
                 yield Step("exponential-moment", values, rate=rate)
 
     def _subgaussian(self) -> Iterator[Step]:
-        for subject, variance, hypothesis in self._subgaussian_terms():
+        stated = list(self._subgaussian_terms())
+        for subject, variance, hypothesis in stated:
             if found := self._tight.multiple(self._term, subject):
-                values = {"X": subject, "y": variance, "s": found[0]}
+                values, used = {"X": subject, "y": variance, "s": found[0]}, ((hypothesis, ONE),) if hypothesis else ()
                 if self._context.theory.is_random(found[0]) and (size := self._fixed.size(found[0])) is not None:
-                    yield Step("bounded-weight", {**values, "z": size}, hypothesis=hypothesis)
-                yield Step("subgaussian-term", values, hypothesis=hypothesis)
+                    yield Step("bounded-weight", {**values, "z": size}, hypotheses=used)
+                yield Step("subgaussian-term", values, hypotheses=used)
+        if len(stated) > 1:
+            yield from self._of_several(stated)
+
+    def _of_several(self, stated: list[tuple[Term, Term, Theorem | None]]) -> Iterator[Step]:
+        """If they are independent, normal forms take the generating function of their sum apart."""
+        total, spread, used = ZERO, ZERO, list[tuple[Theorem, Term]]()
+        for monomial, weight in self._tight.unknown(self._term).items():
+            part = self._algebra.term(weight) * self._algebra.term(Poly.of(monomial))
+            for subject, variance, hypothesis in stated:
+                if found := self._tight.multiple(part, subject):
+                    total, spread = total + found[0] * subject, spread + found[0] ** 2 * variance
+                    used += [(hypothesis, found[0])] if hypothesis else []
+                    break
+            else:
+                return
+        yield Step("subgaussian-term", {"X": total, "y": spread, "s": ONE}, hypotheses=tuple(used))
 
     def _subgaussian_terms(self) -> Iterator[tuple[Term, Term, Theorem | None]]:
         theory = self._context.theory
@@ -201,14 +219,19 @@ class Increments:
             products = self._products() if goal.free & self._term.free else []
             at_once = products and (session.linear(context, goal, products) or session.closed(context, goal, products))
             return at_once or self._prove(context, goal)
-        if step.hypothesis is None:
+        if not step.hypotheses:
             return self._prover.briefly(context, goal)
-        value = goal.parts[1].parts[0].parts[0].parts[0].parts[0]  # of exp(value**2*y/2)
-        instance = session.applied(context, at_value(context, step.hypothesis, value), self._prove)
-        if instance is not None and instance.statement.op == "or":
-            guards = [self._prove(context, negated(each)) for each in instance.statement.parts[:-1]]
-            instance = session.linear(context, instance.statement.parts[-1], [instance, *guards])
-        return session.linear(context, goal, [instance])
+        rate = goal.parts[1].parts[0].parts[0].parts[0].parts[0]  # of exp(rate**2*y/2)
+        found = [self._at_rate(context, fact, rate * weight) for fact, weight in step.hypotheses]
+        facts = [each for each in found if each]
+        return session.linear(context, goal, found) or (session.closed(context, goal, facts) if facts else None)
+
+    def _at_rate(self, context: Context, fact: Theorem, rate: Term) -> Theorem | None:
+        instance = self._session.applied(context, at_value(context, fact, rate), self._prove)
+        if instance is None or instance.statement.op != "or":
+            return instance
+        guards = [self._prove(context, negated(each)) for each in instance.statement.parts[:-1]]
+        return self._session.linear(context, instance.statement.parts[-1], [instance, *guards])
 
     def _prove(self, context: Context, goal: Term) -> Theorem | None:
         return self._prover.prove(context, goal, _DEPTH, may_induct=False)

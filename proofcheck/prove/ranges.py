@@ -13,7 +13,7 @@ from ..core.ops.powers import sqrt
 from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Term
 from .goals import gap_of, smaller_first
 from .logic.context import Context
-from .logic.polynomials import NIL, Poly
+from .logic.polynomials import NIL, Monomial, Poly
 
 
 class Ball(NamedTuple):
@@ -46,7 +46,7 @@ class Ranges:
         algebra = self._algebra
         if term == other or term.type.is_array != other.type.is_array:
             return (ONE, ZERO) if term == other else None
-        own, theirs = self._unknown(term), self._unknown(other)
+        own, theirs = self.unknown(term), self.unknown(other)
         if not own or own.keys() != theirs.keys():
             return None
         above, below = (algebra.term(each[next(iter(own))]) for each in (own, theirs))
@@ -54,9 +54,10 @@ class Ranges:
             return None
         weight = self.simplified(above / below)
         rest = self.simplified(term - weight * other)
-        return None if self._unknown(rest) else (weight, rest)
+        return None if self.unknown(rest) else (weight, rest)
 
-    def _unknown(self, term: Term) -> dict[tuple[tuple[int, int], ...], Poly]:
+    def unknown(self, term: Term) -> dict[Monomial, Poly]:
+        """The monomials in what is not known, with their weights."""
         groups = self._algebra.normal(term).grouped(lambda atom: not self._known(self._algebra.atoms[atom]))
         return {monomial: weight for monomial, weight in groups.items() if monomial}
 

@@ -12,7 +12,7 @@ from ..core.traverse import substitute, subterms
 from ..errors import IllFormed
 from ..meter import Spent
 from .array_tactics import for_matrices, is_over_coordinates, reductions
-from .averaging import mean_facts, pointwise
+from .averaging import by_values, mean_facts, past_stated_bounds, pointwise
 from .bounds import bounds, partners_in, through_arguments
 from .calculus import Calculus, by_naming
 from .centring import centred, recentred
@@ -250,8 +250,10 @@ class Tactics:
         if any(context.atoms.terms[atom].op == "Prefix" for atom in session.atoms_of(context, goal)) and depth > 0:
             yield lambda: self._termwise(context, goal, depth)  # taking the mean has moved a sum outside
         if not (session.theory.fields and _is_inductive(session, goal) and _has_a_sum(goal)):
+            yield partial(past_stated_bounds, self, context, goal, 0)
             yield partial(pointwise, self, context, goal, 0)
         yield lambda: session.closed(context, goal, mean_facts(self, context, goal))
+        yield from [partial(by_values, self, context, goal, depth)] if depth > 0 else []
         if session.theory.fields:
             yield partial(by_conditioning, self, context, goal, 0)
 

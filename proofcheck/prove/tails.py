@@ -17,7 +17,7 @@ from ..core.types import Type
 from ..errors import IllFormed
 from .averaging import mean_facts
 from .chernoff import Chernoff
-from .events import at_generic_index, in_parts, inclusion, negated, plain
+from .events import at_generic_index, in_parts, in_two, inclusion, negated, plain
 from .goals import as_sum, field_given, gap_of, inside, is_mean, smaller_first
 from .logic import rules
 from .logic.context import Context, Theorem
@@ -172,6 +172,7 @@ class _Tails:
         else:
             if (smaller := in_parts(context, event)) is not None:
                 yield partial(self._fails, context, smaller, chance)
+            yield from (partial(self._fails, context, each, chance) for each in in_two(context, event))
             yield partial(self._by_chernoff, context, event, chance)
             yield partial(self._by_markov, context, event, chance)
 

@@ -1,12 +1,12 @@
 """Bounds on generating functions, Chernoff's method and the union bound. Each holds for every law."""
 
-from ..laws import G, Q, X, Y, a, axiom, hi, j, k, lemma, lo, q, r, u, v, x, y, z
+from ..laws import G, Q, X, Y, a, axiom, hi, j, k, lemma, lo, n, q, r, u, v, x, y, z
 from ..terms import ONE, ZERO, Name, Term
 from ..types import Type
 from .algebra import pi
 from .binders import ForAll, MaxOver, Sum
 from .internal import implies, surely
-from .logic import NEVER, If
+from .logic import NEVER, Eq, If
 from .norms import inner, norm
 from .piecewise import Abs
 from .powers import exp, log
@@ -34,6 +34,7 @@ axiom("closed-event", [every(Type.REAL, lambda gap: (gap <= 0) | (failure(gap > 
 axiom("union-bound", [failure(G) <= x, failure(Q) <= y], failure(G & Q) <= x + y)
 axiom("union-bound-over-a-range", [ForAll(failure(q[k]) <= a[k], _K)], failure(ForAll(q[k], _K)) <= Sum(a[k], _K))
 axiom("inverse-squares", [lo >= 1], Sum(ONE / k**2, _K) <= pi**2 / 6)
+axiom("one-value", [lo <= n, n <= hi], Eq(Sum(If(Eq(n, k), a[k], ZERO), _K), a[n]))
 # It names no index, which would be random.
 axiom("maximum-is-a-term", [lo <= hi], implies([ForAll(a[k] < MaxOver(a[j], (j, lo, hi)), _K)], NEVER))
 
