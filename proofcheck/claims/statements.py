@@ -60,7 +60,7 @@ def state(
     statement = replace(
         whole, variables=variables, definitions={n: d for n, d in whole.definitions.items() if n in used}
     )
-    check_functions(statement)
+    check_functions(statement, typed)
     check_fields(statement)
     if statement.has_sizes:
         check_sizes(statement)
