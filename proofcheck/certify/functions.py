@@ -125,7 +125,10 @@ class Member(Known):
         return value
 
     def prox(self, at: Evaluating, x: Any, step: Real) -> Any:
-        return self._of(at, self.family.prox(_X, _STEP), x, step)
+        try:
+            return self._of(at, self.family.prox(_X, _STEP), x, step)
+        except Undefined:  # the closed form has a pole if a ridge makes up for a negative bowl
+            raise Undecided from None
 
     def infimum(self, at: Evaluating) -> Real:
         is_level = self._of(at, self.family.has_level_as_infimum())

@@ -1,7 +1,11 @@
 """Claims about functions, sets and fields that were once given a wrong verdict."""
 
+from fractions import Fraction as Q
+
 import pytest
 
+from proofcheck.certify.judge import Outcome, judge
+from proofcheck.core.points import Function
 from proofcheck.errors import BadInput
 from tests.helpers import statement
 
@@ -39,3 +43,10 @@ def test_a_parameter_that_is_declared_as_a_vector_is_not_taken_as_a_real():
     with pytest.raises(BadInput, match="of a real or of a vector"):
         statement("lipschitz(F, norm(w, oo))", ["norm(x) <= 1"], declare=VECTORS, define=["F(x) = norm(w*x)"])
     statement("convex(F)", ["norm(x) <= 1"], declare=VECTORS, define=["F(x) = x**2"])
+
+
+def test_a_pole_of_the_closed_form_does_not_make_a_prox_undefined():
+    zero = (Q(0),)
+    parabola = Function(Q(0), zero, Q(-1), zero, square=((Q(2), (Q(1),), Q(0)),))
+    found = judge(statement("prox(F, x, 1) == x", declare="F:function x:vector"), {"F": parabola, "x": zero})
+    assert found.outcome in (Outcome.HOLDS, Outcome.UNDECIDED)
