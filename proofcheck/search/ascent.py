@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ..kernels.backends.base import Array
 from ..kernels.layout import INADMISSIBLE_SCORE, UNDEFINED_SCORE
 
-_LARGEST = 1e40
+_LARGEST = 1e80
 _RESOLUTION = 1e-14
 _OFFSPRING = 48
 _PARENTS = 12

@@ -85,6 +85,12 @@ class Explorer:
                 self._grow(climbed, work)
         return max(best.score, climbed.score)
 
+    def sweep(self, plan: Plan, work: float) -> None:
+        if (batch := self.floats.batch(plan)) is not None:
+            found = self.floats.sweep(batch, self.floats.points_for(batch, work))
+            if (score := float(found.scores[0])) > NOISE:
+                self.follow_up(self.floats.drawn(plan, batch, found.numbers[0], score))
+
     def count(self, plan: Plan, points: int, most_work: float) -> None:
         """An exhaustive sweep. Floats take a near tie of large integers for a tie, so several are judged."""
         if (batch := self.floats.batch(plan)) is None:

@@ -102,6 +102,12 @@ class Search:
                         plain_plan(self._prepared, sizes, style, 1, self._seed + int(self.meter.spent)), work / 4
                     )
 
+    def sweep_largest(self, work: float) -> None:
+        """With no climbing, which a probability that rises in steps would not reward."""
+        if (sizes := self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, -1))) is not None:
+            plan = plain_plan(self._prepared, sizes, EVEN, 1, self._seed + int(self.meter.spent))
+            self._explorer.sweep(plan, work)
+
     def _open(self) -> None:
         """Explores the smallest sizes in the plainest styles."""
         if not self._prepared.statement.variables:

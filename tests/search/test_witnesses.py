@@ -23,7 +23,7 @@ from proofcheck.search.search import Search
 from proofcheck.search.values import PLAIN, at, changed, paths
 from proofcheck.syntax.witnesses import to_json
 from tests.agreement import replay_status
-from tests.helpers import ROOT, command
+from tests.helpers import ROOT, command, statement
 
 CLAIMS = {each.id: each for each in labelled("witnesses")}
 SCHEMA = json.loads((ROOT / "docs" / "results.schema.json").read_text("utf-8"))
@@ -105,3 +105,12 @@ def test_each_kind_of_witness_is_explained_and_reported(tmp_path):
     assert [each["verdict"] for each in results["claims"]] == ["refuted"] * len(ids)
     assert not any(GIVEN_UP in note for each in results["claims"] for note in each["explanation"]["notes"])
     assert len(list((tmp_path / "out").rglob("replay-*.py"))) == len(ids)
+
+
+@pytest.mark.slow
+def test_a_boundary_that_a_walk_crosses_too_often_only_after_ten_rounds():
+    show = "P(Exists(Sum(X[s], (s, 1, t)) > sqrt(2*t*log(1/delta)), (t, 1, T))) <= delta"
+    assume = ["T >= 1", "0 < delta < 1", "martingale_difference(X)", "ForAll(Abs(X[t]) <= 1, (t, 1, T))"]
+    search = search_for(statement(show, assume, "T:int X:random_real[T]"), seed=0)
+    search.run(3 * SECOND)
+    assert search.checks.witnesses[0].point["T"] >= 10

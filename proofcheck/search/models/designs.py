@@ -107,6 +107,8 @@ def _laws(statement: Statement) -> list[Design]:
         0 if is_long(statement) else 1 if has_tails or has_fields(statement) else 3,
         Design(2, 1, False, is_repeated=True),
     )
+    if has_tails:
+        laws.insert(2, Design(2, 1, False, is_repeated=True, is_fair=True))
     return laws
 
 

@@ -154,9 +154,7 @@ class ModelSearch:
                 turn = _TURN * (1 + math.sqrt(self.meter.spent / SECOND))
                 search.use(self.device)
                 try:
-                    if isinstance(model, RepeatedModel) and isinstance(search, Search) and not wants_example:
-                        search.explore_largest(turn / 2)  # where a small loss in each round has added up
-                    search.run(turn, wants_example=wants_example and search.meter.spent == 0)
+                    self._take_turn(model, search, turn, wants_example)
                 except Unsupported as why:
                     self._trouble = str(why)
                     return
@@ -164,6 +162,14 @@ class ModelSearch:
                     if isinstance(search, Search):
                         self._collect(model, search)
                 self.meter.spent += search.meter.spent - before
+
+    def _take_turn(self, model: Model, search: Search | Trials, work: float, wants_example: bool) -> None:
+        if isinstance(model, RepeatedModel) and isinstance(search, Search) and not wants_example:
+            if model.is_fair:  # the other coin covers its shorter runs
+                search.sweep_largest(2 * work)
+                return
+            search.explore_largest(work / 2)  # where a small loss in each round has added up
+        search.run(work, wants_example=wants_example and search.meter.spent == 0)
 
     def _tries_a_worst_case(self) -> bool:
         """Over the whole class of functions, if there is one left to try and its share of the work allows it."""

@@ -32,7 +32,7 @@ from .probes import chosen
 from .proxies import two_point_proxy
 
 MOST_ROUNDS = 12
-_MOST_UNLIKE_ROUNDS = 8  # where each path must be followed
+_MOST_UNLIKE_ROUNDS = 8  # where each path must be followed, and the chance of heads is searched for too
 
 _CHANCE = Variable("@chance", Type.REAL)
 
@@ -46,21 +46,21 @@ class RepeatedModel(Model):
     def __init__(self, original: Statement, design: Design) -> None:
         super().__init__(original, design)
         self._source = source = self._concrete.statement
-        self.is_exact = self._concrete.is_exact
+        self.is_exact, self.is_fair = self._concrete.is_exact, design.is_fair
         self._names = [n for n, each in source.variables.items() if each.is_random and each.type is not Type.FILTRATION]
         self._length = self._common_length()
         inline = Inliner(source, recurrences_in(source.definitions))
         facts = list(facts_in(map(inline, source.randomness.conditions)))
         self._variables = {name: each for name, each in source.variables.items() if not each.is_random}
         self._needs: list[Term] = []
-        self._chance = self._chance_of_heads()
+        self._chance = self._chance_of_heads(design.is_fair)
         self._cases = {name: self._cases_of(name, facts) for name in self._names}
         conditions = [each for fact in facts for each in self._condition(fact)]
         goal = self._by_rounds(inline(source.goal))
         recurrences = [inline.recurrence(source.definitions[name]) for name in recurrences_in(source.definitions)]
         varying = source.randomness.carrying(set(self._names))
         is_symmetric = all(self._is_symmetric(each, varying) for each in (goal, *conditions))
-        self._needs.append(self._length <= (MOST_ROUNDS if is_symmetric else _MOST_UNLIKE_ROUNDS))
+        self._needs.append(self._length <= (MOST_ROUNDS if is_symmetric or design.is_fair else _MOST_UNLIKE_ROUNDS))
         outcomes = Outcomes(varying, self._length if is_symmetric else _power_of_two(self._length) - 1)
         written = [*self._tables(outcomes, is_symmetric), *map(outcomes.definition, recurrences)]
         hypotheses = [*self._needs, *map(outcomes.everywhere, conditions)]
@@ -78,7 +78,7 @@ class RepeatedModel(Model):
             raise Unfit
         return length
 
-    def _chance_of_heads(self) -> Term:
+    def _chance_of_heads(self, is_fair: bool) -> Term:
         for name, law in self._source.randomness.laws.items():
             if (
                 not isinstance(distribution := DISTRIBUTIONS[law.op], TwoPoint)
@@ -87,6 +87,8 @@ class RepeatedModel(Model):
                 raise Unfit
             self._needs += [law_domain(law, strict=True), *_is_proper(distribution.chance(*law.parts))]
             return distribution.chance(*law.parts)
+        if is_fair:
+            return ONE / 2
         self._variables[_CHANCE.name] = _CHANCE
         self._needs += _is_proper(_CHANCE.term)
         return _CHANCE.term
@@ -195,7 +197,7 @@ class RepeatedModel(Model):
 
 def _power_of_two(exponent: Term) -> Term:
     """By cases, which is exact in floats, and which a kernel knows to be the same in all its lanes."""
-    return chosen([Number(2**k) for k in range(_MOST_UNLIKE_ROUNDS + 1)], exponent)
+    return chosen([Number(2**k) for k in range(MOST_ROUNDS + 1)], exponent)
 
 
 def _is_proper(chance: Term) -> list[Term]:
