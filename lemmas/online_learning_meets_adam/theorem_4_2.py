@@ -109,6 +109,7 @@ shifted = F(t, x) + inner(v_bar[t], x)
 a_1.claim(
     "minimiser",
     is_argmin(best, shifted, x),
+    hints=folded(V, M, v_bar),
     ours=True,
     note="The next step writes the minimum as this value.",
 )
