@@ -28,6 +28,17 @@ class Premise:
 
 
 @dataclass(frozen=True)
+class Exact:
+    """A goal with the orders, the limit or the integrals that its deduction keeps opaque."""
+
+    goal: Term
+    doubts: tuple[str, ...] = ()
+    growing: str = ""  # if the left side is said to tend to the right one, the name that tends to infinity
+    may_accuse: bool = False
+    hides_logarithms: bool = False  # its orders may, though they have no tilde
+
+
+@dataclass(frozen=True)
 class Deduction:
     """A goal and its premises, the nearest first. A name of a function type is an unknown function."""
 
@@ -49,6 +60,11 @@ class Deduction:
     is_complete: bool = True  # the premises are the hypotheses themselves, and no instances or selection of them
     may_accuse: bool = True
     is_supposed: bool = False
+    exact: Exact | None = None
+
+    @property
+    def goals(self) -> list[Term]:
+        return [self.goal, *([self.exact.goal] if self.exact else [])]
 
 
 @dataclass(frozen=True)

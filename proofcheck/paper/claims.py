@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from ..claims.claim import NOTHING, Origin, Step
@@ -13,6 +14,7 @@ from ..core.terms import Apply, Call, Name, Over, Term
 from ..errors import BadInput, IllTyped
 from .clauses import Clause, Use
 from .deductions import Assembly
+from .exact import exact_deduction, hides_logarithms
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import occurrences
 from .meanings import Meanings
@@ -66,6 +68,7 @@ class _UnitClaims:
         declared = replace(declared | unit.declared | side.declared, symmetric=symmetric)
         self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared, paper), outline.randomness)
         self._assembly = Assembly(unit, self._meanings)
+        self._hides_logarithms = hides_logarithms(outline)
 
     def steps(self, title: str) -> Iterator[tuple[Step, Origin]]:
         unit, proof = self._unit, list[Citation]()
@@ -103,8 +106,8 @@ class _UnitClaims:
 
     def _step(self, step: PaperStep) -> Step:
         fact, link = step.fact, self._meanings.link(step.fact)
-        if problem := fact.problem or link.problem or ("" if link.terms else "it only declares a name"):
-            return Step(fact.id, NOTHING, NOTHING, untested=problem)
+        if fact.problem:
+            return Step(fact.id, NOTHING, NOTHING, untested=fact.problem)
         additions = self._side.about(fact.id)
         given = [Offer(each) for added in additions for each in self._added(added.assume, fact)]
         given += [
@@ -113,7 +116,11 @@ class _UnitClaims:
             for id in added.uses
             if self._may_use(step, id)
         ]
-        deduction = self._assembly.deduction(PaperStep(fact, [*given, *step.offers]))
+        assembled = partial(self._assembly.deduction, PaperStep(fact, [*given, *step.offers]))
+        deduction = exact_deduction(fact, self._meanings.vocabulary, assembled, link, self._hides_logarithms)
+        if not deduction and (link.problem or not link.terms):
+            return Step(fact.id, NOTHING, NOTHING, untested=link.problem or "it only declares a name")
+        deduction = deduction or assembled(link)
         hints = [
             term
             for added in additions
@@ -150,7 +157,7 @@ class _UnitClaims:
     def _signs(self, deduction: Deduction) -> list[Premise]:
         meanings, found = self._meanings.vocabulary.meanings, dict[Term, None]()
         for each in (
-            own for term in (deduction.goal, *(e.term for e in deduction.premises)) for own in occurrences(term)
+            own for term in (*deduction.goals, *(e.term for e in deduction.premises)) for own in occurrences(term)
         ):
             term = each.term
             if (

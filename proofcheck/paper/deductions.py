@@ -23,6 +23,7 @@ from .in_force import InForce
 from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
+from .notation.relations import Link
 from .outcomes import outside_means, round_of, sorted_terms
 from .outline import Unit
 from .sampling import Sampling
@@ -37,8 +38,8 @@ class Assembly:
         self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
         self._introduced = {name for each in unit.head.prose.sayings for name in each.introduced}
 
-    def deduction(self, step: PaperStep) -> Deduction:
-        link, guards = self._meanings.link(step.fact), self._meanings.guards(step.fact)
+    def deduction(self, step: PaperStep, link: Link) -> Deduction:
+        guards = self._meanings.guards(step.fact)
         goal = reduce(and_, link.terms)
         own = [Premise(f"{step.fact.id}/condition", each, guards.doubts, is_stated=True) for each in guards.terms]
         vocabulary = self._meanings.vocabulary

@@ -52,7 +52,7 @@ def evidence(result: Result) -> Iterator[tuple[str, str]]:
         yield "needs" if result.verdict == Verdict.CONDITIONAL else "or it needs", "; ".join(result.needs)
     if result._given and result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
         yield "given", ", ".join(result._given)
-    if (deduction := result._part.step.deduction) and (names := deduction.goal.free & deduction.opaque.keys()):
+    if (deduction := result._part.step.deduction) and (names := deduction.goals[-1].free & deduction.opaque.keys()):
         yield "opaque", "; ".join(f"{each} is {deduction.opaque[each]}" for each in sorted(names))
     if finding.simplest:
         if fixed := fixed_part(finding.simplest.point):

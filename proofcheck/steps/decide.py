@@ -16,6 +16,7 @@ from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
+from .exact import decide_exactly
 from .job import StepJob
 from .means import has_means, known_terms
 from .shortcuts import Shortcuts
@@ -29,7 +30,8 @@ _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 def decide_step(job: StepJob) -> Finding:
     started = time.monotonic()
-    return replace(_StepDecision(job).finding(), seconds=time.monotonic() - started)
+    found = decide_exactly(job, lambda: _StepDecision(job).finding())
+    return replace(found, seconds=time.monotonic() - started)
 
 
 def _terms(premises: Sequence[Premise]) -> list[Term]:

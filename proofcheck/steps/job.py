@@ -24,7 +24,7 @@ class StepJob(Job):
     @cached_property
     def meaning(self) -> str:
         deduction = self.deduction
-        terms = [deduction.goal, *deduction.hints, *(each.term for each in deduction.premises)]
+        terms = [*deduction.goals, *deduction.hints, *(each.term for each in deduction.premises)]
         types = [(each.name, each.type) for each in subterms(*terms) if isinstance(each, Name)]
         premises = [
             vars(each) | {"term": "", "provided": list(map(spelled, each.provided))} for each in deduction.premises
@@ -36,7 +36,8 @@ class StepJob(Job):
             list(map(spelled, terms)),
             types,
             premises,
-            rest | {"goal": "", "premises": "", "hints": "", "known": "", "varying": ""},
+            rest | {"goal": "", "premises": "", "hints": "", "known": "", "varying": "", "exact": ""},
+            deduction.exact and vars(deduction.exact) | {"goal": ""},
             [list(map(spelled, each)) for each in (deduction.known, deduction.varying)],
             self.lacks_a_premise,
         )

@@ -1,0 +1,154 @@
+"""What a step says of orders, limits and integrals. As a premise, it keeps them opaque."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from ..claims.premises import Deduction, Exact, names_in
+from ..core.orders import Comparison, orders_in
+from ..core.terms import MAX_DEPTH, ZERO, Apply, Name, Term
+from ..core.traverse import rewrite, subterms
+from ..core.types import Type
+from ..errors import BadInput, IllTyped
+from .facts import Fact
+from .notation.analysis import FUNCTIONS, GAMMA, ORDER_LETTERS, AnalysisReader
+from .notation.atoms import Row, spelled, split, walk
+from .notation.reach import has_signs
+from .notation.relations import Link
+from .notation.vocabulary import ORDERS, Meaning, Vocabulary
+from .outline import Outline
+
+_HIDES_LOGARITHMS = re.compile(
+    r"poly-?log|\blog\w*[- ](?:factor|term|dependenc)|\b(?:hid|ignor|omit|suppress|neglect|up to)[^.]{0,80}(?:\blog|…)",
+    re.IGNORECASE,
+)
+
+_LOOSELY = re.compile(r"noise|determinist|domina|leading|small|regime|ignor|neglect|roughly|heurist|informal", re.I)
+_BOUNDS = {r"\lesssim": ("<=", "O"), r"\gtrsim": (">=", "Omega")}
+_ARROWS = (r"\to", r"\rightarrow")
+_SIGNS = {*ORDER_LETTERS, *FUNCTIONS, r"\int", r"\lim", "sup", "inf", "Max", "Min", "infinity"}
+_CALCULUS = ("Integral", "Series", "Sup", "Inf", *FUNCTIONS.values())
+
+
+@lru_cache(maxsize=1)
+def hides_logarithms(outline: Outline) -> bool:
+    return any(_HIDES_LOGARITHMS.search(part.passage.words) for unit in outline.units for part in unit.parts)
+
+
+def exact_deduction(
+    fact: Fact, vocabulary: Vocabulary, deduction_of: Callable[[Link], Deduction], link: Link, is_loose: bool
+) -> Deduction | None:
+    """None if the step has no such notation, or if that cannot be read.
+
+    `link` is its first reading, and `is_loose` tells that the paper may hide logarithms.
+    """
+    chain = fact.clause.chain
+    if fact.problem or fact.clause.property or chain.problem or chain.subjects or chain.tails or len(fact.links) != 1:
+        return None
+    with suppress(BadInput, IllTyped, RecursionError):
+        reader = AnalysisReader(vocabulary, chain.formula)
+        if chain.signs and (found := _relation(reader, fact)) and found[0].depth <= MAX_DEPTH:
+            goal, growing = found
+            is_named = "gamma function" in fact.passage.words.lower()
+            doubts = [e for e in (*reader.doubts, chain.doubt) if e and not (e == GAMMA and is_named)]
+            doubts += ["the numbers are real"] if vocabulary.declared.is_complex else []
+            own = deduction_of(Link((goal,), tuple(dict.fromkeys(doubts)), is_hedged=reader.is_hedged))
+            may_accuse = own.may_accuse and not _LOOSELY.search(fact.saying.sentence.words)
+            exact = Exact(
+                own.goal, own.doubts, growing, may_accuse, is_loose or not _BOUNDS.keys().isdisjoint(chain.ops)
+            )
+            if orders_in(goal) or (growing and not link.terms):
+                return replace(_as_opaque(own, fact, vocabulary), exact=exact)
+            return _joined(deduction_of(link), own, exact) if link.terms else None
+    return None
+
+
+def _joined(first: Deduction, own: Deduction, exact: Exact) -> Deduction:
+    more = (each for each in own.premises if each not in first.premises)
+    return replace(
+        first,
+        premises=(*first.premises, *more),
+        letters={**first.letters, **own.letters},
+        opaque={**own.opaque, **first.opaque},
+        parameters=first.parameters | own.parameters,
+        unread=first.unread | own.unread,
+        exact=exact,
+    )
+
+
+def _as_opaque(own: Deduction, fact: Fact, vocabulary: Vocabulary) -> Deduction:
+    """With a name for each order, or for the limit. Each differs from that of any other step."""
+    opaque = dict(own.opaque)
+
+    def named(term: Term) -> Term:
+        text = str(term) if orders_in(term) else f"the limit of {term}"
+        name = vocabulary.term(
+            (fact.id, text), "order" if orders_in(term) else "limit", Meaning("", text), (), Type.REAL
+        )
+        opaque.update(dict.fromkeys(name.free, text))
+        return name
+
+    if orders := orders_in(own.goal):
+        goal = rewrite(own.goal, lambda each: named(each) if each in orders else None)
+    else:
+        goal = own.goal.with_parts(named(own.goal.parts[0]), own.goal.parts[1])
+    return replace(own, goal=goal, opaque=opaque, may_accuse=False)
+
+
+def _relation(reader: AnalysisReader, fact: Fact) -> tuple[Term, str] | None:
+    """With the name that tends to infinity, if it says that the left side tends to the right one."""
+    chain, at = fact.clause.chain, fact.links.start
+    op, rows = chain.ops[at], chain.sides[at : at + 2]
+    texts = {each.text for row in rows for each in walk(row)}
+    if texts & {"pm", "mp", "dots"} or any(each.text == "infinity" for row in rows for each in row):
+        return None
+    if op in _ARROWS:
+        said = {_growing(each.chain.sides, each.chain.ops) for each in fact.saying.clauses if each.chain is not chain}
+        return _limit(reader, min(letters), *rows) if len(letters := said - {""}) == 1 else None
+    if op == "==" and rows[0] and rows[0][0].text == r"\lim" and not has_signs(rows[0]):
+        below = rows[0][0].sub
+        letter = _growing(split(below, "RELATION"), [each.text for each in below if each.kind == "RELATION"])
+        return _limit(reader, letter, rows[0][1:], rows[1]) if letter else None
+    if op not in (*ORDERS, "==", *_BOUNDS) or (op not in _BOUNDS and texts.isdisjoint(_SIGNS)):
+        return None
+    left, right = map(reader.side, rows)
+    if left is None or right is None:
+        return None
+    if op in _BOUNDS:
+        op, order = _BOUNDS[op]
+        right = right if right.op in (order, "Otilde") else Apply(order, right)
+    if orders_in(left, right):
+        return (goal, "") if (goal := _of_orders(op, left, right)) is not None else None
+    goal = Apply(op, left, right)
+    return (goal, "") if reader.is_plain(goal) and any(each.op in _CALCULUS for each in subterms(goal)) else None
+
+
+def _of_orders(op: str, left: Term, right: Term) -> Term | None:
+    if op == "==" and not orders_in(right):
+        return None
+    if op in ("==", "<=") and left.op != "O" and {each.op for each in orders_in(left)} == {"O"} and right.op == "O":
+        parts = Comparison(Apply("==", ZERO, left))  # the right side absorbs the constants of the left
+        left = Apply("+", parts.excess, *(abs(scale) for _, scale in parts.scales))
+    goal = Apply(">=" if (op, right.op) == ("==", "Omega") else op, left, right)
+    Comparison(goal)  # refuses an order in any other place
+    return goal
+
+
+def _growing(sides: list[Row], ops: list[str]) -> str:
+    """The n of n -> infinity."""
+    is_growing = len(ops) == 1 and ops[0] in _ARROWS and spelled(sides[1]) in ("infinity", "+ infinity")
+    return sides[0][0].text if is_growing and len(sides[0]) == 1 and sides[0][0].is_bare else ""
+
+
+def _limit(reader: AnalysisReader, letter: str, *rows: Row) -> tuple[Term, str] | None:
+    (left, right), name = map(reader.side, rows), reader.index(letter)
+    if left is None or right is None or not isinstance(name, Name) or name not in names_in([left]):
+        return None
+    goal, meanings = Apply("==", left, right), reader.vocabulary.meanings
+    if not reader.is_plain(goal) or orders_in(goal) or name.name in right.free:
+        return None
+    return None if any(letter in meanings[each].hidden for each in goal.free) else (goal, name.name)

@@ -1,0 +1,46 @@
+"""A step with an order, a limit or an integral: which of its two readings gives the verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ..claims.premises import Exact, statement_of
+from ..core.orders import orders_in
+from ..engine.decide import decide
+from ..engine.job import Job
+from ..verdicts import Finding, Verdict
+from .formulas import Formula, following
+from .job import StepJob
+from .orders import OrderStep
+
+_SETTLED = (Verdict.PROVED, Verdict.CONDITIONAL)
+
+
+def decide_exactly(job: StepJob, as_opaque: Callable[[], Finding]) -> Finding:
+    if (exact := job.deduction.exact) is None:
+        return as_opaque()
+    if orders_in(exact.goal):
+        return OrderStep(job, exact).finding() or as_opaque()
+    first = as_opaque()
+    if first.verdict in (Verdict.PROVED, Verdict.VACUOUS) or not job.proves:
+        return first
+    found = OrderStep(job, exact).limit() if exact.growing else _by_calculus(job, exact)
+    if found is None or (first.verdict in _SETTLED and found.verdict not in _SETTLED):
+        return first
+    return min(found, first, key=lambda each: len(each.needs)) if first.verdict in _SETTLED else found
+
+
+def _by_calculus(job: StepJob, exact: Exact) -> Finding | None:
+    """Never an accusation, since a number in the body may be a function of the variable."""
+    formula, found = Formula(job.deduction, exact.goal), None
+    for premises in dict.fromkeys(map(tuple, (formula.firm, [*formula.plain, *formula.signs]))):
+        statement = statement_of(formula.goal, [each.term for each in premises])
+        found = decide(Job(statement, job.budget and job.budget / 3, job.seed, effort=job.effort))
+        if found.verdict == Verdict.PROVED:
+            used = [each for each in premises if formula.is_used(each, found.hypotheses_used)]
+            needs = [*exact.doubts, *formula.dependence]
+            return following(formula.with_definitions(used), found.proof_lines, needs)
+    if found and found.verdict == Verdict.REFUTED:
+        return replace(found, verdict=Verdict.UNSUPPORTED, warnings=())
+    return found if found and found.verdict == Verdict.UNREFUTED else None
