@@ -103,10 +103,12 @@ class Search:
                     )
 
     def sweep_largest(self, work: float) -> None:
-        """With no climbing, which a probability that rises in steps would not reward."""
-        if (sizes := self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, -1))) is not None:
-            plan = plain_plan(self._prepared, sizes, EVEN, 1, self._seed + int(self.meter.spent))
-            self._explorer.sweep(plan, work)
+        """With no climbing, which a probability that rises in steps would not reward. Shorter runs certify faster."""
+        for offset in (-4, -1):
+            sizes = self._explorer.sizes.placed(dict.fromkeys(self._prepared.sizes, offset))
+            if sizes is not None and not self.is_settled:
+                plan = plain_plan(self._prepared, sizes, EVEN, 1, self._seed + int(self.meter.spent))
+                self._explorer.sweep(plan, work / 2)
 
     def _open(self) -> None:
         """Explores the smallest sizes in the plainest styles."""

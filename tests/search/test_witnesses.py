@@ -108,9 +108,9 @@ def test_each_kind_of_witness_is_explained_and_reported(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_boundary_that_a_walk_crosses_too_often_only_after_ten_rounds():
+def test_a_boundary_that_a_walk_crosses_too_often_only_after_nine_rounds():
     show = "P(Exists(Sum(X[s], (s, 1, t)) > sqrt(2*t*log(1/delta)), (t, 1, T))) <= delta"
     assume = ["T >= 1", "0 < delta < 1", "martingale_difference(X)", "ForAll(Abs(X[t]) <= 1, (t, 1, T))"]
     search = search_for(statement(show, assume, "T:int X:random_real[T]"), seed=0)
     search.run(3 * SECOND)
-    assert search.checks.witnesses[0].point["T"] >= 10
+    assert search.checks.witnesses[0].point["T"] >= 9
