@@ -8,10 +8,9 @@ from functools import reduce
 from typing import NamedTuple
 
 from ..core.laws import LAWS
-from ..core.ops.concentration import best_rate
 from ..core.ops.internal import implies
 from ..core.ops.powers import log
-from ..core.terms import ONE, ZERO, Item, Name, Number, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Item, Name, Number, Over, Term
 from ..core.traverse import replaced, substitute, subterms
 from ..core.types import Type
 from ..errors import IllFormed
@@ -258,7 +257,7 @@ class _Tail:
     def _at_the_best_rate(self, step: Step, threshold: Term, most: Term) -> Theorem | None:
         method, level = self._method, self._level
         name, scale = ("subgaussian", {}) if step.scale is None else ("bernstein", {"scale": step.scale})
-        room = threshold if step.scale is None else threshold - step.scale * level
+        room = threshold if step.scale is None else Apply("+", threshold, -(step.scale * level))
         if not (enough := method.fits(self._context, level * most * 2 <= room**2)):
             return None
         if not method.fits(self._context, room > ZERO):
@@ -272,7 +271,8 @@ class _Tail:
             values = {"x": threshold, "y": most, "z": level, "s": left.parts[1], "t": right.parts[0].parts[1]}
             return method.by(context, f"{name}-threshold", [fact, enough, *signs.premises], **values, **scale)
 
-        return self._finished(step, best_rate(threshold, level, step.scale), rules.parts(signs), below)
+        facts = rules.parts(signs)  # the first says that the rate is not negative
+        return self._finished(step, facts[0].statement.parts[0], facts, below)
 
     def _at_a_rate(self, step: Step, threshold: Term, rate: Term) -> Theorem | None:
         method, (_, cumulant, variance) = self._method, _parts(step, rate)

@@ -79,14 +79,14 @@ _step("bounded-weight", [Abs(s) <= z, _subgaussian_at(r * z), _subgaussian_at(-(
 _step("exponential-moment", [z > 0, E(exp(r * X)) <= z], X, ONE, log(z))
 
 
-def best_rate(threshold: Term, level: Term, scale: Term | None) -> Term:
+def _best_rate(threshold: Term, level: Term, scale: Term | None) -> Term:
     """It is best where the threshold is sqrt(2*variance*level) + scale*level, and will do for any larger one."""
     return level * 2 / (threshold if scale is None else threshold + scale * level)
 
 
 def _threshold(name: str, scale: Term | None) -> None:
     """The sum s, with variance t <= y, stays below x, at the level z."""
-    rate, room = best_rate(x, z, scale), x if scale is None else x - scale * z
+    rate, room = _best_rate(x, z, scale), x if scale is None else x - scale * z
     signs = [z > 0, room > 0] if scale is None else [z > 0, scale >= 0, room > 0]
     lemma(f"{name}-rate", signs, rate >= 0 if scale is None else (rate >= 0) & (scale * rate < 1))
     below = rate * s < _cumulant(rate, scale) * t + z
