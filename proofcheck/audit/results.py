@@ -56,7 +56,7 @@ class Result:
     _is_main: bool = field(default=False, repr=False)
 
     def _repr_latex_(self) -> str:
-        formula = rf"{latex(self._part.step.statement.goal)} \qquad " if self._formula else ""
+        formula = rf"{latex(self._part.step.goal)} \qquad " if self._formula else ""
         return rf"$\displaystyle {formula}\text{{{self.verdict}}}$"
 
     def _repr_html_(self) -> str:
@@ -82,7 +82,7 @@ class Result:
 
     @property
     def _formula(self) -> str:
-        return "" if self._part.step.untested else str(self._part.step.statement.goal)
+        return "" if self._part.step.untested else str(self._part.step.goal)
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def _table(results: Iterable[Result]) -> str:
     """An HTML table for a notebook."""
     rows = (
         f"<tr><th>{escape(each.id)}</th><td>{each.verdict}</td><td style='text-align: left'>"
-        f"{mathml(each._part.step.statement.goal) if each._formula else escape(each.reason)}</td>"
+        f"{mathml(each._part.step.goal) if each._formula else escape(each.reason)}</td>"
         f"<td>{escape(described(each.witness or {}))}</td></tr>"
         for each in results
     )

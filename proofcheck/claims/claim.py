@@ -45,6 +45,12 @@ class Step:
     location: Location | None = None  # in a paper's source
     printed: str = ""
 
+    @property
+    def goal(self) -> Term:
+        """As it is shown: with the orders and integrals that a paper's statement keeps opaque."""
+        exact = self.deduction.exact if self.deduction else None
+        return exact.goal if exact and not exact.growing else self.statement.goal
+
 
 @dataclass(frozen=True)
 class Origin:

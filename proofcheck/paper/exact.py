@@ -128,11 +128,16 @@ def _relation(reader: AnalysisReader, fact: Fact) -> tuple[Term, str] | None:
 
 
 def _of_orders(op: str, left: Term, right: Term) -> Term | None:
-    if op == "==" and not orders_in(right):
+    """None where an order may be a given error term, as in c + O(b) > 0, whose constant is not ours to choose."""
+    is_whole = right.op in ("O", "Otilde", "Omega")
+    if not orders_in(right) or not (is_whole or (left.free and op in ("<=", "==", ">="))):
         return None
     if op in ("==", "<=") and left.op != "O" and {each.op for each in orders_in(left)} == {"O"} and right.op == "O":
         parts = Comparison(Apply("==", ZERO, left))  # the right side absorbs the constants of the left
-        left = Apply("+", parts.excess, *(abs(scale) for _, scale in parts.scales))
+        rest = rewrite(left, lambda each: ZERO if each.op == "O" else None)
+        left = Apply("+", parts.excess if op == "==" else rest, *(abs(scale) for _, scale in parts.scales))
+    if orders_in(left) and not (op in ("==", "<=") and left.op in ("O", "Otilde") and right.op in (left.op, "Otilde")):
+        return None
     goal = Apply(">=" if (op, right.op) == ("==", "Omega") else op, left, right)
     Comparison(goal)  # refuses an order in any other place
     return goal

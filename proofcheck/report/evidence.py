@@ -52,7 +52,9 @@ def evidence(result: Result) -> Iterator[tuple[str, str]]:
         yield "needs" if result.verdict == Verdict.CONDITIONAL else "or it needs", "; ".join(result.needs)
     if result._given and result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
         yield "given", ", ".join(result._given)
-    if (deduction := result._part.step.deduction) and (names := deduction.goals[-1].free & deduction.opaque.keys()):
+    step = result._part.step
+    shown = step.goal.free | (step.statement.goal.free & finding.simplest.point.keys() if finding.simplest else set())
+    if (deduction := step.deduction) and (names := shown & deduction.opaque.keys()):
         yield "opaque", "; ".join(f"{each} is {deduction.opaque[each]}" for each in sorted(names))
     if finding.simplest:
         if fixed := fixed_part(finding.simplest.point):

@@ -55,7 +55,7 @@ def review(outline: Outline) -> str:
 
 def _suspicion(result: Result) -> str:
     heading = rf"\paragraph{{{text(result._part.origin.source or result.id)}.}}"
-    goal = _display(result._part.step.statement.goal)
+    goal = _display(result._part.step.goal)
     return f"{heading} The step {goal} does not follow from what we read. It does with {text(result.edit)}."
 
 

@@ -5,7 +5,7 @@ import pytest
 import proofcheck
 from proofcheck.paper.draft import draft_of
 
-from .papers import findings, lemma, write
+from .papers import findings, lemma, steps, write
 
 TUNED = r"Let $D, G > 0$ and $\eta = \frac{D}{G\sqrt{T}}$. Then "
 HARMONIC = r"$$\frac{1}{\sqrt{T}}\sum_{t=1}^T \frac{1}{t} \le O\left(\frac{1}{\sqrt{T}}\right).$$"
@@ -55,6 +55,7 @@ def test_a_lost_logarithm_is_suspect(tmp_path):
         (r"We have $$1 - T^2 = O(T).$$", "unsupported"),
         (TUNED + r"$$\frac{DG}{\sqrt{T}} = O(1/T).$$", "suspect"),
         (r"Suppose $r_T \le \eta G^2 T$. " + TUNED + r"$$r_T \le O(\sqrt{T}).$$", "proved"),
+        (r"We have $$O(1) - T^2 \le O(T).$$", "proved"),
         (r"For the gamma function we have $$\Gamma(1/2) = \sqrt{\pi}.$$", "proved"),
         (r"We have $$\arcsin(1/2) \le 1.$$", "proved"),
     ],
@@ -74,4 +75,9 @@ def test_a_draft_keeps_orders_opaque_and_reloads(tmp_path):
     words = r"We have $$1/T \lesssim 1/\sqrt{T}$$ and $\frac{1}{n} \to 0$ as $n \to \infty$. Also " + HARMONIC
     text = draft_of(write(tmp_path, lemma(words))).text
     (tmp_path / "draft.toml").write_text(text, encoding="utf-8")
-    assert text.count("[[claim]]") == len(proofcheck.check(tmp_path / "draft.toml").results) == 3
+    assert text.count("[[claim]]") == len(list(proofcheck.check(tmp_path / "draft.toml"))) == 3
+
+
+def test_an_error_term_that_is_carried_along_stays_opaque(tmp_path):
+    words = r"Let $c, h > 0$. Then $$c + O(h) > 0$$ and $$0 \le c + O(h)$$ and $$c - O(h) \le c + O(h).$$"
+    assert [each.deduction.exact for each in steps(write(tmp_path, lemma(words))).values()] == [None] * 3

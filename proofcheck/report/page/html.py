@@ -107,5 +107,5 @@ def _line(result: Result, before: Result | None) -> Markup:
     relation = result._part.step.statement.relation
     last = before._part.step.statement.relation if before else None
     if relation is None or last is None or relation.parts[0] != last.parts[1]:
-        return Markup(mathml(result._part.step.statement.goal))
+        return Markup(mathml(result._part.step.goal))
     return Markup(typeset(rf"\cdots {SIGNS[relation.op]} {{}}") + mathml(relation.parts[1]))
