@@ -4,31 +4,58 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise, zip_longest
 
 from ..read.latex.nodes import NAMES
 from ..syntax.conventions import RANDOM, is_parameter, letter_of
 from .algorithms import inputs_in
 from .clauses import Prose
 from .cues import RATE
+from .descriptions import subjects_of
 from .notation.atoms import Atom, Row, letters_in, spelled, walk
-from .notation.rounds import means_in
+from .notation.chains import Chain
+from .notation.rounds import ROUND_LETTERS, means_in
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES
 from .phrases import phrases_in
+from .sentences import Sentence
 from .source.passages import Passage, Role
 
 _RATES = (rf"{RATE}(?: sequence)? <x>", rf"<x> (?:is|be|are|denotes?) (?:[\w-]+ ){{0,4}}?{RATE}")
 _ADAPTS = re.compile(
-    r"adaptive|line.search|backtrack|polyak step|data.dependent|random (?:step|learning)|predictable", re.I
+    r"adaptive|line.?search|backtrack|polyak(?:'s)?.(?:step|rule|type)|data.dependent|random (?:step|learning)"
+    r"|predictable|ada(?:grad|delta|max)|\badamw?\b|amsgrad|rmsprop|armijo|barzilai|(?:parameter|tuning).free",
+    re.I,
 )
+_SELECTS = re.compile(
+    r"\b(?:largest|smallest|first|last|maxim\w+|minimi[sz]\w+|minimum|computed|estimated?|tuned|based on|inverse"
+    r"|reciprocal|proportional|halved|doubled|until|norm of|average of|sum of)\b"
+)
+_OF_THE_RUN = re.compile(r"gradient|iterat|\bloss|sampl|observ|\brounds?\b|\btime\b|trajector|empirical|objective")
+_COMPUTES = re.compile(r"\b(?:comput|estimat|updat|find|tun|receiv|observ)(?:e|es|s|ing)?(?: [\w-]+){0,3}$", re.I)
 _MAY_VARY = re.compile(r"\bdepend|\bmeasurable|almost surely|\ba\.s\b|\bnoise\b|\badapted\b|\bfunction of\b", re.I)
-_RANDOM_START = re.compile(r"random(?:ly)? (?:chosen |drawn )?(?:init|start)|initiali[sz]\w+ (?:at )?random", re.I)
+_RANDOM_START = re.compile(
+    r"(?:random(?:ly)?|gaussian) (?:chosen |drawn )?(?:init|start)|initiali[sz]\w+ (?:at )?random"
+    r"|warm.?(?:start|up (?:run|phase|stage))",
+    re.I,
+)
 _ASSIGNS = (*EQUALITIES, r"\gets", r"\leftarrow", "in")
 
 
 def symbol_key(atom: Atom) -> str:
     """x and x_t are one, and x^* another."""
     return atom.text + "*" * ("*" in (spelled(atom.sub), spelled(atom.sup)))
+
+
+def _has_an_index(atom: Atom) -> bool:
+    return bool(letters_in((*atom.sub, *atom.sup)) & INDEX_LETTERS)
+
+
+def _outside_total_means(row: Row) -> list[Atom]:
+    """A conditional mean is itself random."""
+    total = [(head, body) for head, body in means_in(row) if not head.rows and not letters_in(head.sub) & ROUND_LETTERS]
+    inside = {each.start for head, body in total for each in walk((head, *body))}
+    return [each for each in walk(row) if each.start not in inside]
 
 
 class Constants:
@@ -41,12 +68,7 @@ class Constants:
         named = (each.atom("x") for sentence in sentences for each in phrases_in(sentence, *_RATES))
         self.rates = set() if _ADAPTS.search(words) else {each.text for each in named if each}
         # Letters that the paper computes from its iterates, or of which its words leave that open.
-        self.computed = {
-            symbol_key(each.sides[0][0])
-            for each in chains
-            if each.signs and each.ops[0] in _ASSIGNS and len(each.sides[0]) == 1
-            if any(self._is_a_source(e) for e in walk(each.sides[1])) and not any(means_in(each.sides[1]))
-        }
+        self.computed = {name for each in sentences for name in self._found_by_the_run(each)}
         self.computed |= {
             symbol_key(chain.sides[0][0])
             for sentence in sentences
@@ -55,6 +77,10 @@ class Constants:
             for chain in place.chains
             if chain.sides[0] and (chain.is_simple or not chain.signs)
         }
+        inputs_of = [each for chain in chains for each in self._inputs_of(chain)]
+        self._assigned = {name for name, _ in inputs_of}
+        while more := {name for name, atoms in inputs_of if any(self._feeds(e, name) for e in atoms)} - self.computed:
+            self.computed |= more
         # In a mean with no other source of randomness, any letter may be the source.
         bodies = (body for _, body in means if not any(map(self._is_a_source, walk(body))))
         self.averaged = {symbol_key(each) for body in bodies for each in walk(body) if each.kind in NAMES}
@@ -64,12 +90,37 @@ class Constants:
         self.inputs = {spelled([each]) for each in inputs}
         self.starts = {} if _RANDOM_START.search(words) else dict(self._starts(proses))
 
+    def _found_by_the_run(self, sentence: Sentence) -> Iterator[str]:
+        """The T of "T is the first round in which the gradient is small", and the eta of "compute eta"."""
+        for place, following in zip_longest(sentence.places, sentence.places[1:]):
+            words = re.split(r"[.;]|\b(?:then|and)\b", place.after)[0]
+            is_open = following is not None and words == place.after
+            rows = [row for each in following.chains for row in each.rows] if is_open else []
+            has_source = _OF_THE_RUN.search(words) or any(self._is_a_source(e) for row in rows for e in walk(row))
+            is_selected = re.match(r"\W*(?:is|be|are|denotes?|as|to|by)\b", words) and _SELECTS.search(words)
+            for chain in place.chains:
+                if (is_selected and has_source) or (_COMPUTES.search(place.before) and not chain.signs):
+                    yield from (symbol_key(each) for each in subjects_of(chain) if is_parameter(each.text))
+
+    def _inputs_of(self, chain: Chain) -> Iterator[tuple[str, list[Atom]]]:
+        """What a letter is set to. A step size of one round is also set by 1/eta_t = ... or by a bound."""
+        if chain.signs and chain.ops[0] in _ASSIGNS and len(chain.sides[0]) == 1:
+            yield symbol_key(chain.sides[0][0]), _outside_total_means(chain.sides[1])
+        for one, other in (pair for each in pairwise(chain.sides) for pair in (each, each[::-1])):
+            names = [each for each in walk(one) if each.kind in NAMES and each.text not in INDEX_LETTERS]
+            if len(names) == 1 and names[0].text in self.rates and _has_an_index(names[0]):
+                yield names[0].text, [each for each in _outside_total_means(other) if self._is_a_source(each)]
+
+    def _feeds(self, atom: Atom, name: str) -> bool:
+        """Whether what reads this atom may be random. The G_t in a step size may be a sum of gradients."""
+        if self._is_a_source(atom):
+            return True
+        is_own = atom.kind in NAMES and (is_parameter(atom.text) or (atom.text == "g" and atom.is_bare))
+        is_unexplained = name in self.rates and atom.text not in self.rates | self._assigned and _has_an_index(atom)
+        return is_own and (symbol_key(atom) in self.computed or is_unexplained)
+
     def _is_a_source(self, atom: Atom) -> bool:
-        is_iterate = (
-            atom.kind in NAMES
-            and not is_parameter(atom.text)
-            and bool(letters_in((*atom.sub, *atom.sup)) & INDEX_LETTERS)
-        )
+        is_iterate = atom.kind in NAMES and not is_parameter(atom.text) and _has_an_index(atom)
         return is_iterate or (
             atom.kind in NAMES
             and (atom.text in self.random or (letter_of(atom.text) in RANDOM and "_cal" not in atom.text))

@@ -9,15 +9,21 @@ from itertools import pairwise
 
 from .clauses import Prose
 from .notation.atoms import Atom, letters_in, rows_in, spelled, split, walk
-from .notation.operators import divergence_of, is_projection, is_prox, is_space, is_usual_operator
+from .notation.operators import divergence_of, extreme_of, is_projection, is_prox, is_space, is_usual_operator
 from .notation.usage import INDEX_LETTERS, Usage
 from .notation.vocabulary import EQUALITIES, Declarations
 from .source.passages import Passage
 
+_OTHER_KIND = r"bregman|generali[sz]ed|weighted|approximate|inexact|mirror|entropic|\bkl|scaled|preconditioned|metric"
+_IN_ANOTHER_WAY = (
+    r"(?:[^.]{0,60}(?: norm\b|divergence|\bmetric|entropy|geometry|with respect to|w\.r\.t|induced by)"
+    r"|(?: of| onto| on|[^.a-z])* (?:in|under)(?: the)? (?![a-z§]))"
+)
 _OTHER_PROJECTION = re.compile(
-    r"(?:bregman|generali[sz]ed|weighted|oblique|approximate|inexact|random|coordinate) projection"
-    r"|projection[^.]{0,60} norm\b",
-    re.IGNORECASE,
+    rf"(?:{_OTHER_KIND}|oblique|random|coordinate)[- ]projection|projection{_IN_ANOTHER_WAY}", re.IGNORECASE
+)
+_OTHER_PROX = re.compile(
+    rf"(?:{_OTHER_KIND})[- ]prox|prox(?:imal|imity)?[- ](?:map|operator)\w*{_IN_ANOTHER_WAY}", re.IGNORECASE
 )
 _SHAPES = re.compile(r"\b(subspace|affine|hyperplane|ball|simplex|box|cube|cone|polytope|sphere|orthant|interval)s?\b")
 _WITH_CONSTANTS = ("smooth", "strongly convex", "lipschitz")
@@ -38,19 +44,28 @@ def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     words = " ".join(each.words for each in proses)
     found = Declarations(has_projections="projection" in words.lower())
     found.shapes_of_sets = set(_SHAPES.findall(words.lower()))
-    atoms = (atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row))
+    atoms = [atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row)]
     found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))
+    formulas = (each.text for passage in proses for each in passage.formulas)
+    found.has_constraints |= any(re.search(r"\bs\.\W*t\.|subject\W+to", each) for each in (words, *formulas))
     spellings = defaultdict[str, set[Atom]](set)
     for chain in (each for prose in proses.values() for each in prose.chains):
         left = chain.sides[0]
-        if len(left) != 2 or not chain.signs or chain.ops[0] not in EQUALITIES:
+        if len(left) != 2 or not chain.signs or chain.ops[0] not in (*EQUALITIES, "in"):
             continue
         if function := divergence_of(left, chain.sides[1]):
             found.divergences[left[0].text] = function
             spellings[left[0].text].add(left[0])
         is_general = all(each.is_bare for each in left[1].inside[:1]) if left[1].bracket else False
         is_operator = is_prox(left[0]) or is_projection(left[0])
-        if is_operator and is_general and len(left[1].inside) == 1 and not is_usual_operator(left, chain.sides[1]):
+        is_defined = chain.ops[0] != "in" or extreme_of(chain.sides[1]) is not None
+        if (
+            is_operator
+            and is_defined
+            and is_general
+            and len(left[1].inside) == 1
+            and not is_usual_operator(left, chain.sides[1])
+        ):
             found.redefined.add(left[0].text)
     # D_f and D_h are two divergences, and a definition tells of one only.
     calls = (
@@ -66,6 +81,8 @@ def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     found.divergences = {name: each for name, each in found.divergences.items() if len(spellings[name]) == 1}
     if any("euclidean" not in each[0].lower() for each in _OTHER_PROJECTION.finditer(words)):
         found.redefined |= {"Pi", "Proj", "proj", "P", "P_cal"}
+    if any("euclidean" not in each[0].lower() for each in _OTHER_PROX.finditer(words)):
+        found.redefined |= {each.text for each in atoms if is_prox(each)}
     clauses = [each for prose in proses.values() for saying in prose.sayings for each in saying.clauses]
     constants = {e.property.constant[0].text for e in clauses if e.property and e.property.name in _WITH_CONSTANTS}
     called = Usage(row for prose in proses.values() for each in prose.chains for row in each.rows).called

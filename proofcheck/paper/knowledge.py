@@ -286,6 +286,12 @@ class Knowledge:
             and (is_sampled or meaning.letter in self._functions or self._is_defined_by_fixed(call))
         )
 
+    def has_a_random_end(self, term: Term) -> bool:
+        """As a sum up to a stopping time has, through which no mean passes."""
+        ends = (end for each in subterms(term) if isinstance(each, Over) for end in (each.low, each.high))
+        letters = {self._letter(each) for each in subterms(*ends) if isinstance(each, Name) and each.name in term.free}
+        return not letters.isdisjoint(self._constants.random | self._constants.computed)
+
     def is_fixed_sequence(self, call: Call) -> bool:
         """At every index, and not only at this one."""
         indices = (Name(f"{self._letter(each) or 't'} ", Type.INT) for each in call.arguments)

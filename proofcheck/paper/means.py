@@ -43,7 +43,8 @@ class Means:
     def read(self, term: Term, bound: frozenset[str] = frozenset()) -> Term:
         if self._is_mean(term):
             kind = self._knowledge.kind_of(term)
-            if kind == self.kept and not any(bound & each.free for each in kind.indices):
+            is_kept = kind == self.kept and not any(bound & each.free for each in kind.indices)
+            if is_kept and not self._knowledge.has_a_random_end(term):
                 return Apply("E", self.read(self._towered(term.parts[-1], kind), bound))
             return self._opaque(term, term.parts[-1])
         bound = bound | {term.index} if isinstance(term, Over) else bound
@@ -83,7 +84,7 @@ class Means:
         kinds = self.conditional_in(term)
         if self.kept != TOTAL or not kinds or term.op not in ("<=", ">=", "=="):
             return None
-        if not all(map(self._is_given_the_past, kinds)):
+        if not all(map(self._is_given_the_past, kinds)) or self._knowledge.has_a_random_end(term):
             return None
         sides = [self._averaged(each, fixed) for each in term.parts]
         return None if any(self._is_mean(each) for each in subterms(*sides)) else Apply(term.op, *sides)

@@ -12,6 +12,7 @@ from .cues import HEDGE, QUALIFIER, Cue
 from .descriptions import Property
 from .notation.atoms import Atom, Row, letters_in, rows_in, spelled, split
 from .notation.rounds import means_in, time_of
+from .notation.vocabulary import EQUALITIES
 from .phrases import Phrase, phrases_in
 from .source.passages import Passage, Role
 
@@ -26,7 +27,15 @@ _DRAW = (
     rf"<x> (?:is|are|be) (?P<first>(?:an? )?(?:uniform(?:ly random)?|i\.i\.d\.?))(?: \w+)??{_HOW}{_FROM}(?=[ ,.]|$)",
 )
 _DEPENDENT = re.compile(r"without replacement|shuffl|permutation|markov(?!'s| ineq)|cyclic|correlated", re.IGNORECASE)
-_WEIGHTED = re.compile(r"non-?uniform|importance|with probability|proportional", re.IGNORECASE)
+_WEIGHTED = re.compile(r"non-?uniform|importance|with probabilit|proportional", re.IGNORECASE)
+# After a draw, any other word may give it another law, or make it depend on the past.
+_PLAIN_WORDS = """
+    a all an any anything are at be before data dataset distributed distribution drawn each else every everything
+    example examples for fresh from history i d identically in independent independently index indices is iteration
+    iterations of on other over past previous random randomly randomness replacement round sample sampled samples set
+    step the time training uniform uniformly variable variables vectors with
+"""
+_UNREAD = "a law that was not read"
 _SAMPLE_LETTERS = ("i", "j", "xi", "zeta", "z", "omega")
 
 _ESTIMATE = r"(?:stochastic |noisy )?(?:(?:sub)?gradient )?(?:estimates?|estimators?|(?:sub)?gradients?|oracle)"
@@ -67,14 +76,26 @@ def draws_in(proses: Mapping[Passage, Prose]) -> dict[str, Draw]:
             found.setdefault(each.symbol.text, []).append(each)
     fullest = {letter: max(own, key=lambda e: (bool(time_of(e.symbol)), bool(e.size))) for letter, own in found.items()}
     is_one = {letter for letter, own in found.items() if len({(e.size, e.law) for e in own} - {((), "")}) < 2}
+    is_one -= {letter for letter, own in found.items() if any(each.law == _UNREAD for each in own)}
+    rules = (e.sides for prose in proses.values() for e in prose.chains if e.signs and e.ops[0] in (*EQUALITIES, "in"))
+    is_one -= {left[0].text for left, right, *_ in rules if len(left) == 1 and time_of(left[0]) and _is_greedy(right)}
     return {} if _DEPENDENT.search(words) else {letter: fullest[letter] for letter in fullest if letter in is_one}
+
+
+def _is_greedy(value: Row) -> bool:
+    return bool(value) and value[0].text.lstrip("\\").lower().startswith("arg")
 
 
 def _said(phrase: Phrase, is_plain: bool) -> Draw | None:
     symbol, [chain, *_] = phrase.atom("x"), phrase.places["x"].chains
     how = " ".join(phrase.match[each] for each in ("first", "how", "more"))
     is_random = re.search(r"sampl|draw|random|uniform|i\.i\.d", phrase.match[0])
-    if not symbol or symbol.text not in _SAMPLE_LETTERS or not is_random or chain.ops not in ([], ["in"]):
+    if not symbol or symbol.text not in _SAMPLE_LETTERS or chain.ops not in ([], ["in"]):
+        return None
+    rest = re.split(r"[.;:•¶]|\b(?:and|then|where|so|to)\b", phrase.sentence.template[phrase.match.end() :])[0]
+    if (is_random or time_of(symbol)) and not set(re.findall("[a-z]+", rest)) <= set(_PLAIN_WORDS.split()):
+        return Draw(symbol, law=_UNREAD)
+    if not is_random:
         return None
     source = chain.sides[1] if chain.signs else phrase.row("set")
     is_uniform = "uniform" in how or ("random" in how and is_plain)

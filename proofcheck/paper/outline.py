@@ -26,6 +26,11 @@ from .source.passages import Passage, Role
 
 _MOST_STANDING = 300
 _LAST_SENTENCES = 2
+_IN_WORDS = re.compile(
+    r"(?:small|large|close) enough|sufficiently (?:small|large|close)"
+    r"|(?:(?<=suppose )|(?<=assume )|(?<=\bif ))(?:(?!assumption|condition|hypothes)[a-z -]){12,}(?=[,.;]|$)"
+    r"(?<!that)(?<!addition)(?<!more)(?<!over)(?<!ally)(?<!further)(?<!following)"
+)
 _SETTINGS = (Role.ASSUMPTION, Role.ALGORITHM)
 _IN_PASSING = re.compile(r"example|instance|e\.g\.|\bcase\b|\bm(?:ay|ight)\b", re.IGNORECASE)
 
@@ -231,6 +236,12 @@ class Outline:
         is_likely = there.section == here.section or (is_lasting and (is_near or len(self._heads[definition.head]) < 4))
         return is_sure and not definition.clause.qualifier, is_sure or is_likely
 
+    def _supposed_in_words(self, unit: Unit) -> set[str]:
+        """A result's hypotheses that have no formula, which nothing but the same words can meet."""
+        passage = unit.head.passage
+        sentences = (each.sentence.template for each in self._prose[passage].sayings)
+        return {e[0] for each in sentences for e in _IN_WORDS.finditer(each)} if passage.role == Role.RESULT else set()
+
     def _cited(self, unit: Unit, step: PaperStep, labels: Sequence[str], is_near: bool) -> Iterator[Offer]:
         """What is cited within the unit is offered only if it came earlier."""
         firm = {each.fact for each in step.offers if not each.need}
@@ -242,6 +253,7 @@ class Outline:
             if source.rests_on(unit):
                 continue
             unit.uses.add(source)
+            in_words = self._supposed_in_words(source) - self._supposed_in_words(unit)
             for fact in (each for each in facts if not each.problem):
                 own = (
                     e
@@ -250,10 +262,10 @@ class Outline:
                 )
                 lacking = (
                     ()
-                    if fact.clause.qualifier
+                    if fact.clause.qualifier or in_words
                     else tuple(sorted((e for e in own if e.printed not in printed), key=attrgetter("id")))
                 )
-                is_sure = not fact.clause.qualifier and (not lacking or fact.passage.role in _SETTINGS)
+                is_sure = not (fact.clause.qualifier or in_words) and (not lacking or fact.passage.role in _SETTINGS)
                 yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near, lacking=lacking)
 
 

@@ -13,7 +13,8 @@ from .sentences import Place, Sentence
 
 # In a pattern, <a> is a formula.
 _BEST = r"(?:(?:unique|global|optimal) )*(?:minimi[sz]er|minimum point|minimum|optimum)"
-_OVER = r"(?: (?:over|on|in) <set>| (?P<unread>over|on|in|subject|among|restricted|under)\b)?"
+_OVER = r"(?: (?:over|on|in) <set>|(?P<unread>,? (?:subject|among|restricted)"
+_OVER += r"| (?:over|on|in|under|near|around|within|inside|along|locally|plus))\b)?"
 _MINIMAL = (
     rf"<x> (?:is|be|denotes?) (?:an?|the|any|its) {_BEST}(?: of <f>| (?P<other>of)\b)?{_OVER}",
     rf"<f>[^<.]{{0,60}} (?:has|attains|admits|with) (?:an?|its) {_BEST} (?:at )?<x>{_OVER}",
@@ -102,7 +103,7 @@ def properties_in(sentence: Sentence, objective: Atom | None) -> Iterator[tuple[
     for each in phrases_in(sentence, *_DIAMETER):
         subject = _subject_before(each)
         row = each.row("set") or (next(iter(sets)) if len(sets) == 1 else (subject,) if subject else ())
-        if set_name(row) and each.row("c"):
+        if set_name(row) and each.row("c") and not re.search(r"coordinate|divergence|bregman", sentence.template):
             yield Property("diameter", row[0], each.row("c"), row), each.places["c"]
     for each in phrases_in(sentence, *_KNOWN):
         at = sentence.places.index(each.places["x"])

@@ -52,4 +52,8 @@ def _index_in(term: Term, pattern: Term, index: str) -> Term | None:
         return None
     pairs = list(zip(term.parts, pattern.parts, strict=True))
     own = [one for one, other in pairs if offset(other, index) is not None]
-    return own[0] if len(own) == 1 and all(a == b or offset(b, index) is not None for a, b in pairs) else None
+    if len(own) != 1 or not all(a == b or offset(b, index) is not None for a, b in pairs):
+        return None
+    # A half step x_{t+1/2} is no term of the sequence x_t.
+    steps = (linear_form(a - b).values() for a, b in pairs if a != b)
+    return own[0] if all(each.denominator == 1 for step in steps for each in step) else None

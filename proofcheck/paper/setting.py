@@ -31,6 +31,8 @@ _OWN = re.compile(
 _TAKEN_BACK = re.compile(
     r"no longer|\b(?:drop|relax|remov|weaken|replac|lift)\w* [^.]{0,40}(?:assum|condition|requir|convex|smooth)"
     r"|\bwithout (?!loss)|\binstead\b|\bnon-? ?(?:convex|smooth)|\bnot (?:necessarily|assume|require|need|be)|need not"
+    r"|\b(?:weakly|quasi|star|quasar|pseudo)[- ]?convex|\black\w* (?:of )?(?:convex|smooth)|\bor not\b|\bdispens"
+    r"|\b(?:only|merely) (?:assum|requir)|\b(?:assum\w+|is|are) (?:only|merely)\b|\bnot (?:convex|smooth|bounded)"
     r"|\bnow (?:we )?(?:assume|consider|suppose|let|turn)"
     r"|\b(?:general|other|another|different) (?:case|setting|method|algorithm)",
     re.IGNORECASE,

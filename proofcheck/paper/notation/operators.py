@@ -23,6 +23,7 @@ class Extreme:
     variables: tuple[Atom, ...]
     domain: Row  # empty for the whole space
     body: Row
+    lacks_a_domain: bool  # not even the whole space is named
 
 
 def set_name(row: Row) -> str:
@@ -80,7 +81,9 @@ def extreme_of(row: Row) -> Extreme | None:
     if not all(len(each) == 1 and each[0].kind in NAMES and each[0].is_bare for each in variables):
         return None
     domain = domains[0] if domains and not is_space(domains[0]) else ()
-    return Extreme(name in _LEAST, name.startswith("arg"), tuple(each[0] for each in variables), domain, row[at:])
+    return Extreme(
+        name in _LEAST, name.startswith("arg"), tuple(each[0] for each in variables), domain, row[at:], not domains
+    )
 
 
 def is_usual_operator(defined: Row, value: Row) -> bool:

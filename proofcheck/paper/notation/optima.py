@@ -117,6 +117,8 @@ class OptimumReader(ArrayReader):
         doubts, is_hedged, self.doubts = self.doubts, self.is_hedged, []
         body, names = self.read(tree.parts[0], NUMBER), [self.symbol(each.head, VECTOR) for each in variables]
         needs, self.doubts, self.is_hedged = tuple(self.doubts), doubts, is_hedged
+        if extreme.lacks_a_domain and self.vocabulary.declared.has_constraints:
+            needs += (f"the extreme over {spelled(extreme.variables)} is over the whole space",)
         if self._hides(body, letters_in(extreme.variables)):
             return found
         points = [self.point(each) for each in (ANY_POINT, OTHER_POINT)[: len(names)]]
