@@ -32,6 +32,7 @@ _SELECTS = re.compile(
     r"|reciprocal|proportional|halved|doubled|until|norm of|average of|sum of)\b"
 )
 _OF_THE_RUN = re.compile(r"gradient|iterat|\bloss|sampl|observ|\brounds?\b|\btime\b|trajector|empirical|objective")
+_TESTS = re.compile(r"(?:if|when|whenever|while|until)\W*$", re.I)
 _COMPUTES = re.compile(r"\b(?:comput|estimat|updat|find|tun|receiv|observ)(?:e|es|s|ing)?(?: [\w-]+){0,3}$", re.I)
 _MAY_VARY = re.compile(r"\bdepend|\bmeasurable|almost surely|\ba\.s\b|\bnoise\b|\badapted\b|\bfunction of\b", re.I)
 _RANDOM_START = re.compile(
@@ -69,6 +70,10 @@ class Constants:
         self.rates = set() if _ADAPTS.search(words) else {each.text for each in named if each}
         # Letters that the paper computes from its iterates, or of which its words leave that open.
         self.computed = {name for each in sentences for name in self._found_by_the_run(each)}
+        for passage, prose in proses.items():
+            own = [each.sentence for each in prose.sayings]
+            for group in [own] if passage.role == Role.ALGORITHM else ([each] for each in own):
+                self.computed.update(self._set_by_a_test(group, passage.role))
         self.computed |= {
             symbol_key(chain.sides[0][0])
             for sentence in sentences
@@ -99,8 +104,19 @@ class Constants:
             has_source = _OF_THE_RUN.search(words) or any(self._is_a_source(e) for row in rows for e in walk(row))
             is_selected = re.match(r"\W*(?:is|be|are|denotes?|as|to|by)\b", words) and _SELECTS.search(words)
             for chain in place.chains:
-                if (is_selected and has_source) or (_COMPUTES.search(place.before) and not chain.signs):
+                if "in hindsight" in words:
+                    yield from map(symbol_key, subjects_of(chain))
+                elif (is_selected and has_source) or (_COMPUTES.search(place.before) and not chain.signs):
                     yield from (symbol_key(each) for each in subjects_of(chain) if is_parameter(each.text))
+
+    def _set_by_a_test(self, sentences: Sequence[Sentence], role: Role) -> Iterator[str]:
+        """A step size that is halved if the loss went up. In a result, an "if" starts a hypothesis."""
+        places = [place for each in sentences for place in each.places]
+        tests = (e for e in places if _TESTS.search(e.formula.before[-30:]) and role != Role.RESULT)
+        rows = (row for place in tests for chain in place.chains for row in chain.rows)
+        if any(self._is_a_source(each) for row in rows for each in _outside_total_means(row)):
+            lefts = (e.sides[0] for place in places for e in place.chains if e.signs and e.ops[0] in _ASSIGNS[:-1])
+            yield from (each[0].text for each in lefts if len(each) == 1 and each[0].text in self.rates)
 
     def _inputs_of(self, chain: Chain) -> Iterator[tuple[str, list[Atom]]]:
         """What a letter is set to. A step size of one round is also set by 1/eta_t = ... or by a bound."""
@@ -110,6 +126,10 @@ class Constants:
             names = [each for each in walk(one) if each.kind in NAMES and each.text not in INDEX_LETTERS]
             if len(names) == 1 and names[0].text in self.rates and _has_an_index(names[0]):
                 yield names[0].text, [each for each in _outside_total_means(other) if self._is_a_source(each)]
+            # As in eta_t |g_t| = 1.
+            elif len(chain.signs) == 1 and chain.ops[0] in EQUALITIES and not any(map(_has_an_index, walk(other))):
+                rates = (each.text for each in names if each.text in self.rates and _has_an_index(each))
+                yield from ((each, list(filter(self._is_a_source, _outside_total_means(one)))) for each in rates)
 
     def _feeds(self, atom: Atom, name: str) -> bool:
         """Whether what reads this atom may be random. The G_t in a step size may be a sum of gradients."""

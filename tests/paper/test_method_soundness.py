@@ -48,6 +48,13 @@ def test_the_usual_case_is_proved(tmp_path, text, hypotheses, step):
     [
         ("", r"Let $\eta_t > 0$ be the step size of AdaGrad."),
         (r"The step size $\eta_t$ is the largest power of two that decreases the sampled loss.", RATE),
+        ("", r"Let the step size $\eta_t$ satisfy $\eta_t \|g_t\| = 1$."),
+        (r"We set $\eta_t = 1$ if $\|g_t\| \le 1$, and $\eta_t = 2$ otherwise.", RATE),
+        (
+            r"\begin{algorithm}\begin{algorithmic} \IF{$\|g_t\| > 1$} \STATE $\eta_t = \eta_{t-1}/2$ \ENDIF"
+            r"\end{algorithmic}\end{algorithm}",
+            RATE,
+        ),
         (r"We set $1/\eta_t = \|g_t\|$.", RATE),
         (r"We repeat $\beta \gets \beta + \|g_t\|^2$, $\eta_t \gets 1/\beta$ and $\eta_t \gets \eta_t/2$.", RATE),
         ("", r"Let the step size $\eta_t$ satisfy $\eta_t \le 1/\|g_t\|$."),
@@ -68,6 +75,11 @@ def test_a_step_size_from_the_run_may_be_random(tmp_path, text, hypotheses):
             "",
             r"Let $x_0 \in \mathbb{R}^d$ be a warm start. Suppose $\mathbb{E}[f(x_T)] \le f(x_0)$.",
             r"\mathbb{E}[\langle x_0, g_t \rangle] = \langle x_0, \mathbb{E}[g_t] \rangle",
+        ),
+        (
+            "",
+            r"Let $x^*$ be the best point in hindsight.",
+            r"\mathbb{E}[\langle x^*, g_t \rangle] = \langle x^*, \mathbb{E}[g_t] \rangle",
         ),
         (r"Draw $i_t$ at random from $[n]$ with probabilities $p_i$.", TERMS, AVERAGED),
         (r"Draw $i_t$ randomly from $[n]$ according to $p$.", TERMS, AVERAGED),
