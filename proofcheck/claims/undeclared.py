@@ -74,13 +74,29 @@ class Undeclared:
         for name in sorted(self._names):
             for reading, fix in chain(self._other_readings(name), self._subscripted_readings(name, overs)):
                 raise _ambiguity(name, reading, fix)
-        for name in sorted(self._names & _HORIZONS & {e for each in orders_in(*self._goals) for e in each.free}):
-            raise _ambiguity(name, "an integer that grows", f'declare {name} as "int"')
+        self._check_horizons(overs)
+        self._check_bound_names(overs)
         self._check_means(terms)
         self._check_laws(terms)
         self._check_indices()
         for term in (*map(self._typed, self._conditions), *self._bodies):
             self._check_coordinates(term)
+
+    def _check_horizons(self, overs: list[Over]) -> None:
+        """Only an integer grows inside an O, and a limit of a sum is one anyway."""
+        inside = {name for each in orders_in(*self._goals) for name in each.free}
+        limits = {name for each in overs for name in each.low.free | each.high.free}
+        for name in sorted((self._names & _HORIZONS & inside) - limits):
+            raise _ambiguity(name, "an integer that grows", f'declare {name} as "int"')
+
+    def _check_bound_names(self, overs: list[Over]) -> None:
+        """In Sum(c, (k, 1, T)) with c = k**2, the k of c is another one, and nothing else speaks of it."""
+        unmentioned = self._names.difference(*(each.free for each in self._conditions))
+        for over in (each for each in overs if each.index in unmentioned):
+            for name in sorted(over.body.free & self._definitions.keys() - {over.index}):
+                if over.index in reachable([name], self._definitions):
+                    reading = f"the index, so that {name} changes with {over.index}"
+                    raise _ambiguity(over.index, reading, f"make {over.index} a parameter of {name}")
 
     def _check_coordinates(self, whole: Term) -> None:
         """In x - y, a number y is taken from each coordinate of x, and a vector y is as likely meant."""

@@ -31,10 +31,8 @@ def misuses(whole: Term, vocabulary: Vocabulary, rules: Mapping[str, frozenset[s
             yield BadInput(f"unknown function {term.name}", hint, term=term)
         if term.op.endswith("_given") or term.op == "known":
             yield from _unknown_filtrations(term.parts[-1], vocabulary)
-        if isinstance(term, Bind | Over):
-            yield from _of_definitions(term, term.bound if isinstance(term, Bind) else term.index, rules)
         if isinstance(term, Bind):
-            yield from _of_a_variable(term, vocabulary)
+            yield from _of_a_variable(term, vocabulary, rules)
         if isinstance(term, Over) and term.op == "ForAll" and _may_be_real(term, vocabulary):
             problem = "this is ambiguous: it may mean the integers in this range, or all the reals in it"
             hint = "write ForAll(not (0 <= x <= 1) or p, x) for the reals, or use the index k for the integers"
@@ -54,15 +52,12 @@ def _unknown_filtrations(field: Term, vocabulary: Vocabulary) -> Iterator[BadInp
             yield BadInput(f"{each.name} is not declared", f'declare {each.name} as "filtration"', term=each)
 
 
-def _of_definitions(binder: Bind | Over, name: str, rules: Mapping[str, frozenset[str]]) -> Iterator[BadInput]:
-    for each in sorted(binder.body.free & rules.keys() - {name}):
+def _of_a_variable(binder: Bind, vocabulary: Vocabulary, rules: Mapping[str, frozenset[str]]) -> Iterator[BadInput]:
+    name, body = binder.bound, binder.body
+    for each in sorted(binder.free & rules.keys()):
         if name in _needed_by(each, rules):
             problem = f"this is ambiguous: it may mean that {each} changes with {name}, or that it keeps its value"
             yield BadInput(problem, f"define {each}({name}) = ..., or bind another name", term=binder)
-
-
-def _of_a_variable(binder: Bind, vocabulary: Vocabulary) -> Iterator[BadInput]:
-    name, body = binder.bound, binder.body
     while isinstance(body, Bind):
         body = body.body
     for each in subterms(body) if body.op != "or" and name in body.free else ():

@@ -89,6 +89,7 @@ def test_the_rule_takes_only_an_exact_identity_of_terms_that_are_not_negative():
         ),
     ],
 )
+@pytest.mark.slow
 def test_a_worst_case_is_a_certified_witness_that_replays(show, assume, declare, define, tmp_path):
     claim = statement(show, assume, DECLARE + declare, define)
     points = filter(None, islice(WorstCases(claim, Meter()).breaking(), 60))

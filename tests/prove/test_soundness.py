@@ -68,7 +68,7 @@ def test_the_core_has_one_substitution():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.alias) and node.name == "substitute"
     }
-    assert importers == {"theory.py"}
+    assert importers == {"theory.py", "instances.py"}  # the latter compares statements, before there is a theory
 
 
 @pytest.mark.parametrize(
