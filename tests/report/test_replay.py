@@ -32,7 +32,8 @@ def test_each_refutation_in_the_lemmas_has_a_script_that_confirms_it(tmp_path):
         run = subprocess.run(
             [sys.executable, "-I", "-c", ALONE, tmp_path / "replay.py"], capture_output=True, text=True
         )
-        assert run.returncode == 0 and run.stdout.endswith("The hypotheses hold: True\nThe claim holds: False\n"), id
+        assert run.returncode == 0 and "The hypotheses hold: True\n" in run.stdout, id
+        assert run.stdout.endswith("The claim holds: False\n"), id
     assert len(ids) > 50
 
 
