@@ -48,17 +48,16 @@ def decide(job: Job) -> Finding:
     else:
         finding = _Decision(job, started).finding()
     if finding.simplest and orders_in(job.statement.goal):
-        finding = _with_rate(job, finding, Miss(job.statement, finding.simplest.point))
+        finding = _with_rate(job, finding, Miss(job.statement, finding.simplest.point), started)
     return replace(finding, seconds=time.monotonic() - started)
 
 
-def _with_rate(job: Job, finding: Finding, miss: Miss) -> Finding:
+def _with_rate(job: Job, finding: Finding, miss: Miss, started: float) -> Finding:
     """With what was lost, and the first repair that is proved."""
     for edit, repaired in miss.repairs() if job.proves else ():
-        if (
-            _Decision(Job(repaired, seed=job.seed, effort=job.effort), time.monotonic()).finding().verdict
-            == Verdict.PROVED
-        ):
+        if job.budget is not None and time.monotonic() - started > job.budget:
+            break
+        if _Decision(Job(repaired, seed=job.seed, effort=job.effort), time.monotonic()).is_soon_proved():
             return replace(finding, reason=miss.described(), edit=edit)
     return replace(finding, reason=miss.described())
 
@@ -128,6 +127,13 @@ class _Decision:
             search.run(DEFAULT_WORK * effort)
         self._prove(_PROVING_WORK)
         return self._answer
+
+    def is_soon_proved(self) -> bool:
+        _PROVER.start()
+        self._search.run(_OPENING_WORK * self._job.effort, wants_example=True)
+        self._prove(_FIRST_PROVING_WORK)
+        proof = self._answer.proof
+        return bool(proof and not proof.is_vacuous and self._checks.example is not None and not self._search.is_settled)
 
     def _search_on_a_gpu(self) -> None:
         """Searches on the GPU until the deadline. If there is none, or it fails, the CPU has the time left."""

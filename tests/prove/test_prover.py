@@ -109,7 +109,7 @@ def test_no_false_mutant_is_proved_without_the_search(part):
         ("Sum(k, (k, n, T)) == (T*(T + 1) - n*(n - 1))/2", [], []),
         ("Sum(x**(T - k), (k, 1, T)) == x**T*Sum((1/x if x != 0 else 0)**k, (k, 1, T))", ["T >= 1", "x >= 0"], []),
         ("Sum(x**k, (k, 0, T))*(1 - x) != 0", ["T >= 0", "x > 0"], []),
-        ("Sum(f(k), (k, 1, T)) == Sum(k*k, (k, 1, T))", ["T >= 1"], ["f(j) = j*k"]),
+        ("Sum(f(k), (k, 1, T)) == Sum(k*k, (k, 1, T))", ["T >= 1", "k >= 0"], ["f(j) = j*k"]),
         ("Sum(f(k), (k, 1, T)) == T*Sum(k*k, (k, 1, T))", ["T >= 1"], ["f(j) = Sum(j*k, (k, 1, T))"]),
         # Z3's integers, powers and side facts
         ("n/2 == 0", ["n == 1"], []),

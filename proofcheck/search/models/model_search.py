@@ -244,14 +244,15 @@ class ModelSearch:
     def sliver(self) -> str:
         if (example := self.checks.example) is None or not self._models:
             return ""
-        sizes = next(iter(self._models.values())).sizes
+        # A repeated coin has a limit of its own on the number of rounds.
+        sizes = self._models[min(self._models, key=lambda each: isinstance(each, RepeatedModel))].sizes
         return Slivers(self.checks, sizes, self._points_at).reason(example, self._more_samples)
 
     def _searches(self) -> Iterator[tuple[Model, Search]]:
         return ((model, each) for model, each in list(self._models.items()) if isinstance(each, Search))
 
     def _points_at(self, sizes: Chosen) -> Iterator[Point]:
-        for model, search in islice(self._searches(), 3):
+        for model, search in islice((each for each in self._searches() if not isinstance(each[0], RepeatedModel)), 3):
             points: list[Point] = []
             before, search.meter.deadline = search.meter.spent, self.meter.deadline
             with search.meter.allowing(min(self.meter.left, _TURN), overdraft=True):
