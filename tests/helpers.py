@@ -3,6 +3,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from proofcheck import read_claim
 from proofcheck.certify.judge import Outcome, judge
 from proofcheck.claims.claim import parts_of
@@ -43,3 +45,8 @@ def command(*arguments, cwd):
 def claim_file(path, **shows):
     path.write_text("".join(f'[[claim]]\nid = "{id}"\nshow = {json.dumps(show)}\n' for id, show in shows.items()))
     return path
+
+
+def as_cases(claims, quick):
+    """Labelled claims as parameters of a test. All are slow but those whose ids are in `quick`."""
+    return [pytest.param(each, id=each.id, marks=() if each.id in quick else pytest.mark.slow) for each in claims]

@@ -13,6 +13,7 @@ from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request
 from proofcheck.verdicts import Verdict
 from tests.agreement import replay_status
+from tests.helpers import as_cases
 
 CLAIMS = [*labelled("integrals"), *labelled("orders"), *labelled("estimates")]
 OPEN = ("slow-iterated-logarithm", "slow-contraction")
@@ -23,7 +24,7 @@ QUICK += ("slow-late-peak",)
 
 def claims(is_wanted):
     own = filter(is_wanted, CLAIMS)
-    return [pytest.param(each, id=each.id, marks=() if each.id in QUICK else pytest.mark.slow) for each in own]
+    return as_cases(own, QUICK)
 
 
 @pytest.mark.parametrize("claim", claims(lambda each: each.truth == "true" and each.id not in OPEN))

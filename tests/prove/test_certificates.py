@@ -17,7 +17,7 @@ from proofcheck.prove.request import Request
 from proofcheck.prove.session import Session
 from proofcheck.search.gram.worst_cases import WorstCases
 from tests.agreement import replay_status
-from tests.helpers import declarations, statement
+from tests.helpers import as_cases, declarations, statement
 
 CLAIMS = labelled("rates")
 OPEN = ("momentum-every-horizon",)
@@ -30,7 +30,7 @@ CONVEX = ["L > 0", "smooth(F, L)", "convex(F)", "grad(F, xs) == 0"]
 
 def claims(truth):
     own = (each for each in CLAIMS if each.truth == truth and each.id not in OPEN)
-    return [pytest.param(each, id=each.id, marks=() if each.id in QUICK else pytest.mark.slow) for each in own]
+    return as_cases(own, QUICK)
 
 
 @pytest.mark.parametrize("claim", claims("true"))

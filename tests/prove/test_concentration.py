@@ -15,7 +15,7 @@ from proofcheck.prove.logic.quantifiers import at_value
 from proofcheck.prove.prover import SOURCES, prove
 from proofcheck.prove.request import Request
 from proofcheck.prove.session import Session
-from tests.helpers import statement
+from tests.helpers import as_cases, statement
 
 CLAIMS = labelled("concentration")
 QUICK = ("hoeffding-lemma", "azuma-with-confidence", "freedman", "two-stated-events", "smallest-subgaussian")
@@ -25,7 +25,7 @@ K = Name("#k", Type.INT)
 
 def claims(truth):
     own = (each for each in CLAIMS if each.truth == truth)
-    return [pytest.param(each, id=each.id, marks=() if each.id in QUICK else pytest.mark.slow) for each in own]
+    return as_cases(own, QUICK)
 
 
 @pytest.mark.parametrize("claim", claims("true"))

@@ -9,6 +9,7 @@ from proofcheck.claims.claim import parts_of
 from proofcheck.meter import SECOND
 from proofcheck.prove.prover import prove
 from proofcheck.prove.request import Request
+from tests.helpers import as_cases
 
 CLAIMS = [*labelled("convex"), *labelled("filtrations")]
 QUICK = ("total-variance", "control-variate", "recurrence-is-known", "mirror-step", "proximal-inequality")
@@ -17,7 +18,7 @@ QUICK += ("factor-known-too-late", "drawn-and-a-filtration")
 
 def claims(truth):
     own = (each for each in CLAIMS if each.truth == truth)
-    return [pytest.param(each, id=each.id, marks=() if each.id in QUICK else pytest.mark.slow) for each in own]
+    return as_cases(own, QUICK)
 
 
 @pytest.mark.parametrize("claim", claims("true"))
