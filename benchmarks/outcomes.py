@@ -21,7 +21,7 @@ def main():
     print("| Outcomes | Instructions | Compile, ms |\n| --- | --- | --- |")
     for rounds in range(1, 6):
         design = Design(2, rounds, False, ("bowl", "huber"))
-        model = FiniteModel(claim, design, tree := OutcomeTree(claim, design)).statement
+        model, tree = FiniteModel(claim, design).statement, OutcomeTree(claim, design)
 
         def kernel(model=model):
             return Kernel(Prepared(model), 2, host())

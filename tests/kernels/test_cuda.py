@@ -50,7 +50,7 @@ def model_of(claim):
     if claim.is_plain:
         return Prepared(claim)
     design = min(designs(claim), key=lambda each: OutcomeTree(claim, each).count)
-    model = FiniteModel(claim, design, OutcomeTree(claim, design)).statement
+    model = FiniteModel(claim, design).statement
     if not claim.randomness.laws:
         return Prepared(model)
     mean = next(filter(is_expectation, subterms(model.goal)))

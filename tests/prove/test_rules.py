@@ -121,6 +121,8 @@ def test_a_law_is_defined_and_unbroken(name):
     if name.startswith("sum-and-integral"):  # the certifier integrates only what is defined
         declared, premises = "lo:int hi:int", ["2 <= lo <= hi <= 9", "r > 0"]
         define = ["phi(s) = s**r" if name.endswith("increasing") else "phi(s) = s**(-r)"]
+    if name == "wider-maximum":  # the sequence reaches to the end of the wider range
+        declared = "lo:int hi:int n:int a:real[n+1]"
     search = search_for(statement(written(show), premises, declared, define), seed=0)
     search.run(SECOND / 10)
     search.run(2 * SECOND, wants_example=True)
