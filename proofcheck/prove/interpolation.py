@@ -128,9 +128,13 @@ class Polynomials:
         self.setting = Setting(
             frozenset(parameters),
             frozenset(atom for pair in self._pairs.values() for atom in pair.degrees),
-            tuple(_distinct(limits)[:_MOST_LIMITS]),
+            tuple(each for k, each in enumerate(_distinct(limits)) if k < _MOST_LIMITS or self._defines(each)),
             tuple(_distinct([each for each in known if not parameters.issuperset(each.poly.degrees)])),
         )
+
+    def _defines(self, limit: Known) -> bool:
+        """Whether it says what a root is."""
+        return limit.source is None or not limit.source.statement.free
 
     def _as_product(self, atom: int) -> Poly | None:
         term = self._algebra.atoms[atom]

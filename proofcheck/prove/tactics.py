@@ -21,6 +21,7 @@ from .conditioning import by_conditioning
 from .double_sums import by_entropy, pairwise
 from .drift import by_distance
 from .elimination import Elimination, without_known_factors
+from .exponential_weights import by_exponential_weights
 from .facts import learn_nested, update_rules
 from .goals import gap_of, is_mean, smaller_first
 from .induction import by_closed_forms, by_contraction, by_induction, by_invariant, on_horizon
@@ -154,6 +155,7 @@ class Tactics:
         return self._first(self._for_relation(context, goal, depth))
 
     def _by_terms(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
+        yield partial(by_exponential_weights, self, context, goal)
         yield from [partial(self._termwise, context, goal, depth)] if compares_sums(goal) else []
         yield partial(by_log_of_sum, self, context, goal, depth)
         yield partial(recentred, self, context, goal, depth)

@@ -43,6 +43,12 @@ def test_a_bound_that_is_too_strong_by_one_part_in_a_million_is_not_proved(claim
     assert not is_proved(Request(claim.statement), SECOND)
 
 
+@pytest.mark.parametrize(("top", "holds"), [("sqrt(2)", True), ("999999/1000000*sqrt(2)", False)])
+def test_a_tight_bound_may_have_a_square_root_of_a_number(top, holds):
+    show = f"u*sqrt(x**2 + x*y + y**2) + v*sqrt(x**2 - x*y + y**2) <= {top}*(u**2 + v**2 + x**2 + y**2)/2"
+    assert bool(prove(Request(statement(show), work=SECOND)).proof) == holds
+
+
 def test_a_proof_shows_the_inequalities_with_their_weights_and_then_the_squares():
     lines = prove(Request(statement("F(x[1]) - F(xs) <= L/6*norm(x0 - xs)**2", CONVEX, DECLARE, STEPS))).lines
     assert [each.split(":")[0].strip() for each in lines[1:4]] == ["1/(4*L) times cocoercive"] * 3

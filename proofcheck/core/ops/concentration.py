@@ -1,6 +1,6 @@
 """Bounds on generating functions, Chernoff's method and the union bound. Each holds for every law."""
 
-from ..laws import G, Q, X, Y, a, axiom, hi, j, k, lemma, lo, n, q, r, u, v, x, y, z
+from ..laws import G, Q, X, Y, a, axiom, b, hi, j, k, lemma, lo, n, q, r, u, v, x, y, z
 from ..terms import ONE, ZERO, Name, Term
 from ..types import Type
 from .algebra import pi
@@ -98,3 +98,17 @@ _threshold("bernstein", scale)
 lemma("threshold-at-a-rate", [r > 0, y <= r * x, r * s < y], s < x)
 _SIZES = [norm(u) <= x, norm(v) <= y]
 lemma("product-of-sizes", _SIZES, (Abs(inner(u, v)) <= x * y) & (inner(u, v) ** 2 <= (x * y) ** 2))
+
+# The same for finitely many values b with weights a.
+_TOTAL = Sum(a[k], _K)
+_LOG_MEAN = log(Sum(a[k] * exp(b[k]), _K)) - log(_TOTAL)
+axiom(
+    "hoeffding-lemma-for-weights",
+    [lo <= hi, ForAll(a[k] > 0, _K), ForAll((b[k] >= x) & (b[k] <= y), _K)],
+    Sum(a[k] * b[k], _K) / _TOTAL + (y - x) ** 2 / 8 >= _LOG_MEAN,
+)
+axiom(
+    "second-moment-for-weights",
+    [lo <= hi, ForAll(a[k] > 0, _K), ForAll(b[k] <= 1, _K)],
+    Sum(a[k] * (b[k] + b[k] ** 2), _K) / _TOTAL >= _LOG_MEAN,
+)

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import islice
-from typing import NamedTuple
 
 from ...meter import Meter
 from ..logic.polynomials import UNIT, Poly, total
-from .identities import Known, Multiple, Setting
+from .identities import Certificate, Known, Multiple, Piece, Setting
+from .roots import rationalised
 from .rounding import Solution, solved
 from .scaling import Scaling, whole
 from .selection import Trial, parameter_values
@@ -19,26 +19,11 @@ _TRIALS = 3
 _MORE_DEGREES = 4
 
 
-class Piece(NamedTuple):
-    """weight * the facts * root**2"""
-
-    weight: Poly
-    facts: tuple[Known, ...]
-    root: Poly = UNIT
-
-    @property
-    def factors(self) -> list[Poly]:
-        return [self.weight, *(each.poly for each in self.facts), self.root, self.root]
-
-
-class Certificate(NamedTuple):
-    """The gap times the sum of the multiplier's pieces is the sum of the others."""
-
-    multiplier: list[Piece]
-    pieces: list[Piece]
-
-
 def certificates(setting: Setting, gap: Poly, meter: Meter) -> Iterator[Certificate]:
+    if rational := rationalised(setting, gap):
+        yield from (
+            rational.restored(each, gap) for each in certificates(rational.setting, rational.rational(gap), meter)
+        )
     if not setting.facts and not setting.vectors:
         yield from _by_degree(setting, gap, meter)
         return

@@ -35,6 +35,25 @@ class Multiple(NamedTuple):
     weight: Poly
 
 
+class Piece(NamedTuple):
+    """weight * the facts * root**2"""
+
+    weight: Poly
+    facts: tuple[Known, ...]
+    root: Poly = UNIT
+
+    @property
+    def factors(self) -> list[Poly]:
+        return [self.weight, *(each.poly for each in self.facts), self.root, self.root]
+
+
+class Certificate(NamedTuple):
+    """The gap times the sum of the multiplier's pieces is the sum of the others."""
+
+    multiplier: list[Piece]
+    pieces: list[Piece]
+
+
 @dataclass(frozen=True)
 class Setting:
     """`limits` are about the parameters alone. The facts are linear in all other atoms, which are the unknowns."""
