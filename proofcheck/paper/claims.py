@@ -20,6 +20,7 @@ from .general import occurrences
 from .meanings import Meanings
 from .notation.atoms import letters_in
 from .notation.chains import Chain
+from .notation.rounds import means_in
 from .notation.vocabulary import Vocabulary, symmetric_in
 from .outline import Outline, Unit
 from .side_file import SideFile, side_file_of
@@ -66,6 +67,11 @@ class _UnitClaims:
         symmetric = unit.declared.symmetric.union(*map(symmetric_in, (*assumed, *added)))
         declared = outline.conventions | unit.declared_before(outline.units)
         declared = replace(declared | unit.declared | side.declared, symmetric=symmetric)
+        # That eta or x_0 is not random says nothing of eta_t and x_t.
+        declared.fixed = declared.fixed | (declared.constants - outline.randomness.constants.sequences)
+        if any(any(means_in(row)) for each in unit.chains for row in each.rows):
+            picked = outline.randomness.picked.within([each.passage for each in unit.parts])
+            declared.random = declared.random | (picked - declared.fixed)
         self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared, paper), outline.randomness)
         self._assembly = Assembly(unit, self._meanings)
         self._hides_logarithms = hides_logarithms(outline)

@@ -14,7 +14,7 @@ from .cues import RATE
 from .descriptions import subjects_of
 from .notation.atoms import Atom, Row, letters_in, spelled, walk
 from .notation.chains import Chain
-from .notation.rounds import ROUND_LETTERS, means_in
+from .notation.rounds import ROUND_LETTERS, means_in, time_of
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES
 from .phrases import phrases_in
@@ -40,19 +40,20 @@ _RANDOM_START = re.compile(
     r"|warm.?(?:start|up (?:run|phase|stage))",
     re.I,
 )
+_LABELS = frozenset(("*", "Max", "Min", "max", "min", "inf", "infinity", "opt"))
 _ASSIGNS = (*EQUALITIES, r"\gets", r"\leftarrow", "in")
 
 
 def symbol_key(atom: Atom) -> str:
-    """x and x_t are one, and x^* another."""
-    return atom.text + "*" * ("*" in (spelled(atom.sub), spelled(atom.sup)))
+    """x and x_t are one, and x^* and x_max another."""
+    return atom.text + "*" * (not _LABELS.isdisjoint((spelled(atom.sub), spelled(atom.sup))))
 
 
 def _has_an_index(atom: Atom) -> bool:
     return bool(letters_in((*atom.sub, *atom.sup)) & INDEX_LETTERS)
 
 
-def _outside_total_means(row: Row) -> list[Atom]:
+def outside_total_means(row: Row) -> list[Atom]:
     """A conditional mean is itself random."""
     total = [(head, body) for head, body in means_in(row) if not head.rows and not letters_in(head.sub) & ROUND_LETTERS]
     inside = {each.start for head, body in total for each in walk((head, *body))}
@@ -64,6 +65,8 @@ class Constants:
         words = " ".join(each.words for each in proses)
         sentences = [each.sentence for prose in proses.values() for each in prose.sayings]
         chains = [each for prose in proses.values() for each in prose.chains]
+        atoms = (each for chain in chains for row in chain.rows for each in walk(row))
+        self.sequences = {each.text for each in atoms if time_of(each)}
         self.random = drawn.union(*(prose.declared.random for prose in proses.values()))
         self.random |= {row[0].text for each in chains if "~" in each.ops for row in each.rows[:-1] if row}
         named = (each.atom("x") for sentence in sentences for each in phrases_in(sentence, *_RATES))
@@ -87,7 +90,7 @@ class Constants:
         while more := {name for name, atoms in inputs_of if any(self._feeds(e, name) for e in atoms)} - self.computed:
             self.computed |= more
         # In a mean with no other source of randomness, any letter may be the source.
-        bodies = (body for _, body in means if not any(map(self._is_a_source, walk(body))))
+        bodies = (body for _, body in means if not any(map(self.is_a_source, walk(body))))
         self.averaged = {symbol_key(each) for body in bodies for each in walk(body) if each.kind in NAMES}
         inputs = (
             each for passage, prose in proses.items() if passage.role == Role.ALGORITHM for each in inputs_in(prose)
@@ -101,45 +104,49 @@ class Constants:
             words = re.split(r"[.;]|\b(?:then|and)\b", place.after)[0]
             is_open = following is not None and words == place.after
             rows = [row for each in following.chains for row in each.rows] if is_open else []
-            has_source = _OF_THE_RUN.search(words) or any(self._is_a_source(e) for row in rows for e in walk(row))
+            has_source = _OF_THE_RUN.search(words) or any(self.is_a_source(e) for row in rows for e in walk(row))
             is_selected = re.match(r"\W*(?:is|be|are|denotes?|as|to|by)\b", words) and _SELECTS.search(words)
             for chain in place.chains:
                 if "in hindsight" in words:
                     yield from map(symbol_key, subjects_of(chain))
                 elif (is_selected and has_source) or (_COMPUTES.search(place.before) and not chain.signs):
-                    yield from (symbol_key(each) for each in subjects_of(chain) if is_parameter(each.text))
+                    # An L_max is mostly the largest constant of the losses.
+                    named = (
+                        each for each in subjects_of(chain) if not spelled(each.sub).lower().startswith(("max", "min"))
+                    )
+                    yield from (symbol_key(each) for each in named if is_parameter(each.text))
 
     def _set_by_a_test(self, sentences: Sequence[Sentence], role: Role) -> Iterator[str]:
         """A step size that is halved if the loss went up. In a result, an "if" starts a hypothesis."""
         places = [place for each in sentences for place in each.places]
         tests = (e for e in places if _TESTS.search(e.formula.before[-30:]) and role != Role.RESULT)
         rows = (row for place in tests for chain in place.chains for row in chain.rows)
-        if any(self._is_a_source(each) for row in rows for each in _outside_total_means(row)):
+        if any(self.is_a_source(each) for row in rows for each in outside_total_means(row)):
             lefts = (e.sides[0] for place in places for e in place.chains if e.signs and e.ops[0] in _ASSIGNS[:-1])
             yield from (each[0].text for each in lefts if len(each) == 1 and each[0].text in self.rates)
 
     def _inputs_of(self, chain: Chain) -> Iterator[tuple[str, list[Atom]]]:
         """What a letter is set to. A step size of one round is also set by 1/eta_t = ... or by a bound."""
         if chain.signs and chain.ops[0] in _ASSIGNS and len(chain.sides[0]) == 1:
-            yield symbol_key(chain.sides[0][0]), _outside_total_means(chain.sides[1])
+            yield symbol_key(chain.sides[0][0]), outside_total_means(chain.sides[1])
         for one, other in (pair for each in pairwise(chain.sides) for pair in (each, each[::-1])):
             names = [each for each in walk(one) if each.kind in NAMES and each.text not in INDEX_LETTERS]
             if len(names) == 1 and names[0].text in self.rates and _has_an_index(names[0]):
-                yield names[0].text, [each for each in _outside_total_means(other) if self._is_a_source(each)]
+                yield names[0].text, [each for each in outside_total_means(other) if self.is_a_source(each)]
             # As in eta_t |g_t| = 1.
             elif len(chain.signs) == 1 and chain.ops[0] in EQUALITIES and not any(map(_has_an_index, walk(other))):
                 rates = (each.text for each in names if each.text in self.rates and _has_an_index(each))
-                yield from ((each, list(filter(self._is_a_source, _outside_total_means(one)))) for each in rates)
+                yield from ((each, list(filter(self.is_a_source, outside_total_means(one)))) for each in rates)
 
     def _feeds(self, atom: Atom, name: str) -> bool:
         """Whether what reads this atom may be random. The G_t in a step size may be a sum of gradients."""
-        if self._is_a_source(atom):
+        if self.is_a_source(atom):
             return True
         is_own = atom.kind in NAMES and (is_parameter(atom.text) or (atom.text == "g" and atom.is_bare))
         is_unexplained = name in self.rates and atom.text not in self.rates | self._assigned and _has_an_index(atom)
         return is_own and (symbol_key(atom) in self.computed or is_unexplained)
 
-    def _is_a_source(self, atom: Atom) -> bool:
+    def is_a_source(self, atom: Atom) -> bool:
         is_iterate = atom.kind in NAMES and not is_parameter(atom.text) and _has_an_index(atom)
         return is_iterate or (
             atom.kind in NAMES

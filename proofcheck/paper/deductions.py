@@ -37,6 +37,7 @@ class Assembly:
     def __init__(self, unit: Unit, meanings: Meanings) -> None:
         self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
         self._introduced = {name for each in unit.head.prose.sayings for name in each.introduced}
+        self._picked = meanings.randomness.picked.within([each.passage for each in unit.parts])
 
     def deduction(self, step: PaperStep, link: Link) -> Deduction:
         guards = self._meanings.guards(step.fact)
@@ -45,10 +46,11 @@ class Assembly:
         vocabulary = self._meanings.vocabulary
         offers = [*step.offers, *implied(step.fact, step.offers, vocabulary)]
         force = InForce(self._meanings, step.fact, offers)
-        knowledge = Knowledge(self._meanings, step.fact, offers, self._introduced)
+        knowledge = Knowledge(self._meanings, step.fact, offers, self._introduced, self._picked)
         round = round_of(goal, Means(vocabulary, knowledge, [goal]).kept, vocabulary)
+        round = None if round and knowledge.random_indices(*round.indices) else round
         sampling = Sampling(self._meanings, knowledge, round)
-        selection = Selection(self._unit, self._meanings, force, sampling)
+        selection = Selection(self._unit, self._meanings, force, sampling, knowledge, step.fact)
         goal = sampling.read(goal)
         premises = [*own, *selection.premises(goal, PaperStep(step.fact, offers))]
         terms = [goal, *(each.term for each in premises)]

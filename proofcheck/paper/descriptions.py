@@ -9,11 +9,11 @@ from functools import partial
 from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
-from .notation.atoms import Atom, Row, spelled, split
+from .notation.atoms import Atom, Row, letters_in, spelled, split
 from .notation.chains import Chain
 from .notation.operators import is_space, set_name
 from .notation.shapes import Shape
-from .notation.usage import form_of
+from .notation.usage import INDEX_LETTERS, form_of
 from .notation.vocabulary import Declarations
 from .sentences import Place
 from .source.passages import Passage
@@ -38,6 +38,11 @@ _TYPES = {
 }
 _TYPE = r"(?<!non-)(?<!of )\b(?:{})\b(?! multiple|-)"
 _IS = r"(?:be|is|are|denotes?) (?:(?!of\b)[\w-]+,? ){0,4}?"
+_ONLY_IN_PART = re.compile(
+    r"\b(?:not|conditionally|piecewise|local\w*|random|estimated|empirical) (?:\w+ )?(?:constant|deterministic)"
+    r"|(?:constants?|deterministic) (?:given|condition\w+|once|when|within|during|between|at|on (?:each|the))\b"
+    r"|deterministic (?:function|map|rule|algorithm)s? (?:of|applied)"
+)
 _PROPERTY = re.compile(r"-? ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
 _WITH_CONSTANT = re.compile(
     r"\b(smooth|strongly[- ]convex|lipschitz)(?: continuous)?(?: gradients?| functions?)?,? with (?:an? |the )?"
@@ -147,8 +152,12 @@ class Describer:
             if re.match(_IS + _TYPE.format(words), after) or re.search(_TYPE.format(words) + "$", before, re.I):
                 if type in ("matrix", "vector"):
                     declared.shapes = dict.fromkeys(letters, Shape(type)) | declared.shapes
-                else:
+                elif type != "fixed":
                     getattr(declared, type).update(letters)
+                elif not _ONLY_IN_PART.search(" ".join((*before.split()[-3:], re.split(r"[.;,]| and ", after)[0]))):
+                    for each in subjects:
+                        has_index = letters_in((*each.sub, *each.sup)) & INDEX_LETTERS
+                        (declared.fixed if has_index else declared.constants).add(each.text)
 
     def properties(self, place: Place, after: str, later: Sequence[Place]) -> Iterator[tuple[Property, bool]]:
         """Each with whether all the words about it were understood. `later` are the places from this one on."""

@@ -19,6 +19,7 @@ from .meanings import Meanings
 from .notation.atoms import spelled
 from .notation.rounds import ROUND_LETTERS, time_in, time_of
 from .notation.vocabulary import ANY_POINT, OTHER_POINT
+from .picked import INDICES
 
 _DEEPEST = 8
 _COUNTS = frozenset("ktKTNnmd")
@@ -40,7 +41,10 @@ _Path = tuple[Term, ...]  # the terms whose rules led here
 
 
 class Knowledge:
-    def __init__(self, meanings: Meanings, step: Fact, offers: Sequence[Offer], introduced: set[str]) -> None:
+    def __init__(
+        self, meanings: Meanings, step: Fact, offers: Sequence[Offer], introduced: set[str], picked: set[str]
+    ) -> None:
+        self._picked = picked & meanings.vocabulary.indices - meanings.vocabulary.declared.fixed
         self._meanings, self._of, self._paper = meanings, meanings.vocabulary.meanings, meanings.randomness
         self._constants, self._points = self._paper.constants, introduced | step.clause.general
         self._firm = [e.fact for e in offers if not e.need and e.fact.kind in (Kind.HYPOTHESIS, Kind.DEFINITION)]
@@ -149,7 +153,18 @@ class Knowledge:
 
     def is_conditional(self, kind: MeanKind) -> bool:
         """Whether it surely is a mean given something, and none under another law."""
-        return self.given(kind.form).is_described
+        return self.given(kind.form).is_described and not self.random_indices(*kind.indices)
+
+    def random_indices(self, *indices: Term) -> set[str]:
+        """What may make them depend on the run: a letter that it picks, or a t^* or a delay that is not known."""
+        named = (e for each in indices for e in subterms(each) if isinstance(e, Name | Call) and e.name in each.free)
+        return {each.name for each in named if not each.type.signature and self._may_be_picked(each)}
+
+    def _may_be_picked(self, index: Name | Call) -> bool:
+        meaning = self._of[index.name]
+        if meaning.is_bare and isinstance(index, Name):
+            return meaning.letter in self._picked
+        return bool(meaning.letter or meaning.opaque) and not self.is_known(index, TOTAL)
 
     def is_known(self, term: Term, kind: MeanKind) -> bool:
         """Under the total mean, only what is not random is."""
@@ -169,6 +184,8 @@ class Knowledge:
         if isinstance(term, Call) and meaning.is_mean:
             return self.kind_of(term) == kind
         if meaning.opaque or len(path) > _DEEPEST:
+            return False
+        if isinstance(term, Name) and meaning.is_bare and meaning.letter in self._picked:
             return False
         if (stated := self._as_stated(term, kind)) is not None:
             return stated
@@ -218,7 +235,9 @@ class Knowledge:
     def _is_constant(self, term: Name | Call) -> bool:
         """Whatever its rules say."""
         letter, constants = self._letter(term), self._constants
-        if letter in self._meanings.vocabulary.declared.fixed or letter in (ANY_POINT, OTHER_POINT):
+        declared = self._meanings.vocabulary.declared
+        is_named = self._of[term.name].is_bare and isinstance(term, Name) and is_parameter(letter)
+        if letter in (*declared.fixed, *(declared.constants if is_named else ()), ANY_POINT, OTHER_POINT):
             return letter not in constants.random
         is_count = (
             isinstance(term, Name)
@@ -233,17 +252,19 @@ class Knowledge:
 
     def _is_given(self, term: Name | Call, kind: MeanKind) -> bool:
         """Of a symbol that no rule in force defines."""
-        meaning, constants = self._of[term.name], self._constants
+        meaning, constants, objectives = self._of[term.name], self._constants, self._paper.objectives
         letter, rounds = meaning.letter, self._rounds_in(operands(term))
         if letter in constants.random:
             return False
         if self._is_start(term):
             return True
         if _LABELLED.search(term.name):
-            return not rounds and f"{letter}*" not in constants.computed and meaning.hidden <= {letter}
+            is_found = f"{letter}*" in constants.computed or objectives.has_a_random_value(f"{letter}*")
+            is_index = letter in INDICES & self._meanings.vocabulary.indices
+            return not (rounds or is_found or is_index) and meaning.hidden <= {letter}
         if kind.indices and self.given(kind.form).is_cumulative and term in self._sampled_at:
             return not term.free & kind.indices[0].free
-        if letter in constants.computed:
+        if letter in constants.computed or (meaning.is_bare and objectives.has_a_random_value(letter)):
             return False
         if is_parameter(letter) and not term.type.is_array:
             is_bounded = letter in self._bounded and letter not in constants.averaged and not rounds
@@ -265,6 +286,7 @@ class Knowledge:
             for call in sampled
             for each in call.arguments
             if each.type.is_array and self._letter(each) not in self._paper.draws
+            if not any(each.free & e.free for e in call.arguments if self._letter(e) in self._paper.draws)
         }
 
     def is_fixed_function(self, call: Call) -> bool:
@@ -274,8 +296,12 @@ class Knowledge:
         others = meaning.hidden - {meaning.letter}
         if meaning.opaque or self._rounds_in(indices) or meaning.hidden & self._constants.random:
             return False
+        if meaning.letter in self._constants.sequences and any(not each.free for each in indices):
+            return False
         if meaning.is_operator:
             return others.isdisjoint(self._constants.computed)
+        if len(call.arguments) == meaning.places + 1 and self._paper.objectives.is_a_random_function(meaning.letter):
+            return False
         is_noisy = any(
             mean.parts[-1].parts[:1] == call.parts[:1] and len(call.arguments) == 1 for mean, _ in self._unbiased
         )
@@ -290,7 +316,7 @@ class Knowledge:
         """As a sum up to a stopping time has, through which no mean passes."""
         ends = (end for each in subterms(term) if isinstance(each, Over) for end in (each.low, each.high))
         letters = {self._letter(each) for each in subterms(*ends) if isinstance(each, Name) and each.name in term.free}
-        return not letters.isdisjoint(self._constants.random | self._constants.computed)
+        return not letters.isdisjoint(self._constants.random | self._constants.computed | self._picked)
 
     def is_fixed_sequence(self, call: Call) -> bool:
         """At every index, and not only at this one."""
@@ -312,7 +338,9 @@ class Knowledge:
         return self._letter(term) in self._functions and not self._rounds_in(term.arguments)
 
     def _rounds_in(self, indices: Sequence[Term]) -> set[str]:
-        return {self._letter(each) for each in subterms(*indices) if isinstance(each, Name)} & ROUND_LETTERS
+        return {self._letter(each) for each in subterms(*indices) if isinstance(each, Name)} & (
+            ROUND_LETTERS | {"K", "T"}
+        )
 
     def varies(self, term: Term, kind: MeanKind, depth: int = 0) -> bool:
         """Whether it is surely new under this mean: its noise, or a term that a rule makes from that."""

@@ -171,7 +171,11 @@ class Meanings:
                     and letter not in _HORIZONS
                 ):
                     is_sure = _is_for_every(fact, letter, is_own) and (is_own or name.name not in in_limits)
+                    is_sure &= fact.kind != Kind.STEP or letter not in self._picked_for(fact)
                     yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
+
+    def _picked_for(self, step: Fact) -> set[str]:
+        return self.randomness.picked.within([each for each in (step.passage, step.passage.proves) if each])
 
 
 def at_random_points(fact: Fact) -> str:

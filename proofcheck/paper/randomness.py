@@ -9,6 +9,8 @@ from .clauses import Prose
 from .constants import Constants
 from .histories import Histories
 from .noise import Estimates, draws_in
+from .objectives import Objectives
+from .picked import Picked
 from .source.passages import Passage
 
 _MORE_OF_THE_NOISE = re.compile(
@@ -24,3 +26,5 @@ class PaperRandomness:
         self.draws = draws_in(proses)
         self.histories = Histories(proses, self.draws, Estimates(proses).pairs)
         self.constants = Constants(proses, self.histories.means, set(self.draws))
+        self.objectives = Objectives(proses, self.histories.means, self.draws.keys())
+        self.picked = Picked(proses, self.constants)

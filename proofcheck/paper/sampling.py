@@ -58,6 +58,8 @@ class Sampling:
         if not (isinstance(total, Over) and total.op == "Sum" and (total.low, total.high) == (ONE, size)):
             return
         factor = _times(term.parts[0], size) if term.op == "*" else _times(ONE / term.parts[1], size)
+        if self._is_in_a_mean(total.index, total.body):
+            return
         if factor is not None and self._kind and self._knowledge.is_known(total, self._kind):
             mean = self._mean(substitute(total.body, {total.index: self._drawn(draw, at, Type.REAL)}))
             yield mean if factor == ONE else factor * mean
@@ -71,9 +73,15 @@ class Sampling:
         body = term.parts[-1]
         names = (e for e in subterms(body) if isinstance(e, Name) and e.name in body.free and self._of[e.name].is_bare)
         for sample in (each for each in names if self._of[each.name].letter == letter and self._kind):
+            if self._is_in_a_mean(sample.name, body):
+                continue
             label = Name(f"{letter} ", Type.INT if sample.type.is_number else sample.type)
             if self._kind and self._knowledge.is_known(substitute(body, {sample.name: label}), self._kind):
                 yield self._mean(substitute(body, {sample.name: self._drawn(draw, at, sample.type)}))
+
+    def _is_in_a_mean(self, name: str, body: Term) -> bool:
+        """Which would be over the draw too, if that were put there."""
+        return any(isinstance(e, Call) and self._of[e.name].is_mean and name in e.free for e in subterms(body))
 
     def _mean(self, body: Term) -> Term:
         assert self._kind is not None

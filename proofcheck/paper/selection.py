@@ -14,13 +14,15 @@ from ..core.traverse import operands, subterms
 from ..core.types import Type
 from ..syntax.conventions import is_parameter
 from .facts import Fact, Kind, Offer, PaperStep
-from .general import Occurrence, occurrences, terms_in
+from .general import General, Occurrence, occurrences, terms_in
 from .hints import hinted
 from .in_force import InForce
+from .knowledge import Knowledge
 from .meanings import Meanings, at_random_points
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning
 from .outline import Unit
+from .ranges import OwnRanges
 from .recurrences import consequences, rounds_between
 from .sampling import Sampling
 
@@ -33,9 +35,12 @@ _LATEST = 6  # of the earlier steps, which may have little in common with this o
 
 
 class Selection:
-    def __init__(self, unit: Unit, meanings: Meanings, force: InForce, sampling: Sampling) -> None:
+    def __init__(
+        self, unit: Unit, meanings: Meanings, force: InForce, sampling: Sampling, knowledge: Knowledge, step: Fact
+    ) -> None:
         self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
-        self._force, self._sampling = force, sampling
+        self._force, self._sampling, self._knowledge = force, sampling, knowledge
+        self._ranges = OwnRanges(unit, meanings, step)
         self._words = " ".join(part.passage.words for part in unit.parts)
         self._is_by_contradiction = "contradict" in self._words
 
@@ -45,12 +50,36 @@ class Selection:
         is_outer = fact.kind != Kind.STEP and fact.saying is not step.saying and not fact.clause.general
         if is_outer and (rebound := letters & step.clause.general - INDEX_LETTERS):
             yield f"{min(rebound)} is the one of {fact.id} here"
+        if self._ranges.replaces(fact, _body(term)):
+            yield f"{fact.printed}, at {fact.where}, holds here"
         is_case = fact.kind == Kind.SUPPOSITION and self._objects(term) and not self._has_means(term)
         if is_case and self._has_means(goal):
             yield f"{fact.printed} holds at every outcome here"
 
     def _has_means(self, term: Term) -> bool:
         return any(self._of[each].is_mean for each in term.free)
+
+    def _random_indices(self, instance: Term, general: General) -> list[str]:
+        """Those that were put into its means. A fact that names one itself is about that one."""
+        moving = {each.name for each in general.variables if each.type.is_number}
+        if not any(moving & each.free for each in self._means_in(general.term)):
+            return []
+        calls = (e for mean in self._means_in(instance) for e in subterms(mean) if isinstance(e, Call))
+        indices = (
+            index
+            for each in calls
+            for index in (
+                each.parts[1:-1] if self._of[each.name].is_mean else each.arguments[: self._of[each.name].places]
+            )
+        )
+        found = self._knowledge.random_indices(*indices) & instance.free
+        drawn = self._meanings.randomness.draws
+        return sorted(
+            e for e in found - (general.term.free - moving) if self._of[e].is_bare or self._of[e].letter not in drawn
+        )
+
+    def _means_in(self, term: Term) -> Iterator[Call]:
+        return (each for each in subterms(term) if isinstance(each, Call) and self._of[each.name].is_mean)
 
     def premises(self, goal: Term, step: PaperStep) -> list[Premise]:
         """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
@@ -301,6 +330,7 @@ class Selection:
             for count, term, needs in general.instances(targets, self._force.sets):
                 if self._is_before_the_start(term, fact) and not self._is_before_the_start(general.term, fact):
                     continue
+                needs += tuple(f"{each} is not random" for each in self._random_indices(term, general))
                 term = self._sampling.read(term)
                 if self._sampling.is_at_known_points(term, general.term):
                     needs = tuple(each for each in needs if each != at_random_points(fact))

@@ -7,6 +7,7 @@ import pytest
 from tests.paper.papers import findings, goals, lemma, write
 
 LINES = Path(__file__).with_name("wrong_verdicts.txt").read_text("utf-8").splitlines()
+HARMLESS = Path(__file__).with_name("proved_verdicts.txt").read_text("utf-8").splitlines()
 
 
 @pytest.mark.slow
@@ -14,6 +15,12 @@ LINES = Path(__file__).with_name("wrong_verdicts.txt").read_text("utf-8").splitl
 def test_the_verdict_is_not_given(tmp_path, id, wrong, body):
     found = findings(write(tmp_path, body))
     assert found and (id not in found or found[id].verdict != wrong)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("body", HARMLESS[1:])
+def test_harmless_wording_keeps_its_proof(tmp_path, body):
+    assert findings(write(tmp_path, body))["L"].verdict == "proved"
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ class Declarations:
 
     shapes: dict[str, Shape] = field(default_factory=dict)
     integers: set[str] = field(default_factory=set)
+    constants: set[str] = field(default_factory=set)  # letters of which a form with no index is not random
     functions: set[str] = field(default_factory=set)
     factors: set[str] = field(default_factory=set)
     powers: set[str] = field(default_factory=set)  # what stands above them is an exponent

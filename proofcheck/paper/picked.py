@@ -1,0 +1,99 @@
+"""The indices that a run picks, such as a stopping time. What holds in the mean at each index need not hold there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+
+from .clauses import Prose
+from .constants import Constants, outside_total_means
+from .descriptions import subjects_of
+from .notation.atoms import has_kind, letters_in
+from .notation.chains import Chain
+from .notation.rounds import time_of
+from .notation.usage import INDEX_LETTERS
+from .notation.vocabulary import EQUALITIES
+from .sentences import Place
+from .source.passages import Passage, Role
+
+INDICES = INDEX_LETTERS | {"tau", "r", "R"}
+
+_RUNNING = frozenset("ijklst")  # which one proof may pick, and the next take as any index
+_ROUND = r"(?:round|time|iteration|iterate|index|step|epoch|instant)"
+_ALWAYS = re.compile(
+    rf"\b(?:stopping|hitting|exit|random|best|worst|output|returned) (?:\w+ )?{_ROUND}\b"
+    r"|\b(?:is|be) (?:\w+ )?(?:drawn|sampled|random|(?:chosen|picked|selected) (?:uniformly|at random|random))"
+    rf"|\b(?:first|last|earliest|latest) {_ROUND} (?:at which|in which|for which|when|where|that|such that|with)\b"
+    r"|\b(?:stops|terminates|halts)\b"
+)
+_SAYS = re.compile(r"(?:is|be|to be|denotes?|as|such that|so that|for which|at which|(?:min|max)imi[sz]\w+)\b")
+_CHOOSES = re.compile(
+    r"\b(?:first|last|largest|smallest|least|lowest|highest|(?:min|max)im\w+|attain\w*|achiev\w+|such that|so that"
+    r"|which|depend\w*|satisf\w+|with)\b"
+)
+_OF_THE_RUN = re.compile(
+    r"gradient|\bloss|\berror|objective|function value|residual|observ|\b(?:run|data|samples?|noise|trajectory)\b"
+)
+
+
+class Picked:
+    def __init__(self, proses: Mapping[Passage, Prose], constants: Constants) -> None:
+        self._constants = constants
+        self._in = {passage: set(self._picked(prose)) & INDICES for passage, prose in proses.items()}
+        ends = set[str]().union(*self._in.values()) - _RUNNING
+        for passage, prose in proses.items():
+            self._in[passage] |= set(_made_from(prose.chains, ends | self._in[passage])) & INDICES
+        chains = (each for prose in proses.values() for each in prose.chains if each.signs and each.sides[0])
+        times = (time_of(each.sides[0][0]) for each in chains if each.ops[0] in (*EQUALITIES, r"\gets", r"\leftarrow"))
+        # A letter that counts the rounds of a rule is mostly any round, even if the method returns x_t for some t.
+        counters = {each.letter for each in times if each and each.offset} | set("ij")
+        outer = (own for each, own in self._in.items() if each.role not in (Role.RESULT, Role.PROOF))
+        self._everywhere = set[str]().union(*outer) - counters
+        self._everywhere |= set[str]().union(*self._in.values()) - _RUNNING - counters
+
+    def within(self, passages: Sequence[Passage]) -> set[str]:
+        return self._everywhere.union(*(self._in[each] for each in passages))
+
+    def _picked(self, prose: Prose) -> Iterator[str]:
+        for places in (each.sentence.places for each in prose.sayings):
+            for place, following in zip_longest(places, places[1:]):
+                for chain in place.chains:
+                    subjects = subjects_of(chain)
+                    if self._is_set_by_the_run(chain) or self._is_said_to_be(place, following):
+                        yield from (each.text for each in subjects if each.is_bare)
+                    if re.match(r"(?:is|be|denotes?) (?:the|an?) (?:best|worst|(?:iterate|point) with)", place.after):
+                        yield from (name for each in subjects for name in letters_in((*each.sub, *each.sup)))
+
+    def _is_set_by_the_run(self, chain: Chain) -> bool:
+        if not chain.signs or chain.ops[0] not in (*EQUALITIES, "in", "~") or len(chain.sides[0]) != 1:
+            return False
+        atoms = outside_total_means(chain.sides[1])
+        if any(each.text.lstrip("\\").lower().startswith(("arg", "min", "max", "inf", "sup")) for each in atoms[:1]):
+            return any(self._constants.is_a_source(each) or time_of(each) for each in atoms)
+        is_any_term = chain.ops[0] == "in" and chain.sides[0][0].text in "ij"  # of a batch
+        return chain.ops[0] == "~" or (not is_any_term and any(map(self._constants.is_a_source, atoms)))
+
+    def _is_said_to_be(self, place: Place, following: Place | None) -> bool:
+        after = re.split(r"[.;,]|\b(?:then|and)\b", place.after)[0]
+        named = re.search(rf"(?:\w+ )?{_ROUND}$", place.before)
+        is_said = _SAYS.match(after) or re.search(r"\b(?:denote by|write|call)$", place.before, re.IGNORECASE)
+        words = f"{named[0] if named else ''} {after if is_said or named else ''}".strip()
+        is_open = following is not None and after == place.after
+        rows = [row for each in following.chains for row in each.rows] if following and is_open else []
+        has_source = any(self._constants.is_a_source(each) for row in rows for each in outside_total_means(row))
+        # In "at iteration t, with gradient g_t" nothing picks t.
+        chooses = _CHOOSES.search(after) if is_said else None
+        is_picked = _ALWAYS.search(words if is_said else named[0] if named else "") or (
+            named and re.match("first|last", named[0]) and _ALWAYS.search(words)
+        )
+        is_of_the_run = has_source or (_OF_THE_RUN.search(after) and "number of" not in after)
+        return bool(is_picked or (chooses and is_of_the_run))
+
+
+def _made_from(chains: Sequence[Chain], picked: set[str]) -> Iterator[str]:
+    """The k of k = min(T, tau). The range t = 1, ..., tau picks no t."""
+    for chain in (each for each in chains if each.signs and each.ops[0] in EQUALITIES and not each.tails):
+        left, value = chain.sides[:2]
+        if len(left) == 1 and left[0].is_bare and not has_kind(value, "COMMA") and letters_in(value) & picked:
+            yield left[0].text
