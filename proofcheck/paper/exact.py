@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from ..claims.premises import Deduction, Exact, names_in
 from ..core.orders import Comparison, orders_in
@@ -14,22 +15,40 @@ from ..core.terms import MAX_DEPTH, ZERO, Apply, Name, Term
 from ..core.traverse import rewrite, subterms
 from ..core.types import Type
 from ..errors import BadInput, IllTyped
+from ..read.latex.nodes import NAMES
+from ..syntax.conventions import is_parameter
+from .clauses import Saying, prose_of
 from .facts import Fact
 from .notation.analysis import FUNCTIONS, GAMMA, ORDER_LETTERS, AnalysisReader
-from .notation.atoms import Row, spelled, split, walk
+from .notation.atoms import Row, letters_in, spelled, split, walk
+from .notation.chains import Chain
 from .notation.reach import has_signs
 from .notation.relations import Link
+from .notation.usage import BINDERS
 from .notation.vocabulary import ORDERS, Meaning, Vocabulary
 from .outline import Outline
+from .source.passages import Passage
 
 _HIDES_LOGARITHMS = re.compile(
     r"poly-?log|\blog\w*[- ](?:factor|term|dependenc)|\b(?:hid|ignor|omit|suppress|neglect|up to)[^.]{0,80}(?:\blog|…)",
     re.IGNORECASE,
 )
 
-_LOOSELY = re.compile(r"noise|determinist|domina|leading|small|regime|ignor|neglect|roughly|heurist|informal", re.I)
+_LOOSELY = re.compile(
+    r"noise|determinist|domina|leading|small|regime|ignor|neglect|roughly|heurist|informal"
+    r"|(?:fixed|constant|bounded)\s+…",
+    re.I,
+)
 _BOUNDS = {r"\lesssim": ("<=", "O"), r"\gtrsim": (">=", "Omega")}
 _ARROWS = (r"\to", r"\rightarrow")
+_HORIZONS, _ROUNDS = frozenset("KNTn"), frozenset("kt")
+_ABSOLUTE = re.compile(r"\b(?:absolute|universal|numerical)(?:\s+\w+)?\s+(?:constant|factor)")
+_AN_ORDER = re.compile(r"\\lesssim|\\gtrsim|\bO\b|\\Omega\s*(?:\\left)?\(")
+_DEPENDS = re.compile(
+    r"\b(?:depend|function of|(?:grow|scal|increas|decreas|deca)\w* (?:\w+ )?(?:with|in)\b)", re.IGNORECASE
+)
+_DENIED = re.compile(r"\b(?:not|nor|independent)\b", re.IGNORECASE)
+_SMALL = re.compile(r"\bsmall (?:enough )?<(\d+)>|<(\d+)> (?:is |be )?(?:\w+ly )?small")
 _SIGNS = {*ORDER_LETTERS, *FUNCTIONS, r"\int", r"\lim", "sup", "inf", "Max", "Min", "infinity"}
 _CALCULUS = ("Integral", "Series", "Sup", "Inf", *FUNCTIONS.values())
 
@@ -57,6 +76,11 @@ def exact_deduction(
             doubts = [e for e in (*reader.doubts, chain.doubt) if e and not (e == GAMMA and is_named)]
             doubts += ["the numbers are real"] if vocabulary.declared.is_complex else []
             own = deduction_of(Link((goal,), tuple(dict.fromkeys(doubts)), is_hedged=reader.is_hedged))
+            if orders_in(goal) or growing:
+                horizons = {growing} if growing else _horizons(own)
+                if horizons & _small_letters(fact):
+                    return None
+                own = replace(own, unread=own.unread | _unsteady(own, fact, horizons))
             may_accuse = own.may_accuse and not _LOOSELY.search(fact.saying.sentence.words)
             exact = Exact(
                 own.goal, own.doubts, growing, may_accuse, is_loose or not _BOUNDS.keys().isdisjoint(chain.ops)
@@ -65,6 +89,97 @@ def exact_deduction(
                 return replace(_as_opaque(own, fact, vocabulary), exact=exact)
             return _joined(deduction_of(link), own, exact) if link.terms else None
     return None
+
+
+def _horizons(own: Deduction) -> Set[str]:
+    """The letters that may be taken to be large."""
+    inside = {own.letters.get(name, name) for each in orders_in(own.goal) for name in each.free}
+    return (_HORIZONS & set(own.letters.values())) | (_ROUNDS & inside)
+
+
+@lru_cache(maxsize=2)
+def _sayings_in(passage: Passage) -> list[Saying]:
+    return prose_of(passage).sayings
+
+
+def _sayings(fact: Fact) -> list[Saying]:
+    """Those of its passage and of the result that this proves, and those that it may stand under."""
+    near = (saying for each in (fact.passage, fact.passage.proves) if each for saying in _sayings_in(each))
+    return [*near, *(each.saying for each in fact.under | fact.perhaps_under)]
+
+
+def _chains(saying: Saying) -> list[Chain]:
+    chains = [chain for each in saying.sentence.places for chain in each.chains]
+    return [*chains, *(each for chain in chains for each in chain.conditions)]
+
+
+def _tending(saying: Saying) -> Iterator[tuple[str, Row]]:
+    """Each letter before an arrow, with what it tends to."""
+    for chain in (each for each in _chains(saying) if each.ops and each.ops[0] in _ARROWS):
+        rows = (*chain.subjects, chain.sides[0])
+        yield from ((row[0].text, chain.sides[1]) for row in rows if len(row) == 1 and row[0].is_bare)
+
+
+def _small_letters(fact: Fact) -> set[str]:
+    """Those that are called small, or tend to something finite."""
+    found, sentence = set[str](), fact.saying.sentence
+    for saying in _sayings(fact):
+        for letter, end in _tending(saying):  # k -> k + 1 is a step of an induction
+            found |= {letter} if {letter, "infinity"}.isdisjoint(each.text for each in walk(end)) else set()
+        rows = (row for chain in _chains(saying) for row in chain.sides)
+        found |= {row[0].text for row in rows if spelled(row[1:2]) in (r"\downarrow", r"\searrow")}
+    for match in _SMALL.finditer(sentence.template):
+        at = int(match[1] or match[2])
+        rows = (chain.sides[0] for each in sentence.places[at : at + 1] for chain in each.chains)
+        found |= {row[0].text for row in rows if len(row) == 1 and row[0].is_bare}
+    return found
+
+
+@lru_cache(maxsize=1)
+def _has_absolute_constants(source: str) -> bool:
+    """Whether the paper says that its orders hide no constant of the problem."""
+    return any(_ABSOLUTE.search(each) and _AN_ORDER.search(each) for each in re.split(r"\.\s", source))
+
+
+def _unsteady(own: Deduction, fact: Fact, horizons: Set[str]) -> set[str]:
+    """The names that a hidden constant may not depend on, for a reason that no premise in plain numbers shows."""
+    letters, formula = set[str](), fact.clause.chain.formula
+    if orders_in(own.goal) and _has_absolute_constants(formula.located.text):
+        letters |= {own.letters[each] for each in own.goal.free & own.parameters} - _HORIZONS - _ROUNDS
+    for saying in _sayings(fact):
+        chains, words = _chains(saying), saying.sentence.words
+        letters |= {letter for letter, _ in _tending(saying)}
+        if _DEPENDS.search(words) and not _DENIED.search(words):
+            lone = {name for each in chains if not each.signs for row in each.rows for name in letters_in(row)}
+            letters |= lone.union(*(letters_in(each.sides[0][:1]) for each in chains)) if lone & horizons else set()
+        for chain in (each for each in chains if each.formula is not formula or each.sides != fact.clause.chain.sides):
+            for op, (left, right) in zip(chain.ops, pairwise(chain.sides), strict=False):
+                letters |= _tied(left, op, right, horizons) | _tied(right, op, left, horizons)
+    return {name for name, letter in own.letters.items() if letter in letters - horizons}
+
+
+def _tied(side: Row, op: str, other: Row, horizons: Set[str]) -> set[str]:
+    """The letters of the side, as in G^2 = a sum up to T, or in L/mu = O(T).
+
+    A bound on each g_t ties nothing, and a relation of plain numbers is a premise.
+    """
+    letters = letters_in(side)
+    are_constants = op not in ORDERS and horizons.isdisjoint(letters) and all(map(is_parameter, letters))
+    if not (len(letters) == 1 or are_constants) or horizons.isdisjoint(letters_in(other)):
+        return set()
+    atoms = list(walk(other))
+    indices = letters_in([each for atom in atoms if atom.kind in NAMES for each in (*atom.sub, *atom.sup)]) & horizons
+    if op in ("==", ":=", "=:"):
+        is_indexed = bool(indices)
+    elif op in ORDERS:
+        is_indexed = any(map(str.isupper, indices))
+    else:
+        return letters
+    ranges = (e for e in atoms if e.text in (*BINDERS, r"\int") and (op not in ORDERS or e.text in ("Sum", r"\int")))
+    is_ranged = any(horizons & letters_in((*each.sub, *each.sup)) for each in ranges)
+    return (
+        letters if is_indexed or is_ranged or any(each.text in (*ORDER_LETTERS, "Theta") for each in atoms) else set()
+    )
 
 
 def _joined(first: Deduction, own: Deduction, exact: Exact) -> Deduction:
@@ -122,6 +237,8 @@ def _relation(reader: AnalysisReader, fact: Fact) -> tuple[Term, str] | None:
         op, order = _BOUNDS[op]
         right = right if right.op in (order, "Otilde") else Apply(order, right)
     if orders_in(left, right):
+        # Beside other terms, an order on the left may be meant to cancel them.
+        reader.is_hedged |= bool(orders_in(left) and _without_orders(left).free)
         return (goal, "") if (goal := _of_orders(op, left, right)) is not None else None
     goal = Apply(op, left, right)
     return (goal, "") if reader.is_plain(goal) and any(each.op in _CALCULUS for each in subterms(goal)) else None
@@ -134,13 +251,17 @@ def _of_orders(op: str, left: Term, right: Term) -> Term | None:
         return None
     if op in ("==", "<=") and left.op != "O" and {each.op for each in orders_in(left)} == {"O"} and right.op == "O":
         parts = Comparison(Apply("==", ZERO, left))  # the right side absorbs the constants of the left
-        rest = rewrite(left, lambda each: ZERO if each.op == "O" else None)
+        rest = Apply("Max", _without_orders(left), ZERO)  # a negative term makes up for just one of their values
         left = Apply("+", parts.excess if op == "==" else rest, *(abs(scale) for _, scale in parts.scales))
     if orders_in(left) and not (op in ("==", "<=") and left.op in ("O", "Otilde") and right.op in (left.op, "Otilde")):
         return None
     goal = Apply(">=" if (op, right.op) == ("==", "Omega") else op, left, right)
     Comparison(goal)  # refuses an order in any other place
     return goal
+
+
+def _without_orders(term: Term) -> Term:
+    return rewrite(term, lambda each: ZERO if each.op in ("O", "Otilde") else None)
 
 
 def _growing(sides: list[Row], ops: list[str]) -> str:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..claims.premises import Exact, statement_of
+from ..claims.premises import Exact, Premise, statement_of
 from ..core.orders import orders_in
 from ..engine.decide import decide
 from ..engine.job import Job
@@ -26,6 +26,8 @@ def decide_exactly(job: StepJob, as_opaque: Callable[[], Finding]) -> Finding:
     if first.verdict in (Verdict.PROVED, Verdict.VACUOUS) or not job.proves:
         return first
     found = OrderStep(job, exact).limit() if exact.growing else _by_calculus(job, exact)
+    if found and found.verdict == Verdict.UNSUPPORTED and not exact.goal.free:
+        return found  # no condition on its opaque parts can be met
     if found is None or (first.verdict in _SETTLED and found.verdict not in _SETTLED):
         return first
     return min(found, first, key=lambda each: len(each.needs)) if first.verdict in _SETTLED else found
@@ -34,11 +36,18 @@ def decide_exactly(job: StepJob, as_opaque: Callable[[], Finding]) -> Finding:
 def _by_calculus(job: StepJob, exact: Exact) -> Finding | None:
     """Never an accusation, since a number in the body may be a function of the variable."""
     formula, found = Formula(job.deduction, exact.goal), None
-    for premises in dict.fromkeys(map(tuple, (formula.firm, [*formula.plain, *formula.signs]))):
+
+    def decided(premises: Sequence[Premise]) -> Finding:
         statement = statement_of(formula.goal, [each.term for each in premises])
-        found = decide(Job(statement, job.budget and job.budget / 3, job.seed, effort=job.effort))
+        return decide(Job(statement, job.budget and job.budget / 3, job.seed, effort=job.effort))
+
+    for premises in dict.fromkeys(map(tuple, (formula.firm, [*formula.plain, *formula.signs]))):
+        found = decided(premises)
         if found.verdict == Verdict.PROVED:
             used = [each for each in premises if formula.is_used(each, found.hypotheses_used)]
+            # A premise that the proof does not name may still be what makes the formula defined.
+            if len(used) < len(premises) and decided(used).verdict != Verdict.PROVED:
+                used = list(premises)
             needs = [*exact.doubts, *formula.dependence]
             return following(formula.with_definitions(used), found.proof_lines, needs)
     if found and found.verdict == Verdict.REFUTED:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..claims.premises import Deduction, Premise
-from ..core.terms import ZERO, Apply, Call, Name, Over, Term
+from ..core.terms import ZERO, Apply, Bind, Call, Name, Over, Term
 from ..core.traverse import conjuncts, rewrite, subterms
 from ..core.types import Type
 from ..syntax.conventions import COUNTERS
@@ -74,11 +74,15 @@ class Formula:
 
     @property
     def dependence(self) -> list[str]:
-        """A letter that stands only under integrals and suprema may be a function of their variable."""
+        """A letter only under integrals and suprema, or in a premise with their variable, may be a function of it."""
         outside = rewrite(self.goal, lambda each: Apply("+", *_finite_ends(each)) if each.op in _OVER_REALS else None)
         names = {e for e in self.goal.free - outside.free if self.letter(e) not in COUNTERS}
         equations = (each.term for each in self.premises if each.term.op == "==" and each.term.parts[1].free)
         names |= {e.parts[0].name for e in equations if isinstance(e.parts[0], Name)}
+        for each in subterms(self.goal):
+            if each.op in _RANGED and isinstance(body := each.parts[0], Bind):
+                related = (e.term.free for e in self.premises if body.bound in e.term.free)
+                names |= body.free & set[str]().union(*related).difference(*(end.free for end in each.parts[1:]))
         return [f"{each} does not depend on the variable" for each in sorted(names) if self._is_under_a_range(each)]
 
     @property

@@ -10,10 +10,11 @@ from itertools import islice
 from ..certify.judge import Counterexample, judge
 from ..claims.premises import Exact, Premise, names_in, statement_of
 from ..core.ops import log
+from ..core.ops.logic import RELATIONS
 from ..core.orders import Comparison, Order, orders_in, with_constants
 from ..core.points import scalars
-from ..core.terms import ONE, Apply, Name, Number, Term
-from ..core.traverse import rewrite
+from ..core.terms import ONE, Apply, Name, Number, Over, Term
+from ..core.traverse import rewrite, subterms
 from ..core.types import Type
 from ..engine.rates import Miss
 from ..meter import SECOND, Meter
@@ -35,6 +36,7 @@ _MOST_FAMILIES = 150
 _MOST_REPAIRS = 3
 _MOST_BOUNDS = 2
 _LARGE_CONSTANT = 1000
+_LATE = 10**9
 
 
 class OrderStep:
@@ -152,11 +154,17 @@ class OrderStep:
         terms = [*late, *(each.term for each in premises)]
         if trials.example(order.explicit(), [*terms, *(each >= order.threshold for each in order.growing)]) is None:
             return None
+        if not self._lets_grow(premises, self._horizons(goal)):
+            return None
         needed = {each.name for each in constants} & set(re.findall(r"\w+", answer.lines[0]))
         # An integer that is no horizon, such as a dimension, need not be large.
         large = [each for each in (*order.growing, *reals) if each.name not in _HORIZONS | {self._exact.growing}]
         large = [each for each in large if each.type is not Type.INT or each.name not in _ROUNDS]
+        # Of several horizons, one that the paper keeps small does not grow with the others.
+        horizons, ends = self._horizons(goal), [e.term for e in formula.plain if self._ends_a_count(e.term)]
+        large += [each for each in horizons if len(horizons) > 1 and any(each.name in end.free for end in ends)]
         needs = [*self._exact.doubts, *(f"{each} is large" for each in large), *self._dependence(goal, needed)]
+        needs += formula.dependence
         if has_means([goal, *terms]):
             unsure = (e for e in names_in([goal, *terms]) if e.name in fixed - deduction.fixed and not e.type.is_whole)
             needs += [f"{each} is not random" for each in unsure]
@@ -165,6 +173,13 @@ class OrderStep:
         if needed and not self._exact.growing:
             lines.append(f"the hidden constant may depend on {', '.join(sorted(needed))}")
         return following(formula.with_definitions(premises), lines, needs)
+
+    def _lets_grow(self, premises: Sequence[Premise], horizons: Sequence[Name]) -> bool:
+        """Under T <= M and M <= 10, every order and every limit would be right."""
+        terms = [each.term for each in premises if self._formula.is_plain(each.term)]
+        terms = [each for each in terms if not any(isinstance(part, Over) for part in subterms(each))]
+        held = [e for e in horizons if any(e.name in term.free and not _is_a_start(term, [e]) for term in terms)]
+        return all(self._trials.may_all_hold([*terms, each >= _LATE]) for each in held)
 
     def _proof(self, order: Order, hypotheses: Sequence[Term], fixed: Set[str]) -> Answer:
         goal = order.statement.goal
@@ -180,18 +195,24 @@ class OrderStep:
         horizons = [each.name for each in self._horizons(goal)]
         if self._exact.growing:
             needed = goal.free - set(horizons)
-        elif needed and self._inside(goal) != set(horizons):  # the brackets seem to show each dependence
+        # The brackets seem to show each dependence, or the paper may rule this one out.
+        elif needed and (self._inside(goal) != set(horizons) or needed & self._deduction.unread):
             return [f"the hidden constant may depend on {', '.join(sorted(needed))}"]
         return [
             f"{each} does not depend on {', '.join(horizons)}" for each in sorted(needed) if not self._is_steady(each)
         ]
 
     def _is_steady(self, name: str) -> bool:
-        """Whether it is a constant of the problem, of which nothing unread is said."""
-        deduction = self._deduction
-        terms = [each.term for each in self._formula.premises if name in each.term.free]
-        is_unclear = name in _equated(terms) or any(each.free & deduction.opaque.keys() for each in terms)
-        return bool(_STEADY.fullmatch(name)) and name not in deduction.unread and not is_unclear
+        """Whether it is a constant of the problem, of which nothing unread is said, nor of what it is compared with."""
+        deduction, names, terms = self._deduction, {name}, [each.term for each in self._formula.premises]
+        if not _STEADY.fullmatch(name) or name in _equated(terms):
+            return False
+        counts = {each for term in terms for each in term.free if self._formula.letter(each) in COUNTERS | TIMES}
+        ties = [each.free - counts for each in terms if self._formula.is_plain(each)]
+        for _ in ties:
+            names.update(*(each for each in ties if names & each))
+        is_unclear = any(each.free & names and each.free & deduction.opaque.keys() for each in terms)
+        return names.isdisjoint(deduction.unread) and not is_unclear
 
     def _broken(self, goal: Term) -> Finding | None:
         formula, horizons = self._formula, self._horizons(goal)
@@ -226,6 +247,9 @@ class OrderStep:
         horizons = {each.name for each in self._horizons(formula.goal) if each.name in _HORIZONS or each.type.is_whole}
         if len(moving) != 1 or not moving <= horizons or not all(map(self._is_steady, formula.goal.free - moving)):
             return False
+        unread = (e.term for e in formula.premises if e.term.op in RELATIONS and not formula.is_plain(e.term))
+        if any(isinstance(side, Name) and side.name in moving for each in unread for side in each.parts):
+            return False  # as in T = O(1)
         defined = {name for each in formula.definitions for name in each.term.free}
         if (defined | moving) & self._deduction.unread or any(each.is_guessed for each in formula.definitions):
             return False

@@ -81,3 +81,63 @@ def test_a_draft_keeps_orders_opaque_and_reloads(tmp_path):
 def test_an_error_term_that_is_carried_along_stays_opaque(tmp_path):
     words = r"Let $c, h > 0$. Then $$c + O(h) > 0$$ and $$0 \le c + O(h)$$ and $$c - O(h) \le c + O(h).$$"
     assert [each.deduction.exact for each in steps(write(tmp_path, lemma(words))).values()] == [None] * 3
+
+
+RATE = r" Then $$G/T = O(1/T).$$"
+FASTER = r" Then $$G/\sqrt{T} = O(1/T).$$"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        (r"Let $T \ge 1$. Then $$O(T) - T \le O(1).$$", "unrefuted"),
+        (r"We have $$O(T) - T^2 \le O(\sqrt{T}).$$", "unsupported"),
+        (r"We have $$1/T + O(1/T^2) \le O(1/T).$$", "proved"),
+        # A constant of the problem may change with the horizon.
+        (r"Let $G > 0$ and $G^2 = \sum_{t=1}^T g_t^2$." + RATE, "conditional"),
+        (r"Let $G > 0$ and $\sum_{t=1}^T |g_t| \le G$." + RATE, "conditional"),
+        (r"Let $G > 0$ and $\max_{t \le T} |g_t| \le G$." + RATE, "proved"),
+        (r"Let $G, L > 0$ and $G/L = \Theta(T)$." + RATE, "conditional"),
+        (r"Let $G > 0$ depend on $T$." + RATE, "conditional"),
+        (r"Let $G > 0$ not depend on $T$." + RATE, "proved"),
+        (r"We have $$G \lesssim 1/\sqrt{T}.$$" + FASTER, "unsupported"),
+        (r"We have $$G = O(1/\sqrt{T}).$$" + FASTER, "unsupported"),
+        (r"Let $0 < G \le M$. Let $M = O(1/T)$." + FASTER, "unsupported"),
+        (r"Let $0 < G \le a_T$. Let $a_T \le 1/T$." + FASTER, "unsupported"),
+        (r"Let $L > 0$. As $L, T \to \infty$, we have $$L/T \to 0.$$", "conditional"),
+        (r"Let $L > 0$. As $T \to \infty$, we have $$L/T \to 0.$$", "proved"),
+        (r"Here $\lesssim$ hides absolute constants. Let $G > 0$. Then $$G^2 T \lesssim T.$$", "conditional"),
+        (r"Here $\lesssim$ hides absolute constants. Let $G > 0$. Then $$2 G T \lesssim G T.$$", "proved"),
+        # The premises may keep the horizon from growing.
+        (r"Let $x \le M$. Let $M \le 10$. Then $$\lim_{x \to \infty} x = 0.$$", "unsupported"),
+        (r"For $T = O(1)$, we have $$T^2 = O(T).$$", "unsupported"),
+        (r"For fixed $n$, we have $$n^2 = O(n).$$", "unsupported"),
+        (r"Let $K = 1$. Then $$T = O(T \log K).$$", "conditional"),
+        (r"Let $0 < \eta \le 1/\sqrt{T}$. Then $$\eta^2 = O(1/T).$$", "proved"),
+        (r"Let $x^2 = u$. Then $$\int_0^1 u x \, dx = u/2.$$", "conditional"),
+        (r"We have $$\int_0^1 (x - 1) dx \le 2 \int_0^1 (x - 1) dx.$$", "unsupported"),
+        (r"We have $$\max_{x \in (0, 1)} x = 1.$$", "proved"),
+    ],
+)
+def test_what_the_paper_says_beside_the_formula(tmp_path, words, verdict):
+    assert last(tmp_path, words).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"As $T \to 0$, we have $$T^2 = O(T).$$",
+        r"As $T \downarrow 0$, we have $$T = O(T^2).$$",
+        r"For sufficiently small $T > 0$, we have $$T = O(T^2).$$",
+        r"We have $x \to \infty$ at first, but as $x \to 0$, we have $$\frac{x + 1}{x + 2} \to 1.$$",
+        r"We have $$\max_{0 \le x \le n} (n x - x^2) = n^2/4.$$",
+        r"Let $x$ be an integer. Then $$\max_{0 \le x \le 3} (3x - x^2) = 9/4.$$",
+        r"We have $$\inf_{y \ge x} (x + y) = 2x.$$",
+        r"Let $c \ge 0$. Then $$\sup_{x \in (0, 1]} c^x \ge 1.$$",
+        r"We have $$\int_0^T W \, dW = T^2/2.$$",
+    ],
+)
+def test_what_may_mean_something_else_stays_opaque(tmp_path, words):
+    *_, step = steps(write(tmp_path, lemma(words))).values()
+    assert step.deduction is None or step.deduction.exact is None

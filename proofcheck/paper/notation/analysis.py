@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...core.linear import constant
 from ...core.ops.calculus import ranged
 from ...core.ops.vector_norms import oo
 from ...core.orders import orders_in
@@ -11,7 +12,7 @@ from ...core.terms import Apply, Call, Term
 from ...core.traverse import subterms
 from ...core.types import Type
 from ...read.latex.nodes import NAMES
-from ...syntax.conventions import COUNTERS, suggests_integers
+from ...syntax.conventions import COUNTERS, is_parameter, suggests_integers
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .elaboration import NUMBER, Elaboration
 from .reach import has_signs
@@ -101,6 +102,12 @@ class AnalysisReader(Elaboration):
         variable, ends = span[0][0], span[1:]
         if variable.kind != "LETTER" or not variable.is_bare or variable.text in letters_in((*ends[0], *ends[1])):
             return None
+        if op == "Integral" and variable.text.isupper():
+            return None  # it is likelier a distribution or a process
+        if op in ("Sup", "Inf") and signs in ([">"], [">="]) and letters_in(ends[0]) & letters_in(body):
+            end = ends[0][0]
+            if len(ends[0]) == 1 and end.kind in NAMES and not is_parameter(end.text):
+                return None  # the range may be that of both letters
         if op in ("Sup", "Inf") and (variable.text not in letters_in(body[-1:]) and not has_signs(body)):
             return None  # its last factor may stand outside
         return self._over_a_range(op, variable.text, body, ends, is_in_brackets=signs == ["in"])
@@ -110,7 +117,8 @@ class AnalysisReader(Elaboration):
         if op == "Series" and not low.type.is_whole:
             return None
         is_extreme = op in ("Sup", "Inf")
-        if is_extreme and suggests_integers(letter, low, high, self.vocabulary.integers, is_in_brackets):
+        counts = self.vocabulary.integers | COUNTERS
+        if is_extreme and (letter in counts or suggests_integers(letter, low, high, counts, is_in_brackets)):
             return None
         type = Type.INT if op == "Series" else Type.REAL
         variable = self.vocabulary.term(((letter, "", ""), 0), letter, Meaning(letter), (), type)
@@ -123,7 +131,7 @@ class AnalysisReader(Elaboration):
         if any(letter in self.vocabulary.meanings[each].hidden for each in body.free):
             return None
         # An open end is read as a closed one, which makes no difference to a continuous body.
-        if is_extreme and any(each.op not in _SMOOTH for each in subterms(body)):
+        if is_extreme and not all(_is_continuous(each, variable) for each in subterms(body)):
             return None
         term = ranged(op, body, (variable, low, high))
         if term.free and not is_extreme and Type.INFINITY in (low.type, high.type):
@@ -134,6 +142,13 @@ class AnalysisReader(Elaboration):
         is_bound = atom.text in self.bound and not atom.sub and not any(e.kind == "MARK" for e in walk(atom.sup))
         is_sure = is_bound and atom.sup[-1].kind not in ("SIGN", "TIMES") and not atom.sup[0].bracket
         return is_sure or super()._is_power(atom)
+
+
+def _is_continuous(term: Term, variable: Term) -> bool:
+    """If its parts are. 0**x jumps at 0."""
+    if term.op == "**" and variable.free <= term.parts[1].free:
+        return term.parts[0].op == "exp" or bool(constant(term.parts[0]))
+    return term.op in _SMOOTH
 
 
 def _infinity(row: Row) -> Term | None:
