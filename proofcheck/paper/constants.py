@@ -32,9 +32,20 @@ _SELECTS = re.compile(
     r"|reciprocal|proportional|halved|doubled|until|norm of|average of|sum of)\b"
 )
 _OF_THE_RUN = re.compile(r"gradient|iterat|\bloss|sampl|observ|\brounds?\b|\btime\b|trajector|empirical|objective")
+# Words that tie a symbol to the formula after them. A "bound on" or a "constant of" it would not.
+_TIES = re.compile(
+    r"(?:be|is|denotes?)|(?:be|is|denotes?) (?!.*bound).*\b(?:distance (?:from|between|of)|direction of|norm of"
+    r"|value of|number of \w+ (?:[ia][nt] which|for which|where|when|with|such that))"
+)
+_MEETS = re.compile(r"(?:be .*)?\b(?:such that|with|satisf\w+)")
+_COUNTS_EVENTS = re.compile(
+    r"(?:be|is|denotes?) the (?:total )?number of (?:mistakes|restarts|(?:un)?successful|rejected)"
+)
 _TESTS = re.compile(r"(?:if|when|whenever|while|until)\W*$", re.I)
 _COMPUTES = re.compile(r"\b(?:comput|estimat|updat|find|tun|receiv|observ)(?:e|es|s|ing)?(?: [\w-]+){0,3}$", re.I)
-_MAY_VARY = re.compile(r"\bdepend|\bmeasurable|almost surely|\ba\.s\b|\bnoise\b|\badapted\b|\bfunction of\b", re.I)
+_MAY_VARY = re.compile(
+    r"\bdepend|\bmeasurable|almost surely|\ba\.s\b|\bnoise\b|\badapted\b|\bfunction of\b|by (?:an|the) adversary", re.I
+)
 _RANDOM_START = re.compile(
     r"(?:random(?:ly)?|gaussian) (?:chosen |drawn )?(?:init|start)|initiali[sz]\w+ (?:at )?random"
     r"|warm.?(?:start|up (?:run|phase|stage))",
@@ -106,7 +117,13 @@ class Constants:
             rows = [row for each in following.chains for row in each.rows] if is_open else []
             has_source = _OF_THE_RUN.search(words) or any(self.is_a_source(e) for row in rows for e in walk(row))
             is_selected = re.match(r"\W*(?:is|be|are|denotes?|as|to|by)\b", words) and _SELECTS.search(words)
+            has_a_round = any(self.is_a_source(e) and time_of(e) for row in rows for e in outside_total_means(row))
+            is_tied = (has_a_round and _TIES.fullmatch(words)) or _COUNTS_EVENTS.match(words)
+            # A constant is not picked by the bound that it sets, nor a point by what holds in all rounds.
+            is_met = has_a_round and _MEETS.fullmatch(words) and not re.search(r"for (?:all|an|e)", sentence.words)
             for chain in place.chains:
+                bare = (each.text for each in subjects_of(chain) if each.is_bare)
+                yield from (each for each in bare if is_tied or (is_met and not is_parameter(each)))
                 if "in hindsight" in words:
                     yield from map(symbol_key, subjects_of(chain))
                 elif (is_selected and has_source) or (_COMPUTES.search(place.before) and not chain.signs):
@@ -129,6 +146,8 @@ class Constants:
         """What a letter is set to. A step size of one round is also set by 1/eta_t = ... or by a bound."""
         if chain.signs and chain.ops[0] in _ASSIGNS and len(chain.sides[0]) == 1:
             yield symbol_key(chain.sides[0][0]), outside_total_means(chain.sides[1])
+        if chain.ops[-1:] == ["=:"] and len(chain.sides[-1]) == 1:
+            yield symbol_key(chain.sides[-1][0]), outside_total_means(chain.sides[-2])
         for one, other in (pair for each in pairwise(chain.sides) for pair in (each, each[::-1])):
             names = [each for each in walk(one) if each.kind in NAMES and each.text not in INDEX_LETTERS]
             if len(names) == 1 and names[0].text in self.rates and _has_an_index(names[0]):

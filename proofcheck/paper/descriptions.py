@@ -31,7 +31,8 @@ _SYMMETRIC_BEFORE = re.compile(r"(?:^|\b(?:an?|any|all|every|two|the|for|real) )
 _TYPES = {
     "matrix": "matri(?:x|ces)|symmetric|(?:semi-?)?definite",
     "vector": "vectors?",
-    "random": "random|sampled|drawn|stopping",
+    "random": r"random|sampled|drawn|stopping|(?<=ly )distributed|uniform on"
+    r"|(?:[Gg]aussian|standard normal|Bernoulli|Rademacher|Poisson)(?= (?:vector|variable|matri|with)|[.,]|$)",
     "integers": "integers?|natural numbers?",
     "functions": "functions?|loss|objective",
     "fixed": "constants?|deterministic",

@@ -33,7 +33,8 @@ _CHOOSES = re.compile(
     r"|which|depend\w*|satisf\w+|with)\b"
 )
 _OF_THE_RUN = re.compile(
-    r"gradient|\bloss|\berror|objective|function value|residual|observ|\b(?:run|data|samples?|noise|trajectory)\b"
+    r"gradient|\bloss|\berror|objective|function value|residual|observ|validation"
+    r"|\b(?:run|data|samples?|noise|trajectory)\b"
 )
 
 

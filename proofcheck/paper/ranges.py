@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..core.linear import constant
+from ..core.linear import constant, folded, from_linear_form, linear_form
 from ..core.terms import ZERO, Call, Name, Term
+from ..core.traverse import subterms
 from ..syntax.conventions import CONSTANTS, is_parameter, letter_of
 from .facts import Fact, Kind
-from .general import terms_in
 from .meanings import Meanings
 from .outline import Unit
 from .source.passages import Role
 
+_ROUNDS = frozenset("ijkst")
 _ADDS = re.compile(r"\b(?:in addition|additional\w*|also|further\w*|moreover|as well)\b", re.IGNORECASE)
 
 
@@ -62,31 +63,32 @@ class OwnRanges:
         )
 
     def _bounds_in(self, relation: Term) -> Iterator[_Bound]:
-        if relation.op not in ("<", "<=", ">", ">=", "=="):
+        """It is about a letter that stands alone, or else about the first Greek one, as eta L <= 2 is."""
+        if relation.op not in ("<", "<=", ">", ">=", "==") or not all(e.type.is_number for e in relation.parts):
             return
-        if not all(each.type.is_number and is_parameter(self._of[each.name].letter) for each in self._terms(relation)):
+        named = [e for e in subterms(relation) if isinstance(e, Name | Call) and not e.type.signature]
+        if not all(e.type.is_number and (isinstance(e, Name) or is_parameter(self._letter(e))) for e in named):
             return
-        # It is about a letter that stands alone, or else about the first Greek one, as eta L <= 2 is.
-        sides = list(enumerate(relation.parts))
-        alone = [(at, each) for at, each in sides if isinstance(each, Name | Call)]
-        factors = [(at, e) for at, side in sides if side.op == "*" for e in side.parts if isinstance(e, Name | Call)]
-        factors.sort(key=lambda each: letter_of(self._of[each[1].name].letter) not in CONSTANTS)
-        rates = self._meanings.randomness.constants.rates
-        for rank, (at, subject) in enumerate(alone or factors):
-            is_rate = self._of[subject.name].letter in rates
-            side, other = relation.parts[at], relation.parts[1 - at]
-            rest = [each for each in side.parts if each != subject] if not alone and other != ZERO else []
-            for each in rest:
-                other = other / each
-            if relation.op == "==":
-                yield from (_Bound(subject.name, each, False, other) for each in (True, False) if is_rate)
-            elif is_rate or not rank:
-                yield _Bound(subject.name, ("<" in relation.op) != bool(at), "=" not in relation.op, other)
+        named = [each for each in named if self._letter(each) not in _ROUNDS]
+        alone = [each for side in relation.parts for each in named if each == side]
+        named.sort(key=lambda each: letter_of(self._letter(each)) not in CONSTANTS)
+        low, high = relation.parts[::-1] if ">" in relation.op else relation.parts
+        for rank, subject in enumerate(alone or named):
+            is_rate = self._letter(subject) in self._meanings.randomness.constants.rates
+            form = linear_form(low - high)
+            own = [each for each in form if subject.name in each.free]
+            if len(own) != 1 or not (is_rate or (relation.op != "==" and not rank)):
+                continue
+            weight = form.pop(own[0])
+            is_upper = (weight > 0) != (own[0].op == "/" and subject.name in own[0].parts[1].free)
+            solved = folded(from_linear_form({each: -times / weight for each, times in form.items()}) if form else ZERO)
+            value = solved if own[0] == subject else solved / own[0]  # which only has to differ from other bounds
+            name = f"{subject.name} {[str(each) for each in subject.parts[1:] if not each.free]}"
+            for each in (True, False) if relation.op == "==" else (is_upper,):
+                yield _Bound(name, each, "=" not in relation.op, value)
 
-    def _terms(self, relation: Term) -> Iterator[Name | Call]:
-        indices = self._meanings.vocabulary.indices
-        named = (each for each in terms_in(relation) if isinstance(each, Name | Call))
-        return (each for each in named if self._of[each.name].letter not in indices)
+    def _letter(self, term: Name | Call) -> str:
+        return self._of[term.name].letter
 
 
 def _comes_with_a_property(sign: Fact) -> bool:
