@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 
 from .terms import ONE, Apply, Name, Number, Term
 
@@ -35,6 +36,7 @@ def _scaled(term: Term, factor: Fraction) -> dict[Term, Fraction]:
     return {atom: weight * factor for atom, weight in linear_form(term).items()} if factor else {}
 
 
+@lru_cache(maxsize=2**13)
 def constant(term: Term) -> Fraction | None:
     """The value that a linear term has wherever it is defined, if that is one rational number."""
     form = linear_form(term)
@@ -46,6 +48,7 @@ def folded(term: Term) -> Term:
     return term if value is None else Number(value)
 
 
+@lru_cache(maxsize=2**13)
 def offset(term: Term, name: str) -> int | None:
     """The integer k for which the term is `name + k`."""
     form = linear_form(term)

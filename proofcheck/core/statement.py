@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from .definitions import Definition, Variable, reachable
 from .functions import hessian_of, slope_of
@@ -144,6 +144,7 @@ class Statement:
         return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()[:32]
 
 
+@lru_cache(maxsize=2**13)
 def spelled(term: Term) -> str:
     """With every bracket, so that no two terms are spelled alike."""
     match term:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice, product
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from ..core.linear import constant, linear_form, offset, shifted
 from ..core.operations import OPERATIONS
@@ -25,10 +25,22 @@ _Instance = tuple[Term, Term, tuple[str, ...]]  # with its body, and its needs
 Scope = tuple[Over, ...]  # the sums around a subterm
 
 
-@dataclass(frozen=True)
-class Occurrence:
+class Occurrence(NamedTuple):
     term: Term
     scope: Scope
+
+
+class Targets:
+    """The occurrences at which facts are taken."""
+
+    def __init__(self, occurrences: Iterable[Occurrence]) -> None:
+        self.all = list(occurrences)
+        self.terms = {each.term for each in self.all}
+        self.calls: dict[str, list[Occurrence]] = {}  # by their name
+        for each in self.all:
+            if isinstance(each.term, Call):
+                self.calls.setdefault(each.term.name, []).append(each)
+        self.ends = {name for name, own in self.calls.items() if not all(each.scope for each in own)}
 
 
 class Memberships(Protocol):
@@ -61,50 +73,18 @@ class General:
     def own(self) -> set[Term]:
         return {each.term for each in occurrences(self.term)}
 
-    def instances(
-        self, targets: Sequence[Occurrence], sets: Memberships
-    ) -> Iterator[tuple[int, Term, tuple[str, ...]]]:
+    def instances(self, targets: Targets, sets: Memberships) -> Iterator[tuple[int, Term, tuple[str, ...]]]:
         """Each with its rank by how much it has in common with the targets, and its needs."""
-        values: dict[Name, dict[Occurrence, None]] = {each: {} for each in self.variables}
-        for pattern, target in product(self.patterns, targets):
-            if isinstance(target.term, Call) and target.term.name == pattern.name:
-                for name, value in self._matched(pattern, target.term):
-                    scope = tuple(each for each in target.scope if each.index in value.free)
-                    values[name][
-                        Occurrence(value, target.scope[: target.scope.index(scope[-1]) + 1] if scope else ())
-                    ] = None
-        for member in self.members:
-            if isinstance(name := member.point, Name) and name in values:
-                values[name] = self._members(name, member.set, list(values[name]), targets, sets)
-        for name in (
-            each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names
-        ):
-            own = (
-                each for each in targets if each.term.type == name.type and not each.scope and each.term not in self.own
-            )
-            values[name] = dict.fromkeys(
-                [
-                    Occurrence(name, ()),
-                    *(e for e in targets if e.term in self.own and e.term.type == name.type and not e.scope),
-                    *own,
-                ]
-            )
-        choices = [
-            [
-                *islice(own, _MOST_VALUES),
-                *([] if (own or not self.is_about_its_names) and name.type.is_array else [Occurrence(name, ())]),
-            ]
-            for name, own in values.items()
-        ]
-        wanted = {each.term for each in targets}
         found: dict[Term, tuple[float, tuple[str, ...]]] = {}
         mirrored: dict[Term, Term] = {}
-        for choice in islice(product(*choices), _MOST_TRIED):
-            if instance := self._instance(chosen := dict(zip(values, choice, strict=True))):
+        for choice in islice(product(*self._choices(targets, sets)), _MOST_TRIED):
+            if instance := self._instance(choice):
                 term, body, needs = instance
-                needs += sets.needs((_at_choice(each.point, chosen), each.set) for each in self.members)
-                terms = terms_in(body)
-                share = 1 if body.op == "==" and body.parts[0] in wanted else len(terms & wanted) / max(1, len(terms))
+                if self.members:
+                    chosen = dict(zip(self.variables, choice, strict=True))
+                    needs += sets.needs((_at_choice(each.point, chosen), each.set) for each in self.members)
+                terms, is_defined = terms_in(body), body.op == "==" and body.parts[0] in targets.terms
+                share = 1 if is_defined else len(terms & targets.terms) / max(1, len(terms))
                 term = mirrored.setdefault(_without_signs_in_norms(term), term)
                 if term not in found or len(needs) < len(found[term][1]):
                     found[term] = share, needs
@@ -114,6 +94,53 @@ class General:
             best = sorted(alike, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]
             shares = (each for each in best if found[each][0] >= 0.75 * found[best[0]][0])
             yield from ((rank, each, found[each][1]) for rank, each in enumerate(shares))
+
+    def _choices(self, targets: Targets, sets: Memberships) -> list[list[Occurrence]]:
+        """The values for each variable."""
+        values: dict[Name, dict[Occurrence, None]] = {each: {} for each in self.variables}
+        for pattern in self.patterns:
+            for target in targets.calls.get(pattern.name, ()):
+                for name, value in self._values_at(pattern, target):
+                    values[name][value] = None
+        for member in self.members:
+            if isinstance(name := member.point, Name) and name in values:
+                values[name] = self._members(name, member.set, list(values[name]), targets.all, sets)
+        for name in (
+            each for each, own in values.items() if not own and each.type.is_array and self.is_about_its_names
+        ):
+            own = (
+                each
+                for each in targets.all
+                if each.term.type == name.type and not each.scope and each.term not in self.own
+            )
+            values[name] = dict.fromkeys(
+                [
+                    Occurrence(name, ()),
+                    *(e for e in targets.all if e.term in self.own and e.term.type == name.type and not e.scope),
+                    *own,
+                ]
+            )
+        return [
+            [
+                *islice(own, _MOST_VALUES),
+                *([] if (own or not self.is_about_its_names) and name.type.is_array else [Occurrence(name, ())]),
+            ]
+            for name, own in values.items()
+        ]
+
+    def _values_at(self, pattern: Call, target: Occurrence) -> list[tuple[Name, Occurrence]]:
+        if (pattern, target) not in self._values:
+            self._values[pattern, target] = found = []
+            for name, value in self._matched(pattern, target.term):
+                scope = [each for each in target.scope if each.index in value.free]
+                found.append(
+                    (name, Occurrence(value, target.scope[: target.scope.index(scope[-1]) + 1] if scope else ()))
+                )
+        return self._values[pattern, target]
+
+    @cached_property
+    def _values(self) -> dict[tuple[Call, Occurrence], list[tuple[Name, Occurrence]]]:
+        return {}
 
     def _members(
         self, variable: Name, name: str, matched: list[Occurrence], targets: Sequence[Occurrence], sets: Memberships
@@ -150,14 +177,18 @@ class General:
             for one, other in zip(operands(pattern), operands(target), strict=True):
                 yield from self._matched(one, other)
 
-    def _instance(self, choice: Mapping[Name, Occurrence]) -> _Instance | None:
-        if (key := tuple(choice.values())) not in self._instances:
-            self._instances[key] = self._at(choice)
-        return self._instances[key]
+    def _instance(self, choice: tuple[Occurrence, ...]) -> _Instance | None:
+        if choice not in self._instances:
+            self._instances[choice] = self._at(dict(zip(self.variables, choice, strict=True)))
+        return self._instances[choice]
 
     @cached_property
     def _instances(self) -> dict[tuple[Occurrence, ...], _Instance | None]:
         return {}
+
+    @cached_property
+    def _domain(self) -> list[Term]:
+        return list(_domain(self.term))
 
     def _at(self, choice: Mapping[Name, Occurrence]) -> _Instance | None:
         values = {name.name: each.term for name, each in choice.items() if each.term != name or each.scope}
@@ -176,7 +207,7 @@ class General:
         if values and _has_vanished(body) and not _has_vanished(self.term) and not self.is_about_its_names:
             return None
         # Nothing is stated of a value at which the fact is undefined.
-        domain = [substitute(each, values) for each in _domain(self.term) if each.free & values.keys()]
+        domain = [substitute(each, values) for each in self._domain if each.free & values.keys()]
         guards = [*(substitute(each, values) for each in self.guards), *domain]
         term = Apply("or", *(~each for each in guards), body) if guards else body
         for each in reversed(scope):
@@ -200,13 +231,15 @@ def _without_signs_in_norms(term: Term) -> Term:
     return term.with_parts(*map(_without_signs_in_norms, term.parts))
 
 
+@lru_cache(maxsize=20_000)
 def _has_vanished(term: Term) -> bool:
-    return any(each.op == "+" and each.type.is_array and not linear_form(each) for each in subterms(term))
+    return (term.op == "+" and term.type.is_array and not linear_form(term)) or any(map(_has_vanished, term.parts))
 
 
+@lru_cache(maxsize=20_000)
 def _has_negative_index(term: Term) -> bool:
-    calls = (each for each in subterms(term) if isinstance(each, Call))
-    return any((constant(index) or 0) < 0 for each in calls for index in each.arguments)
+    is_own = isinstance(term, Call) and any((constant(index) or 0) < 0 for index in term.arguments)
+    return is_own or any(map(_has_negative_index, term.parts))
 
 
 def _domain(term: Term) -> Iterator[Term]:
@@ -232,7 +265,8 @@ def with_tidy_indices(term: Term) -> Term:
 
 @lru_cache(maxsize=20_000)
 def terms_in(term: Term) -> frozenset[Term]:
-    return frozenset(each.term for each in occurrences(term))
+    is_own = isinstance(term, Call) or (isinstance(term, Name) and not term.type.is_whole)
+    return frozenset([term] if is_own else []).union(*map(terms_in, operands(term)))
 
 
 def occurrences(term: Term, scope: Scope = ()) -> Iterator[Occurrence]:

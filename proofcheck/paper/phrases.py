@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ..read.latex.nodes import NAMES
 from .descriptions import Property, subjects_of
@@ -69,10 +70,14 @@ class Phrase:
         return named[0] if len(named) == 1 else None
 
 
+@lru_cache(maxsize=256)
+def _with_formulas(pattern: str) -> re.Pattern[str]:
+    return re.compile(re.sub(r"(?<!\?P)<(\w+)>", r"<(?P<\1>\\d+)>", pattern))
+
+
 def phrases_in(sentence: Sentence, *patterns: str) -> Iterator[Phrase]:
     for pattern in patterns:
-        with_formulas = re.sub(r"(?<!\?P)<(\w+)>", r"<(?P<\1>\\d+)>", pattern)
-        for match in re.finditer(with_formulas, sentence.template):
+        for match in _with_formulas(pattern).finditer(sentence.template):
             phrase = Phrase(sentence, match)
             if all(each.chains for each in phrase.places.values()):
                 yield phrase

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import product
 
 from ..claims.premises import Premise
 from ..core.linear import constant, linear_form
 from ..core.ops.logic import RELATIONS
 from ..core.terms import ZERO, Call, Name, Over, Term
-from ..core.traverse import operands, subterms
+from ..core.traverse import subterms
 from ..core.types import Type
 from ..syntax.conventions import is_parameter
 from .facts import Fact, Kind, Offer, PaperStep
-from .general import General, Occurrence, occurrences, terms_in
+from .general import General, Occurrence, Targets, occurrences, terms_in
 from .hints import hinted
 from .in_force import InForce
 from .knowledge import Knowledge
@@ -43,6 +44,7 @@ class Selection:
         self._ranges = OwnRanges(unit, meanings, step)
         self._words = " ".join(part.passage.words for part in unit.parts)
         self._is_by_contradiction = "contradict" in self._words
+        self._known_objects: dict[Term, set[Term]] = {}
 
     def _doubts_about(self, fact: Fact, term: Term, step: Fact, goal: Term) -> Iterator[str]:
         """What may keep a fact that is in force from applying to this step."""
@@ -64,7 +66,7 @@ class Selection:
         moving = {each.name for each in general.variables if each.type.is_number}
         if not any(moving & each.free for each in self._means_in(general.term)):
             return []
-        calls = (e for mean in self._means_in(instance) for e in subterms(mean) if isinstance(e, Call))
+        calls = (e for mean in self._means_in(instance) for e in terms_in(mean) if isinstance(e, Call))
         indices = (
             index
             for each in calls
@@ -79,7 +81,7 @@ class Selection:
         )
 
     def _means_in(self, term: Term) -> Iterator[Call]:
-        return (each for each in subterms(term) if isinstance(each, Call) and self._of[each.name].is_mean)
+        return (each for each in terms_in(term) if isinstance(each, Call) and self._of[each.name].is_mean)
 
     def premises(self, goal: Term, step: PaperStep) -> list[Premise]:
         """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
@@ -95,21 +97,20 @@ class Selection:
         )
         offers = [*([Offer(step.fact)] if self._meanings.link(step.fact).laws else []), *offers]
         for round in range(_ROUNDS):
-            terms, names = {each.term for each in targets}, goal.free.union(*(each.free for each in found))
+            wanted, names = Targets(targets), goal.free.union(*(each.free for each in found))
             letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
             new: dict[Term, Fact] = {}
             for rank, offer in enumerate(offers):
                 if letters.isdisjoint(offer.fact.letters) or (offer.fact in followed and offer.fact.kind == Kind.STEP):
                     continue
-                for count, premise, basis in self._premises(offer, step.fact, list(targets)):
-                    doubts = self._doubts_about(offer.fact, premise.term, step.fact, goal)
-                    premise = replace(premise, needs=(*premise.needs, *doubts))
-                    if (offer.fact.kind == Kind.MENTION or offer.need == offer.fact.id) and _gap(premise.term) == _gap(
-                        goal
-                    ):
+                for count, premise, basis in self._premises(offer, step.fact, wanted):
+                    if doubts := tuple(self._doubts_about(offer.fact, premise.term, step.fact, goal)):
+                        premise = replace(premise, needs=(*premise.needs, *doubts))
+                    is_unstated = offer.fact.kind == Kind.MENTION or offer.need == offer.fact.id
+                    if is_unstated and _gap(premise.term) == _gap(goal):
                         continue  # to grant it would be to grant the step
-                    forms = dict.fromkeys([premise, replace(premise, term=basis)])
-                    worth = max(self._worth(e, terms, names, offer, offer.fact in latest, round) for e in forms)
+                    forms = [premise] if basis == premise.term else [premise, replace(premise, term=basis)]
+                    worth = max(self._worth(e, wanted.terms, names, offer, offer.fact in latest, round) for e in forms)
                     worth *= 0.4 if self._has_stray_index(basis, names) else 1
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     if worth and (premise.term not in found or is_better):
@@ -150,10 +151,10 @@ class Selection:
         found: dict[Term, Premise] = {}
 
         def premises(some: Iterable[Offer]) -> Iterator[Premise]:
-            names = frozenset[str]().union(*(each.term.free for each in targets))
+            wanted, names = Targets(targets), frozenset[str]().union(*(each.term.free for each in targets))
             letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
             for offer in (each for each in some if not letters.isdisjoint(each.fact.letters)):
-                own = (each for _, each, _ in self._premises(offer, step, list(targets)) if not each.needs)
+                own = (each for _, each, _ in self._premises(offer, step, wanted) if not each.needs)
                 own = (each for each in own if not self._has_stray_index(each.term, goal.free))
                 yield from (each for each in own if not any(self._doubts_about(offer.fact, each.term, step, goal)))
 
@@ -230,7 +231,7 @@ class Selection:
             and not has_samples
             and any(
                 isinstance(e, Call) and len(e.arguments) > 1 and left.parts[-1] in e.arguments
-                for e in self._outermost(right)
+                for e in self._meanings.vocabulary.outermost(right)
             )
         )
 
@@ -249,12 +250,14 @@ class Selection:
 
     def _objects(self, term: Term) -> set[Term]:
         """Its names and calls that are no parameters, and no arguments of other calls."""
-        indices = self._meanings.vocabulary.indices
-        return {
-            each
-            for each in self._outermost(_body(term))
-            if each.type.is_array or not (self.is_parameter(each) or self._of[each.name].letter in indices)
-        }
+        if term not in self._known_objects:
+            indices = self._meanings.vocabulary.indices
+            self._known_objects[term] = {
+                each
+                for each in self._meanings.vocabulary.outermost(_body(term))
+                if each.type.is_array or not (self.is_parameter(each) or self._of[each.name].letter in indices)
+            }
+        return self._known_objects[term]
 
     def is_parameter(self, term: Name | Call) -> bool:
         """L and L_t are, but not a function L(w)."""
@@ -267,12 +270,6 @@ class Selection:
             and (not signature or len(signature.parameters) <= meaning.places)
         )
 
-    def _outermost(self, term: Term) -> Iterator[Name | Call]:
-        if isinstance(term, Name | Call) and not self._of[term.name].is_mean:
-            yield from () if term.type.is_whole else (term,)
-        else:
-            yield from (each for part in operands(term) for each in self._outermost(part))
-
     def _worth(
         self, premise: Premise, terms: set[Term], names: frozenset[str], offer: Offer, is_latest: bool, round: int
     ) -> float:
@@ -284,7 +281,8 @@ class Selection:
         if _is_trivial(term) or (body.op == "==" and not is_step and self._is_idle(body, terms)):
             return 0
         if isinstance(term, Over) and any(
-            isinstance(e, Call) and term.index in e.free and e in terms for e in self._outermost(body)
+            isinstance(e, Call) and term.index in e.free and e in terms
+            for e in self._meanings.vocabulary.outermost(body)
         ):
             return 0.4 + share + (0.5 - 0.3 * is_link) * is_latest if objects else 0.9  # it is about the terms of a sum
         if body.op == "==" and body.parts[0] in terms and (round < 2 or not premise.needs):
@@ -311,14 +309,13 @@ class Selection:
             return 1.6 - 0.3 * bool(round)
         return 0.95 * share if share >= (0.7 if round or premise.needs else 0.4) else 0
 
-    def _premises(self, offer: Offer, step: Fact, targets: Sequence[Occurrence]) -> Iterator[tuple[int, Premise, Term]]:
+    def _premises(self, offer: Offer, step: Fact, targets: Targets) -> Iterator[tuple[int, Premise, Term]]:
         """Each with the rank and the term of the instance that it comes from."""
         fact = offer.fact
         steps = tuple(each.id for each in fact.steps or [fact] if each.kind == Kind.STEP)
         first = self._unit.head.steps[0].fact.under if self._unit.is_result and self._unit.head.steps else ()
         is_stated = fact.kind == Kind.HYPOTHESIS and fact in first
         is_doomed = self._is_by_contradiction and fact.kind == Kind.SUPPOSITION
-        ends = {each.term.name for each in targets if isinstance(each.term, Call) and not each.scope}
         is_borrowed = (
             offer.is_cited and fact.kind == Kind.STEP and all(e.passage is not fact.passage for e in self._unit.parts)
         )
@@ -335,7 +332,7 @@ class Selection:
                 if self._sampling.is_at_known_points(term, general.term):
                     needs = tuple(each for each in needs if each != at_random_points(fact))
                 needs = self._force.open(general.needs if offer.is_granted else (need, *needs))
-                for each in (*consequences(term, ends), term):
+                for each in (*consequences(term, targets.ends), term):
                     yield (
                         count,
                         Premise(
@@ -370,6 +367,7 @@ def _goes_back(rule: Term, terms: set[Term]) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def _gap(relation: Term) -> object:
     if relation.op not in RELATIONS:
         return relation

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...errors import BadInput
 from ...read.cursor import MAX_BRACKETS
@@ -40,6 +41,16 @@ class Atom:
     def inside(self) -> Row:
         return self.rows[0]
 
+    @cached_property
+    def spelling(self) -> str:
+        scripts = (f"{sign}{{{spelled(part)}}}" for sign, part in (("_", self.sub), ("^", self.sup)) if part)
+        head = self.text if self.kind != "BOLD" else f"bold {self.text}"
+        return "".join([head, *(f"{{{spelled(part)}}}" for part in self.rows), *scripts]) or self.kind
+
+    @cached_property
+    def nested(self) -> list[Sequence[Atom]]:
+        return [each for own in (*self.rows, self.sub, self.sup) if own for each in rows_in(own)]
+
 
 Row = tuple[Atom, ...]
 
@@ -52,9 +63,7 @@ def rows_in(row: Sequence[Atom]) -> Iterator[Sequence[Atom]]:
     """The row, and all that are nested in it."""
     yield row
     for atom in row:
-        for each in (*atom.rows, atom.sub, atom.sup):
-            if each:
-                yield from rows_in(each)
+        yield from atom.nested
 
 
 def letters_in(row: Sequence[Atom]) -> set[str]:
@@ -63,13 +72,7 @@ def letters_in(row: Sequence[Atom]) -> set[str]:
 
 def spelled(row: Sequence[Atom]) -> str:
     """Rows that are printed differently are spelled differently."""
-    return " ".join(
-        (each.text if each.kind != "BOLD" else f"bold {each.text}")
-        + "".join(f"{{{spelled(part)}}}" for part in each.rows)
-        + "".join(f"{sign}{{{spelled(part)}}}" for sign, part in (("_", each.sub), ("^", each.sup)) if part)
-        or each.kind
-        for each in row
-    )
+    return " ".join([each.spelling for each in row])
 
 
 def split(row: Sequence[Atom], *kinds: str) -> list[Row]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from ...claims.premises import DIMENSION
 from ...core.terms import Call, Declared, Name, Term
+from ...core.traverse import operands
 from ...core.types import FunctionType, Sizes, Type
 from ...read.latex.nodes import NAMES
 from ...syntax.words import RESERVED, WHEN_CALLED
@@ -102,6 +103,16 @@ class Vocabulary:
         self.heads = [head for chain in chains for row in chain.rows for head, _ in means_in(row)]  # of its means
         self._names: dict[Hashable, Name] = {}
         self._occurrences: dict[Hashable, int] = {}
+        self._outermost: dict[Term, list[Name | Call]] = {}
+
+    def outermost(self, term: Term) -> list[Name | Call]:
+        """Its names and calls that are no integers, no means, and no arguments of other calls."""
+        if term not in self._outermost:
+            if isinstance(term, Name | Call) and not self.meanings[term.name].is_mean:
+                self._outermost[term] = [] if term.type.is_whole else [term]
+            else:
+                self._outermost[term] = [each for part in operands(term) for each in self.outermost(part)]
+        return self._outermost[term]
 
     def tree(self, row: Row) -> Tree:
         return self._reader.read(row)
