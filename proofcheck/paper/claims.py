@@ -14,7 +14,7 @@ from ..core.terms import Apply, Call, Name, Over, Term
 from ..errors import BadInput, IllTyped
 from .clauses import Clause, Use
 from .deductions import Assembly
-from .exact import exact_deduction, hides_logarithms
+from .exact import exact_deduction
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import occurrences
 from .meanings import Meanings
@@ -61,7 +61,7 @@ def read_paper(path: Path) -> PaperClaims:
 
 class _UnitClaims:
     def __init__(self, unit: Unit, outline: Outline, paper: Vocabulary, side: SideFile, facts: dict[str, Fact]) -> None:
-        self._unit, self._side, self._facts = unit, side, facts
+        self._unit, self._outline, self._side, self._facts = unit, outline, side, facts
         added = [chain for each in side.about(unit.id) for chain in each.assume]
         assumed = (each.clause.chain for part in unit.parts for each in part.facts if each.kind == Kind.HYPOTHESIS)
         symmetric = unit.declared.symmetric.union(*map(symmetric_in, (*assumed, *added)))
@@ -74,7 +74,6 @@ class _UnitClaims:
             declared.random = declared.random | (picked - declared.fixed)
         self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared, paper), outline.randomness)
         self._assembly = Assembly(unit, self._meanings)
-        self._hides_logarithms = hides_logarithms(outline)
 
     def steps(self, title: str) -> Iterator[tuple[Step, Origin]]:
         unit, proof = self._unit, list[Citation]()
@@ -122,8 +121,9 @@ class _UnitClaims:
             for id in added.uses
             if self._may_use(step, id)
         ]
-        assembled = partial(self._assembly.deduction, PaperStep(fact, [*given, *step.offers]))
-        deduction = exact_deduction(fact, self._meanings.vocabulary, assembled, link, self._hides_logarithms)
+        step = PaperStep(fact, [*given, *step.offers])
+        assembled = partial(self._assembly.deduction, step)
+        deduction = exact_deduction(step, self._meanings.vocabulary, assembled, link, self._outline)
         if not deduction and (link.problem or not link.terms):
             return Step(fact.id, NOTHING, NOTHING, untested=link.problem or "it only declares a name")
         deduction = deduction or assembled(link)

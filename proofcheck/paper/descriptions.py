@@ -157,7 +157,7 @@ class Describer:
                     getattr(declared, type).update(letters)
                 elif not _ONLY_IN_PART.search(" ".join((*before.split()[-3:], re.split(r"[.;,]| and ", after)[0]))):
                     for each in subjects:
-                        has_index = letters_in((*each.sub, *each.sup)) & INDEX_LETTERS
+                        has_index = letters_in((*each.sub, *each.sup)) & INDEX_LETTERS - set("KNT")  # x_T is one term
                         (declared.fixed if has_index else declared.constants).add(each.text)
 
     def properties(self, place: Place, after: str, later: Sequence[Place]) -> Iterator[tuple[Property, bool]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -18,16 +18,17 @@ from ..errors import BadInput, IllTyped
 from ..read.latex.nodes import NAMES
 from ..syntax.conventions import is_parameter
 from .clauses import Saying, prose_of
-from .facts import Fact
+from .facts import Fact, Offer, PaperStep
+from .left_out import unread_beside
 from .notation.analysis import FUNCTIONS, GAMMA, ORDER_LETTERS, AnalysisReader
 from .notation.atoms import Row, letters_in, spelled, split, walk
 from .notation.chains import Chain
 from .notation.reach import has_signs
 from .notation.relations import Link
 from .notation.usage import BINDERS
-from .notation.vocabulary import ORDERS, Meaning, Vocabulary
+from .notation.vocabulary import EQUALITIES, ORDERS, Meaning, Vocabulary
 from .outline import Outline
-from .source.passages import Passage
+from .source.passages import Passage, Role
 
 _HIDES_LOGARITHMS = re.compile(
     r"poly-?log|\blog\w*[- ](?:factor|term|dependenc)|\b(?:hid|ignor|omit|suppress|neglect|up to)[^.]{0,80}(?:\blog|…)",
@@ -47,25 +48,22 @@ _AN_ORDER = re.compile(r"\\lesssim|\\gtrsim|\bO\b|\\Omega\s*(?:\\left)?\(")
 _DEPENDS = re.compile(
     r"\b(?:depend|function of|(?:grow|scal|increas|decreas|deca)\w* (?:\w+ )?(?:with|in)\b)", re.IGNORECASE
 )
-_DENIED = re.compile(r"\b(?:not|nor|independent)\b", re.IGNORECASE)
+_DENIED = re.compile(r"(?:\b(?:not|nor|never)|n't)\b(?:\W+\w+){0,2}\W*$", re.IGNORECASE)
 _SMALL = re.compile(r"\bsmall (?:enough )?<(\d+)>|<(\d+)> (?:is |be )?(?:\w+ly )?small")
 _SIGNS = {*ORDER_LETTERS, *FUNCTIONS, r"\int", r"\lim", "sup", "inf", "Max", "Min", "infinity"}
 _CALCULUS = ("Integral", "Series", "Sup", "Inf", *FUNCTIONS.values())
 
 
 @lru_cache(maxsize=1)
-def hides_logarithms(outline: Outline) -> bool:
+def _hides_logarithms(outline: Outline) -> bool:
     return any(_HIDES_LOGARITHMS.search(part.passage.words) for unit in outline.units for part in unit.parts)
 
 
 def exact_deduction(
-    fact: Fact, vocabulary: Vocabulary, deduction_of: Callable[[Link], Deduction], link: Link, is_loose: bool
+    step: PaperStep, vocabulary: Vocabulary, deduction_of: Callable[[Link], Deduction], link: Link, outline: Outline
 ) -> Deduction | None:
-    """None if the step has no such notation, or if that cannot be read.
-
-    `link` is its first reading, and `is_loose` tells that the paper may hide logarithms.
-    """
-    chain = fact.clause.chain
+    """None if the step has no such notation, or if that cannot be read. `link` is its first reading."""
+    fact, chain = step.fact, step.fact.clause.chain
     if fact.problem or fact.clause.property or chain.problem or chain.subjects or chain.tails or len(fact.links) != 1:
         return None
     with suppress(BadInput, IllTyped, RecursionError):
@@ -78,13 +76,15 @@ def exact_deduction(
             own = deduction_of(Link((goal,), tuple(dict.fromkeys(doubts)), is_hedged=reader.is_hedged))
             if orders_in(goal) or growing:
                 horizons = {growing} if growing else _horizons(own)
-                if horizons & _small_letters(fact):
+                sayings = _sayings(fact, [each for each in step.offers if horizons & each.fact.letters])
+                if horizons & _small_letters(fact, sayings):
                     return None
-                own = replace(own, unread=own.unread | _unsteady(own, fact, horizons))
+                letters = _unsteady(own, fact, sayings, horizons) | _tied_anywhere(outline, frozenset(horizons))
+                letters = (letters - horizons).union(*(unread_beside(each, own, step.offers) for each in horizons))
+                own = replace(own, unread=own.unread | {name for name, e in own.letters.items() if e in letters})
             may_accuse = own.may_accuse and not _LOOSELY.search(fact.saying.sentence.words)
-            exact = Exact(
-                own.goal, own.doubts, growing, may_accuse, is_loose or not _BOUNDS.keys().isdisjoint(chain.ops)
-            )
+            is_loose = _hides_logarithms(outline) or not _BOUNDS.keys().isdisjoint(chain.ops)
+            exact = Exact(own.goal, own.doubts, growing, may_accuse, is_loose)
             if orders_in(goal) or (growing and not link.terms):
                 return replace(_as_opaque(own, fact, vocabulary), exact=exact)
             return _joined(deduction_of(link), own, exact) if link.terms else None
@@ -102,10 +102,12 @@ def _sayings_in(passage: Passage) -> list[Saying]:
     return prose_of(passage).sayings
 
 
-def _sayings(fact: Fact) -> list[Saying]:
-    """Those of its passage and of the result that this proves, and those that it may stand under."""
+def _sayings(fact: Fact, offers: Sequence[Offer]) -> list[Saying]:
+    """Those of its passage and of the result that this proves, those that it may stand under, and the offers'."""
     near = (saying for each in (fact.passage, fact.passage.proves) if each for saying in _sayings_in(each))
-    return [*near, *(each.saying for each in fact.under | fact.perhaps_under)]
+    others = {*fact.under, *fact.perhaps_under, *(each.fact for each in offers)}
+    far = {e.saying.sentence: e.saying for e in others if e.passage not in (fact.passage, fact.passage.proves)}
+    return [*near, *far.values()]
 
 
 def _chains(saying: Saying) -> list[Chain]:
@@ -120,10 +122,10 @@ def _tending(saying: Saying) -> Iterator[tuple[str, Row]]:
         yield from ((row[0].text, chain.sides[1]) for row in rows if len(row) == 1 and row[0].is_bare)
 
 
-def _small_letters(fact: Fact) -> set[str]:
+def _small_letters(fact: Fact, sayings: Sequence[Saying]) -> set[str]:
     """Those that are called small, or tend to something finite."""
     found, sentence = set[str](), fact.saying.sentence
-    for saying in _sayings(fact):
+    for saying in sayings:
         for letter, end in _tending(saying):  # k -> k + 1 is a step of an induction
             found |= {letter} if {letter, "infinity"}.isdisjoint(each.text for each in walk(end)) else set()
         rows = (row for chain in _chains(saying) for row in chain.sides)
@@ -141,21 +143,43 @@ def _has_absolute_constants(source: str) -> bool:
     return any(_ABSOLUTE.search(each) and _AN_ORDER.search(each) for each in re.split(r"\.\s", source))
 
 
-def _unsteady(own: Deduction, fact: Fact, horizons: Set[str]) -> set[str]:
-    """The names that a hidden constant may not depend on, for a reason that no premise in plain numbers shows."""
+def _unsteady(own: Deduction, fact: Fact, sayings: Sequence[Saying], horizons: Set[str]) -> set[str]:
+    """The letters that a hidden constant may not depend on, for a reason that no premise in plain numbers shows."""
     letters, formula = set[str](), fact.clause.chain.formula
     if orders_in(own.goal) and _has_absolute_constants(formula.located.text):
         letters |= {own.letters[each] for each in own.goal.free & own.parameters} - _HORIZONS - _ROUNDS
-    for saying in _sayings(fact):
-        chains, words = _chains(saying), saying.sentence.words
-        letters |= {letter for letter, _ in _tending(saying)}
-        if _DEPENDS.search(words) and not _DENIED.search(words):
-            lone = {name for each in chains if not each.signs for row in each.rows for name in letters_in(row)}
-            letters |= lone.union(*(letters_in(each.sides[0][:1]) for each in chains)) if lone & horizons else set()
+    for saying in sayings:
+        chains = _chains(saying)
+        letters |= {letter for letter, _ in _tending(saying)} | _dependent(saying, horizons)
         for chain in (each for each in chains if each.formula is not formula or each.sides != fact.clause.chain.sides):
             for op, (left, right) in zip(chain.ops, pairwise(chain.sides), strict=False):
                 letters |= _tied(left, op, right, horizons) | _tied(right, op, left, horizons)
-    return {name for name, letter in own.letters.items() if letter in letters - horizons}
+    return letters
+
+
+def _dependent(saying: Saying, horizons: Set[str]) -> set[str]:
+    """Its letters, if its words may let them change with the horizon."""
+    words = saying.sentence.words
+    if all(_DENIED.search(words[: each.start()]) for each in _DEPENDS.finditer(words)):
+        return set()
+    chains = _chains(saying)
+    lone = {name for each in chains if not each.signs for row in each.rows for name in letters_in(row)}
+    return lone.union(*(letters_in(each.sides[0][:1]) for each in chains)) if lone & horizons else set()
+
+
+@lru_cache(maxsize=32)
+def _tied_anywhere(outline: Outline, horizons: frozenset[str]) -> frozenset[str]:
+    """By an equation or by words outside the results. A letter keeps its meaning where these are no premises."""
+    found = set[str]()
+    heads = (e.head for e in outline.units if e.head.passage.role not in (Role.RESULT, Role.PROOF, Role.ASIDE))
+    for saying in (each for head in heads for each in head.prose.sayings):
+        # In "the bound depends on G and T", nothing is said of G.
+        if _DEPENDS.search(saying.sentence.words.partition("…")[2]):
+            found |= _dependent(saying, horizons)
+        for chain in (each for each in _chains(saying) if each.signs and each.ops[0] in EQUALITIES):
+            left, right = chain.sides[:2]
+            found |= _tied(*((right, "==", left) if chain.ops[0] == "=:" else (left, "==", right)), horizons)
+    return frozenset(found)
 
 
 def _tied(side: Row, op: str, other: Row, horizons: Set[str]) -> set[str]:

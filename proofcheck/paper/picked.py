@@ -9,7 +9,7 @@ from itertools import zip_longest
 from .clauses import Prose
 from .constants import Constants, outside_total_means
 from .descriptions import subjects_of
-from .notation.atoms import has_kind, letters_in
+from .notation.atoms import has_kind, letters_in, walk
 from .notation.chains import Chain
 from .notation.rounds import time_of
 from .notation.usage import INDEX_LETTERS
@@ -36,6 +36,9 @@ _OF_THE_RUN = re.compile(
     r"gradient|\bloss|\berror|objective|function value|residual|observ|validation"
     r"|\b(?:run|data|samples?|noise|trajectory)\b"
 )
+# Of one point. The iterates that a method outputs are those of all rounds.
+_RETURNED = re.compile(r"\b(?:return(?:s|ed)?|outputs?|outputted|(?:best|selected|chosen) (?:iterate|point))\b", re.I)
+_ALL_RETURNED = re.compile(r"\b(?:iterates|points|sequences?)\b(?: \S+){0,3}? (?:returned|output\w*)", re.I)
 
 
 class Picked:
@@ -52,6 +55,12 @@ class Picked:
         outer = (own for each, own in self._in.items() if each.role not in (Role.RESULT, Role.PROOF))
         self._everywhere = set[str]().union(*outer) - counters
         self._everywhere |= set[str]().union(*self._in.values()) - _RUNNING - counters
+        # But a passage about the returned point means the round that was picked.
+        stated = {each: own & counters for each, own in self._in.items() if each.role != Role.PROOF}
+        rounds = set[str]().union(*stated.values())
+        names = {name for each, own in stated.items() if own for name in _names_of_terms(proses[each].chains, own)}
+        for passage, prose in proses.items() if rounds else ():
+            self._in[passage] |= _of_the_returned_point(prose, rounds, names)
 
     def within(self, passages: Sequence[Passage]) -> set[str]:
         return self._everywhere.union(*(self._in[each] for each in passages))
@@ -98,3 +107,23 @@ def _made_from(chains: Sequence[Chain], picked: set[str]) -> Iterator[str]:
         left, value = chain.sides[:2]
         if len(left) == 1 and left[0].is_bare and not has_kind(value, "COMMA") and letters_in(value) & picked:
             yield left[0].text
+
+
+def _names_of_terms(chains: Sequence[Chain], picked: set[str]) -> Iterator[str]:
+    """The y of y = x_k, as it is spelled."""
+    for chain in (each for each in chains if each.signs and each.ops[0] in (*EQUALITIES, r"\gets", r"\leftarrow")):
+        atoms = [each[0] for each in chain.sides[:2] if len(each) == 1]
+        terms = [each for each in atoms if (time := time_of(each)) and time.letter in picked]
+        if len(atoms) == 2 and len(terms) == 1:
+            yield from (each.spelling for each in atoms if each not in terms)
+
+
+def _of_the_returned_point(prose: Prose, rounds: set[str], names: set[str]) -> set[str]:
+    """Those of the rounds that it may take at their picked value."""
+    if names and any(e.spelling in names for chain in prose.chains for row in chain.rows for e in walk(row)):
+        return rounds
+    found = set[str]()
+    for saying in prose.sayings:
+        if _RETURNED.search(_ALL_RETURNED.sub("", saying.sentence.words)):
+            found |= rounds.difference(*(each.general for each in saying.clauses[-1:]))
+    return found

@@ -25,6 +25,7 @@ class _Bound:
     is_upper: bool
     is_strict: bool
     value: Term
+    others: frozenset[str]  # the names in the value, but for the one that is bounded
 
     def may_widen(self, other: _Bound) -> bool:
         if (self.name, self.is_upper) != (other.name, other.is_upper):
@@ -57,7 +58,7 @@ class OwnRanges:
         outer = self._bounds_in(relation)
         # A step size of 1/L is one case of a range up to 2/L. Beside one of 1/T, that range is a condition on T.
         return any(
-            own.may_widen(each) and (relation.op != "==" or own.value.free == each.value.free)
+            own.may_widen(each) and (relation.op != "==" or own.others == each.others)
             for each in outer
             for own in self._bounds
         )
@@ -80,15 +81,21 @@ class OwnRanges:
             if len(own) != 1 or not (is_rate or (relation.op != "==" and not rank)):
                 continue
             weight = form.pop(own[0])
-            is_upper = (weight > 0) != (own[0].op == "/" and subject.name in own[0].parts[1].free)
+            is_upper = (weight > 0) != any(_inverts(each, subject.name) for each in subterms(own[0]))
             solved = folded(from_linear_form({each: -times / weight for each, times in form.items()}) if form else ZERO)
             value = solved if own[0] == subject else solved / own[0]  # which only has to differ from other bounds
             name = f"{subject.name} {[str(each) for each in subject.parts[1:] if not each.free]}"
             for each in (True, False) if relation.op == "==" else (is_upper,):
-                yield _Bound(name, each, "=" not in relation.op, value)
+                yield _Bound(name, each, "=" not in relation.op, value, value.free - {subject.name})
 
     def _letter(self, term: Name | Call) -> str:
         return self._of[term.name].letter
+
+
+def _inverts(term: Term, name: str) -> bool:
+    if term.op == "**":
+        return name in term.parts[0].free and (constant(term.parts[1]) or 0) < 0
+    return term.op == "/" and name in term.parts[1].free
 
 
 def _comes_with_a_property(sign: Fact) -> bool:

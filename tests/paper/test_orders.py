@@ -101,6 +101,8 @@ FASTER = r" Then $$G/\sqrt{T} = O(1/T).$$"
         (r"Let $G, L > 0$ and $G/L = \Theta(T)$." + RATE, "conditional"),
         (r"Let $G > 0$ depend on $T$." + RATE, "conditional"),
         (r"Let $G > 0$ not depend on $T$." + RATE, "proved"),
+        (r"Let $G > 0$ depend on $T$ but not on $d$." + RATE, "conditional"),
+        (r"Let $G^2 = T + y^2$." + RATE, "conditional"),
         (r"We have $$G \lesssim 1/\sqrt{T}.$$" + FASTER, "unsupported"),
         (r"We have $$G = O(1/\sqrt{T}).$$" + FASTER, "unsupported"),
         (r"Let $0 < G \le M$. Let $M = O(1/T)$." + FASTER, "unsupported"),
@@ -141,3 +143,36 @@ def test_what_the_paper_says_beside_the_formula(tmp_path, words, verdict):
 def test_what_may_mean_something_else_stays_opaque(tmp_path, words):
     *_, step = steps(write(tmp_path, lemma(words))).values()
     assert step.deduction is None or step.deduction.exact is None
+
+
+SUMMED = r"$G^2 := \sum_{t=1}^T g_t^2$."
+SQUARE = r" Then $$T^2 = O(T).$$"
+METHOD = (
+    r"Let $f: D \to \mathbb{R}$ and $x_{t+1} = x_t - \eta g_t$ for $t = 1, \dots, T$."
+    r"\begin{assumption} $\|g_t\| \le G$ for all $t \in [T]$, and $\|x_t\| \le D$. \end{assumption}"
+)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("before", "words", "verdict"),
+    [
+        ("Throughout, " + SUMMED, RATE, "conditional"),
+        (r"\section{A} Let " + SUMMED + r"\section{B}", "Let $G > 0$." + RATE, "conditional"),
+        (r"\begin{definition} Let " + SUMMED + r"\end{definition}", RATE, "conditional"),
+        (r"Throughout, $V := \sum_{t=1}^T g_t^2$ and $G^2 := V$.", RATE, "conditional"),
+        (r"\begin{assumption} $\sum_{t=1}^T |g_t| \le G$. \end{assumption}", RATE, "conditional"),
+        ("The bound $G$ may depend on $T$.", RATE, "conditional"),
+        ("The bound depends on $G$ and $T$.", RATE, "proved"),
+        ("", r"Suppose $T + y^2 \le 100$." + SQUARE, "unsupported"),
+        ("", r"Suppose $T + \|y\|^2 \le 100$." + SQUARE, "unsupported"),
+        ("", r"Let $\eta = 1/T$ and $\eta \ge 0.01$." + SQUARE, "unsupported"),
+        ("", r"Let $y = 100 - T$. Suppose $y > 0$." + SQUARE, "unsupported"),
+        (r"Throughout, we assume $\eta \ge 0.01$.", r"Let $\eta = 1/T$." + SQUARE, "unsupported"),
+        ("", r"Let $\eta = 1/T$. Suppose $\eta > 0$, $T \in \mathbb{N}$ and $T \ge y^2$." + SQUARE, "suspect"),
+        (METHOD, TUNED + r"$$\frac{D^2}{\eta T} = O(1/T).$$", "suspect"),
+        (METHOD, TUNED + r"$$\frac{D^2}{\eta T} = O(1/\sqrt{T}).$$", "proved"),
+    ],
+)
+def test_what_is_said_of_the_horizon_and_is_no_premise(tmp_path, before, words, verdict):
+    assert last(tmp_path, words, before).verdict == verdict
