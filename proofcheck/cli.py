@@ -44,7 +44,7 @@ Report = Annotated[Path | None, typer.Option(metavar="DIR", help="Write reports,
 Budget = Annotated[float | None, typer.Option(metavar="SECONDS", help="Time for each claim or step, not fixed work.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="The seed of the search.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", help="Worker processes.  [default: all cores]")]
-Device = Annotated[str, typer.Option(metavar="auto|cpu|cuda", help="Where random points are evaluated.")]
+Device = Annotated[str, typer.Option(metavar="auto|cpu|cuda", help="Whether a GPU adds to the search.")]
 Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")]
 Fresh = Annotated[bool, typer.Option("--fresh", help="Ignore cached verdicts and stored witnesses.")]
 Accept = Annotated[bool, typer.Option("--accept", help="Record the verdicts in proofcheck.lock.")]

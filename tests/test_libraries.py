@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -9,13 +10,14 @@ import pytest
 
 from proofcheck import check, read_claim
 from proofcheck.engine.worker import Worker
+from proofcheck.kernels.backends import cuda
 
 from .helpers import ROOT, claim_file
 
 FAULTY_CUPY = """import os
-from numpy import *
-def arange(n):
-    return type("Array", (), dict.fromkeys(("__add__", "argsort", "get"), lambda self, *_: self))()
+from numpy import zeros
+from tests.emulation import EmulatedCupy
+cuda = EmulatedCupy(None, ()).cuda
 def RawKernel(*_):
     open({marker!r}, "w").close()
     {fault}
@@ -33,11 +35,15 @@ def python(*arguments, **options):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", ["raise RuntimeError('cudaErrorIllegalAddress')", "os._exit(139)"])
+@pytest.mark.skipif(sys.platform != "linux" or not shutil.which("g++"), reason="it builds an empty driver")
 def test_the_cpu_goes_on_when_the_gpu_fails(tmp_path, monkeypatch, fault):
+    subprocess.run(["g++", "-shared", "-xc++", "-", "-o", tmp_path / "libcuda.so.1"], input=b"", check=True)
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path), prepend=os.pathsep)
     (tmp_path / "cupy.py").write_text(FAULTY_CUPY.format(marker=str(tmp_path / "used"), fault=fault))
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{ROOT}", prepend=os.pathsep)
+    monkeypatch.setattr(cuda, "may_have_gpu", lambda: True)  # this process looked for libraries when it started
     claim = read_claim("Sum(sin(k*z)/k, (k, 1, n)) > 0", assume=["0 < z < 3", "n >= 1"], declare={"n": "int"})
-    assert check(claim, budget=45, jobs=1)["claim"].verdict == "unrefuted" and (tmp_path / "used").exists()
+    assert check(claim, jobs=1)["claim"].verdict == "unrefuted" and (tmp_path / "used").exists()
 
 
 @pytest.mark.slow

@@ -41,9 +41,15 @@ def run_job(job: Job | Inquiry, unwanted: Any) -> Any:
     except TimedOut:
         return job.given_up(f"the evaluation was stopped after {job.patience:.0f} s", time.monotonic() - started, True)
     except WorkerFailed as error:
-        if isinstance(job, Job) and job.device == "auto" and job.budget is not None:
+        if isinstance(job, Job) and job.device == "auto" and _may_have_gpu():
             return run_job(replace(job, device="cpu"), unwanted)  # a GPU's driver can take the process with it
         return job.given_up(str(error), time.monotonic() - started, False)
+
+
+def _may_have_gpu() -> bool:
+    from ..kernels.backends.cuda import may_have_gpu  # NumPy is slow to import
+
+    return may_have_gpu()
 
 
 @contextmanager

@@ -13,7 +13,8 @@ from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.statement import Statement
 from ..errors import BadInput, IllFormed
-from ..kernels.backends.cuda import gpu
+from ..kernels.backends.cuda import gpu, may_have_gpu
+from ..kernels.card import this_card
 from ..kernels.device import Device
 from ..meter import SECOND
 from ..prove.request import Answer, Request
@@ -31,11 +32,11 @@ DEFAULT_WORK = 1.0 * SECOND
 _OPENING_WORK = 0.3 * SECOND
 _FIRST_PROVING_WORK = 0.7 * SECOND
 _PROVING_WORK = 2.0 * SECOND
+_DEVICE_WORK = 0.5 * SECOND
 _LONGEST_PROOF_SECONDS = 30.0
 _STARTING_SECONDS = 2.0
 _PROVER = Worker("proofcheck.prove.prover:prove")
 _PROVER_FAILED = "the prover failed"
-_WORTH_A_GPU_SECONDS = 3.0  # starting CUDA and compiling take a second or two
 
 
 def decide(job: Job) -> Finding:
@@ -94,23 +95,30 @@ class _Decision:
         self._checks, self._deadline = self._search.checks, started + (job.budget or math.inf)
         self._answer = Answer()
         self._request: Request | None = None
-        self._warnings: tuple[str, ...] = ()
+        self._device: Device | None = None
 
     def finding(self) -> Finding:
+        if self._job.device == "cuda":
+            gpu()
+        try:
+            finding = self._reached()
+            return self._searched_further(finding) if self._job.budget is None else finding
+        finally:
+            if self._device:
+                self._device.close()
+
+    def _reached(self) -> Finding:
         search, job = self._search, self._job
         if job.proves:
             _PROVER.start()
-        if job.device == "cuda":
-            search.use(Device(gpu()))
         generals = list(generalisations(job.statement)) if job.proves else []
         self._prove_in_general(each for each in generals if each.is_long)
         self.briefly()
         self._prove_in_general(each for each in generals if not each.is_long)
         if job.budget is not None:
             self._prove(math.inf)
-        is_long = job.budget is not None and self._seconds_left > _WORTH_A_GPU_SECONDS
-        if is_long and job.device == "auto" and self._is_open:
-            self._search_on_a_gpu()
+            if self._device and self._is_open:
+                self._search_on(self._device, math.inf)
         proof = self._answer.proof
         if not (proof and proof.is_vacuous) and (proof or job.budget is not None):
             search.run(DEFAULT_WORK * job.effort if job.budget is None else math.inf, wants_example=proof is not None)
@@ -124,7 +132,9 @@ class _Decision:
         search.run(_OPENING_WORK * effort, wants_example=True)
         self._prove(_FIRST_PROVING_WORK)
         if self._answer.proof is None:
+            self._prepare_device()
             search.run(DEFAULT_WORK * effort)
+            self._prepare_device()
         self._prove(_PROVING_WORK)
         return self._answer
 
@@ -135,16 +145,40 @@ class _Decision:
         proof = self._answer.proof
         return bool(proof and not proof.is_vacuous and self._checks.example is not None and not self._search.is_settled)
 
-    def _search_on_a_gpu(self) -> None:
-        """Searches on the GPU until the deadline. If there is none, or it fails, the CPU has the time left."""
-        try:
-            self._search.use(Device(gpu()))
-            self._search.run(math.inf)
-        except BadInput:
-            pass
-        except Exception as error:  # CuPy's errors have no common class
-            self._warnings += (f"the GPU failed, and the search went on on the CPU: {type(error).__name__}: {error}",)
+    def _prepare_device(self) -> None:
+        """Starts CUDA and compiles the kernels so far in the background, while the search and the prover go on."""
+        job = self._job
+        is_long = job.effort >= 1 or job.budget is not None
+        is_wanted = job.device == "cuda" or (job.device == "auto" and is_long and may_have_gpu())
+        if is_wanted and self._is_open and not isinstance(self._search, OrderSearch):
+            self._device = self._device or Device(
+                this_card, is_counted=job.budget is None, insists=job.device == "cuda"
+            )
+            self._device.prepare(self._search.kernels)
+
+    def _search_on(self, device: Device, work: float) -> None:
+        self._search.use(device)
+        device.guarded(lambda: self._search.run(work))
         self._search.use(None)
+
+    def _searched_further(self, finding: Finding) -> Finding:
+        """The CPU's verdict is reached first, and stands unless the GPU adds a counterexample."""
+        if self._device is None or not self._is_open:
+            return finding
+        if self._device.is_useful:
+            self._search_on(self._device, _DEVICE_WORK * self._job.effort)
+            if self._search.is_settled:
+                return self._verdict()
+            if finding.coverage and (wider := self._search.coverage()).points > finding.coverage.points:
+                finding = replace(finding, coverage=replace(wider, example=finding.coverage.example))
+        if self._warnings:
+            return replace(finding, warnings=(*self._warnings, *finding.warnings), is_by_mishap=True)
+        return finding
+
+    @property
+    def _warnings(self) -> tuple[str, ...]:
+        failure = self._device and self._device.failure
+        return (f"the GPU failed, and the search went on on the CPU: {failure}",) if failure else ()
 
     @property
     def _is_open(self) -> bool:

@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 from flint import fmpq
+from numpy.typing import NDArray
 
 from ..certify.evaluate import Evaluator, OutOfSteps
 from ..certify.numbers import Reals, Undecided, Undefined
@@ -74,6 +75,15 @@ class Sweep:
     tested: int
     ranges: Mapping[str, tuple[float, float]]
     undefined: int | None  # an admissible point at which a side was not a number
+
+    def joined(self, later: Sweep) -> Sweep:
+        scores, numbers = np.concatenate([self.scores, later.scores]), self.numbers + later.numbers
+        best = (-scores).argsort(kind="stable")[:LANES]
+        ranges = {
+            n: (min(low, later.ranges[n][0]), max(high, later.ranges[n][1])) for n, (low, high) in self.ranges.items()
+        }
+        undefined = self.undefined if later.undefined is None else later.undefined
+        return Sweep(scores[best], [numbers[k] for k in best], self.tested + later.tested, ranges, undefined)
 
 
 @cache
@@ -210,9 +220,9 @@ class Batch:
 
     def sweep(self, points: int) -> Sweep:
         memory = self._run(Stage.DRAW, Stage.EVALUATE, self.memory(LANES), rounds=-(-points // LANES))
-        return summary(self.layout, memory)
+        return summary(self.layout, memory, (-memory[Row.BEST]).argsort(kind="stable")[:LANES])
 
-    def _rows(self, stage: Stage) -> slice:
+    def rows_at(self, stage: Stage) -> slice:
         """What a point consists of when it enters this stage."""
         if stage == Stage.EXPRESS:
             return slice(self.layout.drawn_row, self.layout.terms_row)
@@ -220,7 +230,9 @@ class Batch:
 
     def drawn(self, number: int) -> Array:
         """The drawn numbers of a point of the sweep."""
-        return self._run(Stage.DRAW, Stage.DRAW, self.memory(LANES), first=number)[self._rows(Stage.EXPRESS), 0].copy()
+        return self._run(Stage.DRAW, Stage.DRAW, self.memory(LANES), first=number)[
+            self.rows_at(Stage.EXPRESS), 0
+        ].copy()
 
     def symmetrised(self, points: Array) -> Array:
         """With each symmetric matrix's upper triangle in both."""
@@ -234,8 +246,8 @@ class Batch:
     def advance(self, point: Array, start: Stage, to: Stage) -> Array:
         """What the point has become on entering a later stage."""
         memory = self.memory(LANES)
-        memory[self._rows(start)] = point[:, None]
-        return self._run(start, Stage(to - 1), memory)[self._rows(to), 0].copy()
+        memory[self.rows_at(start)] = point[:, None]
+        return self._run(start, Stage(to - 1), memory)[self.rows_at(to), 0].copy()
 
     def results(self, points: Array, start: Stage) -> Array:
         """The rows of `Row`, for the given points."""
@@ -245,15 +257,14 @@ class Batch:
         for first in range(0, count, most):
             part = points[:, first : first + most]
             memory = self.memory(-(-part.shape[1] // LANES) * LANES)
-            memory[self._rows(start), : part.shape[1]] = part
-            memory[self._rows(start), part.shape[1] :] = part[:, :1]
+            memory[self.rows_at(start), : part.shape[1]] = part
+            memory[self.rows_at(start), part.shape[1] :] = part[:, :1]
             results[:, first : first + most] = self._run(start, Stage.EVALUATE, memory)[: len(Row), : part.shape[1]]
         return results
 
 
-def summary(layout: Layout, memory: Array) -> Sweep:
-    """From NumPy's memory or CuPy's. Only a few numbers leave the device."""
-    best = (-memory[Row.BEST]).argsort(kind="stable")[:LANES]
+def summary(layout: Layout, memory: Array, best: NDArray[np.intp]) -> Sweep:
+    """From NumPy's memory or CuPy's, and its best lanes. Only a few numbers leave the device."""
     undefined = int(memory[Row.UNDEFINED_POINT].max())
     return Sweep(
         scores=np.array(memory[Row.BEST][best].tolist()),

@@ -252,6 +252,10 @@ class Builder:
         """`fresh` is for a row that this procedure also writes."""
         return (self._effect if fresh else self._pure)("load", (self._index(row),), DType.F64, True)
 
+    def load_across(self, row: Value | int, mask: Value) -> Value:
+        """From the lane numbered this one's xor `mask`, a multiple of LANES. No lane may write that row in this run."""
+        return self._pure("load_across", (self._index(row), self._index(mask)), DType.F64, True)
+
     def store(self, row: Value | int, value: Value | float) -> None:
         self._blocks[-1].steps.append(Instruction("store", (self._index(row), self.constant(value))))
 

@@ -20,17 +20,17 @@ _ONE_BITS, _ROOT_HALF_BITS = 0x3F800000, 0x3F3504F3
 _FAINTEST = -300.0  # the logarithm of the smallest envelope: squares of it must not underflow
 
 
-def _mix(x: Value) -> Value:
+def mix(x: Value) -> Value:
     x = (x ^ (x >> 16)) * 0x7FEB352D
     x = (x ^ (x >> 15)) * 0x846CA68B
     return x ^ (x >> 16)
 
 
-def _bits(key: Value, counter: Value) -> Value:
-    return _mix(key + counter.to(DType.I32) * _GOLDEN)
+def random_bits(key: Value, counter: Value) -> Value:
+    return mix(key + counter.to(DType.I32) * _GOLDEN)
 
 
-def _unit(bits: Value) -> Value:
+def unit(bits: Value) -> Value:
     """Uniform on (0, 1), in single precision, from the top 23 bits."""
     return fma((bits >> 9).to(DType.F32), 2.0**-23, 2.0**-24)
 
@@ -40,10 +40,10 @@ def _fit(function: Callable[[np.ndarray], np.ndarray], low: float, high: float, 
     return [float(each) for each in series.convert(kind=np.polynomial.Polynomial).coef]
 
 
-def _normals(key: Value, counter: Value) -> tuple[Value, Value]:
+def normals(key: Value, counter: Value) -> tuple[Value, Value]:
     """Box and Muller's pair, in single precision, which doubles the lanes per instruction."""
-    for_radius, for_angle = _bits(key, counter * 2), _bits(key, counter * 2 + 1)
-    bits = _unit(for_radius).bits_as(DType.I32) + (_ONE_BITS - _ROOT_HALF_BITS)
+    for_radius, for_angle = random_bits(key, counter * 2), random_bits(key, counter * 2 + 1)
+    bits = unit(for_radius).bits_as(DType.I32) + (_ONE_BITS - _ROOT_HALF_BITS)
     excess = ((bits & 0x7FFFFF) + _ROOT_HALF_BITS).bits_as(DType.F32) - 1
     series = polynomial(excess, _fit(lambda x: -2 * np.log1p(x) / x, 0.5**0.5 - 1, 2**0.5 - 1, 6))
     twos = fma((bits >> 23).to(DType.F32), -2 * math.log(2), 254 * math.log(2))
@@ -60,7 +60,7 @@ def _draw() -> Procedure:
     """Takes the number of lane 0's point."""
     b = Builder()
     point = b.lane() + b.argument.to(DType.I32)
-    key = _mix(_mix(point) ^ b.whole_setting(Setting.SEED).to(DType.I32))
+    key = mix(mix(point) ^ b.whole_setting(Setting.SEED).to(DType.I32))
     drawn_row, laws_at = b.whole_setting(Setting.DRAWN_ROW), b.whole_setting(Setting.LAWS_AT)
     with b.loop(0, b.whole_setting(Setting.DRAWN) - 1) as numbers:
         counter, row = numbers.index * 2 + 1, drawn_row + numbers.index
@@ -69,16 +69,16 @@ def _draw() -> Procedure:
         with b.when(law.equals(Sampling.FIXED)):
             b.store(row, centre)
         with b.when(law.equals(Sampling.UNIFORM)):
-            b.store(row, fma(fma(_unit(_bits(key, counter * 2)), 2.0, -1.0).to(DType.F64), spread, centre))
+            b.store(row, fma(fma(unit(random_bits(key, counter * 2)), 2.0, -1.0).to(DType.F64), spread, centre))
         with b.when(law > Sampling.UNIFORM):
             common, snap = b.setting(at + LawField.COMMON), b.setting(at + LawField.SNAP)
             with b.when(law.equals(Sampling.NORMAL)):
-                b.store(row, fma(_normals(key, counter)[0], spread, centre))
+                b.store(row, fma(normals(key, counter)[0], spread, centre))
             with b.when(law.equals(Sampling.LOG)):
-                shared = _normals(key, b.constant(0, DType.I64))[0]
-                size = exp(fma(_normals(key, counter)[0], spread, fma(shared, common, centre)))
-                choices = _bits(key, counter * 2 + 2)
-                size = (_unit(choices).to(DType.F64) < snap).select((size * 2).apply("round") * 0.5, size)
+                shared = normals(key, b.constant(0, DType.I64))[0]
+                size = exp(fma(normals(key, counter)[0], spread, fma(shared, common, centre)))
+                choices = random_bits(key, counter * 2 + 2)
+                size = (unit(choices).to(DType.F64) < snap).select((size * 2).apply("round") * 0.5, size)
                 b.store(row, (choices & 1).equals(1).select(-size, size))
             with b.when(law.equals(Sampling.DIGIT)):
                 upper = (point.to(DType.F64) / common).apply("floor")
@@ -92,12 +92,12 @@ def _express() -> Procedure:
         at = b.whole_setting(Setting.SHAPES_AT) + sequences.index * len(ShapeField)
         first, length, width, genes, pattern = (b.whole_setting(at + field) for field in list(ShapeField)[:5])
         seed = b.whole_setting(Setting.SEED).to(DType.I32)
-        key = _mix((abs(b.load(genes + Gene.KEY)) * 2.0**30).to(DType.I32) ^ seed)
+        key = mix((abs(b.load(genes + Gene.KEY)) * 2.0**30).to(DType.I32) ^ seed)
         with b.when(pattern.equals(Pattern.WHITE)):
             scale = b.load(genes + Gene.SCALE)
             # An odd count spills into the next row, which has not been filled yet.
             with b.loop(0, ((length * width + 1) >> 1) - 1) as pairs:
-                for k, normal in enumerate(_normals(key, pairs.index)):
+                for k, normal in enumerate(normals(key, pairs.index)):
                     b.store(first + pairs.index * 2 + k, normal * scale)
         with b.when(pattern > Pattern.WHITE):
             _shaped(b, at, key)
@@ -115,7 +115,7 @@ def _shaped(b: Builder, at: Value, key: Value) -> None:
     switch, period = (share * last).apply("floor") + 1, abs(cut).apply("floor") + 2
     with b.loop(1, length) as terms:
         t = terms.index.to(DType.F64)
-        wobble, chance = _normals(key, 0 - terms.index)[0], _unit(_bits(key ^ _GOLDEN, terms.index)).to(DType.F64)
+        wobble, chance = normals(key, 0 - terms.index)[0], unit(random_bits(key ^ _GOLDEN, terms.index)).to(DType.F64)
         exponent = fma(rate, t - peak, fma(power, log(t), fma(end_power, log(last + 1 - t), wobble * roughness)))
         envelope = scale * exp(exponent.at_least(_FAINTEST))
         cycles = (t - 1) / period
@@ -130,7 +130,7 @@ def _shaped(b: Builder, at: Value, key: Value) -> None:
             place = (terms.index - 1) * width + k
             usual = genes + len(Gene) + (k & b.whole_setting(at + ShapeField.MASK))
             direction = switched.select(b.load(usual + b.whole_setting(at + ShapeField.DIRECTION)), b.load(usual))
-            value = envelope * fma(_normals(key, place)[0], noise, direction)
+            value = envelope * fma(normals(key, place)[0], noise, direction)
             b.store(first + place, (grid > 0).select(value.apply("round"), value))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from ..core.ops.norms import size
 from ..core.statement import Statement
 from ..core.terms import ZERO, Name, Term
 from ..core.types import Type
-from .backends.base import LANES, Array, Backend
+from .backends.base import LANES, Array, Backend, Run
 from .device import Device
 from .kernel import FUEL, Batch, Kernel, TooLarge
 from .layout import Setting, Stage
@@ -74,19 +74,40 @@ class Tabulator:
         return (layout.dimension,) * layout.prepared.inlined.is_vector(_TABLE)
 
     def values(self, given: Mapping[str, Any], last: int, lanes: int = 1, device: Device | None = None) -> Array:
-        """By index, coordinate and lane. What is undefined is NaN."""
-        batch, layout = self.batch(given, last), self.kernel.layout
-        width, most = (
-            math.prod(self.shape(given, last)),
-            device.lanes_for(batch, lanes) if device else batch.lanes_in_cache,
-        )
+        """By index, coordinate and lane. What is undefined is NaN. With a device, what is given may lie on it."""
+        batch = self.batch(given, last)
+        if device:
+            arrays = device.card.backend.arrays
+
+            def there(run: Run, most: int) -> Array:
+                memory = arrays.empty((batch.rows, min(most, lanes)))
+                return self._values(given, last, lanes, run, memory.shape[1], lambda _: memory, arrays)
+
+            if (values := device.attempt(self.kernel, batch.rows, there)) is not None:
+                return values
+            given = {name: arrays.asnumpy(each) for name, each in given.items()}
+
+        def here(count: int) -> Array:
+            return batch.memory(-(-count // LANES) * LANES)
+
+        return self._values(given, last, lanes, self.kernel.run, batch.lanes_in_cache, here, np)
+
+    def _values(
+        self,
+        given: Mapping[str, Any],
+        last: int,
+        lanes: int,
+        run: Run,
+        most: int,
+        memory_for: Callable[[int], Array],
+        arrays: Any,
+    ) -> Array:
+        batch, layout, width = self.batch(given, last), self.kernel.layout, math.prod(self.shape(given, last))
         rows = int(batch.settings[Setting.TABLES_ROW]) + batch.columns[_TABLE] + np.arange(width)
         rows = rows + batch.table_width * np.arange(1, last + 1)[:, None]
-        arrays = device.arrays if device else np
         values = np.empty((last, width, lanes))
         for first in range(0, lanes, most):
-            count = min(most, lanes - first)
-            memory = arrays.empty((batch.rows, most)) if device else batch.memory(-(-count // LANES) * LANES)
+            memory = memory_for(count := min(most, lanes - first))
             for name, (start, extent) in batch.spans.items():
                 part = arrays.asarray(
                     given[name][:, first : first + count] if given[name].shape[1] > 1 else given[name]
@@ -94,8 +115,7 @@ class Tabulator:
                 place = memory[layout.point_row + start : layout.point_row + start + extent]
                 place[:, :count], place[:, count:] = part, part[:, :1]
             memory[rows] = np.nan
-            run = device.compiled(self.kernel) if device else self.kernel.run
             run(batch.configured(Stage.EVALUATE, Stage.EVALUATE, memory.shape[1]), memory)
             found = memory[rows, :count]
-            values[..., first : first + count] = arrays.asnumpy(found) if device else found
+            values[..., first : first + count] = found if arrays is np else arrays.asnumpy(found)
         return values

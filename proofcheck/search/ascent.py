@@ -49,6 +49,9 @@ class Climb:
     def _try(self, positions: Array) -> Array:
         points = self._copies(positions.shape[1])
         points[self._moving] = self._numbers(positions)
+        return self.consider(points)
+
+    def consider(self, points: Array) -> Array:
         scores = self._scores(points)
         if scores[winner := scores.argmax()] > self.score:
             self.best, self.score = points[:, winner].copy(), float(scores[winner])

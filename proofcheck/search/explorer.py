@@ -62,7 +62,7 @@ class Explorer:
         """Gives the best score, or None if the regime is too large to run."""
         if (batch := self.floats.batch(plan)) is None:
             return None
-        sweep = self.floats.sweep(batch, self.floats.points_for(batch, work / 5))
+        sweep = self.floats.sweep_for(batch, work / 5)
         best = self.floats.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
         if (not self.prepared.equalities or self.floats.is_admissible(best)) and self.follow_up(best):
             return best.score
@@ -87,7 +87,7 @@ class Explorer:
 
     def sweep(self, plan: Plan, work: float) -> None:
         if (batch := self.floats.batch(plan)) is not None:
-            found = self.floats.sweep(batch, self.floats.points_for(batch, work))
+            found = self.floats.sweep_for(batch, work)
             if (score := float(found.scores[0])) > NOISE:
                 self.follow_up(self.floats.drawn(plan, batch, found.numbers[0], score))
 
@@ -95,7 +95,7 @@ class Explorer:
         """An exhaustive sweep. Floats take a near tie of large integers for a tie, so several are judged."""
         if (batch := self.floats.batch(plan)) is None:
             return
-        sweep = self.floats.sweep(batch, min(points, self.floats.points_for(batch, most_work)))
+        sweep = self.floats.sweep_for(batch, most_work, points)
         for number, score in zip(sweep.numbers, sweep.scores.tolist(), strict=True):
             if score > -_BELOW_FLOATS and not self.checks.witnesses:
                 with self.meter.allowing(_CERTIFYING, overdraft=True):

@@ -13,6 +13,7 @@ from ..kernels.backends.base import LANES, Array, Backend
 from ..kernels.device import Device
 from ..kernels.kernel import Batch, Kernel, Sweep, TooLarge
 from ..kernels.layout import INADMISSIBLE_SCORE, Gene, Row, Sampling, Setting, Stage
+from ..kernels.populations import Ascent
 from ..kernels.prepare.prepared import Prepared
 from ..meter import MILLISECOND, Meter
 from .ascent import Climb
@@ -30,8 +31,7 @@ _MOST_EVOLVED = 24
 _MOST_DIFFERENCED = 2000
 _STIFFENINGS = (1e5, 1e8, 1e11)
 _MOST_POINTS = 2**31 - 2**20
-_DEVICE_SPEEDUP = 100
-_FEWEST_ON_DEVICE = 4096
+_FINISHING = 0.2  # the share of the work in which the CPU follows the gradient from a device's nominees
 
 
 @dataclass(frozen=True)
@@ -81,18 +81,24 @@ class Floats:
         """The dimensions for which a kernel has been compiled."""
         return sorted({1, *(dimension for dimension, _ in self._kernels)})
 
+    @property
+    def kernels(self) -> list[Kernel]:
+        return list(self._kernels.values())
+
     def points_for(self, batch: Batch, work: float) -> int:
-        if batch.coordinates == 0:
-            return 1
-        points = LANES * (1 + int(work / _work(batch, LANES)))
-        if self.device and points * _DEVICE_SPEEDUP >= _FEWEST_ON_DEVICE:
-            points *= _DEVICE_SPEEDUP
-        return min(_MOST_POINTS, points)
+        return min(_MOST_POINTS, LANES * (1 + int(work / _work(batch, LANES)))) if batch.coordinates else 1
 
     def sweep(self, batch: Batch, points: int) -> Sweep:
-        device = self.device if points >= _FEWEST_ON_DEVICE else None
-        self._meter.spend(_WORK_PER_CALL + _work(batch, points) / (_DEVICE_SPEEDUP if device else 1))
-        sweep = device.sweep(batch, points) if device else batch.sweep(points)
+        self._meter.spend(_WORK_PER_CALL + _work(batch, points))
+        return self._tallied(batch, batch.sweep(points))
+
+    def sweep_for(self, batch: Batch, work: float, most: int = _MOST_POINTS) -> Sweep:
+        """Of as many points as this much work pays for, on the device if it takes them."""
+        if self.device and batch.coordinates and (sweep := self.device.sweep(batch, work, most, self._meter)):
+            return self._tallied(batch, sweep)
+        return self.sweep(batch, min(most, self.points_for(batch, work)))
+
+    def _tallied(self, batch: Batch, sweep: Sweep) -> Sweep:
         self.has_run = True
         self.tally.add_sweep(batch, sweep)
         return sweep
@@ -104,7 +110,7 @@ class Floats:
 
     def best_drawn(self, plan: Plan, batch: Batch, work: float) -> Candidate:
         """The best point of a sweep that takes this much work."""
-        sweep = self.sweep(batch, self.points_for(batch, work))
+        sweep = self.sweep_for(batch, work)
         return self.drawn(plan, batch, sweep.numbers[0], float(sweep.scores[0]))
 
     def results(self, batch: Batch, start: Stage, points: Array) -> Array:
@@ -124,12 +130,12 @@ class Floats:
         if start.drawn is not None:
             best = self._genes_climbed(best, work / 2 if self._prepared.sequences else work, enough)
         if start.drawn is None or self._prepared.sequences:
-            best = self._terms_climbed(best, work, enough)
+            best = self._terms_climbed(best, work, enough, self.device)
         for stiffness in _STIFFENINGS if self._prepared.equalities else ():
             if best.score < -VISIBLE or self.is_admissible(best):
                 break
             best.batch.settings[Setting.STIFFNESS] = stiffness
-            best = self._terms_climbed(replace(best, score=-math.inf), work, enough)
+            best = self._terms_climbed(replace(best, score=-math.inf), work, enough, device=None)
         if best.score > INADMISSIBLE_SCORE:
             self.tally.add_approach(best.batch, best.placed())
         return best
@@ -138,16 +144,15 @@ class Floats:
         batch, drawn = start.batch, start.drawn
         assert drawn is not None
         keys = {row + Gene.KEY - batch.layout.drawn_row for row in batch.layout.gene_rows.values()}
-        moving = np.flatnonzero([law.law != Sampling.FIXED and k not in keys for k, law in enumerate(batch.laws)])
-        scale = _scale(abs(drawn), start.plan.by_ratios)
-        climb = Climb(partial(self.scores, batch, Stage.EXPRESS), drawn, moving, scale, enough)
-        self._run(climb, len(moving), work)
+        moves = [law.law != Sampling.FIXED and k not in keys for k, law in enumerate(batch.laws)]
+        scale = _scale(abs(drawn), start.plan.by_ratios) * moves
+        climb = self._climb(Ascent(batch, Stage.EXPRESS, drawn, scale, enough), work, self.device)
         if climb.score <= start.score:
             return start
         raw = batch.advance(climb.best, Stage.EXPRESS, Stage.PLACE)
         return Candidate(start.plan, batch, raw, climb.score, climb.best)
 
-    def _terms_climbed(self, start: Candidate, work: float, enough: float) -> Candidate:
+    def _terms_climbed(self, start: Candidate, work: float, enough: float, device: Device | None) -> Candidate:
         batch, size = start.batch, abs(start.raw)
         if batch.coordinates > _MOST_DIFFERENCED or start.score >= enough:
             return start
@@ -155,19 +160,28 @@ class Floats:
             if count > 1 and not start.plan.by_ratios:
                 size[first : first + count] = size[first : first + count].mean()
         scale = _scale(size, start.plan.by_ratios)
-        climb = Climb(partial(self.scores, batch, Stage.PLACE), start.raw, np.arange(len(size)), scale, enough)
-        self._run(climb, len(size), work)
+        climb = self._climb(Ascent(batch, Stage.PLACE, start.raw, scale, enough), work, device)
         return replace(start, raw=climb.best, score=climb.score) if climb.score > start.score else start
 
-    def _run(self, climb: Climb, variables: int, work: float) -> None:
-        with self._meter.allowing(work), np.errstate(all="ignore"):
-            if variables > _MOST_EVOLVED or (variables and self._rng.random() < 0.5):
+    def _climb(self, ascent: Ascent, work: float, device: Device | None) -> Climb:
+        meter, variables = self._meter, len(moving := np.flatnonzero(ascent.scale))
+        scores = partial(self.scores, ascent.batch, ascent.stage)
+        climb = Climb(scores, ascent.start, moving, ascent.scale, ascent.enough)
+        with meter.allowing(work), np.errstate(all="ignore"):
+            if device and variables and (nominees := device.climb(ascent, work, meter)) is not None:
+                with meter.allowing(work, overdraft=True):
+                    climb.consider(nominees)
+                    if meter.affords("finishing", _FINISHING):
+                        with meter.charging("finishing"):
+                            climb.follow_gradient()
+            elif variables > _MOST_EVOLVED or (variables and self._rng.random() < 0.5):
                 climb.follow_gradient()
                 if variables <= 2 * _MOST_EVOLVED:
                     climb.evolve(self._rng, step=0.05)
             elif variables:
                 climb.evolve(self._rng)
                 climb.follow_gradient()
+        return climb
 
     def moved(self, old: Candidate, sizes: Chosen, dimension: int | None = None) -> Candidate | None:
         """The candidate adapted to other sizes, or to a lower dimension, in the way that scores best."""

@@ -14,6 +14,7 @@ from ..core.points import Point, scalars
 from ..core.statement import Statement
 from ..kernels.backends.llvm import host
 from ..kernels.device import Device
+from ..kernels.kernel import Kernel
 from ..kernels.layout import INADMISSIBLE_SCORE
 from ..kernels.prepare.prepared import Prepared
 from ..meter import MILLISECOND, SECOND, Meter, Spent
@@ -70,6 +71,10 @@ class Search:
 
     def use(self, device: Device | None) -> None:
         self.floats.device = device
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        return self.floats.kernels
 
     @property
     def is_settled(self) -> bool:

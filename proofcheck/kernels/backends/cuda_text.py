@@ -95,6 +95,8 @@ def _expression(step: Instruction, type: DType, operands: list[str]) -> str:
             return "lane"
         case "load" | "setting" | "peek":
             return _place(step.op, operands[0])
+        case "load_across":
+            return f"memory[{operands[0]} * pitch + ((lane ^ {operands[1]}) - lane)]"
         case "widest" | "convert":
             return f"({_TYPES[type]}){operands[0]}"
         case "bitcast":

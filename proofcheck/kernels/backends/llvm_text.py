@@ -115,7 +115,7 @@ class Printer:
 
     def _address(self, step: Instruction) -> str:
         index = self._operand(step.operands[0])
-        if step.op in ("load", "store"):
+        if step.op in ("load", "load_across", "store"):
             return self._emit(f"getelementptr double, ptr %memory, i64 {self._emit(f'mul i64 {index}, %pitch')}")
         return self._emit(f"getelementptr i64, ptr {'%settings' if step.op == 'setting' else '%cells'}, i64 {index}")
 
@@ -134,6 +134,11 @@ class Printer:
         match op:
             case "load" | "setting" | "peek":
                 return f"load {type}, ptr {self._address(step)}, align 8"
+            case "load_across":
+                lane = self._emit("zext i32 %lane to i64")
+                offset = self._emit(f"sub i64 {self._emit(f'xor i64 {lane}, {self._operand(operands[1])}')}, {lane}")
+                address = self._emit(f"getelementptr double, ptr {self._address(step)}, i64 {offset}")
+                return f"load {type}, ptr {address}, align 8"
             case "lane" if self._width == 1:
                 return "add i32 %lane, 0"
             case "lane":

@@ -44,7 +44,7 @@ class Reference:
 class _Machine:
     def __init__(self, program: Program, settings: Array, memory: Array, lanes: Any) -> None:
         self._procedures = {procedure.name: procedure for procedure in program.procedures}
-        self._settings, self._lanes = settings, lanes
+        self._settings, self._lanes, self._all_lanes = settings, lanes, memory
         self._memory = memory[:, lanes] if np.ndim(lanes) == 0 else memory
         self._cells = np.zeros(program.cells, np.int64)
 
@@ -78,6 +78,8 @@ class _Machine:
                 return self._settings[operands[0]]
             case "load":
                 return self._memory[operands[0]].copy()
+            case "load_across":
+                return self._all_lanes[operands[0], self._lanes ^ operands[1]]
             case "peek":
                 return self._cells[operands[0]]
             case "store" | "poke":

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial, reduce
-from itertools import count, islice
+from itertools import count, cycle, islice
 
 from ...certify.judge import Counterexample, Outcome
 from ...certify.sampling import error_shares
 from ...core.points import Drawn, Point, Rounds
 from ...core.statement import Statement
 from ...kernels.device import Device
+from ...kernels.kernel import Kernel
 from ...meter import MILLISECOND, SECOND, Meter
 from ...syntax.witnesses import described
 from ...verdicts import Coverage, Finding, SampleTest, Verdict
@@ -51,7 +52,7 @@ class ModelSearch:
     def __init__(self, statement: Statement, seed: int) -> None:
         self.meter, self._statement, self._seed = Meter(), statement, seed
         self.checks = CandidateChecks(statement, self.meter)
-        self.device: Device | None = None
+        self._device: Device | None = None
         self._designs, self._shares = list(designs(statement)), error_shares()
         self._models: dict[Model, Search | Trials] = {}
         self._meanings: set[str] = set()
@@ -63,7 +64,13 @@ class ModelSearch:
         self._worst_cases = WorstCases(statement, self.meter).breaking() if is_about_a_class(statement) else iter(())
 
     def use(self, device: Device | None) -> None:
-        self.device = device
+        self._device = device
+        for search in self._models.values():
+            search.use(device)
+
+    @property
+    def kernels(self) -> list[Kernel]:
+        return [kernel for _, search in self._searches() for kernel in search.kernels]
 
     def _add_model(self) -> None:
         most = max(each for each, when in _OUTCOMES.items() if when * SECOND <= self.meter.spent)
@@ -142,17 +149,18 @@ class ModelSearch:
         return self._instances.best is not None and self.checks.example is not None
 
     def run(self, work: float, *, wants_example: bool = False) -> None:
+        turns = cycle(self._on(self._device)) if self._device and self._device.is_counted else self._turns
         with self.meter.allowing(work * _MORE_WORK):
             while not self.is_settled and not (wants_example and self._has_example):
                 self.meter.spend(MILLISECOND)
                 if self.meter.spent > _SIMPLE_FORMS_ALONE and self._tries_a_worst_case():
                     continue
-                if (model := next(self._turns, None)) is None:
+                if (model := next(turns, None)) is None:
                     return
                 search = self._models[model]
                 before, search.meter.deadline = search.meter.spent, self.meter.deadline
                 turn = _TURN * (1 + math.sqrt(self.meter.spent / SECOND))
-                search.use(self.device)
+                search.use(self._device)
                 try:
                     self._take_turn(model, search, turn, wants_example)
                 except Unsupported as why:
@@ -162,6 +170,9 @@ class ModelSearch:
                     if isinstance(search, Search):
                         self._collect(model, search)
                 self.meter.spent += search.meter.spent - before
+
+    def _on(self, device: Device) -> list[Model]:
+        return [model for model, search in self._searches() if any(map(device.is_ready, search.kernels))]
 
     def _take_turn(self, model: Model, search: Search | Trials, work: float, wants_example: bool) -> None:
         if isinstance(model, RepeatedModel) and isinstance(search, Search) and not wants_example:
@@ -297,7 +308,7 @@ class ModelSearch:
             estimate = f"{sides or 'no sides'} from {look.samples:,} paths at {where}"
             if look.looks_false:
                 estimate += f". That looks false, but {_NO_BOUND if look.lacks_bound else _UNCONFIRMED}"
-        return Finding(Verdict.UNREFUTED, coverage=replace(self._coverage(), example=example), estimate=estimate)
+        return Finding(Verdict.UNREFUTED, coverage=replace(self.coverage(), example=example), estimate=estimate)
 
     def _example(self) -> Point | None:
         instances = self._instances
@@ -310,7 +321,7 @@ class ModelSearch:
             return best.model.lifted(plainer, best.dimension)
         return best.lifted
 
-    def _coverage(self) -> Coverage:
+    def coverage(self) -> Coverage:
         whole = reduce(Coverage.joined, (each.coverage() for each in self._models.values()))
         own = self._statement.variables
         return replace(

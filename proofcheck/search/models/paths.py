@@ -112,12 +112,12 @@ class Paths:
             is_zero_vector = tabulator.inputs[name].type == Type.VECTOR and not isinstance(known[name], tuple)
             given[name] = np.array(numbers * (tabulator.kernel.layout.dimension if is_zero_vector else 1))[:, None]
         at_once = max(16, _NUMBERS_AT_ONCE // max(1, space.tails.count))
-        device = self.device if count >= 4096 else None
+        device = self.device if count >= 4096 and self.device and self.device.is_ready(tabulator.kernel) else None
         for batch, first in enumerate(range(0, count, at_once)):
             lanes, draws = min(at_once, count - first), {}
             for number, (name, law) in enumerate(laws.items()):
                 state = np.random.SeedSequence([*seed, batch, number]).generate_state(1, np.uint64)[0]
-                rng = (device.arrays if device else np).random.default_rng(int(state))
+                rng = (device.card.backend.arrays if device else np).random.default_rng(int(state))
                 shape = (math.prod(each for each in space.shape(name) if each is not None), lanes)
                 draws[name] = _draws(space, law, rng, shape)
             try:
