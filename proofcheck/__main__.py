@@ -3,12 +3,12 @@
 import gc
 import sys
 
-from .engine.worker import DECIDE, start_early
+from .engine.worker import DECIDE, DECIDE_STEP, start_early
 
 
 def main() -> None:
     if sys.argv[1:2] in (["check"], ["explain"], ["try"]):
-        start_early(DECIDE)
+        start_early(DECIDE_STEP if any(each.endswith(".tex") for each in sys.argv) else DECIDE)
     gc.disable()  # imports make no garbage, and looking for it takes a fifth of their time
     try:
         from .cli import run_command

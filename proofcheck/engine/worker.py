@@ -22,11 +22,13 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any
 
 DECIDE = "proofcheck.engine.decide:decide"
+DECIDE_STEP = "proofcheck.steps.decide:decide_step"
 
 _START = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve(sys.argv[2])"
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _DIED = "the worker process died"
 _POLL_SECONDS = 0.1
+_ALLOCATIONS = 50_000  # between two collections of garbage
 _RECURSION_LIMIT = 6000
 _has_own_groups = hasattr(os, "killpg")  # so that Ctrl-C spares a worker, and a kill reaches its own workers
 _started_early: dict[str, subprocess.Popen[bytes]] = {}
@@ -150,6 +152,7 @@ def serve(name: str) -> None:
     gc.disable()  # imports make no garbage
     function = resolve_name(name)
     gc.freeze()
+    gc.set_threshold(_ALLOCATIONS)
     gc.enable()
     requests: SimpleQueue[bytes] = SimpleQueue()
     _listen(pipe, requests.put, lambda: os._exit(0))  # the pipe closes when the parent dies, however it dies
@@ -160,3 +163,4 @@ def serve(name: str) -> None:
         except Exception as error:
             reply = False, f"{type(error).__name__}: {error}"
         _send(replies, reply)
+        gc.collect(1)  # a job's cycles hold solvers and machine code

@@ -80,6 +80,8 @@ def _attempt(request: Request, folded: frozenset[str], number: int) -> Answer:
             )
         except IllFormed:
             return Answer(warnings=(_BEYOND_THE_RULES,))
+        if key in _latest:
+            _latest[key].session.solver.close()
         _latest[key] = _ProofSearch(request, session)
     search = _latest[key]
     meter = search.session.meter
@@ -107,7 +109,7 @@ def _attempt(request: Request, folded: frozenset[str], number: int) -> Answer:
     left = ""
     with suppress(IllFormed, RecursionError), meter.allowing(_ACCOUNTING):
         left = "" if request.vacuity or orders_in(request.statement.goal) else what_is_left(session)
-    return Answer(left=left, warnings=warnings, out_of_time=out_of_time)
+    return Answer(left=left, warnings=warnings, out_of_time=out_of_time, work=meter.spent)
 
 
 class _ProofSearch:

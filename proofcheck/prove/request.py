@@ -33,3 +33,4 @@ class Answer:
     left: str = ""
     warnings: tuple[str, ...] = ()
     out_of_time: bool = False
+    work: float = 0.0  # that was spent, where no proof was found

@@ -14,6 +14,7 @@ from ..core.types import Type
 from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
+from .attempts import Attempts
 from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
 from .exact import decide_exactly
@@ -23,14 +24,21 @@ from .shortcuts import Shortcuts
 from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
+_FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
 _FEW = 4
 _MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
 _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 
 def decide_step(job: StepJob) -> Finding:
-    started = time.monotonic()
-    found = decide_exactly(job, lambda: _StepDecision(job).finding())
+    started, attempts = time.monotonic(), Attempts(job.step_effort)
+
+    def decided() -> Finding:
+        return decide_exactly(job, attempts, lambda: _StepDecision(job, attempts).finding())
+
+    found = decided()
+    while found.verdict not in _FINAL and attempts.finish_one():
+        found = decided()
     return replace(found, seconds=time.monotonic() - started)
 
 
@@ -43,11 +51,10 @@ def _conditions(terms: Sequence[Term]) -> list[Premise]:
 
 
 class _StepDecision:
-    def __init__(self, job: StepJob) -> None:
+    def __init__(self, job: StepJob, attempts: Attempts) -> None:
         self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
-        effort = job.effort if job.budget is None else max(1, job.budget)
-        self._trials = Trials(job.deduction, job.seed, effort)
-        self._shortcuts = Shortcuts(job.deduction, self._trials, job.seed, effort)
+        self._trials = Trials(job.deduction, job.seed, job.step_effort, attempts)
+        self._shortcuts = Shortcuts(job.deduction, self._trials)
         self._last, self._attempted = Answer(), set[tuple[Premise, ...]]()
         self._reasons: dict[Term, list[Premise] | None] = {}
 
@@ -143,7 +150,9 @@ class _StepDecision:
         kept: list[Premise] = []
 
         def extend(more: Sequence[Premise]) -> None:
-            if self._trials.may_all_hold([*_terms(kept), *_terms(more), is_defined(self._goal)]):
+            if self._trials.may_all_hold(
+                [*_terms(kept), *_terms(more), is_defined(self._goal)], is_brief=len(more) > 1
+            ):
                 kept.extend(more)
             elif len(more) > 1:
                 extend(more[: len(more) // 2])
@@ -197,13 +206,14 @@ class _StepDecision:
 
     def _proved(self, premises: Sequence[Premise]) -> Finding | None:
         goal, trials = self._goal, self._trials
-        for fixed, known in self._what_is_known(premises):
+        cases = self._what_is_known(premises)
+        for fixed, known in cases:
             given = [*premises, *known]
-            self._last = answer = trials.proof(goal, _terms(given), fixed)
+            self._last = answer = trials.proof(goal, _terms(given), fixed, is_brief=(fixed, known) != cases[-1])
             if not answer.proof:
                 continue
             used = [each for each in given if any(str(part) in answer.hypotheses for part in conjuncts(each.term))]
-            if len(used) < len(given) and (again := trials.proof(goal, _terms(used), fixed)).proof:
+            if len(used) < len(given) and (again := trials.proof(goal, _terms(used), fixed, is_brief=True)).proof:
                 given, answer = used, again
             if trials.example(goal, _terms(given)) is None:
                 return None

@@ -10,6 +10,7 @@ from ..core.orders import orders_in
 from ..engine.decide import decide
 from ..engine.job import Job
 from ..verdicts import Finding, Verdict
+from .attempts import Attempts
 from .formulas import Formula, following
 from .job import StepJob
 from .orders import OrderStep
@@ -17,15 +18,15 @@ from .orders import OrderStep
 _SETTLED = (Verdict.PROVED, Verdict.CONDITIONAL)
 
 
-def decide_exactly(job: StepJob, as_opaque: Callable[[], Finding]) -> Finding:
+def decide_exactly(job: StepJob, attempts: Attempts, as_opaque: Callable[[], Finding]) -> Finding:
     if (exact := job.deduction.exact) is None:
         return as_opaque()
     if orders_in(exact.goal):
-        return OrderStep(job, exact).finding() or as_opaque()
+        return OrderStep(job, exact, attempts).finding() or as_opaque()
     first = as_opaque()
     if first.verdict in (Verdict.PROVED, Verdict.VACUOUS) or not job.proves:
         return first
-    found = OrderStep(job, exact).limit() if exact.growing else _by_calculus(job, exact)
+    found = OrderStep(job, exact, attempts).limit() if exact.growing else _by_calculus(job, exact)
     if found and found.verdict == Verdict.UNSUPPORTED and not exact.goal.free:
         return found  # no condition on its opaque parts can be met
     if found is None or (first.verdict in _SETTLED and found.verdict not in _SETTLED):

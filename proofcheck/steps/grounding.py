@@ -31,6 +31,8 @@ _HIGHEST_POWER = 40
 _MOST_STEPS = 30_000
 _MOST_BITS = 2_000
 _MARGIN = fmpq(1, 10**7)  # by which a rounded inequality must hold
+_MINUS_ONE = -ONE
+_ARITHMETIC = frozenset(("+", "neg", "*", "/", "inner"))
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     **{each: getattr(math, each) for each in ("exp", "log", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf")},
@@ -53,23 +55,30 @@ def equal_vectors(term: Term) -> Term | None:
 
 class Grounding:
     def __init__(self, system: LinearSystem, dimension: int, pick: Callable[[Sequence[Term]], Term]) -> None:
+        self._has_sizes = False
+        self._read = 0  # the cells that the current condition has read, each as a bit
+        self._bits: dict[Cell, int] = {}
         self._system, self._dimension, self._pick = system, dimension, pick
         self.cells: dict[Cell, Ground] = {}
         self.arguments: dict[Cell, tuple[Ground, ...]] = {}
-        self.reads: list[set[Cell]] = []  # for each condition
+        self._reads: list[int] = []  # for each earlier condition
         self.steps = 0
         self._is_rounded = False
-        self._known: dict[object, tuple[Ground, set[Cell], bool]] = {}
+        self._known: dict[object, tuple[Ground, int, bool, Term]] = {}
 
     def take(self, condition: Term) -> None:
-        self.reads.append(set())
+        self._read, self._has_sizes = 0, names_sizes(condition)
         try:
             self._require(condition, True, {})
         except Ungroundable:
             self._add(ZERO, ">")
+        self._reads.append(self._read)
+
+    def read_by(self, source: int) -> set[Cell]:
+        return {cell for cell, bit in self._bits.items() if bit & self._reads[source]}
 
     def _add(self, value: Scalar, op: str) -> None:
-        self._system.require(value, op, len(self.reads) - 1)
+        self._system.require(value, op, len(self._reads))
 
     def _require(self, term: Term, truth: bool, scope: Scope) -> None:
         if term.op == "not":
@@ -167,18 +176,17 @@ class Grounding:
         """The links of a chain share most of their terms, so each is worked out once."""
         if not term.parts:
             return self._leaf(term, scope)
-        key = term, *((name, int(value)) for name, value in scope.items() if name in term.free)
-        if key not in self._known:
-            outer, was_rounded, self.reads[-1], self._is_rounded = self.reads[-1], self._is_rounded, set(), False
+        key = (id(term), *[(name, int(scope[name])) for name in scope if name in term.free]) if scope else id(term)
+        if (known := self._known.get(key)) is None:
+            outer, was_rounded, self._read, self._is_rounded = self._read, self._is_rounded, 0, False
             try:
-                self._known[key] = self._value(term, scope), self.reads[-1], self._is_rounded
+                # It keeps the term, whose id could otherwise pass to another.
+                known = self._known[key] = self._value(term, scope), self._read, self._is_rounded, term
             finally:
-                outer |= self.reads[-1]
-                self.reads[-1], self._is_rounded = outer, was_rounded
-        value, cells, is_rounded = self._known[key]
-        self.reads[-1] |= cells
-        self._is_rounded |= is_rounded
-        return value
+                self._read, self._is_rounded = self._read | outer, was_rounded
+        self._read |= known[1]
+        self._is_rounded |= known[2]
+        return known[0]
 
     def _value(self, term: Term, scope: Scope) -> Ground:
         self.steps += 1
@@ -187,6 +195,8 @@ class Grounding:
         op = term.op
         if not op:
             return self._leaf(term, scope)
+        if op in _ARITHMETIC and not self._has_sizes:
+            return self._applied(op, *[self.value(each, scope) for each in term.parts])
         if names_sizes(term) and (value := self._of_arrays(term, scope)) is not None:
             return value
         if isinstance(term, Over) and op in ("Sum", "Product"):
@@ -231,22 +241,28 @@ class Grounding:
         return found[0]
 
     def _leaf(self, term: Term, scope: Scope) -> Ground:
-        if isinstance(term, Number):
+        if type(term) is Number:
             return fmpq(term.value.numerator, term.value.denominator)
-        if isinstance(term, Name) and term.name in scope:
-            return scope[term.name]
-        if term == DIMENSION:
-            return fmpq(self._dimension)
-        if not isinstance(term, Name | Call):
+        if isinstance(term, Name):
+            if term.name in scope:
+                return scope[term.name]
+            if term.name == DIMENSION.name:
+                return fmpq(self._dimension)
+            cell, arguments = (term.name, ""), []
+        elif isinstance(term, Call):
+            arguments = [self._argument(each, scope) for each in term.arguments]
+            cell = term.name, repr(arguments)
+        else:
             raise Ungroundable
-        values = ((self.number(self.value(each, scope)), each.type.is_array) for each in term.parts[1:])
-        arguments = tuple(self._spread(value) if is_array else value for value, is_array in values)
-        cell = term.name, repr(arguments)
-        if cell not in self.cells:
-            self.arguments[cell] = arguments
-            self.cells[cell] = self._unknowns(cell, term)
-        self.reads[-1].add(cell)
-        return self.number(self.cells[cell]) if term.type is Type.INT else self.cells[cell]
+        if (value := self.cells.get(cell)) is None:
+            self.arguments[cell], self._bits[cell] = tuple(arguments), 1 << len(self._bits)
+            value = self.cells[cell] = self._unknowns(cell, term)
+        self._read |= self._bits[cell]
+        return self.number(value) if term.type is Type.INT else value
+
+    def _argument(self, term: Term, scope: Scope) -> Ground:
+        value = self.number(self.value(term, scope))
+        return self._spread(value) if term.type.is_array else value
 
     def _unknowns(self, cell: Cell, term: Term) -> Ground:
         places = range(self._dimension)
@@ -259,9 +275,9 @@ class Grounding:
         return value if isinstance(value, tuple) else (value,) * self._dimension
 
     def _linear(self, op: str, *values: Ground) -> Ground:
-        if any(isinstance(each, tuple) for each in values):
-            return tuple(self._linear(op, *each) for each in zip(*map(self._spread, values), strict=True))
-        return total(values) if op == "+" else scaled(values[0], -ONE)
+        if tuple in map(type, values):
+            return tuple([self._linear(op, *each) for each in zip(*map(self._spread, values), strict=True)])
+        return total(values) if op == "+" else scaled(values[0], _MINUS_ONE)
 
     def _product(self, one: Ground, other: Ground) -> Ground:
         if isinstance(one, tuple) or isinstance(other, tuple):
@@ -280,7 +296,7 @@ class Grounding:
             case "inner":
                 return self._inner(*values)
             case "/":
-                return self._product(values[0], self._power(self.number(values[1]), -ONE))
+                return self._product(values[0], self._power(self.number(values[1]), _MINUS_ONE))
             case "norm":
                 return self._power(self.number(self._inner(values[0], values[0])), ONE / 2)
         numbers = list(map(self.number, values))
@@ -291,7 +307,9 @@ class Grounding:
     def _power(self, base: fmpq, exponent: fmpq) -> fmpq:
         if (not base and exponent < 0) or base.height_bits() > _MOST_BITS:
             raise Ungroundable
-        if exponent.q == 2 and base >= 0 and (root := fmpq(base.p.isqrt(), base.q.isqrt())) ** 2 == base:
+        if (order := int(exponent.q)) == 1 and abs(whole := int(exponent.p)) <= _HIGHEST_POWER:
+            return base**whole
+        if order == 2 and base >= 0 and (root := fmpq(base.p.isqrt(), base.q.isqrt())) ** 2 == base:
             base, exponent = root, 2 * exponent
         is_exact = exponent.q == 1 and abs(exponent) <= _HIGHEST_POWER
         return base ** int(exponent.p) if is_exact else self._rounded("**", [base, exponent])

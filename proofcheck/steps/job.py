@@ -12,6 +12,7 @@ from ..core.statement import spelled
 from ..core.terms import Name
 from ..core.traverse import subterms
 from ..engine.job import Job
+from ..engine.worker import DECIDE_STEP
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,11 @@ class StepJob(Job):
     deduction: Deduction = field(kw_only=True)
     lacks_a_premise: bool = field(default=False, kw_only=True)  # because that is flagged itself
 
-    function: ClassVar[str] = "proofcheck.steps.decide:decide_step"
+    function: ClassVar[str] = DECIDE_STEP
+
+    @property
+    def step_effort(self) -> float:
+        return self.effort if self.budget is None else max(1, self.budget)
 
     @cached_property
     def meaning(self) -> str:

@@ -38,18 +38,28 @@ class Constraint(NamedTuple):
 def total(values: Iterable[Scalar]) -> Scalar:
     constant, weights = ZERO, Affine()
     for value in values:
-        if isinstance(value, dict):
-            for key, weight in value.items():
-                weights[key] = weights.get(key, ZERO) + weight
-        else:
+        if type(value) is not dict:
             constant += value
+        elif weights:
+            for key, weight in value.items():
+                weights[key] = weights[key] + weight if key in weights else weight
+        else:
+            weights = value.copy()
+    return _tidied(weights, constant) if weights else constant
+
+
+def _tidied(weights: Affine, constant: fmpq) -> Scalar:
     constant += weights.pop(None, ZERO)
-    weights = {key: weight for key, weight in weights.items() if weight}
-    return weights | {None: constant} if weights else constant
+    if not all(weights.values()):
+        weights = {key: weight for key, weight in weights.items() if weight}
+    if not weights:
+        return constant
+    weights[None] = constant
+    return weights
 
 
 def scaled(value: Scalar, factor: fmpq) -> Scalar:
-    if not isinstance(value, dict):
+    if type(value) is not dict:
         return value * factor
     return {key: weight * factor for key, weight in value.items()} if factor else ZERO
 
@@ -63,25 +73,40 @@ class LinearSystem:
         self._about: dict[Unknown, list[Constraint]] = {}
 
     def current(self, value: Scalar) -> Scalar:
-        if not isinstance(value, dict) or self._solved.keys().isdisjoint(value):
-            return value
         solved = self._solved
-        for key in value.keys() & solved.keys():
-            solved[key] = self.current(solved[key])
-        return total([scaled(solved[k], w) if k in solved else {k: w} for k, w in value.items()])
+        if type(value) is not dict or solved.keys().isdisjoint(value):
+            return value
+        constant, weights = ZERO, Affine()
+        for key, weight in value.items():
+            if (own := solved.get(key)) is None:
+                weights[key] = weights[key] + weight if key in weights else weight
+                continue
+            if type(own) is dict:
+                own = solved[key] = self.current(own)
+            if type(own) is not dict:
+                constant += own * weight
+                continue
+            for other, factor in own.items():
+                weights[other] = weights[other] + factor * weight if other in weights else factor * weight
+        return _tidied(weights, constant)
 
     def unknowns(self, value: Scalar) -> list[Unknown]:
         value = self.current(value)
-        return sorted((each for each in value if each is not None), key=self._rank) if isinstance(value, dict) else []
+        return sorted(filter(None, value), key=self._rank) if type(value) is dict else []
 
     def number(self, value: Scalar) -> fmpq:
         """Gives values to its unknowns."""
+        if type(value := self.current(value)) is not dict:
+            return value
         for each in self.unknowns(value):
             self._solved[each] = self._choose(each, self._interval(each))
         return self.current(value)
 
     def product(self, one: Scalar, other: Scalar) -> Scalar:
-        ranks = [max(map(self._rank, self.unknowns(each)), default=-1) for each in (one, other)]
+        one, other = self.current(one), self.current(other)
+        if type(one) is not dict or type(other) is not dict:
+            return scaled(one, other) if type(other) is not dict else scaled(other, one)
+        ranks = [max(map(self._rank, filter(None, each))) for each in (one, other)]
         low, high = (one, other) if ranks[0] <= ranks[1] else (other, one)
         factor = self.number(low)
         return scaled(self.current(high), factor)
@@ -116,7 +141,7 @@ class LinearSystem:
         values = ((self.current(each.value), each) for each in self._constraints)
         return [each.source for value, each in values if not isinstance(value, dict) and not TESTS[each.op](value, 0)]
 
-    def finish(self, context: z3.Context | None) -> list[int]:
+    def finish(self, context: Callable[[], z3.Context] | None) -> list[int]:
         """Gives values to all unknowns: one by one, and if that fails all at once with Z3."""
         if violated := self.violated():
             return violated
@@ -126,7 +151,7 @@ class LinearSystem:
         if not (violated := self.violated()) or context is None:
             return violated
         tried, self._solved = self._solved, before
-        if (model := self._model(context)) is None:
+        if (model := self._model(context())) is None:
             self._solved = tried
             return violated
         self._solved |= model

@@ -22,6 +22,7 @@ from ..prove.request import Answer
 from ..search.families import Families
 from ..syntax.conventions import COUNTERS, TIMES
 from ..verdicts import Finding, Verdict
+from .attempts import Attempts
 from .formulas import Formula, as_needs, following, premise_ids
 from .job import StepJob
 from .means import has_means
@@ -40,10 +41,11 @@ _LATE = 10**9
 
 
 class OrderStep:
-    def __init__(self, job: StepJob, exact: Exact) -> None:
+    def __init__(self, job: StepJob, exact: Exact, attempts: Attempts) -> None:
         self._job, self._deduction, self._exact = job, job.deduction, exact
         self._formula = Formula(job.deduction, exact.goal)
-        self._trials = Trials(job.deduction, job.seed, job.effort if job.budget is None else max(1, job.budget))
+        self._trials = Trials(job.deduction, job.seed, job.step_effort, attempts)
+        self._attempts = attempts
 
     def finding(self) -> Finding | None:
         """None if it has unknown functions, and no proof."""
@@ -63,7 +65,7 @@ class OrderStep:
         bounds = [e for e in self._deduction.premises if e.term.op in ("<=", "<", "==") and e.term.parts[0] == left]
         bounds = sorted((e for e in bounds if formula.is_plain(e.term.parts[1])), key=lambda each: len(each.needs))
         for bound in bounds[:_MOST_BOUNDS]:
-            own = OrderStep(self._job, replace(self._exact, goal=bound.term.parts[1] <= right))
+            own = OrderStep(self._job, replace(self._exact, goal=bound.term.parts[1] <= right), self._attempts)
             if found := own._proved(own._formula.goal):
                 is_signed = goal.op == "<=" or self._trials.proof(left >= 0, []).proof
                 needs = (*found.needs, *bound.needs, *([] if is_signed else [str(left >= 0)]))

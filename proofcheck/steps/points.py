@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import z3
@@ -21,8 +22,8 @@ from .grounding import Ground, Grounding, equal_vectors
 from .linear import Interval, LinearSystem
 
 _STEPS_PER_ROUND = 300  # of evaluation
-_ALL_STEPS = 100_000  # of one finder, after which its searches are short
-_FEWEST_ROUNDS = 5
+_ALL_STEPS = 60_000  # of one finder, after which its searches are short
+_FEWEST_ROUNDS = 4
 _MOST_SOLVES = 6
 # Squares or twice squares, so that roots are often rational.
 _PARAMETERS = tuple(map(fmpq, ("1/4", "1/4", "1/9", "4/9", "9/16", "1/16", "4", "9/4", "9", "1/100", "25", "1/2", "2")))
@@ -33,7 +34,8 @@ _SHARES = tuple(map(fmpq, ("1/2", "1/4", "3/4", "0", "1")))
 
 class PointFinder:
     def __init__(self, parameters: Set[str], seed: int, effort: float) -> None:
-        self._parameters, self._random, self._z3 = parameters, random.Random(seed), z3.Context()
+        self._parameters, self._random = parameters, random.Random(seed)
+        self._z3 = cache(z3.Context)  # which is slow to make, and seldom needed
         self._steps_left = _ALL_STEPS * effort
 
     def found(self, conditions: Sequence[Term], dimension: int, rounds: int, at_origin: bool = False) -> Point | None:
@@ -70,7 +72,7 @@ class _PointSearch:
             return 3 if signature.result.is_array else 4
         return 2 if _is_vector(name) else 1 if name.name in self._parameters else 3
 
-    def run(self, rounds: int, most_steps: float, context: z3.Context) -> Point | None:
+    def run(self, rounds: int, most_steps: float, context: Callable[[], z3.Context]) -> Point | None:
         best, solves = None, 0
         for round in range(1, rounds + 1):
             system = LinearSystem(self._chosen, lambda unknown: self._ranks[unknown[0][0]])  # type: ignore[index]
@@ -85,11 +87,11 @@ class _PointSearch:
             if self.steps > most_steps and round >= _FEWEST_ROUNDS:
                 break
             if best is None or len(violated) <= best[0] or self._random.random() < 0.1:
-                best = len(violated), dict(self._values), [grounding.reads[each] for each in violated]
+                best = len(violated), dict(self._values), violated, grounding
             if self._random.random() < 0.3 and _is_equation(self._conditions[at := self._random.choice(violated)]):
                 self._conditions.insert(self._first_equation, self._conditions.pop(at))
             self._values = dict(best[1])
-            self._redraw(self._random.choice(best[2]))
+            self._redraw(best[3].read_by(self._random.choice(best[2])))
         return None
 
     def _redraw(self, cells: Set[Any]) -> None:

@@ -14,9 +14,9 @@ from .trials import Trials
 
 
 class Shortcuts:
-    def __init__(self, deduction: Deduction, trials: Trials, seed: int, effort: float) -> None:
+    def __init__(self, deduction: Deduction, trials: Trials) -> None:
         self._deduction, self._trials = deduction, trials
-        self._trials_of_moments = Trials(replace(deduction, varying=(), hints=()), seed, effort)
+        self._trials_of_moments = trials.of(replace(deduction, varying=(), hints=()))
 
     def renew(self) -> None:
         self._trials_of_moments.renew()

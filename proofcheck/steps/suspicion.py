@@ -46,7 +46,7 @@ def proved_edit(
         given = [
             each for each in hypotheses if each in is_sure or not (deduction.is_stated or edit.slip == Slip.RELATION)
         ]
-        if found := trials.counterexample(edit.goal, given) or trials.counterexample(edit.goal, given, 50):
+        if found := trials.counterexample(edit.goal, given):
             points += [found.point] if given == hypotheses else []
         elif _is_sharp(trials, deduction.goal, edit, all_read, witness) or _is_exact(trials, deduction, edit, premises):
             proofs += 1

@@ -3,36 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain, islice, product
 from operator import and_
 
 from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judge
 from ..claims.premises import Deduction, names_in, statement_of
+from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.terms import ONE, ZERO, Apply, Call, Name, Number, Over, Term
 from ..core.traverse import conjuncts, rewrite, subterms
 from ..core.types import Type
-from ..meter import SECOND
-from ..prove.prover import prove
-from ..prove.request import Answer, Request
+from ..prove.request import Answer
 from ..syntax.conventions import COUNTERS, TIMES
+from .attempts import Attempts, Question
 from .combination import combined
 from .means import has_means, known_terms, ties_of, with_two_outcomes, with_varying
 from .points import PointFinder
 
 TRUTH = Apply("==", ONE, ONE)
 
+_FEW_ROUNDS = 6
 _ROUNDS = 15
+_MORE_ROUNDS = 50
 _EXAMPLE_SEARCHES = ((1, False), (2, False), (1, False), (2, False), (1, True))  # the dimension, and if at the origin
 _DEFINED = (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS)
 _MOST_SINGLES = 2
 _MOST_MOMENTS = 4
-_PROVING_WORK = 0.6 * SECOND
-_ALL_PROVING_WORK = 5 * SECOND  # of failed attempts, after which only easy proofs are found
-_LEAST_PROVING_WORK = 0.2 * SECOND
-_LONGEST_PROOF_SECONDS = 8.0
 _JUDGING_STEPS = 200_000
 
 
@@ -101,17 +98,20 @@ def _is_about_indices(condition: Term) -> bool:
 
 
 class Trials:
-    def __init__(self, deduction: Deduction, seed: int, effort: float) -> None:
-        self._deduction, self._seed, self._effort = deduction, seed, effort
+    def __init__(self, deduction: Deduction, seed: int, effort: float, attempts: Attempts) -> None:
+        self._deduction, self._seed, self._effort, self._attempts = deduction, seed, effort, attempts
         self.renew()
         self._met: list[frozenset[Term]] = []
         self._unmet: list[tuple[frozenset[Term], int]] = []  # with the rounds that were tried
         self._counterexamples: dict[tuple[object, ...], Counterexample | None] = {}
 
+    def of(self, deduction: Deduction) -> Trials:
+        """For another form of the same step."""
+        return Trials(deduction, self._seed, self._effort, self._attempts)
+
     def renew(self) -> None:
-        """Allows as much work again as at the start."""
+        """Allows as much searching again as at the start."""
         self._finder = PointFinder(self._deduction.parameters, self._seed, self._effort)
-        self._work_left = _ALL_PROVING_WORK * self._effort
 
     def judged(self, goal: Term, hypotheses: Sequence[Term], point: Point) -> Judgement:
         return judged(goal, hypotheses, point, self._deduction.varying)
@@ -250,11 +250,13 @@ class Trials:
         if not (answer := self.proof(goal, hypotheses)).proof:
             return None
         used = [each for each in hypotheses if any(str(part) in answer.hypotheses for part in conjuncts(each))]
-        return used if len(used) < len(hypotheses) and self.proof(goal, used).proof else list(hypotheses)
+        return used if len(used) < len(hypotheses) and self.proof(goal, used, is_brief=True).proof else list(hypotheses)
 
-    def may_all_hold(self, conditions: Sequence[Term]) -> bool:
+    def may_all_hold(self, conditions: Sequence[Term], is_brief: bool = False) -> bool:
         """Quick, and not certified."""
-        return self._has_point(_without_irrational_names(TRUTH, conditions)[1], 2 * _ROUNDS)
+        return self._has_point(
+            _without_irrational_names(TRUTH, conditions)[1], _FEW_ROUNDS if is_brief else 2 * _ROUNDS
+        )
 
     def example(self, goal: Term, hypotheses: Sequence[Term]) -> Point | None:
         """A certified point that meets the hypotheses, and at which both sides are defined."""
@@ -278,8 +280,10 @@ class Trials:
         hypotheses: Sequence[Term],
         fixed: Iterable[str] = (),
         vacuity: bool = False,
+        is_brief: bool = False,
     ) -> Answer:
         """Where there are means, every name is random but the integers and those in `fixed`."""
+        is_promising = partial(self._is_promising, goal, hypotheses)
         # A known term is a constant under the mean. Its name is how it is printed.
         is_random, used = has_means([goal, *hypotheses]), set(subterms(goal, *hypotheses))
         known = {each: Name(str(each), each.type) for each in self._deduction.known if is_random and each in used}
@@ -291,14 +295,16 @@ class Trials:
         names = names_in([goal, *hypotheses]) if is_random else []
         random = {each.name for each in names if each.type is not Type.INT} - {*fixed, *self._deduction.fixed}
         random -= {each.name for each in known.values()}
-        statement = statement_of(goal, hypotheses, random)
-        named = (rewrite(each, renamed.get) for each in self._deduction.hints)
-        hints = tuple(each for each in named if each.free <= statement.variables.keys())
-        has_sums = statement.has_sizes or any(isinstance(each, Over) for each in subterms(goal))
-        work = _PROVING_WORK * self._effort * (3 if has_sums else 1)
-        work = min(work, max(_LEAST_PROVING_WORK, self._work_left))
-        answer = prove(
-            Request(statement, hints, vacuity=vacuity, work=work, seconds=_LONGEST_PROOF_SECONDS * max(1, self._effort))
-        )
-        self._work_left -= 0 if answer.proof else work
-        return replace(answer, warnings=())
+        hints = tuple(rewrite(each, renamed.get) for each in self._deduction.hints)
+        question = Question(goal, tuple(hypotheses), frozenset(random), hints, vacuity)
+        return self._attempts.answer(question, None if vacuity or is_brief else is_promising)
+
+    def _is_promising(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
+        """Where no point meets the hypotheses, it says nothing that none breaks the goal."""
+        if orders_in(goal):
+            return True
+        found = dict.fromkeys(key for key, each in self._counterexamples.items() if each and key[1] == goal)
+        if any({*hypotheses} <= {*each[2:]} for each in found):
+            return False
+        is_met = has_means(hypotheses) or self.may_all_hold(hypotheses)
+        return is_met and not self.counterexample(goal, hypotheses, _MORE_ROUNDS)

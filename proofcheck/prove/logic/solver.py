@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
@@ -29,10 +30,15 @@ class Solver:
         self._z3 = z3.Context()
         self._cells = cell_tactic(self._z3)
         self._quantifiers: dict[Term, int] = {}
+        self._answers: dict[tuple[str, Method], tuple[bool, int]] = {}  # whether it is satisfiable, and in what steps
         self._counted = 0
         self.steps = 0  # Z3's own count of its work, for the latest question
         self.is_satisfiable = False
         self.seconds = 10.0  # a timeout, because Z3 can exceed rlimit
+
+    def close(self) -> None:
+        """Frees Z3's 20 MB now. The garbage collector does not know of them, and would be in no hurry."""
+        del self._cells, self._z3
 
     def question(self, formulas: Sequence[Formula], method: Method) -> str:
         """In SMT-LIB."""
@@ -41,17 +47,26 @@ class Solver:
         return "".join(f"(declare-const {name} {sort})" for name, sort in names.items()) + asserted
 
     def refutes(self, formulas: Sequence[Formula], method: Method, steps: int) -> bool:
+        question = self.question(formulas, method)
+        if (key := (_renamed(question), method)) not in self._answers or self._answers[key][1] > steps:
+            answer, spent = self._checked(question, method, steps)
+            if answer == z3.unknown:
+                self.steps, self.is_satisfiable = spent, False
+                return False
+            self._answers[key] = answer == z3.sat, spent
+        self.is_satisfiable, self.steps = self._answers[key]
+        return not self.is_satisfiable
+
+    def _checked(self, question: str, method: Method, steps: int) -> tuple[z3.CheckSatResult, int]:
         solver = self._cells.solver() if method == Method.CELLS else z3.SimpleSolver(self._z3)
         solver.set("rlimit", steps, "timeout", max(1, int(1000 * self.seconds)))
-        solver.from_string(self.question(formulas, method))
+        solver.from_string(question)
         try:
             answer = solver.check()
         except z3.Z3Exception:
             answer = z3.unknown
-        counted = solver.statistics().get_key_value("rlimit count")
-        self.steps, self._counted = min(steps, (counted - self._counted) % 2**32), counted
-        self.is_satisfiable = answer == z3.sat
-        return bool(answer == z3.unsat)
+        before, self._counted = self._counted, solver.statistics().get_key_value("rlimit count")
+        return answer, min(steps, (self._counted - before) % 2**32)
 
     def culprits(self, fixed: Sequence[Formula], formulas: Sequence[Formula], method: Method, steps: int) -> list[int]:
         """Which of the formulas a contradiction seems to need. This is only ever shown to the reader."""
@@ -89,6 +104,12 @@ def with_meanings(translator: Translator, formulas: Sequence[Formula]) -> list[F
             if (meaning := translator.meaning(atom)) is not TRUE:
                 found.append(meaning)
     return found
+
+
+def _renamed(question: str) -> str:
+    """With its reals numbered in order. Two in five questions are an earlier one about other atoms."""
+    numbers: dict[str, str] = {}
+    return re.sub(r"(?:x\d+)+", lambda name: numbers.setdefault(name[0], f"v{len(numbers)}"), question)
 
 
 def _degree(poly: Poly) -> int:
