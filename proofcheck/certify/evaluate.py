@@ -340,15 +340,18 @@ class Evaluator:
             parts = factored(term, outer - self._axes)
             if parts and all(self.reals.sign(self.value(base, scope)) > 0 for base in parts.bases):
                 return paired(self.reals.mul, self.value(parts.outside, scope), self._over(parts.inside, scope))
+        # Long sums from t to a fixed end share their partial results too, if they are added from that end.
+        is_tail = term.op == "Sum" and high - low > _WORTH_FACTORING and term.high.free.isdisjoint(scope)
+        start, step = (high, -1) if shared and is_tail and not term.low.free.isdisjoint(scope) else (low, 1)
         results = []
         if shared:
             results = self._partial.setdefault(
-                (term.op, term.index, term.body, low, *map(scope.get, sorted(outer))), []
+                (term.op, term.index, term.body, start, step, *map(scope.get, sorted(outer))), []
             )
         if high - low - len(results) > self.steps_left:
             raise OutOfSteps
         while (done := len(results)) <= high - low:
-            value = body(low + done)
+            value = body(start + step * done)
             if len(results) == done:  # a recurrence in the body may have come through here meanwhile
                 results.append(join(self.reals, results[-1], value) if done else value)
         return results[high - low]

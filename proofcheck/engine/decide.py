@@ -115,6 +115,8 @@ class _Decision:
         self._prove_in_general(each for each in generals if each.is_long)
         self.briefly()
         self._prove_in_general(each for each in generals if not each.is_long)
+        if self._is_open and isinstance(search, Search):
+            search.go_long(job.effort)
         if job.budget is not None:
             self._prove(math.inf)
             if self._device and self._is_open:
@@ -126,11 +128,14 @@ class _Decision:
             search.settle_ties()
         return self._verdict()
 
+    def _open(self) -> None:
+        self._search.meter.deadline = self._deadline
+        self._search.run(_OPENING_WORK * self._job.effort, wants_example=True)
+        self._prove(_FIRST_PROVING_WORK)
+
     def briefly(self) -> Answer:
         search, effort = self._search, self._job.effort
-        search.meter.deadline = self._deadline
-        search.run(_OPENING_WORK * effort, wants_example=True)
-        self._prove(_FIRST_PROVING_WORK)
+        self._open()
         if self._answer.proof is None:
             self._prepare_device()
             search.run(DEFAULT_WORK * effort)
@@ -140,8 +145,7 @@ class _Decision:
 
     def is_soon_proved(self) -> bool:
         _PROVER.start()
-        self._search.run(_OPENING_WORK * self._job.effort, wants_example=True)
-        self._prove(_FIRST_PROVING_WORK)
+        self._open()
         proof = self._answer.proof
         return bool(proof and not proof.is_vacuous and self._checks.example is not None and not self._search.is_settled)
 

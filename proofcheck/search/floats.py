@@ -88,6 +88,9 @@ class Floats:
     def points_for(self, batch: Batch, work: float) -> int:
         return min(_MOST_POINTS, LANES * (1 + int(work / _work(batch, LANES)))) if batch.coordinates else 1
 
+    def work_of(self, batch: Batch, calls: int) -> float:
+        return calls * (_WORK_PER_CALL + _work(batch, LANES))
+
     def sweep(self, batch: Batch, points: int) -> Sweep:
         self._meter.spend(_WORK_PER_CALL + _work(batch, points))
         return self._tallied(batch, batch.sweep(points))
@@ -128,7 +131,7 @@ class Floats:
         """Ascends on the parameters that generate the sequences (the genes), and then on their terms."""
         best = start
         if start.drawn is not None:
-            best = self._genes_climbed(best, work / 2 if self._prepared.sequences else work, enough)
+            best = self.genes_climbed(best, work / 2 if self._prepared.sequences else work, enough)
         if start.drawn is None or self._prepared.sequences:
             best = self._terms_climbed(best, work, enough, self.device)
         for stiffness in _STIFFENINGS if self._prepared.equalities else ():
@@ -140,7 +143,7 @@ class Floats:
             self.tally.add_approach(best.batch, best.placed())
         return best
 
-    def _genes_climbed(self, start: Candidate, work: float, enough: float) -> Candidate:
+    def genes_climbed(self, start: Candidate, work: float, enough: float) -> Candidate:
         batch, drawn = start.batch, start.drawn
         assert drawn is not None
         keys = {row + Gene.KEY - batch.layout.drawn_row for row in batch.layout.gene_rows.values()}

@@ -77,6 +77,12 @@ def families(length: int, scale: Draw) -> tuple[Shape, ...]:
     )
 
 
+def smooth_family(scale: Draw, has_rate: bool) -> Shape:
+    """Powers of t and of T + 1 - t, which is how most sharp inequalities between sums are approached."""
+    powers = Shape(Pattern.STEADY, scale, usual=NORMAL, power=NORMAL, end_power=Draw(Sampling.NORMAL, 0, 0.5))
+    return powers._replace(rate=_log(-3, 1.5)) if has_rate else powers
+
+
 _FAMILIES = len(families(1, NORMAL))
 
 

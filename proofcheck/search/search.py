@@ -20,6 +20,7 @@ from ..kernels.prepare.prepared import Prepared
 from ..meter import MILLISECOND, SECOND, Meter, Spent
 from ..verdicts import Coverage, Finding, Verdict
 from .explorer import Explorer
+from .long_horizons import follow_rising_score
 from .regimes import (
     EVEN,
     MODERATE,
@@ -256,6 +257,9 @@ class Search:
             sweep = self.floats.sweep(batch, 256)
             number = sweep.numbers[0] if sweep.tested or sweep.undefined is None else sweep.undefined
             yield self._explorer.exact(self.floats.drawn(plan, batch, number), 1e-3, to_digits(9))
+
+    def go_long(self, effort: float) -> None:
+        follow_rising_score(self._explorer, self._seed, effort)
 
     def settle_ties(self) -> None:
         """Judges near ties at full precision. Terms that cancel, as in cosh(x)^2 - sinh(x)^2, can hide a gap."""

@@ -1,8 +1,11 @@
 """An explanation says no more than was found, and hides nothing that was."""
 
+from dataclasses import replace
+
 import pytest
 
 from proofcheck import check, explain, read_claim
+from proofcheck.audit.deciding import Deciding
 from proofcheck.diagnose.trends import levels_off
 from proofcheck.report.terminal import described
 from tests.helpers import ROOT
@@ -15,7 +18,9 @@ def hardy(constant):
 
 
 @pytest.mark.slow
-def test_a_counterexample_that_only_the_explanation_finds_becomes_the_verdict():
+def test_a_counterexample_that_only_the_explanation_finds_becomes_the_verdict(monkeypatch):
+    job = Deciding._job
+    monkeypatch.setattr(Deciding, "_job", lambda *given: replace(job(*given), effort=0.02))
     assert check(hardy(3.08))["claim"].verdict == "unrefuted"
     audit = explain(hardy(3.08))
     assert audit["claim"].verdict == "refuted" and audit.exit_status == 1 and audit["claim"].witness["T"] > 1000
