@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..core.definitions import reachable
 from ..kernels.layout import INADMISSIBLE_SCORE
 from ..kernels.regime import fixed
 from ..meter import MILLISECOND, SECOND
@@ -54,7 +55,11 @@ def _plans(explorer: Explorer, seed: int) -> Iterator[Plan]:
 
 
 def _horizons(explorer: Explorer) -> list[str]:
-    return [each for each in explorer.sizes.whole if each not in explorer.prepared.matrix_sizes]
+    """Not the sizes of arrays. The certifier counts a norm as one step, so its limit would not bound its time."""
+    statement = explorer.prepared.statement
+    named = (name for each in statement.variables.values() for size in each.shape for name in size.free)
+    of_arrays = reachable(named, statement.definitions) | explorer.prepared.matrix_sizes
+    return [each for each in explorer.sizes.whole if each not in of_arrays]
 
 
 def _sizes(explorer: Explorer, length: int) -> Chosen | None:
@@ -64,7 +69,7 @@ def _sizes(explorer: Explorer, length: int) -> Chosen | None:
 
 
 def _length(explorer: Explorer, candidate: Candidate) -> int:
-    return int(max(candidate.plan.sizes[each] for each in _horizons(explorer)))
+    return max(abs(int(candidate.plan.sizes[each])) for each in _horizons(explorer))
 
 
 def _best_at(explorer: Explorer, plan: Plan, length: int, trail: Sequence[Candidate]) -> Candidate | None:
@@ -78,7 +83,8 @@ def _best_at(explorer: Explorer, plan: Plan, length: int, trail: Sequence[Candid
     if start is None or start.score <= INADMISSIBLE_SCORE or start.batch.steps_per_point > _MOST_STEPS:
         return None
     work = max(_TRYING, floats.work_of(start.batch, _BATCHES))
-    return floats.genes_climbed(replace(start, score=-math.inf), work, enough=1e-3)
+    climbed = floats.genes_climbed(replace(start, score=-math.inf), work, enough=1e-3)
+    return climbed if climbed.score > -math.inf else start  # a claim about sizes alone has nothing to climb
 
 
 def _is_promising(trail: Sequence[Candidate]) -> bool:
@@ -89,6 +95,6 @@ def _is_promising(trail: Sequence[Candidate]) -> bool:
     if not first < second < last:
         return False
     ratio = min(1.0, (last - second) / (second - first))
-    longest = max(map(float, trail[-1].plan.sizes.values()))
+    longest = max(1.0, *(abs(float(each)) for each in trail[-1].plan.sizes.values()))
     further = math.ceil(math.log(LONGEST / min(longest, LONGEST), _FACTOR))
     return last + (last - second) * sum(ratio**k for k in range(1, further + 1)) > NOISE

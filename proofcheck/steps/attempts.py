@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..claims.premises import statement_of
@@ -23,6 +23,7 @@ _FOR_SUMS = 3  # times as much
 _MOST_CONSIDERED = 4
 _FEW = 4  # hypotheses, with which the prover does as well as with none
 _LONGEST_SECONDS = 8.0
+_MOST_REMEMBERED = 256
 
 
 class Question(NamedTuple):
@@ -41,13 +42,21 @@ class Question(NamedTuple):
         return self.goal == other.goal and {*self.hypotheses} <= {*other.hypotheses}
 
 
+# By the question and the work. The steps of one proof ask the same of its hypotheses.
+_remembered: dict[tuple[Question, float], Answer] = {}
+
+
 class Attempts:
-    def __init__(self, effort: float) -> None:
-        self._effort, self._work_left = effort, _ALL_FULL_WORK * effort
+    def __init__(self, effort: float, deadline: float) -> None:
+        self._effort, self._deadline, self._work_left = effort, deadline, _ALL_FULL_WORK * effort
         self._answers: dict[Question, Answer] = {}
         self._unfinished: dict[Question, Callable[[], bool]] = {}
         self._long: list[Question] = []  # those that took more than a brief attempt
         self._considered = 0
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() >= self._deadline
 
     def answer(self, question: Question, is_promising: Callable[[], bool] | None) -> Answer:
         """`is_promising` is asked before more work is spent on it. Without that, none is."""
@@ -55,7 +64,7 @@ class Attempts:
             is_part = any(map(question.is_part_of, self._long))
             brief = _BRIEF_WORK / (1 + len(self._answers) // _MANY_ATTEMPTS)
             work = (_FULL_WORK * question.weight if is_part else brief) * self._effort
-            self._answers[question] = answer = _answer(question, work, self._effort)
+            self._answers[question] = answer = self._asked(question, work)
             if is_promising and not answer.proof and answer.work >= work and not is_part:
                 self._unfinished[question] = is_promising
         return self._answers[question]
@@ -68,8 +77,8 @@ class Attempts:
             if any(question.is_part_of(each) and len(each.hypotheses) <= _FEW for each in self._unfinished):
                 continue
             self._considered += 1
-            if is_promising():
-                answer = _answer(question, _FULL_WORK * question.weight * self._effort, self._effort)
+            if not self.is_late and is_promising():
+                answer = self._asked(question, _FULL_WORK * question.weight * self._effort)
                 self._answers[question] = answer
                 if answer.proof:
                     self._long.append(question)
@@ -78,11 +87,18 @@ class Attempts:
                 self._work_left -= answer.work
         return False
 
+    def _asked(self, question: Question, work: float) -> Answer:
+        if (answer := _remembered.pop((question, work), None)) is None:
+            seconds = min(_LONGEST_SECONDS * max(1, self._effort), self._deadline - time.monotonic())
+            answer = _answer(question, work, seconds) if seconds > 0 else Answer(out_of_time=True)
+        if not answer.out_of_time:  # another step may have more time
+            _remembered[question, work] = answer
+            if len(_remembered) > _MOST_REMEMBERED:
+                del _remembered[next(iter(_remembered))]
+        return answer
 
-# The steps of one proof ask the same of its hypotheses.
-@lru_cache(maxsize=256)
-def _answer(question: Question, work: float, effort: float) -> Answer:
+
+def _answer(question: Question, work: float, seconds: float) -> Answer:
     statement = statement_of(question.goal, question.hypotheses, question.random)
     hints = tuple(each for each in question.hints if each.free <= statement.variables.keys())
-    seconds = _LONGEST_SECONDS * max(1, effort)
     return replace(prove(Request(statement, hints, vacuity=question.vacuity, work=work, seconds=seconds)), warnings=())

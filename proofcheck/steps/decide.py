@@ -25,13 +25,15 @@ from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
+_CLOSING_SECONDS = 10.0  # between the last attempt and the killing of the worker, which would lose the verdict
 _FEW = 4
 _MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
 _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 
 def decide_step(job: StepJob) -> Finding:
-    started, attempts = time.monotonic(), Attempts(job.step_effort)
+    started = time.monotonic()
+    attempts = Attempts(job.step_effort, started + job.patience - _CLOSING_SECONDS)
 
     def decided() -> Finding:
         return decide_exactly(job, attempts, lambda: _StepDecision(job, attempts).finding())
@@ -39,7 +41,8 @@ def decide_step(job: StepJob) -> Finding:
     found = decided()
     while found.verdict not in _FINAL and attempts.finish_one():
         found = decided()
-    return replace(found, seconds=time.monotonic() - started)
+    is_late = found.out_of_time or (attempts.is_late and found.verdict not in _FINAL)
+    return replace(found, seconds=time.monotonic() - started, out_of_time=is_late)
 
 
 def _terms(premises: Sequence[Premise]) -> list[Term]:
