@@ -26,10 +26,12 @@ bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.outcomes
 	$(BIN)/python -m benchmarks.detection
+	$(BIN)/python -m benchmarks.choices
 	$(BIN)/python -m benchmarks.proving
 	$(BIN)/python -m benchmarks.rates
 	$(BIN)/python -m benchmarks.latex
 	$(BIN)/python -m benchmarks.reruns
+	$(BIN)/python -m benchmarks.papers
 	$(BIN)/python -m benchmarks.soundness
 	$(BIN)/python -m benchmarks.calibration
 	$(BIN)/python -m benchmarks.ties

@@ -78,14 +78,14 @@ class OwnRanges:
             is_rate = self._letter(subject) in self._meanings.randomness.constants.rates
             form = linear_form(low - high)
             own = [each for each in form if subject.name in each.free]
-            if len(own) != 1 or not (is_rate or (relation.op != "==" and not rank)):
+            if not own or not (is_rate or (relation.op != "==" and not rank)):
                 continue
+            sides = {(form[e] > 0) != any(_inverts(each, subject.name) for each in subterms(e)) for e in own}
             weight = form.pop(own[0])
-            is_upper = (weight > 0) != any(_inverts(each, subject.name) for each in subterms(own[0]))
             solved = folded(from_linear_form({each: -times / weight for each, times in form.items()}) if form else ZERO)
             value = solved if own[0] == subject else solved / own[0]  # which only has to differ from other bounds
             name = f"{subject.name} {[str(each) for each in subject.parts[1:] if not each.free]}"
-            for each in (True, False) if relation.op == "==" else (is_upper,):
+            for each in (True, False) if relation.op == "==" else sorted(sides):
                 yield _Bound(name, each, "=" not in relation.op, value, value.free - {subject.name})
 
     def _letter(self, term: Name | Call) -> str:

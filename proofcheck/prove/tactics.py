@@ -13,8 +13,10 @@ from ..errors import IllFormed
 from ..meter import Spent
 from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import by_values, mean_facts, past_stated_bounds, pointwise
+from .both_sides import by_exponentials, by_logarithms, squaring
 from .bounds import bounds, partners_in, through_arguments
 from .calculus import Calculus, by_naming
+from .cases import any_of, by_cases, doubtful_bases, kinks
 from .centring import centred, recentred
 from .certificates import by_squares, has_gradient_steps, is_about_a_method
 from .conditioning import by_conditioning
@@ -23,12 +25,11 @@ from .drift import by_distance
 from .elimination import Elimination, without_known_factors
 from .exponential_weights import by_exponential_weights
 from .facts import learn_nested, update_rules
-from .goals import gap_of, is_mean, smaller_first
+from .goals import gap_of, is_mean
 from .induction import by_closed_forms, by_contraction, by_induction, by_invariant, on_horizon
 from .integrals import Totals, totals_in
 from .jensen import by_jensen
 from .logic import rules
-from .logic.algebra import as_root
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE
 from .logic.polynomials import Poly
@@ -116,9 +117,9 @@ class Tactics:
                 return (proved := self.prove(inner, conclusion, depth)) and rules.discharged(proved, inner)
             case Apply("or", (first, *others)):
                 if context.holds(~first):
-                    return session.linear(context, goal, [self.prove(context, _any(others), depth)])
+                    return session.linear(context, goal, [self.prove(context, any_of(others), depth)])
                 inner = session.assuming(context, first.parts[0] if first.op == "not" else ~first)
-                proved = self.prove(inner, _any(others), depth)
+                proved = self.prove(inner, any_of(others), depth)
                 return session.linear(context, goal, [proved and rules.discharged(proved, inner)])
         return self._relation(context, goal, depth)
 
@@ -142,12 +143,12 @@ class Tactics:
         atoms = [context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal))]
         for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:
             at_once = self._first(iter([lambda: session.closed(context, goal)]))
-            return at_once or self._by_cases(context, goal, (test, ~test), depth)
+            return at_once or by_cases(self, context, goal, (test, ~test), depth)
         if depth > 0 and _has_a_sum(goal) and (theorem := self._first(self._by_terms(context, goal, depth), False)):
             return theorem
         is_of_sums = not session.theory.statement.is_plain and _has_a_sum(goal)  # for the triangle inequality
         keeps_roots = is_of_sums or (_is_inductive(session, goal) and not has_gradient_steps(session, goal))
-        squares = None if keeps_roots else self._squares(context, goal)
+        squares = None if keeps_roots else squaring(self, context, goal)
         if squares and (proved := session.applied(context, squares, partial(self.prove, depth=depth))):
             return session.linear(context, goal, [proved])
         if session.theory.has_sizes and (theorem := self._first(reductions(self, context, goal, depth), nests=False)):
@@ -268,25 +269,6 @@ class Tactics:
         proved = Elimination(self, context, goal, depth).prove(context.algebra.normal(gap), strict)
         return self.session.linear(context, goal, [proved])
 
-    def _squares(self, context: Context, goal: Term) -> Theorem | None:
-        """The law that compares the sides by their squares, if those have no roots where the sides do."""
-        if (sign := gap_of(goal)) is None:
-            return None
-        algebra, sides = context.algebra, smaller_first(goal)
-
-        def roots(*terms: Term) -> bool:
-            atoms = (atom for each in terms for atom in algebra.normal(each).degrees)
-            return any(algebra.atoms[each].op in ("sqrt", "norm") and algebra.atoms[each].depth > 3 for each in atoms)
-
-        if (
-            ZERO in sides
-            or not roots(*sides)
-            or any(each.op == "+" for each in sides)
-            or roots(*(each**2 for each in sides))
-        ):
-            return None
-        return self.session.law(context, "strict-squaring" if sign[1] else "squaring", x=sides[0], y=sides[1])
-
     def by_tactics(self, context: Context, goal: Term, depth: int) -> Theorem | None:
         tactics = chain(self._over_sums(context, goal, depth), self._others(context, goal, depth))
         return self._first(tactics) if depth > 0 else None
@@ -311,15 +293,15 @@ class Tactics:
 
     def _others(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
         session, sign = self.session, gap_of(goal)
-        for base in self._doubtful_bases(context, goal)[:1]:
-            yield partial(self._by_cases, context, goal, (base > ZERO, Apply("==", base, ZERO)), depth)
+        for base in doubtful_bases(self, context, goal)[:1]:
+            yield partial(by_cases, self, context, goal, (base > ZERO, Apply("==", base, ZERO)), depth)
         if sign is not None:
-            yield lambda: self._by_logarithms(context, goal, *sign, depth)
+            yield lambda: by_logarithms(self, context, goal, *sign, depth)
             yield lambda: session.linear(context, goal, [Calculus(self).prove(context, *sign)])
             yield lambda: session.linear(context, goal, [by_naming(self, context, *sign)])
-            yield lambda: self._by_exponentials(context, goal, *sign, depth)
-            for test in _kinks(context, goal, session)[:1]:
-                yield partial(self._by_cases, context, goal, (test, ~test), depth)
+            yield lambda: by_exponentials(self, context, goal, *sign, depth)
+            for test in kinks(context, goal, session)[:1]:
+                yield partial(by_cases, self, context, goal, (test, ~test), depth)
         elif goal.op in ("==", "!=") and not (goal.parts[0] - goal.parts[1]).type.is_array:
             left, right = goal.parts
             for parts in [(left <= right, left >= right)] if goal.op == "==" else [(left < right,), (left > right,)]:
@@ -359,64 +341,12 @@ class Tactics:
         extra = [fact for atom in sorted(atoms) for fact in more(session, context, atom, gap, partners)]
         return list({each.statement: each for each in extra}.values())
 
-    def _by_cases(self, context: Context, goal: Term, cases: Sequence[Term], depth: int) -> Theorem | None:
-        session = self.session
-        proofs = [session.side_condition(context, _any(cases))]
-        for case in cases if proofs[0] else ():
-            inner = session.assuming(context, case)
-            if (proved := self.prove(inner, goal, depth)) is None:
-                return None
-            proofs.append(rules.discharged(proved, inner))
-        return session.linear(context, goal, proofs)
-
-    def _doubtful_bases(self, context: Context, goal: Term) -> list[Term]:
-        """Those that are not negative but may be 0, which keeps their powers from being taken apart."""
-        gap = [context.atoms.terms[each] for each in sorted(self.session.atoms_of(context, goal))]
-        powers = [each for each in subterms(*gap) if each.op == "**" and each.parts[1].free and not as_root(each)]
-        bases = [each.parts[0] for each in powers if each.parts[0].free and each.parts[0].free <= goal.free]
-        return [each for each in dict.fromkeys(bases) if context.holds(each >= ZERO) and not context.holds(each > ZERO)]
-
-    def _by_logarithms(self, context: Context, goal: Term, gap: Term, strict: bool, depth: int) -> Theorem | None:
-        algebra = context.algebra
-        poly = algebra.numerator(algebra.normal(gap))
-        groups = poly.grouped(lambda atom: algebra.atoms[atom].op in ("**", "exp"))
-        if len(groups) != 2:
-            return None
-        sides = [Poly.of(own) * weight for own, weight in groups.items()]
-        for larger, smaller in (sides, sides[::-1]):
-            if algebra.is_so(larger, ">") and algebra.is_so(-smaller, ">"):
-                name = "strictly-taking-logs" if strict else "taking-logs"
-                law = self.session.law(context, name, x=algebra.term(-smaller), y=algebra.term(larger))
-                proved = self.session.applied(context, law, lambda inner, premise: self.prove(inner, premise, depth))
-                return self.session.linear(context, goal, [proved])
-        return None
-
-    def _by_exponentials(self, context: Context, goal: Term, gap: Term, strict: bool, depth: int) -> Theorem | None:
-        algebra, poly = context.algebra, context.algebra.normal(gap)
-        logs = poly.grouped(lambda atom: algebra.atoms[atom].op == "log")
-        if not any(logs) or any(own and (len(own) > 1 or weight.constant is None) for own, weight in logs.items()):
-            return None
-        law = self.session.law(context, "strictly-taking-exponentials" if strict else "taking-exponentials", x=gap)
-        proved = self.session.applied(context, law, lambda inner, premise: self.prove(inner, premise, depth - 1))
-        return self.session.linear(context, goal, [proved])
-
 
 def _is_inductive(session: Session, goal: Term) -> bool:
     """Whether it has a recurrence, or a sum whose terms look back at earlier ones."""
     overs = [each for each in subterms(goal) if isinstance(each, Over)]
     nested = any(isinstance(part, Over) and each.index in part.free for each in overs for part in subterms(each.body))
     return nested or not goal.free.isdisjoint(session.theory.unfoldable) or any(each.op == "Product" for each in overs)
-
-
-def _kinks(context: Context, goal: Term, session: Session) -> list[Term]:
-    atoms = (context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal)))
-    return [
-        each.parts[0] >= (each.parts[1] if each.op == "Max" else ZERO) for each in atoms if each.op in ("Max", "Abs")
-    ]
-
-
-def _any(conditions: Sequence[Term]) -> Term:
-    return conditions[0] if len(conditions) == 1 else Apply("or", *conditions)
 
 
 def _has_a_sum(goal: Term) -> bool:
