@@ -78,7 +78,8 @@ class OwnRanges:
             is_rate = self._letter(subject) in self._meanings.randomness.constants.rates
             form = linear_form(low - high)
             own = [each for each in form if subject.name in each.free]
-            if not own or not (is_rate or (relation.op != "==" and not rank)):
+            is_range = len(own) == 1 or (own and all(subject in subterms(each) for each in own))  # a_t <= a_s is none
+            if not is_range or not (is_rate or (relation.op != "==" and not rank)):
                 continue
             sides = {(form[e] > 0) != any(_inverts(each, subject.name) for each in subterms(e)) for e in own}
             weight = form.pop(own[0])
