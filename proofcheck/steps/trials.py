@@ -11,7 +11,7 @@ from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judg
 from ..claims.premises import Deduction, names_in, statement_of
 from ..core.orders import orders_in
 from ..core.points import Point
-from ..core.terms import ONE, ZERO, Apply, Call, Name, Number, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Bind, Call, Name, Number, Over, Term
 from ..core.traverse import conjuncts, rewrite, subterms
 from ..core.types import Type
 from ..prove.request import Answer
@@ -40,7 +40,12 @@ def judged(goal: Term, hypotheses: Sequence[Term], point: Point, varying: Sequen
 
 def is_defined(goal: Term) -> Term:
     """A condition that holds wherever the goal has a value."""
-    return reduce(and_, (Apply("==", 0 * side, ZERO) for each in conjuncts(goal) for side in each.parts))
+    if goal.type is not Type.BOOL:
+        return Apply("==", 0 * goal, ZERO) if goal.type.is_number or goal.type.is_array else TRUTH
+    if isinstance(goal, Over):
+        return Over("ForAll", goal.index, is_defined(goal.body), goal.low, goal.high)
+    parts = () if isinstance(goal, Bind) else goal.parts
+    return reduce(and_, (own for each in parts for own in conjuncts(is_defined(each)))) if parts else TRUTH
 
 
 def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[Term, tuple[Term, ...]]:
