@@ -9,8 +9,8 @@ from pathlib import Path
 
 from .audit.options import Options
 from .audit.results import Audit, Result
-from .audit.run import run
-from .audit.subjects import Target, gather
+from .audit.run import reading, run
+from .audit.subjects import Target
 from .claims.assertions import is_argmin, is_big_O, tends_to
 from .claims.chains import Chain, Suffices
 from .claims.claim import Claim, cite, folded
@@ -92,8 +92,8 @@ def _ids(only: str | Iterable[str]) -> list[str]:
 
 
 def _run(targets: Iterable[Target], options: Options, report: str | os.PathLike[str] | None) -> Audit:
-    subjects = gather(targets)
-    reports = None if report is None else destination(Path(report), subjects, options.only)
+    with reading(targets, options) as subjects:
+        reports = None if report is None else destination(Path(report), subjects, options.only)
     audit = run(subjects, options)
     if reports is not None:
         from .report.files import write_reports  # Matplotlib is slow to import

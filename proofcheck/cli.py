@@ -17,8 +17,8 @@ from rich.console import Console
 from .audit.changes import changes
 from .audit.options import Options
 from .audit.results import FORMAT
-from .audit.run import Unrecorded, run
-from .audit.subjects import Target, gather
+from .audit.run import Unrecorded, reading, run
+from .audit.subjects import Target
 from .errors import BadInput
 from .read.written import read_claim
 from .report.destination import destination
@@ -210,10 +210,11 @@ def _finish(
     _check_json_path(json_to)
     failure = None
     try:
-        subjects = gather(targets)
-        reports = None if report is None else destination(report, subjects, options.only)
+        announce = partial(show_step, console, is_explained)
+        with reading(targets, options, announce) as subjects:
+            reports = None if report is None else destination(report, subjects, options.only)
         with progress_bar(Console(stderr=True), is_wanted=not subjects.papers) as progress:
-            audit = run(subjects, options, progress, partial(show_step, console, is_explained))
+            audit = run(subjects, options, progress, announce)
     except Unrecorded as error:
         audit, failure = error.audit, error
     except KeyboardInterrupt:

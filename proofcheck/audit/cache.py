@@ -17,7 +17,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..claims.hints import Citation, Folded
 from ..core.statement import spelled
@@ -26,12 +26,18 @@ from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
 from ..errors import BadInput
 from ..prove.request import Request
+from ..steps.job import StepJob
 from ..storage import cache_folder, write_whole
 from ..syntax.witnesses import to_json
 from ..verdicts import Finding, Verdict
 from .lock import stored_points
 
-DEPENDENCIES = ("hypothesis", "llvmlite", "mpmath", "numpy", "python-flint", "sympy", "z3-solver")
+if TYPE_CHECKING:
+    from ..paper.readings import Reading  # slow to import
+
+DEPENDENCIES = (
+"clarabel", "hypothesis", "lark", "llvmlite", "mpmath", "numpy", "python-flint", "scipy", "sympy", "z3-solver"
+)  # fmt: skip
 
 _CERTAIN = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
 _SECONDS_KEPT = 30 * 24 * 3600
@@ -62,21 +68,29 @@ class Cache:
     def finding(self, job: Job) -> Finding | None:
         for key in (_key(job, is_certain=True), _key(job, is_certain=False)):
             if stored := self._read(key):
-                suspects, finding = stored
+                suspects, needs, finding = stored
                 # A lock file may have gained or lost a witness meanwhile.
                 if job.suspects in (suspects, stored_points(finding)):
-                    return replace(finding, seconds=0.0)  # type: ignore[no-any-return]
+                    moves = dict(zip(needs, _placed_needs(job), strict=True))
+                    return replace(finding, seconds=0.0, needs=tuple(moves.get(e, e) for e in finding.needs))  # type: ignore[no-any-return]
         return None
 
     def keep_finding(self, job: Job, finding: Finding) -> None:
         if finding.verdict != Verdict.ERROR and not finding.is_by_mishap:
-            self._write(_key(job, finding.verdict in _CERTAIN), (job.suspects, finding))
+            self._write(_key(job, finding.verdict in _CERTAIN), (job.suspects, _placed_needs(job), finding))
 
     def explanation(self, inquiry: Inquiry) -> Explanation | None:
         return self._read(_inquiry_key(inquiry))  # type: ignore[no-any-return]
 
     def keep_explanation(self, inquiry: Inquiry, explanation: Explanation) -> None:
         self._write(_inquiry_key(inquiry), explanation)
+
+    def reading(self, key: str) -> Reading | None:
+        return self._read(_hash("reading", key))  # type: ignore[no-any-return]
+
+    def keep_reading(self, key: str, reading: Reading) -> None:
+        with suppress(RecursionError):  # a term too deep to pickle is read each time
+            self._write(_hash("reading", key), reading)
 
     def _read(self, key: str) -> Any:
         if not self._is_read:
@@ -97,6 +111,10 @@ def _key(job: Job, is_certain: bool) -> str:
     effort = () if is_certain else (job.budget, job.effort, job.proves, job.seed, job.device)
     tried = list(map(to_json, job.suspects)) if job.suspects_only else None
     return _hash(job.meaning, tried, effort, *(_given(job.request) if job.request else ()))
+
+
+def _placed_needs(job: Job) -> list[str]:
+    return job.placed_needs if isinstance(job, StepJob) else []
 
 
 def _inquiry_key(inquiry: Inquiry) -> str:

@@ -26,22 +26,25 @@ class Catalogue:
         self._outside: list[Part] = []
         self._unread = [each for each in claims if each.origin.bad_input]
         for claim in claims:
-            self._add(claim)
+            self.add(claim)
         for claim in claims:
             self._add_cited(claim)
         completed = [self._with_obligations(each) for each in (*claims, *self._outside)]
         self._by_id.clear()
         self._by_assertion.clear()
         for claim in completed:
-            self._add(claim)
+            self.add(claim)
         self.claims = completed[: len(claims)]
 
-    def _add(self, claim: Part) -> None:
+    def add(self, claim: Part) -> None:
         steps = [each for each in claim.steps if not each.is_obligation and not each.step.deduction]
         self.earlier |= {each: steps[:k] for k, each in enumerate(steps)}
         for part in flattened([claim]):
             self._by_id[part.step.id].append(part)
             self._by_assertion[assertion_of(part.step.id)].append(part)
+
+    def has(self, id: str) -> bool:
+        return id in self._by_id
 
     def _add_cited(self, claim: Part) -> None:
         """A Claim that is cited as an object may come from a module that the run does not include."""
@@ -56,7 +59,7 @@ class Catalogue:
             for neighbour in claim._neighbours or [claim]:
                 if not self._same(neighbour):
                     self._outside.append(part := as_part(neighbour, None, ""))
-                    self._add(part)
+                    self.add(part)
                     self._add_cited(part)
 
     def _same(self, claim: Claim) -> list[Part]:

@@ -39,7 +39,7 @@ class Citations:
         pending = wanted[::-1]
         while pending:
             if (part := pending.pop()) not in self.grounds:
-                self.grounds[part] = grounds = self._grounds(part)
+                self.grounds[part] = grounds = self.grounds_of(part)
                 rests_on[part] = [*grounds.steps, *grounds.uses, *grounds.for_prover]
                 pending += rests_on[part]
         try:
@@ -49,7 +49,7 @@ class Citations:
             problem = "circular citation: " + " rests on ".join(part.step.id for part in cycle)
             raise located(cycle[0], BadInput(problem, "a claim rests on its steps, so they cannot cite it")) from None
 
-    def _grounds(self, part: Part) -> Grounds:
+    def grounds_of(self, part: Part) -> Grounds:
         catalogue, step = self.catalogue, part.step
         parts = [(citation, each) for citation in step.parts for each in catalogue.several(citation, part)]
         cited = [(each, catalogue.one(each, part) if isinstance(each, Citation) else None) for each in step.hints]

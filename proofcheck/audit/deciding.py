@@ -48,19 +48,20 @@ class Deciding:
         before = len(self.findings)
 
         def note(part: Part, finding: Finding) -> None:
-            # A proof that ran out of time may be what this one lacks.
-            is_waiting = any(self.findings[each].out_of_time for each in self._needs(part))
-            if is_waiting and finding.verdict in OPEN:
-                finding = replace(finding, out_of_time=True)
-            self.findings[part] = finding
+            self.note(part, finding)
             on_decided(part)
             progress("checking", len(self.findings) - before, len(needs))
 
         progress("checking", 0, len(needs))
-        run_all(self.pool, self.cache, needs, self._job, note)
+        run_all(self.pool, self.cache, needs, self.job, note)
         self._share_witnesses(claims)
 
-    def _job(self, part: Part) -> Job:
+    def note(self, part: Part, finding: Finding) -> None:
+        # A proof that ran out of time may be what this one lacks.
+        is_waiting = any(self.findings[each].out_of_time for each in self._needs(part))
+        self.findings[part] = replace(finding, out_of_time=True) if is_waiting and finding.verdict in OPEN else finding
+
+    def job(self, part: Part) -> Job:
         options = self.options
         if part.step.deduction:
             return self._step_job(part, part.step.deduction)

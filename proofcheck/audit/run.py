@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from ..claims.slips import fractional_counts, slips
 from ..errors import BadInput
 from ..verdicts import Verdict
+from .as_read import AsRead
+from .cache import Cache
 from .citations import Citations
 from .cluster import cluster_pool
 from .deciding import Deciding, Progress
@@ -18,7 +21,7 @@ from .pool import local_pool
 from .proof_status import Status, Statuses
 from .records import Records
 from .results import Audit, Result
-from .subjects import Subjects, selected
+from .subjects import Subjects, Target, gather, selected
 
 # For a paper or an unconfirmed claim, a verdict fails a run if the lock file records a better one.
 _RANKS = {Verdict.PROVED: 3, Verdict.CONDITIONAL: 2, Verdict.UNREFUTED: 1, Verdict.UNSUPPORTED: 1}
@@ -30,6 +33,24 @@ class Unrecorded(BadInput):
     def __init__(self, cause: BadInput, audit: Audit) -> None:
         super().__init__(cause.problem, cause.hint)
         self.file, self.audit = cause.file, audit
+
+
+@contextmanager
+def reading(
+    targets: Iterable[Target], options: Options, on_result: Callable[[Result], None] = lambda _: None
+) -> Iterator[Subjects]:
+    """Reads the targets, and starts on the steps of papers meanwhile. It waits for those on leaving."""
+    cache = Cache(is_read=not options.fresh)
+    if options.only or options.cluster is not None:  # only the whole paper shows whether an id is right
+        yield gather(targets, cache=cache)
+        return
+
+    def announce(part: Part, deciding: Deciding) -> None:
+        on_result(result_of(part, deciding, Status()))
+
+    with local_pool(options.jobs) as pool, closing(AsRead(options, pool, announce)) as early:
+        yield (subjects := gather(targets, cache=cache, on_read=early.take))
+        subjects.findings.update(early.findings())
 
 
 def run(
@@ -44,7 +65,8 @@ def run(
     records, failure = Records(subjects, options.only), None
     with local_pool(options.jobs) if options.cluster is None else cluster_pool(options.cluster) as pool:
         deciding = Deciding(citations, records, options, pool)
-        wanted = {each for each in claims if each.step.location}
+        deciding.findings |= subjects.findings
+        wanted = {each for each in claims if each.step.location and each not in subjects.findings}
 
         def announce(part: Part) -> None:
             if part in wanted:

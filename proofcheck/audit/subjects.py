@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from ..claims.claim import Claim
+from ..claims.claim import Claim, Origin, Step
 from ..errors import BadInput, nearest
 from ..paper.source.archives import has_main, is_paper, main_in
 from ..read.claim_file import MAX_FILE_BYTES
 from ..read.paths import claim_files, read_file, refuse_duplicate_ids
+from ..verdicts import Finding
+from .cache import Cache
 from .catalogue import Catalogue
 from .parts import Part, as_part, flattened
 
@@ -38,10 +40,16 @@ class Subjects:
     files: list[Path]
     folders: list[Path]  # those that were named whole
     papers: list[PaperSubject]
+    findings: dict[Part, Finding] = field(default_factory=dict)  # of the steps that were decided as they were read
 
 
-def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subjects:
-    """`also_covers` are folders whose claim files are all among the targets."""
+def gather(
+    targets: Iterable[Target],
+    also_covers: Sequence[Path] = (),
+    cache: Cache | None = None,
+    on_read: Callable[[Part], None] = lambda _: None,
+) -> Subjects:
+    """`also_covers` are folders whose claim files are all among the targets. `on_read` is given a paper's steps."""
     given = [each if isinstance(each, Claim) else Path(each) for each in targets]
     loose = [each for each in given if isinstance(each, Claim)]
     refuse_duplicate_ids(loose)
@@ -58,11 +66,9 @@ def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subje
     papers = []
     for file, source in files.values():
         if is_paper(file):
-            from ..paper.claims import read_paper  # slow to import
-
-            paper = read_paper(file)
-            claims += [Part(step, file, groups[source], origin) for step, origin in paper.steps]
-            papers.append(PaperSubject(file, paper.side_file, paper.results, paper.missing))
+            paper, steps = _paper(file, groups[source], cache, on_read)
+            claims += steps
+            papers.append(paper)
         else:
             claims += [as_part(each, file, groups[source]) for each in read_file(file)]
     if not claims and not papers:
@@ -71,6 +77,21 @@ def gather(targets: Iterable[Target], also_covers: Sequence[Path] = ()) -> Subje
     catalogue = Catalogue(claims)
     folders = [each.resolve() for each in (*paths, *also_covers) if each.is_dir()]
     return Subjects(catalogue.claims, catalogue, list(files), folders, papers)
+
+
+def _paper(
+    file: Path, group: str, cache: Cache | None, on_read: Callable[[Part], None]
+) -> tuple[PaperSubject, list[Part]]:
+    from ..paper.claims import read_paper  # slow to import
+
+    parts: list[Part] = []
+
+    def take(step: Step, origin: Origin) -> None:
+        parts.append(Part(step, file, group, origin))
+        on_read(parts[-1])
+
+    paper = read_paper(file, cache, take)
+    return PaperSubject(file, paper.side_file, paper.results, paper.missing), parts
 
 
 def files_in(path: Path) -> Iterator[Path]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,13 +18,13 @@ from .exact import exact_deduction
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import occurrences
 from .meanings import Meanings
-from .notation.atoms import letters_in
 from .notation.chains import Chain
-from .notation.rounds import means_in
-from .notation.vocabulary import Vocabulary, symmetric_in
+from .notation.vocabulary import Vocabulary
 from .outline import Outline, Unit
+from .readings import Readings, Store
 from .side_file import SideFile, side_file_of
 from .source.documents import read_document
+from .whole import WholePaper
 
 
 @dataclass(frozen=True)
@@ -36,73 +36,54 @@ class PaperClaims:
     side_file: Path
 
 
-def read_paper(path: Path) -> PaperClaims:
-    outline, side = Outline(read_document(path)), side_file_of(path)
-    facts = {fact.id: fact for unit in outline.units for part in unit.parts for fact in part.facts}
-    chains = [each for unit in outline.units for each in unit.chains]
-    ids = [*facts, *(each.id for each in outline.units)]
-    side.refuse_stale(
-        "label or id", (key for key in side.at if key and not any(f"/{key}/" in f"/{id}/" for id in ids)), ids
-    )
-    side.refuse_stale("fact", (id for each in side.at.values() for id in each.uses), facts)
-    side.refuse_stale(
-        "symbol", side.letters, {name for each in chains for row in each.rows for name in letters_in(row)}
-    )
-    paper = Vocabulary(chains, outline.conventions | side.declared)
-    steps = [
-        each
-        for unit in outline.units
-        if unit.steps
-        for each in _UnitClaims(unit, outline, paper, side, facts).steps(outline.title)
-    ]
+def read_paper(
+    path: Path, store: Store | None = None, on_read: Callable[[Step, Origin], None] = lambda *_: None
+) -> PaperClaims:
+    """`on_read` is given each step at once, since a long paper takes a while."""
+    outline = Outline(read_document(path))
+    paper = WholePaper(outline, side_file_of(path))
+    readings, steps = store and Readings(paper, store), []
+    for unit in outline.units_with_offers():
+        read = partial(_read, unit, paper)
+        for each in _claims(unit, readings.steps(unit, read) if readings else read(), outline.title, paper.side):
+            steps.append(each)
+            on_read(*each)
     results = {each.id: each.title for each in outline.units if each.is_result}
-    return PaperClaims(outline.title, steps, results, outline.missing, side.path)
+    return PaperClaims(outline.title, steps, results, outline.missing, paper.side.path)
 
 
-class _UnitClaims:
-    def __init__(self, unit: Unit, outline: Outline, paper: Vocabulary, side: SideFile, facts: dict[str, Fact]) -> None:
-        self._unit, self._outline, self._side, self._facts = unit, outline, side, facts
-        added = [chain for each in side.about(unit.id) for chain in each.assume]
-        assumed = (each.clause.chain for part in unit.parts for each in part.facts if each.kind == Kind.HYPOTHESIS)
-        symmetric = unit.declared.symmetric.union(*map(symmetric_in, (*assumed, *added)))
-        declared = outline.conventions | unit.declared_before(outline.units)
-        declared = replace(declared | unit.declared | side.declared, symmetric=symmetric)
-        # That eta or x_0 is not random says nothing of eta_t and x_t.
-        declared.fixed = declared.fixed | (declared.constants - outline.randomness.constants.sequences)
-        if any(any(means_in(row)) for each in unit.chains for row in each.rows):
-            picked = outline.randomness.picked.within([each.passage for each in unit.parts])
-            declared.random = declared.random | (picked - declared.fixed)
-        self._meanings = Meanings(Vocabulary([*unit.chains, *added], declared, paper), outline.randomness)
+def _claims(unit: Unit, steps: Iterable[Step], title: str, side: SideFile) -> Iterator[tuple[Step, Origin]]:
+    """The steps with their places in the paper."""
+    proof = list[Citation]()
+    for fact, step in zip((each.fact for each in unit.steps), steps, strict=True):
+        file, _, line = fact.where.rpartition(":")
+        is_stated = unit.is_result and fact.passage is unit.head.passage
+        parts = tuple(proof) if is_stated else ()
+        proof += [] if is_stated or not unit.is_result else [Citation(step.id)]
+        origin = Origin(
+            ", ".join(filter(None, (unit.title, fact.where))),
+            title,
+            is_confirmed=any(added.is_confirmed for added in side.about(fact.id)),
+            unit=unit.id,
+            result=unit.id if unit.is_result else "",
+            is_stated=is_stated,
+        )
+        yield replace(step, location=Location(file, int(line)), printed=fact.printed, parts=parts), origin
+
+
+def _read(unit: Unit, paper: WholePaper) -> Iterator[Step]:
+    return map(_UnitReader(unit, paper).guarded, unit.steps)
+
+
+class _UnitReader:
+    def __init__(self, unit: Unit, paper: WholePaper) -> None:
+        self._orders, self._side, self._facts = paper.orders, paper.side, paper.facts
+        added = [chain for each in paper.side.about(unit.id) for chain in each.assume]
+        vocabulary = Vocabulary([*unit.chains, *added], paper.declared_for(unit), paper.letters)
+        self._meanings = Meanings(vocabulary, paper.randomness)
         self._assembly = Assembly(unit, self._meanings)
 
-    def steps(self, title: str) -> Iterator[tuple[Step, Origin]]:
-        unit, proof = self._unit, list[Citation]()
-        for each in unit.steps:
-            fact = each.fact
-            file, _, line = fact.where.rpartition(":")
-            is_stated = unit.is_result and fact.passage is unit.head.passage
-            step = replace(
-                self._guarded(each),
-                location=Location(file, int(line)),
-                printed=fact.printed,
-                parts=tuple(proof) if is_stated else (),
-            )
-            proof += [] if is_stated or not unit.is_result else [Citation(step.id)]
-            source = ", ".join(filter(None, (unit.title, fact.where)))
-            is_confirmed = any(added.is_confirmed for added in self._side.about(fact.id))
-            yield (
-                step,
-                Origin(
-                    source,
-                    title,
-                    is_confirmed=is_confirmed,
-                    unit=unit.id,
-                    result=unit.id if unit.is_result else "",
-                    is_stated=is_stated,
-                ),
-            )
-
-    def _guarded(self, step: PaperStep) -> Step:
+    def guarded(self, step: PaperStep) -> Step:
         """A failure in one step costs no other."""
         try:
             return self._step(step)
@@ -123,7 +104,7 @@ class _UnitClaims:
         ]
         step = PaperStep(fact, [*given, *step.offers])
         assembled = partial(self._assembly.deduction, step)
-        deduction = exact_deduction(step, self._meanings.vocabulary, assembled, link, self._outline)
+        deduction = exact_deduction(step, self._meanings.vocabulary, assembled, link, self._orders)
         if not deduction and (link.problem or not link.terms):
             return Step(fact.id, NOTHING, NOTHING, untested=link.problem or "it only declares a name")
         deduction = deduction or assembled(link)

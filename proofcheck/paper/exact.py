@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 
 from ..claims.premises import Deduction, Exact, names_in
@@ -54,13 +54,27 @@ _SIGNS = {*ORDER_LETTERS, *FUNCTIONS, r"\int", r"\lim", "sup", "inf", "Max", "Mi
 _CALCULUS = ("Integral", "Series", "Sup", "Inf", *FUNCTIONS.values())
 
 
-@lru_cache(maxsize=1)
-def _hides_logarithms(outline: Outline) -> bool:
-    return any(_HIDES_LOGARITHMS.search(part.passage.words) for unit in outline.units for part in unit.parts)
+class OrderConventions:
+    """What a paper says of its orders, wherever it says it."""
+
+    def __init__(self, outline: Outline) -> None:
+        passages = [part.passage for unit in outline.units for part in unit.parts]
+        source = next((formula.located.text for each in passages for formula in each.formulas), "")
+        self.hides_logarithms = any(_HIDES_LOGARITHMS.search(each.words) for each in passages)
+        self.has_absolute_constants = _has_absolute_constants(source)
+        self.asked: dict[frozenset[str], frozenset[str]] = {}  # the answers of `tied`, on which a reading rests
+        self._tied = cache(partial(_tied_anywhere, outline))
+
+    def tied(self, horizons: frozenset[str]) -> frozenset[str]:
+        return self.asked.setdefault(horizons, self._tied(horizons))
 
 
 def exact_deduction(
-    step: PaperStep, vocabulary: Vocabulary, deduction_of: Callable[[Link], Deduction], link: Link, outline: Outline
+    step: PaperStep,
+    vocabulary: Vocabulary,
+    deduction_of: Callable[[Link], Deduction],
+    link: Link,
+    paper: OrderConventions,
 ) -> Deduction | None:
     """None if the step has no such notation, or if that cannot be read. `link` is its first reading."""
     fact, chain = step.fact, step.fact.clause.chain
@@ -79,11 +93,11 @@ def exact_deduction(
                 sayings = _sayings(fact, [each for each in step.offers if horizons & each.fact.letters])
                 if horizons & _small_letters(fact, sayings):
                     return None
-                letters = _unsteady(own, fact, sayings, horizons) | _tied_anywhere(outline, frozenset(horizons))
+                letters = _unsteady(own, fact, sayings, horizons, paper) | paper.tied(frozenset(horizons))
                 letters = (letters - horizons).union(*(unread_beside(each, own, step.offers) for each in horizons))
                 own = replace(own, unread=own.unread | {name for name, e in own.letters.items() if e in letters})
             may_accuse = own.may_accuse and not _LOOSELY.search(fact.saying.sentence.words)
-            is_loose = _hides_logarithms(outline) or not _BOUNDS.keys().isdisjoint(chain.ops)
+            is_loose = paper.hides_logarithms or not _BOUNDS.keys().isdisjoint(chain.ops)
             exact = Exact(own.goal, own.doubts, growing, may_accuse, is_loose)
             if orders_in(goal) or (growing and not link.terms):
                 return replace(_as_opaque(own, fact, vocabulary), exact=exact)
@@ -137,16 +151,17 @@ def _small_letters(fact: Fact, sayings: Sequence[Saying]) -> set[str]:
     return found
 
 
-@lru_cache(maxsize=1)
 def _has_absolute_constants(source: str) -> bool:
     """Whether the paper says that its orders hide no constant of the problem."""
     return any(_ABSOLUTE.search(each) and _AN_ORDER.search(each) for each in re.split(r"\.\s", source))
 
 
-def _unsteady(own: Deduction, fact: Fact, sayings: Sequence[Saying], horizons: Set[str]) -> set[str]:
+def _unsteady(
+    own: Deduction, fact: Fact, sayings: Sequence[Saying], horizons: Set[str], paper: OrderConventions
+) -> set[str]:
     """The letters that a hidden constant may not depend on, for a reason that no premise in plain numbers shows."""
     letters, formula = set[str](), fact.clause.chain.formula
-    if orders_in(own.goal) and _has_absolute_constants(formula.located.text):
+    if orders_in(own.goal) and paper.has_absolute_constants:
         letters |= {own.letters[each] for each in own.goal.free & own.parameters} - _HORIZONS - _ROUNDS
     for saying in sayings:
         chains = _chains(saying)
@@ -167,7 +182,6 @@ def _dependent(saying: Saying, horizons: Set[str]) -> set[str]:
     return lone.union(*(letters_in(each.sides[0][:1]) for each in chains)) if lone & horizons else set()
 
 
-@lru_cache(maxsize=32)
 def _tied_anywhere(outline: Outline, horizons: frozenset[str]) -> frozenset[str]:
     """By an equation or by words outside the results. A letter keeps its meaning where these are no premises."""
     found = set[str]()

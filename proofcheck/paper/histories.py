@@ -62,15 +62,20 @@ class Given:
 
 class Histories:
     def __init__(
-        self, proses: Mapping[Passage, Prose], draws: Mapping[str, Draw], estimates: Sequence[tuple[Row, Row]]
+        self,
+        proses: Mapping[Passage, Prose],
+        draws: Mapping[str, Draw],
+        estimates: Sequence[tuple[Row, Row]],
+        means: Sequence[tuple[Atom, Row]],
     ) -> None:
-        self._chains = [each for prose in proses.values() for each in prose.chains]
+        """It keeps no formula, since an edit to one would then have every result read again."""
+        chains = [each for prose in proses.values() for each in prose.chains]
         self._draws, self._said = draws, dict[str, Given]()
         self.aliases: dict[
             str, tuple[str, int]
         ] = {}  # for a form, the shorter one that is defined as it, and the shift
         self._definitions: dict[str, set[str]] = {}
-        for chain in self._chains:
+        for chain in chains:
             self._take_definition(chain)
         for saying in (each for prose in proses.values() for each in prose.sayings):
             self._take_words(saying.sentence)
@@ -79,13 +84,12 @@ class Histories:
             self.aliases = {} if letter == "E" else self.aliases
         self._noise = {letter for letter, each in draws.items() if time_of(each.symbol)}
         self._noise |= {row[0].text for row, _ in estimates if len(row) == 1 and time_of(row[0])}
-        self._delays = self._delays_of(estimates)
-        self.means = [mean for chain in self._chains for row in chain.rows for mean in means_in(row)]
+        self._delays = dict(sorted(self._delays_of(chains, estimates).items()))
         self.given = {PAST: Given(is_cumulative=True, is_described=True)}
         self._place_noise(self.given[PAST], 0, is_past=True)
-        for head, _ in self.means:
+        for head, _ in means:
             if (form := self.form_of(head)).text not in self.given and form.text != "E":
-                self.given[form.text] = self._given(head, form)
+                self.given[form.text] = self._given(head, form, means)
 
     def form_of(self, head: Atom) -> MeanForm:
         form = form_of_mean(head)
@@ -179,7 +183,7 @@ class Histories:
             found.is_unclear, found.is_described = True, False
         return found
 
-    def _given(self, head: Atom, form: MeanForm) -> Given:
+    def _given(self, head: Atom, form: MeanForm, means: Sequence[tuple[Atom, Row]]) -> Given:
         is_short = form.text == "E_{#}"
         found = Given(field=("E", 0)) if is_short else self._of_head(head, form.time.offset if form.time else 0)
         for _ in range(2):  # E_t, and then the filtration that it is given
@@ -197,20 +201,20 @@ class Histories:
         firsts |= {max(latest) + 1} if latest and len(latest) == len(found.known) else set()
         if len(firsts) == 1:
             self._place_noise(found, min(firsts), is_past=found.is_cumulative and not found.known)
-        elif not firsts and len(used := set(self._uses(form.text))) == 1 and used <= {0, 1}:
+        elif not firsts and len(used := set(self._uses(form.text, means))) == 1 and used <= {0, 1}:
             is_sure = not found.known and (found.is_described and any(e.is_described for e in self._said.values()))
             self._place_noise(found, min(used), is_past=is_sure)
             found.is_sure = is_sure
         return found
 
     def _place_noise(self, given: Given, first: int, is_past: bool) -> None:
-        given.fresh = {each: first - self._delays[each] for each in self._noise} | given.fresh
+        given.fresh = {each: first - self._delays[each] for each in sorted(self._noise)} | given.fresh
         given.known |= {letter: offset - 1 for letter, offset in given.fresh.items() if is_past}
         given.is_sure = True
 
-    def _uses(self, text: str) -> Iterator[int]:
+    def _uses(self, text: str, means: Sequence[tuple[Atom, Row]]) -> Iterator[int]:
         """For each mean of this form, the round of its latest noise. A mean of what came before it tells nothing."""
-        for head, body in self.means:
+        for head, body in means:
             form = self.form_of(head)
             if form.text == text and form.time:
                 times = ((each.text, time_of(each)) for each in walk(body) if each.text in self._delays)
@@ -221,12 +225,12 @@ class Histories:
                 ]
                 yield from [max(own)] if own and max(own) >= 0 else []
 
-    def _delays_of(self, estimates: Sequence[tuple[Row, Row]]) -> dict[str, int]:
+    def _delays_of(self, chains: Sequence[Chain], estimates: Sequence[tuple[Row, Row]]) -> dict[str, int]:
         """By the update rules, the latest noise on which x_t depends is that of round t plus its delay."""
         delays = dict.fromkeys(self._noise & self._draws.keys(), 0)
         rules = [
             (each.sides[0][0].text, time, each.sides[1])
-            for each in self._chains
+            for each in chains
             if each.signs and each.ops[0] in (*EQUALITIES, r"\gets", r"\leftarrow") and len(each.sides[0]) == 1
             if (time := time_of(each.sides[0][0])) and not any(means_in(each.sides[1]))
         ]

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import attrgetter, or_
 
+from ..steps.places import placed_need
 from .clauses import Prose, Use, prose_of
 from .conventions import conventions_of
 from .facts import Fact, Kind, Offer, PaperStep
@@ -69,14 +70,6 @@ class Unit:
     def declared(self) -> Declarations:
         return reduce(or_, (part.prose.declared for part in self.parts))
 
-    def declared_before(self, others: Sequence[Unit]) -> Declarations:
-        """What the text says of the norm, e and pi holds in its section, and from the first sections throughout."""
-        here, found = self.head.passage.section[0], Declarations()
-        for each in (e for e in others if not e.is_result and e.head.passage.section[0] in (0, 1, 2, here)):
-            found.has_other_norm |= each.declared.has_other_norm
-            found.variables |= each.declared.variables
-        return found
-
     def rests_on(self, other: Unit) -> bool:
         pending, seen = [self], set[Unit]()
         while pending:
@@ -104,16 +97,34 @@ class Outline:
             if passage.formulas or passage.role == Role.RESULT:
                 self._add(passage, proofs[passage])
         self._heads: dict[tuple[str, str], set[str]] = defaultdict(set)  # for each, the ways in which it is defined
-        standing = {unit: list(_standing(unit)) for unit in self.units}
+        self._standing = standing = {unit: list(_standing(unit)) for unit in self.units}
         for fact in (each for own in standing.values() for each in own if each.kind == Kind.DEFINITION):
             self._heads[fact.head].add(fact.printed)
         firsts = {each.head: each for own in reversed(standing.values()) for each in own[::-1] if _may_define(each)}
         self._notation = {each for head, each in firsts.items() if head not in self._heads}
-        before: list[tuple[Unit, Fact]] = []
+        self._declared: dict[int, list[Declarations]] = defaultdict(list)  # by the text of each section
+        for unit in (each for each in self.units if not each.is_result):
+            self._declared[unit.head.passage.section[0]].append(unit.declared)
+
+    def units_with_offers(self) -> Iterator[Unit]:
+        """Those with steps, in their order. Each gets its offers from the rest of the paper as its turn comes."""
+        recent, lasting = deque[tuple[Unit, Fact]](), deque[tuple[Unit, Fact]](maxlen=_MOST_STANDING)
         for unit in self.units:
-            lasting = [each for each in before[:-_MOST_STANDING] if self._may_last(each[1])]
-            self._offer(unit, [*lasting[-_MOST_STANDING:], *before[-_MOST_STANDING:]])
-            before += [(unit, each) for each in standing[unit]]
+            if unit.steps:
+                self._offer(unit, [*lasting, *recent])
+                yield unit
+            recent.extend((unit, each) for each in self._standing[unit])
+            while len(recent) > _MOST_STANDING:
+                if self._may_last((oldest := recent.popleft())[1]):
+                    lasting.append(oldest)
+
+    def declared_before(self, unit: Unit) -> Declarations:
+        """What the text says of the norm, e and pi holds in its section, and from the first sections throughout."""
+        found = Declarations()
+        for each in (e for section in (0, 1, 2, unit.head.passage.section[0]) for e in self._declared[section]):
+            found.has_other_norm |= each.has_other_norm
+            found.variables |= each.variables
+        return found
 
     def _may_last(self, fact: Fact) -> bool:
         return fact.kind == Kind.DEFINITION or fact.passage.role in _SETTINGS or fact in self._notation
@@ -149,8 +160,6 @@ class Outline:
         self.units.append(unit)
 
     def _offer(self, unit: Unit, before: Sequence[tuple[Unit, Fact]]) -> None:
-        if not unit.steps:
-            return
         sayings = [each for part in unit.parts for each in part.prose.sayings]
         labels = [label for each in sayings for label in each.sentence.cites]
         cited = {self._labelled[each][0] for each in labels if each in self._labelled}
@@ -175,7 +184,8 @@ class Outline:
                 best: dict[Fact, Offer] = {}
                 for each in offers:
                     first = best.setdefault(each.fact, each)
-                    best[each.fact] = replace(first, need=each.need and first.need)
+                    if first.need and not each.need:
+                        best[each.fact] = replace(first, need="")
                 step.offers = list(best.values())
 
     def _in_force(
@@ -191,7 +201,7 @@ class Outline:
         latest_first = before[::-1]
         names_assumptions = any(each.head.passage.role == Role.ASSUMPTION for each in cited)
         for source, fact in sorted(latest_first, key=lambda each: each[0] not in cited):
-            there, doubt = fact.passage, f"{fact.printed}, at {fact.where}, holds here"
+            there, doubt = fact.passage, placed_need(fact.printed, fact.where)
             if fact.kind == Kind.DEFINITION:
                 if introduced.hides(fact.defined[:1]) or (fact.head in defined and defined[fact.head] is not source):
                     continue

@@ -9,6 +9,7 @@ from .clauses import Prose
 from .constants import Constants
 from .histories import Histories
 from .noise import Estimates, draws_in
+from .notation.rounds import means_in
 from .objectives import Objectives
 from .picked import Picked
 from .source.passages import Passage
@@ -24,7 +25,10 @@ class PaperRandomness:
         """The sayings gain the clauses that their words state of stochastic gradients."""
         self.says_more = any(_MORE_OF_THE_NOISE.search(each.words) for each in proses)
         self.draws = draws_in(proses)
-        self.histories = Histories(proses, self.draws, Estimates(proses).pairs)
-        self.constants = Constants(proses, self.histories.means, set(self.draws))
-        self.objectives = Objectives(proses, self.histories.means, self.draws.keys())
+        estimates = Estimates(proses).pairs
+        rows = (row for prose in proses.values() for chain in prose.chains for row in chain.rows)
+        means = [each for row in rows for each in means_in(row)]
+        self.histories = Histories(proses, self.draws, estimates, means)
+        self.constants = Constants(proses, means, set(self.draws))
+        self.objectives = Objectives(proses, means, self.draws.keys())
         self.picked = Picked(proses, self.constants)

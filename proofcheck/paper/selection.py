@@ -13,6 +13,7 @@ from ..core.ops.logic import RELATIONS
 from ..core.terms import ZERO, Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
+from ..steps.places import placed_need
 from ..syntax.conventions import is_parameter
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import General, Occurrence, Targets, occurrences, terms_in
@@ -53,7 +54,7 @@ class Selection:
         if is_outer and (rebound := letters & step.clause.general - INDEX_LETTERS):
             yield f"{min(rebound)} is the one of {fact.id} here"
         if self._ranges.replaces(fact, _body(term)):
-            yield f"{fact.printed}, at {fact.where}, holds here"
+            yield placed_need(fact.printed, fact.where)
         is_case = fact.kind == Kind.SUPPOSITION and self._objects(term) and not self._has_means(term)
         if is_case and self._has_means(goal):
             yield f"{fact.printed} holds at every outcome here"

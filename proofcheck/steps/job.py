@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
-from ..claims.premises import Deduction
+from ..claims.premises import Deduction, is_symmetric_name
 from ..core.statement import spelled
 from ..core.terms import Name
 from ..core.traverse import subterms
 from ..engine.job import Job
 from ..engine.worker import DECIDE_STEP
+from .places import moved, place_in
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,29 @@ class StepJob(Job):
     def step_effort(self) -> float:
         return self.effort if self.budget is None else max(1, self.budget)
 
+    @property
+    def placed_needs(self) -> list[str]:
+        """Those of its premises that name a line."""
+        needs = (need for each in self.deduction.premises for need in each.needs)
+        return list(dict.fromkeys(filter(place_in, needs)))
+
     @cached_property
     def meaning(self) -> str:
+        """It has no line numbers."""
         deduction = self.deduction
         terms = [*deduction.goals, *deduction.hints, *(each.term for each in deduction.premises)]
-        types = [(each.name, each.type) for each in subterms(*terms) if isinstance(each, Name)]
+        provided = (term for each in deduction.premises for term in each.provided)
+        names = (each for each in subterms(*terms, *provided) if isinstance(each, Name))
+        types = [(each.name, each.type, is_symmetric_name(each)) for each in names]
+        needs = {need: moved(need, str(at)) for at, need in enumerate(self.placed_needs)}
         premises = [
-            vars(each) | {"term": "", "provided": list(map(spelled, each.provided))} for each in deduction.premises
+            vars(each)
+            | {
+                "term": "",
+                "provided": list(map(spelled, each.provided)),
+                "needs": [needs.get(e, e) for e in each.needs],
+            }
+            for each in deduction.premises
         ]
         rest = {
             name: sorted(value) if isinstance(value, frozenset) else value for name, value in vars(deduction).items()

@@ -40,7 +40,7 @@ class Shapes:
         self,
         relations: Iterable[Relation],
         declared: Mapping[Symbol, Shape],
-        paper: Shapes | None,
+        paper: Mapping[Symbol, Shape] | None,
         coordinates: Set[str],
     ) -> None:
         self._relations, self._paper = list(relations), paper
@@ -58,11 +58,11 @@ class Shapes:
         others = {self._symbol(e) for e in trees if spelled(split(e.head.sub, "COMMA")[-1]) not in coordinates}
         self._seed(symbols.keys() - others, self._of_coordinate)
         self._seed(symbols, self._of_namesake)
-        if paper:
-            self._seed(symbols, lambda each: paper.known.get(each) if paper.known.get(each) != Shape.MATRIX else None)
+        if paper is not None:
+            self._seed(symbols, lambda each: paper.get(each) if paper.get(each) != Shape.MATRIX else None)
             self._guesses = True
             self._spread()
-            self._seed(symbols, paper.known.get)
+            self._seed(symbols, paper.get)
             self._seed(symbols, lambda each: None if self._may_be_a_matrix(each) else Shape.NUMBER)
 
     def _seed(self, symbols: Iterable[Symbol], guess: Callable[[Symbol], Shape | None]) -> None:
@@ -105,7 +105,7 @@ class Shapes:
             shape = self.known.get(symbol)
             if shape or not is_final:
                 return shape
-            elsewhere = self._paper.known.get(symbol) if self._paper else None
+            elsewhere = self._paper.get(symbol) if self._paper else None
             return elsewhere or (Shape.MATRIX if self._may_be_a_matrix(symbol) else Shape.NUMBER)
         if tree.kind == "odot":
             return Shape.VECTOR

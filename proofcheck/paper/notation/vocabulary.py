@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 
 from ...claims.premises import DIMENSION
@@ -72,8 +73,17 @@ class Meaning:
     is_operator: bool = False  # a projection or a proximal map
 
 
+@dataclass(frozen=True)
+class PaperLetters:
+    """How the whole paper uses its letters."""
+
+    usage: Usage
+    shapes: dict[Symbol, Shape]
+    members: set[str]
+
+
 class Vocabulary:
-    def __init__(self, chains: Sequence[Chain], declared: Declarations, paper: Vocabulary | None = None) -> None:
+    def __init__(self, chains: Sequence[Chain], declared: Declarations, paper: PaperLetters | None = None) -> None:
         self.declared = declared
         self.usage = Usage(_whole(each) for each in chains)
         self.paper_usage = paper.usage if paper else self.usage
@@ -104,6 +114,12 @@ class Vocabulary:
         self._names: dict[Hashable, Name] = {}
         self._occurrences: dict[Hashable, int] = {}
         self._outermost: dict[Term, list[Name | Call]] = {}
+
+    def letters(self) -> PaperLetters:
+        """With nothing of single formulas or of their order, so that most edits leave it as it is."""
+        usage = copy(self.usage)
+        del usage.ranges
+        return PaperLetters(usage, dict(sorted(self.shapes.known.items())), self.members)
 
     def outermost(self, term: Term) -> list[Name | Call]:
         """Its names and calls that are no integers, no means, and no arguments of other calls."""
