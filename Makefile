@@ -31,6 +31,7 @@ bench: .venv/installed-bench
 	$(BIN)/python -m benchmarks.rates
 	$(BIN)/python -m benchmarks.latex
 	$(BIN)/python -m benchmarks.reruns
+	$(BIN)/python -m benchmarks.release
 	$(BIN)/python -m benchmarks.papers
 	$(BIN)/python -m benchmarks.soundness
 	$(BIN)/python -m benchmarks.calibration

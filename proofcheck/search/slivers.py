@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
-from typing import Any
+from random import Random
+from typing import Any, cast
 
 from ..certify.judge import Outcome
 from ..core.definitions import reachable
@@ -31,6 +33,7 @@ _WORK = 1500 * MILLISECOND  # once a point is lost to an undefined value
 _NUDGE = Fraction(1, 2**60)
 _LONG = (64, 60, 61)  # a square and a power of 2, a multiple of all small numbers, and a prime
 _MIDDLING = 12
+_FEW = 2
 _DEFINED = (Outcome.HOLDS, Outcome.BREAKS, Outcome.TOO_CLOSE)
 
 
@@ -59,6 +62,7 @@ class Slivers:
         self._repairer = Repairer(self._statement, sizes.names, self._meter) if self._statement.is_plain else None
         self._so_far = ""  # what stands if the work runs out
         self._has_loss = checks.undefined is not None
+        self._factors = Random(0)
 
     def reason(self, example: Point, samples: Callable[[], Sequence[Point]]) -> str:
         """Empty unless only a sliver is left. At `example` both sides are defined."""
@@ -101,21 +105,44 @@ class Slivers:
         Each move starts where the last ended, since at 0 both x and y of sqrt(-x*y) can move alone.
         """
         point = self._widened(point)
-        for name, variable in self._statement.variables.items():
-            if variable.type in (Type.FUNCTION, Type.NORM) or variable.is_symmetric or name in self._sizes.names:
-                continue
-            for path in _some_paths((name,), point[name]):
-                loss: _Loss | bool = False
-                for value in _moves(at(point, path), self._counts(name)):
-                    moved = self._repaired(changed(point, path, value), path)
-                    if (found := self._look(moved)) is True:
-                        point = moved
-                        break
-                    loss = loss or found
-                else:
-                    if isinstance(loss, _Loss):
-                        return replace(loss, pinned=name)
+        paths = [
+            path
+            for name, each in self._statement.variables.items()
+            if not (each.type in (Type.FUNCTION, Type.NORM) or each.is_symmetric or name in self._sizes.names)
+            for path in _some_paths((name,), point[name])
+        ]
+        point, paths = self._moved_together(point, paths)
+        for path in paths:
+            name, loss = str(path[0]), None
+            for value in _moves(at(point, path), self._counts(name)):
+                moved = self._repaired(changed(point, path, value), path)
+                if (found := self._look(moved)) is True:
+                    point = moved
+                    break
+                loss = loss or found
+            else:
+                if isinstance(loss, _Loss):
+                    return replace(loss, pinned=name)
         return None
+
+    def _moved_together(self, point: Point, paths: list[Path]) -> tuple[Point, list[Path]]:
+        """Nudges many numbers in one judgement, and gives the paths that are left to move one by one.
+
+        The nudges are unrelated, so that the point does not stay on a curve such as x = y.
+        """
+        if len(paths) <= _FEW:
+            return point, paths
+        moved, reals = point, [path for path in paths if isinstance(at(point, path), Fraction)]
+        for path in reals:
+            value = cast(Fraction, at(point, path))
+            nudge = _NUDGE * (abs(value) or _NUDGE) * self._factors.randrange(2**10, 2**20)
+            moved = changed(moved, path, value - nudge if value > 0 else value + nudge)
+        with suppress(_Unclear):
+            if self._look(moved) is True:
+                return moved, [path for path in paths if path not in reals]
+        point, first = self._moved_together(point, paths[: len(paths) // 2])
+        point, second = self._moved_together(point, paths[len(paths) // 2 :])
+        return point, first + second
 
     def _repaired(self, point: Point, moved: Path) -> Point:
         """Under an equality, no number can move alone."""
