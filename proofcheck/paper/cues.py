@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 
 from .source.documents import REFERENCE
 
@@ -56,7 +56,9 @@ _WORDS = {
     r"|equivalent(?:ly)?|тогда|то|получ\w+|имеем|следовательно|dann|alors|entonces",
 }
 _CUE = re.compile(
-    "|".join(rf"\b(?P<{cue.name}>{words})(?!\w)" for cue, words in _WORDS.items())
+    r"\b(?=\w)(?:"
+    + "|".join(f"(?P<{cue.name}>{words})" for cue, words in _WORDS.items())
+    + r")(?!\w)"
     + r"|(?P<STOP>(?<!\bi\.e)(?<!\be\.g)(?<!\bi\.i\.d)(?<!\bEq)(?<!\bcf)\.(?=\s|$))|(?P<COMMA>[,:;])|(?P<ITEM>[•¶])",
     re.IGNORECASE,
 )
@@ -117,6 +119,7 @@ def plain(words: str) -> str:
     return " ".join(re.sub(r"\\label\{[^{}]*\}|\\[a-zA-Z]+|[{}*]", "", words).replace("~", " ").split())
 
 
-def cues_in(words: str) -> Iterator[tuple[Cue, int]]:
+@lru_cache(maxsize=4096)
+def cues_in(words: str) -> tuple[tuple[Cue, int], ...]:
     """Each with the offset of its end."""
-    return ((Cue[each.lastgroup or ""], each.end()) for each in _CUE.finditer(words))
+    return tuple((Cue[each.lastgroup or ""], each.end()) for each in _CUE.finditer(words))

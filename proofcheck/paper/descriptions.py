@@ -39,6 +39,11 @@ _TYPES = {
 }
 _TYPE = r"(?<!non-)(?<!of )\b(?:{})\b(?! multiple|-)"
 _IS = r"(?:be|is|are|denotes?) (?:(?!of\b)[\w-]+,? ){0,4}?"
+_TYPE_PATTERNS = {
+    type: (re.compile(_IS + _TYPE.format(words)), re.compile(_TYPE.format(words) + "$", re.I))
+    for type, words in _TYPES.items()
+}
+_LONGEST_TYPE = 30  # characters
 _ONLY_IN_PART = re.compile(
     r"\b(?:not|conditionally|piecewise|local\w*|random|estimated|empirical) (?:\w+ )?(?:constant|deterministic)"
     r"|(?:constants?|deterministic) (?:given|condition\w+|once|when|within|during|between|at|on (?:each|the))\b"
@@ -149,8 +154,8 @@ class Describer:
         declared, subjects = self.declared, subjects_of(chain)
         letters = {each.text for each in subjects}
         declared.variables |= {each.text for each in subjects if each.is_bare and not chain.signs}
-        for type, words in _TYPES.items():
-            if re.match(_IS + _TYPE.format(words), after) or re.search(_TYPE.format(words) + "$", before, re.I):
+        for type, (is_after, is_before) in _TYPE_PATTERNS.items():
+            if is_after.match(after) or is_before.search(before, max(0, len(before) - _LONGEST_TYPE)):
                 if type in ("matrix", "vector"):
                     declared.shapes = dict.fromkeys(letters, Shape(type)) | declared.shapes
                 elif type != "fixed":

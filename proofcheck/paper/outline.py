@@ -6,7 +6,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import attrgetter, or_
 
 from ..steps.places import placed_need
@@ -293,8 +293,13 @@ def _may_define(fact: Fact) -> bool:
     return not is_passing and (len(fact.defined) > 1 or not fact.defined[0].is_bare)
 
 
+@lru_cache(maxsize=2 * _MOST_STANDING)
+def _says_throughout(words: str) -> bool:
+    return bool(THROUGHOUT.search(words))
+
+
 def _is_for_the_whole_paper(fact: Fact) -> bool:
-    return fact.clause.property is not None or bool(THROUGHOUT.search(fact.saying.sentence.words))
+    return fact.clause.property is not None or _says_throughout(fact.saying.sentence.words)
 
 
 def _is_in_reach(fact: Fact, here: Passage) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from ...errors import BadInput
 from ...read.cursor import MAX_BRACKETS
@@ -51,23 +52,33 @@ class Atom:
     def nested(self) -> list[Sequence[Atom]]:
         return [each for own in (*self.rows, self.sub, self.sup) if own for each in rows_in(own)]
 
+    @cached_property
+    def inner(self) -> list[Atom]:
+        """All that are nested in it."""
+        return [each for row in self.nested for each in row]
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(each.text for each in (self, *self.inner) if each.kind in NAMES)
+
+    def __hash__(self) -> int:
+        return hash(self.spelling)
+
 
 Row = tuple[Atom, ...]
 
 
 def walk(row: Sequence[Atom]) -> Iterator[Atom]:
-    return (atom for each in rows_in(row) for atom in each)
+    return chain(row, *[each.inner for each in row])
 
 
 def rows_in(row: Sequence[Atom]) -> Iterator[Sequence[Atom]]:
     """The row, and all that are nested in it."""
-    yield row
-    for atom in row:
-        yield from atom.nested
+    return chain((row,), *[each.nested for each in row])
 
 
 def letters_in(row: Sequence[Atom]) -> set[str]:
-    return {each.text for each in walk(row) if each.kind in NAMES}
+    return {letter for each in row for letter in each.letters}
 
 
 def spelled(row: Sequence[Atom]) -> str:

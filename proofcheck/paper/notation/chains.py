@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ...errors import BadInput
 from ...read.latex.nodes import NAMES
@@ -82,11 +83,8 @@ def is_dots(row: Sequence[Atom]) -> bool:
 
 def chains_in(formula: PaperFormula, previous: Chain | None = None) -> list[Chain]:
     """A formula that starts with a relation goes on from the last side of `previous`."""
-    lexer = PaperLexer(formula.text)
     try:
-        check_length(formula.text)
-        row = atoms_of(lexer.all_tokens())
-        labelled = [(atoms_of(body), atoms_of(label)) for body, label in lexer.labelled]
+        row, labelled = _atoms_in(formula.text)
     except BadInput as error:
         is_asserted = _LOOKS_LIKE_A_RELATION.search(formula.text)
         return [Chain(formula, problem=error.problem)] if is_asserted else []
@@ -94,6 +92,15 @@ def chains_in(formula: PaperFormula, previous: Chain | None = None) -> list[Chai
         row = row[0].inside
     chains = chains_of(_objective_in(row) or row, formula, previous)
     return [*(chain for body, label in labelled for chain in _brace_label(body, label, formula)), *chains]
+
+
+@lru_cache(maxsize=4096)  # most inline formulas come many times
+def _atoms_in(text: str) -> tuple[Row, list[tuple[Row, Row]]]:
+    """Its row, and for each underbrace what stands over it and under it."""
+    check_length(text)
+    lexer = PaperLexer(text)
+    row = atoms_of(lexer.all_tokens())
+    return row, [(atoms_of(body), atoms_of(label)) for body, label in lexer.labelled]
 
 
 def _objective_in(row: Row) -> Row:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...read.latex.nodes import NAMES
@@ -33,6 +34,7 @@ def time_in(script: Row) -> Time | None:
     return Time(found[1], int(f"{found[2] or ''}{found[3] or 0}")) if found and found[1] in ROUND_LETTERS else None
 
 
+@lru_cache(maxsize=4096)
 def time_of(atom: Atom) -> Time | None:
     """Of a symbol. With several indices, the round is t or k before any other."""
     times = filter(None, map(time_in, (*split(atom.sub, "COMMA"), atom.sup))) if atom.kind in NAMES else ()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from enum import StrEnum
+from functools import lru_cache
 
 from ...syntax.conventions import MATRICES, RANDOM, is_parameter, letter_of
 from .atoms import Atom, letters_in, spelled, split
@@ -27,6 +28,7 @@ Symbol = tuple[str, str, bool]  # its letter, the form of its scripts, and wheth
 Relation = tuple[Sequence[Tree], Shape | None]  # its sides, and the shape that its signs ask for
 
 
+@lru_cache(maxsize=4096)
 def symbol_of(atom: Atom, is_called: bool = False) -> Symbol:
     is_index = bool(letters_in(atom.sub) & INDEX_LETTERS) or spelled(atom.sub).isdigit()
     commas = sum(each.kind == "COMMA" for each in atom.sub)
@@ -45,7 +47,8 @@ class Shapes:
     ) -> None:
         self._relations, self._paper = list(relations), paper
         self.known = dict(declared)
-        self._guesses = False
+        self._guesses = self._is_settled = False
+        self._symbols: dict[Tree, Symbol] = {}
         self._has_means = any(
             tree.kind == "mean" for sides, _ in self._relations for each in sides for tree in each.walk()
         )
@@ -66,8 +69,10 @@ class Shapes:
             self._seed(symbols, lambda each: None if self._may_be_a_matrix(each) else Shape.NUMBER)
 
     def _seed(self, symbols: Iterable[Symbol], guess: Callable[[Symbol], Shape | None]) -> None:
-        self.known |= {each: shape for each in symbols if each not in self.known and (shape := guess(each))}
-        self._spread()
+        new = {each: shape for each in symbols if each not in self.known and (shape := guess(each))}
+        self.known |= new
+        if new or not self._is_settled:
+            self._spread()
 
     def _of_coordinate(self, symbol: Symbol) -> Shape | None:
         """Of a symbol whose last index always runs over the dimension."""
@@ -85,7 +90,8 @@ class Shapes:
                 shape = wanted or next(filter(None, map(self._found, sides)), None)
                 for side in sides:
                     self._demand(side, shape)
-            if before == self.known:
+            self._is_settled = before == self.known
+            if self._is_settled:
                 break
 
     def _may_be_a_matrix(self, symbol: Symbol) -> bool:
@@ -93,7 +99,9 @@ class Shapes:
         return letter_of(symbol[0]) in _OF_MATRICES - numbers and not symbol[2] and "_cal" not in symbol[0]
 
     def _symbol(self, tree: Tree) -> Symbol:
-        return symbol_of(tree.head, tree.kind == "call")
+        if (found := self._symbols.get(tree)) is None:
+            found = self._symbols[tree] = symbol_of(tree.head, tree.kind == "call")
+        return found
 
     def of(self, tree: Tree) -> Shape | None:
         """None if it is opaque, or 0. A capital that nothing shows to be a number may be a matrix."""
