@@ -23,6 +23,7 @@ from .left_out import unread_beside
 from .notation.analysis import FUNCTIONS, GAMMA, ORDER_LETTERS, AnalysisReader
 from .notation.atoms import Row, letters_in, spelled, split, walk
 from .notation.chains import Chain
+from .notation.questions import Questions
 from .notation.reach import has_signs
 from .notation.relations import Link
 from .notation.usage import BINDERS
@@ -57,16 +58,12 @@ _CALCULUS = ("Integral", "Series", "Sup", "Inf", *FUNCTIONS.values())
 class OrderConventions:
     """What a paper says of its orders, wherever it says it."""
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, questions: Questions) -> None:
         passages = [part.passage for unit in outline.units for part in unit.parts]
         source = next((formula.located.text for each in passages for formula in each.formulas), "")
         self.hides_logarithms = any(_HIDES_LOGARITHMS.search(each.words) for each in passages)
         self.has_absolute_constants = _has_absolute_constants(source)
-        self.asked: dict[frozenset[str], frozenset[str]] = {}  # the answers of `tied`, on which a reading rests
-        self._tied = cache(partial(_tied_anywhere, outline))
-
-    def tied(self, horizons: frozenset[str]) -> frozenset[str]:
-        return self.asked.setdefault(horizons, self._tied(horizons))
+        self.tied = questions.topic("tied", cache(partial(_tied_anywhere, outline)))
 
 
 def exact_deduction(

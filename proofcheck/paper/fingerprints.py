@@ -16,6 +16,7 @@ from typing import Any
 from ..steps.places import moved
 from .facts import Fact, Offer
 from .notation.atoms import Atom
+from .notation.questions import Topic
 from .picked import Picked
 from .source.passages import PaperFormula, Passage
 
@@ -24,6 +25,7 @@ _LEFT_OUT: dict[type, tuple[str, ...]] = {
     PaperFormula: ("located", "start"),  # they only say on which line it stands
     Passage: ("where", "formulas"),  # of another result's passage, only the words and single facts are used
     Picked: ("_in",),  # each passage has its own entry
+    Topic: ("_questions",),  # a reading keeps the answers that it got
 }
 
 
@@ -64,7 +66,7 @@ class Fingerprints:
 
     def _contents(self, value: object) -> Iterator[object]:
         kind: type = type(value)
-        if not kind.__module__.startswith("proofcheck."):
+        if not kind.__module__.startswith("proofcheck."):  # such as a function, whose attributes say nothing of it
             raise TypeError(f"a {kind.__name__} has no fingerprint")
         for name in _fields(kind) or [each for each in vars(value) if each not in _LEFT_OUT.get(kind, ())]:
             own = getattr(value, name)

@@ -9,8 +9,8 @@ from typing import Protocol
 
 from ..claims.claim import Step
 from ..steps.places import moved, place_in
-from .exact import OrderConventions
 from .fingerprints import Fingerprints
+from .notation.questions import Question, Questions
 from .outline import Unit
 from .whole import WholePaper
 
@@ -19,7 +19,7 @@ from .whole import WholePaper
 class Reading:
     steps: list[Step]
     places: list[str]  # of its steps and of what they are offered
-    tied: dict[frozenset[str], frozenset[str]]  # what it asked of the rest of the paper, with the answers
+    answers: dict[Question, object]  # to what it asked of the whole paper
 
 
 class Store(Protocol):
@@ -31,28 +31,24 @@ class Store(Protocol):
 class Readings:
     def __init__(self, paper: WholePaper, store: Store) -> None:
         self._paper, self._store, self._prints = paper, store, Fingerprints(paper.randomness.picked)
-        side, orders = paper.side, paper.orders
         self._shared = self._prints.of(
-            [
-                *(paper.letters, paper.randomness, orders.hides_logarithms, orders.has_absolute_constants),
-                *(side.path.name, side.signs),
-            ]
+            [paper.letters, paper.randomness, paper.orders, paper.side.path.name, paper.side.signs]
         )
 
     def steps(self, unit: Unit, read: Callable[[], Iterable[Step]]) -> Iterator[Step]:
-        key, orders = self._key(unit), self._paper.orders
+        key, questions = self._key(unit), self._paper.questions
         facts = (fact for step in unit.steps for fact in (step.fact, *(each.fact for each in step.offers)))
         places = [each.where for each in dict.fromkeys(facts)]
-        if key and (old := self._store.reading(key)) and (steps := _still_right(old, places, orders)):
+        if key and (old := self._store.reading(key)) and (steps := _still_right(old, places, questions)):
             yield from steps
             return
         steps = []
-        orders.asked.clear()
+        questions.asked.clear()
         for each in read():
             steps.append(each)
             yield each
         if key:
-            self._store.keep_reading(key, Reading(steps, places, dict(orders.asked)))
+            self._store.keep_reading(key, Reading(steps, places, dict(questions.asked)))
 
     def _key(self, unit: Unit) -> str:
         """Empty if its facts are nested too deeply to have one."""
@@ -68,8 +64,8 @@ class Readings:
         return ""
 
 
-def _still_right(old: Reading, places: Sequence[str], orders: OrderConventions) -> list[Step] | None:
-    if any(orders.tied(horizons) != letters for horizons, letters in old.tied.items()):
+def _still_right(old: Reading, places: Sequence[str], questions: Questions) -> list[Step] | None:
+    if not questions.have(old.answers):
         return None
     if old.places == places:
         return old.steps

@@ -7,6 +7,7 @@ from dataclasses import replace
 from .exact import OrderConventions
 from .facts import Kind
 from .notation.atoms import letters_in
+from .notation.questions import Questions
 from .notation.rounds import means_in
 from .notation.vocabulary import Declarations, Vocabulary, symmetric_in
 from .outline import Outline, Unit
@@ -28,8 +29,9 @@ class WholePaper:
         if side.letters:
             used = {name for each in chains for row in each.rows for name in letters_in(row)}
             side.refuse_stale("symbol", side.letters, used)
-        self.letters = Vocabulary(chains, outline.conventions | side.declared).letters()
-        self.orders = OrderConventions(outline)
+        self.questions = Questions()
+        self.letters = Vocabulary(chains, outline.conventions | side.declared).letters(self.questions)
+        self.orders = OrderConventions(outline, self.questions)
 
     def declared_for(self, unit: Unit) -> Declarations:
         outline, side = self._outline, self.side

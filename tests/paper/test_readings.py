@@ -31,6 +31,7 @@ Note that \[ a + b \le 2d. \]
 \begin{lemma}\label{order} Then \[ c T = O(T). \] \end{lemma}
 \begin{lemma}\label{matrix} Let $A \in \mathbb{R}^{n \times n}$ be symmetric. Then
 \[ \langle u, A v \rangle = \langle A u, v \rangle + 0 \operatorname{tr}(A). \] \end{lemma}
+\begin{lemma}\label{call} Then \[ c(a + b) = 0 \] and \[ y = s. \] \end{lemma}
 \begin{lemma}\label{last} Then \[ 0 \le G. \] \end{lemma}
 \section{Remarks}
 It is fast, and $z$ is unused.
@@ -80,6 +81,8 @@ def edited(folder, old="", new="", side=None):
         (" be symmetric", ""),
         ("It is fast", "Our orders hide logarithmic factors"),
         ("$z$ is unused", r"$c = \sum_{t=1}^T a_t$"),
+        ("$z$ is unused", r"$\|y\| = 1$"),
+        ("$z$ is unused", r"$\nabla c(z) = 0$"),
         ("Note that", "\n\nNote that"),
         (r"Note that \[ a + b", "Note that \\[ a + b\n"),
     ],
@@ -104,8 +107,9 @@ def test_so_does_an_edit_to_the_side_file(tmp_path, side):
     assert before != after
 
 
-def test_an_edit_to_a_proof_has_no_other_result_read_again(tmp_path):
-    *_, read = edited(tmp_path, r"\le 2 \rate G", r"\le 3 \rate G")
+@pytest.mark.parametrize("new", [r"\le 3 \rate G", r"\le 2 \rate G + \|w\|"])
+def test_an_edit_to_a_proof_has_no_other_result_read_again(tmp_path, new):
+    *_, read = edited(tmp_path, r"\le 2 \rate G", new)
     assert {each.split("/")[0] for each in read} == {"long"}
 
 

@@ -42,7 +42,7 @@ class Shapes:
         self,
         relations: Iterable[Relation],
         declared: Mapping[Symbol, Shape],
-        paper: Mapping[Symbol, Shape] | None,
+        paper: Callable[[Symbol], Shape | None] | None,
         coordinates: Set[str],
     ) -> None:
         self._relations, self._paper = list(relations), paper
@@ -62,10 +62,10 @@ class Shapes:
         self._seed(symbols.keys() - others, self._of_coordinate)
         self._seed(symbols, self._of_namesake)
         if paper is not None:
-            self._seed(symbols, lambda each: paper.get(each) if paper.get(each) != Shape.MATRIX else None)
+            self._seed(symbols, lambda each: paper(each) if paper(each) != Shape.MATRIX else None)
             self._guesses = True
             self._spread()
-            self._seed(symbols, paper.get)
+            self._seed(symbols, paper)
             self._seed(symbols, lambda each: None if self._may_be_a_matrix(each) else Shape.NUMBER)
 
     def _seed(self, symbols: Iterable[Symbol], guess: Callable[[Symbol], Shape | None]) -> None:
@@ -113,7 +113,7 @@ class Shapes:
             shape = self.known.get(symbol)
             if shape or not is_final:
                 return shape
-            elsewhere = self._paper.get(symbol) if self._paper else None
+            elsewhere = self._paper(symbol) if self._paper else None
             return elsewhere or (Shape.MATRIX if self._may_be_a_matrix(symbol) else Shape.NUMBER)
         if tree.kind == "odot":
             return Shape.VECTOR

@@ -13,7 +13,7 @@ from ...syntax.conventions import MATRICES, is_parameter, letter_of
 from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split
 from .operators import Extreme, extreme_of, is_projection, is_prox
 from .reach import addends_of, has_signs
-from .usage import BINDERS, INDEX_LETTERS, Usage, bound_by, is_lone, letter, of_a_matrix
+from .usage import BINDERS, INDEX_LETTERS, PaperUsage, Usage, bound_by, is_lone, letter, of_a_matrix
 
 # Unknown signs that are known to bind tighter than a plus. Any other makes its whole side opaque.
 _PREFIXES = (r"\int", r"\oint", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmin", r"\argmax", r"\det", r"\dim")
@@ -55,7 +55,7 @@ class Tree:
 
 class TreeReader:
     def __init__(
-        self, own: Usage, paper: Usage, functions: frozenset[str], factors: frozenset[str], has_projections: bool
+        self, own: Usage, paper: PaperUsage, functions: frozenset[str], factors: frozenset[str], has_projections: bool
     ) -> None:
         """`functions` and `factors` are the letters that are known to be so."""
         self._own, self._paper, self._functions, self._factors = own, paper, functions, factors

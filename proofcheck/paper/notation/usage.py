@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
 from ...syntax.conventions import MATRICES, letter_of
 from .atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split
 from .operators import is_projection
+from .questions import Questions
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
@@ -60,6 +61,19 @@ def bound_by(operator: Atom) -> set[str]:
     return found
 
 
+@dataclass(frozen=True)
+class PaperUsage:
+    """As much of the whole paper's usage as a result may ask about."""
+
+    called: Container[Letter]
+    differentiated: Container[Letter]
+    alone: Container[Letter]
+    iterates: Container[Letter]
+    indexed: Container[str]
+    indices: set[str]
+    sizes: set[str]
+
+
 class Usage:
     def __init__(self, rows: Iterable[Row]) -> None:
         self.called: set[Letter] = set()
@@ -94,6 +108,11 @@ class Usage:
             self._take_scripts(atom)
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
         self.coordinates: set[str] = set()  # the indices that run over the dimension
+
+    def as_paper(self, questions: Questions) -> PaperUsage:
+        names = ("called", "differentiated", "alone", "iterates", "indexed")
+        topics = {each: questions.topic(each, getattr(self, each).__contains__) for each in names}
+        return PaperUsage(**topics, indices=self.indices & set("ijkmnstKNT"), sizes=self.sizes)
 
     def take_dimension(self, size: str) -> None:
         ends = {index: {spelled(each.sup) for each in sums.values()} for index, sums in self.ranges.items()}

@@ -5,8 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from copy import copy
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...claims.premises import DIMENSION
@@ -17,10 +16,11 @@ from ...read.latex.nodes import NAMES
 from ...syntax.words import RESERVED, WHEN_CALLED
 from .atoms import Atom, Row, spelled
 from .chains import Chain
+from .questions import Questions
 from .rounds import means_in
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .trees import Tree, TreeReader
-from .usage import DEFINITE, Usage, form_of, sizes_of
+from .usage import DEFINITE, PaperUsage, Usage, form_of, sizes_of
 
 ORDERS = ("<", "<=", ">", ">=")
 EQUALITIES = ("==", ":=", "=:")
@@ -77,8 +77,8 @@ class Meaning:
 class PaperLetters:
     """How the whole paper uses its letters."""
 
-    usage: Usage
-    shapes: dict[Symbol, Shape]
+    usage: PaperUsage
+    shapes: Callable[[Symbol], Shape | None]
     members: set[str]
 
 
@@ -86,8 +86,8 @@ class Vocabulary:
     def __init__(self, chains: Sequence[Chain], declared: Declarations, paper: PaperLetters | None = None) -> None:
         self.declared = declared
         self.usage = Usage(_whole(each) for each in chains)
-        self.paper_usage = paper.usage if paper else self.usage
-        self.indices = self.usage.indices | declared.integers | (self.paper_usage.indices & set("ijkmnstKNT"))
+        self.paper_usage = paper.usage if paper else self.usage.as_paper(Questions())
+        self.indices = self.usage.indices | declared.integers | self.paper_usage.indices
         self.integers = (self.usage.integers | declared.integers) - declared.random - self.usage.averaged
         sizes = self.usage.sizes or self.paper_usage.sizes
         self.size = (
@@ -115,11 +115,10 @@ class Vocabulary:
         self._occurrences: dict[Hashable, int] = {}
         self._outermost: dict[Term, list[Name | Call]] = {}
 
-    def letters(self) -> PaperLetters:
-        """With nothing of single formulas or of their order, so that most edits leave it as it is."""
-        usage = copy(self.usage)
-        del usage.ranges
-        return PaperLetters(usage, dict(sorted(self.shapes.known.items())), self.members)
+    def letters(self, questions: Questions) -> PaperLetters:
+        return PaperLetters(
+            self.usage.as_paper(questions), questions.topic("shape", self.shapes.known.get), self.members
+        )
 
     def outermost(self, term: Term) -> list[Name | Call]:
         """Its names and calls that are no integers, no means, and no arguments of other calls."""
