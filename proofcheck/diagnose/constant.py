@@ -21,7 +21,7 @@ from .region import Profile
 from .sides import with_constant
 from .trends import closed_form, levels_off, limit_of, power_of
 from .trial import Trial
-from .worst_case import SATURATED, Spot
+from .worst_case import SATURATED, SOON_CERTIFIED, Spot
 from .worst_case_model import WorstCaseModel
 
 _POLISHING = 60 * MILLISECOND
@@ -50,27 +50,29 @@ def best_constant(trial: Trial, bound: Apply, model: WorstCaseModel, profiles: S
     if not model.spots:
         return max(evidence, key=lambda each: each.excess).constant if evidence else None
     growths = _growths(profiles) if finding.proof is None else []
-    spots = _peaks(model, profiles)
-    found = list(_evidence(model, bound, _moderate(profiles) if growths else spots))
+    spots = _moderate(model, profiles) if growths else _peaks(model, profiles)
+    found = list(_evidence(model, bound, spots))
     if growths and found:
         evidence = [each for each in evidence if each.excess == math.inf]
     if (best := max(evidence + found, key=lambda each: each.excess, default=None)) is None:
         return None
     best = replace(best, constant=simplified(model, bound, best.constant))
-    highest = max(best.excess, excess(spots[0].score))
-    if growths or highest > _BOUNDLESS:
-        return replace(best.constant, growth=max(growths, key=lambda each: each.power, default=None))
-    return _with_limit(trial, bound, best, highest, _extrapolated(highest, spots[0], profiles))
+    if growths:
+        return replace(best.constant, growth=max(growths, key=lambda each: each.power))
+    if (highest := max(best.excess, excess(spots[0].score))) > _BOUNDLESS:
+        return best.constant
+    return corrected(_with_limit(trial, bound, best, highest, _extrapolated(highest, spots[0], profiles)), trial, bound)
 
 
 def _certified(statement: Statement, bound: Apply, points: Iterable[Point]) -> list[Evidence]:
     return [each for point in points if (each := certified(statement, bound, point))]
 
 
-def _moderate(profiles: Sequence[Profile]) -> list[Spot]:
+def _moderate(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
     """Where the ratio has no bound, a moderate point is easier to read than the most extreme."""
     spots = (each for profile in profiles for each in profile.spots.values() if excess(each.score) < 300)
-    return sorted(spots, key=lambda each: -each.score)
+    most = SOON_CERTIFIED * (math.inf if model.inquiry.is_thorough else 1)
+    return sorted(spots, key=lambda each: (each.steps > most, -each.score))
 
 
 def _with_limit(
@@ -89,9 +91,10 @@ def _with_limit(
 
 def corrected(best: Constant, trial: Trial, bound: Apply) -> Constant:
     """Drops the estimate if a counterexample to another candidate constant certifies a larger ratio."""
-    if best.estimate is None:
+    if best.estimate is None or best.verdict == Verdict.PROVED:
         return best
-    evidence = _certified(trial.inquiry.statement, bound, trial.suspects)
+    points = (each for each in trial.suspects if each != best.witness)
+    evidence = _certified(trial.inquiry.statement, bound, points)
     strongest = max(evidence, key=lambda each: each.excess, default=None)
     estimated = (best.estimate / best.printed) ** (1 if best.is_least else -1)
     return strongest.constant if strongest and strongest.excess > estimated * 1.0001 else best
@@ -101,6 +104,8 @@ def _peaks(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
     """Refines the best spots by further ascents and by a search over the sizes. Returns all spots, best first."""
     effort, whole = model.inquiry.effort, model.whole
     spots = [*model.spots, *(each for profile in profiles for each in profile.spots.values())]
+    if any(excess(each.score) > _BOUNDLESS for each in spots):  # no more digits would be shown
+        return _best_first(spots)
     by_sizes: dict[tuple[float, ...], Spot] = {}
     for each in sorted(spots, key=lambda each: -each.score):
         by_sizes.setdefault(tuple(each[name] for name in whole.prepared.sizes), each)
@@ -119,6 +124,10 @@ def _peaks(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
                 break
     assert best.found is not None
     spots.append(best.found[0].polished(best, _POLISHING * effort))
+    return _best_first(spots)
+
+
+def _best_first(spots: Iterable[Spot]) -> list[Spot]:
     return sorted(spots, key=lambda each: (-round(each.score, 8), each.size))
 
 

@@ -7,8 +7,6 @@ from itertools import chain
 
 from ..certify.judge import judge
 from ..core.points import Point
-from ..engine.decide import search_for
-from ..meter import MILLISECOND
 from ..search.explorer import NOISE
 from .constant import best_constant, corrected
 from .explanation import Explanation
@@ -23,19 +21,23 @@ from .trial import Trial
 from .worst_case_model import WorstCaseModel
 
 _MOST_SPOTS = 4
+_MOST_SUSPECTS = 12
 _WITH_DRAWS = "it has named laws, whose means are only simulated, so there is no region and no estimate of a constant"
 _WITH_FORMS = "the estimates are over one simple family of laws and functions, and others may fare worse"
 
 
 def explain(inquiry: Inquiry) -> Explanation:
-    statement, witness, trial = inquiry.statement, inquiry.finding.simplest, Trial(inquiry)
+    statement, witness = inquiry.statement, inquiry.finding.simplest
     profiler = Profiler(model := WorstCaseModel(inquiry))
-    profiles, bound = profiler.profiles, bound_of(statement)
+    profiles, bound, trial = profiler.profiles, bound_of(statement), Trial(model, profiler.spots)
     constant = None if bound is None else best_constant(trial, bound, model, profiles)
     thresholds = tuple(thresholds_of(model, profiles))
-    if constant and inquiry.is_false and judge(statement, constant.witness).counterexample:
-        trial.suspects.append(constant.witness)
-    repairs = RepairFinder(trial, _samples(inquiry)).repairs(constant, thresholds) if inquiry.is_false else []
+    repairs = []
+    if inquiry.is_false:
+        if constant and judge(statement, constant.witness).counterexample:
+            trial.add_suspect(constant.witness)
+        failing = [each for each in (*profiler.spots, *model.spots) if each.score > NOISE]
+        repairs = RepairFinder(trial, model.short_points(failing, _MOST_SUSPECTS)).repairs(constant, thresholds)
     if constant and bound is not None:
         constant = corrected(constant, trial, bound)
     notes = (
@@ -45,7 +47,7 @@ def explain(inquiry: Inquiry) -> Explanation:
         if model.spots and not statement.is_plain
         else []
     )
-    hypotheses = () if inquiry.is_false else tuple(needs(inquiry))
+    hypotheses = () if inquiry.is_false else tuple(needs(inquiry, _tight_points(model, profiler)))
     region = profiler.region()
     trajectory = trajectory_of(statement, witness.point, model, profiles) if witness else None
     met = [constant.witness if constant else None, *trial.suspects, *(each.witness for each in hypotheses)]
@@ -53,11 +55,11 @@ def explain(inquiry: Inquiry) -> Explanation:
     return Explanation(constant, thresholds, hypotheses, tuple(repairs), tuple(notes), region, trajectory, missed)
 
 
-def _samples(inquiry: Inquiry) -> tuple[Point, ...]:
-    search = search_for(inquiry.statement, inquiry.seed)
-    if not inquiry.statement.is_plain:
-        search.run(50 * MILLISECOND)
-    return search.samples()
+def _tight_points(model: WorstCaseModel, profiler: Profiler) -> list[Point]:
+    """Where the claim holds most narrowly, a hypothesis has least to give. The shortest come first."""
+    spots = sorted((*model.spots, *profiler.spots), key=lambda each: -each.score)
+    tightest = {each.size: each for each in reversed(spots)}
+    return list(model.short_points((tightest[size] for size in sorted(tightest)[:_MOST_SPOTS]), _MOST_SPOTS))
 
 
 def _missed(inquiry: Inquiry, met: Sequence[Point | None], model: WorstCaseModel, profiler: Profiler) -> Point | None:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from ..core.statement import Statement
 from ..core.terms import Term
 from ..prove.request import Request
-from ..verdicts import FALSE, Finding
+from ..verdicts import FALSE, Finding, Verdict
 from .explanation import Explanation
 
 GIVEN_UP = "there is no explanation"
@@ -28,6 +28,16 @@ class Inquiry:
     @property
     def is_false(self) -> bool:
         return self.finding.verdict in FALSE
+
+    @property
+    def is_asked_for(self) -> bool:
+        """Otherwise it is one of many, as in a report."""
+        return self.effort > 1
+
+    @property
+    def is_thorough(self) -> bool:
+        """The worst case of a claim that is still open may be its counterexample, so no work is spared on that."""
+        return self.is_asked_for or self.finding.verdict == Verdict.UNREFUTED
 
     def given_up(self, reason: str, seconds: float, is_late: bool) -> Explanation:
         return Explanation(notes=(f"{GIVEN_UP}: {reason}",))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, pairwise, product
 
 from ..core.types import Type
 from ..meter import MILLISECOND
@@ -16,10 +17,12 @@ from .worst_case import Spot, best_of
 from .worst_case_model import WorstCaseModel
 
 _PROFILING = 600 * MILLISECOND
+_AFRESH_EVERY = 4  # values
 _CLIMB = 1.5 * MILLISECOND
 _DOUBTING = 20  # climbs, for a cell that seems to hold beside one that fails
 _MATTERS = 0.02
 _LARGEST_IN_PLANE = 256
+_FEW_IN_PLANE = 7
 
 Cell = tuple[int, ...]  # a place on each axis
 
@@ -65,9 +68,25 @@ class Profiler:
         self._mark = {name: (witness or model.spots[0])[name] for name in names}
         end = model.meter.spent + _PROFILING * self._inquiry.effort
         for axis in self._axes():
-            if (model.meter.spent < end or not self.profiles) and (profile := self._profile(axis)):
+            is_wanted = not self.profiles or (model.meter.spent < end and self._may_be_shown(axis))
+            if is_wanted and (profile := self._profile(axis)):
                 self.profiles.append(profile)
         self.profiles.sort(key=lambda each: -round(each.weight, 2))
+
+    def _may_be_shown(self, axis: PlotAxis) -> bool:
+        """Each name but a size takes a kernel, and a name with no bounds seldom says more than those before it."""
+        sizes = self._model.whole.prepared.sizes
+        if self._inquiry.is_thorough or axis.name in sizes:
+            return True
+        others = [each for each in self.profiles if each.axis.name not in sizes]
+        if None not in axis.ends:
+            return not any(each.is_mixed for each in others)
+        if not self._inquiry.is_false or any(each.is_mixed for each in self.profiles):
+            return not others
+        # Failures near both ends leave little room for a boundary.
+        failing = [each[axis.name] for each in (*self._model.spots, *self.spots) if each.score > NOISE]
+        quarter = len(axis.values) // 4
+        return not failing or min(failing) > axis.values[quarter] or max(failing) < axis.values[-1 - quarter]
 
     def _axes(self) -> list[PlotAxis]:
         """Sizes come first, then names with a bounded range. The others are mostly scales, which change nothing."""
@@ -84,12 +103,17 @@ class Profiler:
         """The worst spot at each value. It goes up the axis and down again, starting each ascent from a neighbour."""
         name, search, cells = axis.name, self._model.holding(axis.name), dict[Cell, Spot]()
         leaders, upwards = self._model.spots[:8], list(enumerate(axis.values))
+        is_thorough = self._inquiry.is_thorough
         for values, is_first in ((upwards, True), (upwards[::-1], False)):
             last: Spot | None = None
             for at, value in values:
                 nearest = min(leaders, key=lambda each: abs(each[name] - value))
-                near = [each for each in (last, *((leaders[0], nearest) if is_first else ())) if each]
-                found = search.at({name: value}, near, self._work, afresh=is_first) if near else None
+                # In a hurry, most ascents go on from the last one, and a value is left alone unless that beats it.
+                is_new = is_first and (is_thorough or at % _AFRESH_EVERY == 0 or last is None)
+                known = None if is_thorough else cells.get((at,))
+                near = [each for each in (last, is_new and leaders[0], is_first and nearest) if each]
+                above = known.score if known else -math.inf
+                found = search.at({name: value}, near, self._work, afresh=is_new, above=above)
                 if best := best_of([cells.get((at,)), found]):
                     cells[at,] = last = best
         self._spread({name: axis.values}, cells)
@@ -158,7 +182,13 @@ class Profiler:
         values = list(profile.spots)
         reach = max(_LARGEST_IN_PLANE, 4 * self._mark[profile.axis.name])
         short = [each for each in values if each <= reach] if profile.axis.is_integer else values
-        return tuple(short if len(short) > 1 else values)
+        values = short if len(short) > 1 else values
+        if self._inquiry.is_thorough or len(values) <= _FEW_IN_PLANE:
+            return tuple(values)
+        # Both sides of a boundary stay, so that it is drawn where the sentence about it says.
+        edges = [pair for pair in pairwise(values) if len(profile.failing.intersection(pair)) == 1]
+        spread = (values[round(k * (len(values) - 1) / (_FEW_IN_PLANE - 1))] for k in range(_FEW_IN_PLANE))
+        return tuple(sorted({*spread, *chain(*edges[:2])}))
 
     def _margin(self, held: Mapping[str, float], spot: Spot) -> float:
         """Minus the score, but negative only where the claim fails, so that rounding errors cannot set its sign."""

@@ -17,32 +17,38 @@ from ..verdicts import Verdict
 from .constant import rounded_outwards
 from .edits import outside, relations, shifts, simple_conditions
 from .explanation import Constant, Repair, Threshold
-from .inquiry import restated
 from .sides import bound_of, with_constant
 from .trial import Trial
 
-_SCREENING = 80 * MILLISECOND
-_ALL_SCREENING = 700 * MILLISECOND
 _MOST_CANDIDATES = 150
+_MOST_SUSPECTS = 12
+_MOST_SAMPLES = 24
+_SAMPLING = 50 * MILLISECOND
 _FAIR_SHARE = 0.15  # of the sampled points, which a further hypothesis has to keep
 _LONG = 100  # terms
 _UNTRIED = Verdict.UNTESTED
 
 
 class RepairFinder:
-    def __init__(self, trial: Trial, samples: Sequence[Point]) -> None:
+    def __init__(self, trial: Trial, points: Iterable[Point]) -> None:
+        """Those of the `points` that break the claim rule out candidates, which saves running them."""
         self._trial, self._inquiry, self._statement = trial, trial.inquiry, trial.inquiry.statement
-        judged = [(point, judge(self._statement, point, steps=50_000).outcome) for point in samples]
-        self._holding = [point for point, outcome in judged if outcome == Outcome.HOLDS]
-        trial.suspects += [point for point, outcome in judged if outcome == Outcome.BREAKS][:12]
+        self._sorted_out(points)
+        self._edges: list[Term] = []  # of thresholds, beyond which the search found nothing
         # A short search would not have broken the claim itself, so it says nothing of a repair.
         witness = self._inquiry.finding.simplest
         is_long = witness is not None and any(type(e) is tuple and len(e) > _LONG for e in witness.point.values())
         self._offered = [Verdict.PROVED] if is_long else [Verdict.PROVED, Verdict.UNREFUTED]
-        self._screening = _ALL_SCREENING * self._inquiry.effort
+
+    def _sorted_out(self, points: Iterable[Point]) -> list[Point]:
+        """Gives the points at which the claim holds. Those that break it become suspects."""
+        judged = [(point, judge(self._statement, point, steps=50_000).outcome) for point in points]
+        for point in [point for point, outcome in judged if outcome == Outcome.BREAKS][:_MOST_SUSPECTS]:
+            self._trial.add_suspect(point)
+        return [point for point, outcome in judged if outcome == Outcome.HOLDS]
 
     def repairs(self, best: Constant | None, thresholds: Sequence[Threshold]) -> list[Repair]:
-        """At most one repair of each kind, with the proved ones first."""
+        """One repair. If it was asked for, one of each kind, with the proved ones first."""
         kinds = [
             (Repair("relation", each, _UNTRIED) for each in relations(self._statement)),
             self._constants(best),
@@ -51,25 +57,22 @@ class RepairFinder:
         ]
         found: list[Repair] = []
         for candidates in kinds:
-            if len(found) < 1 + self._inquiry.effort and (repair := self._first(candidates)):
+            if repair := self._first(candidates):
                 found.append(repair)
-                if repair.kind == "relation" and repair.verdict == Verdict.PROVED and self._inquiry.effort <= 1:
+                if not self._inquiry.is_asked_for:
                     break
         return sorted(found, key=lambda each: each.verdict != Verdict.PROVED)
 
     def _first(self, candidates: Iterable[Repair]) -> Repair | None:
-        allowed = self._screening / 2
+        runs = 1 + 2 * self._inquiry.effort
         for each in islice(candidates, _MOST_CANDIDATES):
             claim = (each.show, *([] if each.assume is None else [each.assume]))
-            if allowed > 0 and self._trial.is_plausible(*claim):
-                search = search_for(restated(self._statement, *claim), self._inquiry.seed + 1)
-                search.run(_SCREENING)
-                allowed -= search.meter.spent
-                self._trial.suspects += [witness.point for witness in search.checks.witnesses[:1]]
-                if not search.is_settled and search.checks.example is not None:
-                    if (verdict := self._trial.verdict(*claim)) in self._offered:
-                        return replace(each, verdict=verdict)
-                    allowed -= 4 * _SCREENING
+            if self._trial.is_plausible(*claim):
+                if (verdict := self._trial.verdict(*claim, is_searched=each.assume in self._edges)) in self._offered:
+                    return replace(each, verdict=verdict)
+                # A run that ends with a counterexample is the shortest.
+                if (runs := runs - (1 if verdict == Verdict.REFUTED else 2)) <= 0:
+                    break
         return None
 
     def _constants(self, best: Constant | None) -> Iterator[Repair]:
@@ -89,14 +92,25 @@ class RepairFinder:
 
     def _conditions(self, thresholds: Sequence[Threshold]) -> Iterator[Repair]:
         """Further hypotheses, ordered by the share that they keep of the points at which the claim holds."""
-        edges = [each for threshold in thresholds for each in outside(threshold)]
-        shares = {each: self._share(each) for each in islice(simple_conditions(self._statement), _MOST_CANDIDATES)}
-        shares = {each: share for each, share in shares.items() if share >= _FAIR_SHARE}
-        shares |= {each: self._share(each) + Fraction(1, 4) for each in edges}
-        for each in sorted(shares, key=lambda each: -shares[each]):
-            yield Repair("hypothesis", self._statement.goal, _UNTRIED, assume=each)
+        goal = self._statement.goal
+        self._edges = edges = [each for threshold in thresholds for each in outside(threshold)]
+        simple = islice(simple_conditions(self._statement), _MOST_CANDIDATES)
+        ranked = edges
+        # Sampling compiles a kernel, and most often the suspects leave nothing to rank.
+        if rivals := [each for each in simple if each not in edges and self._trial.is_plausible(goal, each)]:
+            holding = self._sorted_out(self._samples()[:_MOST_SAMPLES])
+            shares = {each: share for each in rivals if (share := self._share(each, holding)) >= _FAIR_SHARE}
+            shares |= {each: self._share(each, holding) + Fraction(1, 4) for each in edges}
+            ranked = sorted(shares, key=lambda each: -shares[each])
+        yield from (Repair("hypothesis", goal, _UNTRIED, assume=each) for each in ranked)
 
-    def _share(self, condition: Term) -> Fraction:
+    def _samples(self) -> tuple[Point, ...]:
+        search = search_for(self._statement, self._inquiry.seed)
+        if not self._statement.is_plain:
+            search.run(_SAMPLING)
+        return search.samples()
+
+    def _share(self, condition: Term, holding: Sequence[Point]) -> Fraction:
         statement = replace(self._statement, hypotheses=(), goal=condition)
-        kept = sum(judge(statement, point).outcome == Outcome.HOLDS for point in self._holding)
-        return Fraction(kept, max(1, len(self._holding)))
+        kept = sum(judge(statement, point).outcome == Outcome.HOLDS for point in holding)
+        return Fraction(kept, max(1, len(holding)))

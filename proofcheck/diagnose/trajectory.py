@@ -19,8 +19,9 @@ from .worst_case import Spot
 from .worst_case_model import WorstCaseModel
 
 _WORTH_A_PLOT = range(8, 33)
-_MOST_TIMES = 40
+_MOST_TIMES = 16
 _MOST_LINES = 4
+_PLOTTED = 0.25  # of the work on plainer numbers, since a plot shows their scale and not their digits
 
 
 def trajectory_of(
@@ -30,7 +31,7 @@ def trajectory_of(
     if (time := _time(statement)) is None or not any(_terms(statement, witness)):
         return None
     longer = (
-        model.plainer(statement, point, 0.8 * found.violation)
+        model.plainer(statement, point, 0.8 * found.violation, _PLOTTED)
         for profile in profiles
         if profile.axis.name == time
         for value in sorted(profile.failing, reverse=True)
@@ -42,8 +43,8 @@ def trajectory_of(
     last = _whole(point[time])
     times = sorted({math.ceil(last * k / _MOST_TIMES) for k in range(1, _MOST_TIMES + 1)})
     if last > 1000:  # each takes a pass over the sequences
-        times = times[3::4]
-    values = [(t, sides_at(statement, _until(statement, point, time, t))) for t in times]
+        times = times[1::2]
+    values = [(t, sides_at(statement, shortened(statement, point, time, t))) for t in times]
     sides = tuple((t, _short(pair[0]), _short(pair[1])) for t, pair in values if pair and all(map(math.isfinite, pair)))
     terms = dict(list(_terms(statement, point))[:_MOST_LINES])
     return Trajectory(time, point, sides, terms) if terms and last > 1 else None
@@ -70,7 +71,8 @@ def _whole(value: Value) -> int:
     return value
 
 
-def _until(statement: Statement, point: Point, time: str, now: int) -> Point:
+def shortened(statement: Statement, point: Point, time: str, now: int) -> Point:
+    """The point with another value of `time`, and with its sequences cut to match."""
     earlier: dict[str, Any] = {**point, time: now}
     for name, each in statement.variables.items():
         if each.length is not None and (shift := offset(each.length, time)) is not None:

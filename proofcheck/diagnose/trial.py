@@ -2,41 +2,71 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
-from ..certify.judge import Outcome, judge
+from ..certify.judge import PRECISIONS, Outcome, judge
 from ..core.points import Point
+from ..core.statement import Statement
 from ..core.terms import Term
 from ..engine.decide import decide, replayed
 from ..engine.job import Job
 from ..verdicts import Verdict
-from .inquiry import Inquiry, restated
+from .inquiry import restated
+from .worst_case import Spot
+from .worst_case_model import WorstCaseModel
 
-_STEPS = 200_000
+_STEPS = 10_000
+_BRIEF = 0.1
 
 
 class Trial:
-    def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry = inquiry
-        self.suspects: list[Point] = [each.point for each in inquiry.finding.witnesses]
+    def __init__(self, model: WorstCaseModel, spots: Sequence[Spot]) -> None:
+        """A changed claim is first searched from the `spots`, where the claim itself fares worst."""
+        self.inquiry, self._model, self._spots = model.inquiry, model, [*model.spots, *spots]
+        self.suspects: list[Point] = []
+        self._quick: list[Point] = []  # those that are soon judged, with the one that last told first
         self._verdicts: dict[tuple[Term, ...], Verdict] = {}
+        for each in self.inquiry.finding.witnesses:
+            self.add_suspect(each.point)
+
+    def add_suspect(self, point: Point) -> None:
+        if point not in self.suspects:
+            self.suspects.append(point)
+            self._quick.append(point)
 
     def is_plausible(self, goal: Term, *more: Term) -> bool:
-        """Whether no known counterexample breaks the changed claim or makes it undefined."""
+        """Whether no short counterexample that is known breaks the changed claim or makes it undefined."""
         statement = restated(self.inquiry.statement, goal, *more)
-        return all(
-            judge(statement, each, steps=_STEPS).outcome not in (Outcome.BREAKS, Outcome.UNDEFINED)
-            for each in self.suspects
-        )
+        return not any(self._tells_against(statement, each) for each in self._quick[:])
 
-    def verdict(self, goal: Term, *more: Term) -> Verdict:
-        inquiry, key = self.inquiry, (goal, *more)
-        if key not in self._verdicts:
-            statement = restated(inquiry.statement, goal, *more)
-            request = replace(inquiry.request, statement=restated(inquiry.request.statement, goal, *more))
-            job = Job(statement, seed=inquiry.seed, request=request, effort=min(1.0, inquiry.effort / 2))
-            finding = replayed(statement, self.suspects) or decide(job)
-            if finding.simplest and finding.simplest.point not in self.suspects:
-                self.suspects.append(finding.simplest.point)
+    def _tells_against(self, statement: Statement, point: Point) -> bool:
+        found = judge(statement, point, steps=_STEPS, precisions=PRECISIONS[:2])
+        if found.outcome in (Outcome.BREAKS, Outcome.UNDEFINED):
+            self._quick.remove(point)
+            self._quick.insert(0, point)
+            return True
+        if found.steps > _STEPS / 2 and len(self._quick) > 1:
+            self._quick.remove(point)
+        return False
+
+    def verdict(self, goal: Term, *more: Term, is_searched: bool = False) -> Verdict:
+        """`is_searched` says that the worst cases of this claim have been looked for already."""
+        if (key := (goal, *more)) not in self._verdicts:
+            statement = restated(self.inquiry.statement, goal, *more)
+            worst = () if is_searched else self._model.worst_points(statement, self._spots)
+            replays = (replayed(statement, [each]) for each in chain(self.suspects, worst))
+            finding = next(filter(None, replays), None) or decide(self._job(statement, more, is_searched))
+            if finding.simplest:
+                self.add_suspect(finding.simplest.point)
             self._verdicts[key] = finding.verdict
         return self._verdicts[key]
+
+    def _job(self, statement: Statement, more: Sequence[Term], is_searched: bool) -> Job:
+        inquiry = self.inquiry
+        request = replace(inquiry.request, statement=restated(inquiry.request.statement, statement.goal, *more))
+        # Worst cases are within one family of laws and functions, so they cannot stand in for a search of the others.
+        is_covered = is_searched or (self._spots and statement.is_plain)
+        effort = _BRIEF if is_covered and not inquiry.is_thorough else min(1.0, inquiry.effort / 2)
+        return Job(statement, seed=inquiry.seed, request=request, effort=effort)

@@ -29,6 +29,7 @@ from .inquiry import restated
 from .sides import bound_of
 
 SATURATED = 1 - 1e-9
+SOON_CERTIFIED = 100_000  # steps of the kernel
 _AS_IT_IS = Style(MODERATE.draw, Mode.CLAMPED)
 _NOT_NOTHING = Fraction(1, 10**100)
 _MOST_STEPS = 1.5e6
@@ -61,6 +62,11 @@ class Spot:
         """How many numbers it has."""
         return sum(map(len, self.values.values()))
 
+    @property
+    def steps(self) -> float:
+        """Of the kernel at this point, which foretell the certifier's."""
+        return self.found[1].batch.steps_per_point if self.found else 0.0
+
 
 def best_of(spots: Iterable[Spot | None]) -> Spot | None:
     return max(filter(None, spots), key=lambda each: each.score, default=None)
@@ -75,6 +81,8 @@ class WorstCaseSearch:
         self._explorer = Explorer(self.prepared, meter, host(), seed)
         self.floats, self._sizes, self._rng = self._explorer.floats, self._explorer.sizes, self._explorer.rng
         self.floats.careful = True  # or the ascent would climb rounding errors
+        self._shaping = [name for name in self.prepared.sizes if name not in held]
+        self._adoptions: dict[int, tuple[Spot, Candidate | None]] = {}  # by id, which the spot beside it keeps in use
 
     def anywhere(self, dimensions: Sequence[int], work: float) -> list[Spot]:
         end, spots = self.meter.spent + work, []
@@ -91,15 +99,26 @@ class WorstCaseSearch:
     def _choose(self, most: int) -> int:
         return int(self._rng.integers(most + 1))
 
-    def at(self, held: Mapping[str, float], near: Sequence[Spot], work: float, *, afresh: bool = True) -> Spot | None:
-        """The worst spot with these names held. Ascents start from the spots in `near` and, if `afresh`, at random."""
+    def at(
+        self,
+        held: Mapping[str, float],
+        near: Sequence[Spot],
+        work: float,
+        *,
+        afresh: bool = True,
+        above: float = -math.inf,
+    ) -> Spot | None:
+        """The worst spot with these names held. Ascents start from the spots in `near` and, if `afresh`, at random.
+
+        There is none unless a start scores more than `above`.
+        """
         starts = [
             start
-            for spot in near
+            for spot in {id(each): each for each in near}.values()
             for sizes in self._sizes_like(spot, held)
             if (start := self._moved(spot, sizes)) and start.batch.steps_per_point < _MOST_STEPS
         ]
-        if not (best := max(starts, key=lambda each: each.score, default=None)):
+        if not (best := max(starts, key=lambda each: each.score, default=None)) or best.score <= above:
             return None
         spots = [self._climbed(best, work)]
         if (afresh or not spots[0]) and best.batch.coordinates and best.score < SATURATED:
@@ -139,8 +158,23 @@ class WorstCaseSearch:
         return round(value) if self.prepared.is_integer(name) else Fraction(repr(value))
 
     def _moved(self, spot: Spot, sizes: Chosen) -> Candidate | None:
-        old = spot.found[1] if spot.found and spot.found[0] is self else self._adopted(spot)
-        return old and self.floats.moved(old, sizes)
+        if spot.found and spot.found[0] is self:
+            old: Candidate | None = spot.found[1]
+        else:
+            if id(spot) not in self._adoptions:
+                self._adoptions[id(spot)] = spot, self._adopted(spot)
+            old = self._adoptions[id(spot)][1]
+        if old is None:
+            return None
+        if any(sizes[name] != old.plan.sizes[name] for name in self._shaping):
+            return self.floats.moved(old, sizes)
+        # The sequences keep their lengths, so there are no ways of stretching them to compare.
+        regime = replace(old.plan.regime, sizes={name: float(value) for name, value in sizes.items()})
+        plan = replace(old.plan, sizes=sizes, regime=regime)
+        if not self._sizes.admits(sizes) or (batch := self.floats.batch(plan)) is None:
+            return None
+        score = float(self.floats.scores(batch, Stage.PLACE, old.raw[:, None])[0])
+        return Candidate(plan, batch, old.raw, score, old.drawn)
 
     def _adopted(self, spot: Spot) -> Candidate | None:
         sizes = {name: self._exact(name, spot[name]) for name in self.prepared.sizes}

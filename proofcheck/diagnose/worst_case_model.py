@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
 from typing import Any
@@ -14,17 +15,24 @@ from ..core.types import Type
 from ..meter import MILLISECOND, Meter
 from ..search.candidate_checks import CandidateChecks
 from ..search.equations import UNSOLVABLE
-from ..search.models.designs import designs
+from ..search.explorer import NOISE
+from ..search.models.designs import Design, designs
 from ..search.models.finite_model import Model
 from ..search.models.models import model_for, outcome_count
 from ..search.repair import Repairer
 from ..search.simplify import Simplifier
 from .inquiry import Inquiry
-from .worst_case import Spot, WorstCaseSearch
+from .worst_case import SATURATED, SOON_CERTIFIED, Spot, WorstCaseSearch
 
 _EXPLORING = 120 * MILLISECOND
 _MOST_OUTCOMES = 9
+_SIMPLIFYING = 60 * MILLISECOND
 _STEPS = 100_000
+_CLIMB = 3 * MILLISECOND
+_MOST_STARTS = 10
+_FEW_NUMBERS = 48
+_FEW_STEPS = 20_000  # of the kernel
+_DEFINED = (Outcome.BREAKS, Outcome.HOLDS, Outcome.TOO_CLOSE)
 
 
 class WorstCaseModel:
@@ -34,13 +42,14 @@ class WorstCaseModel:
         self.inquiry, self.meter, self.statement = inquiry, Meter(), inquiry.statement
         witnesses = inquiry.finding.witnesses
         dimension = max((_dimension(self.statement, each.point) for each in witnesses), default=0)
-        dimensions = [dimension] if dimension else [1, 2] if self.statement.has_vectors else [1]
+        self._dimensions = dimensions = [dimension] if dimension else [1, 2] if self.statement.has_vectors else [1]
         self.spots: list[Spot] = []
         self._model: Model | None = None
+        self._design: Design | None = None
         self._searches: dict[frozenset[str], WorstCaseSearch] = {}
         # A kernel has numbers of its own for these, which a witness does not give.
         is_coded = any(each.type in (Type.SUBSET, Type.NORM) for each in self.statement.variables.values())
-        for model in self._models():
+        for design, model in self._models():
             search = WorstCaseSearch(model.statement if model else self.statement, self.meter, inquiry.seed)
             spots = search.anywhere(dimensions, _EXPLORING * inquiry.effort / (2 if model else 1))
             for each in () if model or is_coded else witnesses:
@@ -52,23 +61,25 @@ class WorstCaseModel:
                 and (not self.spots or spots[0].score > self.spots[0].score + 1e-3)
                 and self._is_sound(model, spots[0])
             ):
-                self.spots, self._model, self._searches = spots, model, {frozenset(): search}
+                self.spots, self._design, self._model, self._searches = spots, design, model, {frozenset(): search}
+                if spots[0].score >= SATURATED:  # no other model can fare worse
+                    break
 
-    def _models(self) -> Iterator[Model | None]:
+    def _models(self) -> Iterator[tuple[Design | None, Model | None]]:
         if self.statement.is_plain:
-            yield None
+            yield None, None
             return
         trees = (each for each in designs(self.statement) if not each.is_repeated)
         forms = (each for each in trees if outcome_count(self.statement, each) <= _MOST_OUTCOMES)
-        models = filter(None, (model_for(self.statement, each) for each in forms))
-        yield from islice(takewhile(lambda each: not each.has_draws, models), 2 + int(self.inquiry.effort))
+        models = ((each, model) for each in forms if (model := model_for(self.statement, each)))
+        yield from islice(takewhile(lambda each: not each[1].has_draws, models), 2 + int(self.inquiry.effort))
 
     def _is_sound(self, model: Model | None, spot: Spot) -> bool:
         """A model that only probes a hypothesis can fare worst where the hypothesis fails."""
         if model is None or model.is_exact:
             return True
         outcomes = (judge(self.statement, each, steps=_STEPS).outcome for each in _lifted(model, spot))
-        return any(each in (Outcome.BREAKS, Outcome.HOLDS, Outcome.TOO_CLOSE) for each in outcomes)
+        return any(each in _DEFINED for each in outcomes)
 
     @property
     def whole(self) -> WorstCaseSearch:
@@ -86,7 +97,32 @@ class WorstCaseModel:
         """Points of the statement itself, for the certifier to judge."""
         return _lifted(self._model, spot)
 
-    def plainer(self, statement: Statement, witness: Point, gap: float = 0.0) -> Point:
+    def worst_points(self, changed: Statement, like: Sequence[Spot]) -> Iterator[Point]:
+        """Points at which a changed claim fails in floats. It mostly does so near a spot where the claim did."""
+        model = None if self._design is None else model_for(changed, self._design)
+        if not like or (model is None and not changed.is_plain):
+            return
+        search = WorstCaseSearch(model.statement if model else changed, self.meter, self.inquiry.seed + 1)
+        usable = (e for e in like if e.steps <= SOON_CERTIFIED and search.prepared.variables.keys() <= e.values.keys())
+        by_size = {each.size: each for each in sorted(usable, key=lambda each: each.score)}
+
+        def spots() -> Iterator[Spot | None]:
+            yield from (search.at({}, [by_size[size]], _CLIMB) for size in sorted(by_size)[:_MOST_STARTS])
+            yield from search.anywhere(self._dimensions, _EXPLORING / 2)[:2]
+
+        failing = (each for each in spots() if each and each.score > NOISE and each.steps <= SOON_CERTIFIED)
+        for spot in islice(failing, 3):
+            yield from _lifted(model, spot)
+
+    def short_points(self, spots: Iterable[Spot], most: int) -> Iterator[Point]:
+        """Admissible points near spots that are soon judged, spread evenly over them."""
+        short = [each for each in spots if each.size <= _FEW_NUMBERS and each.steps <= _FEW_STEPS]
+        for spot in short[:: max(1, math.ceil(len(short) / most))]:
+            # One digit would lose what makes the spot the worst.
+            finer = islice(self.exact_points(spot), 1, 3)
+            yield from islice((e for e in finer if judge(self.statement, e, steps=_STEPS).outcome in _DEFINED), 1)
+
+    def plainer(self, statement: Statement, witness: Point, gap: float = 0.0, share: float = 1.0) -> Point:
         """A counterexample to a statement about the same names, in simpler numbers and with at least this gap."""
         if not statement.is_plain:
             return witness
@@ -96,7 +132,8 @@ class WorstCaseModel:
             return (found := checks.judge(point).counterexample) is not None and found.violation >= gap
 
         repairer = Repairer(statement, sizes, self.meter)
-        return Simplifier(witness, sizes, breaks, repairer).run_within(self.meter, _EXPLORING * self.inquiry.effort)
+        work = share * _SIMPLIFYING * self.inquiry.effort
+        return Simplifier(witness, sizes, breaks, repairer).run_within(self.meter, work)
 
 
 def _lifted(model: Model | None, spot: Spot) -> Iterator[Point]:
