@@ -1,0 +1,40 @@
+"""The short cuts that a report's explanations take."""
+
+from fractions import Fraction
+
+import pytest
+
+from proofcheck.diagnose import hypotheses, trial
+from proofcheck.diagnose.explain import explain
+from proofcheck.diagnose.inquiry import Inquiry
+from proofcheck.diagnose.worst_case_model import WorstCaseModel
+from proofcheck.engine.decide import decide
+from proofcheck.engine.job import Job
+from proofcheck.prove.request import Request
+from tests.helpers import statement
+
+
+def inquiry(show, **more):
+    claim = statement(show, **more)
+    return Inquiry(claim, decide(Job(claim)), Request(claim), seed=0, effort=1.0)
+
+
+def test_moving_one_name_shows_what_a_hypothesis_is_for(monkeypatch):
+    asked = inquiry("sqrt(x)*y <= sqrt(x)", assume=["x >= 0", "y <= 1", "z > 5"])
+    monkeypatch.setattr(hypotheses, "search_for", lambda *_: pytest.fail("no search is needed"))
+    found = hypotheses.needs(asked, [{"x": Fraction(3), "y": Fraction(9, 10), "z": Fraction(6)}])
+    assert [each.need for each in found] == ["keeps-defined", "needed", "unused"]
+    assert found[0].witness["x"] < 0 and found[1].witness["y"] > 1
+
+
+def test_a_false_candidate_falls_at_the_worst_points_of_the_claim(monkeypatch):
+    asked = inquiry("(x + y)**2 <= x**2 + y**2")
+    monkeypatch.setattr(trial, "decide", lambda _: pytest.fail("no run is needed"))
+    trials = trial.Trial(WorstCaseModel(asked), [])
+    trials.suspects.clear()
+    assert trials.verdict(statement("(x + y)**2 <= 1.99*(x**2 + y**2)").goal) == "refuted"
+
+
+def test_the_first_repair_that_stands_is_the_only_one():
+    (repair,) = explain(inquiry("(x + y)**2 <= 1.5*(x**2 + y**2)")).repairs
+    assert (str(repair.show), repair.verdict) == ("(x + y)**2 <= 2*(x**2 + y**2)", "proved")
