@@ -61,6 +61,7 @@ class Deduction:
     may_accuse: bool = True
     is_supposed: bool = False
     exact: Exact | None = None
+    caveat: str = ""  # the words say less than the goal does, so it is untested unless it is proved
 
     @property
     def goals(self) -> list[Term]:

@@ -92,7 +92,7 @@ class _UnitReader:
 
     def _step(self, step: PaperStep) -> Step:
         fact, link = step.fact, self._meanings.link(step.fact)
-        if fact.problem:
+        if fact.problem and (not fact.is_weakened or link.problem or not link.terms):
             return Step(fact.id, NOTHING, NOTHING, untested=fact.problem)
         additions = self._side.about(fact.id)
         given = [Offer(each) for added in additions for each in self._added(added.assume, fact)]
@@ -120,6 +120,8 @@ class _UnitReader:
             premises=(*self._signs(deduction), *deduction.premises),
             hints=tuple(hints),
             is_confirmed=is_confirmed,
+            may_accuse=deduction.may_accuse and not fact.problem,
+            caveat=fact.problem,
         )
         statement = statement_of(deduction.goal, [])
         return Step(fact.id, statement, statement, deduction=deduction)

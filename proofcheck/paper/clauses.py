@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from .cues import HEDGE, QUALIFIER, RATE, RELATING, Cue, first_phrase, is_neutral, last_phrase
+from .cues import EXISTENCE, HEDGE, QUALIFIER, RATE, RELATING, WEAKENING, Cue, first_phrase, is_neutral, last_phrase
 from .descriptions import Describer, Property, compared, subjects_of
 from .notation.atoms import letters_in
 from .notation.chains import Chain
@@ -42,6 +42,7 @@ class Clause:
     general: set[str] = field(default_factory=set)  # the letters for all values of which it is stated
     property: Property | None = None
     qualifier: str = ""  # words that limit it
+    is_weakened: bool = False  # by them, and no more than that
 
     def limit(self, conditions: Sequence[Chain], is_general: bool) -> None:
         self.guards += [each for each in conditions if each.signs or each.problem]
@@ -282,12 +283,18 @@ class _SentenceReader:
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words
         is_assumed = self._role == Role.ASSUMPTION or any(each.mood == Cue.SUPPOSE for each in self._places)
-        exists = None if is_assumed else re.search(r"there (?:exists?|is an?|are)\b|for some", words, re.IGNORECASE)
+        exists = None if is_assumed else EXISTENCE.search(words)
         condition = _IF_IN_WORDS.search(words)
         for clause in self._clauses:
             if clause.use == Use.STEP:
-                found = QUALIFIER.search(words) or exists or re.search(r"… ?,? or (?:that |else )?…", words)
+                alternative = re.search(r"… ?,? or (?:that |else )?…", words)
+                found = QUALIFIER.search(words) or exists or alternative
                 clause.qualifier = found[0] if found else ""
+                # What a result says exists is for its proof to supply, so the sentence's conditions are not given.
+                is_denied = (
+                    alternative or not all(map(WEAKENING.match, QUALIFIER.findall(words))) or HEDGE.search(words)
+                )
+                clause.is_weakened = bool(found) and not is_denied and not (exists and self._role != Role.PROOF)
             else:
                 found = (
                     QUALIFIER.search(words) or HEDGE.search(words) or (None if self._role == Role.RESULT else condition)

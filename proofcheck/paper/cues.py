@@ -30,7 +30,9 @@ class Cue(Enum):
 
 _WORDS = {
     Cue.AIM: r"(?:to|will|shall|must|now|first|next) (?:\w+ )?(?:show|prove|verify|check|establish|ensure|guarantee)"
-    r"(?=[^,:;]{0,25}:?$)|we (?:\w+ )?(?:claim|want|need|require|wish)|suffices|it is (?:sufficient|enough)"
+    r"(?=[^,:;]{0,25}:?$)|we (?:\w+ )?(?:claim|want|need|require|wish)"
+    r"(?! to (?:\w+ ){0,2}?(?:bound|estimate|control|compute|expand|analy[sz]e|handle|evaluate)\b)"
+    r"|suffices|it is (?:sufficient|enough)"
     r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|будет (?:по|до)казано",
     Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|(?:if|suppose|assume) instead"
     r"|(?:other|second|remaining|general|opposite|next|last) case"
@@ -64,10 +66,15 @@ _CUE = re.compile(
 )
 # Words under which a formula does not hold as it stands.
 QUALIFIER = re.compile(
-    r"with (?:\w+ )?probability|\bw\.h?\.?p\b|\beither\b(?=[^.]{0,300} or\b)|\bon the event|\bcannot\b|\bunless\b"
-    r"|\bnot (?:true|hold|the case|possible)|\b(?:false|impossible) that|\bup to\b(?! …)|\bwould\b",
+    r"with (?:\w+ )?probability|\bw\.h?\.?p\b|\beither\b(?! case| way)(?=[^.]{0,300} or\b)"
+    r"|\bon the event|\bcannot\b|\bunless\b"
+    r"|\bnot (?:true|hold|the case|possible)|\b(?:false|impossible) that|\bwould\b"
+    r"|\bup to\b(?! (?:(?:the )?(?:round|time|iteration|step|epoch) )?…)",
     re.IGNORECASE,
 )
+# Those under which it is only weaker, so that a proof of the formula itself proves what is said.
+WEAKENING = re.compile(r"with (?:\w+ )?probability|w\.h?\.?p|on the event", re.IGNORECASE)
+EXISTENCE = re.compile(r"there (?:exists?|is an?|are)\b|for some", re.IGNORECASE)
 # Words under which a hypothesis may not be assumed at all.
 HEDGE = re.compile(
     r"… ?,? or\b|\bor (?:that |if |else )?…|\b(?:one|any) of\b|\bnot\b(?! necessarily)|\bwithout\b(?! loss)|\bexcept\b"

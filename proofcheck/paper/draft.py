@@ -37,7 +37,7 @@ def draft_of(path: Path) -> Draft:
     if not is_paper(path):
         raise BadInput(f"{path} is neither LaTeX nor Markdown", "name its .tex, .md, .zip or .tar.gz file")
     paper = read_paper(path)
-    claims = sum(step.deduction is not None for step, _ in paper.steps)
+    claims = sum(bool(step.deduction and not step.deduction.caveat) for step, _ in paper.steps)
     counts = f"Claims: {claims}. Assertions not read: {len(paper.steps) - claims}."
     return Draft(_with_checksum("\n".join(_lines(paper, counts)) + "\n"), counts, paper.missing)
 
@@ -84,8 +84,8 @@ def _unit(steps: Sequence[tuple[Step, Origin]]) -> Iterator[str]:
         yield from _hypotheses(shared, is_on_one_line=True)
     for step, origin in steps:
         yield from ("", *_comment(f"{origin.source}: {textwrap.shorten(step.printed, 2000)}"))
-        if not (deduction := step.deduction):
-            yield from _comment(f"Not read: {step.untested}")
+        if not (deduction := step.deduction) or deduction.caveat:
+            yield from _comment(f"Not read: {deduction.caveat if deduction else step.untested}")
             continue
         yield from ("[[claim]]", f"id = {_quoted(step.id)}", f"source = {_quoted(origin.source)}")
         yield f"setting = {_quoted(setting)}"

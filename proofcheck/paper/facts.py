@@ -12,7 +12,7 @@ from .clauses import Clause, Saying
 from .notation.atoms import Row, letters_in, spelled, split
 from .notation.reach import unbound_letters
 from .notation.usage import INDEX_LETTERS
-from .source.passages import Passage
+from .source.passages import Passage, Role
 
 
 class Kind(Enum):
@@ -79,6 +79,11 @@ class Fact:
         """Those that stand anywhere but in the sums over them."""
         sides = self.clause.chain.sides[self.links.start : self.links.stop + 1]
         return self.letters if self.clause.property else frozenset().union(*map(unbound_letters, sides))
+
+    @property
+    def is_weakened(self) -> bool:
+        """Its words say less than its formula, so it can be proved, though not broken."""
+        return self.kind == Kind.STEP and self.clause.is_weakened and self.passage.role != Role.DEFINITION
 
     @property
     def is_a_value(self) -> bool:

@@ -15,6 +15,7 @@ from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain
 from .notation.usage import Letter, letter
 from .notation.vocabulary import EQUALITIES
+from .rules import is_set_by, rules_in, sequence_of
 from .scope import Scope
 from .source.passages import Passage, Role
 
@@ -50,6 +51,7 @@ class PassageFacts:
         self.scope = Scope(given)
         self._is_result, self._is_concluded = passage.role == Role.RESULT, False
         self._equations = equations_in(prose) if passage.role == Role.ALGORITHM else set()
+        self._rules = rules_in(prose, seen) if passage.role == Role.TEXT else set()
         self._hypotheses = hypotheses_in(prose) if passage.role == Role.ALGORITHM else set()
         self._chosen = {name for each in prose.sayings for name in each.chosen}
         if self._is_result:
@@ -96,6 +98,7 @@ class PassageFacts:
                 self._add_converses(rows, facts)
             rows = facts
             self._seen |= {letter(atom) for row in clause.chain.rows for atom in walk(row)}
+            self._seen |= {sequence_of(head)} if (head := is_set_by(clause.chain)) else set()
 
     def _add_converses(self, rows: Sequence[Fact], facts: Sequence[Fact]) -> None:
         for row in rows:
@@ -125,6 +128,8 @@ class PassageFacts:
                 scope.assume(fact, is_local=clause.use == Use.CONDITION or is_later)
             found.append(fact)
             scope.earlier += [fact] if kind in (Kind.STEP, Kind.MENTION) and not fact.problem else []
+            if fact.is_weakened:  # later steps may stand on the event, or be about the value that exists
+                scope.earlier.append(replace(fact, kind=Kind.MENTION, problem=""))
         whole = list(found)
         if len(found) > 1 and set(kinds) <= {Kind.STEP, Kind.DEFINITION} and not found[0].problem:
             steps = tuple(each for each in found if each.kind == Kind.STEP)
@@ -169,6 +174,8 @@ class PassageFacts:
         op, sides = chain.ops[at], chain.sides[at : at + 2]
         if op in (":=", "=:"):
             return bool(heads_in(sides, op))
+        if chain in self._rules:
+            return True
         is_supposed = clause.use in (Use.CONDITION, Use.AIM, Use.SUPPOSITION) or clause.cue == Cue.SUPPOSE
         if op != "==" or at or not is_head(sides[0]) or chain.tails or is_supposed:
             return False

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from .cues import Cue, cues_in, is_neutral, plain
 from .notation.chains import Chain, chains_in
+from .notation.tags import Tags
 from .source.documents import REFERENCE
 from .source.passages import PaperFormula, Passage
 
@@ -74,7 +75,7 @@ def sentences_of(passage: Passage) -> list[Sentence]:
 def _cut(passage: Passage) -> Iterator[Sentence]:
     raw = [*(each.before for each in passage.formulas), passage.after]
     texts = list(map(plain, raw))
-    sentence, previous = Sentence(), None
+    sentence, previous, tags = Sentence(), None, Tags()
     for at, text in enumerate(texts):
         cues, start, cited = list[Cue](), 0, iter(REFERENCE.findall(raw[at]))
         for cue, end in [*cues_in(text), (Cue.NONE, len(text))]:
@@ -89,7 +90,7 @@ def _cut(passage: Passage) -> Iterator[Sentence]:
                 cues = [Cue.SUPPOSE] if cue == Cue.CASE and is_stated and not is_named and end > len(text) - 3 else []
         if at < len(passage.formulas):
             formula, after = passage.formulas[at], texts[at + 1]
-            chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None)
+            chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None, tags)
             previous = next((e for e in reversed(chains) if e.signs and formula.is_displayed), previous)
             sentence.places.append(Place(formula, chains, cues[:-1], text, after))
             sentence.words += " … "

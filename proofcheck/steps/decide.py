@@ -41,6 +41,8 @@ def decide_step(job: StepJob) -> Finding:
     found = decided()
     while found.verdict not in _FINAL and attempts.finish_one():
         found = decided()
+    if job.deduction.caveat and found.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
+        found = Finding(Verdict.UNTESTED, reason=job.deduction.caveat, out_of_time=found.out_of_time)
     is_late = found.out_of_time or (attempts.is_late and found.verdict not in _FINAL)
     return replace(found, seconds=time.monotonic() - started, out_of_time=is_late)
 

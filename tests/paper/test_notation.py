@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.paper.papers import goals, lemma, steps, write
+from tests.paper.papers import findings, goals, lemma, steps, write
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_a_second_reading_is_a_condition(tmp_path, formula, doubt):
     ],
 )
 def test_what_is_not_checked_keeps_its_reason(tmp_path, words, reason):
-    assert [reason in each.untested for each in steps(write(tmp_path, lemma(words))).values()] == [True]
+    assert [reason in each.reason for each in findings(write(tmp_path, lemma(words))).values()] == [True]
 
 
 def test_each_link_stands_at_the_line_of_its_sign(tmp_path):

@@ -15,13 +15,18 @@ from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
 from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split, walk
 from .operators import extreme_of
+from .respellings import respelled
+from .tags import Tags
 from .tokens import PaperLexer
 from .usage import INDEX_LETTERS
 
 _SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES", "COLON", "PERIOD", "PROSE", "ROW")
 _MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
 _LOOKS_LIKE_A_RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|in)(?![a-zA-Z])")
-_QUALIFIER = re.compile(r"prob|w\.\s*h?\.?\s*p|whp|\bas\b(?! long)|up to|large|small|eventual|asympt|\bmod\b", re.I)
+_QUALIFIER = re.compile(r"prob|w\.\s*h?\.?\s*p|whp|up to|large|small|eventual|asympt|\bmod\b", re.I)
+_TENDS = re.compile(
+    r"\\(?:to|infty|\w*arrow)(?![a-zA-Z])|\b(?:tends?|goes|grows|approaches|increases|decreases)\b|[→∞]"
+)
 
 
 @dataclass(eq=False)
@@ -81,17 +86,20 @@ def is_dots(row: Sequence[Atom]) -> bool:
     return len(row) == 1 and (row[0].kind, row[0].text) == ("MARK", "dots")
 
 
-def chains_in(formula: PaperFormula, previous: Chain | None = None) -> list[Chain]:
+def chains_in(formula: PaperFormula, previous: Chain | None = None, tags: Tags | None = None) -> list[Chain]:
     """A formula that starts with a relation goes on from the last side of `previous`."""
+    tags = tags or Tags()
     try:
         row, labelled = _atoms_in(formula.text)
     except BadInput as error:
         is_asserted = _LOOKS_LIKE_A_RELATION.search(formula.text)
         return [Chain(formula, problem=error.problem)] if is_asserted else []
+    row, labelled = tags.named(row), [(tags.named(body), label) for body, label in labelled]
     if row and row[0].bracket == "cases" and not has_kind(row, "RELATION"):  # a system
         row = row[0].inside
     chains = chains_of(_objective_in(row) or row, formula, previous)
-    return [*(chain for body, label in labelled for chain in _brace_label(body, label, formula)), *chains]
+    labels = (each for body, label in labelled for each in _brace_label(body, tags.take(label, formula), formula))
+    return [*labels, *chains]
 
 
 @lru_cache(maxsize=4096)  # most inline formulas come many times
@@ -99,8 +107,8 @@ def _atoms_in(text: str) -> tuple[Row, list[tuple[Row, Row]]]:
     """Its row, and for each underbrace what stands over it and under it."""
     check_length(text)
     lexer = PaperLexer(text)
-    row = atoms_of(lexer.all_tokens())
-    return row, [(atoms_of(body), atoms_of(label)) for body, label in lexer.labelled]
+    row = respelled(atoms_of(lexer.all_tokens()), text)
+    return row, [(respelled(atoms_of(body), text), respelled(atoms_of(label), text)) for body, label in lexer.labelled]
 
 
 def _objective_in(row: Row) -> Row:
@@ -191,14 +199,16 @@ class _Cutter:
             elif each.kind == "COLON" and not self._chains:
                 self._end_list()
                 self._cue = ""
-            elif each.kind in ("EXISTS", "OR") or (each.kind == "PROSE" and _limits(each.text)):
+            elif each.kind in ("EXISTS", "OR") or (
+                each.kind == "PROSE" and _limits(each.text, self._formula.text[each.start :])
+            ):
                 problem = f"it holds only as “{self._formula.text[each.start : each.end].strip()}” says"
                 self._leading.append(Chain(self._formula, problem=problem))
                 if self._last:
                     self._last.problem = problem
             elif each.kind == "PROSE" and not is_first:
                 words = each.text.strip(" ([,")
-                if not CONDITION.match(words):
+                if not CONDITION.match(words) or re.match(r"as\b(?! long)", words):
                     return not re.fullmatch(r"\w{1,3}\s*", words)
                 self._cue = "IF"
                 if self._last:
@@ -345,8 +355,12 @@ def _is_mark(atoms: Row) -> bool:
     return is_words or plain[0].kind == "WORD" or bool(_MARK.fullmatch(spelled(plain)))
 
 
-def _limits(words: str) -> bool:
-    return bool(_QUALIFIER.search(words)) and not re.match(r"\W*(?:by|since|because|using|from)\b", words, re.I)
+def _limits(words: str, rest: str) -> bool:
+    """`rest` is the source from the words on. "As" gives a reason, unless something tends to a limit."""
+    is_limit = re.search(r"\bas\b(?! long)", words, re.I) and _TENDS.search(rest)
+    return bool(is_limit or _QUALIFIER.search(words)) and not re.match(
+        r"\W*(?:by|since|because|using|from)\b", words, re.I
+    )
 
 
 def _unplaced(row: Row) -> Row:

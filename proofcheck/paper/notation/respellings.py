@@ -1,0 +1,76 @@
+"""Other spellings of what the language has, put into the usual ones before a formula is cut into chains."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from ...read.latex.nodes import NAMES
+from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, split
+
+_MAY_HAVE_ONE = re.compile(
+    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)\b|\\(?:Pi|Sigma)_|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O", re.S
+)
+_BIG_LETTERS = {"Pi": "Product", "Sigma": "Sum"}
+_ORDERS = ("O", "O_cal", "O_tilde", "O_cal_tilde")
+_ESTIMATE = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline)")
+
+
+def respelled(row: Row, source: str) -> Row:
+    return _respelled(row) if _MAY_HAVE_ONE.search(source) else row
+
+
+def _respelled(row: Row) -> Row:
+    inner = (replace(each, rows=tuple(map(_respelled, each.rows))) if each.rows else each for each in row)
+    return tuple(_single(_with_inner_products(tuple(inner))))
+
+
+def _single(row: Row) -> Iterator[Atom]:
+    at = 0
+    while at < len(row):
+        atom, following = row[at], [each for each in row[at + 1 : at + 5] if each.kind not in SPACING]
+        if atom.kind == "LETTER" and atom.text in _BIG_LETTERS and atom.sup and has_kind(atom.sub, "RELATION"):
+            atom = replace(atom, kind="OPERATOR", text=_BIG_LETTERS[atom.text])
+        elif atom.text == "in" and following[1:] and following[0].text in _ORDERS and following[1].bracket == "(":
+            atom = replace(atom, text="==") if at and not _is_a_point(row[:at]) else atom
+        elif (accent := _ESTIMATE.fullmatch(atom.text)) and _is_over_a_nabla(atom):
+            # An estimate of a gradient is a function of its own.
+            name = f"nabla_{accent[1].replace('overline', 'bar')}"
+            if atom.is_bare and has_kind(row[at + 1 : at + 2], *NAMES) and row[at + 2 :] and row[at + 2].bracket == "(":
+                at += 1
+                atom = replace(row[at], kind="LETTER", text=f"{name}_{row[at].text}", start=atom.start)
+            elif not has_kind(row[at + 1 : at + 2], *NAMES):
+                atom = replace(atom, kind="LETTER", text=name, rows=())
+        yield atom
+        at += 1
+
+
+def _is_a_point(before: Row) -> bool:
+    """As Q is in Q in O(n), the orthogonal group."""
+    side = [each for each in split(before, "RELATION", "COMMA", "ROW")[-1] if each.kind not in SPACING]
+    return len(side) == 1 and side[0].kind in NAMES and not has_kind(before, "RELATION")
+
+
+def _is_over_a_nabla(accent: Atom) -> bool:
+    return len(accent.rows) == 1 and [(each.text, each.is_bare) for each in accent.inside] == [("grad", True)]
+
+
+def _with_inner_products(row: Row) -> Row:
+    """<a, b> is one if a relation could not stand at one of its ends."""
+    signs = [at for at, each in enumerate(row) if each.kind == "RELATION"]
+    for start, end in pairwise(signs):
+        if (row[start].text, row[end].text) != ("<", ">"):
+            continue
+        sides = split(row[start + 1 : end], "COMMA")
+        before = [each for each in row[:start] if each.kind not in ("GAP", "CELL")][-1:]
+        after = [each for each in row[end + 1 :] if each.kind not in ("GAP", "CELL")][:1]
+        is_opening = has_kind(before, "SIGN", "TIMES", "RELATION", "OPERATOR") or not start
+        is_closing = not has_kind(after, *OPERANDS, "OPERATOR") and [each.text for each in after] != ["-"]
+        is_plain = len(sides) == 2 and all(sides) and not has_kind(row[start:end], *SPACING, "PROSE", "AND")
+        if is_plain and (is_opening or is_closing):
+            product = Atom("FENCED", "inner", row[start].start, row[end].end, (row[start + 1 : end],))
+            product = replace(product, sub=row[end].sub, sup=row[end].sup)
+            return _with_inner_products((*row[:start], product, *row[end + 1 :]))
+    return row

@@ -1,0 +1,76 @@
+"""The tags that a proof gives to terms under braces, such as (I), as names."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ...read.latex.nodes import NAMES
+from .atoms import Atom, Row, has_kind, spelled
+
+_CIRCLED = re.compile(r"\\\w*circled\w*", re.IGNORECASE)
+_SUITS = re.compile(r"\\(?:club|spade|heart|diamond)suit|\\(?:bigstar|blacktriangle|triangle)")
+_SHORT = re.compile(r"[A-Za-z]|[ivxIVX]+|\d{1,2}|[A-Za-z]\d|\*+|dagger")
+_IN_WORDS = re.compile(r"(?:term|part|error)(?:[a-z]|[ivx]+|\d{1,2})", re.IGNORECASE)
+_JOINING = ("SIGN", "TIMES", "RELATION")
+
+
+class Tags:
+    """Those of one passage so far."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}  # for each tag, its latest name
+        self._places: dict[str, list[object]] = {}  # and the formulas that gave it
+
+    def take(self, label: Row, formula: object) -> Row:
+        """What stands under a brace, with a new name for its tag. One that a formula gives twice names nothing."""
+        is_named = len(label) == 1 or (len(label) == 2 and label[0].text in ("==", ":=", "=:"))
+        if not is_named or not (name := _name_of(label[-1])):
+            return self.named(label)
+        places = self._places.setdefault(name, [])
+        own = self._names[name] = f"{name}_{len(places) + 1}" if places else name
+        if places and places[-1] is formula:
+            del self._names[name]
+        places.append(formula)
+        return (Atom("LETTER", own, label[-1].start, label[-1].end),)
+
+    def named(self, row: Row, is_inside: bool = False) -> Row:
+        """A tag is a term where it is added or compared. In the margin it marks a line, and after a name it calls."""
+        if not self._names:
+            return row
+        found = []
+        for at, atom in enumerate(row):
+            before = [each for each in row[max(0, at - 2) : at] if each.kind != "CELL"][-1:]
+            after = [each for each in row[at + 1 : at + 3] if each.kind != "CELL"][:1]
+            is_term = has_kind(before, *_JOINING) or has_kind(after, *_JOINING) or (is_inside and len(row) == 1)
+            is_argument = atom.bracket and (
+                has_kind(before, *NAMES, "UNKNOWN") or any(e.kind == "OPERATOR" and e.text != "Sum" for e in before)
+            )
+            if is_term and not is_argument and (name := _name_of(atom)) in self._names:
+                atom = Atom("LETTER", self._names[name], atom.start, atom.end)
+            elif atom.rows:
+                atom = replace(atom, rows=tuple(self.named(each, is_inside=True) for each in atom.rows))
+            found.append(atom)
+        return tuple(found)
+
+
+def _name_of(atom: Atom) -> str:
+    """Empty if it is no tag."""
+    if not atom.is_bare:
+        return ""
+    if atom.bracket in ("(", "["):
+        text = "".join(each.spelling.removeprefix("bold ") for each in atom.inside)
+        return _name(text) if _SHORT.fullmatch(text) else ""
+    if atom.kind == "UNKNOWN" and _SUITS.fullmatch(atom.text):
+        return _name(atom.text[1:])
+    if atom.kind in ("UNKNOWN", "PROSE") and _CIRCLED.match(atom.text):
+        text = re.sub(r"\\[a-zA-Z]+|\W", "", " ".join([atom.text, *map(spelled, atom.rows)]))
+        return _name(f"circled_{text}") if text else ""
+    text = re.sub(r"[\s~]", "", atom.text) if atom.kind == "PROSE" else ""
+    if text[:1] + text[-1:] == "()" and _SHORT.fullmatch(text[1:-1]):
+        return _name(text[1:-1])
+    return _name(text) if _IN_WORDS.fullmatch(text := re.sub(r"[()]", "", text).lower()) else ""
+
+
+def _name(text: str) -> str:
+    return "tag_" + text.replace("*", "star")
