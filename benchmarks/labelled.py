@@ -14,6 +14,7 @@ _CLAIM_KEYS = ("id", "declare", "define", "assume", "show", "hints", "constants"
 class Labelled:
     written: dict
     truth: str  # true, false or vacuous
+    witness: dict | None = None
 
     @property
     def id(self):
@@ -32,4 +33,7 @@ def labelled(name):
     """`name` may also be the path of a file in the same form."""
     path = Path(name) if name.endswith(".toml") else Path(__file__).with_name("claims") / f"{name}.toml"
     tables = tomllib.loads(path.read_text("utf-8"))["claim"]
-    return [Labelled({key: each[key] for key in _CLAIM_KEYS if key in each}, each["truth"]) for each in tables]
+    return [
+        Labelled({key: each[key] for key in _CLAIM_KEYS if key in each}, each["truth"], each.get("witness"))
+        for each in tables
+    ]

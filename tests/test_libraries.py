@@ -23,9 +23,12 @@ def RawKernel(*_):
     {fault}
 """
 DRAWS = """import sys
-from proofcheck.search.hypothesis_driver import run_hypothesis
+from proofcheck.search.hypothesis_driver import run_hypothesis, run_on_lists
+from proofcheck.meter import Meter
+from proofcheck.search.pieces import CHOICES
 exec(sys.argv[1])
-run_hypothesis(lambda choose: print(choose(7), choose(5000)), 300, 0)
+run_hypothesis(lambda choose: print(choose(7), choose(5000)), 300, 0, Meter())
+run_on_lists(lambda pieces: print(pieces) or sum(map(sum, pieces)), CHOICES, 4, 60, 0, Meter())
 """
 
 

@@ -46,7 +46,7 @@ def follow_rising_score(explorer: Explorer, seed: int, effort: float) -> None:
 
 def _plans(explorer: Explorer, seed: int) -> Iterator[Plan]:
     prepared = explorer.prepared
-    if _horizons(explorer) and (sizes := _sizes(explorer, _FIRST_LENGTHS[0])):
+    if horizons(explorer) and (sizes := sizes_at(explorer, _FIRST_LENGTHS[0])):
         # With a free scale, a climb may end in the tie at 0.
         for style, scale in ((MODERATE, fixed(1)), (EVEN, EVEN.draw)):
             plan = plain_plan(prepared, sizes, style, 1, seed)
@@ -54,7 +54,7 @@ def _plans(explorer: Explorer, seed: int) -> Iterator[Plan]:
             yield replace(plan, regime=replace(plan.regime, shapes=shapes))
 
 
-def _horizons(explorer: Explorer) -> list[str]:
+def horizons(explorer: Explorer) -> list[str]:
     """Not the sizes of arrays. The certifier counts a norm as one step, so its limit would not bound its time."""
     statement = explorer.prepared.statement
     named = (name for each in statement.variables.values() for size in each.shape for name in size.free)
@@ -62,19 +62,18 @@ def _horizons(explorer: Explorer) -> list[str]:
     return [each for each in explorer.sizes.whole if each not in of_arrays]
 
 
-def _sizes(explorer: Explorer, length: int) -> Chosen | None:
-    return explorer.sizes.placed(
-        dict.fromkeys(explorer.sizes.names, 0) | dict.fromkeys(_horizons(explorer), length - 1)
-    )
+def sizes_at(explorer: Explorer, length: int) -> Chosen | None:
+    """Each horizon at its `length`th value, and the other sizes at their least."""
+    return explorer.sizes.placed(dict.fromkeys(explorer.sizes.names, 0) | dict.fromkeys(horizons(explorer), length - 1))
 
 
 def _length(explorer: Explorer, candidate: Candidate) -> int:
-    return max(abs(int(candidate.plan.sizes[each])) for each in _horizons(explorer))
+    return max(abs(int(candidate.plan.sizes[each])) for each in horizons(explorer))
 
 
 def _best_at(explorer: Explorer, plan: Plan, length: int, trail: Sequence[Candidate]) -> Candidate | None:
     floats = explorer.floats
-    if (sizes := _sizes(explorer, length)) is None:
+    if (sizes := sizes_at(explorer, length)) is None:
         return None
     if trail:
         start = floats.moved(trail[-1], sizes)

@@ -36,16 +36,18 @@ from .regimes import (
     plain_plan,
 )
 from .rounding import to_digits
+from .shapes import Shapes
 from .shrink import Shrinker
 from .sizes import Chosen, Sizes
 from .slivers import Slivers
 from .values import is_rational
 
 _EXAMPLES = 40
-_WORK_PER_CHOICE = 60.0
-_WORK_PER_EXAMPLE = 500.0
+_WORK_PER_ROUND = 500.0
 # Each dimension is a kernel to compile, so the higher ones join as the work done grows.
 _DIMENSIONS = {1: 0.0, 2: 0.0, 3: 0.25, 5: 0.6, 4: 1.5, 8: 2.0, 16: 4.0, 32: 7.0}
+_REGIMES_ALONE = 200 * MILLISECOND
+_SHARE_OF_SHAPES = 0.3
 _SHRINKING = 400 * MILLISECOND
 _RATIONAL_TOO = 300 * MILLISECOND  # how long to look for a rational witness once there is a closed form
 _LARGEST_SAMPLE = 200
@@ -62,6 +64,7 @@ class Search:
         self._prepared = Prepared(statement)
         self._explorer = Explorer(self._prepared, self.meter, host(), seed)
         self.checks, self.floats = self._explorer.checks, self._explorer.floats
+        self._shapes = Shapes(self._explorer, seed)
         self._seed = seed
         self._hypothesis_runs = self._regimes = 0
         self._ladder = self._explorer.sizes.in_order()
@@ -133,11 +136,12 @@ class Search:
             if not self._is_opened:
                 self._open()
             while not self._is_done:
-                self.meter.spend(_WORK_PER_EXAMPLE)
+                self.meter.spend(_WORK_PER_ROUND)
                 self._climb_ladder()
                 self._count_integers()
                 if not self._is_done:
                     self._run_hypothesis()
+                self._try_shapes()
 
     def _climb_ladder(self) -> None:
         """Explores every small size in turn, for a claim that fails at only one of them."""
@@ -161,28 +165,31 @@ class Search:
             with self.meter.charging("integers"):
                 self._explorer.count(plan, points, min(self.meter.left, SECOND / 10 + 2 * self.meter.spent))
 
+    def _try_shapes(self) -> None:
+        """Their levels are climbed on the CPU, which would leave a device idle."""
+        is_due = self.meter.spent > _REGIMES_ALONE and self.meter.affords("shapes", _SHARE_OF_SHAPES)
+        if is_due and not (self._is_done or self.is_settled or self.floats.device) and self._shapes.applies:
+            with self.meter.charging("shapes"):
+                self._shapes.seek()
+
     def _run_hypothesis(self) -> None:
         from .hypothesis_driver import run_hypothesis  # Hypothesis is slow to import, and the opening often suffices
 
         self._hypothesis_runs += 1
         with self.meter.allowing(math.inf):
-            run_hypothesis(self._explore, _EXAMPLES, self._seed * 1_000_003 + self._hypothesis_runs)
+            run_hypothesis(self._explore, _EXAMPLES, self._seed * 1_000_003 + self._hypothesis_runs, self.meter)
 
     def _explore(self, choose: Choose) -> float | None:
         from .hypothesis_driver import Broken
 
-        def paid(most: int) -> int:
-            self.meter.spent += _WORK_PER_CHOICE
-            return choose(most)
-
-        self.meter.spend(_WORK_PER_EXAMPLE)
+        self.meter.spend()
         if self._is_done and self.meter.spent > (self._first_found or 0) + _SHRINKING / 4:
             raise Spent
         known = len(self.checks.witnesses)
         if not known:  # a regime that is being shrunk keeps its points
             self._regimes += 1
         dimensions = sorted(d for d, when in _DIMENSIONS.items() if when * SECOND <= self.meter.spent)
-        plan = draw_plan(paid, self._prepared, self._explorer.sizes, dimensions, self._seed * 4099 + self._regimes)
+        plan = draw_plan(choose, self._prepared, self._explorer.sizes, dimensions, self._seed * 4099 + self._regimes)
         score = None if plan is None else self._explorer.explore(plan, self._grant, grow=not known)
         if len(self.checks.witnesses) > known:
             raise Broken
@@ -215,7 +222,7 @@ class Search:
     def shrunk(self, effort: float = 1.0) -> tuple[Counterexample, Counterexample]:
         """The simplest counterexample and the worst. The longer the search took, the more work shrinking gets."""
         self.meter.deadline = max(self.meter.deadline, time.monotonic() + _GRACE_SECONDS)
-        return Shrinker(self._explorer).run(effort * (_SHRINKING + min(self.meter.spent, 2 * SECOND)))
+        return Shrinker(self._explorer, self._shapes).run(effort * (_SHRINKING + min(self.meter.spent, 2 * SECOND)))
 
     def plainer(self, point: Point, is_wanted: Callable[[Point], bool]) -> Point:
         """A point of small fractions at which the statement holds, as it does at this one."""

@@ -17,6 +17,7 @@ from .explorer import NOISE, Explorer
 from .floats import VISIBLE, Candidate
 from .regimes import EVEN, MODERATE, WIDE, plain_plan
 from .rounding import exact_point
+from .shapes import Shapes
 from .simplify import total_awkwardness
 from .sizes import Chosen
 from .values import PLAIN, awkwardness, is_rational
@@ -27,9 +28,9 @@ _FRESH_STARTS = 6
 
 
 class Shrinker:
-    def __init__(self, explorer: Explorer) -> None:
+    def __init__(self, explorer: Explorer, shapes: Shapes) -> None:
         self._explorer, self._floats, self._meter = explorer, explorer.floats, explorer.meter
-        self._checks, self._prepared = explorer.checks, explorer.prepared
+        self._checks, self._prepared, self._shapes = explorer.checks, explorer.prepared, shapes
 
     def run(self, work: float) -> tuple[Counterexample, Counterexample]:
         """The simplest counterexample and the worst."""
@@ -37,6 +38,9 @@ class Shrinker:
             with self._meter.allowing(work / 6):
                 strongest = max(self._explorer.breaking, key=lambda each: each.score)
                 self._explorer.follow_up(self._floats.climbed(strongest, 15 * MILLISECOND, enough=0.99))
+            before = self._meter.spent
+            self._shapes.shorten(min(self._explorer.breaking, key=_bulk), work / 3)
+            work -= min(work / 2, self._meter.spent - before)  # a witness with a shape leaves less to simplify
             smallest = self._smallest(min(self._explorer.breaking, key=_bulk), work)
             with self._meter.allowing(work / 4):
                 self._try_plain_numbers(smallest)
