@@ -46,7 +46,7 @@ from proofcheck import (
 )
 
 u, x = vectors("u x")
-G = defined("G")
+G, H = defined("G H")
 rounds, later = (t, 1, T), (t, 2, T)
 
 
@@ -184,7 +184,32 @@ c.claim("fact-2", G[t - 1] <= sqrt(V[t - 1]), assume=any_round)
 c.claim("fact-3", G[t] >= sqrt(own), assume=any_round)
 GUESS = "Our guess at the lost steps."
 c.claim("telescope[squares]", Sum(Max(sqrt(own) - sqrt(V[t - 1]), 0), rounds) <= G[T], ours=True, note=GUESS)
-c.claim("telescope[clipped]", Sum(norm(v_tilde[t] - v_bar[t]), rounds) <= G[T], ours=True, note=GUESS)
+peak_rule = Eq(H[k], If(k >= 1, MaxOver(sqrt(double_tilde(s, T)), (s, 1, k)), 0))
+peak = c.section(define=peak_rule, assume=any_round)
+earlier = peak.claim(
+    "ours/earlier",
+    Chain(double_tilde(s, T)).le(double_tilde(s, t - 1)).le(V[t - 1]),
+    assume=[1 <= s, s <= t - 1],
+    ours=True,
+)
+one_term = cite(earlier, over=(s, 1, t - 1))
+sizes = [
+    peak.claim("ours/peak-rises", H[t - 1] <= H[t], ours=True),
+    peak.claim("ours/below-peak", norm(v_tilde[t]) <= H[t], hints=lemma_4_1.loss_is_small, ours=True),
+    peak.claim("ours/earlier-peak", H[t - 1] <= sqrt(V[t - 1]), hints=[folded(V), one_term], ours=True),
+]
+rise = peak.claim("ours/rise", norm(v_tilde[t] - v_bar[t]) <= H[t] - H[t - 1], hints=sizes, ours=True)
+by_peaks = c.claim(
+    "ours/peaks",
+    Chain(Sum(norm(v_tilde[t] - v_bar[t]), rounds))
+    .le(Sum(H[t] - H[t - 1], rounds), hints=[folded(V, H, v_tilde, v_bar), cite(rise, over=rounds)])
+    .eq(H[T] - H[0], hints=folded(H))
+    .eq(G[T]),
+    define=peak_rule,
+    ours=True,
+    note="H[t] is the largest term of G[T] up to round t.",
+)
+c.claim("telescope[clipped]", Sum(norm(v_tilde[t] - v_bar[t]), rounds) <= G[T], hints=by_peaks, ours=True, note=GUESS)
 every_step = theorem.claim(
     "ours/increments",
     norm(z[t]) <= eta,
@@ -264,5 +289,17 @@ noiseless.claim(
     uses=statement,
     note="The subscript under the root is garbled in our copy. With no noise, and the eta of Theorem 4.2's proof.",
 )
-noiseless.claim("[beta]", regret <= 3 * D * L * sqrt(1 - b**T) / (1 - b), note="The same, with beta under the root.")
+by_sizes = noiseless.claim(
+    "ours/direct",
+    Chain(regret)
+    .le(Sum(b ** (T - t) * (eta + D) * L, rounds), hints=cite(every_step, over=rounds))
+    .le(3 * D * L * (1 - b**T) / (1 - b)),
+    ours=True,
+)
+noiseless.claim(
+    "[beta]",
+    regret <= 3 * D * L * sqrt(1 - b**T) / (1 - b),
+    hints=by_sizes,
+    note="The same, with beta under the root.",
+)
 corollary.untested("[in-expectation]", "with noise, the ratio hypothesis would have to hold on every path")

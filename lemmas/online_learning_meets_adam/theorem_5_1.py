@@ -10,10 +10,12 @@ from proofcheck import (
     Chain,
     E,
     Eq,
+    Exponential,
     ForAll,
     Sum,
     cite,
     defined,
+    drawn,
     functions,
     grad,
     infimum,
@@ -35,7 +37,12 @@ x0, mu = vectors("x_0 mu")
 f, z, xi = vectors("f z xi", length=T, random=True)
 g, u, Regret, P, d, x = defined("g u Regret P d x")
 rounds, ends, up_to_n = (t, 1, T), (n, 1, T), (t, 1, n)
-CITED = "a result of others: the mean progress of a step scaled by an Exp(1) draw"
+rho, start, step = reals("rho", random=True), *vectors("start step", random=True)
+one_step = {
+    "show": Eq(E(F(start + rho * step) - F(start)), E(inner(grad(F, start + rho * step), step))),
+    "assume": [drawn(rho, Exponential(1)), lipschitz(F, G)],
+    "note": "For one round. It is a result of others. Its proof integrates by parts, which the prover cannot do.",
+}
 
 theorem = paper.section("theorem-5.1", "Theorem 5.1", assume={"discount": [0 < b, b < 1], "horizon": T >= 1})
 weights = Eq(P[t], (1 - b) * b ** (T - t) / (1 - b**T))
@@ -69,7 +76,7 @@ variance = {"variance": [sigma >= 0, ForAll(E(norm(xi[t]) ** 2) <= sigma**2, rou
 noise_only = {"unbiased": martingale_difference(xi)}
 
 a = oracle.section("part-A")
-a.untested("step-1", CITED)
+a.claim("step-1", **one_step)
 by_gradients = (1 - b) * E(Sum(Sum(b ** (n - t) * inner(f[t], z[t]), up_to_n), ends))
 by_losses = (1 - b) * E(Sum(Sum(b ** (n - t) * inner(g[t], z[t]), up_to_n), ends))
 a.claim("step-2", Eq(by_gradients, by_losses), assume=unbiased)
@@ -136,7 +143,7 @@ early_noise, early_gradients = Sum(b ** (n - t) * xi[t], up_to_n), Sum(b**-t * f
 early = a.section(assume=[unbiased, variance, 1 <= n, n <= T])
 early_spread = sigma * sqrt((1 - b**n) / (1 - b))
 small_early_noise = early.claim("ours/noise", E(norm(early_noise)) <= early_spread, ours=True)
-early.claim(
+early_share = early.claim(
     "repair",
     E(Sum(b ** (n - t) * inner(g[t], u[n]), up_to_n)) <= D * spread,
     repairs="step-5",
@@ -151,16 +158,39 @@ a.claim(
     repairs="step-5",
     note="share[n] is the left side of our repair. With steps 2 and 3, this gives Part A's bound, even without G.",
 )
+random_share = reals("random_share", length=T, random=True)
+all_spread = sqrt((1 - b) * (1 - b**T)) * D * sigma * T
+added_up = a.claim(
+    "ours/added-up",
+    (1 - b) * E(Sum(random_share[n], ends)) <= all_spread,
+    assume=[sigma >= 0, ForAll(E(random_share[n]) <= D * spread, ends)],
+    ours=True,
+)
+own_share = Sum(b ** (n - t) * inner(g[t], u[n]), up_to_n)
+all_shares = a.claim(
+    "ours/shares",
+    (1 - b) * E(Sum(own_share, ends)) <= all_spread,
+    assume=[unbiased, variance],
+    hints=[cite(early_share, over=ends), cite(added_up, Eq(random_share[n], own_share))],
+    ours=True,
+)
+split_off = a.claim(
+    "ours/split",
+    Eq(by_losses, (1 - b) * E(regrets) + (1 - b) * E(Sum(Sum(b ** (n - t) * inner(g[t], w[n]), up_to_n), ends))),
+    ours=True,
+    note=ANY,
+)
 a.claim(
     "bound",
     by_gradients <= (1 - b) * T * E(Sum(Regret[t], rounds) / T) + sqrt((1 - b) * (1 - b**T)) * D * (G + sigma) * T,
     assume=[unbiased, variance, {"Lipschitz": ForAll(norm(f[t]) <= G, rounds)}],
     proof="part-A/",
+    hints=["step-2", cite(split_off, Eq(w[n], u[n])), all_shares],
     note="The left side is Part A after step 1.",
 )
 
 part_b = oracle.section("part-B")
-part_b.untested("step-1", CITED)
+part_b.claim("step-1", **one_step)
 part_b.claim(
     "step-2",
     Eq(inner(f[t], z[t]), inner(f[t], u[T]) + inner(f[t] - g[t], z[t] - u[T]) + inner(g[t], z[t] - u[T])),
@@ -216,5 +246,6 @@ statement = whole.claim(
     define=[run.define, Eq(u[t], run.comparator(t, D)), Eq(Regret[t], regret(learner, u[t], t, beta=b))],
     assume=[run.assume, lipschitz(F, G), D > 0],
     proof="theorem-5.1/",
-    note="The oracle adds noise xi_x that does not depend on the scalings rho_x.",
+    note="The oracle adds noise xi_x that does not depend on the scalings rho_x. A proof would need step 1 of both "
+    "parts.",
 )

@@ -134,5 +134,5 @@ theorem.claim(
     uses=theorem_5_1.statement,
     note="At the mean of the iterates and in expectation, as in the proof, with D = eta = kappa*(1 - beta) and our "
     "constants for O(lambda + Delta). The left side is the proof's upper bound on the stationarity, so a "
-    "counterexample would not refute the theorem.",
+    "counterexample would not refute the theorem. A proof would need Theorem 5.1.",
 )

@@ -35,7 +35,12 @@ definition_4_1.claim(
 )
 
 assumption = paper.section("assumption-4.2", "Assumption 4.2")
-assumption.untested("implies-standard", "prose: it compares two sets of assumptions")
+assumption.claim(
+    "implies-standard",
+    Eq(E(v - mu), 0) & (Var(v) <= sigma**2),
+    assume=[Eq(E(v), mu), norm(mu) <= G, E(norm(v - mu) ** 2) <= sigma**2],
+    note="Read as: v is an unbiased estimate of mu, with a bounded variance. That mu is the gradient is left implicit.",
+)
 assumption.claim(
     "second-moment",
     E(norm(v) ** 2) <= (sigma + G) ** 2,

@@ -33,6 +33,7 @@ from proofcheck import (
     Chain,
     E,
     Eq,
+    Exponential,
     ForAll,
     Max,
     MaxOver,
@@ -41,6 +42,7 @@ from proofcheck import (
     Sum,
     cite,
     defined,
+    drawn,
     folded,
     grad,
     infimum,
@@ -62,7 +64,13 @@ mu, R = vectors("mu", length=n), reals("R", length=n)
 u, deviation = defined("u deviation")
 
 lemma = paper.section("lemma-4.5", "Lemma 4.5")
-lemma.untested("step-1", "a result of others: the mean progress of a step scaled by an Exp(1) draw")
+rho, start, stride = reals("rho", random=True), *vectors("start stride", random=True)
+lemma.claim(
+    "step-1",
+    Eq(E(F(start + rho * stride) - F(start)), E(inner(grad(F, start + rho * stride), stride))),
+    assume=[drawn(rho, Exponential(1)), lipschitz(F, G)],
+    note="It is a result of others. Its proof integrates by parts, which the prover cannot do.",
+)
 f, loss, step, comparator = vectors("f g z u")
 lemma.claim(
     "step-2",
@@ -279,5 +287,5 @@ for reading, cut, assumed, note in (
             [cut.complexity_at_most(c0, b, every_round=True), c0 <= 1 / sqrt(1 - b)],
         ],
         proof="lemma-4.5/",
-        note=f"{note} {EVERY_ROUND} {SETTING}",
+        note=f"{note} {EVERY_ROUND} {SETTING} A proof would need step 1.",
     )

@@ -2,7 +2,25 @@
 
 from _paper import paper
 
-from proofcheck import E, Eq, Sum, cite, clip, defined, inner, integers, is_argmin, norm, reals, sqrt, vectors
+from proofcheck import (
+    Chain,
+    E,
+    Eq,
+    Sum,
+    cite,
+    clip,
+    defined,
+    functions,
+    grad,
+    inner,
+    integers,
+    is_argmin,
+    norm,
+    reals,
+    smooth,
+    sqrt,
+    vectors,
+)
 
 b, b2, eta, D, G, sigma = reals("beta_1 beta_2 eta D G sigma")
 t, s, k = integers("t s k")
@@ -37,7 +55,31 @@ assumption.claim(
     note="The gradient is E(g).",
 )
 definition = paper.section("def-2.2", "Definition 2.2")
-definition.untested("conversion", "a result of others")
+F, L, lam, rho = functions("F"), *reals("L lambda rho")
+near = vectors("near", random=True)
+by_smoothness = definition.claim(
+    "ours/smoothness",
+    Chain(norm(grad(F, x_)) - norm(E(grad(F, near))))
+    .le(E(norm(grad(F, near) - grad(F, x_))))
+    .le(L * E(norm(near - x_)))
+    .le(L**2 / (4 * lam) + lam * E(norm(near - x_) ** 2)),
+    assume=[smooth(F, L), L > 0, lam > 0],
+    ours=True,
+)
+definition.claim(
+    "conversion",
+    norm(grad(F, x_)) <= rho + L**2 / (4 * lam),
+    assume=[
+        smooth(F, L),
+        L > 0,
+        lam > 0,
+        Eq(E(near), x_),
+        norm(E(grad(F, near))) + lam * E(norm(near - x_) ** 2) <= rho,
+    ],
+    hints=by_smoothness,
+    note="Read as: for a smooth F, a point at which some law gives the value rho has a small gradient. The paper "
+    "gives no bound, so this one is ours.",
+)
 
 conversion = paper.section("alg-1", "Algorithm 1", assume=[discount, t >= 1])
 conversion.claim("weights", Eq((b - b**t) / (1 - b**t) + (1 - b) / (1 - b**t), 1), note="Implicit.")

@@ -10,7 +10,7 @@ from _run import SETTING, D, F, T, b, c0, ends, fixed_gradients, fixed_noise, g,
 from proofcheck import E, Eq, MinOver, Sum, defined, grad, integers, norm, sqrt, vectors
 from proofcheck.optimizers import Conversion, Segments, any_learner
 
-r, s = integers("r s")
+r, s, iters = integers("r s iters")
 S = defined("S")
 f = vectors("f", length=T)
 
@@ -60,8 +60,14 @@ for reading, gradient, note in (
         proof=["tau-sum", "proof"],
         uses=lemma_4_5.statements["footnote"],
         note=f"{note} The left side is averaged over the run, and c_0 bounds c_t in every round. S[r] is the supremum "
-        f"of Lemma 4.5 at round r. {SETTING} That admits only runs on which F never falls.",
+        f"of Lemma 4.5 at round r. {SETTING} That admits only runs on which F never falls. A proof would "
+        "need Lemma 4.5.",
     )
 
 remark = paper.section("remark-4.7", "Remark 4.7")
-remark.untested("", "prose: it points to a factor in the statement")
+remark.claim(
+    "",
+    1 / sqrt(1 - b**iters) > 1,
+    assume=[0 < b, b < 1, iters >= 1],
+    note="Read as: the additional coefficient is above 1, and so asks for a tighter bound on the regret.",
+)

@@ -124,13 +124,56 @@ stated.claim(
     note="With <=, in any environment that meets Assumption 4.2. The section is about a static one.",
 )
 stated.claim(
-    "[any-beta_2]", E(on_a_path) <= bound, assume=iid(v), note="With <=, and no hypothesis on beta_2, as is printed."
+    "[any-beta_2]",
+    E(on_a_path) <= bound,
+    assume=iid(v),
+    note="With <=, and no hypothesis on beta_2, as is printed. After a zero loss the step grows like 1/sqrt(beta_2), "
+    "and a skewed law gives it the wrong sign. The search does not find this witness, which the lock file keeps.",
+)
+play, most = vectors("play", random=True), reals("most")
+against_a_mean = theorem.claim(
+    "ours/against-a-mean",
+    E(inner(mu, play - u)) <= 3 * D * norm(mu),
+    assume=[norm(play) <= 2 * D, norm(u) <= D],
+    ours=True,
+)
+added_up = proof.claim(
+    "ours/added-up",
+    E(Sum(b ** (t - s) * inner(v[s], z[s] - u), rounds)) <= most * A,
+    assume=[E(inner(v[1], z[1] - u)) <= most, ForAll(E(inner(v[s], z[s] - u)) <= most, (s, 2, t))],
+    ours=True,
+)
+one_round = stated.section(assume=[as_proved, 1 <= s, s <= t])
+short = one_round.claim(
+    "ours/step",
+    norm(learner.z[s]) <= 2 * D,
+    hints=cite(lemma_5_1.step_bound, Eq(t, s), Eq(eta, sqrt(1 - b) * D)),
+    ours=True,
+)
+signal = norm(E(v[t]))
+excess = one_round.claim(
+    "ours/round",
+    Chain(E(inner(v[s], learner.z[s] - u)))
+    .eq(E(inner(E(v[t]), learner.z[s] - u)))
+    .le(3 * D * signal, hints=[short, cite(against_a_mean, Eq(mu, E(v[t])), Eq(play, learner.z[s]))]),
+    ours=True,
+)
+by_rounds = cite(added_up, Eq(z[s], learner.z[s]), Eq(most, 3 * D * signal))
+by_means = stated.claim(
+    "ours/means",
+    Chain(E(on_a_path))
+    .le(3 * D * signal * A, hints=[cite(excess, Eq(s, 1)), cite(excess, over=(s, 2, t)), by_rounds])
+    .le(3 * D * last * sqrt(c1 * (1 - b)) * A)
+    .le(bound),
+    assume=as_proved,
+    ours=True,
 )
 statement = stated.claim(
     "[at-most]",
     E(on_a_path) <= bound,
     assume=as_proved,
     proof="thm-5.2/",
+    hints=by_means,
     uses=cite(lemma_5_1.step_bound, Eq(t, s), Eq(eta, sqrt(1 - b) * D), over=rounds),
     note="As the proof has it. A positive variance stands for a positive definite covariance, which it is at d = 1.",
 )

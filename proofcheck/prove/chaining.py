@@ -15,6 +15,7 @@ from .facts import learn_nested
 from .goals import gap_of
 from .logic import rules
 from .logic.context import Context, Theorem
+from .logic.folding import are_alike
 from .matching import best_match
 from .request import Request
 from .session import Prover
@@ -115,16 +116,28 @@ class Chaining:
 
     def _premise(self, context: Context, condition: Term) -> Theorem | None:
         session = self._session
-        return (
-            self._prover.briefly(context, condition)
-            if _has_binder(condition)
-            else session.side_condition(context, condition)
-        )
+        if stated := self._stated(context, condition, session.facts(context)):
+            return stated
+        if condition.op == "surely":
+            sure, inside = context.sure, condition.parts[0]
+            proved = self._stated(sure, inside, session.facts(sure)) or self._prover.briefly(sure, inside)
+            return proved and rules.surely_true(proved)
+        if _has_binder(condition):
+            return self._prover.briefly(context, condition)
+        return session.side_condition(context, condition)
+
+    def _stated(self, context: Context, goal: Term, facts: list[Theorem]) -> Theorem | None:
+        """A fact that is spelled like the goal needs no normal form, which for a large mean is costly."""
+        alike = (each for each in facts if each.statement.free == goal.free)
+        fact = next((each for each in alike if are_alike(context.theory, each.statement, goal)), None)
+        return fact and rules.renamed(context, fact, goal)
 
     def prove(self, context: Context, goal: Term, cases: int = _MOST_CASES) -> Theorem | None:
         session, depth = self._session, self._session.effort.depth
         usable = self._usable(context)
         facts = list(filter(None, usable.values()))
+        if stated := self._stated(context, goal, facts):
+            return stated
         sums = [each for fact in facts for each in summed(session, context, goal, fact)]
         if facts and (theorem := session.linear(context, goal, [*facts, *sums])):
             return theorem

@@ -271,6 +271,15 @@ class Session:
         given = [each for each in facts if each is not None]
         return self.ask(context, goal, given, Method.LINEAR, 10 * _SIDE_STEPS) if len(given) == len(facts) else None
 
+    def restated(self, context: Context, goal: Term) -> Theorem | None:
+        """From a fact that is the goal with its terms moved or its denominators cleared."""
+        translator = context.translator
+        if not (gap := translator.formula(goal).polys[:1]):
+            return None
+        facts = [each for each in self._unquantified(context, False) if each.statement.op in RELATIONS]
+        same = [each for each in facts if translator.formula(each.statement).polys[:1] == gap]
+        return self.linear(context, goal, same) if same else None
+
     def closed(self, context: Context, goal: Term, extra: Sequence[Theorem] = ()) -> Theorem | None:
         if context.translator.formula(goal, False) is FALSE:
             return self.linear(context, goal, [])

@@ -149,6 +149,8 @@ class Tactics:
         is_of_sums = not session.theory.statement.is_plain and _has_a_sum(goal)  # for the triangle inequality
         keeps_roots = is_of_sums or (_is_inductive(session, goal) and not has_gradient_steps(session, goal))
         squares = None if keeps_roots else squaring(self, context, goal)
+        if squares and (theorem := session.restated(context, goal)):  # squaring would hide the likeness
+            return theorem
         if squares and (proved := session.applied(context, squares, partial(self.prove, depth=depth))):
             return session.linear(context, goal, [proved])
         if session.theory.has_sizes and (theorem := self._first(reductions(self, context, goal, depth), nests=False)):

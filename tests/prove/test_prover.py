@@ -265,3 +265,15 @@ def test_a_solver_that_hangs_costs_only_its_step(monkeypatch):
 def hang(request):
     while True:
         pass
+
+
+def test_a_hypothesis_with_a_root_is_used_before_the_sides_are_squared():
+    claim = statement(
+        "Sum(b**(T - t)*a[t], (t, 1, T)) <= D*sqrt(1 - c)/(1 - b)*sqrt(Sum(c**(T - t)*a[t]**2, (t, 1, T)))",
+        [
+            "T >= 2 and D >= 0 and 0 < c < b < sqrt(c) < 1",
+            "Sum((1 - b)*b**(T - t)*a[t], (t, 1, T)) <= D*sqrt((1 - c)*Sum(c**(T - t)*a[t]**2, (t, 1, T)))",
+        ],
+        SEQUENCES,
+    )
+    assert prove(Request(claim, work=0.3 * SECOND)).proof

@@ -295,3 +295,25 @@ def test_a_theorem_or_proof_cannot_be_forged():
             forge()
     with pytest.raises(FrozenInstanceError):
         theorem.statement = ZERO > ONE
+
+
+@pytest.mark.parametrize(
+    ("other", "is_alike"),
+    [
+        ("ForAll(Sum(a[j], (j, 1, k)) >= x, (k, 1, n))", True),
+        ("ForAll(Sum(a[k], (j, 1, k)) >= x, (k, 1, n))", False),
+        ("ForAll(Sum(a[j], (j, 1, k)) >= x, (k, 0, n))", False),
+        ("Exists(Sum(a[j], (j, 1, k)) >= x, (k, 1, n))", False),
+        ("ForAll(Sum(a[j], (j, 1, n)) >= x, (k, 1, n))", False),
+        ("ForAll(Sum(a[j], (j, 1, k)) > x, (k, 1, n))", False),
+    ],
+)
+def test_only_bound_indices_are_renamed(other, is_alike):
+    claim = statement(other, ["ForAll(Sum(a[s], (s, 1, t)) >= x, (t, 1, n))"], "n:int a:real[n]")
+    session = Session(claim, (), Meter(), SOURCES, vacuity=False)
+    (fact,) = (each for each in session.root.assumptions if each.statement == session.theory(claim.hypotheses[0]))
+    if is_alike:
+        assert rules.renamed(session.root, fact, session.attempt.goal).statement == session.attempt.goal
+    else:
+        with pytest.raises(IllFormed):
+            rules.renamed(session.root, fact, session.attempt.goal)

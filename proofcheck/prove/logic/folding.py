@@ -53,7 +53,7 @@ def are_alike(theory: Theory, one: Term, other: Term) -> bool:
     """Whether they differ at most in the names of their bound indices."""
     if one == other:
         return True
-    if isinstance(one, Bind) and isinstance(other, Bind) and one.variable != other.variable:
+    if isinstance(one, Bind) and isinstance(other, Bind) and (one.variable, one.sizes) != (other.variable, other.sizes):
         return False
     if isinstance(one, Over) and isinstance(other, Over):
         index = Name(unused_name("#same", one.body.free | other.body.free), Type.INT)

@@ -13,6 +13,7 @@ from ...core.traverse import conjuncts, rewrite
 from ...core.types import Type, expect
 from ...errors import IllFormed
 from .context import Context, Theorem, conclude
+from .folding import are_alike
 from .formulas import FALSE
 from .solver import Method, Solver, with_meanings
 from .theory import rounded
@@ -96,6 +97,13 @@ def detached(context: Context, theorem: Theorem, premises: Sequence[Theorem]) ->
         raise IllFormed(statement)
     checked = map(context.check, premises, statement.parts)
     return conclude(context, statement.parts[-1], "", (theorem, *checked))
+
+
+def renamed(context: Context, theorem: Theorem, statement: Term) -> Theorem:
+    """The same statement, with other names for its bound indices."""
+    if not are_alike(context.theory, context.check(theorem).statement, statement):
+        raise IllFormed(statement)
+    return conclude(context, statement, "", (theorem,))
 
 
 def parts(theorem: Theorem) -> list[Theorem]:
