@@ -12,7 +12,7 @@ from ..core.statement import Statement
 from ..core.terms import Term
 from ..engine.decide import decide, replayed
 from ..engine.job import Job
-from ..verdicts import Verdict
+from ..verdicts import Finding, Verdict
 from .inquiry import restated
 from .worst_case import Spot
 from .worst_case_model import WorstCaseModel
@@ -57,16 +57,23 @@ class Trial:
             statement = restated(self.inquiry.statement, goal, *more)
             worst = () if is_searched else self._model.worst_points(statement, self._spots)
             replays = (replayed(statement, [each]) for each in chain(self.suspects, worst))
-            finding = next(filter(None, replays), None) or decide(self._job(statement, more, is_searched))
+            finding = next(filter(None, replays), None) or self._decided(statement, more, is_searched)
             if finding.simplest:
                 self.add_suspect(finding.simplest.point)
             self._verdicts[key] = finding.verdict
         return self._verdicts[key]
 
-    def _job(self, statement: Statement, more: Sequence[Term], is_searched: bool) -> Job:
+    def _decided(self, statement: Statement, more: Sequence[Term], is_searched: bool) -> Finding:
         inquiry = self.inquiry
         request = replace(inquiry.request, statement=restated(inquiry.request.statement, statement.goal, *more))
+        job = Job(statement, seed=inquiry.seed, request=request, effort=min(1.0, inquiry.effort / 2))
+        if inquiry.is_thorough:
+            return decide(job)
         # Worst cases are within one family of laws and functions, so they cannot stand in for a search of the others.
-        is_covered = is_searched or (self._spots and statement.is_plain)
-        effort = _BRIEF if is_covered and not inquiry.is_thorough else min(1.0, inquiry.effort / 2)
-        return Job(statement, seed=inquiry.seed, request=request, effort=effort)
+        if is_searched or (self._spots and statement.is_plain):
+            return decide(replace(job, effort=_BRIEF))
+        # Many candidates are false, and the prover would spend all of its work on those.
+        if (searched := decide(replace(job, proves=False))).verdict != Verdict.UNREFUTED:
+            return searched
+        tried = decide(replace(job, effort=_BRIEF))
+        return searched if tried.verdict == Verdict.UNTESTED else tried

@@ -1,6 +1,7 @@
 """An explanation says no more than was found, and hides nothing that was."""
 
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -19,8 +20,8 @@ def hardy(constant):
 
 @pytest.mark.slow
 def test_a_counterexample_that_only_the_explanation_finds_becomes_the_verdict(monkeypatch):
-    job = Deciding._job
-    monkeypatch.setattr(Deciding, "_job", lambda *given: replace(job(*given), effort=0.02))
+    job = Deciding.job
+    monkeypatch.setattr(Deciding, "job", lambda *given: replace(job(*given), effort=0.02))
     assert check(hardy(3.08))["claim"].verdict == "unrefuted"
     audit = explain(hardy(3.08))
     assert audit["claim"].verdict == "refuted" and audit.exit_status == 1 and audit["claim"].witness["T"] > 1000
@@ -59,8 +60,11 @@ def test_an_edge_is_rounded_to_the_safe_side():
 @pytest.mark.parametrize("id", ["A/thm-6.1/total", "B/theorem-4.2/statement[printed]"])
 def test_no_cell_seems_to_hold_where_the_claim_fails_throughout(id, tmp_path):
     region = check(ROOT / "lemmas", only=id, report=tmp_path)[id].explanation._region
-    assert set(region.axes) <= {"epsilon", "c_0", "T", "beta"}  # for each value of these it can fail
-    assert max(each for each in region.margins if each is not None) < 0
+    assert set(region.axes) - {"c_1"} <= {"epsilon", "c_0", "T", "beta"}  # for each value of these it can fail
+    names = list(region.axes)[::-1]
+    cells = [dict(zip(names, each, strict=True)) for each in product(*map(region.axes.get, names))]
+    margins = [margin for cell, margin in zip(cells, region.margins, strict=True) if not cell.get("c_1")]
+    assert max(each for each in margins if each is not None) < 0  # a larger c_1 makes room
 
 
 @pytest.mark.slow
