@@ -180,12 +180,23 @@ split_off = a.claim(
     ours=True,
     note=ANY,
 )
+before, after, of_shares, regret_sum = *reals("before after of_shares"), reals("regret_sum", random=True)
+joined = a.claim(
+    "ours/joined",
+    before <= (1 - b) * T * E(regret_sum / T) + sqrt((1 - b) * (1 - b**T)) * D * (G + sigma) * T,
+    assume=[G >= 0, Eq(before, after), Eq(after, (1 - b) * E(regret_sum) + of_shares), of_shares <= all_spread],
+    ours=True,
+)
+parts = [Eq(before, by_gradients), Eq(after, by_losses), Eq(of_shares, (1 - b) * E(Sum(own_share, ends)))]
 a.claim(
     "bound",
     by_gradients <= (1 - b) * T * E(Sum(Regret[t], rounds) / T) + sqrt((1 - b) * (1 - b**T)) * D * (G + sigma) * T,
     assume=[unbiased, variance, {"Lipschitz": ForAll(norm(f[t]) <= G, rounds)}],
     proof="part-A/",
-    hints=["step-2", cite(split_off, Eq(w[n], u[n])), all_shares],
+    hints=[
+        [norm(f[T]) <= G, G >= 0, "step-2", cite(split_off, Eq(w[n], u[n])), all_shares],
+        cite(joined, *parts, Eq(regret_sum, Sum(Regret[t], rounds))),
+    ],
     note="The left side is Part A after step 1.",
 )
 
