@@ -96,7 +96,7 @@ def _run(targets: Iterable[Target], options: Options, report: str | os.PathLike[
         reports = None if report is None else destination(Path(report), subjects, options.only)
     audit = run(subjects, options)
     if reports is not None:
-        from .report.files import write_reports  # Jinja is slow to import
+        from .report.files import write_reports  # Matplotlib is slow to import
 
         write_reports(audit, reports)
     return audit

@@ -223,7 +223,7 @@ def _finish(
     # The files come first, since whoever reads the output may close it early.
     try:
         if reports is not None:
-            from .report.files import write_reports  # Jinja is slow to import
+            from .report.files import write_reports  # Matplotlib is slow to import
 
             write_reports(audit, reports)
     finally:

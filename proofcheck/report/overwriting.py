@@ -21,7 +21,7 @@ _PATTERNS = {
     ".tex": r"\\documentclass\{article\}\n\\usepackage\{amsmath,amssymb\}\n\\begin\{document\}\n\\sloppy\n\n"
     r"\\begin\{center\}\\Large Findings in ",
     ".py": r'"""Replays a counterexample in high precision\. It needs only mpmath',
-    ".svg": r'<svg xmlns(:xlink)?="[^"]+" width="331\.2pt" height="216pt"',
+    ".svg": r'<svg xmlns:xlink="[^"]+" width="331\.2pt" height="216pt"',
 }
 _JSON_KEYS = ({"format", "claims", "gone_proofs"}, {"format", "changes"})  # a lock file has neither set
 
