@@ -136,11 +136,14 @@ class _Decision:
     def briefly(self) -> Answer:
         search, effort = self._search, self._job.effort
         self._open()
-        self._prove(_PROVING_WORK)  # first, since most claims that outlast the opening are true
+        if is_proof_first := effort >= 1:  # most claims that outlast a full opening are true
+            self._prove(_PROVING_WORK)
         if self._answer.proof is None:
             self._prepare_device()
             search.run(DEFAULT_WORK * effort)
             self._prepare_device()
+        if not is_proof_first:
+            self._prove(_PROVING_WORK)
         return self._answer
 
     def is_soon_proved(self) -> bool:
