@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -30,6 +30,7 @@ class PaperSubject:
     file: Path
     side_file: Path
     results: Mapping[str, str]  # the title of each, by its id
+    cites: Mapping[str, Set[str]]  # for each result, the results that its proof cites
     warnings: Sequence[str]
 
 
@@ -91,7 +92,7 @@ def _paper(
         on_read(parts[-1])
 
     paper = read_paper(file, cache, take)
-    return PaperSubject(file, paper.side_file, paper.results, paper.missing), parts
+    return PaperSubject(file, paper.side_file, paper.results, paper.cites, paper.missing), parts
 
 
 def files_in(path: Path) -> Iterator[Path]:

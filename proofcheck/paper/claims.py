@@ -32,6 +32,7 @@ class PaperClaims:
     title: str
     steps: list[tuple[Step, Origin]]
     results: dict[str, str]  # the title of each, by its id
+    cites: dict[str, set[str]]  # for each result, the results that its proof cites
     missing: list[str]  # files
     side_file: Path
 
@@ -49,7 +50,8 @@ def read_paper(
             steps.append(each)
             on_read(*each)
     results = {each.id: each.title for each in outline.units if each.is_result}
-    return PaperClaims(outline.title, steps, results, outline.missing, paper.side.path)
+    cites = {each.id: {cited.id for cited in outline.cited_by(each)} for each in outline.units if each.is_result}
+    return PaperClaims(outline.title, steps, results, cites, outline.missing, paper.side.path)
 
 
 def _claims(unit: Unit, steps: Iterable[Step], title: str, side: SideFile) -> Iterator[tuple[Step, Origin]]:

@@ -118,6 +118,12 @@ class Outline:
                 if self._may_last((oldest := recent.popleft())[1]):
                     lasting.append(oldest)
 
+    def cited_by(self, unit: Unit) -> set[Unit]:
+        """The other results that its proofs cite, whole or by one of their equations."""
+        labels = (label for proof in unit.proofs for each in proof.prose.sayings for label in each.sentence.cites)
+        cited = (self._labelled[each][0] for each in labels if each in self._labelled)
+        return {each for each in cited if each.is_result and each is not unit}
+
     def declared_before(self, unit: Unit) -> Declarations:
         """What the text says of the norm, e and pi holds in its section, and from the first sections throughout."""
         found = Declarations()

@@ -11,10 +11,12 @@ from ..audit.proof_status import ProofStatus
 from ..audit.results import Audit, Result
 from ..audit.subjects import PaperSubject
 from ..verdicts import FLAGGED, Verdict
+from .consequences import Consequence, ranked
 from .evidence import COLOURS, evidence, printable, tally
 from .questions import questions
 
 _LONGEST_LINE = 400
+_MOST_NAMED = 3
 _ALWAYS = ("given", "needs", "edit", "reason", "warning", "lost proof")
 
 
@@ -61,6 +63,16 @@ def summary_lines(audit: Audit, paper: PaperSubject) -> Iterator[Text]:
     for id, title in paper.results.items():
         if (own := [each for each in results if each._part.origin.result == id]) or not audit._is_partial:
             yield Text(printable(f"{title} {id}: {_standing(own)}"))
+    if len(findings := ranked(results, paper)) > 1 or any(each.users for each in findings):
+        yield from (Text(), Text("Findings, ranked by the theorems that rest on them:", "bold"))
+        yield from (Text(printable(_finding(each, paper))) for each in findings)
+
+
+def _finding(finding: Consequence, paper: PaperSubject) -> str:
+    step, named = finding.step, [f"{paper.results[id]} {id}" for id in finding.users[:_MOST_NAMED]]
+    more = f" and {len(finding.users) - len(named)} more" if len(finding.users) > len(named) else ""
+    used = f"; its result is used by {', '.join(named)}{more}" if named else ""
+    return f"  {step._part.step.location}: {step.verdict} {step.id}{used}"
 
 
 def _standing(results: Sequence[Result]) -> str:
