@@ -82,7 +82,7 @@ class Deciding:
             options.budget,
             options.seed % 2**32,
             deduction=replace(deduction, premises=kept),
-            lacks_a_premise=len(kept) < len(deduction.premises),
+            flagged=tuple(each for each in deduction.premises if not flagged.isdisjoint(each.steps)),
         )
         return replace(job, proves=False) if options.is_quick else job
 

@@ -90,6 +90,18 @@ def with_names_for_sizes(goals: Sequence[Term], hypotheses: Sequence[Term]) -> t
     return [*found[: len(goals)], *numeric], signs
 
 
+def with_names_for_irrationals(terms: Sequence[Term]) -> list[Term]:
+    """Each root, logarithm and exponential becomes a new name, so that the search can meet an equation with it."""
+    free, names = frozenset[str]().union(*(each.free for each in terms)), dict[Term, Term]()
+
+    def named(term: Term) -> Term | None:
+        if term.op in ("sqrt", "log", "exp") and term.type.is_number and term.free <= free:
+            return names.setdefault(term, Name(f"irrational {len(names)}", Type.REAL))
+        return None
+
+    return [rewrite(each, named) for each in terms]
+
+
 def _is_made_of_squares(term: Term) -> bool:
     if term.op in ("E", "Sum"):
         return _is_made_of_squares(term.parts[0])

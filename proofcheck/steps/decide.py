@@ -17,11 +17,12 @@ from ..verdicts import Finding, Verdict
 from .attempts import Attempts
 from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
+from .edits import Edit
 from .exact import decide_exactly
 from .job import StepJob
 from .means import has_means, known_terms
 from .shortcuts import Shortcuts
-from .suspicion import proved_edit
+from .suspicion import proved_edit, shares_a_side
 from .trials import TRUTH, Trials, is_defined
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
@@ -77,7 +78,7 @@ class _StepDecision:
         weak = [each for each in deduction.premises if each.needs]
         offered = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
         if witness := trials.counterexample(goal, _terms(offered)):
-            return self._failing(witness, offered, is_whole=True)
+            return self._failing(witness, offered)
         levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
         found = next(filter(None, map(self._from_few, levels)), None)
         if found and found.needs and not deduction.doubts and (plain := self._tried(firm)):
@@ -122,11 +123,11 @@ class _StepDecision:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
         goal, trials = self._goal, self._trials
         kept = self._consistent(offered)
-        is_whole = all(each in kept for each in firm)
+        unmet = [each for each in firm if each not in kept]
         if witness := trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50):
             # The search cannot meet an equation between squares, say, though the prover can use it.
-            found = None if is_whole else self._tried([*firm, *conditions])
-            return found or self._failing(witness, kept, is_whole)
+            found = self._tried([*firm, *conditions]) if unmet else None
+            return found or self._failing(witness, kept, unmet)
         if witness := trials.with_two_outcomes(goal, _terms(kept)):
             return Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(kept))
         levels = ([each for each in own if each in kept] for own in (firm, [*firm, *conditions]))
@@ -135,12 +136,25 @@ class _StepDecision:
             return found
         for given in dict.fromkeys(map(tuple, (offered, kept))):
             if witness := trials.counterexample(goal, _terms(given), _LONG_SEARCH):
-                return self._failing(witness, given, is_whole or len(given) == len(offered))
+                return self._failing(witness, given, [each for each in unmet if each not in given])
         trials.renew()
         nearest = [trials.nearest(goal, _terms(each)) for each in (firm, offered)] if self._job.proves else []
         if found := self._first_proved([e for e in offered if e.term in own] for own in nearest):
             return found
-        return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
+        unrefuted = Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
+        return self._suspect_without_earlier_steps(offered) or unrefuted
+
+    def _suspect_without_earlier_steps(self, offered: Sequence[Premise]) -> Finding | None:
+        """Earlier steps may keep the search from a point: by their roots and squares, or by having the same slip."""
+        assumed = [each for each in offered if not each.steps]
+        if len(assumed) == len(offered) or not (self._job.proves and self._deduction.may_accuse):
+            return None
+        self._trials.renew()
+        if not (witness := self._trials.counterexample(self._goal, _terms(assumed))):
+            return None
+        self._shortcuts.renew()
+        edit = self._edit(witness, assumed, [each for each in offered if each.steps])
+        return replace(_unsupported(witness, assumed), verdict=Verdict.SUSPECT, edit=str(edit)) if edit else None
 
     def _in_general(self) -> Finding | None:
         """A proof that is easier with a name for each vector that both sides share, such as one by Jensen."""
@@ -264,15 +278,9 @@ class _StepDecision:
         ]
         return [*cases, ([*fixed, *(each.name for each in names)], known)] if known else cases
 
-    def _failing(self, witness: Counterexample, premises: Sequence[Premise], is_whole: bool) -> Finding:
+    def _failing(self, witness: Counterexample, premises: Sequence[Premise], unmet: Sequence[Premise] = ()) -> Finding:
         deduction, goal = self._deduction, self._goal
-        failing = Finding(
-            Verdict.UNSUPPORTED,
-            witness,
-            witness,
-            premises=_ids(premises),
-            hypotheses_used=tuple(str(e.term) for e in premises if e.id),
-        )
+        failing = _unsupported(witness, premises)
         is_exact = all(each.value.denominator == 1 for each in subterms(goal) if isinstance(each, Number))
         is_closed = (
             not goal.free
@@ -294,8 +302,7 @@ class _StepDecision:
             return failing
         self._trials.renew()
         self._shortcuts.renew()
-        may_accuse = deduction.may_accuse and is_whole and not self._job.lacks_a_premise
-        edit = proved_edit(deduction, self._trials, self._shortcuts, premises, witness.point) if may_accuse else None
+        edit = self._edit(witness, premises, unmet)
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""))
         bounded = self._bounded(premises)
@@ -303,6 +310,12 @@ class _StepDecision:
             needs = bounded.needs if bounded else ()
             return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), needs=needs)
         return bounded or failing
+
+    def _edit(self, witness: Counterexample, premises: Sequence[Premise], unmet: Sequence[Premise]) -> Edit | None:
+        flagged = self._job.flagged
+        if not self._deduction.may_accuse or any(shares_a_side(self._goal, each.term) for each in flagged):
+            return None
+        return proved_edit(self._deduction, self._trials, self._shortcuts, premises, witness.point, [*unmet, *flagged])
 
     def _bounded(self, premises: Sequence[Premise]) -> Finding | None:
         """A proof with bounds on the parameters, which leave room to spare."""
@@ -319,6 +332,11 @@ class _StepDecision:
             ):
                 return found
         return None
+
+
+def _unsupported(witness: Counterexample, premises: Sequence[Premise]) -> Finding:
+    used = tuple(str(each.term) for each in premises if each.id)
+    return Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(premises), hypotheses_used=used)
 
 
 def _is_constant(term: Term, deduction: Deduction) -> bool:

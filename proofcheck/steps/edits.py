@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from itertools import pairwise
 from operator import neg
 
 from ..core.linear import shifted
 from ..core.operations import Form, form_of
 from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
+from ..core.traverse import rewrite, subterms
 from ..errors import IllTyped
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "<<": ">>", ">>": "<<"}
 _NORMS = ("p_norm", "max_norm")
-_MOST_FACTORS = 8
+_CURVED = ("+", "sqrt", "Sum", "norm", "exp", "log")  # a factor in these is not one of the whole addend
 
 
 class Slip(StrEnum):
@@ -25,6 +28,7 @@ class Slip(StrEnum):
     CONSTANT = "a constant"
     POWER = "a power"
     INDEX = "an index"
+    BRACKETS = "brackets"
     FACTOR = "a factor"
     TERM = "a term"
 
@@ -48,16 +52,37 @@ def edits_of(goal: Term, factors: Sequence[Term]) -> list[Edit]:
     if goal.op in _REVERSED:
         flipped = Apply(_REVERSED[goal.op], *goal.parts)
         found[flipped] = Edit(Slip.RELATION, goal, flipped, flipped)
-    changes = [
-        (at, *each) for at, side in enumerate(goal.parts) for each in _within(side, True, factors[:_MOST_FACTORS])
-    ]
+    changes = [(at, *each) for at, side in enumerate(goal.parts) for each in _of_side(side, factors)]
     order = list(Slip)
-    changes.sort(key=lambda e: (e[1] in order[-2:], -e[0], order.index(e[1]), e[2].depth, e[3].depth))
+    changes.sort(key=lambda e: (_is_far_fetched(e[1], e[2]), -e[0], order.index(e[1]), e[2].depth, e[3].depth))
     for at, slip, old, new, side in changes:
         with suppress(IllTyped):
             edited = goal.with_parts(*goal.parts[:at], side, *goal.parts[at + 1 :])
             found.setdefault(edited, Edit(slip, old, new, edited))
     return list(found.values())
+
+
+def _is_far_fetched(slip: Slip, old: Term) -> bool:
+    return slip in (Slip.FACTOR, Slip.TERM) or (slip == Slip.CONSTANT and (old.type.is_array or old.op == "+"))
+
+
+def _of_side(side: Term, factors: Sequence[Term]) -> list[tuple[Slip, Term, Term, Term]]:
+    """A wrong index may have been copied along the line."""
+    single = [*_within(side, True, factors), *_with_lost_terms(side)]
+    counts = Counter((old, new) for slip, old, new, _ in single if slip == Slip.INDEX and isinstance(old, Call | Item))
+    repeated = [pair for pair, count in counts.items() if count > 1]
+    return [*single, *((Slip.INDEX, old, new, rewrite(side, {old: new}.get)) for old, new in repeated)]
+
+
+def _with_lost_terms(side: Term) -> Iterator[tuple[Slip, Term, Term, Term]]:
+    """A vector in a norm gets back what is taken from vectors elsewhere on its side, and so is not known to be 0."""
+    sums = (each for each in subterms(side) if each.op == "+" and each.type.is_array)
+    taken = list(dict.fromkeys(part for each in sums for part in each.parts if part.op == "neg"))
+    for old in (each for each in subterms(side) if each.op == "norm" and isinstance(each.parts[0], Name | Call)):
+        for part in (each for each in taken if each.parts[0] != old.parts[0]):
+            with suppress(IllTyped):
+                new = old.with_parts(old.parts[0] + part, *old.parts[1:])
+                yield Slip.TERM, old, new, rewrite(side, {old: new}.get)
 
 
 def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tuple[Slip, Term, Term, Term]]:
@@ -72,9 +97,14 @@ def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tu
             for step in (1, -1):
                 new = term.with_parts(*term.parts[:at], shifted(part, step), *term.parts[at + 1 :])
                 yield Slip.INDEX, term, new, new
-        if not is_index and (at or not isinstance(term, Call | Item)):
-            is_summed = term.op in ("+", "sqrt", "Sum") or (term.op == "/" and at == 1 and not isinstance(part, Number))
-            for slip, old, new, changed in _within(part, is_summed, factors):
+        if isinstance(term, Over) and at == 1 and term.op == "Sum":
+            for step in (1, -1):
+                new = term.with_parts(term.body, shifted(term.low, step), shifted(term.high, step))
+                yield Slip.INDEX, term, new, new
+        if (not is_index or isinstance(part, Call)) and (at or not isinstance(term, Call | Item)):
+            is_summed = term.op in _CURVED or (term.op == "/" and at == 1 and not isinstance(part, Number))
+            own = _within(part, is_summed, factors)
+            for slip, old, new, changed in (each for each in own if not is_index or each[0] == Slip.INDEX):
                 with suppress(IllTyped):
                     whole = term.with_parts(*term.parts[:at], changed, *term.parts[at + 1 :])
                     yield (slip, term, whole, whole) if isinstance(old, Number) else (slip, old, new, whole)
@@ -88,21 +118,14 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
             for each in others
             if each > 0 and each != term.value and each.denominator == term.value.denominator
         )
-    if is_addend and term.free and term.op != "+":
+    if is_addend and term.free:
         size, sign = (term.parts[0], neg) if term.op == "neg" else (term, lambda each: each)
         yield Slip.SIGN, size if term.op == "neg" else -term
         yield from ((Slip.CONSTANT, sign(each)) for each in (Number(2) * size, size / 2))
         yield from ((Slip.FACTOR, sign(each)) for factor in factors for each in (factor * size, size / factor))
     elif (is_addend and isinstance(term, Number)) or (term.op == "neg" and not term.free):
         yield Slip.SIGN, term.parts[0] if term.op == "neg" else -term
-    if (
-        term.type.is_number
-        and term.free
-        and (
-            isinstance(term, Name | Call | Item)
-            or term.op in ("norm", "Abs", "+", *_NORMS, "any_norm", "dual", "frobenius", "opnorm")
-        )
-    ):
+    if term.type.is_number and term.free and term.op not in ("neg", "sqrt", "**"):
         yield from ((Slip.POWER, each) for each in (term**2, Apply("sqrt", term)))
     if term.op == "sqrt" or (term.op == "**" and isinstance(term.parts[1], Number)):
         yield Slip.POWER, term.parts[0]
@@ -110,6 +133,7 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
         for at in range(len(term.parts)):
             rest = [*term.parts[:at], *term.parts[at + 1 :]]
             yield Slip.TERM, rest[0] if len(rest) == 1 else Apply("+", *rest)
+        yield from ((Slip.BRACKETS, each) for each in _with_brackets(term))
     if is_addend and term.free and term.type.is_number:
         yield from ((Slip.TERM, each) for each in (term + ONE, term - ONE))
     if term.op == "*" and isinstance(term.parts[0], Number):
@@ -119,3 +143,15 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
     if term.op in ("*", "/"):
         kept = term.parts if term.op == "*" else term.parts[:1]
         yield from ((Slip.FACTOR, each) for each in kept if each.free and each.type.is_array == term.type.is_array)
+    if term.op in ("*", "/") and term.parts[1].free and term.parts[1].type.is_number:
+        yield Slip.FACTOR, Apply("/" if term.op == "*" else "*", *term.parts)
+
+
+def _with_brackets(total: Term) -> Iterator[Term]:
+    """(a - b)*c for a - b*c."""
+    for at, (first, second) in enumerate(pairwise(total.parts)):
+        size = second.parts[0] if second.op == "neg" else second
+        if size.op == "*" and size.parts[0].free and size.parts[0].type.rank == first.type.rank:
+            inner = Apply("+", first, -size.parts[0] if second.op == "neg" else size.parts[0])
+            parts = [*total.parts[:at], inner * size.parts[1], *total.parts[at + 2 :]]
+            yield parts[0] if len(parts) == 1 else Apply("+", *parts)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
-from ..claims.premises import Deduction, is_symmetric_name
+from ..claims.premises import Deduction, Premise, is_symmetric_name
 from ..core.statement import spelled
 from ..core.terms import Name
 from ..core.traverse import subterms
@@ -19,7 +19,7 @@ from .places import moved, place_in
 @dataclass(frozen=True)
 class StepJob(Job):
     deduction: Deduction = field(kw_only=True)
-    lacks_a_premise: bool = field(default=False, kw_only=True)  # because that is flagged itself
+    flagged: tuple[Premise, ...] = field(default=(), kw_only=True)  # earlier steps, and so no premises
 
     function: ClassVar[str] = DECIDE_STEP
 
@@ -61,7 +61,7 @@ class StepJob(Job):
             rest | {"goal": "", "premises": "", "hints": "", "known": "", "varying": "", "exact": ""},
             deduction.exact and vars(deduction.exact) | {"goal": ""},
             [list(map(spelled, each)) for each in (deduction.known, deduction.varying)],
-            self.lacks_a_premise,
+            [spelled(each.term) for each in self.flagged],
         )
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 

@@ -243,7 +243,7 @@ class OrderStep:
 
     def _is_fair(self, goal: Term, hypotheses: Sequence[Term], witness: Counterexample) -> bool:
         job, exact, formula = self._job, self._exact, self._formula
-        if not (job.proves and exact.may_accuse) or job.lacks_a_premise or exact.doubts or len(orders_in(goal)) > 1:
+        if not (job.proves and exact.may_accuse) or job.flagged or exact.doubts or len(orders_in(goal)) > 1:
             return False
         moving = {n for n, e in witness.point.items() if any(isinstance(x, Term) and x.free for x in scalars(e))}
         horizons = {each.name for each in self._horizons(formula.goal) if each.name in _HORIZONS or each.type.is_whole}

@@ -2,34 +2,37 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from itertools import islice
-from operator import sub
 
 from ..certify.judge import Outcome
 from ..claims.premises import Deduction, Premise
-from ..core.linear import linear_form
 from ..core.points import Point
-from ..core.terms import ZERO, Apply, Call, Item, Name, Number, Over, Term, addends
-from ..core.traverse import operands, subterms
-from ..core.types import Type
-from .combination import with_names_for_sizes
-from .edits import Edit, Slip, edits_of
-from .means import has_means
+from ..core.terms import ZERO, Apply, Number, Term
+from ..core.traverse import rewrite, subterms
+from .combination import with_names_for_irrationals, with_names_for_sizes
+from .edits import Edit, Slip
+from .fairness import fair_edits
 from .shortcuts import Shortcuts
 from .trials import Trials, is_a_sign
 
-_MOST_EDITS = 1500
 _MOST_SEARCHES = 30
 _MOST_PROOFS = 6
+_NEARLY = 10  # times as large as the slack of a mended inequality, the printed one must fail by
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
 
 def proved_edit(
-    deduction: Deduction, trials: Trials, shortcuts: Shortcuts, premises: Sequence[Premise], witness: Point
+    deduction: Deduction,
+    trials: Trials,
+    shortcuts: Shortcuts,
+    premises: Sequence[Premise],
+    witness: Point,
+    unmet: Sequence[Premise] = (),
 ) -> Edit | None:
-    """The witness meets all the premises. An edit that needs few of them is the likelier."""
+    """The witness meets the premises, but maybe not the earlier steps in `unmet`."""
+    if not all(each.steps for each in unmet):
+        return None
     all_read = [each.term for each in premises]
     hypotheses = [each.term for each in premises if (each.id or each.term.op != ">=") and not each.is_guessed]
     is_sure = {
@@ -39,24 +42,57 @@ def proved_edit(
     }
     points, searches, proofs = [witness], 0, 0
     for edit in fair_edits(deduction, hypotheses):
+        if unmet and not _is_beyond_earlier_steps(deduction.goal, edit):
+            continue
         if not all(_holds(trials, edit.goal, each) for each in reversed(points)):
             continue
         if (searches := searches + 1) > _MOST_SEARCHES or proofs >= _MOST_PROOFS:
             break
-        given = [
-            each for each in hypotheses if each in is_sure or not (deduction.is_stated or edit.slip == Slip.RELATION)
-        ]
+        is_strict = deduction.is_stated or edit.slip == Slip.RELATION or unmet
+        given = [each for each in hypotheses if each in is_sure or not is_strict]
         if found := trials.counterexample(edit.goal, given):
             points += [found.point] if given == hypotheses else []
+        elif _only_gives_a_sign(trials, edit, given):
+            continue
         elif _is_sharp(trials, deduction.goal, edit, all_read, witness) or _is_exact(trials, deduction, edit, premises):
             proofs += 1
             if _is_proved(trials, shortcuts, edit.goal, given, deduction.parameters):
-                return edit
+                return None if _may_explain(trials, deduction.goal, unmet, all_read) else edit
     return None
 
 
+def shares_a_side(goal: Term, earlier: Term) -> bool:
+    """A slip in a chain's middle term breaks both of its links, and is one finding."""
+    relations = (each for each in subterms(earlier) if each.op in ("==", "<=", ">=", "<", ">", "<<", ">>"))
+    return any(side.free and side in goal.parts for each in relations for side in each.parts)
+
+
+def _is_beyond_earlier_steps(goal: Term, edit: Edit) -> bool:
+    """If both forms of an equation were true, what differs would vanish. Only of a whole term is that often shown."""
+    return edit.slip != Slip.TERM if goal.op == "==" else edit.slip in (Slip.POWER, Slip.BRACKETS)
+
+
+def _may_explain(trials: Trials, goal: Term, unmet: Sequence[Premise], met: Sequence[Term]) -> bool:
+    """Whether the printed step seems to follow from the earlier steps that its witness may break."""
+    signs, earlier = list(filter(is_a_sign, met)), [each.term for each in unmet]
+    if not earlier:
+        return False
+    near = trials.nearest(goal, [*met, *earlier])
+    if trials.linear_reasons(goal, [*met, *earlier]) or trials.proof(goal, near, is_brief=True).proof:
+        return True
+    choices = (with_names_for_irrationals([goal, *some]) for some in (near, *([each, *signs] for each in earlier)))
+    return any(trials.seems_to_follow(plain, given) and trials.may_all_hold(given) for plain, *given in choices)
+
+
+def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term]) -> bool:
+    """A square is not negative, and an unread fact may say as much of its base."""
+    if edit.slip != Slip.POWER or edit.goal.op == "==" or edit.new.op != "**" or edit.old.op in ("norm", "Abs"):
+        return False
+    return trials.seems_to_follow(rewrite(edit.goal, {edit.new: Apply("Abs", edit.old)}.get), given)
+
+
 def _is_proved(trials: Trials, shortcuts: Shortcuts, goal: Term, given: Sequence[Term], fixed: Set[str]) -> bool:
-    if shortcuts.by_moments(goal, given) is not None:
+    if shortcuts.by_combining(goal, given) is not None or shortcuts.by_moments(goal, given) is not None:
         return True
     for few in (*islice(trials.near_reasons(goal, given), 2), trials.fewest(goal, given)):
         if trials.proof(goal, few, fixed).proof and trials.example(goal, few) is not None:
@@ -86,25 +122,15 @@ def _is_exact(trials: Trials, deduction: Deduction, edit: Edit, premises: Sequen
     return printed.op in _FAILING and is_from_premises and _is_attained(trials, printed, mended, [*given, *signs])
 
 
-def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edit]:
-    goal = deduction.goal
-    if goal.op in ("==", "<", "<=", ">", ">=", "<<", ">>") and not deduction.doubts:
-        lone = _lone_terms(goal, hypotheses)
-        factors = [e for e in _leaves(goal) if e.type.is_number and _is_parameter(deduction, e) and e.free <= goal.free]
-        # What stands alike on both sides was copied, and rightly.
-        shared = set(addends(goal.parts[0])) & set(addends(goal.parts[1]))
-        edits = edits_of(goal, list(dict.fromkeys(factors)))[:_MOST_EDITS]
-        edits.sort(key=lambda e: not all(shared <= set(addends(side)) for side in e.goal.parts))
-        yield from (each for each in edits if _is_fair(deduction, each, lone))
-
-
 def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term], witness: Point) -> bool:
     """Weakening makes any inequality true. A mended one can hold with equality where the printed one fails."""
     if goal.op == "==" or edit.slip == Slip.RELATION:  # and it is not just that both sides vanish
         nonzero = Apply("!=", edit.goal.parts[1], ZERO)
         is_shown = ZERO in goal.parts or trials.judged(nonzero, (), witness).outcome == Outcome.HOLDS
         return is_shown or trials.may_all_hold([*hypotheses, nonzero])
-    return _is_attained(trials, goal, edit.goal, hypotheses)
+    is_scaled = edit.slip == Slip.FACTOR and edit.new.type.is_number and edit.new.free <= edit.goal.free
+    visible = [Apply("!=", edit.new, ZERO)] if is_scaled else []  # a factor of 0 would mend anything
+    return _is_attained(trials, goal, edit.goal, [*hypotheses, *visible])
 
 
 def _is_attained(trials: Trials, printed: Term, mended: Term, hypotheses: Sequence[Term]) -> bool:
@@ -114,7 +140,23 @@ def _is_attained(trials: Trials, printed: Term, mended: Term, hypotheses: Sequen
     ]
     failing = Apply(_FAILING[printed.op], *printed.parts) if printed.op in _FAILING else ~printed
     is_attained = trials.may_all_hold([*closed, Apply("==", *mended.parts), failing])
-    return is_attained and trials.may_all_hold([Apply("!=", *mended.parts)])
+    if not is_attained and printed.op in _FAILING:  # the search seldom meets an equation between squares
+        near = Number(_NEARLY) * _slack(mended) <= -_slack(printed)
+        is_attained = trials.may_all_hold([*hypotheses, failing, near])
+    return is_attained and not _is_an_identity(trials, mended, hypotheses)
+
+
+def _is_an_identity(trials: Trials, inequality: Term, hypotheses: Sequence[Term]) -> bool:
+    """Then the edit only undoes the bound that the step is there for."""
+    # A chain may write <= where its rules give ==, but nobody claims a sign for what they make 0.
+    rules = [each for each in hypotheses if each.op == "==" and ZERO in inequality.parts]
+    is_strict_somewhere = trials.may_all_hold([*rules, Apply("!=", *inequality.parts)])
+    return not is_strict_somewhere and not trials.with_two_outcomes(Apply("==", *inequality.parts), rules)
+
+
+def _slack(inequality: Term) -> Term:
+    small, large = inequality.parts[:: 1 if "<" in inequality.op else -1]
+    return large - small
 
 
 def _has_sums(term: Term) -> bool:
@@ -123,66 +165,3 @@ def _has_sums(term: Term) -> bool:
 
 def _holds(trials: Trials, goal: Term, point: Point) -> bool:
     return trials.judged(goal, (), point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE)
-
-
-def _leaves(term: Term) -> Iterator[Term]:
-    if isinstance(term, Name | Call | Item):
-        yield from () if term.type is Type.NORM else (term,)
-    else:
-        for part in term.parts[:1] if isinstance(term, Over) else operands(term):
-            yield from _leaves(part)
-
-
-def _is_parameter(deduction: Deduction, leaf: Term) -> bool:
-    return leaf.type.is_whole or (
-        isinstance(leaf, Name | Call) and leaf.name in deduction.parameters and leaf.type.is_number
-    )
-
-
-def _lone_terms(goal: Term, hypotheses: Sequence[Term]) -> set[Term]:
-    """Those that stand once in the goal, and in no hypothesis but their sign. Only an unread fact can be about them."""
-    known = set(subterms(*(each for each in hypotheses if len(set(_leaves(each))) > 1)))
-    names = {each.name for each in known if isinstance(each, Call)}
-    counts = Counter(
-        each if each.free <= goal.free else each.parts[0] if each.parts else each for each in _leaves(goal)
-    )
-    return {
-        each
-        for each, count in counts.items()
-        if count == 1 and each not in known and not (isinstance(each, Name) and each.name in names)
-    }
-
-
-def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
-    """An edit must keep what the step is about, and must not stand in for a fact that authors often leave unsaid."""
-    goal, is_equation = deduction.goal, deduction.goal.op == "=="
-    if edit.goal.parts[0] == edit.goal.parts[1] or (not goal.free <= edit.goal.free and edit.slip != Slip.FACTOR):
-        return False
-    if (
-        any(isinstance(each, Number) for each in goal.parts)
-        and all(len(set(_leaves(each))) < 2 for each in goal.parts)
-        and goal.free
-    ):
-        return False
-    if (
-        lone
-        and not (edit.slip == Slip.INDEX and is_equation)
-        and not all(_is_parameter(deduction, each) for each in lone)
-    ):
-        return False
-    if not deduction.related.isdisjoint(edit.old.free) or any(
-        e.op == "/" and e.parts[0] == e.parts[1] for e in subterms(edit.new)
-    ):
-        return False
-    if (not goal.free and deduction.is_supposed) or (
-        edit.slip == Slip.INDEX and not linear_form(sub(*edit.goal.parts))
-    ):
-        return False
-    if edit.slip == Slip.TERM and not is_equation:
-        return False  # the term may have a sign
-    if edit.slip == Slip.SIGN and not is_equation and edit.old in goal.parts:
-        return False
-    if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:
-        return False
-    is_explicable = (has_means([goal]) and not deduction.has_read_noise) or not deduction.unread.isdisjoint(goal.free)
-    return is_equation or not is_explicable or edit.slip in (Slip.RELATION, Slip.SIGN, Slip.POWER)

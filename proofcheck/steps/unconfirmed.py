@@ -15,7 +15,7 @@ from ..syntax.conventions import is_parameter
 from ..verdicts import FALSE, Finding, Verdict
 from .conditions import below_one, signs
 from .edits import Edit, Slip
-from .suspicion import fair_edits
+from .fairness import fair_edits
 
 _MOST_TRIED = 5
 

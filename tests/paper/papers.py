@@ -41,8 +41,8 @@ def findings(path):
             continue
         flagged = {id for id, each in found.items() if each.verdict in FLAGGED}
         kept = tuple(each for each in step.deduction.premises if flagged.isdisjoint(each.steps))
-        lacks = len(kept) < len(step.deduction.premises)
-        job = StepJob(step.statement, deduction=replace(step.deduction, premises=kept), lacks_a_premise=lacks)
+        left_out = tuple(each for each in step.deduction.premises if each not in kept)
+        job = StepJob(step.statement, deduction=replace(step.deduction, premises=kept), flagged=left_out)
         found[id] = decide_step(job)
     return found
 

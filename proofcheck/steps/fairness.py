@@ -1,0 +1,139 @@
+"""The edits that may be held against a step: those for which a slip is likelier than a fact that was not read."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from operator import sub
+
+from ..claims.premises import Deduction
+from ..core.linear import linear_form
+from ..core.terms import Call, Item, Name, Number, Over, Term, addends
+from ..core.traverse import operands, subterms
+from ..core.types import Type
+from .edits import Edit, Slip, edits_of
+from .means import has_means
+
+_MOST_EDITS = 1500
+_INEXPLICABLE = (Slip.RELATION, Slip.SIGN, Slip.POWER, Slip.BRACKETS)  # by a bound that was not read
+_MOST_FACTORS = 12
+_MOST_PRODUCTS = 4
+_MOST_BORROWED = 3  # factors from the hypotheses
+
+
+def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edit]:
+    goal = deduction.goal
+    if goal.op in ("==", "<", "<=", ">", ">=", "<<", ">>") and not deduction.doubts:
+        lone = _lone_terms(goal, hypotheses)
+        own, borrowed = _factors(deduction, hypotheses)
+        names = goal.free.union(*(each.free for each in borrowed))
+        # What stands alike on both sides was copied, and rightly.
+        shared = set(addends(goal.parts[0])) & set(addends(goal.parts[1]))
+        edits = edits_of(goal, [*own[:_MOST_FACTORS], *borrowed])
+        edits = [each for each in edits if each.goal.free <= names][:_MOST_EDITS]
+        edits.sort(key=lambda e: not all(shared <= set(addends(side)) for side in e.goal.parts))
+        yield from (each for each in edits if _is_fair(deduction, each, lone))
+
+
+def _factors(deduction: Deduction, hypotheses: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+    """What may have been lost: the parameters, brackets and numbers of the goal, and parameters beside its terms."""
+    goal = deduction.goal
+
+    def is_factor(term: Term) -> bool:
+        return term.type.is_number and all(_is_parameter(deduction, each) for each in _leaves(term))
+
+    own = [each for each in _leaves(goal) if is_factor(each)]
+    indices = {e for each in subterms(goal) if isinstance(each, Call | Item) for e in each.parts[1:]}
+    own += [e for e in subterms(goal) if e.op in ("+", "sqrt") and e.free and is_factor(e) and e not in indices]
+    own += [e for e in subterms(goal) if isinstance(e, Number) and e.value > 2 and e not in indices]
+    subjects = set(_leaves(goal)) - set(own)
+    near = (each for each in hypotheses if len(subjects.intersection(_leaves(each))) > 1)
+    borrowed = (
+        leaf
+        for each in near
+        for leaf in _leaves(each)
+        if is_factor(leaf)
+        and leaf not in own
+        and leaf.free <= each.free
+        and all(part.free <= goal.free for part in leaf.parts[1:])
+        and deduction.related.isdisjoint(leaf.free)
+    )
+    products = [e for e in subterms(goal) if e.op in ("*", "/") and e.free and is_factor(e) and e not in indices]
+    return list(dict.fromkeys([*own, *products[-_MOST_PRODUCTS:]])), list(dict.fromkeys(borrowed))[:_MOST_BORROWED]
+
+
+def _leaves(term: Term) -> Iterator[Term]:
+    if isinstance(term, Name | Call | Item):
+        yield from () if term.type is Type.NORM else (term,)
+    else:
+        for part in term.parts[:1] if isinstance(term, Over) else operands(term):
+            yield from _leaves(part)
+
+
+def _is_parameter(deduction: Deduction, leaf: Term) -> bool:
+    return leaf.type.is_whole or (
+        isinstance(leaf, Name | Call) and leaf.name in deduction.parameters and leaf.type.is_number
+    )
+
+
+def _lone_terms(goal: Term, hypotheses: Sequence[Term]) -> set[Term]:
+    """Those that stand once in the goal, and in no hypothesis but their sign. Only an unread fact can be about them."""
+    known = set(subterms(*(each for each in hypotheses if len(set(_leaves(each))) > 1)))
+    names = {each.name for each in known if isinstance(each, Call)}
+    counts = Counter(
+        each if each.free <= goal.free else each.parts[0] if each.parts else each for each in _leaves(goal)
+    )
+    return {
+        each
+        for each, count in counts.items()
+        if count == 1 and each not in known and not (isinstance(each, Name) and each.name in names)
+    }
+
+
+def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
+    """An edit must keep what the step is about, and must not stand in for a fact that authors often leave unsaid."""
+    goal, is_equation = deduction.goal, deduction.goal.op == "=="
+    if edit.goal.parts[0] == edit.goal.parts[1] or (not goal.free <= edit.goal.free and edit.slip != Slip.FACTOR):
+        return False
+    if (
+        any(isinstance(each, Number) for each in goal.parts)
+        and all(len(set(_leaves(each))) < 2 for each in goal.parts)
+        and goal.free
+    ):
+        return False
+    if (
+        lone
+        and not (edit.slip == Slip.INDEX and is_equation)
+        and not all(_is_parameter(deduction, each) for each in lone)
+    ):
+        return False
+    if not deduction.related.isdisjoint(edit.old.free) or any(
+        e.op == "/" and e.parts[0] == e.parts[1] for e in subterms(edit.new)
+    ):
+        return False
+    if (not goal.free and deduction.is_supposed) or (
+        edit.slip == Slip.INDEX and not linear_form(sub(*edit.goal.parts))
+    ):
+        return False
+    if edit.slip == Slip.FACTOR and all(isinstance(each, Name) for each in goal.parts):
+        return False  # it is likelier a range or a condition
+    if edit.slip == Slip.FACTOR and edit.old in goal.parts and set(goal.parts) == set(edit.new.parts):
+        return False  # a factor that is the other side takes that out of the step
+    if not is_equation and _cancellations(edit.goal) > _cancellations(goal):
+        return False  # as x - x does, it would remove what was to be bounded
+    if edit.slip == Slip.TERM and not is_equation:
+        return False  # the term may have a sign
+    if edit.slip == Slip.SIGN and not is_equation and edit.old in goal.parts:
+        return False
+    if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:
+        return False
+    return is_equation or not _is_explicable(deduction) or edit.slip in _INEXPLICABLE
+
+
+def _is_explicable(deduction: Deduction) -> bool:
+    goal = deduction.goal
+    return (has_means([goal]) and not deduction.has_read_noise) or not deduction.unread.isdisjoint(goal.free)
+
+
+def _cancellations(term: Term) -> int:
+    return sum(each.op == "+" and not linear_form(each) for each in subterms(term))
