@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from ..read.latex.nodes import NAMES
+from ..syntax.conventions import is_parameter
 from .clauses import Clause, Saying
 from .notation.atoms import Row, letters_in, spelled, split
 from .notation.reach import unbound_letters
@@ -90,6 +91,16 @@ class Fact:
         """Such as "with x = y", which says nothing of what follows its sentence."""
         chain = self.clause.chain
         return chain.ops == ["=="] and not chain.tails and len(chain.sides[0]) == 1 and not chain.sides[0][0].sub
+
+    @cached_property
+    def is_a_start(self) -> bool:
+        """Such as m_0 = 0 or y^{(1)} = x^{(1)}, but not beta_1 = 0.9."""
+        chain = self.clause.chain
+        if self.clause.property or set(chain.ops) != {"=="} or len(left := chain.sides[self.links.start]) != 1:
+            return False
+        scripts = (spelled(e).strip("() ") for each in (left[0].sub, left[0].sup) for e in split(each, "COMMA"))
+        is_constant = is_parameter(left[0].text) and left[0].text not in tuple("bdmpq")
+        return left[0].kind in NAMES and not is_constant and not {"0", "1", "- 1"}.isdisjoint(scripts)
 
     @cached_property
     def where(self) -> str:

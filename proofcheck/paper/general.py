@@ -20,6 +20,7 @@ from .notation.optima import Member
 _MOST_VALUES = 6
 _MOST_TRIED = 80
 _MOST_INSTANCES = 4
+_DRAWN = ("i", "j", "pi")  # letters of indices that are drawn or shuffled
 
 _Instance = tuple[Term, Term, tuple[str, ...]]  # with its body, and its needs
 Scope = tuple[Over, ...]  # the sums around a subterm
@@ -113,6 +114,8 @@ class General:
                 for each in targets.all
                 if each.term.type == name.type and not each.scope and each.term not in self.own
             )
+            if any(name in each.arguments for each in self.patterns):  # a function is not taken at a gradient
+                own = (each for each in own if not any(e.startswith("grad_") for e in each.term.free))
             values[name] = dict.fromkeys(
                 [
                     Occurrence(name, ()),
@@ -197,7 +200,7 @@ class General:
         if any(each.scope != scope[: len(each.scope)] for each in choice.values()) or len(set(points)) < len(points):
             return None
         indices = (each.term for name, each in choice.items() if name.type.is_whole and not each.term.type.is_whole)
-        if not all(self.takes_random_indices and isinstance(e, Call) and letter_of(e.name) in "ij" for e in indices):
+        if not all(self.takes_random_indices and isinstance(e, Call) and letter_of(e.name) in _DRAWN for e in indices):
             return None
         if {each.index for each in scope} & (self.term.free.union(*(e.free for e in self.guards)) - values.keys()):
             return None

@@ -12,12 +12,13 @@ from operator import attrgetter, or_
 from ..steps.places import placed_need
 from .clauses import Prose, Use, prose_of
 from .conventions import conventions_of
+from .cues import Cue
 from .facts import Fact, Kind, Offer, PaperStep
 from .introduced import Introduced
 from .notation.atoms import spelled
 from .notation.chains import Chain
-from .notation.usage import Letter
-from .notation.vocabulary import Declarations
+from .notation.usage import INDEX_LETTERS, Letter
+from .notation.vocabulary import EQUALITIES, Declarations
 from .passage_facts import Ids, PassageFacts
 from .randomness import PaperRandomness
 from .scope import doubted_for
@@ -311,6 +312,8 @@ def _is_for_the_whole_paper(fact: Fact) -> bool:
 def _is_in_reach(fact: Fact, here: Passage) -> bool:
     """Of what the text between results says. A value given to a letter does not go on."""
     chain = fact.clause.chain
+    if fact.is_a_start and fact.kind != Kind.STEP:
+        return True
     if chain.ops == ["=="] and chain.is_simple and not fact.clause.property:
         return False
     is_near = fact.passage.section[0] == here.section[0] or _is_for_the_whole_paper(fact)
@@ -320,11 +323,30 @@ def _is_in_reach(fact: Fact, here: Passage) -> bool:
 def _standing(unit: Unit) -> Iterator[Fact]:
     """What may still hold after the unit."""
     role = unit.head.passage.role
-    for fact in (each for each in unit.head.facts if not each.problem and each.clause.use != Use.CONDITION):
+    rules = [each for each in unit.head.facts if _is_a_rule(each)] if role in (Role.TEXT, Role.ALGORITHM) else []
+    for fact in (each for each in unit.head.facts if not each.problem):
+        if fact.clause.use == Use.CONDITION:
+            yield from [fact] if any(_completes(fact, each) for each in rules) else []
+            continue
         is_said = role in (Role.TEXT, Role.ASSUMPTION) and (fact.kind != Kind.MENTION or role == Role.TEXT)
         is_said |= role == Role.ALGORITHM and fact.kind == Kind.HYPOTHESIS
         if is_said or (fact.kind == Kind.DEFINITION and role in (Role.ALGORITHM, Role.RESULT)):
             yield fact
+
+
+def _is_a_rule(fact: Fact) -> bool:
+    return bool(fact.defined) and fact.clause.chain.ops[0] in EQUALITIES and fact.head[1] == "#"
+
+
+def _completes(condition: Fact, rule: Fact) -> bool:
+    """As "with m_0 = 0" and "with eta > 0" do, in the sentence of an update rule."""
+    chain = condition.clause.chain
+    if condition.saying is not rule.saying or condition.clause.cue != Cue.IF:
+        return False
+    is_a_range = chain.is_simple and set(chain.ops) <= {"<", "<=", ">", ">=", "in"}
+    is_meant = condition.is_a_start or (is_a_range and not condition.letters <= INDEX_LETTERS)
+    is_a_case = re.search(r"\b(?:if|when|whenever|otherwise|unless)\b", rule.saying.sentence.words, re.IGNORECASE)
+    return is_meant and not is_a_case and not condition.letters.isdisjoint(rule.letters)
 
 
 def _concluding(unit: Unit, step: PaperStep) -> Iterator[Offer]:

@@ -3,14 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
-from itertools import permutations
+from itertools import islice, permutations
+from typing import NamedTuple
 
-from ..core.linear import constant, offset, shifted
+from ..core.linear import constant, linear_form, offset, shifted
 from ..core.terms import ONE, ZERO, Apply, Call, Name, Over, Term
-from ..core.traverse import substitute
+from ..core.traverse import substitute, subterms
 from .general import Occurrence, terms_in, with_tidy_indices
 
 _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "==": "=="}
+
+
+class Forms(NamedTuple):
+    """How a step writes its sums."""
+
+    summed: frozenset[str] = frozenset()  # the sequences that stand under one
+    averaged: frozenset[str] = frozenset()  # the sequences of vectors that are a whole summand
+    counts_back: bool = False  # it has a sum of rho^j, where an unrolled recurrence has rho^(t - j)
+
+    @staticmethod
+    def of(goal: Term) -> Forms:
+        sums = [each for each in subterms(goal) if isinstance(each, Over) and each.op == "Sum"]
+        calls = [
+            (e, each) for each in sums for e in terms_in(each.body) if isinstance(e, Call) and each.index in e.free
+        ]
+        powers = ((e.parts[1], each.index) for each in sums for e in subterms(each.body) if e.op == "**")
+        return Forms(
+            frozenset(call.name for call, _ in calls),
+            frozenset(call.name for call, total in calls if call == total.body and call.type.is_array),
+            any(offset(*each) is not None for each in powers),
+        )
+
+
+def rounds_counted_back(targets: Sequence[Occurrence], index: Name) -> Iterator[Occurrence]:
+    """For g(t - j) with j from 0 to t - 1: g(k) for k from 1 to t."""
+    for call, (total, *_) in (each for each in targets if isinstance(each.term, Call) and len(each.scope) == 1):
+        places = [at for at, each in enumerate(call.parts) if total.index in each.free]
+        if len(places) == 1 and linear_form(place := call.parts[places[0]]).get(total.variable) == -1:
+            low, high = (shifted(substitute(place, {total.index: each}), 0) for each in (total.high, total.low))
+            if low.type.is_whole and high.type.is_whole and total.index not in low.free:
+                own = call.with_parts(*call.parts[: places[0]], index, *call.parts[places[0] + 1 :])
+                yield Occurrence(own, (Over("Sum", index.name, own, low, high),))
 
 
 def rounds_between(targets: Sequence[Occurrence], index: Name) -> Iterator[Occurrence]:
@@ -20,27 +53,40 @@ def rounds_between(targets: Sequence[Occurrence], index: Name) -> Iterator[Occur
         places = [at for at, pair in enumerate(zip(first.parts, last.parts, strict=False)) if pair[0] != pair[1]]
         if first.parts[0] == last.parts[0] and len(places) == 1:
             low, high = first.parts[places[0]], last.parts[places[0]]
-            if not low.free and high.free and low.type.is_whole and high.type.is_whole:
+            if _is_a_start(low, high) and low.type.is_whole and high.type.is_whole:
                 call = first.with_parts(*first.parts[: places[0]], index, *first.parts[places[0] + 1 :])
                 yield Occurrence(call, (Over("Sum", index.name, call, low, shifted(high, -1)),))
 
 
-def consequences(term: Term, ends: Set[str]) -> Iterator[Term]:
+def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iterator[Term]:
     """Of a ForAll whose relation ties one round to the next. Each holds wherever the ForAll does.
 
-    They are of use only if the sequence is among `ends`, those of which a step has single terms.
+    They are of use only if the sequence is among `ends`, those of which a step has single terms, or is summed there.
     """
     if not isinstance(term, Over) or term.op != "ForAll":
         return
+    forms = forms or Forms()
+    if isinstance(inner := term.body, Over):  # each term of a sum over t may be unrolled up to t
+        if term.index in inner.high.free:
+            own = consequences(inner, ends | forms.summed, Forms(counts_back=forms.counts_back))
+            yield from (term.with_parts(each, term.low, term.high) for each in islice(own, 1))
+        return
     *exceptions, relation = term.body.parts if term.body.op == "or" else (term.body,)
-    calls = {e for e in terms_in(relation) if isinstance(e, Call) and e.name in ends and term.index in e.free}
-    if relation.op not in _WEAK or not any(_at(each, term, term.variable - 1) in calls for each in calls):
+    if relation.op not in _WEAK:
+        return
+    calls = {each for each in terms_in(relation) if isinstance(each, Call) and term.index in each.free}
+    tied = {each.name for each in calls if _at(each, term, term.variable - 1) in calls}
+    has_ends, is_summed, left = not tied.isdisjoint(ends), not tied.isdisjoint(forms.summed), relation.parts[0]
+    # The average of the clients' rules is a rule for their average.
+    is_averaged = not tied and relation.op == "==" and any(e.name in forms.averaged for e in calls) and left in calls
+    if not (has_ends or is_averaged or (is_summed and relation.op != "==")):
         return
     outside = [case for each in exceptions for case in _somewhere(each, term)]
-    if unrolled := _unrolled(relation, term):
+    unrolled = _unrolled(relation, term, forms.counts_back) if tied else []
+    if unrolled and has_ends:
         yield Apply("or", *outside, *unrolled)
     is_contraction = len(unrolled) > 2
-    if relation.parts[0].type.is_number and not is_contraction:
+    if is_averaged or (left.type.is_number and (is_summed if is_contraction else has_ends)):
         sums = (Over("Sum", term.index, side, term.low, term.high) for side in relation.parts)
         summed = Apply(_WEAK[relation.op], *sums)
         yield Apply("or", *outside, summed) if outside else summed
@@ -61,19 +107,24 @@ def _somewhere(exception: Term, rounds: Over) -> list[Term]:
     return [~Over("ForAll", rounds.index, guard, rounds.low, rounds.high)]
 
 
-def _unrolled(relation: Term, rounds: Over) -> list[Term]:
+def _unrolled(relation: Term, rounds: Over, counts_back: bool) -> list[Term]:
     """From u(t) <= a u(t - 1) + b(t): u(hi) <= a^(hi - lo + 1) u(lo - 1) + sum of a^(hi - t) b(t), or an exception."""
     current, low, high = relation.parts[0], rounds.low, rounds.high
-    if rounds.index not in current.free or not (low.type.is_whole and high.type.is_whole):
+    if rounds.index not in current.free - low.free - high.free or not (low.type.is_whole and high.type.is_whole):
         return []
     rates, rest = _split(relation.parts[1], _at(current, rounds, rounds.variable - 1))
     if not rates or any(rounds.index in each.free for each in rates):
         return []
     rate, first, exceptions = _total(rates), _at(current, rounds, low - 1), [high < low]
+    span = low, high
     if constant(rate) != 1:
         first, exceptions = rate ** shifted(high - low, 1) * first, [*exceptions, rate <= ZERO]
-        rest = [rate ** (high - rounds.variable) * each for each in rest]
-    added = [Over("Sum", rounds.index, each, low, high) for each in rest]
+        if counts_back:
+            rest = [rate**rounds.variable * _at(each, rounds, high - rounds.variable) for each in rest]
+            span = ZERO, shifted(high - low, 0)
+        else:
+            rest = [rate ** (high - rounds.variable) * each for each in rest]
+    added = [Over("Sum", rounds.index, each, *span) for each in rest]
     return [*exceptions, Apply(_WEAK[relation.op], _at(current, rounds, high), _total([first, *added]))]
 
 
@@ -96,3 +147,8 @@ def _split(term: Term, earlier: Term) -> tuple[list[Term], list[Term]]:
 
 def _total(addends: Sequence[Term]) -> Term:
     return addends[0] if len(addends) == 1 else Apply("+", *addends)
+
+
+def _is_a_start(low: Term, high: Term) -> bool:
+    """As 0 is for K, and t_0 for t."""
+    return bool(high.free) and (not low.free or (isinstance(low, Name) and low.name.endswith("_0") and low != high))

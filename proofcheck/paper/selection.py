@@ -25,14 +25,17 @@ from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning
 from .outline import Unit
 from .ranges import OwnRanges
-from .recurrences import consequences, rounds_between
+from .recurrences import Forms, consequences, rounds_between, rounds_counted_back
 from .sampling import Sampling
+from .source.passages import Role
 
 _ROUNDS = 3
 _MOST_FOLLOWED = 5
 _MOST_PREMISES = 12
 _MOST_CLOSE = 8
+_MOST_COMPLETING = 5
 _MOST_ABOUT_PARAMETERS = 10
+_COUNTS = ("E", "H", "S", "zeta", "varsigma", "omega")  # with no index: local steps, heterogeneity and compression
 _LATEST = 6  # of the earlier steps, which may have little in common with this one
 
 
@@ -46,6 +49,7 @@ class Selection:
         self._words = " ".join(part.passage.words for part in unit.parts)
         self._is_by_contradiction = "contradict" in self._words
         self._known_objects: dict[Term, set[Term]] = {}
+        self._forms, self._named = Forms(), set[str]()
 
     def _doubts_about(self, fact: Fact, term: Term, step: Fact, goal: Term) -> Iterator[str]:
         """What may keep a fact that is in force from applying to this step."""
@@ -88,7 +92,9 @@ class Selection:
         """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
         index = self._meanings.vocabulary.term("a round", "round", Meaning(""), (), Type.INT)
         assert isinstance(index, Name)
-        targets = dict.fromkeys([*occurrences(goal), *rounds_between(list(occurrences(goal)), index)])
+        own, self._forms = list(occurrences(goal)), Forms.of(goal)
+        targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])
+        self._named = _named_terms(step, self._meanings)
         found: dict[Term, tuple[float, Premise]] = {}
         latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
         latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
@@ -96,6 +102,9 @@ class Selection:
             [*step.offers, *hinted(step, self._words, self._meanings.vocabulary.declared.divergences)],
             set[Fact](),
         )
+        # A label on a chain means what it says of its ends.
+        links = {link for each in offers if each.is_cited for link in each.fact.steps}
+        offers = [replace(each, is_cited=False) if each.fact in links else each for each in offers]
         offers = [*([Offer(step.fact)] if self._meanings.link(step.fact).laws else []), *offers]
         for round in range(_ROUNDS):
             wanted, names = Targets(targets), goal.free.union(*(each.free for each in found))
@@ -114,11 +123,11 @@ class Selection:
                     worth = max(self._worth(e, wanted.terms, names, offer, offer.fact in latest, round) for e in forms)
                     worth *= 0.4 if self._has_stray_index(basis, names) else 1
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
-                    if worth and (premise.term not in found or is_better):
-                        found[premise.term] = (
-                            worth + offer.is_cited - round / 2 - rank / 300 - count / 5 - 0.3 * bool(premise.needs),
-                            premise,
-                        )
+                    score = worth + offer.is_cited - round / 2 - rank / 300 - count / 5 - 0.3 * bool(premise.needs)
+                    if worth and premise.term in found and premise == found[premise.term][1]:
+                        found[premise.term] = max(score, found[premise.term][0]), premise  # others brought in its terms
+                    elif worth and (premise.term not in found or is_better):
+                        found[premise.term] = score, premise
                         new |= (
                             {premise.term: offer.fact}
                             if worth >= (1 if premise.needs else 0.45) and offer.fact not in followed
@@ -131,6 +140,10 @@ class Selection:
         close = self._close(goal, step.fact, offers)
         ranked = [*close, *(each for each in ranked if all(each.term != e.term for e in close))]
         large = [each for each in ranked if self._objects(each.term)][: _MOST_PREMISES + len(close) // 2]
+        completing = self._completing([goal, *(each.term for each in large)], step.fact, offers)
+        completing = [each for each in completing if all(each.term != e.term for e in large)]
+        ranked = [*(each for each in ranked if all(each.term != e.term for e in completing)), *completing]
+        large += completing
         names = goal.free.union(*(each.term.free for each in large))
         names = names.union(
             *(
@@ -186,6 +199,23 @@ class Selection:
         equations = [each for each in others if _body(each.term).op == "==" and _body(each.term).parts[0].type.is_array]
         first = list({each.term: each for each in (*found.values(), *equations)}.values())[:_MOST_CLOSE]
         return list({each.term: each for each in (*first, *others)}.values())[: _MOST_CLOSE + len(first) // 2]
+
+    def _completing(self, terms: Sequence[Term], step: Fact, offers: Sequence[Offer]) -> list[Premise]:
+        """The first values of sequences and the meanings of named terms, without which the others are of no use."""
+        wanted = Targets(each for term in terms for each in occurrences(term))
+        letters = {self._of[each.term.name].letter for each in wanted.all if isinstance(each.term, Name | Call)}
+        found: dict[Term, Premise] = {}
+        for offer in (each for each in offers if each.fact.kind != Kind.STEP and letters & each.fact.letters):
+            is_start = offer.fact.is_a_start
+            if is_start or (offer.fact.kind == Kind.DEFINITION and self._named):
+                for _, premise, _ in self._premises(offer, step, wanted):
+                    body = _body(premise.term)
+                    named = (e for e in body.parts if isinstance(e, Name | Call) and e.name in self._named)
+                    sides = set(body.parts[:1] if is_start else named)
+                    if body.op == "==" and sides & wanted.terms and _gap(body) != _gap(terms[0]):
+                        doubts = self._doubts_about(offer.fact, premise.term, step, terms[0])
+                        found.setdefault(premise.term, replace(premise, needs=(*premise.needs, *doubts)))
+        return list(found.values())[:_MOST_COMPLETING]
 
     def _averages(self, offers: Sequence[Offer], targets: Sequence[Occurrence]) -> Iterator[Occurrence]:
         """For f_i(y), the f(y) of which it is a term."""
@@ -267,7 +297,8 @@ class Selection:
         is_matrix = (signature.result if signature else name.type) == Type.MATRIX
         return (
             not is_matrix
-            and is_parameter(meaning.letter)
+            and term.name not in self._named
+            and (is_parameter(meaning.letter) or (term.type.is_number and not signature and meaning.letter in _COUNTS))
             and (not signature or len(signature.parameters) <= meaning.places)
         )
 
@@ -308,7 +339,9 @@ class Selection:
             return 1
         if share == 1:
             return 1.6 - 0.3 * bool(round)
-        return 0.95 * share if share >= (0.7 if round or premise.needs else 0.4) else 0
+        if share >= (0.7 if round or premise.needs else 0.4):
+            return 0.95 * share
+        return 0.45 if share and premise.is_stated and not premise.needs and not round else 0
 
     def _premises(self, offer: Offer, step: Fact, targets: Targets) -> Iterator[tuple[int, Premise, Term]]:
         """Each with the rank and the term of the instance that it comes from."""
@@ -333,7 +366,7 @@ class Selection:
                 if self._sampling.is_at_known_points(term, general.term):
                     needs = tuple(each for each in needs if each != at_random_points(fact))
                 needs = self._force.open(general.needs if offer.is_granted else (need, *needs))
-                for each in (*consequences(term, targets.ends), term):
+                for each in (*consequences(term, targets.ends, self._forms), term):
                     yield (
                         count,
                         Premise(
@@ -348,6 +381,21 @@ class Selection:
                         ),
                         term,
                     )
+
+
+def _named_terms(step: PaperStep, meanings: Meanings) -> set[str]:
+    """Such as the T_1 under a brace and a gap delta_t, which are no parameters though their letters are."""
+    found = set[str]()
+    for fact in (each.fact for each in step.offers if each.fact.kind == Kind.DEFINITION and each.fact.defined):
+        letter = fact.defined[0].text
+        is_local = fact.passage.role == Role.PROOF and not fact.defined[0].is_bare
+        if not is_parameter(letter) or letter == "L" or not (letter[0].isupper() or letter == "delta"):
+            continue
+        for equation in meanings.link(fact).terms if is_local or fact.head[1] == "#" else ():
+            for name, value in (equation.parts, equation.parts[::-1]) if equation.op == "==" else ():
+                if isinstance(name, Name | Call) and any(each.type.is_array for each in subterms(value)):
+                    found.add(name.name)
+    return found
 
 
 def _changed(goal: Term) -> list[Term]:

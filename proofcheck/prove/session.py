@@ -13,7 +13,7 @@ from ..core.ops.logic import RELATIONS
 from ..core.points import Point
 from ..core.shapes import names_sizes
 from ..core.statement import Statement
-from ..core.terms import ZERO, Apply, Bind, Name, Number, Over, Term, as_term, is_internal
+from ..core.terms import ZERO, Apply, Bind, Call, Name, Number, Over, Term, as_term, is_internal
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..meter import Meter
@@ -21,6 +21,7 @@ from .goals import anchors_in, has_index, has_sequences
 from .logic import rules
 from .logic.context import Context, Theorem
 from .logic.formulas import FALSE, TRUE, Formula, is_opaque
+from .logic.polynomials import UNIT
 from .logic.proofs import Attempt
 from .logic.solver import Method, Solver, with_meanings
 from .logic.theory import Theory
@@ -215,6 +216,8 @@ class Session:
             name, by_power = algebra.atoms[atom], poly.coefficients(atom)
             is_name = name.type is Type.REAL and type(name) is Name and not left.type.is_array
             is_vector = name.type.is_array and name.op in ("grad", "value", "Prefix") and not right.type.is_array
+            # A step of a method is often given as x(t + 1) - x(t).
+            is_vector |= isinstance(name, Call) and name.type is Type.VECTOR and by_power.get(1) in (UNIT, -UNIT)
             if degree == 1 and (is_name or is_vector) and algebra.is_nonzero(by_power[1]):
                 value = algebra.term(by_power[1] * context.algebra.atom(name) - poly) / algebra.term(by_power[1])
                 solution = Apply("==", name, value)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, islice
 
 from ..core.operations import Form, form_of
-from ..core.terms import ZERO, Apply, Bind, Item, Over, Term
+from ..core.terms import ZERO, Apply, Bind, Call, Item, Over, Term
 from ..core.traverse import substitute, subterms
 from ..errors import IllFormed
 from ..meter import Spent
@@ -34,6 +34,7 @@ from .logic.context import Context, Theorem
 from .logic.formulas import FALSE
 from .logic.polynomials import Poly
 from .logic.quantifiers import from_definition
+from .printed_sums import by_printed_sums
 from .quantified import by_generic_value, quantified_facts
 from .session import Session
 from .set_facts import set_facts
@@ -159,6 +160,8 @@ class Tactics:
 
     def _by_terms(self, context: Context, goal: Term, depth: int) -> Iterator[Tactic]:
         yield partial(by_exponential_weights, self, context, goal)
+        if gap_of(goal) and any(isinstance(each, Call) for each in subterms(goal)):
+            yield partial(by_printed_sums, self, context, goal)
         yield from [partial(self._termwise, context, goal, depth)] if compares_sums(goal) else []
         yield partial(by_log_of_sum, self, context, goal, depth)
         yield partial(recentred, self, context, goal, depth)

@@ -16,6 +16,7 @@ from ..prove.prover import prove
 from ..prove.request import Answer, Request
 
 _BRIEF_WORK = 0.1 * SECOND
+_LIKELY_WORK = 0.3 * SECOND  # where the goal seems to be a sum of the hypotheses
 _MANY_ATTEMPTS = 10  # after which they get briefer
 _FULL_WORK = 0.6 * SECOND
 _ALL_FULL_WORK = 1.2 * SECOND  # of those that fail
@@ -58,11 +59,11 @@ class Attempts:
     def is_late(self) -> bool:
         return time.monotonic() >= self._deadline
 
-    def answer(self, question: Question, is_promising: Callable[[], bool] | None) -> Answer:
+    def answer(self, question: Question, is_promising: Callable[[], bool] | None, is_likely: bool = False) -> Answer:
         """`is_promising` is asked before more work is spent on it. Without that, none is."""
         if question not in self._answers:
             is_part = any(map(question.is_part_of, self._long))
-            brief = _BRIEF_WORK / (1 + len(self._answers) // _MANY_ATTEMPTS)
+            brief = _LIKELY_WORK if is_likely else _BRIEF_WORK / (1 + len(self._answers) // _MANY_ATTEMPTS)
             work = (_FULL_WORK * question.weight if is_part else brief) * self._effort
             self._answers[question] = answer = self._asked(question, work)
             if is_promising and not answer.proof and answer.work >= work and not is_part:

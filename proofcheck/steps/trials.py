@@ -16,6 +16,7 @@ from ..core.traverse import conjuncts, rewrite, subterms
 from ..core.types import Type
 from ..prove.request import Answer
 from ..syntax.conventions import COUNTERS, TIMES
+from .adding import added_up
 from .attempts import Attempts, Question
 from .combination import combined
 from .means import has_means, known_terms, ties_of, with_two_outcomes, with_varying
@@ -71,6 +72,10 @@ def _running(over: Over) -> set[str]:
     return {each.name for each in subterms(over.body) if isinstance(each, Call) and over.index in each.free}
 
 
+def _has_vectors(term: Term) -> bool:
+    return any(each.type.is_array for each in subterms(term))
+
+
 def _has_equations(condition: Term) -> bool:
     return any(each.op == "==" for each in conjuncts(condition))
 
@@ -107,6 +112,7 @@ class Trials:
         self._deduction, self._seed, self._effort, self._attempts = deduction, seed, effort, attempts
         self.renew()
         self._met: list[frozenset[Term]] = []
+        self._added: set[tuple[Term, frozenset[Term]]] = set()  # goals, with the hypotheses that they seem to add up
         self._unmet: list[tuple[frozenset[Term], int]] = []  # with the rounds that were tried
         self._counterexamples: dict[tuple[object, ...], Counterexample | None] = {}
 
@@ -196,6 +202,10 @@ class Trials:
     def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
         signs, own = [each for each in hypotheses if is_a_sign(each)], _leaves(goal)
+        if added := added_up(goal, hypotheses, self._deduction, self._seed):
+            added = _with_signs(goal, added, [e for e in signs if e not in added and not _has_vectors(e)])
+            self._added.add((goal, frozenset(added)))
+            yield added
         definitions = [e for e in hypotheses if any(c.op == "==" and not own.isdisjoint(c.parts) for c in conjuncts(e))]
         own = own.union(*map(_leaves, definitions), (each.parts[0] for each in own if isinstance(each, Call)))
         near = [each for each in hypotheses if each not in signs and _leaves(each) <= own]
@@ -289,6 +299,7 @@ class Trials:
     ) -> Answer:
         """Where there are means, every name is random but the integers and those in `fixed`."""
         is_promising = partial(self._is_promising, goal, hypotheses)
+        is_likely = (goal, frozenset(hypotheses)) in self._added
         # A known term is a constant under the mean. Its name is how it is printed.
         is_random, used = has_means([goal, *hypotheses]), set(subterms(goal, *hypotheses))
         known = {each: Name(str(each), each.type) for each in self._deduction.known if is_random and each in used}
@@ -302,7 +313,7 @@ class Trials:
         random -= {each.name for each in known.values()}
         hints = tuple(rewrite(each, renamed.get) for each in self._deduction.hints)
         question = Question(goal, tuple(hypotheses), frozenset(random), hints, vacuity)
-        return self._attempts.answer(question, None if vacuity or is_brief else is_promising)
+        return self._attempts.answer(question, None if vacuity or is_brief else is_promising, is_likely)
 
     def _is_promising(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
         """Where no point meets the hypotheses, it says nothing that none breaks the goal."""

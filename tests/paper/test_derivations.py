@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -9,7 +10,7 @@ from proofcheck.certify.judge import Outcome
 from proofcheck.core.points import Lookup
 from proofcheck.core.terms import Apply, Call, Name, Over
 from proofcheck.core.types import FunctionType, Type
-from proofcheck.paper.recurrences import consequences
+from proofcheck.paper.recurrences import Forms, consequences
 from proofcheck.steps.trials import judged
 from tests.paper.papers import findings, firm, goals, lemma, steps, verdicts, write
 
@@ -109,10 +110,13 @@ def test_what_follows_from_a_recurrence_holds_at_random_points():
             Apply(op, Call(u, t + 1) - rate * Call(u, t), Call(b, t)),
         )
         for relation in relations:
-            for each in consequences(Over("ForAll", "t", relation, 0 * last, last), {"u"}):
-                assert judged(each, (), point).outcome == Outcome.HOLDS
-                checked += 1
-    assert checked == 120
+            rounds = Over("ForAll", "t", relation, 0 * last, last)
+            nested = Over("ForAll", "s", rounds.with_parts(relation, 0 * last, Name("s", Type.INT)), 0 * last, last)
+            for term, forms in product((rounds, nested), (Forms(), Forms(frozenset("u"), counts_back=True))):
+                for each in consequences(term, {"u"}, forms):
+                    assert judged(each, (), point).outcome == Outcome.HOLDS
+                    checked += 1
+    assert checked == 540
 
 
 @pytest.mark.parametrize("sign", [r"\mathrel{\mathop:}=", r"\buildrel \text{def} \over =", r"\mathop{=}\limits^{def}"])

@@ -140,7 +140,9 @@ class SymbolReader(ABC):
             is_symmetric=is_symmetric,
             is_operator=is_operator,
         )
-        return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], TYPES[shape])
+        is_start = is_plain and not low and spelled(atom.sub) == "0" and atom.text in self.vocabulary.usage.starts
+        type = Type.INT if is_start and shape == Shape.NUMBER else TYPES[shape]
+        return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], type)
 
     def _script(self, script: Row, is_indexed: bool) -> tuple[str, list[Term], set[str]]:
         """Its form, with # for each index; the indices; and the letters that are only part of the name."""

@@ -86,6 +86,7 @@ class Usage:
         self.indices: set[str] = set()
         self.integers: set[str] = set()
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
+        self.starts: set[str] = set()  # the t of a t_0 from which a sum runs
         self.averaged: set[str] = set()  # indices that a mean is over
         self.norms: set[str] = set()  # their subscripts
         self.sizes: set[str] = set()  # the d of each R^d
@@ -106,6 +107,9 @@ class Usage:
                     self.norms.add(spelled(atom.sub))
         for atom in scripted:
             self._take_scripts(atom)
+        counted = {each.text for each in scripted if letters_in(each.sub) & set("kt")}
+        self.integers |= {"T"} & {spelled(each.sub) for each in scripted if each.text in counted}  # x_T beside x_t
+        self.indices |= self.integers
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
         self.coordinates: set[str] = set()  # the indices that run over the dimension
 
@@ -150,6 +154,7 @@ class Usage:
             self.indices |= bound
             if atom.sup and len(bound) == 1:
                 self.integers |= {each.text for each in (*atom.sub, *atom.sup) if each.kind in NAMES and each.is_bare}
+                self.starts |= {each.text for each in atom.sub if each.text in "kt" and spelled(each.sub) == "0"}
                 self.ranges[min(bound)][spelled(atom.sub) + spelled(atom.sup)] = atom
 
     def _take_scripts(self, atom: Atom) -> None:
