@@ -2,7 +2,7 @@
 
 from _paper import paper
 
-from proofcheck import Abs, Chain, Eq, cite, defined, exp, integers, is_big_O, reals, tends_to
+from proofcheck import Abs, Chain, Eq, O, cite, defined, exp, integers, reals, tends_to
 
 T, t = integers("T t")
 a, b = reals("a b")
@@ -10,7 +10,7 @@ beta = defined("beta")
 setting = {"define": Eq(beta, 1 - 1 / T), "assume": {"horizon": T >= 2}}
 
 section = paper.section("sec-5.2", "Section 5.2", **setting)
-section.claim("decay", is_big_O((1 - beta) / (1 - beta**T), 1 / T, T, constant=2), note="The constant is ours.")
+section.claim("decay", Eq((1 - beta) / (1 - beta**T), O(1 / T)), hints=beta**T <= 0.5)
 section.claim(
     "last-most-likely",
     (1 - beta) * beta ** (T - T) / (1 - beta**T) > (1 - beta) * beta ** (T - t) / (1 - beta**T),

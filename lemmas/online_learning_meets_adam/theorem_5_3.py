@@ -8,6 +8,7 @@ from proofcheck import (
     E,
     Eq,
     ForAll,
+    O,
     Sum,
     defined,
     functions,
@@ -94,10 +95,11 @@ proof.claim("beta-half", b > 0.5)
 fixed_error = 12 * lam * D**2 / (1 - b) ** 2 + gap
 sizes.claim(
     "big-O[exact-order]",
-    is_big_O(fixed_error, lam + Delta, lam, Delta, T, constant=12 * kappa**2 + 4 / kappa),
+    Eq(fixed_error, O(lam + Delta)),
+    constants=[kappa],
     assume=[kappa > 0, Eq(D, kappa * (1 - b))],
     uses=lemma_5_2.first,
-    note="With D = kappa*(1 - beta). The constant is ours.",
+    note="With D = kappa*(1 - beta).",
 )
 sizes.claim(
     "big-O[upper-bound]",

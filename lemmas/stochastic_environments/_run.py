@@ -48,7 +48,7 @@ def fixed_noise(run, segments):
     ]
 
 
-def worst_regret(learner, run, segments, t=None):
+def worst_regret(learner, run, segments, t):
     """The supremum over the segments up to round t, each against the comparator that the proof of Lemma 4.5 picks."""
     first, last = segments.first(j), segments.last(j, t)
     mean = grad(F, run.x[first])

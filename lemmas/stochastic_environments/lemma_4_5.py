@@ -6,7 +6,7 @@ only what it needs: mu[i] for the fixed gradient of segment i, xi[s] for the noi
 
 import environments
 from _paper import paper
-from _run import SETTING, F, G, c0, ends, fixed_gradients, fixed_noise, g, worst_regret, x0
+from _run import SETTING, F, G, c0, ends, fixed_gradients, fixed_noise, g, x0
 from _segments import (
     FOOTNOTE,
     T,
@@ -55,7 +55,7 @@ from proofcheck import (
     sqrt,
     vectors,
 )
-from proofcheck.optimizers import Conversion, Segments, any_learner
+from proofcheck.optimizers import Conversion, Segments, any_learner, regret
 
 D, sigma = reals("D sigma")
 j, r, length = integers("j r length")
@@ -269,23 +269,30 @@ learner = any_learner(g, T=T)
 run = Conversion(learner, F, x_0=x0, T=T, sigma=sigma, beta=b)
 progress = E(Sum(b ** (T - s) * (F(run.x[s]) - F(run.x[s - 1])), rounds))
 assumption_2_1 = {"Assumption 2.1": [lipschitz(F, G), infimum(F) <= F(x0)]}
+last, iters, Regret = defined("last iters Regret")
 statements = {}
 for reading, cut, assumed, note in (
     ("printed", Segments(ends, T=T, counts_last_round=False), assumption_2_1, "The last segment stops at round T - 1."),
-    ("footnote", horizon, assumption_2_1, FOOTNOTE),
+    ("footnote", horizon, assumption_2_1, f"{FOOTNOTE} A proof would need step 1."),
     ("unbounded-F", horizon, (), f"{FOOTNOTE} Without Assumption 2.1, which the lemma does not cite."),
 ):
+    mean = grad(F, run.x[cut.first(j)])
+    named = [
+        Eq(last[j], cut.last(j)),
+        Eq(iters[j], last[j] - cut.first(j) + 1),
+        Eq(Regret[j], regret(learner, -D * mean / norm(mean), last[j], beta=b, first=cut.first(j))),
+    ]
     statements[reading] = lemma.claim(
         f"[{reading}]",
         progress
         <= -(1 - b**T) * D / (1 - b) * MinOver(norm(E(grad(F, run.x[s]))), rounds)
         + c0 * sigma * D / sqrt(1 - b)
-        + c0 * worst_regret(learner, run, cut),
-        define=[run.define, cut.define],
+        + c0 * MaxOver(E(Regret[j]) / sqrt(1 - b ** iters[j]), (j, 1, cut.count())),
+        define=[run.define, cut.define, named],
         assume=[
             [run.assume, cut.assume, assumed, D > 0, fixed_noise(run, cut), fixed_gradients(run, cut)],
             [cut.complexity_at_most(c0, b, every_round=True), c0 <= 1 / sqrt(1 - b)],
         ],
         proof="lemma-4.5/",
-        note=f"{note} {EVERY_ROUND} {SETTING} A proof would need step 1.",
+        note=f"{note} {EVERY_ROUND} {SETTING} Segment j has iters[j] rounds.",
     )

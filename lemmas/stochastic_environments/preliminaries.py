@@ -10,6 +10,7 @@ from proofcheck import (
     cite,
     clip,
     defined,
+    dim,
     functions,
     grad,
     inner,
@@ -23,7 +24,7 @@ from proofcheck import (
 )
 
 b, b2, eta, D, G, sigma = reals("beta_1 beta_2 eta D G sigma")
-t, s, k = integers("t s k")
+t, s, k, i = integers("t s k i")
 x_, y, z, gradient = vectors("x y z gradient")
 g = vectors("g", random=True)
 v, x = vectors("v x", length=t)
@@ -109,12 +110,8 @@ momenta = {"momenta": [0 < b, b < 1, 0 < b2, b2 < 1]}
 correction = sqrt(1 - b2 ** (t - 1)) / (1 - b ** (t - 1))
 
 
-def equation_1(loss, square):
-    momentum = (1 - b) * Sum(b ** (t - 1 - s) * loss, past)
-    return -eta * correction * momentum / sqrt((1 - b2) * Sum(b2 ** (t - 1 - s) * square, past))
-
-
-update = equation_1(v[s], norm(v[s]) ** 2)
+momentum = (1 - b) * Sum(b ** (t - 1 - s) * v[s], past)
+update = -eta * correction * momentum / sqrt((1 - b2) * Sum(b2 ** (t - 1 - s) * norm(v[s]) ** 2, past))
 alpha = eta * correction / sqrt((1 - b2) * Sum(b2 ** (t - 1 - s) * norm(v[s]) ** 2, past))
 objective = norm(z) ** 2 / (2 * alpha) + (1 - b) * Sum(inner(b ** (t - 1 - s) * v[s], z), past)
 size, slope = reals("size"), vectors("slope")
@@ -152,7 +149,6 @@ def adam(loss, square):
     ]
 
 
-p, q = reals("p q", length=t)
 adams_step = -eta * (m[t - 1] / (1 - b ** (t - 1))) / sqrt(V[t - 1] / (1 - b2 ** (t - 1)))
 equation = paper.section("eq-1", "Equation (1)", assume=[momenta, eta > 0, t >= 2])
 equation.claim(
@@ -163,7 +159,8 @@ equation.claim(
 )
 equation.claim(
     "is-adam[per-coordinate]",
-    Eq(equation_1(p[s], p[s] ** 2 + q[s] ** 2), adams_step),
-    define=adam(p[k], p[k] ** 2),
-    note="The first coordinate of Adam as it is run, where the losses have the two coordinates p and q.",
+    Eq(update[i], adams_step),
+    define=adam(v[k][i], v[k][i] ** 2),
+    assume=[1 <= i, i <= dim(v[1])],
+    note="Coordinate i of Adam as it is run.",
 )

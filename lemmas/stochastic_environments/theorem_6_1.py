@@ -10,6 +10,7 @@ from proofcheck import (
     E,
     Eq,
     ForAll,
+    O,
     Sum,
     Var,
     cite,
@@ -18,7 +19,6 @@ from proofcheck import (
     independent,
     infimum,
     integers,
-    is_big_O,
     lipschitz,
     norm,
     reals,
@@ -118,33 +118,18 @@ total.claim(
 )
 total.claim("repair", both <= (3 + 4 * K) * epsilon, hints="thm-6.1/gradient", repairs="thm-6.1/total")
 
-OURS = "The constant is ours."
 discussion = paper.section("sec-6.2", "Section 6.2", define=notation, assume=[constants, small])
 rate = Delta * sqrt(lam) * (G + sigma) ** 2 / (epsilon**3 * sqrt(epsilon))
 discussion.claim(
     "rate",
-    is_big_O(chosen.T, rate, epsilon, constant=8),
+    Eq(chosen.T, O(rate)),
+    constants=[c0, c1],
     assume=K * epsilon * sqrt(epsilon) <= 2 * Delta * sqrt(lam),
-    note="The constant is ours, and so is how small epsilon has to be.",
+    note="How small epsilon has to be is ours.",
 )
 discussion.untested("optimal", "a result of others")
-discussion.claim(
-    "worst-c1",
-    is_big_O((2 + 4 * c0 * sqrt(1 + 2 / (1 - b))) * epsilon, G + sigma, epsilon, G, sigma, constant=2 + 7 * c0),
-    note=OURS,
-)
-discussion.claim(
-    "worst-c0",
-    is_big_O(
-        (2 + 4 / sqrt(1 - b) * sqrt(1 + 2 * c1)) * epsilon,
-        G + sigma,
-        epsilon,
-        G,
-        sigma,
-        constant=2 + 4 * sqrt(1 + 2 * c1),
-    ),
-    note=OURS,
-)
+discussion.claim("worst-c1", Eq((2 + 4 * c0 * sqrt(1 + 2 / (1 - b))) * epsilon, O(G + sigma)), constants=[c0])
+discussion.claim("worst-c0", Eq((2 + 4 / sqrt(1 - b) * sqrt(1 + 2 * c1)) * epsilon, O(G + sigma)), constants=[c1])
 limits = paper.section("sec-7", "Section 7")
 limits.untested("coordinate-wise", "prose: it is left to future work")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ..core.terms import Term
@@ -42,6 +43,7 @@ class Section:
         note: str = "",
         ours: bool = False,
         repairs: Hints = (),
+        constants: Iterable[str | Term] | None = None,
     ) -> Claim:
         """With the name "", it has the section's own id."""
         claim = Claim(
@@ -56,6 +58,7 @@ class Section:
             note=note,
             ours=ours,
             repairs=repairs,
+            constants=constants,
         )
         return self._added(claim)
 

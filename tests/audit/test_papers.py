@@ -8,6 +8,7 @@ from proofcheck import (
     Claim,
     Eq,
     ForAll,
+    O,
     Paper,
     Suffices,
     Sum,
@@ -237,3 +238,10 @@ def test_a_claim_file_has_the_same_structure_and_its_report_leads_with_the_error
 
     assert command("check", "things.toml", "--report", "out", "--brief", cwd=tmp_path).returncode == 0
     assert (tmp_path / "out" / "things.md").read_text(encoding="utf-8") == report
+
+
+def test_a_section_passes_on_what_a_hidden_constant_may_depend_on():
+    L, T = reals("L"), integers("T")
+    section = Paper("P", "On Orders").section("rate", assume=[L > 0, T >= 1])
+    claims = [section.claim(name, L / T <= O(1 / T), constants=own) for name, own in (("hidden", [L]), ("lost", []))]
+    assert [each.verdict for each in check(*claims, jobs=1)] == ["proved", "refuted"]
