@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from ..read.latex.nodes import NAMES
+from ..syntax.conventions import letter_of
 from .clauses import Prose
-from .notation.atoms import Atom, letters_in, rows_in, spelled, split, walk
+from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split, walk
+from .notation.chains import Chain
 from .notation.operators import divergence_of, extreme_of, is_projection, is_prox, is_space, is_usual_operator
+from .notation.rounds import time_of
 from .notation.usage import INDEX_LETTERS, Usage
 from .notation.vocabulary import EQUALITIES, Declarations
 from .source.passages import Passage
@@ -26,6 +30,7 @@ _OTHER_PROX = re.compile(
     rf"(?:{_OTHER_KIND})[- ]prox|prox(?:imal|imity)?[- ](?:map|operator)\w*{_IN_ANOTHER_WAY}", re.IGNORECASE
 )
 _SHAPES = re.compile(r"\b(subspace|affine|hyperplane|ball|simplex|box|cube|cone|polytope|sphere|orthant|interval)s?\b")
+_SETS = (*EQUALITIES, r"\gets", r"\leftarrow")
 _WITH_CONSTANTS = ("smooth", "strongly convex", "lipschitz")
 _CONSTRAINED = re.compile(r"(?<!un)constrain|feasible|subject to|projected|convex (?:sub)?set", re.IGNORECASE)
 
@@ -40,6 +45,37 @@ def _is_constrained(atom: Atom) -> bool:
     return is_limited or (is_projection(atom) and atom.text != "P") or bool(re.match(r"\W*(?:s\.t|subject)", atom.text))
 
 
+def _accumulators(chains: Sequence[Chain]) -> set[str]:
+    """The letters of the sequences that are set from a gradient's squares, as v is in Adam."""
+    rules = (each for each in chains if each.signs and each.ops[0] in _SETS and len(each.sides[0]) == 1)
+    return {letter_of(e.sides[0][0].text) for e in rules if time_of(e.sides[0][0]) and _has_squares(e.sides[1])}
+
+
+def _has_squares(row: Row) -> bool:
+    for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
+        is_squared = spelled(atom.sup) in ("2", "odot 2") or (after is not None and after.text == "odot")
+        inside = atom.inside if atom.bracket in ("(", "[") else ()
+        is_gradient = atom.text in ("g", "nabla") and not has_kind(atom.sub, "COMMA")
+        is_gradient |= any(each.text in ("g", "grad") for each in inside) or (before is not None and before.text == "f")
+        if (is_squared and is_gradient and atom.kind in (*NAMES, "FENCED") and atom.bracket in ("", "(", "[")) or (
+            _has_squares(inside)
+        ):
+            return True
+    return False
+
+
+def _diagonals(chains: Sequence[Chain]) -> dict[str, str]:
+    """The matrices that are only ever set as V_t = diag(v_t)."""
+    values = defaultdict[str, set[str]](set)
+    for chain in (each for each in chains if each.signs and each.ops[0] in EQUALITIES and len(each.sides[0]) == 1):
+        (matrix,), value = chain.sides[:2]
+        inside = value[1].inside if len(value) == 2 and value[0].text.lower() == "diag" and value[1].bracket else ()
+        is_plain = len(inside) == 1 and inside[0].kind in NAMES and not (matrix.sup or inside[0].sup or value[1].sup)
+        is_same = is_plain and matrix.sub and inside[0].sub == matrix.sub and inside[0].kind == matrix.kind
+        values[matrix.text].add(inside[0].text if is_same else "")
+    return {matrix: min(own) for matrix, own in values.items() if len(own) == 1 and all(own)}
+
+
 def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     words = " ".join(each.words for each in proses)
     found = Declarations(has_projections="projection" in words.lower())
@@ -48,6 +84,8 @@ def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))
     formulas = (each.text for passage in proses for each in passage.formulas)
     found.has_constraints |= any(re.search(r"\bs\.\W*t\.|subject\W+to", each) for each in (words, *formulas))
+    chains = [each for prose in proses.values() for each in prose.chains]
+    found.diagonals, found.accumulators = _diagonals(chains), _accumulators(chains)
     spellings = defaultdict[str, set[Atom]](set)
     for chain in (each for prose in proses.values() for each in prose.chains):
         left = chain.sides[0]

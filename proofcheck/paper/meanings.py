@@ -18,6 +18,7 @@ from .general import General
 from .notation.atoms import letters_in, split
 from .notation.chains import Chain
 from .notation.elaboration import Elaboration
+from .notation.entries import at_a_coordinate
 from .notation.gradients import gradient_of_definition
 from .notation.operators import is_space
 from .notation.optima import Law
@@ -88,7 +89,15 @@ class Meanings:
         laws = [*map(Law, link.terms), *(link.laws if fact.kind != Kind.STEP else ())]
         if fact.kind == Kind.DEFINITION and _parameters(fact) and link.terms:
             laws += map(Law, gradient_of_definition(fact.clause.chain, fact.links.start, self.vocabulary))
-        return [self._general(each, dict(self._variables(fact, each.term, is_cited)), guards, needs) for each in laws]
+        found = [self._general(each, dict(self._variables(fact, each.term, is_cited)), guards, needs) for each in laws]
+        is_plain = (
+            self.vocabulary.usage.coordinates and link.terms and len(fact.links) == 1 and not fact.clause.property
+        )
+        if is_plain and (entry := at_a_coordinate(fact.clause.chain, fact.links.start, self.vocabulary)):
+            variables = dict(self._variables(fact, entry[0], is_cited)) | {entry[1]: ()}
+            if not any(entry[1].name in each.free for each in guards.terms):
+                found.append(self._general(Law(entry[0]), variables, guards, needs))
+        return found
 
     def _own_laws(self, step: Fact) -> list[General]:
         """Those of the projections and extremes in a step, which hold whether the step does or not."""

@@ -18,6 +18,7 @@ _INTRODUCES = re.compile(
     r"(?:\b(?:let|suppose|assume|and|that|by|as|be|set\w*|satisf\w+|defin\w+|denot\w+|choos\w+)|пусть)\W*$", re.I
 )
 _NEW_CLAUSE = re.compile(r"[,;] (?!and\b|that is\b|i\.e|with\b|such that\b)\w+ \w")
+_FOR_ALL = re.compile(r"(?:\s|~|\\[ ,;])*\\forall(?![a-zA-Z])")
 _MOODS = (Cue.LET, Cue.SUPPOSE, Cue.THEN, Cue.AIM)
 _LONGEST_PAUSE = 200  # of words, across which a display that starts with a relation goes on from the one before
 
@@ -92,7 +93,11 @@ def _cut(passage: Passage) -> Iterator[Sentence]:
             formula, after = passage.formulas[at], texts[at + 1]
             chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None, tags)
             previous = next((e for e in reversed(chains) if e.signs and formula.is_displayed), previous)
-            sentence.places.append(Place(formula, chains, cues[:-1], text, after))
+            is_quantifier = (
+                not formula.is_displayed and _FOR_ALL.match(formula.text) and all(e.is_general for e in chains)
+            )
+            own = [*cues[:-1], *([Cue.ALL] if is_quantifier and chains and Cue.WITH not in cues else [])]
+            sentence.places.append(Place(formula, chains, own, text, after))
             sentence.words += " … "
             sentence.cites += _labels(REFERENCE.findall(formula.text))
             if _ENDS_SENTENCE.search(formula.text[-200:]) or (formula.is_displayed and after[:1].isupper()):

@@ -115,7 +115,7 @@ class Grounding:
         self._is_rounded = False
         value, target = self.value(base, scope), self._system.current(self.value(other, scope))
         first, *others = value if isinstance(value, tuple) else (value,)
-        if isinstance(target, dict) or target < 0 or not self._system.unknowns(first):
+        if isinstance(target, dict | tuple) or target < 0 or not self._system.unknowns(first):
             return False
         root = self._power(target, ONE / 2)
         if self._is_rounded:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
-from operator import matmul, mul
+from functools import partial, reduce
+from operator import matmul, mul, truediv
 
 from ...claims.premises import DIMENSION
 from ...core.linear import constant
 from ...core.ops.matrices import eye, inv, outer
 from ...core.ops.spectra import mpow
 from ...core.ops.vector_norms import oo
-from ...core.terms import ONE, ZERO, Apply, Term
+from ...core.terms import ONE, ZERO, Apply, Over, Term
 from ...core.types import Type
-from .atoms import Atom, letters_in, spelled
+from .atoms import Atom, letters_in, spelled, split, walk
 from .shapes import OF_A_MATRIX, Shape, is_transposed
 from .symbols import HESSIAN, SymbolReader
 from .trees import Tree
@@ -53,6 +53,8 @@ class ArrayReader(SymbolReader):
             return _of(_MATRIX_NORMS[script], self.read(inside, MATRIX)) if is_known else None
         if self.shape(inside) != VECTOR:
             return None
+        if script in ("", "2") and (history := self._norm_of_history(inside)) is not None:
+            return history
         if script in ("", "*") and (norm := self.any_norm) is not None:
             return Apply("dual" if script else "any_norm", norm, self.read(inside, VECTOR))
         if script in ("1", "infinity"):
@@ -61,6 +63,20 @@ class ArrayReader(SymbolReader):
             matrix = self.read(weight, MATRIX)
             return _of("norm", self.read(inside, VECTOR), matrix) if matrix.type.is_array else None
         return None
+
+    def _norm_of_history(self, tree: Tree) -> Term | None:
+        """g_{1:T,i} lists the numbers g_{1,i}, ..., g_{T,i}."""
+        phrases = split(tree.head.sub, "COMMA") if tree.kind == "symbol" and not tree.head.sup else []
+        if len(phrases) != 2 or spelled(phrases[1]) not in self.vocabulary.usage.coordinates:
+            return None
+        ends, index = split(phrases[0], "COLON"), self.fresh("t")
+        term = self.vocabulary.tree((replace(tree.head, sub=(Atom("LETTER", "t"), *tree.head.sub[-2:])),))
+        if len(ends) != 2 or not all(ends) or self.shape(term) != NUMBER:
+            return None
+        low, high, outer = self.number(ends[0]), self.number(ends[1]), self.bound
+        self.bound = outer | {"t": index}
+        square, self.bound = self.read(term, NUMBER) ** 2, outer
+        return Apply("sqrt", Over("Sum", index.name, square, low, high))
 
     def _of_arrays(self, tree: Tree) -> Term | None:
         """A number that is made of them."""
@@ -78,14 +94,48 @@ class ArrayReader(SymbolReader):
         parts = tree.parts
         if tree.kind == "odot" and all(self.shape(each) in (VECTOR, None) for each in parts):
             return self.read(parts[0], VECTOR) * self.read(parts[1], VECTOR)
-        if not self.vocabulary.usage.has_products_by_coordinates or not parts:
+        if not self.vocabulary.is_by_coordinates or not (parts or tree.kind == "symbol"):
             return None
-        if tree.kind == "root" and len(parts) == 1 and self.shape(parts[0]) == VECTOR:
-            return Apply("sqrt", self.read(parts[0], VECTOR))
-        if tree.kind == "div" and self.shape(parts[1]) == VECTOR:
-            above = self.read(parts[0], VECTOR if self.shape(parts[0]) != NUMBER else NUMBER)
-            return above / below if (below := self.read(parts[1], VECTOR)).type.is_array else None
+        if tree.kind == "div" and self.shape(parts[1]) == VECTOR and MATRIX not in map(self.shape, parts):
+            return _by_coordinates(truediv, *map(self._in_place, parts))
+        if self.shape(tree) != VECTOR:
+            return None
+        if tree.kind == "symbol" and self._has_a_power(tree.head):
+            return self.call(replace(tree.head, sup=()), (), VECTOR) ** self.number(tree.head.sup)
+        if tree.kind == "mul":
+            shapes = list(map(self.shape, parts))
+            is_scaled = shapes.count(VECTOR) == 2 and set(shapes) <= {VECTOR, NUMBER}
+            is_scaled &= not any(map(is_transposed, parts))
+            return _by_coordinates(mul, *map(self._in_place, parts)) if is_scaled else None
+        if tree.kind == "root" and len(parts) == 1:
+            return Apply("sqrt", vector) if (vector := self._in_place(parts[0])).type.is_array else None
+        if tree.kind == "pow" and not letters_in(parts[1].row) and parts[0].kind in ("bracket", "gradient"):
+            return _by_coordinates(pow, self._in_place(parts[0]), self.read(parts[1], NUMBER))
+        if tree.kind == "apply" and len(parts) == 2:
+            return _by_coordinates(partial(Apply, tree.head.text), *map(self._in_place, parts))
         return None
+
+    def _has_a_power(self, atom: Atom) -> bool:
+        """As v_t^{1/2} does. The 2 of x_t^2 is an index if another index ever stands there."""
+        is_numeric = bool(atom.sub) and not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "1")
+        is_numeric = is_numeric and any(each.kind == "NUMBER" for each in walk(atom.sup))
+        return is_numeric and not self.vocabulary.usage.has_an_index_above(letter(atom))
+
+    def _in_place(self, tree: Tree) -> Term:
+        """An operand of an operation by coordinates, in which a number is added to each."""
+        if self.shape(tree) == VECTOR and tree.kind in ("add", "bracket", "neg"):
+            terms = list(map(self._in_place, tree.parts))
+            return -terms[0] if tree.kind == "neg" else Apply("+", *terms) if terms[1:] else terms[0]
+        return self.read(tree, NUMBER if self.shape(tree) == NUMBER else VECTOR)
+
+    def _diagonal(self, matrix: Tree) -> Term | None:
+        """Of V_t or a power of it, where V_t = diag(v_t)."""
+        atom = matrix.head
+        text = self.vocabulary.declared.diagonals.get(atom.text) if matrix.kind == "symbol" and atom.sub else None
+        if text is None or (atom.sup and not self._has_a_power(atom)):
+            return None
+        vector = self.call(replace(atom, text=text, sup=()), (), VECTOR)
+        return vector ** self.number(atom.sup) if atom.sup else vector
 
     def _matrix(self, tree: Tree) -> Term | None:
         parts = tree.parts
@@ -150,3 +200,7 @@ class ArrayReader(SymbolReader):
 def _of(op: str, array: Term, *others: Term) -> Term:
     """For an operation that takes 0 to 0."""
     return Apply(op, array, *others) if array.type.is_array else ZERO
+
+
+def _by_coordinates(operation: Callable[[Term, Term], Term], *operands: Term) -> Term | None:
+    return reduce(operation, operands) if any(each.type.is_array for each in operands) else None

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
-from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 
 from ...core.linear import constant, shifted
-from ...core.terms import ONE, ZERO, Apply, Name, Number, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Number, Over, Term
 from ...core.types import Type
 from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
-from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
+from .atoms import has_kind, letters_in, spelled, walk
 from .dots import with_sums
 from .optima import EUCLIDEAN, OptimumReader
+from .ranges import RangeReader
 from .rounds import form_of_mean
 from .shapes import OF_A_MATRIX, Shape, is_capital, is_transposed
 from .symbols import HESSIAN, TYPES
 from .trees import Tree
-from .usage import bound_by
+from .usage import form_of
 from .vocabulary import Meaning
 
 NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
@@ -28,7 +28,9 @@ _EUCLIDEAN = ("", "2", "ell_{2}")
 _LARGEST_EXPONENT = 64
 
 
-class Elaboration(OptimumReader):
+class Elaboration(OptimumReader, RangeReader):
+    sign: int | None = None  # that is taken for each plus-or-minus. With 0 its term is added and subtracted.
+
     def shape(self, tree: Tree) -> Shape | None:
         is_index = tree.kind == "symbol" and tree.head.is_bare and tree.head.text in self.bound
         return NUMBER if is_index and self.bound[tree.head.text].type.is_whole else self.vocabulary.shapes.of(tree)
@@ -45,7 +47,11 @@ class Elaboration(OptimumReader):
             return self.opaque(tree.row, shape, is_unique=tree.kind in ("dots", "order"))
         match tree.kind:
             case "add":
-                return with_sums(self, parts, shape)
+                kept = [each for each in parts if each.kind != "either" or self.sign != 0]
+                return with_sums(self, kept, shape) if kept[1:] else self.read(kept[0], shape) if kept else ZERO
+            case "either" if self.sign:
+                term = self.read(parts[0], shape)
+                return term if (self.sign > 0) == (tree.head.text == "pm") else -term
             case "neg":
                 return -self.read(parts[0], shape)
             case "bracket":
@@ -119,6 +125,8 @@ class Elaboration(OptimumReader):
     def _size(self, tree: Tree) -> Term:
         inside, script = tree.parts[0], spelled(tree.head.sub)
         shape = self.shape(inside)
+        if tree.kind == "Abs" and inside.kind == "symbol" and form_of(inside.head) in self.vocabulary.usage.summed:
+            return self._count(inside.row)
         if tree.kind == "Abs" and shape != VECTOR:
             is_set = shape == MATRIX or any(each.kind == "WORD" for each in inside.row[:1] if len(inside.row) == 1)
             is_bracketed = inside.kind == "opaque" and inside.row[:1] and inside.row[0].bracket == "{"
@@ -209,6 +217,8 @@ class Elaboration(OptimumReader):
         if self.has_matrices and self.shape(matrix) == MATRIX:
             return own @ vector if (own := self.read(matrix, MATRIX)).type.is_array else ZERO
         self.doubts += filter(None, [matrix.doubt])
+        if (diagonal := self._diagonal(matrix)) is not None:
+            return diagonal * vector
         match matrix.kind:
             case "number":
                 return ZERO
@@ -245,77 +255,6 @@ class Elaboration(OptimumReader):
         if (point := self._point_of_hessian(matrix)) is not None:
             return self.call(matrix.head, [point, vector], VECTOR, HESSIAN)
         return self.opaque(matrix.row, VECTOR, [vector])
-
-    def _over(self, tree: Tree, shape: Shape) -> Term:
-        operator, outer = tree.head, dict(self.bound)
-        names = sorted(bound_by(operator))
-        op = {"Max": "MaxOver", "Min": "MinOver"}.get(operator.text, operator.text)
-        if not names or (op != "Sum" and (shape, self.shape(tree.parts[0])) != (NUMBER, NUMBER)):
-            return self.opaque(tree.row, shape)
-        is_counted = any(letters_in(each.sub) & set(names) for each in walk(tree.parts[0].row))
-        if op != operator.text and not (is_counted and self._limits(operator, names)):
-            return self.opaque(tree.row, shape)
-        ranges = self._ranges(operator, names)
-        if ranges is None:
-            return self.opaque(tree.row, shape)
-        body = self.read(tree.parts[0], shape)
-        self.bound = outer
-        for index, low, high in reversed(ranges):
-            body = Over(op, index.name, body, low, high)
-        return body
-
-    def _ranges(self, operator: Atom, names: Sequence[str]) -> list[tuple[Name, Term, Term]] | None:
-        """Binds the names. A set that is no range of integers is gone through in some order."""
-        if (
-            spelled(operator.sub) in names
-            and not operator.sup
-            and len(usual := self.vocabulary.usage.ranges[names[0]]) == 1
-        ):
-            operator = next(iter(usual.values()))
-            self.doubts.append(f"a sum over {names[0]} has the limits that it has elsewhere")
-        if limits := self._limits(operator, names):
-            if any(not letters_in(each).isdisjoint(names) for each in limits):
-                return None
-            low, high = (self.number(each) if each else ONE for each in limits)
-            indices = [self._index_named(each) for each in names]
-            self.bound |= dict(zip(names, indices, strict=True))
-            return [(each, low, high) for each in indices]
-        if any(each.text == "infinity" for each in walk((*operator.sub, *operator.sup))):
-            self.doubts.append("the series converge absolutely")
-        members, index = (replace(operator, text="Sum"),), self.fresh(names[0])
-        count = abs(Apply("floor", self.opaque(members, NUMBER)))
-        values = {
-            each: self.opaque((*members, Atom("NUMBER", str(k))), NUMBER, [index]) for k, each in enumerate(names)
-        }
-        self.bound |= values
-        self.bound[index.name] = index
-        return [(index, ONE, count)]
-
-    def _index_named(self, text: str) -> Name:
-        name = self.vocabulary.term(((text, "", ""), 0), text, Meaning(text), (), Type.INT)
-        assert isinstance(name, Name)
-        return self.fresh(text) if text in self.bound else name
-
-    def _limits(self, operator: Atom, names: Sequence[str]) -> tuple[Row, Row] | None:
-        """An empty lower limit is 1."""
-        sides, signs = split(operator.sub, "RELATION"), [e.text for e in operator.sub if e.kind == "RELATION"]
-        if any(each.text == "infinity" for each in walk((*operator.sub, *operator.sup))) or has_kind(
-            sides[-1], "COMMA"
-        ):
-            return None
-        is_listed = all(each.kind in (*NAMES, "COMMA") and each.is_bare for each in sides[0])
-        if (
-            signs == ["=="]
-            and operator.sup
-            and is_listed
-            and len(letters_in(sides[0])) == len(split(sides[0], "COMMA"))
-        ):
-            return sides[1], operator.sup
-        if signs == ["in"] and is_listed and not operator.sup and len(sides[1]) == 1 and sides[1][0].is_bare:
-            inside = sides[1][0].inside if sides[1][0].bracket == "[" else ()
-            return ((), inside) if inside and not has_kind(inside, "COMMA", "COLON") else None
-        is_between = signs == ["<=", "<="] and spelled(sides[1]) in names and not operator.sup
-        return (sides[0], sides[2]) if is_between and len(names) == 1 else None
 
     def _mean(self, tree: Tree, shape: Shape) -> Term:
         """A call that stands for the mean until a statement is assembled."""

@@ -21,6 +21,7 @@ from .usage import DEFINITE, letter
 from .vocabulary import ANY_POINT, EQUALITIES, ORDERS, Meaning, Vocabulary
 
 _OF_SQUARES = ("det", "inv", "mpow", "eig_min", "eig_max", "eye", "pd", "weighted_norm")
+_OF_POINTS = ("call", "gradient", "norm", "inner", "mean")
 ANY_VECTOR = "any vector"  # the letter of the vector on which both sides of an equation of matrices act
 
 
@@ -75,9 +76,9 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput(f"the relation {op} is outside the language")
     if any(each.text == "infinity" for each in (*left, *right)):
         raise BadInput("infinity is outside the language")
-    if any(each.kind == "SIGN" and each.text in ("pm", "mp") for each in walk((*left, *right))):
-        raise BadInput("a plus-or-minus sign is outside the language")
     trees = [reader.vocabulary.tree(each) for each in (left, right)]
+    if reader.sign is None and _count_of_signs((*left, *right)):
+        return _with_either_sign(reader, trees, op, is_assumed)
     shapes, op = set(map(reader.shape, trees)), "==" if op in EQUALITIES else op
     if op in DEFINITE or (op == "==" and reader.has_matrices and shapes - {None} == {MATRIX}):
         return [_between_matrices(reader, op, trees)]
@@ -95,6 +96,33 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("it compares matrices")
     vector = reader.vocabulary.term(ANY_VECTOR, "any_vector", Meaning(ANY_VECTOR), (), Type.VECTOR)
     return [Apply(op, *(reader.applied(each, vector) for each in trees))]
+
+
+def _count_of_signs(row: Row) -> int:
+    return sum(each.kind == "SIGN" and each.text in ("pm", "mp") for each in walk(row))
+
+
+def _with_either_sign(reader: Elaboration, trees: list[Tree], op: str, is_assumed: bool) -> list[Term]:
+    """Before a vector or a function's value, it adds and subtracts. Else both sides have it, and it has both signs."""
+    (left, right), signed = (
+        (each.row for each in trees),
+        [[e for e in each.walk() if e.kind == "either"] for each in trees],
+    )
+    terms = [*signed[0], *signed[1]]
+    addends = [part for side in trees for each in side.walk() if each.kind == "add" for part in each.parts[1:]]
+    is_added = all(
+        each in addends and (reader.shape(each) == VECTOR or any(e.kind in _OF_POINTS for e in each.walk()))
+        for each in terms
+    )
+    if is_assumed or op == "!=" or len(terms) != _count_of_signs((*left, *right)) or not (is_added or all(signed)):
+        raise BadInput("a plus-or-minus sign is outside the language")
+    reader.doubts += ["a term with ± is added and subtracted"] if is_added else []
+    reader.is_hedged |= not is_added  # the signs need not go together
+    found = []
+    for reader.sign in (0,) if is_added else (1, -1):
+        found += _related(reader, left, op, right, [], is_assumed)
+    reader.sign = None
+    return found
 
 
 def _naming(reader: Elaboration, relation: Term, is_assumed: bool) -> Term:

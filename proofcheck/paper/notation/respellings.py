@@ -8,10 +8,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
-from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, split
+from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, spelled, split
 
 _MAY_HAVE_ONE = re.compile(
-    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)\b|\\(?:Pi|Sigma)_|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O", re.S
+    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O"
+    r"|\\(?:sum|prod|max|min)[^=<>]{0,20}(?:\\in\W*\[|(?:=|\\in).{1,20}(?:dots|\.\.\.))",
+    re.S,
 )
 _BIG_LETTERS = {"Pi": "Product", "Sigma": "Sum"}
 _ORDERS = ("O", "O_cal", "O_tilde", "O_cal_tilde")
@@ -33,6 +35,8 @@ def _single(row: Row) -> Iterator[Atom]:
         atom, following = row[at], [each for each in row[at + 1 : at + 5] if each.kind not in SPACING]
         if atom.kind == "LETTER" and atom.text in _BIG_LETTERS and atom.sup and has_kind(atom.sub, "RELATION"):
             atom = replace(atom, kind="OPERATOR", text=_BIG_LETTERS[atom.text])
+        elif atom.kind == "OPERATOR" and atom.text in ("Sum", "Product", "Max", "Min") and not atom.sup:
+            atom = _with_limits(atom)
         elif atom.text == "in" and following[1:] and following[0].text in _ORDERS and following[1].bracket == "(":
             atom = replace(atom, text="==") if at and not _is_a_point(row[:at]) else atom
         elif (accent := _ESTIMATE.fullmatch(atom.text)) and _is_over_a_nabla(atom):
@@ -45,6 +49,22 @@ def _single(row: Row) -> Iterator[Atom]:
                 atom = replace(atom, kind="LETTER", text=name, rows=())
         yield atom
         at += 1
+
+
+def _with_limits(operator: Atom) -> Atom:
+    """From 1 to n, for i = 1, ..., n; and for a sum over [n]."""
+    sub = operator.sub
+    if len(sub) < 3 or sub[0].kind != "LETTER" or not sub[0].is_bare or sub[1].text not in ("==", "in"):
+        return operator
+    is_fenced = sub[1].text == "in" and len(sub) == 3 and sub[2].bracket in ("{", "[") and sub[2].is_bare
+    first, *rest = split(sub[2].inside if is_fenced else sub[2:], "COMMA")
+    if is_fenced and sub[2].bracket == "[" and operator.text in ("Sum", "Product") and not rest:
+        first, rest = (Atom("NUMBER", "1"),), [(Atom("MARK", "dots"),), first]
+    texts = [spelled(each) for each in (first, *rest)]
+    is_by_one = len(rest) == 2 or (len(rest) == 3 and texts[:2] in (["0", "1"], ["1", "2"]))
+    if not (is_by_one and all(texts) and texts[-2] == "dots") or has_kind((*first, *rest[-1]), "RELATION", "COLON"):
+        return operator
+    return replace(operator, sub=(sub[0], replace(sub[1], text="=="), *first), sup=rest[-1])
 
 
 def _is_a_point(before: Row) -> bool:

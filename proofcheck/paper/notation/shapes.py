@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from enum import StrEnum
 from functools import lru_cache
 
-from ...syntax.conventions import MATRICES, RANDOM, is_parameter, letter_of
-from .atoms import Atom, letters_in, spelled, split
+from ...syntax.conventions import CONSTANTS, MATRICES, RANDOM, is_parameter, letter_of
+from .atoms import Atom, has_kind, letters_in, spelled, split
 from .trees import Tree
 from .usage import INDEX_LETTERS
 
@@ -32,7 +32,8 @@ Relation = tuple[Sequence[Tree], Shape | None]  # its sides, and the shape that 
 def symbol_of(atom: Atom, is_called: bool = False) -> Symbol:
     is_index = bool(letters_in(atom.sub) & INDEX_LETTERS) or spelled(atom.sub).isdigit()
     commas = sum(each.kind == "COMMA" for each in atom.sub)
-    return atom.text, "#" * (1 + commas) if is_index else spelled(atom.sub), is_called
+    form = ":" * (commas and has_kind(atom.sub, "COLON")) + "#" * (1 + commas)  # g_{1:t,i} lists the g_{s,i}
+    return atom.text, form if is_index else spelled(atom.sub), is_called
 
 
 class Shapes:
@@ -44,7 +45,10 @@ class Shapes:
         declared: Mapping[Symbol, Shape],
         paper: Callable[[Symbol], Shape | None] | None,
         coordinates: Set[str],
+        accumulators: Set[str],
     ) -> None:
+        self._accumulators = accumulators
+        self._products: set[tuple[Tree, ...]] = set()  # that are numbers, of factors with no known shape
         self._relations, self._paper = list(relations), paper
         self.known = dict(declared)
         self._guesses = self._is_settled = False
@@ -60,7 +64,9 @@ class Shapes:
         self._spread()
         others = {self._symbol(e) for e in trees if spelled(split(e.head.sub, "COMMA")[-1]) not in coordinates}
         self._seed(symbols.keys() - others, self._of_coordinate)
-        self._seed(symbols, self._of_namesake)
+        self._seed(symbols, self._of_whole)
+        numbers = self._lone_namesakes()
+        self._seed(symbols, lambda each: Shape.NUMBER if each in numbers else self._of_namesake(each))
         if paper is not None:
             self._seed(symbols, lambda each: paper(each) if paper(each) != Shape.MATRIX else None)
             self._guesses = True
@@ -76,7 +82,24 @@ class Shapes:
 
     def _of_coordinate(self, symbol: Symbol) -> Shape | None:
         """Of a symbol whose last index always runs over the dimension."""
-        return Shape.NUMBER if self.known.get((symbol[0], symbol[1][:-1], False)) == Shape.VECTOR else None
+        return Shape.NUMBER if self.anywhere((symbol[0], symbol[1][:-1], False)) == Shape.VECTOR else None
+
+    def _of_whole(self, symbol: Symbol) -> Shape | None:
+        """The vector v_t of the paper, beside the number v_{t,i}."""
+        has_entries = self.known.get((symbol[0], f"{symbol[1]}#", False)) == Shape.NUMBER
+        return Shape.VECTOR if has_entries and self.anywhere(symbol) == Shape.VECTOR else None
+
+    def anywhere(self, symbol: Symbol) -> Shape | None:
+        return self.known.get(symbol) or (self._paper(symbol) if self._paper else None)
+
+    def _lone_namesakes(self) -> set[Symbol]:
+        """As w_{t,i} is in the number c_i w_{t,i}, where it would be the only vector."""
+        found = set()
+        for factors in self._products:
+            own = [self._symbol(each) for each in factors if each.kind == "symbol"]
+            vectors = [each for each in own if (self.known.get(each) or self._of_namesake(each)) == Shape.VECTOR]
+            found |= set(vectors) if len(vectors) == 1 and len(own) == len(factors) else set()
+        return found
 
     def _of_namesake(self, symbol: Symbol) -> Shape | None:
         """An x_0 or a mean of x is what x is."""
@@ -119,6 +142,11 @@ class Shapes:
             return Shape.VECTOR
         if tree.kind == "argmin":
             return self._found(tree.parts[1]) if len(tree.parts) == 2 else None
+        if self._acts_by_coordinates(tree):
+            if any(self._found(each, is_final) == Shape.VECTOR for each in tree.parts):
+                return Shape.VECTOR
+            if not is_final and self._beside_constants(tree.parts[-1 if tree.kind == "div" else 0]) is None:
+                return None
         if tree.kind in _NUMBERS:
             return None if spelled(tree.row) == "0" else Shape.NUMBER
         if tree.kind in ("gradient", "hessian"):
@@ -131,11 +159,28 @@ class Shapes:
         order = (Shape.VECTOR, Shape.MATRIX, Shape.NUMBER)
         return next((each for each in order if each in shapes), None)
 
+    def _acts_by_coordinates(self, tree: Tree) -> bool:
+        """Whether it is a vector if one of its parts is."""
+        is_extreme = tree.kind == "apply" and tree.head.text in ("Max", "Min")
+        if not (self._accumulators and (is_extreme or tree.kind in ("div", "root"))):
+            return False
+        return any(letter_of(each) in self._accumulators for each in letters_in(tree.parts[tree.kind == "div"].row))
+
+    def scales(self, tree: Tree) -> bool:
+        """Whether, as a vector beside another, it scales that one's coordinates."""
+        inner = tree.parts if tree.kind in ("bracket", "add", "neg") else ()
+        is_rate = tree.kind == "symbol" and letter_of(tree.head.text) in CONSTANTS
+        is_made = tree.kind == "root" or (tree.kind == "div" and self._found(tree.parts[1]) == Shape.VECTOR)
+        is_made |= tree.kind == "symbol" and spelled(tree.head.sup).startswith("-")
+        return bool(self._accumulators) and (is_rate or is_made or any(map(self.scales, inner)))
+
     def _of_product(self, factors: Sequence[Tree], is_final: bool) -> Shape | None:
         rest = [(each, shape) for each in factors if (shape := self._found(each, is_final)) != Shape.NUMBER]
         vectors = [(is_transposed(each), at) for at, (each, shape) in enumerate(rest) if shape == Shape.VECTOR]
         if not rest:
             return Shape.NUMBER
+        if len(vectors) == len(rest) == 2 and not any(each for each, _ in vectors) and self.scales(rest[0][0]):
+            return Shape.VECTOR
         if len(vectors) % 2 == 0 and vectors:
             return Shape.MATRIX if vectors[-1][0] and not vectors[0][0] else Shape.NUMBER
         if vectors and not vectors[-1][0]:
@@ -144,6 +189,8 @@ class Shapes:
 
     def _demand(self, tree: Tree, shape: Shape | None) -> None:
         parts = tree.parts
+        if self._accumulators and shape != Shape.NUMBER and self._demand_by_coordinates(tree, shape):
+            return
         match tree.kind:
             case "symbol" | "call" | "gradient" | "hessian":
                 self._demand_of_symbol(tree, shape)
@@ -175,6 +222,25 @@ class Shapes:
             case _:
                 for part in parts:
                     self._demand(part, shape or self._found(tree))
+
+    def _demand_by_coordinates(self, tree: Tree, shape: Shape | None) -> bool:
+        """A divisor may be a vector, and so may what stands under a root. A constant may be added to either."""
+        if not self._acts_by_coordinates(tree):
+            return False
+        for at, part in enumerate(tree.parts):
+            own = self._beside_constants(part) or (shape if tree.kind == "apply" else None)
+            if tree.kind == "div" and not at:
+                is_divided = self._beside_constants(tree.parts[1]) != Shape.NUMBER and _is_constant(part)
+                self._demand(part, Shape.NUMBER if is_divided else self._found(part) or shape)
+                continue
+            for each in _addends(part):
+                self._demand(each, self._found(each) or Shape.NUMBER if _is_constant(each) else own)
+        return True
+
+    def _beside_constants(self, tree: Tree) -> Shape | None:
+        """That of a sum whose constants may be added to each coordinate."""
+        shapes = [self._found(each) for each in _addends(tree) if not _is_constant(each)]
+        return Shape.VECTOR if Shape.VECTOR in shapes else next(filter(None, shapes), None) if shapes else Shape.NUMBER
 
     def _demand_of_symbol(self, tree: Tree, shape: Shape | None) -> None:
         symbol = self._symbol(tree)
@@ -220,6 +286,7 @@ class Shapes:
                 wanted[rest[-1]] = Shape.VECTOR
         elif shape == Shape.NUMBER and not any(self._found(each) or is_transposed(each) for each in rest):
             wanted = dict.fromkeys(factors, Shape.NUMBER) if len(rest) < 2 or self._guesses else {}
+            self._products |= set() if wanted else {tuple(rest)}
         elif shape == Shape.MATRIX and all(map(is_capital, rest)):
             wanted = dict.fromkeys(rest, shape)
         elif shape == Shape.MATRIX and len(rest) == 2 and is_transposed(rest[1]) and not any(map(is_capital, rest)):
@@ -240,6 +307,16 @@ def is_capital(tree: Tree) -> bool:
         tree.kind not in _NUMBERS
         and any(map(is_capital, tree.parts[:1] if tree.kind in ("div", "pow") else tree.parts))
     )
+
+
+def _addends(tree: Tree) -> list[Tree]:
+    is_sum = tree.kind in ("add", "neg", "bracket")
+    return [each for part in tree.parts for each in _addends(part)] if is_sum else [tree]
+
+
+def _is_constant(tree: Tree) -> bool:
+    """A coefficient with no round, so that the momentum m_t is none."""
+    return _is_coefficient(tree) and not any(letters_in(each.head.sub) & INDEX_LETTERS for each in tree.walk())
 
 
 def _is_coefficient(tree: Tree) -> bool:

@@ -15,7 +15,7 @@ from ...syntax.conventions import is_parameter
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .shapes import Shape, symbol_of
 from .trees import Tree
-from .usage import bound_by, letter
+from .usage import INDEX_LETTERS, bound_by, letter
 from .vocabulary import Meaning, Vocabulary
 
 TYPES = {Shape.NUMBER: Type.REAL, Shape.VECTOR: Type.VECTOR, Shape.MATRIX: Type.MATRIX}
@@ -69,7 +69,7 @@ class SymbolReader(ABC):
         """The name of g_t, if the atom is its coordinate g_{t,i}."""
         *_, last = phrases = split(atom.sub, "COMMA")
         whole = replace(atom, sub=atom.sub[: -2 if phrases[1:] else 0])
-        is_vector = self.vocabulary.shapes.known.get(symbol_of(whole)) == Shape.VECTOR
+        is_vector = self.vocabulary.shapes.anywhere(symbol_of(whole)) == Shape.VECTOR
         if atom.sup or not is_vector or spelled(last) not in self.vocabulary.usage.coordinates:
             return None
         vector = self.call(whole, (), Shape.VECTOR)
@@ -89,10 +89,8 @@ class SymbolReader(ABC):
     def _is_power(self, atom: Atom) -> bool:
         """A power is one function of the exponent among others, so a proof about an index holds in both readings."""
         vocabulary, key, script = self.vocabulary, letter(atom), spelled(atom.sup)
-        is_label = has_kind(atom.sup, "WORD", "MARK", "UNKNOWN", "COMMA", "BOLD") or atom.sup[-1].kind in (
-            "SIGN",
-            "TIMES",
-        )
+        is_label = has_kind(atom.sup, "WORD", "MARK", "UNKNOWN", "COMMA", "BOLD")
+        is_label |= has_kind(atom.sup[-1:], "SIGN", "TIMES", "OPERATOR")
         if (
             is_label
             or (len(atom.sup) == 1 and atom.sup[0].bracket in ("(", "["))
@@ -110,10 +108,12 @@ class SymbolReader(ABC):
             return True
         if letters_in(atom.sub) & self._indices:
             return False
-        is_unraised = key in vocabulary.usage.unraised
+        is_unraised, paper = key in vocabulary.usage.unraised, vocabulary.paper_usage
+        if not is_unraised and (key in paper.iterates or key in paper.sequences):
+            return False
         if not (is_unraised or (is_parameter(atom.text) and not atom.sub)):
             return False
-        if not is_unraised or atom.sub or key in vocabulary.paper_usage.iterates or not is_parameter(atom.text):
+        if not is_unraised or atom.sub or key in paper.iterates or not is_parameter(atom.text):
             self.doubts.append(f"what stands above {atom.text} is a power")
         return True
 
@@ -122,7 +122,15 @@ class SymbolReader(ABC):
     ) -> Term:
         is_bracketed = len(atom.sup) == 1 and atom.sup[0].bracket == "("
         is_indexed = atom.text in self.vocabulary.paper_usage.indexed
-        below, low, hidden = self._script(atom.sub, is_indexed)
+        script = spelled(atom.sub)
+        if (
+            script in ("l", "s")
+            and script not in self.bound
+            and (atom.text, script) in self.vocabulary.paper_usage.labelled
+        ):
+            below, low, hidden = script, list[Term](), {script}
+        else:
+            below, low, hidden = self._script(_with_comma(atom), is_indexed)
         above, high, more = self._script(atom.sup[0].inside if is_bracketed else atom.sup, True)
         if atom.text in self.bound:
             low = [*low, self.bound[atom.text]]
@@ -210,3 +218,14 @@ class SymbolReader(ABC):
         name = self.vocabulary.term(("index", stem, len(self.bound)), f"{stem}_k", Meaning(""), (), Type.INT)
         assert isinstance(name, Name)
         return name
+
+
+def _with_comma(atom: Atom) -> Row:
+    """beta_{1t} and r_{i2} have two indices, though x_{2t} has one."""
+    first, rest = atom.sub[:1], atom.sub[1:]
+    if [each.kind for each in atom.sub] == ["LETTER", "NUMBER"] and first[0].text in INDEX_LETTERS:
+        return (*first, Atom("COMMA", ","), *rest)
+    is_numbered = spelled(first) == "1" or (spelled(first) == "2" and atom.text == "beta")
+    if not (is_numbered and has_kind(rest[:1], "LETTER", "FENCED")):
+        return atom.sub
+    return (*first, Atom("COMMA", ","), *(rest[0].inside if len(rest) == 1 and rest[0].bracket == "(" else rest))

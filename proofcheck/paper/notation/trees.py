@@ -137,6 +137,8 @@ class TreeReader:
             first = replace(first, kind="BOLD", text="ones")
         if self._own.has_matrices and (function := of_a_matrix(first)) and row[1:]:
             return self._function(function, row)
+        if first.text in ("grad", r"\partial") and spelled(first.sub) in self._own.coordinates and not first.sup:
+            return self._partial(first, row)
         if first.kind == "OPERATOR" or self._is_mean(first, row):
             return self._operated(first, row)
         if first.kind in NAMES:
@@ -231,7 +233,8 @@ class TreeReader:
             return Tree("nearest", row[:2], (self.read(row[1].inside),), name)
         is_call, doubt = self._is_call(name, bracket) if bracket else (False, "")
         if bracket and is_call:
-            arguments = tuple(map(self.read, split(bracket.inside, "COMMA")))
+            is_divergence = [each.text for each in bracket.inside if each.kind in _LOOSE] == ["norm"]  # D(p || q)
+            arguments = tuple(map(self.read, split(bracket.inside, "BAR" if is_divergence else "COMMA")))
             if bracket.sub or (name.text in ("O", "o", "O_cal", "O_tilde", "O_cal_tilde", "Theta", "Omega")):
                 return Tree("opaque" if bracket.sub else "order", row[:2])
             own = (row[0], replace(bracket, sup=()))
@@ -313,6 +316,14 @@ class TreeReader:
         arguments = tuple(map(self.read, split(row[2].inside, "COMMA")))
         kind = "hessian" if row[0].sup else "gradient"
         return self._raised(Tree(kind, (*row[:2], replace(row[2], sup=())), arguments, function), row[2], row)
+
+    def _partial(self, sign: Atom, row: Row) -> Tree:
+        """A coordinate of the gradient."""
+        if len(row) < 3 or row[1].kind not in NAMES or row[2].bracket != "(" or row[2].sub:
+            return Tree("opaque", row)
+        own = (row[0], row[1], replace(row[2], sup=()))
+        gradient = self._gradient((Atom("OPERATOR", "grad"), *own[1:]))
+        return self._raised(Tree("coordinate", own, (gradient,), sign), row[2], row)
 
     def _mean(self, operator: Atom, row: Row) -> Tree:
         bracket = row[1]

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
-from ...syntax.conventions import MATRICES, letter_of
+from ...syntax.conventions import MATRICES, is_parameter, letter_of
 from .atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split
 from .operators import is_projection
 from .questions import Questions
@@ -32,7 +32,10 @@ def letter(atom: Atom) -> Letter:
 
 def is_lone(row: Sequence[Atom]) -> bool:
     """One symbol, which nobody would put in brackets to multiply by."""
-    return len(row) == 1 and row[0].kind in (*NAMES, "NUMBER", "TIMES") and not spelled(row[0].sup)[-1:].isdigit()
+    if len(row) != 1 or row[0].kind not in (*NAMES, "NUMBER", "TIMES"):
+        return False
+    is_round = row[0].text in ("x", "y", "z", "w") and bool(letters_in(row[0].sup) & INDEX_LETTERS)
+    return is_round or not spelled(row[0].sup)[-1:].isdigit()
 
 
 def of_a_matrix(atom: Atom) -> Atom | None:
@@ -70,6 +73,9 @@ class PaperUsage:
     alone: Container[Letter]
     iterates: Container[Letter]
     indexed: Container[str]
+    sequences: Container[Letter]  # with several rounds above, and never without one
+    labelled: Container[tuple[str, str]]  # as eta is by the l of "local"
+    range: Callable[[str], Atom | None]  # a sum over the index, if all that give limits give the same
     indices: set[str]
     sizes: set[str]
 
@@ -87,11 +93,15 @@ class Usage:
         self.integers: set[str] = set()
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
         self.starts: set[str] = set()  # the t of a t_0 from which a sum runs
+        self.summed: set[tuple[str, str]] = set()  # the forms of the sets over which a sum runs
         self.averaged: set[str] = set()  # indices that a mean is over
         self.norms: set[str] = set()  # their subscripts
         self.sizes: set[str] = set()  # the d of each R^d
         self.has_matrices = False  # and says more of them than that they act on vectors
         self.has_products_by_coordinates = self.has_a_dual_norm = False
+        self._related: set[str] = set()  # letters before a relation
+        self._above: dict[Letter, set[str]] = defaultdict(set)
+        self._below: dict[str, set[str]] = defaultdict(set)
         scripted: list[Atom] = []
         for row in (nested for each in rows for nested in rows_in(each)):
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
@@ -116,10 +126,37 @@ class Usage:
     def as_paper(self, questions: Questions) -> PaperUsage:
         names = ("called", "differentiated", "alone", "iterates", "indexed")
         topics = {each: questions.topic(each, getattr(self, each).__contains__) for each in names}
-        return PaperUsage(**topics, indices=self.indices & set("ijkmnstKNT"), sizes=self.sizes)
+        return PaperUsage(
+            **topics,
+            sequences=questions.topic("sequences", self._is_a_sequence),
+            labelled=questions.topic("labelled", self._is_labelled),
+            range=questions.topic("range", self.only_range),
+            indices=self.indices & set("ijkmnstKNT"),
+            sizes=self.sizes,
+        )
 
-    def take_dimension(self, size: str) -> None:
+    def has_an_index_above(self, key: Letter) -> bool:
+        return key in self.iterates or key in self._above
+
+    def only_range(self, index: str) -> Atom | None:
+        own = self.ranges.get(index, {})
+        return next(iter(own.values())) if len(own) == 1 else None
+
+    def _is_a_sequence(self, key: Letter) -> bool:
+        return key not in self.unraised and len(self._above.get(key, ())) > 1
+
+    def _is_labelled(self, symbol: tuple[str, str]) -> bool:
+        """A parameter that has no other index, if it has another label or no sum runs over the letter."""
+        text, script = symbol
+        others = self._below.get(text, set()) - {"l", "s"}
+        has_index = any(INDEX_LETTERS.intersection(each.split()) for each in others)
+        is_free = script == "l" and script not in self.ranges and script not in self._related
+        return is_parameter(text) and not has_index and (is_free or not others.isdisjoint("cg"))
+
+    def take_dimension(self, size: str, paper: PaperUsage) -> None:
         ends = {index: {spelled(each.sup) for each in sums.values()} for index, sums in self.ranges.items()}
+        unsummed = self.indices.intersection("ij").difference(ends) if size else ()
+        ends |= {index: {spelled(usual.sup)} for index in unsummed if (usual := paper.range(index))}
         self.coordinates = {index for index, own in ends.items() if own == {size}} & set("ijl")
 
     def _take_arrays(self, atom: Atom, after: Atom | None) -> None:
@@ -144,14 +181,19 @@ class Usage:
         if is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
             self.called.add(letter(atom))
         elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):
-            self.alone.add(letter(atom))
+            self.alone |= set() if spelled(atom.sup) in ("*", "inf", "Min") else {letter(atom)}  # f^* is not f
         if not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "*"):
             self.unraised.add(letter(atom))
+        if after and after.kind == "RELATION":
+            self._related.add(atom.text)
+            if after.text == ":=" and before is None and spelled(atom.sup) in ("k", "t", "r"):
+                self.iterates.add(letter(atom))
 
     def _take_binder(self, atom: Atom) -> None:
         bound = bound_by(atom)
         if atom.text in ("Sum", "Product"):
             self.indices |= bound
+            self.summed |= {form_of(atom.sub[2])} if len(atom.sub) == 3 and atom.sub[1].text == "in" else set()
             if atom.sup and len(bound) == 1:
                 self.integers |= {each.text for each in (*atom.sub, *atom.sup) if each.kind in NAMES and each.is_bare}
                 self.starts |= {each.text for each in atom.sub if each.text in "kt" and spelled(each.sub) == "0"}
@@ -163,6 +205,9 @@ class Usage:
         is_counted = bool(re.fullmatch(r"(?:[a-zA-Z]|ell|tau)(?: [-+] \d)?|\d", spelled(sup)))
         if (is_bracketed and is_counted) or spelled(sup) == "0":
             self.iterates.add(letter(atom))
+        if is_counted and sup[0].kind != "NUMBER":
+            self._above[letter(atom)].add(spelled(sup))
+        self._below[atom.text].add(spelled(atom.sub))
         for phrase in (*split(atom.sub, "COMMA", "COLON"), *([sup] if is_counted else [])):
             bare = {each.text for each in phrase if each.kind == "LETTER" and each.is_bare}
             is_shifted = phrase is not sup and any(a.kind == "SIGN" and b.kind == "NUMBER" for a, b in pairwise(phrase))

@@ -19,6 +19,7 @@ from .chains import Chain
 from .questions import Questions
 from .rounds import means_in
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
+from .spaces import with_those_added
 from .trees import Tree, TreeReader
 from .usage import DEFINITE, PaperUsage, Usage, form_of, sizes_of
 
@@ -45,6 +46,7 @@ class Declarations:
     convex: set[str] = field(default_factory=set)  # functions that the paper calls so somewhere
     redefined: set[str] = field(default_factory=set)  # operators such as prox, which may not have their usual meaning
     divergences: dict[str, Atom] = field(default_factory=dict)  # for each that is Bregman's, its function
+    diagonals: dict[str, str] = field(default_factory=dict)  # the v of V_t = diag(v_t)
     aliases: dict[str, tuple[str, int]] = field(default_factory=dict)  # for a mean's form, its short one and the shift
     has_constraints: bool = False  # so a minimiser may be one over a set
     shapes_of_sets: set[str] = field(
@@ -53,6 +55,7 @@ class Declarations:
     has_projections: bool = False
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
+    accumulators: set[str] = field(default_factory=set)  # of squared gradients, which may be vectors in a divisor
 
     def __or__(self, other: Declarations) -> Declarations:
         return Declarations(**{name: value | getattr(other, name) for name, value in vars(self).items()})
@@ -93,11 +96,12 @@ class Vocabulary:
         self.size = (
             min(sizes) if len(sizes) == 1 and re.fullmatch("[a-zA-Z]", min(sizes)) else ""
         )  # the letter of the dimension
-        self.usage.take_dimension(self.size)
+        self.usage.take_dimension(self.size, self.paper_usage)
         self.coordinates: dict[str, Name] = {}  # for the name of x_i, that of x
         self.members: set[str] = set().union(
             *map(_members, chains), paper.members if paper and not self.usage.sizes else ()
         )
+        self.is_by_coordinates = bool(declared.accumulators) or self.usage.has_products_by_coordinates
         self._reader = TreeReader(
             self.usage,
             self.paper_usage,
@@ -107,8 +111,14 @@ class Vocabulary:
         )
         relations = [relation for each in chains for relation in self._relations(each)]
         self.shapes: Shapes = Shapes(
-            relations, self._declared_shapes(chains), paper.shapes if paper else None, self.usage.coordinates
+            relations,
+            self._declared_shapes(chains),
+            paper.shapes if paper else None,
+            self.usage.coordinates,
+            declared.accumulators,
         )
+        if paper is None and self.size:
+            self.members = with_those_added(self.members, relations, self.shapes)
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
         self.heads = [head for chain in chains for row in chain.rows for head, _ in means_in(row)]  # of its means
         self._names: dict[Hashable, Name] = {}
@@ -152,6 +162,8 @@ class Vocabulary:
             for row in (*chain.subjects, chain.sides[0]):
                 if shape and len(row) == 1 and row[0].kind in NAMES:
                     found.setdefault(symbol_of(row[0]), shape)
+        for matrix, vector in self.declared.diagonals.items():
+            found |= {(matrix, "#", False): Shape.MATRIX, (vector, "#", False): Shape.VECTOR}
         for letter, shape in self.declared.shapes.items():
             found |= {(letter, scripts, False): shape for scripts in ("", "#")}
         return found

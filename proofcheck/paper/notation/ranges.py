@@ -1,0 +1,137 @@
+"""Sums, products and extremes over an index, with the limits that their scripts give."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...core.terms import ONE, Apply, Name, Over, Term
+from ...core.types import Type
+from ...read.latex.nodes import NAMES
+from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
+from .shapes import Shape, symbol_of
+from .symbols import SymbolReader
+from .trees import Tree
+from .usage import INDEX_LETTERS, bound_by
+from .vocabulary import Meaning
+
+NUMBER = Shape.NUMBER
+_UNIT = Atom("NUMBER", "1")
+
+
+class RangeReader(SymbolReader):
+    @abstractmethod
+    def shape(self, tree: Tree) -> Shape | None: ...
+
+    def _over(self, tree: Tree, shape: Shape) -> Term:
+        operator, outer = tree.head, dict(self.bound)
+        names = sorted(bound_by(operator))
+        op = {"Max": "MaxOver", "Min": "MinOver"}.get(operator.text, operator.text)
+        if not names or (op != "Sum" and (shape, self.shape(tree.parts[0])) != (NUMBER, NUMBER)):
+            return self.opaque(tree.row, shape)
+        scripts = (
+            (*each.sub, *each.sup) if self.vocabulary.shapes.known.get(symbol_of(each)) == Shape.VECTOR else each.sub
+            for each in walk(tree.parts[0].row)
+        )
+        is_counted = bool(operator.sup) or any(letters_in(each) & set(names) for each in scripts)
+        if op != operator.text and not (is_counted and self._limits(operator, names)):
+            return self.opaque(tree.row, shape)
+        ranges = self._ranges(operator, names)
+        if ranges is None:
+            return self.opaque(tree.row, shape)
+        body = self.read(tree.parts[0], shape)
+        self.bound = outer
+        for index, low, high in reversed(ranges):
+            body = Over(op, index.name, body, low, high)
+        return body
+
+    def _ranges(self, operator: Atom, names: Sequence[str]) -> list[tuple[Name, Term, Term]] | None:
+        """Binds the names. A set that is no range of integers is gone through in some order."""
+        if usual := self._usual(operator, names):
+            self.doubts += [f"a sum over {each} has the limits that it has elsewhere" for each in usual]
+            found = [self._ranges(each, [name]) for name, each in usual.items()]
+            return [each for own in found for each in own or ()] if all(found) else None
+        if limits := self._limits(operator, names):
+            if any(not letters_in(each).isdisjoint(names) for each in limits):
+                return None
+            low, high = (self.number(each) if each else ONE for each in limits)
+            indices = [self._index_named(each) for each in names]
+            self.bound |= dict(zip(names, indices, strict=True))
+            return [(each, low, high) for each in indices]
+        if any(each.text == "infinity" for each in walk((*operator.sub, *operator.sup))):
+            self.doubts.append("the series converge absolutely")
+        members, index, sub = (replace(operator, text="Sum"),), self.fresh(names[0]), operator.sub
+        if len(sub) > 2 and sub[1].text == "in" and not operator.sup and _is_a_set(sub[2:], names):
+            members = (Atom("WORD", "member", sub=(Atom("HOLE", "of"), *sub[2:])),)  # whatever the index is called
+            count = self._count(sub[2:])
+        else:
+            count = abs(Apply("floor", self.opaque(members, NUMBER)))
+        values = {
+            each: self.opaque((*members, Atom("NUMBER", str(k))), NUMBER, [index]) for k, each in enumerate(names)
+        }
+        self.bound |= values
+        self.bound[index.name] = index
+        return [(index, ONE, count)]
+
+    def _usual(self, operator: Atom, names: Sequence[str]) -> dict[str, Atom]:
+        """For a sum that only lists its indices: for each, the one sum that gives its limits."""
+        listed, usage = [spelled(each) for each in split(operator.sub, "COMMA")], self.vocabulary.usage
+        if operator.sup or sorted(listed) != list(names):
+            return {}
+        found = {each: usage.only_range(each) or self._range_in_paper(each) for each in listed}
+        return {name: each for name, each in found.items() if each} if all(found.values()) else {}
+
+    def _range_in_paper(self, index: str) -> Atom | None:
+        """If this result names where it ends, and has no limits of its own."""
+        usage = self.vocabulary.usage
+        usual = None if usage.ranges.get(index) else self.vocabulary.paper_usage.range(index)
+        return usual if usual and all((each, False) in usage.unraised for each in letters_in(usual.sup)) else None
+
+    def _count(self, members: Row) -> Term:
+        return abs(Apply("floor", self.opaque((Atom("FENCED", "Abs", rows=(members,)),), NUMBER)))
+
+    def _index_named(self, text: str) -> Name:
+        name = self.vocabulary.term(((text, "", ""), 0), text, Meaning(text), (), Type.INT)
+        assert isinstance(name, Name)
+        return self.fresh(text) if text in self.bound else name
+
+    def _limits(self, operator: Atom, names: Sequence[str]) -> tuple[Row, Row] | None:
+        """An empty lower limit is 1."""
+        sides, signs = split(operator.sub, "RELATION"), [e.text for e in operator.sub if e.kind == "RELATION"]
+        if any(each.text == "infinity" for each in walk((*operator.sub, *operator.sup))) or has_kind(
+            sides[-1], "COMMA"
+        ):
+            return None
+        is_listed = all(each.kind in (*NAMES, "COMMA") and each.is_bare for each in sides[0])
+        if (
+            signs == ["=="]
+            and operator.sup
+            and is_listed
+            and len(letters_in(sides[0])) == len(split(sides[0], "COMMA"))
+        ):
+            return sides[1], operator.sup
+        if signs == ["in"] and is_listed and not operator.sup and len(sides[1]) == 1 and sides[1][0].is_bare:
+            inside = sides[1][0].inside if sides[1][0].bracket == "[" else ()
+            return ((), inside) if inside and not has_kind(inside, "COMMA", "COLON") else None
+        if len(signs) != 2 or not set(signs) <= {"<", "<="} or [spelled(sides[1])] != list(names) or operator.sup:
+            return None
+        # Only an integer has a next one.
+        ends = [(each, sign == "<") for each, sign in zip(sides[::2], signs, strict=True)]
+        if not all(
+            self.number(each).type.is_whole or spelled(each) in INDEX_LETTERS for each, is_strict in ends if is_strict
+        ):
+            return None
+        low, high = (
+            (*each, Atom("SIGN", sign), _UNIT) if is_strict else each
+            for (each, is_strict), sign in zip(ends, "+-", strict=True)
+        )
+        return low, high
+
+
+def _is_a_set(row: Row, names: Sequence[str]) -> bool:
+    return (
+        len(names) == 1
+        and names[0] not in letters_in(row)
+        and not has_kind(row, "COMMA", "COLON", "RELATION", "ROW", "BAR")
+    )

@@ -1,0 +1,104 @@
+"""Notation of adaptive and federated methods, each with a false step that must stay unproved."""
+
+import pytest
+
+from tests.paper.papers import findings, goals, lemma, steps, write
+
+ADAPTIVE = r"""
+\begin{algorithm}\begin{algorithmic}
+\State Input: $x_1 \in \mathbb{R}^d$, $c > 0$
+\State $g_t = \nabla f(x_t)$
+\State $v_t = v_{t-1} + g_t^2$
+\State $x_{t+1} = x_t - \eta \frac{g_t}{\sqrt{v_t} + c}$
+\end{algorithmic}\end{algorithm}
+\begin{assumption} $\|g_t\|_\infty \le G$ for all $t$. \end{assumption}
+The trace is $\sum_{i=1}^d v_{t,i}$, and $V_t = \mathrm{diag}(v_t)$.
+"""
+
+
+def verdict(folder, formula, text=""):
+    return findings(write(folder, text + lemma("", rf"We have \[ {formula} \]")))["L/proof-1"].verdict
+
+
+@pytest.mark.parametrize(
+    ("formula", "goal"),
+    [
+        (
+            r"\min_{t=0,\dots,T-1} a_t \le \max_{1 \le t < T} a_t",
+            "MinOver(a(t), (t, 0, T - 1)) <= MaxOver(a(t), (t, 1, T - 1))",
+        ),
+        (r"\sum_{i \in \{1, 2, \dots, n\}} a_i \le 1", "Sum(a(i), (i, 1, n)) <= 1"),
+        (r"\eta_l \eta_g \le \eta_l^2", "eta_l*eta_g <= eta_l**2"),
+        (r"\eta_l \le \eta_{l+1}", "eta(l) <= eta(l + 1)"),
+        (r"\beta_{1t} \le \beta_{1,t} + a_{2t}", "beta(1, t) <= beta(1, t) + a(2*t)"),
+        (r"G^{t+1} \le G^t - f^{\inf}", "G(t + 1) <= G(t) - f_inf"),
+        (r"\rho^{t+1} \le \rho^t \rho", "rho**(t + 1) <= rho**t*rho"),
+        (r"D(p \| q) \ge 0", "D(p, q) >= 0"),
+    ],
+)
+def test_the_reading(tmp_path, formula, goal):
+    assert goals(write(tmp_path, lemma(rf"Then \[ {formula} \]"))) == [goal]
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\sum_{i \in S} a_i = \sum_{j \in S} a_j", r"\sum_{i \in S_t} a_i = \sum_{j \in S_{t+1}} a_j"),
+        (r"\sum_{i \in S} (a_i + 1) = |S| + \sum_{i \in S} a_i", r"\sum_{i \in S} 1 + |B| = 2 |S|"),
+        (r"\sum_{i \in S} a_i^2 \ge 0", r"\sum_{i \in S} \sum_{j \in S} a_i a_j = |S| \sum_{i \in S} a_i^2"),
+        (r"\sum_{0 < t < 3} a_t = a_1 + a_2", r"\sum_{t = 0, 2, \dots, 4} 1 = 5"),
+        (r"(a \pm b)^2 = a^2 \pm 2ab + b^2", r"(a \pm b)^2 = a^2 \mp 2ab + b^2"),
+        (r"a \pm b \le a^2 + 1 \pm b", r"a \pm b^2 \le a \pm 2 b^2"),
+    ],
+)
+def test_sums_and_signs(tmp_path, true, false):
+    assert verdict(tmp_path, true) == "proved" != verdict(tmp_path, false)
+
+
+def test_a_term_that_is_added_and_subtracted_is_a_need(tmp_path):
+    assert verdict(tmp_path, r"\|u - w\|^2 = \|u \pm v - w\|^2") == "conditional"
+    assert verdict(tmp_path, r"a = a \pm b") == "untested"
+
+
+def test_limits_from_the_rest_of_the_paper_are_a_need(tmp_path):
+    text = r"Let $A = \sum_{i=1}^n a_i$ and $B = \sum_{k=1}^K b_k$."
+    (step,) = steps(write(tmp_path, text + lemma(r"Then \[ \sum_{i,k} a_i b_k \le n K \]"))).values()
+    assert str(step.deduction.goal) == "Sum(Sum(a(i)*b(k), (k, 1, K)), (i, 1, n)) <= n*K"
+    assert len(step.deduction.doubts) == 2
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"v_{t,i} - v_{t-1,i} = g_{t,i}^2", r"v_{t,i} - v_{t-1,i} = g_{t,j}^2"),
+        (r"g_{t,i}^2 \le G^2", r"\sum_{i=1}^d g_{t,i}^2 \le G^2"),
+        (r"\sum_{i=1}^d (\partial_i f(x_t))^2 = \|g_t\|^2", r"(\partial_i f(x_t))^2 = \|g_t\|^2"),
+        (r"\|g_{1:T,i}\|^2 = \sum_{t=1}^T g_{t,i}^2", r"\|g_{1:T,i}\|^2 = (\sum_{t=1}^T g_{t,i})^2"),
+        (r"\|V_t g_t\|^2 = \sum_{i=1}^d v_{t,i}^2 g_{t,i}^2", r"\|V_t g_t\| = \|v_t\| \|g_t\|"),
+        (
+            r"\langle u, \frac{1}{\sqrt{v_t} + c} g_t \rangle = \langle u, \frac{g_t}{\sqrt{v_t} + c} \rangle",
+            # It would hold if v_t were a number.
+            r"\langle u, \frac{g_t}{\sqrt{v_t} + c} \rangle \langle u, g_t \rangle \ge 0",
+        ),
+    ],
+)
+def test_operations_by_coordinates(tmp_path, true, false):
+    assert verdict(tmp_path, true, ADAPTIVE) in ("proved", "conditional")
+    assert verdict(tmp_path, false, ADAPTIVE) not in ("proved", "conditional")
+
+
+def test_a_sum_of_squared_norms_stays_a_number(tmp_path):
+    text = r"Let $v_t = v_{t-1} + g_t^2$ and $b_t = b_{t-1} + \|g_t\|^2$."
+    formula = r"\langle u, \frac{g_t}{\sqrt{b_t}} \rangle \sqrt{b_t} = \langle u, g_t \rangle"
+    assert verdict(tmp_path, formula, text) in ("proved", "conditional")
+
+
+def test_a_call_at_the_next_iterate_is_surely_one(tmp_path):
+    (step,) = steps(write(tmp_path, lemma(r"Then \[ f(x^{k+1}) - f^* \le \|x^k\|^2 \]"))).values()
+    assert step.deduction.may_accuse
+
+
+@pytest.mark.parametrize(("letters", "is_proved"), [("x, y", True), ("y", False)])
+def test_a_quantifier_in_a_formula_of_its_own(tmp_path, letters, is_proved):
+    text = rf"\begin{{assumption}} $\|h(x) - h(y)\| \le L \|x - y\|$, $\forall {letters}$. \end{{assumption}}"
+    assert (verdict(tmp_path, r"\|h(2u) - h(u)\| \le L \|u\|", text) == "proved") == is_proved
