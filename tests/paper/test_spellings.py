@@ -71,6 +71,11 @@ def test_limits_from_the_rest_of_the_paper_are_a_need(tmp_path):
     ("true", "false"),
     [
         (r"v_{t,i} - v_{t-1,i} = g_{t,i}^2", r"v_{t,i} - v_{t-1,i} = g_{t,j}^2"),
+        (r"v_t \ge v_{t-1}", r"v_t \ge v_{t-1} + g_{t-1}^2"),
+        (
+            r"\sum_{i=1}^d (x_{t,i} - x_i^*)^2 = \|x_t - x^*\|^2",
+            r"\sum_{i=1}^d (x_{t,i} - x_i^*)^2 = \|x_t - x_1\|^2",
+        ),
         (r"g_{t,i}^2 \le G^2", r"\sum_{i=1}^d g_{t,i}^2 \le G^2"),
         (r"\sum_{i=1}^d (\partial_i f(x_t))^2 = \|g_t\|^2", r"(\partial_i f(x_t))^2 = \|g_t\|^2"),
         (r"\|g_{1:T,i}\|^2 = \sum_{t=1}^T g_{t,i}^2", r"\|g_{1:T,i}\|^2 = (\sum_{t=1}^T g_{t,i})^2"),
@@ -102,3 +107,17 @@ def test_a_call_at_the_next_iterate_is_surely_one(tmp_path):
 def test_a_quantifier_in_a_formula_of_its_own(tmp_path, letters, is_proved):
     text = rf"\begin{{assumption}} $\|h(x) - h(y)\| \le L \|x - y\|$, $\forall {letters}$. \end{{assumption}}"
     assert (verdict(tmp_path, r"\|h(2u) - h(u)\| \le L \|u\|", text) == "proved") == is_proved
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_sure"),
+    [
+        (r"\sum_{t=1}^T f_t(x_t) - f_t(u) \le 1", True),
+        (r"\sum_{t=1}^T f_t(x_t) - f_t(u) + c \le 1", False),
+        (r"a_t + \sum_{t=1}^T f_t(x_t) - f_t(u) \le 1", False),
+        (r"\sum_{i=1}^n f_i(x) - f_i(u) \le 1", False),
+    ],
+)
+def test_a_regret_needs_no_brackets(tmp_path, formula, is_sure):
+    (step,) = steps(write(tmp_path, lemma(rf"Then \[ {formula} \]"))).values()
+    assert (not step.deduction.doubts) == is_sure

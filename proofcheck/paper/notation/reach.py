@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...read.latex.nodes import NAMES
-from .atoms import Atom, Row, letters_in, walk
+from .atoms import Atom, Row, letters_in, spelled, walk
 from .usage import BINDERS, bound_by
 
 
@@ -36,10 +36,20 @@ def addends_of(row: Row) -> tuple[list[Row], str]:
         if is_sum and last == at and parts[at + 1 :] and _is_same_call(parts[at], parts[at + 1]):
             doubt = "the sum ends before the minus sign"
         if last > at:
-            doubt = doubt or ("" if is_integral else f"the operator over {min(bound)} reaches past the next sign")
+            is_sure = is_integral or (last == len(parts) - 1 and _is_a_regret(parts, at))
+            doubt = doubt or ("" if is_sure else f"the operator over {min(bound)} reaches past the next sign")
             parts[at : last + 1] = [tuple(atom for each in parts[at : last + 1] for atom in each)]
         at += 1
     return parts, doubt
+
+
+def _is_a_regret(parts: Sequence[Row], at: int) -> bool:
+    """A sum over all the rounds of f_t(x_t) - f_t(u), with no t before it."""
+    summed, following = parts[at], parts[at + 1]
+    if parts[at + 2 :] or not _is_same_call(summed, following) or summed[-2] != following[1]:
+        return False
+    before = (*(atom for each in parts[:at] for atom in each), *summed[:-3])
+    return _introduced(summed[-3]) == {"t"} and spelled(summed[-3].sup) == "T" and "t" not in unbound_letters(before)
 
 
 def _is_same_call(summed: Row, following: Row) -> bool:

@@ -11,7 +11,8 @@ from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Call, Name, Term
 from ...core.traverse import subterms
 from ...core.types import Type
 from ...errors import BadInput
-from .atoms import Row, has_kind, spelled, split, walk
+from ...syntax.conventions import letter_of
+from .atoms import Row, has_kind, letters_in, spelled, split, walk
 from .chains import Chain, is_dots
 from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
 from .operators import set_name
@@ -84,6 +85,8 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         return [_between_matrices(reader, op, trees)]
     if op == "==" and is_assumed and (pointwise := _sum_of_functions(reader, *trees)):
         return pointwise
+    if op in ("<=", ">=") and shapes == {VECTOR} and _has_an_accumulator(reader, (*left, *right)):
+        return [Apply(op, *(reader.read(each, VECTOR) for each in trees))]
     if op in ORDERS and NUMBER not in shapes and shapes != {None}:
         raise BadInput("it orders vectors or matrices")
     if op in ORDERS or shapes <= {NUMBER, None}:
@@ -96,6 +99,11 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("it compares matrices")
     vector = reader.vocabulary.term(ANY_VECTOR, "any_vector", Meaning(ANY_VECTOR), (), Type.VECTOR)
     return [Apply(op, *(reader.applied(each, vector) for each in trees))]
+
+
+def _has_an_accumulator(reader: Elaboration, row: Row) -> bool:
+    """Then an order is one in each coordinate."""
+    return any(letter_of(each) in reader.vocabulary.declared.accumulators for each in letters_in(row))
 
 
 def _count_of_signs(row: Row) -> int:

@@ -57,10 +57,16 @@ class Shapes:
             tree.kind == "mean" for sides, _ in self._relations for each in sides for tree in each.walk()
         )
         trees = [tree for sides, _ in self._relations for side in sides for tree in side.walk()]
+        self._coordinates = coordinates
+        self._iterates = {e.head.text for e in trees if e.kind == "symbol" and spelled(e.head.sub[:1]) in ("t", "k")}
         symbols = {self._symbol(each): each.head for each in trees if each.kind in ("symbol", "call")}
         for symbol, atom in symbols.items():
             if atom.kind == "BOLD":
                 self.known.setdefault(symbol, Shape.MATRIX if letter_of(atom.text)[0].isupper() else Shape.VECTOR)
+        if accumulators:
+            # A lemma on numbers may use the letter too.
+            has_vectors = any(each.kind in ("norm", "inner", "gradient") for each in trees)
+            self._take_accumulators(each for each in symbols if has_vectors or letter_of(each[0]) == "v")
         self._spread()
         others = {self._symbol(e) for e in trees if spelled(split(e.head.sub, "COMMA")[-1]) not in coordinates}
         self._seed(symbols.keys() - others, self._of_coordinate)
@@ -73,6 +79,16 @@ class Shapes:
             self._spread()
             self._seed(symbols, paper)
             self._seed(symbols, lambda each: None if self._may_be_a_matrix(each) else Shape.NUMBER)
+
+    def _take_accumulators(self, symbols: Iterable[Symbol]) -> None:
+        """Their rules come first, since an inequality between them may be one in each coordinate."""
+        for each in (e for e in symbols if letter_of(e[0]) in self._accumulators):
+            if self.anywhere(each) == Shape.VECTOR:
+                self.known[each] = Shape.VECTOR
+        if self._paper is None:
+            relations, self._relations = self._relations, [each for each in self._relations if not each[1]]
+            self._spread()
+            self._relations = relations
 
     def _seed(self, symbols: Iterable[Symbol], guess: Callable[[Symbol], Shape | None]) -> None:
         new = {each: shape for each in symbols if each not in self.known and (shape := guess(each))}
@@ -123,7 +139,10 @@ class Shapes:
 
     def _symbol(self, tree: Tree) -> Symbol:
         if (found := self._symbols.get(tree)) is None:
-            found = self._symbols[tree] = symbol_of(tree.head, tree.kind == "call")
+            found = symbol_of(tree.head, tree.kind == "call")
+            if found[0] in self._iterates and spelled(tree.head.sub) in self._coordinates:
+                found = found[0], "@", found[2]  # the coordinate x_i, beside the iterate x_t
+            self._symbols[tree] = found
         return found
 
     def of(self, tree: Tree) -> Shape | None:

@@ -70,7 +70,11 @@ class SymbolReader(ABC):
         *_, last = phrases = split(atom.sub, "COMMA")
         whole = replace(atom, sub=atom.sub[: -2 if phrases[1:] else 0])
         is_vector = self.vocabulary.shapes.anywhere(symbol_of(whole)) == Shape.VECTOR
-        if atom.sup or not is_vector or spelled(last) not in self.vocabulary.usage.coordinates:
+        if (
+            spelled(atom.sup) not in ("", "*")
+            or not is_vector
+            or spelled(last) not in self.vocabulary.usage.coordinates
+        ):
             return None
         vector = self.call(whole, (), Shape.VECTOR)
         name = vector.parts[0] if vector.parts else vector
