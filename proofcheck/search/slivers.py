@@ -112,9 +112,11 @@ class Slivers:
             for path in _some_paths((name,), point[name])
         ]
         point, paths = self._moved_together(point, paths)
-        for path in paths:
+        for count, path in enumerate(paths, 1):
             name, loss = str(path[0]), None
-            for value in _moves(at(point, path), self._counts(name)):
+            # Equal nudges could lead back onto x = y, and a larger one could overshoot 0 <= y <= x.
+            share = 1 / (count + Fraction(self._factors.randrange(2**10), 2**10))
+            for value in _moves(at(point, path), share, self._counts(name)):
                 moved = self._repaired(changed(point, path, value), path)
                 if (found := self._look(moved)) is True:
                     point = moved
@@ -254,9 +256,9 @@ def _some_paths(path: Path, value: Value) -> Iterator[Path]:
         yield path
 
 
-def _moves(value: Value, counts: bool) -> list[Value]:
+def _moves(value: Value, share: Fraction, counts: bool) -> list[Value]:
     if not isinstance(value, int | Fraction):  # a repair has made it a closed form
         return []
-    nudge = _NUDGE * (abs(Fraction(value)) or _NUDGE)
+    nudge = share * _NUDGE * (abs(Fraction(value)) or _NUDGE)
     steps: list[Value] = [value + 1, value - 1, value + 2, value + 12, *([2 * value, 4 * value] if value else [])]
     return steps if isinstance(value, int) else [value + nudge, value - nudge, *(steps if counts else [])]

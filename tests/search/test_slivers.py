@@ -36,6 +36,8 @@ def result(show, *assume):
         ("sqrt(2*T*log(delta)) <= 1", ["0 < delta <= 1", "T >= 0"], "at single values of"),
         ("sqrt(log(1/T)) <= 1", ["T >= 1"], "at single values of T"),
         ("sqrt(-(x - y)**2) <= 1", [], "at single values of x"),
+        ("sqrt(-(x - y)**2*z**2) <= 1 + p**2", [], "at single values of"),
+        ("sqrt(-(x + y - z - p)**2) <= 1", [], "at single values of"),
         ("sqrt(-norm(u)) <= 1", [], "at single values of u"),
         ("sqrt(log(delta)) <= c", ["0 < delta <= 1", "c == 1 - delta"], "at single values of"),
         ("sqrt(-x*y) <= 0", ["x >= 0", "y >= 0"], "at single values of"),
