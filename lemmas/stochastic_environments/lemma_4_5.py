@@ -69,7 +69,7 @@ lemma.claim(
     "step-1",
     Eq(E(F(start + rho * stride) - F(start)), E(inner(grad(F, start + rho * stride), stride))),
     assume=[drawn(rho, Exponential(1)), lipschitz(F, G)],
-    note="It is a result of others. Its proof integrates by parts, which the prover cannot do.",
+    note="For one round. It is a result of others. Its proof integrates by parts, which the prover cannot do.",
 )
 f, loss, step, comparator = vectors("f g z u")
 lemma.claim(

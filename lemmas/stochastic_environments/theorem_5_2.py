@@ -127,8 +127,10 @@ stated.claim(
     "[any-beta_2]",
     E(on_a_path) <= bound,
     assume=iid(v),
-    note="With <=, and no hypothesis on beta_2, as is printed. After a zero loss the step grows like 1/sqrt(beta_2), "
-    "and a skewed law gives it the wrong sign. The search does not find this witness, which the lock file keeps.",
+    note="With <=, and no hypothesis on beta_2, as is printed. The proof cites Lemma 5.1, which asks for "
+    "beta_1 <= beta_2, so this shows only that the statement must repeat that condition. After a zero loss the step "
+    "grows like 1/sqrt(beta_2), and a skewed law gives it the wrong sign. The search does not find this witness, which "
+    "the lock file keeps.",
 )
 play, most = vectors("play", random=True), reals("most")
 against_a_mean = theorem.claim(
