@@ -87,6 +87,8 @@ class Deciding:
         return replace(job, proves=False) if options.is_quick else job
 
     def _needs(self, part: Part) -> list[Part]:
+        if part.step.untested:  # nothing is tried, so it does not wait for the steps of its proof
+            return []
         grounds = self.citations.grounds[part]
         return grounds.premises if self.options.is_quick or part.step.deduction else grounds.for_prover
 

@@ -43,8 +43,9 @@ class Fingerprints:
             return ascii(value)
         if known := self._names.get(id(value)):
             return known[0]
-        if kind is Atom:
-            return f"<{value.kind} {value.start} {value.end} {value.spelling!a}>"
+        if kind is Atom:  # a letter may be spelled like a word or a set
+            kinds = " ".join([each.kind for each in (value, *value.inner)])
+            return f"<{kinds} {value.start} {value.end} {value.spelling!a}>"
         if isinstance(value, list | tuple):
             return f"[{','.join([self._text(each, scope) for each in value])}]"
         if isinstance(value, set | frozenset):

@@ -6,12 +6,13 @@ import sys
 
 import pytest
 
+from proofcheck import check
 from proofcheck.audit.cache import Cache
 from proofcheck.paper.claims import read_paper
 from proofcheck.steps.job import StepJob
 from proofcheck.verdicts import Finding, Verdict
 from tests.helpers import ROOT
-from tests.paper.papers import steps, write
+from tests.paper.papers import lemma, steps, write
 
 PREAMBLE = r"\newcommand{\rate}{\eta}"
 BODY = r"""
@@ -131,6 +132,30 @@ def test_a_finding_is_not_kept_for_a_matrix_that_is_no_longer_symmetric(tmp_path
         StepJob(one.statement, deduction=one.deduction).meaning
         != StepJob(other.statement, deduction=other.deduction).meaning
     )
+
+
+def test_an_edit_reaches_a_formula_that_goes_on_from_the_edited_one(tmp_path):
+    """The spaces keep each sign at its offset."""
+    body = r"We have \[ 0 \le |a       |. \] Hence \[ \le 1. \label{next} \] \section{More}"
+    body += lemma(r"Then \[ |a| \le 2. \]", r"By \eqref{next}, \[ |a| \le 3. \]")
+    before = shown(write(tmp_path, body), Counting())
+    path = write(tmp_path, body.replace("a       |", r"\text{a}|"))
+    assert shown(path, Counting()) == shown(path) != before
+
+
+def test_a_need_follows_a_fact_that_the_side_file_grants(tmp_path):
+    body = lemma(r"Let $0 < \eta \le 2$. Then \[ \eta^2 \le \eta. \]")
+    body += "\n" + r"\begin{assumption}\label{small} $\eta \le 1$. \end{assumption}"
+    (tmp_path / "paper.proofcheck.toml").write_text("[at.L]\nuses = ['small/hypothesis-1']")
+    before = shown(write(tmp_path, body), Counting())
+    path = write(tmp_path, body.replace("\n", "\n\n"))
+    assert shown(path, Counting()) == shown(path) != before
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_unread_statement_does_not_wait_for_its_proof(tmp_path, jobs):
+    path = write(tmp_path, lemma(r"Then \[ x^2 \approx x. \]", r"We have \[ (x + 1)^2 \ge 4x. \]"))
+    assert [each.verdict for each in check(path, jobs=jobs, fresh=True)] == ["proved", "untested"]
 
 
 @pytest.mark.slow
