@@ -53,7 +53,7 @@ def rounds_between(targets: Sequence[Occurrence], index: Name) -> Iterator[Occur
         places = [at for at, pair in enumerate(zip(first.parts, last.parts, strict=False)) if pair[0] != pair[1]]
         if first.parts[0] == last.parts[0] and len(places) == 1:
             low, high = first.parts[places[0]], last.parts[places[0]]
-            if _is_a_start(low, high) and low.type.is_whole and high.type.is_whole:
+            if not low.free and high.free and low.type.is_whole and high.type.is_whole:
                 call = first.with_parts(*first.parts[: places[0]], index, *first.parts[places[0] + 1 :])
                 yield Occurrence(call, (Over("Sum", index.name, call, low, shifted(high, -1)),))
 
@@ -86,7 +86,8 @@ def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iter
     if unrolled and has_ends:
         yield Apply("or", *outside, *unrolled)
     is_contraction = len(unrolled) > 2
-    if is_averaged or (left.type.is_number and (is_summed if is_contraction else has_ends)):
+    is_monotone = all(each in calls for each in relation.parts)  # its sum says less than its unrolled form
+    if is_averaged or (left.type.is_number and not is_monotone and (is_summed if is_contraction else has_ends)):
         sums = (Over("Sum", term.index, side, term.low, term.high) for side in relation.parts)
         summed = Apply(_WEAK[relation.op], *sums)
         yield Apply("or", *outside, summed) if outside else summed
@@ -115,7 +116,7 @@ def _unrolled(relation: Term, rounds: Over, counts_back: bool) -> list[Term]:
     rates, rest = _split(relation.parts[1], _at(current, rounds, rounds.variable - 1))
     if not rates or any(rounds.index in each.free for each in rates):
         return []
-    rate, first, exceptions = _total(rates), _at(current, rounds, low - 1), [high < low]
+    rate, first, exceptions = _total(rates), _at(current, rounds, low - 1), [high < shifted(low, -1)]
     span = low, high
     if constant(rate) != 1:
         first, exceptions = rate ** shifted(high - low, 1) * first, [*exceptions, rate <= ZERO]
@@ -147,8 +148,3 @@ def _split(term: Term, earlier: Term) -> tuple[list[Term], list[Term]]:
 
 def _total(addends: Sequence[Term]) -> Term:
     return addends[0] if len(addends) == 1 else Apply("+", *addends)
-
-
-def _is_a_start(low: Term, high: Term) -> bool:
-    """As 0 is for K, and t_0 for t."""
-    return bool(high.free) and (not low.free or (isinstance(low, Name) and low.name.endswith("_0") and low != high))

@@ -333,10 +333,12 @@ class Selection:
             and not round
         ):
             return 0.8 + share - 0.3 * (is_link and share < 1)
+        if is_latest and round == 1 and share >= 0.5 and not is_link and not self._named.isdisjoint(term.free):
+            return 1 + share  # a proof may end in a name of its own for what the statement writes out
         if is_latest and not round and not share and not any(map(self._objects, terms)) and len(names & term.free) > 1:
             return 0.8  # a step about parameters alone
         if body.op == "==" and body.parts[1] in terms and (not is_step or offer.fact.clause.chain.is_brace_label):
-            return 1
+            return 1 if round or self._named.isdisjoint(body.parts[0].free) else 1.8
         if share == 1:
             return 1.6 - 0.3 * bool(round)
         if share >= (0.7 if round or premise.needs else 0.4):

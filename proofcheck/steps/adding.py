@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..claims.premises import Deduction
-from ..core.terms import Over, Term
+from ..core.terms import Call, Over, Term
 from ..core.traverse import subterms
 from .expansion import Expansion, Polynomial, Unexpanded, scaled, total
 
@@ -36,7 +36,13 @@ def added_up(goal: Term, hypotheses: Sequence[Term], deduction: Deduction, seed:
     names = goal.free.union(*(each.free for each in found))
     for _ in range(2):
         names = names.union(*(each.free for each in numeric if each.op == "==" and each.parts[0].free <= names))
-    return [each for each in hypotheses if each in found or (each in numeric and each.free & names)]
+    present = set(subterms(goal, *found))
+    numeric = [each for each in numeric if each.free & names and (_is_quantified(each) or _calls(each) <= present)]
+    return [each for each in dict.fromkeys(hypotheses) if each in found or each in numeric]
+
+
+def _calls(term: Term) -> set[Term]:
+    return {each for each in subterms(term) if isinstance(each, Call)}
 
 
 def _is_quantified(term: Term) -> bool:

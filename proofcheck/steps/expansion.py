@@ -58,7 +58,7 @@ def _frozen(polynomial: Polynomial) -> Key:
 class Expansion:
     def __init__(self, parameters: Set[str], fixed: Set[str], known: Sequence[Term], seed: int) -> None:
         self._parameters, self._fixed, self._known = parameters, fixed, set(known)
-        self._random, self._work = random.Random(seed), 0
+        self._random, self._work, self._avoids_ties = random.Random(seed), 0, False
         self._values: dict[Key, float] = {}
         self._read: list[Key] = []
         self._keys: list[Key] = []
@@ -81,8 +81,8 @@ class Expansion:
 
     def meet(self, conditions: Sequence[Term]) -> bool:
         """Draws a parameter of a condition that fails anew, until none does."""
-        for _ in range(_MOST_REDRAWS):
-            self._work = 0
+        for redraw in range(_MOST_REDRAWS):
+            self._work, self._avoids_ties = 0, redraw < _MOST_REDRAWS // 5  # with t_0 = t a sum is empty
             failing = next((each for each in conditions if not self._is_met(each)), None)
             if failing is None:
                 return True
@@ -96,7 +96,9 @@ class Expansion:
         try:
             for relation, indices in self.relations(condition, {}):
                 self._read = []
-                if self._holds(relation, indices) is False:
+                is_strict = self._avoids_ties and all(each.type.is_whole for each in relation.parts)
+                own = Apply(relation.op[0], *relation.parts) if is_strict and relation.op != "==" else relation
+                if self._holds(own, indices) is False:
                     left, value = relation.parts[0], _number(self.of(relation.parts[1], indices))
                     if relation.op != "==" or not isinstance(left, Name | Call) or left.type.is_whole or value is None:
                         return False

@@ -72,8 +72,10 @@ def _running(over: Over) -> set[str]:
     return {each.name for each in subterms(over.body) if isinstance(each, Call) and over.index in each.free}
 
 
-def _has_vectors(term: Term) -> bool:
-    return any(each.type.is_array for each in subterms(term))
+def _divisors(term: Term) -> set[str]:
+    """The names of numbers on whose signs it may depend whether the term is defined."""
+    parts = (each.parts[-1] for each in subterms(term) if each.op in ("/", "sqrt", "log"))
+    return {each.name for each in names_in(list(parts)) if not each.type.is_whole}
 
 
 def _has_equations(condition: Term) -> bool:
@@ -203,7 +205,7 @@ class Trials:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
         signs, own = [each for each in hypotheses if is_a_sign(each)], _leaves(goal)
         if added := added_up(goal, hypotheses, self._deduction, self._seed):
-            added = _with_signs(goal, added, [e for e in signs if e not in added and not _has_vectors(e)])
+            added = _with_signs(goal, added, [e for e in signs if e not in added and e.free & _divisors(goal)])
             self._added.add((goal, frozenset(added)))
             yield added
         definitions = [e for e in hypotheses if any(c.op == "==" and not own.isdisjoint(c.parts) for c in conjuncts(e))]

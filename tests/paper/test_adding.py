@@ -34,6 +34,23 @@ MOVES = {
         r"\eta^2",
         r"\eta",
     ),
+    "a factor of each term": (
+        lemma(
+            r"Let $\eta_t > 0$ and $\|w_t - u\| \le D$ for all $t$. Then "
+            r"\[ \|w_1 - u\|^2 + \sum_{t=2}^T \eta_t \|w_t - u\|^2 \le D^2 + @ \sum_{t=2}^T \eta_t . \]"
+        ),
+        "D^2",
+        "D",
+    ),
+    "a gap with a name": (
+        lemma(
+            r"Let $h(w_0) \le 1$. Then \[ h(w_T) - h(u) \le @ (h(w_0) - h(u)) . \]",
+            r"Define $\delta_t = h(w_t) - h(u)$ for $w_t, u \in \mathbb{R}^p$. "
+            r"We have \[ \delta_T \le \rho^T \delta_0 . \]",
+        ),
+        r"\rho^T",
+        r"\rho^{T+1}",
+    ),
     "mean of an average": (
         lemma(
             r"Let $N \ge 1$, and $\mathbb{E}\|d_i\|^2 \le G^2$ for all $i$. Then "
