@@ -39,7 +39,8 @@ class StepJob(Job):
         deduction = self.deduction
         terms = [*deduction.goals, *deduction.hints, *(each.term for each in deduction.premises)]
         provided = (term for each in deduction.premises for term in each.provided)
-        names = (each for each in subterms(*terms, *provided) if isinstance(each, Name))
+        flagged = [each.term for each in self.flagged]
+        names = (each for each in subterms(*terms, *provided, *flagged) if isinstance(each, Name))
         types = [(each.name, each.type, is_symmetric_name(each)) for each in names]
         needs = {need: moved(need, str(at)) for at, need in enumerate(self.placed_needs)}
         premises = [
@@ -61,7 +62,7 @@ class StepJob(Job):
             rest | {"goal": "", "premises": "", "hints": "", "known": "", "varying": "", "exact": ""},
             deduction.exact and vars(deduction.exact) | {"goal": ""},
             [list(map(spelled, each)) for each in (deduction.known, deduction.varying)],
-            [spelled(each.term) for each in self.flagged],
+            list(map(spelled, flagged)),
         )
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 

@@ -8,6 +8,9 @@ import pytest
 
 from proofcheck import check
 from proofcheck.audit.cache import Cache
+from proofcheck.claims.premises import Premise
+from proofcheck.core.terms import Name
+from proofcheck.core.types import Type
 from proofcheck.paper.claims import read_paper
 from proofcheck.steps.job import StepJob
 from proofcheck.verdicts import Finding, Verdict
@@ -132,6 +135,12 @@ def test_a_finding_is_not_kept_for_a_matrix_that_is_no_longer_symmetric(tmp_path
         StepJob(one.statement, deduction=one.deduction).meaning
         != StepJob(other.statement, deduction=other.deduction).meaning
     )
+
+
+def test_a_finding_is_not_kept_if_a_name_in_a_flagged_step_changes_its_type(tmp_path):
+    step = steps(write(tmp_path, BODY, PREAMBLE))["doubted"]
+    flagged = [Premise("earlier", Name("m", each) > 0, steps=("earlier",)) for each in (Type.INT, Type.REAL)]
+    assert len({StepJob(step.statement, deduction=step.deduction, flagged=(each,)).meaning for each in flagged}) == 2
 
 
 def test_an_edit_reaches_a_formula_that_goes_on_from_the_edited_one(tmp_path):
