@@ -20,6 +20,7 @@ from .scope import Scope
 from .source.passages import Passage, Role
 
 _ITERATES = re.compile(r"iterat|update|recur|algorithm|method|scheme|descent|given by|generat", re.IGNORECASE)
+_PAIRS = ("1 / 2", "1 , 2", "pm")  # the subscripts of a name for two roots
 _ASSUMED = (Use.HYPOTHESIS, Use.SUPPOSITION, Use.CONDITION)
 
 
@@ -181,6 +182,8 @@ class PassageFacts:
             return False
         head, used = sides[0][0], letters_in(sides[1])
         is_new = letter(head) not in self._seen and head.text not in used
+        if spelled(head.sub) in _PAIRS and role != Role.RESULT and any(each.text == "pm" for each in walk(sides[1])):
+            return True
         if clause.use == Use.HYPOTHESIS:
             is_value = head.is_bare and len(sides[0]) == 1
             return is_new or (bool(used) if clause.cue == Cue.WHERE else role != Role.PROOF or not is_value)

@@ -121,3 +121,8 @@ def test_a_quantifier_in_a_formula_of_its_own(tmp_path, letters, is_proved):
 def test_a_regret_needs_no_brackets(tmp_path, formula, is_sure):
     (step,) = steps(write(tmp_path, lemma(rf"Then \[ {formula} \]"))).values()
     assert (not step.deduction.doubts) == is_sure
+
+
+def test_a_name_for_two_roots_is_no_step_and_no_premise(tmp_path):
+    proof = r"We know $r_1$. The roots are \[ r_{1,2} = a \pm b. \] Hence \[ b \le 0. \]"
+    assert [each.verdict for each in findings(write(tmp_path, lemma("", proof))).values()] == ["unsupported"]
