@@ -19,10 +19,11 @@ from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
 from .edits import Edit
 from .exact import decide_exactly
+from .excuses import shares_a_side, without_idle_definitions
 from .job import StepJob
 from .means import has_means, known_terms
 from .shortcuts import Shortcuts
-from .suspicion import proved_edit, shares_a_side
+from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
@@ -146,7 +147,7 @@ class _StepDecision:
 
     def _suspect_without_earlier_steps(self, offered: Sequence[Premise]) -> Finding | None:
         """Earlier steps may keep the search from a point: by their roots and squares, or by having the same slip."""
-        assumed = [each for each in offered if not each.steps]
+        assumed = without_idle_definitions(self._goal, [each for each in offered if not each.steps])
         if len(assumed) == len(offered) or not (self._job.proves and self._deduction.may_accuse):
             return None
         self._trials.renew()

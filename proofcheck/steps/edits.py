@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from operator import neg
 
 from ..core.linear import shifted
@@ -19,6 +19,7 @@ from ..errors import IllTyped
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "<<": ">>", ">>": "<<"}
 _NORMS = ("p_norm", "max_norm")
+_MOST_VECTORS = 4
 _CURVED = ("+", "sqrt", "Sum", "norm", "exp", "log")  # a factor in these is not one of the whole addend
 
 
@@ -54,7 +55,7 @@ def edits_of(goal: Term, factors: Sequence[Term]) -> list[Edit]:
         found[flipped] = Edit(Slip.RELATION, goal, flipped, flipped)
     changes = [(at, *each) for at, side in enumerate(goal.parts) for each in _of_side(side, factors)]
     order = list(Slip)
-    changes.sort(key=lambda e: (_is_far_fetched(e[1], e[2]), -e[0], order.index(e[1]), e[2].depth, e[3].depth))
+    changes.sort(key=lambda e: (_unlikeliness(e[1], e[2]), -e[0], order.index(e[1]), e[2].depth, e[3].depth))
     for at, slip, old, new, side in changes:
         with suppress(IllTyped):
             edited = goal.with_parts(*goal.parts[:at], side, *goal.parts[at + 1 :])
@@ -62,8 +63,10 @@ def edits_of(goal: Term, factors: Sequence[Term]) -> list[Edit]:
     return list(found.values())
 
 
-def _is_far_fetched(slip: Slip, old: Term) -> bool:
-    return slip in (Slip.FACTOR, Slip.TERM) or (slip == Slip.CONSTANT and (old.type.is_array or old.op == "+"))
+def _unlikeliness(slip: Slip, old: Term) -> int:
+    """Where several edits mend a step, the one that reads best is shown."""
+    is_scaled = slip in (Slip.CONSTANT, Slip.FACTOR) and (old.type.is_array or old.op == "+")
+    return (slip in (Slip.FACTOR, Slip.TERM)) + is_scaled
 
 
 def _of_side(side: Term, factors: Sequence[Term]) -> list[tuple[Slip, Term, Term, Term]]:
@@ -75,14 +78,16 @@ def _of_side(side: Term, factors: Sequence[Term]) -> list[tuple[Slip, Term, Term
 
 
 def _with_lost_terms(side: Term) -> Iterator[tuple[Slip, Term, Term, Term]]:
-    """A vector in a norm gets back what is taken from vectors elsewhere on its side, and so is not known to be 0."""
+    """A vector gets back one that is still in a sum on its side. An author who knew it to be 0 would drop it there."""
     sums = (each for each in subterms(side) if each.op == "+" and each.type.is_array)
-    taken = list(dict.fromkeys(part for each in sums for part in each.parts if part.op == "neg"))
-    for old in (each for each in subterms(side) if each.op == "norm" and isinstance(each.parts[0], Name | Call)):
-        for part in (each for each in taken if each.parts[0] != old.parts[0]):
-            with suppress(IllTyped):
-                new = old.with_parts(old.parts[0] + part, *old.parts[1:])
-                yield Slip.TERM, old, new, rewrite(side, {old: new}.get)
+    sizes = (part.parts[0] if part.op == "neg" else part for each in sums for part in each.parts)
+    vectors = list(dict.fromkeys(each for each in sizes if isinstance(each, Name | Call)))[:_MOST_VECTORS]
+    for old in (each for each in subterms(side) if each.op in ("norm", "inner")):
+        for (at, part), vector in product(enumerate(old.parts), vectors):
+            for lost in (-vector, vector) if part.type.is_array and vector not in subterms(part) else ():
+                with suppress(IllTyped):
+                    new = old.with_parts(*old.parts[:at], part + lost, *old.parts[at + 1 :])
+                    yield Slip.TERM, old, new, rewrite(side, {old: new}.get)
 
 
 def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tuple[Slip, Term, Term, Term]]:

@@ -31,7 +31,7 @@ def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edi
         shared = set(addends(goal.parts[0])) & set(addends(goal.parts[1]))
         edits = edits_of(goal, [*own[:_MOST_FACTORS], *borrowed])
         edits = [each for each in edits if each.goal.free <= names][:_MOST_EDITS]
-        edits.sort(key=lambda e: not all(shared <= set(addends(side)) for side in e.goal.parts))
+        edits.sort(key=lambda e: e.slip != Slip.BRACKETS and not all(shared <= set(addends(s)) for s in e.goal.parts))
         yield from (each for each in edits if _is_fair(deduction, each, lone))
 
 
@@ -119,6 +119,9 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         return False  # it is likelier a range or a condition
     if edit.slip == Slip.FACTOR and edit.old in goal.parts and set(goal.parts) == set(edit.new.parts):
         return False  # a factor that is the other side takes that out of the step
+    lost = set(_leaves(goal)) - set(_leaves(edit.goal))
+    if edit.slip == Slip.FACTOR and not is_equation and not all(_is_parameter(deduction, each) for each in lost):
+        return False  # the factor may have a sign or a bound
     if not is_equation and _cancellations(edit.goal) > _cancellations(goal):
         return False  # as x - x does, it would remove what was to be bounded
     if edit.slip == Slip.TERM and not is_equation:

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
-from itertools import islice
+from itertools import chain, islice
 
 from ..certify.judge import Outcome
 from ..claims.premises import Deduction, Premise
 from ..core.points import Point
 from ..core.terms import ZERO, Apply, Number, Term
 from ..core.traverse import rewrite, subterms
-from .combination import with_names_for_irrationals, with_names_for_sizes
+from .combination import with_names_for_sizes
+from .constants import solved_edits
 from .edits import Edit, Slip
+from .excuses import follows_without_a_guard, is_beyond_earlier_steps, may_explain
 from .fairness import fair_edits
 from .shortcuts import Shortcuts
 from .trials import Trials, is_a_sign
 
 _MOST_SEARCHES = 30
 _MOST_PROOFS = 6
-_NEARLY = 10  # times as large as the slack of a mended inequality, the printed one must fail by
+_NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
 
@@ -41,14 +43,15 @@ def proved_edit(
         if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)
     }
     points, searches, proofs = [witness], 0, 0
-    for edit in fair_edits(deduction, hypotheses):
-        if unmet and not _is_beyond_earlier_steps(deduction.goal, edit):
+    listed = list(fair_edits(deduction, hypotheses))
+    for edit in chain(listed, solved_edits(trials, deduction.goal, listed, witness)):
+        if unmet and not is_beyond_earlier_steps(deduction.goal, edit):
             continue
         if not all(_holds(trials, edit.goal, each) for each in reversed(points)):
             continue
         if (searches := searches + 1) > _MOST_SEARCHES or proofs >= _MOST_PROOFS:
             break
-        is_strict = deduction.is_stated or edit.slip == Slip.RELATION or unmet
+        is_strict = deduction.is_stated or edit.slip == Slip.RELATION or (unmet and deduction.goal.op != "==")
         given = [each for each in hypotheses if each in is_sure or not is_strict]
         if found := trials.counterexample(edit.goal, given):
             points += [found.point] if given == hypotheses else []
@@ -57,31 +60,9 @@ def proved_edit(
         elif _is_sharp(trials, deduction.goal, edit, all_read, witness) or _is_exact(trials, deduction, edit, premises):
             proofs += 1
             if _is_proved(trials, shortcuts, edit.goal, given, deduction.parameters):
-                return None if _may_explain(trials, deduction.goal, unmet, all_read) else edit
+                is_explained = follows_without_a_guard(trials, deduction.goal, all_read)
+                return None if is_explained or may_explain(trials, deduction.goal, unmet, all_read) else edit
     return None
-
-
-def shares_a_side(goal: Term, earlier: Term) -> bool:
-    """A slip in a chain's middle term breaks both of its links, and is one finding."""
-    relations = (each for each in subterms(earlier) if each.op in ("==", "<=", ">=", "<", ">", "<<", ">>"))
-    return any(side.free and side in goal.parts for each in relations for side in each.parts)
-
-
-def _is_beyond_earlier_steps(goal: Term, edit: Edit) -> bool:
-    """If both forms of an equation were true, what differs would vanish. Only of a whole term is that often shown."""
-    return edit.slip != Slip.TERM if goal.op == "==" else edit.slip in (Slip.POWER, Slip.BRACKETS)
-
-
-def _may_explain(trials: Trials, goal: Term, unmet: Sequence[Premise], met: Sequence[Term]) -> bool:
-    """Whether the printed step seems to follow from the earlier steps that its witness may break."""
-    signs, earlier = list(filter(is_a_sign, met)), [each.term for each in unmet]
-    if not earlier:
-        return False
-    near = trials.nearest(goal, [*met, *earlier])
-    if trials.linear_reasons(goal, [*met, *earlier]) or trials.proof(goal, near, is_brief=True).proof:
-        return True
-    choices = (with_names_for_irrationals([goal, *some]) for some in (near, *([each, *signs] for each in earlier)))
-    return any(trials.seems_to_follow(plain, given) and trials.may_all_hold(given) for plain, *given in choices)
 
 
 def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term]) -> bool:
@@ -140,9 +121,11 @@ def _is_attained(trials: Trials, printed: Term, mended: Term, hypotheses: Sequen
     ]
     failing = Apply(_FAILING[printed.op], *printed.parts) if printed.op in _FAILING else ~printed
     is_attained = trials.may_all_hold([*closed, Apply("==", *mended.parts), failing])
-    if not is_attained and printed.op in _FAILING:  # the search seldom meets an equation between squares
-        near = Number(_NEARLY) * _slack(mended) <= -_slack(printed)
-        is_attained = trials.may_all_hold([*hypotheses, failing, near])
+    # The search seldom meets an equation between squares.
+    if not is_attained and printed.op in _FAILING and all(each.type.is_number for each in mended.parts):
+        size = Apply("+", *(Apply("Abs", each) for each in mended.parts))
+        near = [Number(_NEARLY) * _slack(mended) <= each for each in (-_slack(printed), size)]
+        is_attained = trials.may_all_hold([*hypotheses, failing, *near])
     return is_attained and not _is_an_identity(trials, mended, hypotheses)
 
 

@@ -22,6 +22,12 @@ def found(tmp_path, proof, words=""):
         ("", r"\sum_{t=1}^T a_t = \sum_{t=1}^{T} a_{t+1} + b - b", "an index"),
         ("", r"a_t (a_t + 1) = a_{t-1}^2 + a_{t-1}", "an index"),
         ("", r"2\langle x - y, x - z\rangle - \|x - y\|^2 = \|x - z\|^2 - \|y\|^2", "a term"),
+        (
+            "",
+            r"\langle u, x - z\rangle + \langle v, y - z\rangle = \langle u, x\rangle + \langle u + v, y - z\rangle",
+            "a term",
+        ),
+        ("", r"18 a b + 18 b a + a = a + a b", "36*"),
         ("Let $a, b > 0$.", r"\sqrt{a} \sqrt{b} + c = a b + c", "a power"),
     ],
 )
@@ -46,6 +52,10 @@ def test_a_slip_is_suspect(tmp_path, words, formula, edit):
         (r"Let $T \ge 1$, $R > 0$ and $T R \le 100$.", r"T \ge 4 R"),
         # The values decrease, and then stay as they are.
         ("Let $x_{t+1} = x_t$.", r"f(x_{t-1}) - f(x_{t+1}) \ge 0"),
+        # There are three terms.
+        ("", r"n a + b = 3 a + b"),
+        # The first value is the larger.
+        (r"Let $n \ge 1$ and $f(x) + f(y) \le 100$.", r"\frac1n (f(x) - f(y)) \ge 0"),
         # The factor is at most 1.
         ("", r"(1 - \beta)\|u\|^2 + \beta\|v\|^2 \le \|u\|^2 + \beta\|v\|^2"),
     ],
@@ -96,3 +106,13 @@ def test_a_second_slip_is_found_after_a_flagged_step(tmp_path):
 @pytest.mark.parametrize("rest", [r" = b^2 + a(a + 2b) \]", r"\] and so \[ (a + b)^2 - b^2 = a^2 - 2ab \]"])
 def test_one_slip_is_one_finding(tmp_path, rest):
     assert [each.verdict == "suspect" for each in found(tmp_path, SLIP + rest)][:2] == [True, False]
+
+
+def test_a_step_in_the_range_of_a_premise_is_not_accused(tmp_path):
+    words = r"Let $a_n = 2 b$ if $n \ge 5$, and let $a_n \le 4 b$."
+    assert found(tmp_path, r"In the end \[ a_n + b \le 3 b \]", words)[-1].verdict != "suspect"
+
+
+def test_a_sign_in_an_inequality_is_found_after_a_flagged_step(tmp_path):
+    steps = found(tmp_path, SLIP + r"\] and \[ a + x \le a - b + y \]", r"Let $x \le b + y$.")
+    assert [each.verdict for each in steps] == ["suspect", "suspect"]

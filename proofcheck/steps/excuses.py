@@ -1,0 +1,57 @@
+"""How a step may be true after all, by a premise that its witness avoids or leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..claims.premises import Premise
+from ..core.terms import Call, Name, Over, Term
+from ..core.traverse import subterms
+from .combination import with_names_for_irrationals
+from .edits import Edit, Slip
+from .trials import Trials, is_a_sign
+
+
+def shares_a_side(goal: Term, earlier: Term) -> bool:
+    """A slip in a chain's middle term breaks both of its links, and is one finding."""
+    relations = (each for each in subterms(earlier) if each.op in ("==", "<=", ">=", "<", ">", "<<", ">>"))
+    return any(side.free and side in goal.parts for each in relations for side in each.parts)
+
+
+def is_beyond_earlier_steps(goal: Term, edit: Edit) -> bool:
+    """If both forms of an equation were true, what differs would vanish. Only of a whole term is that often shown."""
+    return edit.slip != Slip.TERM if goal.op == "==" else edit.slip in (Slip.SIGN, Slip.POWER, Slip.BRACKETS)
+
+
+def may_explain(trials: Trials, goal: Term, unmet: Sequence[Premise], met: Sequence[Term]) -> bool:
+    """Whether the printed step seems to follow from the earlier steps that its witness may break."""
+    signs, earlier = list(filter(is_a_sign, met)), [each.term for each in unmet]
+    if not earlier:
+        return False
+    near = trials.nearest(goal, [*met, *earlier])
+    if trials.linear_reasons(goal, [*met, *earlier]) or trials.proof(goal, near, is_brief=True).proof:
+        return True
+    choices = (with_names_for_irrationals([goal, *some]) for some in (near, *([each, *signs] for each in earlier)))
+    return any(trials.seems_to_follow(plain, given) and trials.may_all_hold(given) for plain, *given in choices)
+
+
+def follows_without_a_guard(trials: Trials, goal: Term, met: Sequence[Term]) -> bool:
+    """The step may stand under the range or the case of a premise, in words that were not read."""
+    signs = list(filter(is_a_sign, met))
+    choices = ([each.parts[-1], *signs] for each in met if each.op == "or")
+    return any(trials.seems_to_follow(goal, each) and trials.may_all_hold(each) for each in choices)
+
+
+def without_idle_definitions(goal: Term, premises: Sequence[Premise]) -> list[Premise]:
+    """A name that stands nowhere else can be given its value afterwards, so its definition excuses nothing."""
+
+    def is_idle(premise: Premise) -> bool:
+        body = premise.term
+        while isinstance(body, Over) or body.op == "or":
+            body = body.parts[0 if isinstance(body, Over) else -1]
+        if body.op != "==" or not isinstance(defined := body.parts[0], Name | Call) or defined.type.is_whole:
+            return False
+        others = (goal, body.parts[1], *(each.term for each in premises if each.id != premise.id))
+        return all(defined.name not in each.free for each in others)
+
+    return [each for each in premises if not is_idle(each)]
