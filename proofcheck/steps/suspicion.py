@@ -60,6 +60,7 @@ def proved_edit(
         elif _is_sharp(trials, deduction.goal, edit, all_read, witness) or _is_exact(trials, deduction, edit, premises):
             proofs += 1
             if _is_proved(trials, shortcuts, edit.goal, given, deduction.parameters):
+                trials.renew()  # to a search that is spent, anything seems to follow
                 is_explained = follows_without_a_guard(trials, deduction.goal, all_read)
                 return None if is_explained or may_explain(trials, deduction.goal, unmet, all_read) else edit
     return None
