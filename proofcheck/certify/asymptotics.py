@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 from flint import arb, fmpq
@@ -29,6 +29,12 @@ class Asymptotics:
     name: str
     start: int
     value: Callable[[Term, dict[str, Real]], object]  # of a term that is free of the name, with further names
+    _known: dict[Term, Expansion] = field(default_factory=dict, init=False, compare=False)
+
+    @property
+    def steps(self) -> int:
+        """So far. An operation multiplies each term of one expansion by each of another."""
+        return sum(len(each.terms) ** 2 for each in self._known.values())
 
     def number(self, value: Coefficient, scale: Scale = Scale()) -> Expansion:  # noqa: B008
         return Expansion((), self.start).number(value, scale)
@@ -56,6 +62,11 @@ class Asymptotics:
         raise Undecided
 
     def __call__(self, term: Term) -> Expansion:
+        if term not in self._known:
+            self._known[term] = self._expanded(term)
+        return self._known[term]
+
+    def _expanded(self, term: Term) -> Expansion:
         if self.name not in term.free:
             return self.number(self._fixed(term))
         match term:

@@ -68,6 +68,7 @@ class Family:
             raise Undecided
         self.values = {name: substitute(e, dict.fromkeys(parameters, PARAMETER)) for name, e in self.values.items()}
         self._evaluator = Evaluator(Statement({}, {}, (), Number(0) < 1), {}, Reals(4 * _BITS, ties=True), _STEPS)
+        self.steps = 0
 
     def closed(self, term: Term, parameter: Name = PARAMETER) -> Term:
         """In the parameter alone."""
@@ -99,12 +100,15 @@ class Family:
         """From the first start at which it can be answered. Raises Undecided, also if a term is undefined."""
         with ctx.workprec(_BITS):
             for start in _STARTS:
+                far = Asymptotics(PARAMETER.name, start, self._evaluator.value)
                 try:
-                    return question(Asymptotics(PARAMETER.name, start, self._evaluator.value))
+                    return question(far)
                 except Undecided:
                     continue
                 except (Undefined, OutOfSteps, KeyError):
                     break
+                finally:
+                    self.steps += far.steps
         raise Undecided
 
     def meets(self, far: Asymptotics, condition: Term) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from fractions import Fraction
@@ -25,7 +26,8 @@ PRECISIONS = (192, 1024, 8192)
 DEFAULT_STEPS = 5_000_000
 ERROR_PROBABILITY = 1e-9  # of the test in `sampling`
 
-_FAMILY_STEPS = 1000
+_FAMILY_STEPS = 300
+_STEPS_PER_PRODUCT = 20  # of two terms of expansions
 _SHOWN_EXACTLY_BITS = 24
 _SHOWN_DIGITS = 6
 _MOST_SHOWN_DIGITS = 60
@@ -107,14 +109,15 @@ def judge(
 
 def _of_family(statement: Statement, point: Point) -> Judgement:
     """No one point says anything about an order of growth."""
-    try:
-        found = Family(statement, point).divergence() if statement.variables.keys() <= point.keys() else None
-    except Undecided:
-        found = None
+    family, found = None, None
+    with suppress(Undecided):
+        if statement.variables.keys() <= point.keys():
+            found = (family := Family(statement, point)).divergence()
+    steps = _FAMILY_STEPS + _STEPS_PER_PRODUCT * (family.steps if family else 0)
     if found is None:
-        return Judgement(Outcome.UNDECIDED, _FAMILY_STEPS)
+        return Judgement(Outcome.UNDECIDED, steps)
     kept = {name: point[name] for name in statement.variables}
-    return Judgement(Outcome.BREAKS, _FAMILY_STEPS, 1.0, Counterexample(kept, "", "", 1.0))
+    return Judgement(Outcome.BREAKS, steps, 1.0, Counterexample(kept, "", "", 1.0))
 
 
 def judged(statement: Statement, point: Point, outcomes: Sequence[Evaluator]) -> Judgement:

@@ -15,7 +15,7 @@ from .families import Families
 from .models.model_search import ModelSearch
 from .search import Search
 
-_WORK_PER_FAMILY = 700.0
+_WORK_PER_STEP = 1.0
 
 
 class OrderSearch:
@@ -40,10 +40,12 @@ class OrderSearch:
             self._points.run(work / 2, wants_example=True)
         with self.meter.allowing(work):
             for point in () if self.is_settled else islice(Families(self._statement, self.meter), self._tried, None):
-                self.meter.spend(_WORK_PER_FAMILY)
+                self.meter.spend()
                 self._tried += 1
-                if found := judge(self._statement, point).counterexample:
-                    self.checks.witnesses.append(found)
+                found = judge(self._statement, point)
+                self.meter.spent += found.steps * _WORK_PER_STEP
+                if found.counterexample:
+                    self.checks.witnesses.append(found.counterexample)
                     return
 
     def shrunk(self, effort: float = 1.0) -> tuple[Counterexample, Counterexample]:
