@@ -13,6 +13,7 @@ from ..claims.premises import Deduction, Location, Premise, statement_of
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..errors import BadInput, IllTyped
 from .clauses import Clause, Use
+from .cues import EXISTENCE
 from .deductions import Assembly
 from .exact import exact_deduction
 from .facts import Fact, Kind, Offer, PaperStep
@@ -119,7 +120,7 @@ class _UnitReader:
         is_confirmed = any(each.is_confirmed for each in additions)
         deduction = replace(
             deduction,
-            premises=(*self._signs(deduction), *deduction.premises),
+            premises=(*self._signs(deduction), *_for_what_exists(fact, deduction.premises)),
             hints=tuple(hints),
             is_confirmed=is_confirmed,
             may_accuse=deduction.may_accuse and not fact.problem,
@@ -161,3 +162,11 @@ class _UnitReader:
                     sign = Over("ForAll", over.index, sign, over.low, over.high) if over.index in sign.free else sign
                 found[sign] = None
         return [Premise(self._side.path.name, each) for each in found]
+
+
+def _for_what_exists(step: Fact, premises: Sequence[Premise]) -> Sequence[Premise]:
+    """In "for some c < a" the condition is asserted too, and what is known of another c says nothing of this one."""
+    has_conditions = any(each.use not in (Use.STEP, Use.MENTION) for each in step.saying.clauses)
+    if not (step.is_weakened and has_conditions and EXISTENCE.search(step.saying.sentence.words)):
+        return premises
+    return [replace(each, needs=(*each.needs, "there are values as the sentence says")) for each in premises]

@@ -8,7 +8,19 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
 
-from .cues import EXISTENCE, HEDGE, QUALIFIER, RATE, RELATING, WEAKENING, Cue, first_phrase, is_neutral, last_phrase
+from .cues import (
+    EXISTENCE,
+    HEDGE,
+    QUALIFIER,
+    RATE,
+    RELATING,
+    SELDOM,
+    WEAKENING,
+    Cue,
+    first_phrase,
+    is_neutral,
+    last_phrase,
+)
 from .descriptions import Describer, Property, compared, subjects_of
 from .notation.atoms import letters_in
 from .notation.chains import Chain
@@ -280,6 +292,10 @@ class _SentenceReader:
             found += [place.formula] if depth and not place.after.startswith(")") else []
         return found
 
+    def _is_seldom(self) -> bool:
+        chances = (each.formula.text for each in self._places if each.before.rstrip().endswith("probability"))
+        return bool(SELDOM.search(self._words)) or any(re.match(r"\s*(?:<|\\le(?!ft)|0\s*$)", e) for e in chances)
+
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words
         is_assumed = self._role == Role.ASSUMPTION or any(each.mood == Cue.SUPPOSE for each in self._places)
@@ -294,7 +310,8 @@ class _SentenceReader:
                 is_denied = (
                     alternative or not all(map(WEAKENING.match, QUALIFIER.findall(words))) or HEDGE.search(words)
                 )
-                clause.is_weakened = bool(found) and not is_denied and not (exists and self._role != Role.PROOF)
+                is_weaker = bool(found) and not is_denied and not self._is_seldom()
+                clause.is_weakened = is_weaker and not (exists and self._role != Role.PROOF)
             else:
                 found = (
                     QUALIFIER.search(words) or HEDGE.search(words) or (None if self._role == Role.RESULT else condition)

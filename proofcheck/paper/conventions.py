@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
 from ..syntax.conventions import letter_of
 from .clauses import Prose
+from .cues import IN_PASSING, Cue
 from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split, walk
 from .notation.chains import Chain
 from .notation.operators import divergence_of, extreme_of, is_projection, is_prox, is_space, is_usual_operator
 from .notation.rounds import time_of
 from .notation.usage import INDEX_LETTERS, Usage
 from .notation.vocabulary import EQUALITIES, Declarations
-from .source.passages import Passage
+from .source.passages import Passage, Role
 
 _OTHER_KIND = r"bregman|generali[sz]ed|weighted|approximate|inexact|mirror|entropic|\bkl|scaled|preconditioned|metric"
 _IN_ANOTHER_WAY = (
@@ -64,8 +65,22 @@ def _has_squares(row: Row) -> bool:
     return False
 
 
-def _diagonals(chains: Sequence[Chain]) -> dict[str, str]:
-    """The matrices that are only ever set as V_t = diag(v_t)."""
+def _for_the_method(proses: Mapping[Passage, Prose]) -> set[Chain]:
+    """What the text and the algorithms say outright. A result's hypothesis does not hold in other results."""
+    return {
+        clause.chain
+        for passage, prose in proses.items()
+        if passage.role in (Role.TEXT, Role.ALGORITHM)
+        for saying in prose.sayings
+        if not IN_PASSING.search(saying.sentence.words) and all(each.cue != Cue.IF for each in saying.clauses[:1])
+        for clause in saying.clauses
+        if not clause.qualifier
+    }
+
+
+def _diagonals(chains: Sequence[Chain], stated: Set[Chain]) -> dict[str, str]:
+    """The matrices that are only ever set as V_t = diag(v_t), and are so in one of the `stated` chains."""
+    letters = {each.sides[0][0].text for each in stated if each.signs and each.ops[0] in EQUALITIES and each.sides[0]}
     values = defaultdict[str, set[str]](set)
     for chain in (each for each in chains if each.signs and each.ops[0] in EQUALITIES and len(each.sides[0]) == 1):
         (matrix,), value = chain.sides[:2]
@@ -73,7 +88,7 @@ def _diagonals(chains: Sequence[Chain]) -> dict[str, str]:
         is_plain = len(inside) == 1 and inside[0].kind in NAMES and not (matrix.sup or inside[0].sup or value[1].sup)
         is_same = is_plain and matrix.sub and inside[0].sub == matrix.sub and inside[0].kind == matrix.kind
         values[matrix.text].add(inside[0].text if is_same else "")
-    return {matrix: min(own) for matrix, own in values.items() if len(own) == 1 and all(own)}
+    return {matrix: min(own) for matrix, own in values.items() if len(own) == 1 and all(own) and matrix in letters}
 
 
 def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
@@ -85,7 +100,7 @@ def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     formulas = (each.text for passage in proses for each in passage.formulas)
     found.has_constraints |= any(re.search(r"\bs\.\W*t\.|subject\W+to", each) for each in (words, *formulas))
     chains = [each for prose in proses.values() for each in prose.chains]
-    found.diagonals, found.accumulators = _diagonals(chains), _accumulators(chains)
+    found.diagonals, found.accumulators = _diagonals(chains, _for_the_method(proses)), _accumulators(chains)
     spellings = defaultdict[str, set[Atom]](set)
     for chain in (each for prose in proses.values() for each in prose.chains):
         left = chain.sides[0]

@@ -75,6 +75,19 @@ QUALIFIER = re.compile(
 # Those under which it is only weaker, so that a proof of the formula itself proves what is said.
 WEAKENING = re.compile(r"with (?:\w+ )?probability|w\.h?\.?p|on the event", re.IGNORECASE)
 EXISTENCE = re.compile(r"there (?:exists?|is an?|are)\b|for some", re.IGNORECASE)
+# Words that bound how often it holds from above, which a proof that it always holds does not show.
+SELDOM = re.compile(
+    r"\b(?:no|none|zero|unique|exactly|only|at most|finitely many|(?:less|smaller|fewer) than|probability below"
+    r"|(?:small|low|tiny|negligible|vanishing) probability)\b",
+    re.IGNORECASE,
+)
+# Words that give an equation for an example, another method or some of the rounds.
+IN_PASSING = re.compile(
+    r"\b(?:examples?|for instance|e\.g|such as|special case|reduces?|recovers?|simplifies|na[iï]ve\w*|unlike"
+    r"|in contrast|alternativ\w+|(?:even|odd)(?:-\w+)? (?:round|step|iteration|epoch)s?"
+    r"|warm-?up|initially|occasionally)\b",
+    re.IGNORECASE,
+)
 # Words under which a hypothesis may not be assumed at all.
 HEDGE = re.compile(
     r"… ?,? or\b|\bor (?:that |if |else )?…|\b(?:one|any) of\b|\bnot\b(?! necessarily)|\bwithout\b(?! loss)|\bexcept\b"
@@ -84,7 +97,8 @@ HEDGE = re.compile(
 # What is said only in words, and could make an equation hold that does not hold in general.
 RELATING = re.compile(
     r"\bi\.i\.d|\bindependent(?! of)|uncorrelated|unbiased|orthogonal|orthonormal|perpendicular|eigen\w+|projection"
-    r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point",
+    r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point"
+    r"|periodic|cyclic",
     re.IGNORECASE,
 )
 RATE = r"(?:step[- ]?(?:size|length)|learning rate|momentum parameter)s?"

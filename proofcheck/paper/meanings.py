@@ -151,11 +151,14 @@ class Meanings:
         in_limits = {name for e in subterms(term) if isinstance(e, Over) for name in e.low.free | e.high.free}
         in_means = {name for each in calls if meanings[each.name].is_mean for name in each.free}
         stated = {*_POINTS, *clause.general, *_parameters(fact)} - _supposed(fact)
+        # A name such as d_t = f(x_t) - f(u) is for one u, even if that is any u.
+        own = clause.general - self.vocabulary.indices - _parameters(fact)
+        named = {e for e in own if _is_behind_a_name(fact, e) or (fact.kind == Kind.DEFINITION and _hides(fact, e))}
         for name in names:
             letter = meanings[name.name].letter
             if (
                 name.type.signature
-                or letter in hidden
+                or letter in hidden | named
                 or not meanings[name.name].is_bare
                 or not (calls or name.type.is_array)
             ):
@@ -181,6 +184,7 @@ class Meanings:
                 ):
                     is_sure = _is_for_every(fact, letter, is_own) and (is_own or name.name not in in_limits)
                     is_sure &= fact.kind != Kind.STEP or letter not in self._picked_for(fact)
+                    is_sure &= is_own or not _is_behind_a_name(fact, letter)
                     yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
 
     def _picked_for(self, step: Fact) -> set[str]:
@@ -189,6 +193,17 @@ class Meanings:
 
 def at_random_points(fact: Fact) -> str:
     return f"{fact.id} holds at random points"
+
+
+def _is_behind_a_name(fact: Fact, index: str) -> bool:
+    """As t is in A <= b_t, where A names a_t. In another round, A would be another term."""
+    names = (each for each in fact.under if each.kind == Kind.DEFINITION)
+    return any(_hides(each, index) and each.defined[0].text in fact.letters for each in names)
+
+
+def _hides(definition: Fact, letter: str) -> bool:
+    """Whether its value depends on the letter, though its name does not show that."""
+    return bool(definition.defined) and letter in definition.free_letters - letters_in(definition.defined)
 
 
 def _is_an_end(term: Term, index: Name) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 
 from .clauses import Prose, Use
-from .cues import Cue, last_phrase
+from .cues import IN_PASSING, Cue, last_phrase
 from .facts import is_head
 from .notation.atoms import Atom, spelled, split, walk
 from .notation.chains import Chain
@@ -16,6 +16,11 @@ from .notation.usage import Letter
 from .sentences import Sentence
 
 _ACTS = re.compile(r"\b(?:run|perform|set|execute|aggregate|update)s\b")
+_DERIVES = re.compile(
+    r"\b(?:shown? that|seen? that|verif\w+|check|satisf(?:y|ies)|obeys?"
+    r"|(?:substitut|subtract|combin|expand|rearrang)ing)\b",
+    re.IGNORECASE,
+)
 _ARROWS = (r"\gets", r"\leftarrow")
 
 
@@ -43,6 +48,7 @@ def rules_in(prose: Prose, seen: set[Letter]) -> set[Chain]:
     for clause, head, sentence in stated:
         chain = clause.chain
         is_plain = clause.use in (Use.STEP, Use.MENTION, Use.HYPOTHESIS) and not _is_derived(chain, sentence)
+        is_plain = is_plain and not IN_PASSING.search(sentence.words)
         is_overwritten = head in walk(chain.sides[1]) or (counts[head] > 1 and chain.ops[0] in _ARROWS)
         is_shown = chain.formula.is_displayed or chain.ops[0] in _ARROWS
         is_sure = len(chain.signs) == 1 and not (clause.qualifier or chain.arrow or is_overwritten)
@@ -60,6 +66,8 @@ def _is_derived(chain: Chain, sentence: Sentence) -> bool:
     """After "hence" it is, and after "then the server sets" it is not."""
     at = next(at for at, each in enumerate(sentence.places) if each.formula is chain.formula)
     cues = {cue for each in sentence.places[: at + 1] for cue in each.cues}
+    if any(_DERIVES.search(re.split(r"\.\s", each.before)[-1]) for each in sentence.places[: at + 1]):
+        return True
     return Cue.SINCE in cues or (Cue.THEN in cues and not _ACTS.search(last_phrase(sentence.places[at].before)))
 
 

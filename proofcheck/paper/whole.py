@@ -40,6 +40,10 @@ class WholePaper:
         symmetric = unit.declared.symmetric.union(*map(symmetric_in, (*assumed, *added)))
         declared = outline.conventions | outline.declared_before(unit)
         declared = replace(declared | unit.declared | side.declared, symmetric=symmetric)
+        # A result that introduces a matrix itself is about any such matrix.
+        members = (row for each in unit.chains if each.ops == ["in"] for row in (*each.subjects, each.sides[0]))
+        own = {*unit.declared.shapes, *(row[0].text for row in members if len(row) == 1)}
+        declared.diagonals = {name: each for name, each in declared.diagonals.items() if name not in own}
         # That eta or x_0 is not random says nothing of eta_t and x_t.
         declared.fixed = declared.fixed | (declared.constants - outline.randomness.constants.sequences)
         if any(any(means_in(row)) for each in unit.chains for row in each.rows):

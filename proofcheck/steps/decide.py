@@ -19,7 +19,7 @@ from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
 from .edits import Edit
 from .exact import decide_exactly
-from .excuses import shares_a_side, without_idle_definitions
+from .excuses import shares_a_side
 from .job import StepJob
 from .means import has_means, known_terms
 from .shortcuts import Shortcuts
@@ -142,20 +142,7 @@ class _StepDecision:
         nearest = [trials.nearest(goal, _terms(each)) for each in (firm, offered)] if self._job.proves else []
         if found := self._first_proved([e for e in offered if e.term in own] for own in nearest):
             return found
-        unrefuted = Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
-        return self._suspect_without_earlier_steps(offered) or unrefuted
-
-    def _suspect_without_earlier_steps(self, offered: Sequence[Premise]) -> Finding | None:
-        """Earlier steps may keep the search from a point: by their roots and squares, or by having the same slip."""
-        assumed = without_idle_definitions(self._goal, [each for each in offered if not each.steps])
-        if len(assumed) == len(offered) or not (self._job.proves and self._deduction.may_accuse):
-            return None
-        self._trials.renew()
-        if not (witness := self._trials.counterexample(self._goal, _terms(assumed))):
-            return None
-        self._shortcuts.renew()
-        edit = self._edit(witness, assumed, [each for each in offered if each.steps])
-        return replace(_unsupported(witness, assumed), verdict=Verdict.SUSPECT, edit=str(edit)) if edit else None
+        return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
 
     def _in_general(self) -> Finding | None:
         """A proof that is easier with a name for each vector that both sides share, such as one by Jensen."""
@@ -303,7 +290,7 @@ class _StepDecision:
             return failing
         self._trials.renew()
         self._shortcuts.renew()
-        edit = self._edit(witness, premises, unmet)
+        edit = None if unmet else self._edit(witness, premises)  # the step may follow from those
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""))
         bounded = self._bounded(premises)
@@ -312,11 +299,11 @@ class _StepDecision:
             return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), needs=needs)
         return bounded or failing
 
-    def _edit(self, witness: Counterexample, premises: Sequence[Premise], unmet: Sequence[Premise]) -> Edit | None:
+    def _edit(self, witness: Counterexample, premises: Sequence[Premise]) -> Edit | None:
         flagged = self._job.flagged
         if not self._deduction.may_accuse or any(shares_a_side(self._goal, each.term) for each in flagged):
             return None
-        return proved_edit(self._deduction, self._trials, self._shortcuts, premises, witness.point, [*unmet, *flagged])
+        return proved_edit(self._deduction, self._trials, self._shortcuts, premises, witness.point, flagged)
 
     def _bounded(self, premises: Sequence[Premise]) -> Finding | None:
         """A proof with bounds on the parameters, which leave room to spare."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..claims.premises import Premise
-from ..core.terms import Call, Name, Over, Term
+from ..core.terms import Term
 from ..core.traverse import subterms
 from .combination import with_names_for_irrationals
 from .edits import Edit, Slip
@@ -40,18 +40,3 @@ def follows_without_a_guard(trials: Trials, goal: Term, met: Sequence[Term]) -> 
     signs = list(filter(is_a_sign, met))
     choices = ([each.parts[-1], *signs] for each in met if each.op == "or")
     return any(trials.seems_to_follow(goal, each) and trials.may_all_hold(each) for each in choices)
-
-
-def without_idle_definitions(goal: Term, premises: Sequence[Premise]) -> list[Premise]:
-    """A name that stands nowhere else can be given its value afterwards, so its definition excuses nothing."""
-
-    def is_idle(premise: Premise) -> bool:
-        body = premise.term
-        while isinstance(body, Over) or body.op == "or":
-            body = body.parts[0 if isinstance(body, Over) else -1]
-        if body.op != "==" or not isinstance(defined := body.parts[0], Name | Call) or defined.type.is_whole:
-            return False
-        others = (goal, body.parts[1], *(each.term for each in premises if each.id != premise.id))
-        return all(defined.name not in each.free for each in others)
-
-    return [each for each in premises if not is_idle(each)]

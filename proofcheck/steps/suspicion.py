@@ -32,9 +32,7 @@ def proved_edit(
     witness: Point,
     unmet: Sequence[Premise] = (),
 ) -> Edit | None:
-    """The witness meets the premises, but maybe not the earlier steps in `unmet`."""
-    if not all(each.steps for each in unmet):
-        return None
+    """The witness meets the premises, but maybe not the flagged steps in `unmet`."""
     all_read = [each.term for each in premises]
     hypotheses = [each.term for each in premises if (each.id or each.term.op != ">=") and not each.is_guessed]
     is_sure = {

@@ -88,3 +88,9 @@ def test_words_that_qualify_nothing(tmp_path, words):
 )
 def test_other_spellings(tmp_path, formula, read):
     assert goals(write(tmp_path, lemma("", rf"We have \[ {formula} \]"))) == read
+
+
+def test_a_tag_has_the_round_of_its_term(tmp_path):
+    proof = r"\[ a_t \le \underbrace{a_t + 1}_{(I)} \] Now \[ (I) \ge a_t \] and "
+    proof += r"\[ \sum_{t=1}^T (I) \ge \sum_{t=1}^T a_t. \]"
+    assert verdicts(write(tmp_path, lemma("", proof))) == ["proved"] * 3

@@ -119,6 +119,8 @@ class ArrayReader(SymbolReader):
         """As v_t^{1/2} does. The 2 of x_t^2 is an index if another index ever stands there."""
         is_numeric = bool(atom.sub) and not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "1")
         is_numeric = is_numeric and any(each.kind == "NUMBER" for each in walk(atom.sup))
+        if spelled(atom.sup).isdigit() and letter(atom) in self.vocabulary.paper_usage.numbered:
+            return False
         return is_numeric and not self.vocabulary.usage.has_an_index_above(letter(atom))
 
     def _in_place(self, tree: Tree) -> Term:

@@ -15,10 +15,11 @@ from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
 from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split, walk
 from .operators import extreme_of
+from .reach import unbound_letters
 from .respellings import respelled
 from .tags import Tags
 from .tokens import PaperLexer
-from .usage import INDEX_LETTERS
+from .usage import BINDERS, INDEX_LETTERS, bound_by
 
 _SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES", "COLON", "PERIOD", "PROSE", "ROW")
 _MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
@@ -98,8 +99,10 @@ def chains_in(formula: PaperFormula, previous: Chain | None = None, tags: Tags |
     if row and row[0].bracket == "cases" and not has_kind(row, "RELATION"):  # a system
         row = row[0].inside
     chains = chains_of(_objective_in(row) or row, formula, previous)
-    labels = (each for body, label in labelled for each in _brace_label(body, tags.take(label, formula), formula))
-    return [*labels, *chains]
+    binders = (each for each in walk(row) if each.text in BINDERS) if labelled else ()
+    indices = set("ijkt").union(*map(bound_by, binders))
+    named = ((body, tags.take(label, formula, indices & unbound_letters(body))) for body, label in labelled)
+    return [*(each for body, label in named for each in _brace_label(body, label, formula)), *chains]
 
 
 @lru_cache(maxsize=4096)  # most inline formulas come many times

@@ -55,6 +55,9 @@ class RangeReader(SymbolReader):
         if limits := self._limits(operator, names):
             if any(not letters_in(each).isdisjoint(names) for each in limits):
                 return None
+            first = spelled(operator.sub[:1])
+            if first in ("i", "j") and first not in (*names, *self.bound):  # as in i < j <= n
+                self.doubts.append(f"the sum over {names[0]} does not run over {first} too")
             low, high = (self.number(each) if each else ONE for each in limits)
             indices = [self._index_named(each) for each in names]
             self.bound |= dict(zip(names, indices, strict=True))

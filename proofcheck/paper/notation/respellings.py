@@ -64,7 +64,20 @@ def _with_limits(operator: Atom) -> Atom:
     is_by_one = len(rest) == 2 or (len(rest) == 3 and texts[:2] in (["0", "1"], ["1", "2"]))
     if not (is_by_one and all(texts) and texts[-2] == "dots") or has_kind((*first, *rest[-1]), "RELATION", "COLON"):
         return operator
+    if not _counts_up(first, rest[-1]):
+        return operator
     return replace(operator, sub=(sub[0], replace(sub[1], text="=="), *first), sup=rest[-1])
+
+
+def _counts_up(first: Row, last: Row) -> bool:
+    """Unlike t_1, ..., t_k; T, ..., 1; 1, 2, ..., 2^k; h, ..., nh and 0.1, ..., 1."""
+    start, end = spelled(first), spelled(last)
+    if len(last) == 1 and last[0].kind == "NUMBER":
+        return start.isdigit() and end.isdigit() and (len(start), start) <= (len(end), end)
+    is_listed = len(first) == len(last) == 1 and first[0].text == last[0].text
+    is_multiple = len(first) == 1 and first[0].kind in NAMES and first[0] in last and not has_kind(last, "SIGN")
+    is_falling = last[:-2] == first and last[-2].text == "-"
+    return not (is_listed or is_multiple or is_falling or "." in start)
 
 
 def _is_a_point(before: Row) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...read.latex.nodes import NAMES
@@ -19,20 +20,24 @@ class Tags:
     """Those of one passage so far."""
 
     def __init__(self) -> None:
-        self._names: dict[str, str] = {}  # for each tag, its latest name
+        self._names: dict[str, Atom] = {}  # for each tag, its latest name
         self._places: dict[str, list[object]] = {}  # and the formulas that gave it
 
-    def take(self, label: Row, formula: object) -> Row:
-        """What stands under a brace, with a new name for its tag. One that a formula gives twice names nothing."""
+    def take(self, label: Row, formula: object, indices: Iterable[str] = ()) -> Row:
+        """What stands under a brace, with a new name for its tag. One that a formula gives twice names nothing.
+
+        The name has the `indices` of its term, which differs from one round or summand to the next.
+        """
         is_named = len(label) == 1 or (len(label) == 2 and label[0].text in ("==", ":=", "=:"))
         if not is_named or not (name := _name_of(label[-1])):
             return self.named(label)
         places = self._places.setdefault(name, [])
-        own = self._names[name] = f"{name}_{len(places) + 1}" if places else name
+        sub = tuple(each for index in sorted(indices) for each in (Atom("COMMA", ","), Atom("LETTER", index)))[1:]
+        own = self._names[name] = Atom("LETTER", f"{name}_{len(places) + 1}" if places else name, sub=sub)
         if places and places[-1] is formula:
             del self._names[name]
         places.append(formula)
-        return (Atom("LETTER", own, label[-1].start, label[-1].end),)
+        return (replace(own, start=label[-1].start, end=label[-1].end),)
 
     def named(self, row: Row, is_inside: bool = False) -> Row:
         """A tag is a term where it is added or compared. In the margin it marks a line, and after a name it calls."""
@@ -47,7 +52,7 @@ class Tags:
                 has_kind(before, *NAMES, "UNKNOWN") or any(e.kind == "OPERATOR" and e.text != "Sum" for e in before)
             )
             if is_term and not is_argument and (name := _name_of(atom)) in self._names:
-                atom = Atom("LETTER", self._names[name], atom.start, atom.end)
+                atom = replace(self._names[name], start=atom.start, end=atom.end)
             elif atom.rows:
                 atom = replace(atom, rows=tuple(self.named(each, is_inside=True) for each in atom.rows))
             found.append(atom)

@@ -74,6 +74,7 @@ class PaperUsage:
     iterates: Container[Letter]
     indexed: Container[str]
     sequences: Container[Letter]  # with several rounds above, and never without one
+    numbered: Container[Letter]  # with an index or a 1 above, somewhere
     labelled: Container[tuple[str, str]]  # as eta is by the l of "local"
     range: Callable[[str], Atom | None]  # a sum over the index, if all that give limits give the same
     indices: set[str]
@@ -101,6 +102,7 @@ class Usage:
         self.has_products_by_coordinates = self.has_a_dual_norm = False
         self._related: set[str] = set()  # letters before a relation
         self._above: dict[Letter, set[str]] = defaultdict(set)
+        self._firsts: set[Letter] = set()  # with a 1 above, which nobody writes as a power
         self._below: dict[str, set[str]] = defaultdict(set)
         scripted: list[Atom] = []
         for row in (nested for each in rows for nested in rows_in(each)):
@@ -129,6 +131,7 @@ class Usage:
         return PaperUsage(
             **topics,
             sequences=questions.topic("sequences", self._is_a_sequence),
+            numbered=questions.topic("numbered", self.has_an_index_above),
             labelled=questions.topic("labelled", self._is_labelled),
             range=questions.topic("range", self.only_range),
             indices=self.indices & set("ijkmnstKNT"),
@@ -136,7 +139,7 @@ class Usage:
         )
 
     def has_an_index_above(self, key: Letter) -> bool:
-        return key in self.iterates or key in self._above
+        return key in self.iterates or key in self._above or key in self._firsts
 
     def only_range(self, index: str) -> Atom | None:
         own = self.ranges.get(index, {})
@@ -207,6 +210,8 @@ class Usage:
             self.iterates.add(letter(atom))
         if is_counted and sup[0].kind != "NUMBER":
             self._above[letter(atom)].add(spelled(sup))
+        if spelled(sup) == "1":
+            self._firsts.add(letter(atom))
         self._below[atom.text].add(spelled(atom.sub))
         for phrase in (*split(atom.sub, "COMMA", "COLON"), *([sup] if is_counted else [])):
             bare = {each.text for each in phrase if each.kind == "LETTER" and each.is_bare}
