@@ -31,6 +31,8 @@ from .selection import Selection
 from .source.passages import Role
 
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
+# A chain that is shown to be absurd ends in a relation that is false on purpose.
+_ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
 
 
 class Assembly:
@@ -70,6 +72,7 @@ class Assembly:
         is_remark |= (
             is_lettered and chain.ops[0] == "==" and not step.fact.links.start and step.fact.passage.role == Role.TEXT
         )
+        is_absurd = bool(_ABSURD.search(step.fact.saying.sentence.words))
         unread, related = self._unread(step, force, knowledge)
         sorts = sorted_terms([goal, *terms], knowledge, means.kept, round, vocabulary)
         sentence = step.fact.saying.sentence
@@ -84,7 +87,7 @@ class Assembly:
         return Deduction(
             goal,
             tuple(premises),
-            (*link.doubts, *size_doubts([goal, *terms], self._meanings.vocabulary)),
+            (*link.doubts, *size_doubts([goal, *terms], vocabulary), *self._meanings.changing_names(step.fact, goal)),
             opaque={each: self._of[each].opaque for each in sorted(names) if self._of[each].opaque},
             letters={each: self._of[each].letter for each in sorted(names)},
             parameters=parameters & names,
@@ -95,7 +98,7 @@ class Assembly:
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
             related=frozenset(each for each in names if self._of[each].letter in related),
             is_stated=step.fact.passage.role == Role.RESULT,
-            may_accuse=not link.is_hedged and step.fact.clause.use != Use.AIM and not is_remark,
+            may_accuse=not link.is_hedged and step.fact.clause.use != Use.AIM and not (is_remark or is_absurd),
             is_complete=self._is_complete(step, goal, premises),
             is_supposed=is_supposed,
         )

@@ -171,7 +171,7 @@ class Meanings:
                 and name.type == Type.VECTOR
                 and letter not in self.randomness.constants.inputs
                 and letter not in _supposed(fact)
-                and (calls or term.op != "==")
+                and (term.op != "==" or (calls and name not in term.parts))  # a whole side is what the equation defines
             ):
                 is_any = name.name not in in_means and _is_arbitrary_point(fact, letter)
                 yield name, () if is_any else (f"{fact.id} holds for every {letter}",)
@@ -186,6 +186,16 @@ class Meanings:
                     is_sure &= fact.kind != Kind.STEP or letter not in self._picked_for(fact)
                     is_sure &= is_own or not _is_behind_a_name(fact, letter)
                     yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
+
+    def changing_names(self, step: Fact, goal: Term) -> Iterator[str]:
+        """A name for a_t that stands in a sum over t may be meant to change with t."""
+        definitions = [each for each in step.under if each.kind == Kind.DEFINITION]
+        for over in (each for each in subterms(goal) if isinstance(each, Over)):
+            known = (self.vocabulary.meanings.get(each) for each in over.body.free)
+            letters = {each.letter for each in known if each}
+            for each in definitions:
+                if _hides(each, over.index) and each.defined[0].text in letters:
+                    yield f"{each.defined[0].text} does not change with {over.index}"
 
     def _picked_for(self, step: Fact) -> set[str]:
         return self.randomness.picked.within([each for each in (step.passage, step.passage.proves) if each])

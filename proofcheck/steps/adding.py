@@ -116,7 +116,7 @@ class _Sum:
         for relation, indices in self._expansion.relations(condition, {}):
             small, large = relation.parts if "<" in relation.op else relation.parts[::-1]
             is_squared = with_squares and small.op == "norm" and relation.op != "=="
-            for one, other in [(small, large), *[(small**2, _squared(large))] * is_squared]:
+            for one, other in [(small, large), *([(small**2, _squared(large))] if is_squared else [])]:
                 gap = total(self._expansion.of(other, indices), scaled(self._expansion.of(one, indices), -1))
                 found += [gap, scaled(gap, -1)] if relation.op == "==" else [gap]
         return list(filter(None, found))

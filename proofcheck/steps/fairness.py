@@ -128,9 +128,15 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         return False  # the term may have a sign
     if edit.slip == Slip.SIGN and not is_equation and edit.old in goal.parts:
         return False
+    if edit.slip == Slip.SIGN and not is_equation and edit.old in _first_terms_of_denominators(goal):
+        return False  # the denominator would turn negative, which makes any bound weak
     if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:
         return False
     return is_equation or not _is_explicable(deduction) or edit.slip in _INEXPLICABLE
+
+
+def _first_terms_of_denominators(term: Term) -> list[Term]:
+    return [addends(each.parts[1])[0] for each in subterms(term) if each.op == "/"]
 
 
 def _is_explicable(deduction: Deduction) -> bool:

@@ -179,3 +179,11 @@ def test_results_that_cite_each_other_are_not_both_proved(tmp_path):
 def test_a_letter_that_the_text_uses_anew_is_not_accused(tmp_path):
     body = r"First, \[ L = \|u - v\|^2 \ge 0 . \] With a weight, \[ L = \|u - \beta v\|^2 \ge 0 . \]"
     assert verdicts(write(tmp_path, body)) == ["proved", "unsupported", "proved"]
+
+
+def test_a_cited_equation_is_not_used_with_another_point_for_its_whole_side(tmp_path):
+    rule = lemma("", r"We have \begin{equation}\label{eq:y} 2 y = 2 x - 2\nabla f(x). \end{equation} So "
+                 r"\begin{equation}\label{eq:z} y = x - \nabla f(x). \end{equation}", "K")  # fmt: skip
+    using = lemma("", r"By \eqref{eq:z}, \[ \|w_{n+1}\| \le \|w_n - \nabla f(w_n)\|. \]")
+    premises = steps(write(tmp_path, rule + using))["L/proof-1"].deduction.premises
+    assert not any(str(each.term).startswith("w(n) ==") for each in premises)
