@@ -53,7 +53,7 @@ def proved_edit(
         given = [each for each in hypotheses if each in is_sure or not is_strict]
         if found := trials.counterexample(edit.goal, given):
             points += [found.point] if given == hypotheses else []
-        elif _only_gives_a_sign(trials, edit, given):
+        elif _only_gives_a_sign(trials, edit, given, witness):
             continue
         elif _is_sharp(trials, deduction.goal, edit, all_read, witness) or _is_exact(trials, deduction, edit, premises):
             proofs += 1
@@ -64,11 +64,12 @@ def proved_edit(
     return None
 
 
-def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term]) -> bool:
+def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witness: Point) -> bool:
     """A square is not negative, and an unread fact may say as much of its base."""
     if edit.slip != Slip.POWER or edit.goal.op == "==" or edit.new.op != "**" or edit.old.op in ("norm", "Abs"):
         return False
-    return trials.seems_to_follow(rewrite(edit.goal, {edit.new: Apply("Abs", edit.old)}.get), given)
+    unsigned = rewrite(edit.goal, {edit.new: Apply("Abs", edit.old)}.get)
+    return _holds(trials, unsigned, witness) and trials.seems_to_follow(unsigned, given)
 
 
 def _is_proved(trials: Trials, shortcuts: Shortcuts, goal: Term, given: Sequence[Term], fixed: Set[str]) -> bool:
