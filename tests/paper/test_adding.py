@@ -66,6 +66,7 @@ def last(path):
     return str([*findings(path).values()][-1].verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MOVES)
 def test_a_move_is_settled_and_its_slip_is_not(tmp_path, name):
     body, right, wrong = MOVES[name]

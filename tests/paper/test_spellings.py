@@ -40,6 +40,7 @@ def test_the_reading(tmp_path, formula, goal):
     assert goals(write(tmp_path, lemma(rf"Then \[ {formula} \]"))) == [goal]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("true", "false"),
     [
@@ -67,6 +68,7 @@ def test_limits_from_the_rest_of_the_paper_are_a_need(tmp_path):
     assert len(step.deduction.doubts) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("true", "false"),
     [

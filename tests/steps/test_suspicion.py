@@ -9,6 +9,7 @@ def found(tmp_path, proof, words=""):
     return [each for id, each in findings(write(tmp_path, lemma(words, proof))).items() if id.startswith("L/")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "formula", "edit"),
     [
@@ -36,6 +37,7 @@ def test_a_slip_is_suspect(tmp_path, words, formula, edit):
     assert step.verdict == "suspect" and edit in step.edit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "formula"),
     [
@@ -64,6 +66,7 @@ def test_what_an_unread_fact_explains_is_not(tmp_path, words, formula):
     assert all(each.verdict != "suspect" for each in found(tmp_path, rf"We have \[ {formula} \]", words))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "formula",
     [
@@ -84,6 +87,7 @@ def test_the_witness_of_a_suspect_meets_the_earlier_steps(tmp_path):
     assert step.verdict != "suspect" or "L/proof-1" in step.premises
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "proof",
     [
