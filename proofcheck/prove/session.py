@@ -214,7 +214,7 @@ class Session:
         poly = algebra.cleared(algebra.normal(left - right))[0]
         for atom, degree in reversed(poly.degrees.items()):
             name, by_power = algebra.atoms[atom], poly.coefficients(atom)
-            is_name = name.type is Type.REAL and type(name) is Name and not left.type.is_array
+            is_name = name.type is Type.REAL and type(name) is Name and not (left - right).type.is_array
             is_vector = name.type.is_array and name.op in ("grad", "value", "Prefix") and not right.type.is_array
             # A step of a method is often given as x(t + 1) - x(t).
             is_vector |= isinstance(name, Call) and name.type is Type.VECTOR and by_power.get(1) in (UNIT, -UNIT)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..certify.judge import Outcome
 from ..claims.premises import Premise
+from ..core.points import Point
 from ..core.terms import Term
 from ..core.traverse import subterms
 from .combination import with_names_for_irrationals
@@ -35,8 +37,10 @@ def may_explain(trials: Trials, goal: Term, unmet: Sequence[Premise], met: Seque
     return any(trials.seems_to_follow(plain, given) and trials.may_all_hold(given) for plain, *given in choices)
 
 
-def follows_without_a_guard(trials: Trials, goal: Term, met: Sequence[Term]) -> bool:
+def follows_without_a_guard(trials: Trials, goal: Term, met: Sequence[Term], witness: Point) -> bool:
     """The step may stand under the range or the case of a premise, in words that were not read."""
     signs = list(filter(is_a_sign, met))
-    choices = ([each.parts[-1], *signs] for each in met if each.op == "or")
+    guarded = (each.parts[-1] for each in met if each.op == "or")
+    # One that holds at the witness cannot give the step, whatever the search says.
+    choices = ([each, *signs] for each in guarded if trials.judged(each, (), witness).outcome != Outcome.HOLDS)
     return any(trials.seems_to_follow(goal, each) and trials.may_all_hold(each) for each in choices)

@@ -130,6 +130,8 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         return False
     if edit.slip == Slip.SIGN and not is_equation and edit.old in _first_terms_of_denominators(goal):
         return False  # the denominator would turn negative, which makes any bound weak
+    if edit.slip == Slip.POWER and not is_equation and edit.old.op in ("*", "/") and edit.new.op == "**":
+        return False  # a whole product seldom loses its square, and squaring it weakens many a bound
     if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:
         return False
     return is_equation or not _is_explicable(deduction) or edit.slip in _INEXPLICABLE

@@ -19,7 +19,7 @@ from .shortcuts import Shortcuts
 from .trials import Trials, is_a_sign
 
 _MOST_SEARCHES = 30
-_MOST_PROOFS = 6
+_MOST_PROOFS = 10
 _NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
@@ -59,7 +59,7 @@ def proved_edit(
             proofs += 1
             if _is_proved(trials, shortcuts, edit.goal, given, deduction.parameters):
                 trials.renew()  # to a search that is spent, anything seems to follow
-                is_explained = follows_without_a_guard(trials, deduction.goal, all_read)
+                is_explained = follows_without_a_guard(trials, deduction.goal, all_read, witness)
                 return None if is_explained or may_explain(trials, deduction.goal, unmet, all_read) else edit
     return None
 

@@ -277,3 +277,8 @@ def test_a_hypothesis_with_a_root_is_used_before_the_sides_are_squared():
         SEQUENCES,
     )
     assert prove(Request(claim, work=0.3 * SECOND)).proof
+
+
+@pytest.mark.parametrize("equation", ["0 == u + b*(v - w)", "u + b*(v - w) == 0"])
+def test_an_equation_of_vectors_may_have_its_zero_on_either_side(equation):
+    assert prove(Request(statement("u + b*v == b*w", [equation], SEQUENCES), work=SECOND)).proof

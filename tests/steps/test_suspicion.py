@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.paper.papers import findings, lemma, write
+from proofcheck.steps.fairness import fair_edits
+from tests.paper.papers import findings, lemma, steps, write
 
 
 def found(tmp_path, proof, words=""):
@@ -121,3 +122,9 @@ def test_a_step_in_the_range_of_a_premise_is_not_accused(tmp_path):
 def test_a_sign_in_an_inequality_is_found_after_a_flagged_step(tmp_path):
     steps = found(tmp_path, SLIP + r"\] and \[ a + x \le a - b + y \]", r"Let $x \le b + y$.")
     assert [each.verdict for each in steps] == ["suspect", "suspect"]
+
+
+def test_no_whole_product_is_squared_to_mend_an_inequality(tmp_path):
+    paper = write(tmp_path, lemma("", r"We have \[ \|x - y\|^2 \le (1 - \frac{\mu}{2L})(\|x\|^2 + \|y\|^2). \]"))
+    edits = [str(each.new) for each in fair_edits(steps(paper)["L/proof-1"].deduction, [])]
+    assert "L**2" in edits and "(2*L)**2" not in edits
