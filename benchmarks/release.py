@@ -18,7 +18,7 @@ def timed(source, work, *options):
     command = [sys.executable, "-P", "-m", "proofcheck", "check", "lemmas", "--json", "-", *options]
     environment = {**os.environ, "PYTHONPATH": str(source), "PROOFCHECK_CACHE": str(work / "cache")}
     started = time.monotonic()
-    claims = json.loads(subprocess.run(command, cwd=work, env=environment, stdout=subprocess.PIPE).stdout)["claims"]
+    claims = json.loads(subprocess.run(command, cwd=work, env=environment, capture_output=True).stdout)["claims"]
     entries = (each for claim in claims for each in (claim, *claim["steps"]))
     return time.monotonic() - started, {each["id"]: each["verdict"] for each in entries}
 
