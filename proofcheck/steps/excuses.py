@@ -25,9 +25,9 @@ def is_beyond_earlier_steps(goal: Term, edit: Edit) -> bool:
     return edit.slip != Slip.TERM if goal.op == "==" else edit.slip in (Slip.SIGN, Slip.POWER, Slip.BRACKETS)
 
 
-def may_explain(trials: Trials, goal: Term, unmet: Sequence[Premise], met: Sequence[Term]) -> bool:
+def may_explain(trials: Trials, goal: Term, flagged: Sequence[Premise], met: Sequence[Term]) -> bool:
     """Whether the printed step seems to follow from the earlier steps that its witness may break."""
-    signs, earlier = list(filter(is_a_sign, met)), [each.term for each in unmet]
+    signs, earlier = list(filter(is_a_sign, met)), [each.term for each in flagged]
     if not earlier:
         return False
     near = trials.nearest(goal, [*met, *earlier])

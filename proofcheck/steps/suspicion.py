@@ -30,9 +30,9 @@ def proved_edit(
     shortcuts: Shortcuts,
     premises: Sequence[Premise],
     witness: Point,
-    unmet: Sequence[Premise] = (),
+    flagged: Sequence[Premise] = (),
 ) -> Edit | None:
-    """The witness meets the premises, but maybe not the flagged steps in `unmet`."""
+    """The witness meets the premises, but maybe not the `flagged` steps."""
     all_read = [each.term for each in premises]
     hypotheses = [each.term for each in premises if (each.id or each.term.op != ">=") and not each.is_guessed]
     is_sure = {
@@ -43,13 +43,13 @@ def proved_edit(
     points, searches, proofs = [witness], 0, 0
     listed = list(fair_edits(deduction, hypotheses))
     for edit in chain(listed, solved_edits(trials, deduction.goal, listed, witness)):
-        if unmet and not is_beyond_earlier_steps(deduction.goal, edit):
+        if flagged and not is_beyond_earlier_steps(deduction.goal, edit):
             continue
         if not all(_holds(trials, edit.goal, each) for each in reversed(points)):
             continue
         if (searches := searches + 1) > _MOST_SEARCHES or proofs >= _MOST_PROOFS:
             break
-        is_strict = deduction.is_stated or edit.slip == Slip.RELATION or (unmet and deduction.goal.op != "==")
+        is_strict = deduction.is_stated or edit.slip == Slip.RELATION or (flagged and deduction.goal.op != "==")
         given = [each for each in hypotheses if each in is_sure or not is_strict]
         if found := trials.counterexample(edit.goal, given):
             points += [found.point] if given == hypotheses else []
@@ -60,7 +60,7 @@ def proved_edit(
             if _is_proved(trials, shortcuts, edit.goal, given, deduction.parameters):
                 trials.renew()  # to a search that is spent, anything seems to follow
                 is_explained = follows_without_a_guard(trials, deduction.goal, all_read, witness)
-                return None if is_explained or may_explain(trials, deduction.goal, unmet, all_read) else edit
+                return None if is_explained or may_explain(trials, deduction.goal, flagged, all_read) else edit
     return None
 
 

@@ -22,6 +22,17 @@ from tests.paper.papers import findings, goals, lemma, steps, write
         (r"\left( a + b \right. \\ \left. + c \right)^2 \ge 0", "(a + b + c)**2 >= 0"),
         (r"\textcolor{red}{a + b} \le \cancel{c} \quad \text{(by the lemma)}", "a + b <= c"),
         (r"\|\nabla f(x_t)\|^2 \le e^{-t}", "norm(grad_f(x(t)))**2 <= exp(-t)"),
+        (
+            r"\min_{t=0,\dots,T-1} a_t \le \max_{1 \le t < T} a_t",
+            "MinOver(a(t), (t, 0, T - 1)) <= MaxOver(a(t), (t, 1, T - 1))",
+        ),
+        (r"\sum_{i \in \{1, 2, \dots, n\}} a_i \le 1", "Sum(a(i), (i, 1, n)) <= 1"),
+        (r"\eta_l \eta_g \le \eta_l^2", "eta_l*eta_g <= eta_l**2"),
+        (r"\eta_l \le \eta_{l+1}", "eta(l) <= eta(l + 1)"),
+        (r"\beta_{1t} \le \beta_{1,t} + a_{2t}", "beta(1, t) <= beta(1, t) + a(2*t)"),
+        (r"G^{t+1} \le G^t - f^{\inf}", "G(t + 1) <= G(t) - f_inf"),
+        (r"\rho^{t+1} \le \rho^t \rho", "rho**(t + 1) <= rho**t*rho"),
+        (r"D(p \| q) \ge 0", "D(p, q) >= 0"),
     ],
 )
 def test_what_the_language_has(tmp_path, formula, goal):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.paper.papers import findings, goals, lemma, steps, write
+from tests.paper.papers import findings, lemma, steps, write
 
 ADAPTIVE = r"""
 \begin{algorithm}\begin{algorithmic}
@@ -18,26 +18,6 @@ The trace is $\sum_{i=1}^d v_{t,i}$, and $V_t = \mathrm{diag}(v_t)$.
 
 def verdict(folder, formula, text=""):
     return findings(write(folder, text + lemma("", rf"We have \[ {formula} \]")))["L/proof-1"].verdict
-
-
-@pytest.mark.parametrize(
-    ("formula", "goal"),
-    [
-        (
-            r"\min_{t=0,\dots,T-1} a_t \le \max_{1 \le t < T} a_t",
-            "MinOver(a(t), (t, 0, T - 1)) <= MaxOver(a(t), (t, 1, T - 1))",
-        ),
-        (r"\sum_{i \in \{1, 2, \dots, n\}} a_i \le 1", "Sum(a(i), (i, 1, n)) <= 1"),
-        (r"\eta_l \eta_g \le \eta_l^2", "eta_l*eta_g <= eta_l**2"),
-        (r"\eta_l \le \eta_{l+1}", "eta(l) <= eta(l + 1)"),
-        (r"\beta_{1t} \le \beta_{1,t} + a_{2t}", "beta(1, t) <= beta(1, t) + a(2*t)"),
-        (r"G^{t+1} \le G^t - f^{\inf}", "G(t + 1) <= G(t) - f_inf"),
-        (r"\rho^{t+1} \le \rho^t \rho", "rho**(t + 1) <= rho**t*rho"),
-        (r"D(p \| q) \ge 0", "D(p, q) >= 0"),
-    ],
-)
-def test_the_reading(tmp_path, formula, goal):
-    assert goals(write(tmp_path, lemma(rf"Then \[ {formula} \]"))) == [goal]
 
 
 @pytest.mark.slow
