@@ -9,6 +9,7 @@ from enum import StrEnum
 
 from .certify.judge import ERROR_PROBABILITY, Counterexample
 from .core.points import Point
+from .core.terms import Term
 from .prove.logic.sequents import Proof
 
 
@@ -75,6 +76,7 @@ class Finding:
     needs: tuple[str, ...] = ()
     needs_in_latex: tuple[tuple[str, str], ...] = ()  # for those that a side file could state
     edit: str = ""
+    edited: Term | None = None  # a step's goal after that edit; for an order, its exact goal, in which O is not opaque
     left_to_prove: str = ""
     test: SampleTest | None = None
     estimate: str = ""

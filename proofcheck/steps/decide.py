@@ -292,11 +292,11 @@ class _StepDecision:
         self._shortcuts.renew()
         edit = None if unmet else self._edit(witness, premises)  # the step may follow from those
         if failing.verdict == Verdict.REFUTED:
-            return replace(failing, edit=str(edit or ""))
+            return replace(failing, edit=str(edit or ""), edited=edit.goal if edit else None)
         bounded = self._bounded(premises)
         if edit:
             needs = bounded.needs if bounded else ()
-            return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), needs=needs)
+            return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=needs)
         return bounded or failing
 
     def _edit(self, witness: Counterexample, premises: Sequence[Premise]) -> Edit | None:

@@ -238,7 +238,10 @@ class OrderStep:
             for _, repaired in islice(miss.repairs(), _MOST_REPAIRS):
                 order = orders_in(repaired.goal)[0]
                 if order not in orders_in(statement.goal) and self._trials.proof(repaired.goal, terms).proof:
-                    return replace(found, verdict=Verdict.SUSPECT, edit=str(order.with_parts(order.parts[0])))
+                    shown = order.with_parts(order.parts[0])
+                    own_order = rewrite(shown, {new: old for old, new in whole.items()}.get)
+                    edited = rewrite(self._exact.goal, dict.fromkeys(orders_in(self._exact.goal), own_order).get)
+                    return replace(found, verdict=Verdict.SUSPECT, edit=str(shown), edited=edited)
         return found
 
     def _is_fair(self, goal: Term, hypotheses: Sequence[Term], witness: Counterexample) -> bool:

@@ -38,7 +38,7 @@ def decide_unconfirmed(job: Job) -> Finding:
     if signed.simplest and (
         edit := _edit(job, Deduction(statement.goal, parameters=parameters), signed.simplest.point)
     ):
-        return replace(signed, verdict=Verdict.SUSPECT, edit=str(edit), needs=bounded.needs)
+        return replace(signed, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=bounded.needs)
     return bounded
 
 
