@@ -6,18 +6,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from fractions import Fraction
 
 from flint import arb, ctx
 
 from ..core.arithmetic import coordinates
 from ..core.orders import orders_in
-from ..core.points import Point, written
+from ..core.points import Point
 from ..core.statement import Statement
 from ..core.terms import Term
+from .display import shown
 from .evaluate import Evaluator, OutOfSteps, Result
 from .families import Family
-from .numbers import Ball, Maybe, Reals, Undecided, Undefined, enclose, is_uncertain
+from .numbers import Maybe, Reals, Undecided, Undefined, enclose, is_uncertain
 from .space import OutcomeSpace
 from .symbolic import Symbolic
 from .well_formed import is_well_formed
@@ -28,10 +28,6 @@ ERROR_PROBABILITY = 1e-9  # of the test in `sampling`
 
 _FAMILY_STEPS = 300
 _STEPS_PER_PRODUCT = 20  # of two terms of expansions
-_SHOWN_EXACTLY_BITS = 24
-_SHOWN_DIGITS = 6
-_MOST_SHOWN_DIGITS = 60
-_SHOWN_ERROR = 1e-12
 
 
 class Outcome(Enum):
@@ -172,7 +168,7 @@ def _of_goal(statement: Statement, point: Point, evaluator: Evaluator) -> Judgem
     gap = _relative_gap(evaluator, *sides) if sides else arb(1)
     if holds:
         return Judgement(Outcome.HOLDS, gap=float(gap))
-    left, right = (_shown(side, gap) for side in sides) if sides else ("", "")
+    left, right = (shown(side, gap) for side in sides) if sides else ("", "")
     kept = {name: point[name] for name in statement.variables}
     return Judgement(Outcome.BREAKS, gap=float(gap), counterexample=Counterexample(kept, left, right, float(gap)))
 
@@ -185,18 +181,3 @@ def _relative_gap(evaluator: Evaluator, left: Result, right: Result) -> arb:
     if all(0 in enclose(each) for each in coordinates(difference)):
         return arb(0)
     return (size(difference) / (size(left) + size(right))).mid()
-
-
-def _shown(value: Result, gap: arb) -> str:
-    """Exact if that is short, and otherwise with enough digits to tell the sides apart."""
-    if isinstance(value, tuple):
-        return f"[{', '.join(_shown(each, gap) for each in value)}]"
-    if not isinstance(value, Ball) and value.height_bits() <= _SHOWN_EXACTLY_BITS:
-        return written(Fraction(int(value.p), int(value.q)))
-    ball = enclose(value)
-    if ball.rad() > _SHOWN_ERROR * max(1, abs(ball.mid())):  # a mean that is only bounded
-        return f"≈ {float(ball.mid()):.{_SHOWN_DIGITS}g} ± {float(ball.rad()):.3g}"
-    if 0 in ball:
-        return "≈ 0"
-    hidden = min(_MOST_SHOWN_DIGITS, -float(gap.log() / arb(10).log())) if gap > 0 else 0
-    return "≈ " + str(enclose(value).mid().str(max(_SHOWN_DIGITS, int(hidden) + 3), radius=False))
