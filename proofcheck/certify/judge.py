@@ -14,7 +14,7 @@ from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.statement import Statement
 from ..core.terms import Term
-from .display import shown
+from .display import shown_sides
 from .evaluate import Evaluator, OutOfSteps, Result
 from .families import Family
 from .numbers import Maybe, Reals, Undecided, Undefined, enclose, is_uncertain
@@ -168,7 +168,7 @@ def _of_goal(statement: Statement, point: Point, evaluator: Evaluator) -> Judgem
     gap = _relative_gap(evaluator, *sides) if sides else arb(1)
     if holds:
         return Judgement(Outcome.HOLDS, gap=float(gap))
-    left, right = (shown(side, gap) for side in sides) if sides else ("", "")
+    left, right = shown_sides(sides[0], sides[1], gap) if sides else ("", "")
     kept = {name: point[name] for name in statement.variables}
     return Judgement(Outcome.BREAKS, gap=float(gap), counterexample=Counterexample(kept, left, right, float(gap)))
 

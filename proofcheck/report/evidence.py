@@ -92,7 +92,7 @@ def _named(result: Result, hypotheses: Iterable[str]) -> Iterator[str]:
 
 
 def sides(witness: Counterexample) -> str:
-    left, right = (each if each.startswith("≈") else f"= {each}" for each in (witness.left, witness.right))
+    left, right = (each if each.startswith(("≈", "≤", "≥")) else f"= {each}" for each in (witness.left, witness.right))
     return f"left {left}, right {right}"
 
 

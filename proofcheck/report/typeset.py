@@ -99,6 +99,7 @@ def _region(region: Region, array: Callable[[Value], Term]) -> str:
 
 
 def side(shown: str) -> str:
-    """A side's value as LaTeX, from the certifier's text, which is exact or starts with ≈."""
+    """A side's value as LaTeX, from the certifier's text, which is exact or starts with ≈, ≤ or ≥."""
     numbers = _NUMBER.sub(lambda each: number(Fraction(-1 if each[0].startswith("-") else 0), each[0]), shown)
-    return numbers.replace("≈", r"\approx").replace("±", r"\pm").replace("[", "(").replace("]", ")")
+    signs = {"≈": r"\approx", "±": r"\pm", "≤": r"\le", "≥": r"\ge", "…": r"\ldots", "[": "(", "]": ")"}
+    return numbers.translate(str.maketrans(signs))

@@ -16,7 +16,7 @@ from ...meter import Meter
 from ..candidate_checks import CandidateChecks
 from ..equations import UNSOLVABLE
 from .finite_model import Model
-from .trials import Look, shown_sides
+from .trials import Look, failing_sides
 
 _WORK_PER_LANE_STEP = 0.012
 _FEW_SAMPLES = 256
@@ -57,7 +57,7 @@ class ConfirmSamples:
             return None
         if (outcome := sampled.outcome()) == Outcome.BREAKS:
             goal = as_mean(self._statement, self._statement.goal)
-            return replace(look, sides=shown_sides(sampled, goal), is_failure=True)
+            return replace(look, sides=failing_sides(sampled, goal), is_failure=True)
         if outcome not in (Outcome.TOO_CLOSE, Outcome.UNDECIDED):
             return None
         # An estimate that says "false" is shown to the user, so it must not be an effect of rounding.

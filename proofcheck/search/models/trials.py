@@ -14,6 +14,7 @@ from typing import Protocol
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from ...certify.display import shown_sides
 from ...certify.evaluate import OutOfSteps, Result
 from ...certify.judge import Outcome, judged
 from ...certify.numbers import Undecided, Undefined, enclose
@@ -277,7 +278,7 @@ class Trials:
         statement = replace(self._statement, hypotheses=tuple(self._doubtful), goal=self._goal)
         with suppress(*_FAILURES):
             outcome = judged(statement, dict.fromkeys(statement.variables, 0), likely.outcomes).outcome
-        look = Look(point, dimension, samples, score, shown_sides(likely, self._goal))
+        look = Look(point, dimension, samples, score, estimated_sides(likely, self._goal))
         if samples == _FIRST_LOOK and not self._confirmation.admits(look):
             return None, False
         if outcome != Outcome.BREAKS:
@@ -309,14 +310,22 @@ def _violation(estimate: Estimate, condition: Term, scope: Mapping[str, Result] 
     )
 
 
-def shown_sides(estimate: OutcomeSpace, goal: Term) -> tuple[str, ...]:
+def estimated_sides(estimate: OutcomeSpace, goal: Term) -> tuple[str, ...]:
     def shown(value: Result) -> str:
         if isinstance(value, tuple):
             return f"[{', '.join(map(shown, value))}]"
         middle, error = float(enclose(value).mid()), float(enclose(value).rad())
         return f"≈ {middle:.5g} ± {error:.2g}" if error > 1e-8 * abs(middle) else f"≈ {middle:.5g}"
 
+    return tuple(map(shown, _sides(estimate, goal)))
+
+
+def failing_sides(sampled: OutcomeSpace, goal: Term) -> tuple[str, ...]:
+    return shown_sides(*sides) if (sides := _sides(sampled, goal)) else ()
+
+
+def _sides(space: OutcomeSpace, goal: Term) -> list[Result]:
     with suppress(*_FAILURES):
         if goal.op in RELATIONS:
-            return tuple(shown(estimate.outcomes[0].value(side)) for side in goal.parts)
-    return ()
+            return [space.outcomes[0].value(side) for side in goal.parts]
+    return []
