@@ -1,5 +1,7 @@
 """The sides of a relation that fails, as text."""
 
+from fractions import Fraction
+
 import pytest
 from flint import arb, ctx, fmpq
 
@@ -40,4 +42,4 @@ def test_a_bounded_mean_in_words_and_in_latex():
 
 
 def test_a_tower_of_powers_is_shown():
-    assert judge(statement("exp(exp(120)) <= 1"), {}).counterexample.left.startswith("≈ ")
+    assert judge(statement("exp(exp(x)) <= 1"), {"x": Fraction(120)}).counterexample.left.startswith("≈ ")
