@@ -20,6 +20,7 @@ from ..meter import SECOND
 from ..prove.request import Answer, Request
 from ..search.models.model_search import ModelSearch
 from ..search.orders import OrderSearch
+from ..search.ordinary import ordinary_pair
 from ..search.search import Search
 from ..syntax.witnesses import described
 from ..verdicts import Finding, Verdict
@@ -42,6 +43,7 @@ _PROVER_FAILED = "the prover failed"
 def decide(job: Job) -> Finding:
     started = time.monotonic()
     finding = replayed(job.statement, job.suspects)
+    is_worth_tidying = finding is not None or job.effort >= 1
     if job.suspects_only:
         finding = finding or Finding(Verdict.UNREFUTED)
     elif finding:
@@ -50,6 +52,9 @@ def decide(job: Job) -> Finding:
         finding = _Decision(job, started).finding()
     if finding.simplest and orders_in(job.statement.goal):
         finding = _with_rate(job, finding, Miss(job.statement, finding.simplest.point), started)
+    elif finding.verdict == Verdict.REFUTED and is_worth_tidying:
+        simplest, worst = ordinary_pair(job.statement, *finding.witnesses)
+        finding = replace(finding, simplest=simplest, worst=worst)
     return replace(finding, seconds=time.monotonic() - started)
 
 

@@ -11,6 +11,7 @@ from itertools import permutations, product
 from ..core.points import Point, Scalar, Value, scalars
 from ..core.terms import Term
 from ..meter import Meter
+from .extremes import drawings_in, oddness
 from .repair import Repairer
 from .values import PLAIN, Path, at, awkwardness, changed, is_rational, mapped, paths, significant, simplest_near
 
@@ -44,6 +45,7 @@ class Simplifier:
         while before is not self.point:
             before = self.point
             names = [name for name in self.point if name not in self._fixed]
+            self._draw_in(names)
             for group in [names, *([name] for name in names if isinstance(self.point[name], tuple))]:
                 for change in self._changes_to_all(group):
                     self._offer({**self.point, **{name: mapped(self.point[name], change) for name in group}})
@@ -56,6 +58,20 @@ class Simplifier:
                 for simpler in _simpler(at(self.point, path), few=len(every) > _LONG):
                     if self._offer(self._repairer.repaired(changed(self.point, path, simpler), keep=[path])):
                         break
+
+    def _draw_in(self, names: list[str]) -> None:
+        """This comes first, since the work often runs out before each number has had its turn."""
+        while oddness(own := {name: self.point[name] for name in names}):
+            numbers = dict.fromkeys(x for x in scalars(tuple(own.values())) if type(x) is Fraction)
+            tried = [own]
+            for change in drawings_in(numbers):
+                new = {x: change(x) for x in numbers}
+                if (moved := {name: mapped(each, new.__getitem__) for name, each in own.items()}) not in tried:
+                    tried.append(moved)
+                    if self._offer(self._repairer.repaired({**self.point, **moved})):
+                        break
+            else:
+                return
 
     def _absorb(self, name: str, others: list[str]) -> None:
         """Set a scalar to 1, and scale the sequences and vectors to make up for it."""

@@ -122,10 +122,18 @@ def middle(x: Real) -> Fraction:
 
 
 def awkwardness(x: Scalar) -> float:
-    """How hard the number is to work with by hand: mostly the length of its spelling."""
+    """How hard the number is to work with by hand: mostly the length of its spelling.
+
+    An extreme size counts against it, however short 8e-7 is, and 1/5000 is easier than 1/2844.
+    """
     if isinstance(x, Term):
         return 10.0 + len(str(x))
-    return len(written(Fraction(x))) + math.log10((abs(x.numerator) + 1) * x.denominator) - (0.6 if x < 0 else 0)
+    length = len(written(Fraction(x))) + math.log10((abs(x.numerator) + 1) * x.denominator) - (0.6 if x < 0 else 0)
+    decades = abs(math.log10(abs(x.numerator) or 1) - math.log10(x.denominator))
+    zeros = sum(
+        1 for each in (abs(x.numerator), x.denominator) if each >= 1000 for k in (10, 100, 1000) if not each % k
+    )
+    return length + 3 * max(0.0, decades - 3) - zeros / 2
 
 
 def is_rational(point: Point) -> bool:
