@@ -13,7 +13,7 @@ from .notation.tags import Tags
 from .source.documents import REFERENCE
 from .source.passages import PaperFormula, Passage
 
-_ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.\s*(?:\\\\|\\[a-zA-Z]+(?:\{[^{}]*\})?|\\[,;]|\s)*$")
+_ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.\s*(?:\\\\|\\[a-zA-Z]+(?:\{equation\})?(?:\{[^{}]*\})?|\\[,;]|\s)*$")
 _INTRODUCES = re.compile(
     r"(?:\b(?:let|suppose|assume|and|that|by|as|be|set\w*|satisf\w+|defin\w+|denot\w+|choos\w+)|пусть)\W*$", re.I
 )

@@ -1,8 +1,10 @@
 """Notation of adaptive and federated methods, each with a false step that must stay unproved."""
 
+import re
+
 import pytest
 
-from tests.paper.papers import findings, lemma, steps, write
+from tests.paper.papers import findings, goals, lemma, steps, write
 
 ADAPTIVE = r"""
 \begin{algorithm}\begin{algorithmic}
@@ -108,3 +110,73 @@ def test_a_regret_needs_no_brackets(tmp_path, formula, is_sure):
 def test_a_name_for_two_roots_is_no_step_and_no_premise(tmp_path):
     proof = r"We know $r_1$. The roots are \[ r_{1,2} = a \pm b. \] Hence \[ b \le 0. \]"
     assert [each.verdict for each in findings(write(tmp_path, lemma("", proof))).values()] == ["unsupported"]
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"a &\le b \addtocounter{equation}{1}\tag{\theequation} \\ &\le c \stepcounter{equation}",
+        r"a \le^{(i)} b \le_{\eqref{x}} c \mkern-3mu \footnotemark",
+        r"a &\le b (\text{by } (3)) \\ &\le c \ (\ref{x})",
+        r"a &\le b \quad \triangleright \text{Jensen} \\ &\le c \quad // \text{ Young}",
+        r"\resizebox{3cm}{!}{$a \le b \le c$}",
+        r"a \le \colorbox{red}{$b$} \le c",
+    ],
+)
+def test_tags_and_remarks_are_no_factors(tmp_path, display):
+    assert goals(write(tmp_path, lemma("", rf"So \begin{{align}} {display} \end{{align}}"))) == ["a <= b", "b <= c"]
+
+
+@pytest.mark.parametrize(
+    ("proof", "expected"),
+    [
+        (r"\[ a \le b \text{ since } u \le 1 \\ \le c \]", ["u <= 1", "a <= b", "b <= c"]),
+        (r"\[ a \le b \text{ so that } u \le 1 \\ \le c \]", ["a <= b", "u <= 1", "1 <= c"]),
+        (r"\[ a \le b = \] \[ = c \]", ["a <= b", "b == c"]),
+        (r"\[ a \le b = \] \[ \le c \]", [None, None, "nothing"]),
+        (r"\[ a \le b \xlongequal{(1)} c \]", ["a <= b", "b == c"]),
+        (r"\[ a \le b \xlongequal{d} c \]", ["a <= b", None]),
+    ],
+)
+def test_where_a_chain_goes_on(tmp_path, proof, expected):
+    found = goals(write(tmp_path, lemma("", f"We have {proof}")))
+    assert [each and re.sub("nothing.*", "nothing", each) for each in found] == expected
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"2a \wedge b \le 2a \vee b", r"a \wedge b + c \le a"),
+        (r"(a \vee 1)^2 \ge 1", r"(a \wedge 1)^2 \ge 1"),
+        (r"\log_2 (4 e^a) = 2 + a / \ln 2", r"\log_2 (e^a) = a"),
+        (
+            r"\mathbb{1}_{\{a > 0\}} + \mathbb{1}[a \le 0] = 1",
+            r"\mathbb{1}_{\{a > 0\}} + \mathbb{1}[a < 0] = 1",
+        ),
+        (r"\mathbb{1}\{i \in S\}^2 \le 1", r"\mathbb{1}\{i \in S\} = \mathbb{1}\{j \in S\}"),
+        (r"\sum_{s \le t} a_s^2 \ge \sum_{s < t} a_s^2", r"\sum_{s \le t} a_s = \sum_{s < t} a_s"),
+        (r"\sum_{t=1}^T a_t \le T \max_t a_t", r"\sum_{t=1}^T a_t \le T \min_t a_t"),
+        (r"\prod_{j=1}^2 (1 - a_j) b = (1 - a_1)(1 - a_2) b", r"\prod_{j=1}^2 b (1 - a_j) = (1 - a_1)(1 - a_2) b"),
+        (r"2^{(n + 1)} = 2 \cdot 2^n", r"x^{(t - j)} x^{(j)} = x^{(t)}"),
+        (
+            r"\|u\|^2 - \min_x f(x) \ge \|u\|^2 - f(u) + 0 \|x\|",
+            r"\|u\|^2 - \min_{x \in K} f(x) \ge \|u\|^2 - f(u) + \|x\|",
+        ),
+    ],
+)
+def test_extremes_logarithms_and_indicators(tmp_path, true, false):
+    assert verdict(tmp_path, true) in ("proved", "conditional")
+    assert verdict(tmp_path, false) not in ("proved", "conditional")
+
+
+def test_a_range_with_one_end_starts_where_the_others_do(tmp_path):
+    (step,) = steps(write(tmp_path, lemma(r"Then \[ \min_{t < T} a_t \le \sum_{t=0}^T a_t \]"))).values()
+    assert str(step.deduction.goal).startswith("MinOver(a(t), (t, 0, T - 1))") and step.deduction.doubts
+
+
+@pytest.mark.parametrize(("words", "is_a_factor"), [(r"Let $\Delta = a - b$.", True), ("", False)])
+def test_a_delta_with_a_definition_is_no_increment(tmp_path, words, is_a_factor):
+    assert goals(write(tmp_path, lemma(words + r" Then \[ \Delta L \le 1 \]"))) == [
+        "Delta*L <= 1" if is_a_factor else "Delta_L <= 1"
+    ]

@@ -23,7 +23,7 @@ from .usage import letter
 from .vocabulary import Meaning
 
 NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
-_MATRIX_NORMS = {"F": "frobenius", "2": "opnorm", "op": "opnorm", "*": "nuclear"}
+_MATRIX_NORMS = {"": "opnorm", "F": "frobenius", "2": "opnorm", "op": "opnorm", "*": "nuclear"}
 
 
 class ArrayReader(SymbolReader):
@@ -50,6 +50,7 @@ class ArrayReader(SymbolReader):
         script = spelled(sub := sub[0].sub if len(sub) == 1 and sub[0].text == "ell" and not sub[0].sup else sub)
         if self.shape(inside) == MATRIX:
             is_known = self.has_matrices and script in _MATRIX_NORMS
+            self.doubts += ["the norm of a matrix is its operator norm"] if is_known and not script else []
             return _of(_MATRIX_NORMS[script], self.read(inside, MATRIX)) if is_known else None
         if self.shape(inside) != VECTOR:
             return None

@@ -25,6 +25,9 @@ _SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES",
 _MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
 _LOOKS_LIKE_A_RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|in)(?![a-zA-Z])")
 _QUALIFIER = re.compile(r"prob|w\.\s*h?\.?\s*p|whp|up to|large|small|eventual|asympt|\bmod\b", re.I)
+_REASON = re.compile(r"\W*(?:by|since|because|using|due|from|follows)\b|\\\w*(?:ref|cite)", re.I)
+_LACKS_A_SIDE = "a relation lacks a side"
+_NOTHING = (Atom("UNKNOWN", "nothing"),)
 _TENDS = re.compile(
     r"\\(?:to|infty|\w*arrow)(?![a-zA-Z])|\b(?:tends?|goes|grows|approaches|increases|decreases)\b|[→∞]"
 )
@@ -160,8 +163,8 @@ class _Cutter:
     def finished(self) -> list[Chain]:
         for chain in self._chains:
             if not all(chain.sides) and chain.signs:
-                chain.sides = [each or (Atom("UNKNOWN", "nothing"),) for each in chain.sides]
-                chain.problem = chain.problem or "a relation lacks a side"
+                chain.sides = [each or _NOTHING for each in chain.sides]
+                chain.problem = chain.problem or _LACKS_A_SIDE
         return self._chains or self._leading
 
     @property
@@ -172,7 +175,10 @@ class _Cutter:
         self._cue, count, is_first = "", len(self._chains), True
         is_remark, is_alone = False, len(line) == 1 and not self._formula.is_displayed
         is_a_set = is_alone and (line[0].bracket == "[" or line[0].text.endswith("_cal"))
-        for separators, atoms in _segments(line):
+        reasons = None  # where those of this line start among the chains
+        for separators, atoms in _segments(_with_gaps(line)):
+            if reasons is None and not is_first and any(map(_is_a_reason, separators)):
+                reasons = len(self._chains)
             is_remark = self._take_separators(separators, is_first) or is_remark
             is_remark &= not has_kind(atoms, "RELATION")
             if atoms and not is_remark and (not _is_mark(atoms) or self._is_due or is_a_set):
@@ -184,6 +190,8 @@ class _Cutter:
         ]
         for chain in self._chains[max(0, min(count, len(self._chains) - 1)) :]:
             chain.labels += [each.text.strip() for each in labels]
+        if reasons and not self._chains[reasons - 1].arrow:  # the next line goes on with what they explain
+            self._chains.append(self._chains.pop(reasons - 1))
 
     @property
     def _is_due(self) -> bool:
@@ -240,6 +248,7 @@ class _Cutter:
         if plain[0].kind == "RELATION":
             self._cue = "" if "PROSE" in separators else self._cue
             if last is None and self._previous and self._previous.signs:
+                _drop_repeated(self._previous, plain[0])
                 self._chains.append(Chain(self._formula, [_unplaced(self._previous.sides[-1])]))
             return bool(self._chains) and not self._cue
         if last is None or self._cue or self._arrow or not separators <= {"GAP"}:
@@ -301,6 +310,29 @@ class _Cutter:
             )
         elif owner and not owner.signs:
             owner.subjects, owner.sides = [*owner.rows, *listed[:-1]], [listed[-1]]
+
+
+def _drop_repeated(chain: Chain, sign: Atom) -> None:
+    """A display may end with the sign that starts the next one."""
+    if chain.problem == _LACKS_A_SIDE and _NOTHING not in chain.sides[:-1] and chain.signs[-1] == sign:
+        chain.sides, chain.signs, chain.problem = chain.sides[:-1], chain.signs[:-1], ""
+
+
+def _is_a_reason(atom: Atom) -> bool:
+    return atom.kind in ("PROSE", "WORD") and bool(_REASON.match(atom.text))
+
+
+def _with_gaps(line: Row) -> Row:
+    """A reason in brackets is no factor, however close it stands."""
+    found: list[Atom] = []
+    for atom in line:
+        words = atom.inside if atom.bracket in ("(", "[") and atom.is_bare else ()
+        if words and _is_a_reason(words[0]) and found and found[-1].kind in OPERANDS:
+            said = replace(words[0], kind="PROSE")
+            found += [Atom("GAP", "", atom.start, atom.start), replace(atom, rows=((said, *words[1:]),))]
+        else:
+            found.append(atom)
+    return tuple(found)
 
 
 def _is_a_range(chain: Chain) -> bool:

@@ -25,7 +25,7 @@ class RangeReader(SymbolReader):
     def shape(self, tree: Tree) -> Shape | None: ...
 
     def _over(self, tree: Tree, shape: Shape) -> Term:
-        operator, outer = tree.head, dict(self.bound)
+        operator, outer = self._with_a_start(tree.head), dict(self.bound)
         names = sorted(bound_by(operator))
         op = {"Max": "MaxOver", "Min": "MinOver"}.get(operator.text, operator.text)
         if not names or (op != "Sum" and (shape, self.shape(tree.parts[0])) != (NUMBER, NUMBER)):
@@ -35,16 +35,31 @@ class RangeReader(SymbolReader):
             for each in walk(tree.parts[0].row)
         )
         is_counted = bool(operator.sup) or any(letters_in(each) & set(names) for each in scripts)
-        if op != operator.text and not (is_counted and self._limits(operator, names)):
+        if op != operator.text and not (is_counted and (self._limits(operator, names) or self._usual(operator, names))):
             return self.opaque(tree.row, shape)
         ranges = self._ranges(operator, names)
         if ranges is None:
             return self.opaque(tree.row, shape)
+        if operator is not tree.head:
+            self.doubts.append(f"in {spelled(tree.head.sub)}, {names[0]} starts at {operator.sub[0].text}")
         body = self.read(tree.parts[0], shape)
         self.bound = outer
         for index, low, high in reversed(ranges):
             body = Over(op, index.name, body, low, high)
         return body
+
+    def _with_a_start(self, operator: Atom) -> Atom:
+        """For s < t: from 0 if the other sums start there, and else from 1. But i < j may be over pairs."""
+        sub, sums = operator.sub, self.vocabulary.usage.ranges
+        if operator.sup or len(sub) < 3 or sub[1].text not in ("<", "<=") or spelled(sub[:1]) not in self._indices:
+            return operator
+        is_of_pairs = sub[2].text in ("j", "l") and sub[2].text not in self.bound
+        if is_of_pairs or has_kind(sub[2:], "RELATION", "COMMA", "COLON", "ROW", "BAR"):
+            return operator
+        alike = [sums[sub[0].text]] if sums.get(sub[0].text) else sums.values()
+        starts = {spelled(each.sub[2:]) for own in alike for each in own.values()} & {"0", "1"}
+        first = Atom("NUMBER", "0") if starts == {"0"} else _UNIT
+        return replace(operator, sub=(first, Atom("RELATION", "<="), *sub))
 
     def _ranges(self, operator: Atom, names: Sequence[str]) -> list[tuple[Name, Term, Term]] | None:
         """Binds the names. A set that is no range of integers is gone through in some order."""

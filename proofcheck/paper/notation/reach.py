@@ -16,10 +16,14 @@ def has_signs(row: Sequence[Atom]) -> bool:
 def _cut_at_signs(row: Sequence[Atom]) -> list[Row]:
     parts: list[Row] = [()]
     for atom in row:
-        if atom.kind == "SIGN" and parts[-1] and parts[-1][-1].kind not in ("SIGN", "TIMES", "SLASH", "OPERATOR"):
+        if atom.kind == "SIGN" and parts[-1] and _may_end_an_addend(parts[-1][-1]):
             parts.append(())
         parts[-1] += (atom,)
     return parts
+
+
+def _may_end_an_addend(atom: Atom) -> bool:
+    return atom.text == "indicator" or atom.kind not in ("SIGN", "TIMES", "SLASH", "OPERATOR")
 
 
 def addends_of(row: Row) -> tuple[list[Row], str]:

@@ -11,7 +11,7 @@ from ...read.latex.nodes import NAMES
 from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, spelled, split
 
 _MAY_HAVE_ONE = re.compile(
-    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O"
+    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)"
     r"|\\(?:sum|prod|max|min)[^=<>]{0,20}(?:\\in\W*\[|(?:=|\\in).{1,20}(?:dots|\.\.\.))",
     re.S,
 )
@@ -21,7 +21,33 @@ _ESTIMATE = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline)")
 
 
 def respelled(row: Row, source: str) -> Row:
-    return _respelled(row) if _MAY_HAVE_ONE.search(source) else row
+    return _respelled(_with_extremes(row, source)) if _MAY_HAVE_ONE.search(source) else row
+
+
+def _with_extremes(row: Row, source: str, is_nested: bool = False) -> Row:
+    r"""a \wedge b is a minimum, but for where it may join two relations."""
+    row = tuple(replace(e, rows=tuple(_with_extremes(r, source, True) for r in e.rows)) if e.rows else e for e in row)
+    ends = [at for at, each in enumerate(row) if each.kind in ("RELATION", "COMMA", "PERIOD", "LABEL", "GAP", "ROW")]
+    found: list[Atom] = []
+    for before, after in pairwise([-1, *ends, len(row)]):
+        beside = (*row[max(0, before) : before + 1], *row[after : after + 1])
+        relations = sum(each.kind == "RELATION" for each in beside)
+        side = row[before + 1 : after]
+        found += [*(side if relations > (not is_nested) else _as_extreme(side, source)), *row[after : after + 1]]
+    return tuple(found)
+
+
+def _as_extreme(side: Row, source: str) -> Row:
+    """It binds less tightly than a product. Beside a plus or an operator its reach is unclear."""
+    signs = {source[each.start : each.end] for each in side if each.kind in ("AND", "OR")}
+    first, *others = operands = split([each for each in side if each.kind != "CELL"], "AND", "OR")
+    is_plain = all(own and all(each.kind in (*OPERANDS, "SLASH") for each in own) for own in operands)
+    if signs not in ({r"\wedge"}, {r"\vee"}) or not is_plain:
+        return side
+    listed = (*first, *(atom for each in others for atom in (Atom("COMMA", ","), *each)))
+    start, end = side[0].start, side[-1].end
+    name = "Min" if signs == {r"\wedge"} else "Max"
+    return Atom("OPERATOR", name, start, start), Atom("FENCED", "(", start, end, (listed,))
 
 
 def _respelled(row: Row) -> Row:
@@ -47,6 +73,9 @@ def _single(row: Row) -> Iterator[Atom]:
                 atom = replace(row[at], kind="LETTER", text=f"{name}_{row[at].text}", start=atom.start)
             elif not has_kind(row[at + 1 : at + 2], *NAMES):
                 atom = replace(atom, kind="LETTER", text=name, rows=())
+        elif accent and _is_over_a_gradient(atom) and atom.is_bare and [e.bracket for e in following[:1]] == ["("]:
+            name = f"nabla_{accent[1].replace('overline', 'bar')}_{atom.inside[1].text}"
+            atom = replace(atom.inside[1], kind="LETTER", text=name, start=atom.start, end=atom.end)
         yield atom
         at += 1
 
@@ -88,6 +117,11 @@ def _is_a_point(before: Row) -> bool:
 
 def _is_over_a_nabla(accent: Atom) -> bool:
     return len(accent.rows) == 1 and [(each.text, each.is_bare) for each in accent.inside] == [("grad", True)]
+
+
+def _is_over_a_gradient(accent: Atom) -> bool:
+    inside = accent.inside if len(accent.rows) == 1 else ()
+    return len(inside) == 2 and spelled(inside[:1]) == "grad" and inside[1].kind in NAMES
 
 
 def _with_inner_products(row: Row) -> Row:

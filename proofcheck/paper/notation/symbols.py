@@ -95,6 +95,9 @@ class SymbolReader(ABC):
         vocabulary, key, script = self.vocabulary, letter(atom), spelled(atom.sup)
         is_label = has_kind(atom.sup, "WORD", "MARK", "UNKNOWN", "COMMA", "BOLD")
         is_label |= has_kind(atom.sup[-1:], "SIGN", "TIMES", "OPERATOR")
+        if _is_a_lag(atom) and key in vocabulary.usage.unraised and atom.text not in vocabulary.declared.iterates:
+            self.doubts.append(f"what stands above {atom.text} is a power")
+            return True
         if (
             is_label
             or (len(atom.sup) == 1 and atom.sup[0].bracket in ("(", "["))
@@ -222,6 +225,12 @@ class SymbolReader(ABC):
         name = self.vocabulary.term(("index", stem, len(self.bound)), f"{stem}_k", Meaning(""), (), Type.INT)
         assert isinstance(name, Name)
         return name
+
+
+def _is_a_lag(atom: Atom) -> bool:
+    """As in beta^{(t - j)}, where the brackets are seldom those of an index."""
+    script = spelled(atom.sup[0].inside) if len(atom.sup) == 1 and atom.sup[0].bracket == "(" else ""
+    return atom.text in ("beta", "rho", "gamma") and bool(re.fullmatch(r"\w - [a-z]+(?: [-+] \d)?", script))
 
 
 def _with_comma(atom: Atom) -> Row:

@@ -20,7 +20,17 @@ _SIGNS = {
     r"\vcentcolon": ("COLON", ":"), r"\dagger": ("WORD", "dagger"), r"\iint": ("UNKNOWN", r"\int"),
 }  # fmt: skip
 _WRAPPERS = (r"\cancel", r"\bcancel", r"\xcancel", r"\mathrlap", r"\mathllap", r"\substack", r"\fbox", r"\emph")
-_SILENT = (r"\qed", r"\square", r"\blacksquare", r"\Box", r"\par", r"\noindent", r"\tiny", r"\large", r"\hfil", r"\-")
+_SILENT = (
+    r"\qed", r"\square", r"\blacksquare", r"\Box", r"\par", r"\noindent", r"\tiny", r"\large", r"\hfil", r"\-",
+    r"\footnotemark", r"\medskip", r"\smallskip", r"\bigskip", r"\centering", r"\allowdisplaybreaks",
+)  # fmt: skip
+# These print nothing. Each has its number of arguments.
+_UNPRINTED = {r"\addtocounter": 2, r"\setcounter": 2, r"\stepcounter": 1, r"\refstepcounter": 1, r"\noalign": 1}
+# And these print the argument that comes after so many.
+_BOXES = {r"\colorbox": 1, r"\fcolorbox": 2, r"\scalebox": 1, r"\raisebox": 1, r"\resizebox": 2}
+_SKIP = re.compile(r"\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|[cm]m|in)")
+_COMMENT = re.compile(r"(?:\\(?:black)?triangleright|\\rhd|//)(?:\s|\\[ ,;]|~)*\\(?:text|mbox)")
+_TAG = re.compile(r"\(.+\)|\\\w*ref\{.+\}")
 
 
 class PaperLexer(Lexer):
@@ -70,11 +80,43 @@ class PaperLexer(Lexer):
             return [Node("RELATION", ":=", node.start, queue.popleft().end)]
         if text == r"\mathop" and queue and [each.kind for each in self._inside(queue[0])] == ["RELATION"]:
             return self._with_note(node, self._argument(node, queue), queue)
+        if (printed := self._layout(node, queue)) is not None:
+            return printed
+        if (annotated := self._annotated(node, queue)) is not None:
+            return annotated
         if text in _SIGNS:
             return [Node(*_SIGNS[text], node.start, node.end)]
         if text in _WRAPPERS:
             return self._inside(self._argument(node, queue))
         return [] if text in _SILENT else list(super()._next(node, queue))
+
+    def _layout(self, command: Node, queue: deque[Node]) -> list[Node] | None:
+        """What a counter, a box, a skip or the sign of a comment prints."""
+        text = command.text
+        if text in _UNPRINTED or text in _BOXES:
+            for _ in range((_UNPRINTED | _BOXES)[text]):
+                self._argument(command, queue)
+            content = self._argument(command, queue) if text in _BOXES else None
+            return list(self._prose(content, self._source(content))) if content else []
+        if skip := _SKIP.match(self._formula, command.start):
+            while queue and queue[0].end <= skip.end():
+                queue.popleft()
+            return []
+        if _COMMENT.match(self._formula, command.start):
+            end = queue.popleft().end if text == "/" and queue else command.end
+            return [Node("PROSE", "because", command.start, end)]
+        return None
+
+    def _annotated(self, sign: Node, queue: deque[Node]) -> list[Node] | None:
+        r"""\xlongequal{(a)} and \le^{(a)} are signs with a note above."""
+        if sign.text in (r"\xlongequal", r"\xrightarrow"):
+            below, above = self._optional(queue), self._argument(sign, queue)
+            base = replace(sign, text="=" if sign.text == r"\xlongequal" else r"\to")
+            return self._stacked(sign, above if above.parts else below or above, _braced(base))
+        is_scripted = len(queue) > 1 and queue[0].text in ("^", "_") and _TAG.fullmatch(self._source(queue[1]))
+        if is_scripted and spellings.TOKENS.get(sign.text, "").startswith("RELATION"):
+            return self._stacked(sign, self._argument(queue.popleft(), queue), _braced(sign))
+        return None
 
     def _with_note(self, command: Node, base: Node, queue: deque[Node]) -> list[Node]:
         r"""\mathop{=}\limits^{(a)} is \overset{(a)}{=}."""
@@ -146,6 +188,10 @@ class PaperLexer(Lexer):
         elif not found and (name != "array" or not outside.strip(" \n\t.,")):
             return []
         return [Node("OPEN" if is_opening else "CLOSE", name, command.start, command.end)]
+
+
+def _braced(node: Node) -> Node:
+    return Node("braces", "", node.start, node.end, (node,))
 
 
 def _without_buildrel(nodes: Iterable[Node]) -> list[Node]:

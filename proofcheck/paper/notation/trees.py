@@ -133,6 +133,10 @@ class TreeReader:
         first = _ungrouped(row[0])
         if first.kind == "SIGN":
             return self._signed(row)
+        if (extreme := extreme_of(row)) and not extreme.is_attained and (tree := self._extreme(extreme, row)):
+            return tree
+        if first.text == "indicator" and (indicator := self._indicator(first, row)):
+            return indicator
         if first.text == "indicator" and not first.sub and not (row[1:] and row[1].bracket in _BRACKETS):
             first = replace(first, kind="BOLD", text="ones")
         if self._own.has_matrices and (function := of_a_matrix(first)) and row[1:]:
@@ -148,6 +152,25 @@ class TreeReader:
         if has_kind(row[1:2], "BANG"):
             return Tree("opaque", row[:2])
         return self._raised(self._atom(first, row[:1]), first, row)
+
+    def _indicator(self, one: Atom, row: Row) -> Tree | None:
+        """Of a relation. A 1 with anything else below or after it may be a vector."""
+        holder, taken = (one.sub, row[:1]) if one.sub else (row[1:2], row[:2])
+        is_fenced = len(holder) == 1 and holder[0].bracket in _BRACKETS and not holder[0].sub
+        event = holder[0].inside if is_fenced else holder if one.sub else ()
+        if (
+            not has_kind(event, "RELATION")
+            or has_kind(event, "COLON", "BAR")
+            or (one.sub and holder[-1].sup and is_fenced)
+        ):
+            return None
+        own = (*taken[:-1], replace(taken[-1], sup=()))
+        sides, signs = tuple(map(self.read, split(event, "RELATION"))), [e for e in event if e.kind == "RELATION"]
+        values = [self.read((Atom("NUMBER", each),)) for each in "10"]
+        if len(signs) > 1 or signs[0].text not in RELATIONS or any(each.kind == "opaque" for each in sides):
+            sides, signs = (Tree("opaque", own), values[1]), [Atom("RELATION", ">")]
+        parts = (values[0], Tree("test", event, sides, signs[0]), values[1])
+        return self._raised(Tree("cases", own, parts), taken[-1], row) if one.sub or not one.sup else None
 
     def _is_mean(self, first: Atom, row: Row) -> bool:
         is_letter = first.text in ("E", "E_cal") and letter(first) not in self._own.alone
@@ -214,7 +237,8 @@ class TreeReader:
         if script == "+" and base.kind == "bracket":
             return Tree("positive", taken, base.parts)
         power = self.read(last.sup)
-        if power.kind in ("opaque", "bracket") or has_kind(last.sup, "WORD"):
+        is_a_label = power.kind == "bracket" and not _is_numeric(base)
+        if power.kind == "opaque" or is_a_label or has_kind(last.sup, "WORD"):
             return Tree("opaque", taken)
         return Tree("pow", taken, (base, power))
 
@@ -239,7 +263,8 @@ class TreeReader:
                 return Tree("opaque" if bracket.sub else "order", row[:2])
             own = (row[0], replace(bracket, sup=()))
             return self._raised(Tree("call", own, arguments, name, is_hedged=bool(doubt)), bracket, row)
-        is_operator = (name.kind == "WORD" and name.is_bare) or (name.text == "Delta" and name.is_bare)
+        is_a_gap = "Delta" in self._own.defined and all(is_parameter(each.text) for each in row[1:2])  # as in Delta L
+        is_operator = name.is_bare and (name.kind == "WORD" or (name.text == "Delta" and not is_a_gap))
         if (
             name.text.endswith("_cal")
             and len(row) == 2
@@ -293,7 +318,7 @@ class TreeReader:
                 and body.kind in ("mul", "div")
                 and bound_by(operator).isdisjoint(letters_in(body.parts[-1].row))
             )
-            return Tree("opaque", row) if is_loose else Tree("over", row, (body,), operator)
+            return self._over_its_factors(operator, row, body) if is_loose else Tree("over", row, (body,), operator)
         if op in ("E", "E_cal"):
             return self._mean(operator, row)
         if op in OF_ONE_NUMBER:
@@ -306,6 +331,15 @@ class TreeReader:
         if op in BINDERS or not bracket:
             return Tree("opaque", row if op != "indicator" or not operator.sub else row[:1])
         return Tree("size" if op in ("P", "Var", "indicator") else "opaque", row[:2])
+
+    def _over_its_factors(self, operator: Atom, row: Row, body: Tree) -> Tree:
+        """A product or an extreme, whose index is not in the last factor."""
+        own = [at for at, each in enumerate(row) if at and not bound_by(operator).isdisjoint(each.letters)]
+        taken = self._factor(row[1:]).row if body.kind == "mul" else ()
+        if not own or own[-1] > len(taken):
+            return Tree("opaque", row)
+        doubt = f"the operator over {min(bound_by(operator))} covers only {spelled(taken)}"
+        return Tree("over", row[: 1 + len(taken)], (self.read(row[1 : 1 + len(taken)]),), operator, doubt)
 
     def _gradient(self, row: Row) -> Tree:
         function = _ungrouped(row[1])
@@ -344,6 +378,8 @@ class TreeReader:
 
     def _function(self, operator: Atom, row: Row) -> Tree:
         rest = row[1:]
+        if operator.text == "log" and not operator.sup and self.read(operator.sub).kind in ("number", "div"):
+            return self._with_base(operator, rest)
         if operator.sub or not (spelled(operator.sup) or "2").isdigit():
             return Tree("opaque", row[:2] if rest[0].bracket in _BRACKETS else row)
         if rest[0].bracket in _BRACKETS and not rest[0].sub:
@@ -359,6 +395,13 @@ class TreeReader:
             tree = Tree("apply", (operator, *rest[:end]), (argument,), operator, doubt)
         return Tree("pow", tree.row, (tree, self.read(operator.sup))) if operator.sup else tree
 
+    def _with_base(self, operator: Atom, rest: Row) -> Tree:
+        natural = replace(operator, sub=())
+        above = self._function(natural, (natural, *rest))
+        below = self._function(natural, (natural, Atom("FENCED", "(", rows=(operator.sub,))))
+        taken = (operator, *rest[: len(above.row) - 1])
+        return Tree("div", taken, (above, below)) if above.kind == "apply" else Tree("opaque", taken)
+
 
 def _joined(factors: Sequence[Tree], row: Row) -> Tree:
     for one, other in pairwise(factors):
@@ -369,8 +412,9 @@ def _joined(factors: Sequence[Tree], row: Row) -> Tree:
 
 
 def _has_limits(operator: Atom) -> bool:
-    """Whether it is over a range such as 1 <= k <= n, and its letter is an index."""
-    return len(bound := bound_by(operator)) == 1 and bound <= INDEX_LETTERS and has_kind(operator.sub, "RELATION")
+    """Whether it is over one index, which may have a range such as 1 <= k <= n."""
+    is_ranged = has_kind(operator.sub, "RELATION") or spelled(operator.sub) in INDEX_LETTERS
+    return len(bound := bound_by(operator)) == 1 and bound <= INDEX_LETTERS and is_ranged
 
 
 def _ungrouped(atom: Atom) -> Atom:
@@ -390,9 +434,14 @@ def _is_derivative(atom: Atom) -> bool:
     )
 
 
+def _is_numeric(base: Tree) -> bool:
+    """As 2 and (1 - a) are, above which anything is a power."""
+    addends = base.parts[0].parts if base.kind == "bracket" and base.parts[0].kind == "add" else ()
+    return any(each.kind == "number" for each in (base, *addends))
+
+
 def _may_be_transposed(base: Tree, following: Row) -> bool:
     """Whether the T above it may be a transpose. Its type can still show that it is a power."""
-    addends = base.parts[0].parts if base.kind == "bracket" and base.parts[0].kind == "add" else ()
-    is_number = base.kind in ("number", "norm", "Abs") or any(each.kind == "number" for each in addends)
+    is_number = _is_numeric(base) or base.kind in ("norm", "Abs")
     is_rate = base.kind == "symbol" and len(base.head.text) > 1 and is_parameter(base.head.text)
     return not is_number and not is_rate and (bool(following) or base.kind != "symbol" or base.head.text.isupper())

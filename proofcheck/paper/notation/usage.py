@@ -100,6 +100,7 @@ class Usage:
         self.sizes: set[str] = set()  # the d of each R^d
         self.has_matrices = False  # and says more of them than that they act on vectors
         self.has_products_by_coordinates = self.has_a_dual_norm = False
+        self.defined: set[str] = set()  # bare letters before an equals sign
         self._related: set[str] = set()  # letters before a relation
         self._above: dict[Letter, set[str]] = defaultdict(set)
         self._firsts: set[Letter] = set()  # with a 1 above, which nobody writes as a power
@@ -189,6 +190,7 @@ class Usage:
             self.unraised.add(letter(atom))
         if after and after.kind == "RELATION":
             self._related.add(atom.text)
+            self.defined |= {atom.text} if atom.is_bare and after.text in ("==", ":=") and not before else set()
             if after.text == ":=" and before is None and spelled(atom.sup) in ("k", "t", "r"):
                 self.iterates.add(letter(atom))
 
