@@ -7,7 +7,7 @@ from .engine.worker import DECIDE, DECIDE_STEP, start_early
 
 
 def main() -> None:
-    if sys.argv[1:2] in (["check"], ["explain"], ["try"]):
+    if sys.argv[1:2] in (["check"], ["explain"], ["try"]) and "--watch" not in sys.argv:
         start_early(DECIDE_STEP if any(each.endswith(".tex") for each in sys.argv) else DECIDE)
     gc.disable()  # imports make no garbage, and looking for it takes a fifth of their time
     try:

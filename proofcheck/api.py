@@ -98,5 +98,5 @@ def _run(targets: Iterable[Target], options: Options, report: str | os.PathLike[
     if reports is not None:
         from .report.files import write_reports  # Matplotlib is slow to import
 
-        write_reports(audit, reports)
+        write_reports(audit, reports, options)
     return audit

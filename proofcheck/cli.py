@@ -20,10 +20,12 @@ from .audit.results import FORMAT
 from .audit.run import Unrecorded, reading, run
 from .audit.subjects import Target
 from .errors import BadInput
+from .read.paths import claim_files
 from .read.written import read_claim
 from .report.destination import destination
 from .report.evidence import printable, printable_error
 from .report.overwriting import refuse_to_replace
+from .report.sarif import sarif
 from .report.terminal import progress_bar, show, show_changes, show_step
 from .storage import write_whole
 
@@ -37,6 +39,7 @@ app = typer.Typer(
 )
 
 _JSON_HINT = "give --json a file of its own, as in --json results.json"
+_SARIF_HINT = "give --sarif a file of its own, as in --sarif findings.sarif"
 
 Only = Annotated[list[str] | None, typer.Option(metavar="ID", help="Check only this claim or step. May be repeated.")]
 Json = Annotated[str | None, typer.Option("--json", metavar="FILE|-", help="Write the results as JSON.")]
@@ -49,6 +52,8 @@ Cluster = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run the jo
 Fresh = Annotated[bool, typer.Option("--fresh", help="Ignore cached verdicts and stored witnesses.")]
 Accept = Annotated[bool, typer.Option("--accept", help="Record the verdicts in proofcheck.lock.")]
 Brief = Annotated[bool, typer.Option("--brief", help="Leave the explanations out of the reports, which is faster.")]
+Sarif = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the findings in SARIF, for editors and CI.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved, until Ctrl-C.")]
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Papers, claim files, lemma modules or folders.")]
 
 
@@ -81,10 +86,27 @@ def check(
     fresh: Fresh = False,
     accept: Accept = False,
     brief: Brief = False,
+    sarif: Sarif = None,
+    watch: Watch = False,
 ) -> None:
     """Check a paper's LaTeX, or the claims in files and folders."""
     options = Options(only or [], budget, seed, jobs, device, cluster, fresh, accept)
-    _finish(list(paths), options, json_to, report, brief)
+    if watch:
+        _watch(paths, options)
+    _finish(list(paths), options, json_to, report, brief, sarif)
+
+
+def _watch(paths: list[Path], options: Options) -> None:
+    from .watch import watch  # slow to import
+
+    if options.accept:
+        raise BadInput("--watch with --accept would record each slip as it is saved", "run --accept by itself")
+    for each in paths:
+        next(claim_files(each), None)  # refuses a path that does not exist
+    try:
+        watch(paths, [each for each in sys.argv[1:] if each != "--watch"])
+    except KeyboardInterrupt:
+        raise typer.Exit(130) from None
 
 
 @app.command()
@@ -179,13 +201,13 @@ def diff(
 
 @app.command()
 def init(
-    path: Annotated[Path, typer.Argument(metavar="[PATH]", help="A new .toml file, or its folder.")] = Path(),
+    path: Annotated[Path, typer.Argument(metavar="[PATH]", help="A new .toml or .tex file, or a folder.")] = Path(),
 ) -> None:
-    """Write a commented claim file to start from."""
-    file = path if path.suffix.lower() == ".toml" else path / "claims.toml"
+    """Write a commented claim file to start from, or a small paper with a slip in it."""
+    file = path if path.suffix.lower() in (".toml", ".tex") else path / "claims.toml"
     if file.exists():
         raise BadInput(f"{file} exists already", "name another file")
-    write_whole({file: files("proofcheck").joinpath("starter.toml").read_bytes()})
+    write_whole({file: files("proofcheck").joinpath(f"starter{file.suffix.lower()}").read_bytes()})
     print(printable(f"Wrote {file}. Now run: proofcheck check {shlex.quote(str(file))}"))
 
 
@@ -201,13 +223,19 @@ def _declarations(given: list[str]) -> dict[str, str]:
 
 
 def _finish(
-    targets: list[Target], options: Options, json_to: str | None, report: Path | None, brief: bool = False
+    targets: list[Target],
+    options: Options,
+    json_to: str | None,
+    report: Path | None,
+    brief: bool = False,
+    sarif_to: Path | None = None,
 ) -> None:
     is_explained = options.explains == "on request"
     if report is not None and not brief and not is_explained:
         options = replace(options, explains="for a report")
     console = Console(stderr=json_to == "-", highlight=False)
     _check_json_path(json_to)
+    _check_sarif_path(sarif_to, json_to)
     failure = None
     try:
         announce = partial(show_step, console, is_explained)
@@ -225,10 +253,13 @@ def _finish(
         if reports is not None:
             from .report.files import write_reports  # Matplotlib is slow to import
 
-            write_reports(audit, reports)
+            write_reports(audit, reports, options)
     finally:
         try:
             _write_json(audit.to_json(), json_to)
+            if sarif_to is not None:
+                _check_sarif_path(sarif_to, json_to)
+                write_whole({sarif_to: json.dumps(sarif(audit), indent=1) + "\n"})
         finally:
             show(audit, console, is_explained)
     for name in (name for group, name in reports.names.items() if name != group) if reports else ():
@@ -247,6 +278,13 @@ def _complain(error: BadInput) -> None:
 def _check_json_path(json_to: str | None) -> None:
     if json_to is not None and json_to != "-":
         refuse_to_replace(Path(json_to), ".json", _JSON_HINT)
+
+
+def _check_sarif_path(sarif_to: Path | None, json_to: str | None) -> None:
+    if sarif_to is not None:
+        if json_to is not None and Path(json_to).resolve() == sarif_to.resolve():
+            raise BadInput(f"--json and --sarif both name {sarif_to}", _SARIF_HINT)
+        refuse_to_replace(sarif_to, ".sarif", _SARIF_HINT)
 
 
 def _write_json(value: object, json_to: str | None) -> None:

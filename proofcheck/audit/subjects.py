@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..claims.claim import Claim, Origin, Step
 from ..errors import BadInput, nearest
@@ -19,6 +20,9 @@ from ..verdicts import Finding
 from .cache import Cache
 from .catalogue import Catalogue
 from .parts import Part, as_part, flattened
+
+if TYPE_CHECKING:
+    from ..paper.printed import PrintedPaper  # slow to import
 
 Target = Claim | str | os.PathLike[str]
 
@@ -32,6 +36,7 @@ class PaperSubject:
     results: Mapping[str, str]  # the title of each, by its id
     cites: Mapping[str, Set[str]]  # for each result, the results that its proof cites
     warnings: Sequence[str]
+    printed: PrintedPaper
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,7 @@ def _paper(
         on_read(parts[-1])
 
     paper = read_paper(file, cache, take)
-    return PaperSubject(file, paper.side_file, paper.results, paper.cites, paper.missing), parts
+    return PaperSubject(file, paper.side_file, paper.results, paper.cites, paper.missing, paper.printed), parts
 
 
 def files_in(path: Path) -> Iterator[Path]:

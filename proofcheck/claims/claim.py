@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from traceback import walk_stack
 from typing import TypeAlias
 
 from ..core.definitions import Definition, reachable
@@ -64,6 +66,7 @@ class Origin:
     unit: str = ""  # the id of its passage in a paper's source
     result: str = ""  # and of the result that it states or helps to prove
     is_stated: bool = False  # it is of the result's statement
+    written_at: Location | None = None  # in a claim file or a lemma module
     bad_input: BadInput | None = None  # why its formulas could not be read
 
 
@@ -105,7 +108,7 @@ class Claim:
             if (show is None) == (not untested):
                 raise BadInput("a claim needs either `show`, or `untested` with the reason why it has no formula")
             repaired = tuple(_citations(repairs))
-            self._origin = Origin(source, is_ours=ours or bool(repaired), repairs=repaired)
+            self._origin = Origin(source, is_ours=ours or bool(repaired), repairs=repaired, written_at=_caller())
             if show is None and (pieces_of(proof) or kept(uses)):
                 raise BadInput("a claim that is untested cannot have a proof", "give it a formula")
             if show is None:
@@ -125,6 +128,13 @@ class Claim:
         given = r",\ ".join(map(latex, whole.statement.hypotheses))
         rows = [latex(whole.statement.goal), *([rf"\text{{if}}\ {given}"] if given else [])]
         return None if whole.untested else r"$$\begin{gathered}" + r" \\ ".join(rows) + r"\end{gathered}$$"
+
+
+def _caller() -> Location | None:
+    """The line of the user's program that is running."""
+    frames = ((frame, line) for frame, line in walk_stack(sys._getframe()) if line)
+    outside = (each for each in frames if not each[0].f_globals.get("__name__", "").startswith("proofcheck."))
+    return next((Location(frame.f_code.co_filename, line) for frame, line in outside), None)
 
 
 def parts_of(claim: Claim) -> tuple[Step, ...]:

@@ -22,6 +22,7 @@ from .meanings import Meanings
 from .notation.chains import Chain
 from .notation.vocabulary import Vocabulary
 from .outline import Outline, Unit
+from .printed import PrintedPaper, printed_paper
 from .readings import Readings, Store
 from .side_file import SideFile, side_file_of
 from .source.documents import read_document
@@ -36,13 +37,14 @@ class PaperClaims:
     cites: dict[str, set[str]]  # for each result, the results that its proof cites
     missing: list[str]  # files
     side_file: Path
+    printed: PrintedPaper
 
 
 def read_paper(
     path: Path, store: Store | None = None, on_read: Callable[[Step, Origin], None] = lambda *_: None
 ) -> PaperClaims:
     """`on_read` is given each step at once, since a long paper takes a while."""
-    outline = Outline(read_document(path))
+    outline = Outline(document := read_document(path))
     paper = WholePaper(outline, side_file_of(path))
     readings, steps = store and Readings(paper, store), []
     for unit in outline.units_with_offers():
@@ -52,7 +54,8 @@ def read_paper(
             on_read(*each)
     results = {each.id: each.title for each in outline.units if each.is_result}
     cites = {each.id: {cited.id for cited in outline.cited_by(each)} for each in outline.units if each.is_result}
-    return PaperClaims(outline.title, steps, results, cites, outline.missing, paper.side.path)
+    printed = printed_paper(document, outline)
+    return PaperClaims(outline.title, steps, results, cites, outline.missing, paper.side.path, printed)
 
 
 def _claims(unit: Unit, steps: Iterable[Step], title: str, side: SideFile) -> Iterator[tuple[Step, Origin]]:

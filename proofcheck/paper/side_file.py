@@ -63,8 +63,12 @@ class SideFile:
             raise error
 
 
+def side_path(paper: Path) -> Path:
+    return paper.with_name(re.sub(r"(\.tar)?\.\w+$", "", paper.name) + SIDE_FILE)
+
+
 def side_file_of(paper: Path) -> SideFile:
-    side = SideFile(paper.with_name(re.sub(r"(\.tar)?\.\w+$", "", paper.name) + SIDE_FILE))
+    side = SideFile(side_path(paper))
     try:
         if not (folder := Folder(side.path.parent)).has(side.path.name, str(side.path)):
             return side

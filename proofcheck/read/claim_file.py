@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from ..claims.claim import Claim
+from ..claims.premises import Location
 from ..errors import BadInput, Place, nearest
 from .unknown_functions import with_deduction
 from .written import are_texts, written_claim
 
 MAX_FILE_BYTES = 10_000_000
 
+_HEADER = re.compile(r"\s*\[\[\s*claim\s*\]\]")
 _SHARED_KEYS = ("declare", "define", "assume")
 _CLAIM_KEYS = (
     "id",
@@ -52,13 +54,15 @@ def read_claim_file(path: Path) -> list[Claim]:
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise BadInput("`claim` must be a list of tables", "start each claim with [[claim]], in double brackets")
     settings = _settings(top)
+    lines = dict(enumerate((k for k, each in enumerate(text.split("\n"), 1) if _HEADER.match(each)), 1))
     paper, claims = _text(top, "paper", ""), []
     for number, table in enumerate(tables, 1):
         try:
             if (id := _text(table, "setting", "")) not in settings:
                 raise BadInput(f"there is no setting '{id}'", f"the nearest is '{nearest(id, settings)}'")
             claims.append(claim := _claim(table, top, settings[id]))
-            claim._origin = replace(claim._origin, paper=paper, is_confirmed=_flag(table, "confirmed", True))
+            at, is_confirmed = Location(str(path), lines.get(number, 1)), _flag(table, "confirmed", True)
+            claim._origin = replace(claim._origin, paper=paper, is_confirmed=is_confirmed, written_at=at)
             declared = {**_declarations(top), **_declarations(settings[id]), **_declarations(table)}
             tabulated = {name for name, type in declared.items() if "->" in type}
             opaque = _declarations(settings[id], "opaque")

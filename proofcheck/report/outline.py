@@ -4,39 +4,26 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from itertools import accumulate, groupby, takewhile
 
-from ..audit.proof_status import Fault
 from ..audit.results import Result
+from ..audit.subjects import PaperSubject
 from ..claims.readings import assertion_of
 from ..core.definitions import Variable
 from ..core.terms import ONE, Apply, Term
-from .proof_status import FAULTS
+from ..verdicts import FLAGGED, Verdict
+from .failures import Failure, Kind, failures_in
+from .standing import Standings, State
+from .theorems import Theorem, theorems_among, theorems_in
 
-_HEADINGS = {
-    Fault.ROOT: "Errors",
-    Fault.AS_PRINTED: "Errors as printed",
-    Fault.INHERITED: "What fails with them",
-    Fault.READING: "Readings that fail",
-    Fault.DAMAGE: "Damaged text",
-    Fault.OURS: "Our own claims that fail",
-}
-_THE_AUTHORS = (Fault.ROOT, Fault.AS_PRINTED, Fault.INHERITED)
 _LONGEST_SLUG = 80
-
-
-@dataclass(frozen=True)
-class Findings:
-    heading: str
-    meaning: str
-    results: list[Result]
-    are_errors: bool  # of the authors
+_MOST_ROWS = 14
 
 
 class Outline:
-    def __init__(self, name: str, claims: list[Result]) -> None:
-        self.name, self.claims = name, claims
+    def __init__(self, name: str, claims: list[Result], paper: PaperSubject | None, is_partial: bool) -> None:
+        self.name, self.claims, self.paper = name, claims, paper
         self.results = [each for claim in claims for each in (claim, *claim.steps)]
         titles = {each._part.origin.paper for each in claims}
         self.title = (len(titles) == 1 and titles.pop()) or name
@@ -55,6 +42,17 @@ class Outline:
         for claim in claims:
             for part in claim._grounds.repairs:
                 self._repairs[part].append(claim)
+        theorems = theorems_in(paper, claims) if paper else theorems_among(claims)
+        self.failures = failures_in(self.results, theorems)
+        self.errors = [each for each in self.failures if each.kind == Kind.ERROR]
+        self._failures = {e._part: each for each in self.failures for e in (each.result, *each.readings)}
+        standings = Standings(self.results, self.failures, is_partial)
+        self.standings = [standings.of(each) for each in theorems if each.results or not is_partial]
+        # So that the errors start near the top, the many results that are not at fault are only named at first.
+        worst_first = sorted(self.standings, key=lambda each: list(State).index(each.state))
+        named = (State.OPEN, State.HOLDS) if len(worst_first) > _MOST_ROWS else ()
+        self.leading = [each for each in worst_first if each.state not in named]
+        self.remaining = {state: own for state in named if (own := [e for e in worst_first if e.state == state])}
 
     def anchor(self, result: Result) -> str:
         """Unique, and of letters, digits and hyphens alone, so that it can be part of a file's name."""
@@ -64,19 +62,40 @@ class Outline:
         return self._anchors.get(id)
 
     def script(self, result: Result) -> str:
-        """The path of the replay script. It has a prefix, or a claim called "mpmath" would hide the library."""
-        return f"{self.folder}/replay-{self.anchor(result)}.py"
+        """The name of the replay script. It has a prefix, or a claim called "mpmath" would hide the library."""
+        return f"replay-{self.anchor(result)}.py"
 
-    def findings(self) -> Iterator[Findings]:
-        """The false results in groups, with those that matter most for the paper first."""
-        main = {assertion_of(each.id) for each in self.claims if each._is_main}
-        results = [each for each in self.claims if assertion_of(each.id) in main and each.fault in _THE_AUTHORS]
-        if results:
-            yield Findings("False results", "The statement itself is false as printed.", results, True)
-        listed = {each._part for each in results}
-        for fault, heading in _HEADINGS.items():
-            if found := [each for each in self.results if each.fault == fault and each._part not in listed]:
-                yield Findings(heading, f"{FAULTS[fault][0].upper()}{FAULTS[fault][1:]}.", found, fault in _THE_AUTHORS)
+    def theorem_anchor(self, theorem: Theorem) -> str:
+        """Of its statement in the annotated paper, or else of its first claim."""
+        if not theorem.unit:
+            return self.anchor(theorem.results[0])
+        return "_result-" + "".join(c if c.isascii() and c.isalnum() else f"-{ord(c):x}-" for c in theorem.unit)
+
+    def by_kind(self) -> list[tuple[Kind, list[Failure]]]:
+        return [(kind, list(own)) for kind, own in groupby(self.failures, lambda each: each.kind)]
+
+    def failure_of(self, result: Result) -> Failure | None:
+        return self._failures.get(result._part)
+
+    def errors_behind(self, result: Result) -> list[Failure]:
+        return [each for each in self.errors if assertion_of(each.result.id) in result.inherited_from]
+
+    @property
+    def headline(self) -> str:
+        """How many errors there are. An error counts once across its readings."""
+        suspects = sum(each.result.verdict == Verdict.SUSPECT for each in self.errors)
+        counts = {"error": len(self.errors) - suspects, "suspect step": suspects}
+        found = " and ".join(f"{count} {what}{'s' * (count > 1)}" for what, count in counts.items() if count)
+        return f"The audit found {found or 'no error'}."
+
+    @property
+    def coverage(self) -> str:
+        """How much is known, so that nobody takes "no error" for "correct"."""
+        own = [each for each in self.results if not each._part.origin.is_ours]
+        open = sum(each.verdict not in (*FLAGGED, Verdict.PROVED, Verdict.CONDITIONAL) for each in own)
+        if not open:
+            return "Every claim and step was decided." if own else ""
+        return f"Of {len(own)} claims and steps, {open} could not be decided, and may hold further errors."
 
     def other_readings(self, result: Result) -> list[Result]:
         """The readings of the same assertion that have another verdict."""
@@ -85,9 +104,11 @@ class Outline:
     def our_repairs(self, result: Result) -> list[Result]:
         return self._repairs[result._part]
 
-    def broken_by(self, result: Result) -> list[Result]:
-        """The main statements whose proofs fail at this step."""
-        return [each for each in self.claims if each._is_main and assertion_of(result.id) in each.broken_at]
+
+def first_few(errors: Sequence[Failure], length: Callable[[Failure], int], room: int) -> list[Failure]:
+    """Those that fit, and at least one."""
+    ends = takewhile(lambda end: end <= room, accumulate(map(length, errors)))
+    return list(errors[: max(1, len(list(ends)))])
 
 
 def declarations(result: Result) -> list[str]:

@@ -20,6 +20,8 @@ _PATTERNS = {
     ".html": r'<!DOCTYPE html>(?s:.*)<footer class="dim">Made by proofcheck\.</footer>',
     ".tex": r"\\documentclass\{article\}\n\\usepackage\{amsmath,amssymb\}\n\\begin\{document\}\n\\sloppy\n\n"
     r"\\begin\{center\}\\Large Findings in ",
+    ".sarif": r'\{\s*"version": "2\.1\.0",\s*"runs": \[\s*\{\s*"tool": \{\s*"driver": \{\s*"name": "proofcheck"',
+    ".patch": r"# Edits by proofcheck\. ",
     ".py": r'"""Replays a counterexample in high precision\. It needs only mpmath',
     ".svg": r'<svg xmlns:xlink="[^"]+" width="331\.2pt" height="216pt"',
 }

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rich.text import Text
 
-from ..audit.proof_status import ProofStatus
 from ..audit.results import Audit, Result
 from ..audit.subjects import PaperSubject
 from ..verdicts import FLAGGED, Verdict
-from .consequences import Consequence, ranked
 from .evidence import COLOURS, evidence, printable, tally
+from .failures import Failure
+from .outline import Outline
+from .places import place_of
 from .questions import questions
 
 _LONGEST_LINE = 400
@@ -23,9 +24,7 @@ _ALWAYS = ("given", "needs", "edit", "reason", "warning", "lost proof")
 def step_lines(result: Result, is_explained: bool) -> Iterator[Text]:
     verdict = (result.verdict, COLOURS.get(result.verdict, "bold magenta"))
     note = " (recorded)" if result.recorded and result.verdict in FLAGGED else ""
-    yield Text.assemble(
-        printable(f"{result._part.step.location}: "), verdict, " ", (printable(result.id), "bold"), note
-    )
+    yield Text.assemble(printable(f"{place_of(result)}: "), verdict, " ", (printable(result.id), "bold"), note)
     is_whole = is_explained or result.verdict in (*FLAGGED, Verdict.VACUOUS)
     lines = [
         ("", result._part.step.printed),
@@ -60,32 +59,17 @@ def summary_lines(audit: Audit, paper: PaperSubject) -> Iterator[Text]:
         yield Text(
             f"{printable(paper.file.name)}: {settled} of {len(results)} steps are settled ({tally(results)}).", "bold"
         )
-    for id, title in paper.results.items():
-        if (own := [each for each in results if each._part.origin.result == id]) or not audit._is_partial:
-            yield Text(printable(f"{title} {id}: {_standing(own)}"))
-    if len(findings := ranked(results, paper)) > 1 or any(each.users for each in findings):
+    outline = Outline(paper.file.name, results, paper, audit._is_partial)
+    for each in outline.standings:
+        cause = "".join(str(e.result._part.step.location if isinstance(e, Failure) else e) for e in each.cause)
+        yield Text(printable(f"{each.theorem.name}: {each.label}. {cause}"))
+    if len(outline.errors) > 1 or any(each.users for each in outline.errors):
         yield from (Text(), Text("Findings, ranked by the theorems that rest on them:", "bold"))
-        yield from (Text(printable(_finding(each, paper))) for each in findings)
+        yield from (Text(printable(_finding(each))) for each in outline.errors)
 
 
-def _finding(finding: Consequence, paper: PaperSubject) -> str:
-    step, named = finding.step, [f"{paper.results[id]} {id}" for id in finding.users[:_MOST_NAMED]]
-    more = f" and {len(finding.users) - len(named)} more" if len(finding.users) > len(named) else ""
+def _finding(failure: Failure) -> str:
+    step, named = failure.result, [each.name for each in failure.users[:_MOST_NAMED]]
+    more = f" and {len(failure.users) - len(named)} more" if len(failure.users) > len(named) else ""
     used = f"; its result is used by {', '.join(named)}{more}" if named else ""
-    return f"  {step._part.step.location}: {step.verdict} {step.id}{used}"
-
-
-def _standing(results: Sequence[Result]) -> str:
-    stated = [each for each in results if each._part.origin.is_stated]
-    proof = [each for each in results if each not in stated]
-    verdicts = " and ".join(dict.fromkeys(each.verdict for each in stated))
-    words = f"the statement is {verdicts}" if stated else "the statement has no formula"
-    if flagged := [each for each in proof if each.verdict in FLAGGED]:
-        return f"{words}; the proof is " + ", ".join(
-            f"{each.verdict} at {each._part.step.location}" for each in flagged
-        )
-    if stated and all(each.proof_status == ProofStatus.COMPLETE for each in stated):
-        return f"{words}; the proof is complete"
-    settled = sum(each.verdict in (Verdict.PROVED, Verdict.CONDITIONAL) for each in proof)
-    given = ", given steps that are not" if any(each._given for each in stated) else ""
-    return f"{words}{given}; {settled} of {len(proof)} steps of the proof are settled" if proof else words + given
+    return f"  {place_of(step)}: {step.verdict} {step.id}{used}"

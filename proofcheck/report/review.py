@@ -1,23 +1,19 @@
-"""A LaTeX paragraph for each finding, to paste into a review or an erratum."""
+"""LaTeX to paste into a review or an erratum: a short file with what matters most, and a second with the rest."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from ..audit.proof_status import Fault
 from ..audit.results import Result
-from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.terms import Term
-from ..core.traverse import untyped
 from ..syntax.greek import SPELLINGS
 from ..syntax.latex import latex, pieces
-from ..verdicts import Verdict
+from .account import Piece, Source, Value, account, formula, joined
 from .evidence import printable
-from .outline import Outline
-from .sentences import sentences
-from .substituted import substituted
-from .typeset import assignments, outcomes, side
+from .failures import Failure
+from .outline import Outline, first_few
+from .typeset import assignments, outcomes
 
 _ESCAPES = {
     **{each: "\\" + each for each in "#$%&_{}"},
@@ -25,13 +21,16 @@ _ESCAPES = {
     "\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}", "[": "{[}", "]": "{]}",
 }  # fmt: skip
-_OPENINGS = {
-    Fault.AS_PRINTED: "As printed, the",
-    Fault.READING: "In one reading, which need not be the authors', the",
-    Fault.DAMAGE: "As our damaged copy has it, and through no error of the authors, the",
-    Fault.OURS: "Our own",
-}
+_LEADS = {
+    "With": "The names are", "Define": "They are defined by", "Assume": "The hypotheses are",
+    "Premise": "The premises are", "Unknown": "Here", "Fails at": "It fails at", "There": "There,",
+    "Sides": "The sides are:", "Proved instead": "What is proved is",
+    "It is proved with": "It is proved with", "Because of": "It rests on",
+    "Used by": "Its result is used by", "Also fails": "These readings fail too:", "Search": "Numerically, it",
+    "Repair, proved": "A repair that is proved:", "It then reads": "It then reads", "Or it needs": "Or it needs",
+}  # fmt: skip
 _LONGEST_DISPLAY = 220
+_ROOM = 4500  # characters, for the errors that the first file gives in full
 
 
 def text(words: str) -> str:
@@ -41,61 +40,77 @@ def text(words: str) -> str:
     )
 
 
-def review(outline: Outline) -> str:
-    paragraphs = [
+def review(outline: Outline) -> tuple[str, str]:
+    """The two files."""
+    first = first_few(outline.errors, lambda each: len(paragraph(outline, each)), _ROOM)
+    rest = [
         part
-        for each in outline.findings()
-        for part in (rf"\section*{{{each.heading}}}", *(paragraph(outline, result) for result in each.results))
+        for kind, failures in outline.by_kind()
+        if (own := [each for each in failures if each not in first])
+        for part in (rf"\section*{{{kind.value[0]}}}", kind.value[1], *(paragraph(outline, each) for each in own))
     ]
-    paragraphs += [_suspicion(each) for each in outline.results if each.verdict == Verdict.SUSPECT]
+    title = text(outline.title)
+    return _document(title, _summary(outline, first)), _document(f"{title}: the rest", rest or ["There are none."])
+
+
+def _document(title: str, parts: Iterable[str]) -> str:
     head = [r"\documentclass{article}", r"\usepackage{amsmath,amssymb}", r"\begin{document}", r"\sloppy"]
-    title = rf"\begin{{center}}\Large Findings in {text(outline.title)}\end{{center}}"
-    return "\n\n".join(["\n".join(head), title, *(paragraphs or ["No claim was refuted."]), r"\end{document}"]) + "\n"
+    heading = rf"\begin{{center}}\Large Findings in {title}\end{{center}}"
+    return "\n\n".join(["\n".join(head), heading, *parts, r"\end{document}"]) + "\n"
 
 
-def _suspicion(result: Result) -> str:
-    heading = rf"\paragraph{{{text(result._part.origin.source or result.id)}.}}"
-    goal = _display(result._part.step.goal)
-    return f"{heading} The step {goal} does not follow from what we read. It does with {text(result.edit)}."
+def _summary(outline: Outline, first: Sequence[Failure]) -> Iterator[str]:
+    yield f"{outline.headline} {outline.coverage}"
+    items = [rf"\textbf{{{text(e.theorem.name)}}}: {e.label}. {_words(e.cause)}" for e in outline.leading]
+    for state, own in outline.remaining.items():
+        items.append(rf"\textbf{{{state.capitalize()}}}: {text(', '.join(each.theorem.name for each in own))}.")
+    yield from _list(items)
+    yield from (paragraph(outline, each) for each in first)
+    if len(outline.failures) > len(first):
+        yield rf"\paragraph{{The rest.}} The other findings are in {text(outline.folder)}/details.tex."
+    yield from _list([f"{e.number}. {text(e.heading)} ({_place(e.result)})." for e in outline.errors[len(first) :]])
 
 
-def paragraph(outline: Outline, result: Result) -> str:
-    return "\n".join(_lines(outline, result))
+def _list(items: Sequence[str]) -> Iterator[str]:
+    if items:
+        lines = (rf"\item {each}" for each in items)
+        yield "\n".join(
+            [r"\begin{itemize}\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}", *lines, r"\end{itemize}"]
+        )
 
 
-def _lines(outline: Outline, result: Result) -> Iterator[str]:
-    statement, witness, source = result._part.step.statement, result._finding.simplest, result._part.origin.source
-    assert witness is not None and result.fault is not None
-    yield rf"\paragraph{{{text(f'{source} ({result.id})' if source else result.id)}.}}"
-    yield f"{_OPENINGS.get(result.fault, 'The')} claim {_display(statement.goal)}"
-    is_certain = result.verdict == Verdict.REFUTED
-    yield "does not hold." if is_certain else "fails a finite-sample test, and is very likely false."
-    if witness.point:
-        yield f"Take {_point(witness.point)}."
-    if not result._part.origin.is_confirmed:
-        yield "Its hypotheses were drafted by a program, and may be incomplete."
-    elif statement.hypotheses:
-        yield "This meets all of its hypotheses."
-    if orders_in(statement.goal):
-        yield f"Then {text(result.reason)}." + (f" It is proved with {text(result.edit)}." if result.edit else "")
-    elif (filled := substituted(statement, witness.point)) is not None and filled != untyped(statement.goal):
-        yield f"The claim then reads {_display(filled)}"
-    if witness.left:
-        left, right = (side(each) for each in (witness.left, witness.right))
-        yield f"The left side is ${left}$, and the right side is ${right}$."
-    if result._part.step.note:
-        yield f"How we read it: {text(result._part.step.note)}"
-    for label, sentence in sentences(result):
-        if label in ("where", "repair, proved"):
-            words = "".join(text(piece) if isinstance(piece, str) else _inline(piece) for piece in sentence)
-            yield f"Numerically, it {words}." if label == "where" else f"A repair that is proved: {words}."
-    for other in (*outline.other_readings(result), *outline.our_repairs(result)):
-        if other.verdict == Verdict.PROVED:
-            yield f"By contrast, {text(other.id)} is proved: {_inline(other._part.step.statement.goal)}."
+def paragraph(outline: Outline, failure: Failure) -> str:
+    result, number = failure.result, f"{failure.number}. " * bool(failure.number)
+    lines = [rf"\paragraph{{{number}{text(failure.heading)}.}}"]
+    lines.append(f"We read {_place(result)} as {_display(formula(result))}")
+    for label, own in joined(account(outline, failure)):
+        lines.append(f"{_LEADS.get(label, f'{label}:')} {_words(own).removesuffix('.')}.")
+    return "\n".join(lines)
 
 
-def _inline(piece: Term | Point) -> str:
-    return f"${latex(piece)}$" if isinstance(piece, Term) else _point(piece)
+def _place(result: Result) -> str:
+    return text(str(result._part.step.location or result.id))
+
+
+def _words(own: Sequence[Piece]) -> str:
+    return "".join(map(_piece, own))
+
+
+def _piece(piece: Piece) -> str:
+    match piece:
+        case str():
+            return text(piece)
+        case Term():
+            return f"${latex(piece)}$"
+        case Value():
+            return f"${piece.in_latex}$"
+        case Source():
+            return rf"\texttt{{{text(piece.text)}}}"
+        case Failure():
+            return f"finding~{piece.number}"
+        case Result():
+            return text(piece.id)
+    return _point(piece)
 
 
 def _display(term: Term) -> str:

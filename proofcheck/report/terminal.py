@@ -18,6 +18,7 @@ from ..audit.results import Audit, Result
 from ..verdicts import Verdict
 from .evidence import COLOURS, MEANINGS, evidence, printable, tally
 from .paper import step_lines, summary_lines
+from .places import place_of
 from .proof_status import errors, status_lines
 from .sentences import plain, sentences
 
@@ -31,9 +32,10 @@ def show(audit: Audit, console: Console, is_explained: bool) -> None:
     lines += [
         Text(f"{'gone':{_WIDTH}}{printable(id)}, which the lock file records as proved") for id in audit._gone_proofs
     ]
-    if len(claims) > 1 and (found := errors(audit)):
+    found = errors(each for each in audit if each._part.step.location is None)
+    if found and (len(claims) > 1 or found[0]._part.file):
         lines += [Text(), Text("False as printed, and not because of an earlier error:", "bold")]
-        lines += [Text(f"  {printable(each.id)}") for each in found]
+        lines += [Text(printable(f"{place_of(e)}: {e.verdict} {e.id}" if e._part.file else e.id)) for e in found]
     summary = tally(audit).replace(Verdict.UNREFUTED, f"{Verdict.UNREFUTED} ({MEANINGS[Verdict.UNREFUTED]})")
     if audit.exit_status == 1 and claims and claims[0]._part.file is not None:
         summary += "; --accept records these verdicts in the lock file"

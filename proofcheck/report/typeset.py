@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from ..core.linear import shifted
 from ..core.points import Branch, Drawn, Function, Interpolant, Lookup, Map, Point, Region, Rounds, Table, Value
@@ -18,14 +18,24 @@ from ..syntax.witnesses import cells_of, half_space, is_by_rounds, objects_in, r
 _NUMBER = re.compile(r"-?\d[\d./]*(e[-+]?\d+)?")
 
 
+class Indexed(Lookup):
+    """Its first `subscripts` arguments are shown as such."""
+
+    subscripts: int
+
+    def __new__(cls, table: Lookup, subscripts: int) -> Self:
+        self = super().__new__(cls, *table)
+        self.subscripts = subscripts
+        return self
+
+
 def assignments(point: Point) -> Iterator[str]:
     """A formula `name = value` for each name that is not in the table of outcomes."""
     for name, value in point.items():
         if isinstance(value, Drawn):
             yield rf"{symbol(name)} \sim {latex(value.law)}"
         elif isinstance(value, Lookup):
-            for at, each in value.entries:
-                yield f"{symbol(name)}({', '.join(map(value_latex, at))}) = {value_latex(each)}"
+            yield from _entries(name, value)
         elif isinstance(value, Branch):
             yield from (rf"{_indexed(name, time)}\text{{ in cell {cell}}}" for time, cell in cells_of(value))
         elif isinstance(value, Table | Rounds):
@@ -39,6 +49,17 @@ def assignments(point: Point) -> Iterator[str]:
             yield from assignments(arrays)
         else:
             yield f"{symbol(name)} = {value_latex(value)}"
+
+
+def _entries(name: str, table: Lookup) -> Iterator[str]:
+    def at(*arguments: str) -> str:
+        count = table.subscripts if isinstance(table, Indexed) else 0
+        return _indexed(name, *arguments[:count]) + (f"({', '.join(arguments[count:])})" if arguments[count:] else "")
+
+    for arguments, each in table.entries:
+        yield f"{at(*map(value_latex, arguments))} = {value_latex(each)}"
+    if not table.entries:
+        yield at(r"\cdot") + f" = {value_latex(table.otherwise)}"
 
 
 def outcomes(point: Point) -> Iterator[tuple[str, list[str]]]:

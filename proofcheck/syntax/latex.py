@@ -318,6 +318,8 @@ def _fenced(opening: str, inside: str, closing: str) -> str:
 
 def symbol(name: str) -> str:
     """beta_1 is a subscript, and v_hat an accent."""
+    if name[1:] and (name[0] == "∇" or name[-1] == "′"):
+        return rf"\nabla {symbol(name[1:])}" if name[0] == "∇" else f"{{{symbol(name[:-1])}'}}"
     stem, *suffixes = name.split("_") if all(name.split("_")) else [name]
     written = _word(stem)
     if suffixes[:1] == ["cal"] and re.fullmatch("[A-Z]", stem):

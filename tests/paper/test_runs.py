@@ -17,14 +17,12 @@ YOUNG = lemma(r"Then \[ 2\langle u, v\rangle \le \eta\|u\|^2 + \|v\|^2/\eta \]")
 
 @pytest.fixture
 def descent(tmp_path):
-    return shutil.copy(ROOT / "examples" / "descent.tex", tmp_path) and tmp_path / "descent.tex"
+    return shutil.copy(ROOT / "proofcheck" / "starter.tex", tmp_path / "descent.tex")
 
 
 @pytest.mark.slow
 def test_the_readme_shows_what_the_command_prints(descent):
-    shown = re.search(
-        r"```console\n\$ proofcheck check examples/descent.tex\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S
-    )
+    shown = re.search(r"\$ proofcheck check descent.tex\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
     run = command("check", "descent.tex", "--json", "out.json", "--report", "report", cwd=descent.parent)
     assert run.returncode == 1 and all(each in run.stdout for each in shown[1].splitlines() if each.strip() != "...")
     claims = {each["id"]: each for each in json.loads((descent.parent / "out.json").read_text())["claims"]}
@@ -35,7 +33,7 @@ def test_the_readme_shows_what_the_command_prints(descent):
         False,
     )
     assert "descent/proof-1/step-2" not in claims["descent"]["premises"]
-    assert slip["edit"] in (descent.parent / "report" / "descent.md").read_text("utf-8")
+    assert "`L*eta/2` in place of `L*eta`" in (descent.parent / "report" / "descent.md").read_text("utf-8")
     assert "suspect" in (descent.parent / "report" / "descent.html").read_text("utf-8")
 
 

@@ -144,7 +144,7 @@ def test_refusals(tmp_path, body, files, message):
 
 def test_a_mangled_paper_gives_steps_or_bad_input(tmp_path):
     chance, read = random.Random(0), 0
-    parts = re.findall(r"\\\w+|.", (ROOT / "examples" / "descent.tex").read_text("utf-8"), re.DOTALL)
+    parts = re.findall(r"\\\w+|.", (ROOT / "proofcheck" / "starter.tex").read_text("utf-8"), re.DOTALL)
     for _ in range(60):
         mangled = "".join(chance.choice(["", *parts]) if chance.random() < 0.04 else each for each in parts)
         (tmp_path / "paper.tex").write_text(mangled)

@@ -19,7 +19,8 @@ PAPER = r"""
 """
 
 
-def test_a_finding_that_a_theorem_rests_on_comes_first(tmp_path):
+def test_a_finding_that_a_theorem_rests_on_comes_first(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "paper.tex").write_text(PAPER)
     audit = check(tmp_path / "paper.tex", jobs=1)
     assert [each.plain for each in summary_lines(audit, audit._papers[0])][-2:] == [

@@ -18,7 +18,9 @@ def ids(path):
     return [each["id"] for each in json.loads(path.read_text())["claims"]]
 
 
-@pytest.mark.parametrize("name", ["decay.tex", "decay.md", "decay.html", "decay.json", "decay_files/replay-a.py"])
+@pytest.mark.parametrize(
+    "name", ["decay.tex", "decay.md", "decay.html", "decay.json", "decay_files/replay-a.py", "decay_files/details.md"]
+)
 def test_a_report_replaces_no_file_of_the_user(tmp_path, name):
     file = claim_file(tmp_path / "decay.toml", a="x < 1")
     (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -37,7 +39,8 @@ def test_a_report_replaces_its_own_files_until_they_are_edited(tmp_path):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     (out / "a_files" / "replay-mine.py").write_text("print('mine')\n")
     check(claim_file(file, a="x < x + 1"), report=out, brief=True)
-    assert set(contents(out)) == {"a.md", "a.html", "a.tex", "a.json", "a_files/replay-mine.py"}
+    others = {f"a_files/{each}" for each in ("replay-mine.py", "details.md", "details.tex")}
+    assert set(contents(out)) == {"a.md", "a.html", "a.tex", "a.json", *others}
     review = out / "a.tex"
     review.write_text(review.read_text().replace("\\end{document}", "Dear authors\n\\end{document}"))
     with pytest.raises(BadInput, match="has been edited"):

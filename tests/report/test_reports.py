@@ -1,4 +1,4 @@
-"""The files of a report: the page in a browser, the LaTeX, the JSON, and users' text in all of them."""
+"""The files of a report: the Markdown, the LaTeX, the JSON, and users' text in all of them."""
 
 import json
 import re
@@ -10,66 +10,28 @@ from urllib.parse import unquote
 
 import jsonschema
 import pytest
-from playwright.sync_api import sync_playwright
+from markdown_it import MarkdownIt
 
 from proofcheck import check, read_claim, reals
 from proofcheck.core.points import Function
 from proofcheck.report.typeset import assignments
 from tests.helpers import ROOT, claim_file
 
-HOSTILE = '../../x"\'\'\'"""</script><img src=//localhost:1/a onerror=alert(1)>\\input{/x}$%&#^~{{7*7}}\n\x1b中'
-CLAIMS = f"""
-[[claim]]
-id = {json.dumps(HOSTILE)}
-source = {json.dumps(HOSTILE)}
-note = {json.dumps(HOSTILE)}
-show = "x <= 2*x*lambda"
-assume = {{ {json.dumps(HOSTILE)} = "0 < lambda < 1" }}
-
-[[claim]]
-id = "mpmath"
-declare = {{ T = "int", g = "vector[T]" }}
-assume = ["T >= 1", "ForAll(norm(g[t]) <= 1, (t, 1, T))"]
-show = "norm(Sum(g[t], (t, 1, T))) <= Sum(norm(g[t]), (t, 1, T)) <= sqrt(T)"
-
-[[claim]]
-id = "prose"
-untested = {json.dumps(HOSTILE)}
-"""
 SCHEMA = json.loads((ROOT / "docs" / "results.schema.json").read_text())
 RESULTS_IN_A_PAPER = 215  # claims and steps, in the longest audit in lemmas/
-
-
-@pytest.fixture(scope="module")
-def out(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("report")
-    (folder / "...toml").write_text(f"paper = {json.dumps(HOSTILE)}\n{CLAIMS}", encoding="utf-8")
-    check(folder / "...toml", report=folder / "deep" / "out", jobs=1)
-    return folder / "deep" / "out"
-
-
-@pytest.fixture(scope="module")
-def paper(tmp_path_factory):
-    """The report on part of a real paper, with proofs, readings, repairs and plots."""
-    folder = tmp_path_factory.mktemp("paper")
-    check(ROOT / "lemmas" / "online_learning_meets_adam", only=["B/lemma-5.2", "B/warmup-1"], report=folder)
-    return folder
-
-
-@pytest.fixture(params=["out", "paper"])
-def report(request):
-    """The file of each format, by its suffix."""
-    folder = request.getfixturevalue(request.param)
-    return {each.name.rpartition(".")[2]: each for each in folder.iterdir() if each.is_file()}
 
 
 @pytest.mark.slow
 def test_no_name_leads_out_of_the_folder_and_the_markdowns_links_lead_to_files(out):
     assert [each.name for each in out.parent.iterdir()] == ["out"]
     assert sorted(each.name for each in out.iterdir()) == ["...html", "...json", "...md", "...tex", ".._files"]
-    links = re.findall(r"\]\(([^#)][^)]*)\)", (out / "...md").read_text(encoding="utf-8"))
-    assert {unquote(each) for each in links} == {f".._files/{each.name}" for each in (out / ".._files").iterdir()}
-    assert {".._files/region-mpmath.svg", ".._files/course-mpmath.svg"} <= set(links)
+    reached = set()
+    for file in (out / "...md", out / ".._files" / "details.md"):
+        for name, anchor in re.findall(r"(?<!\\)\]\(([^#)]*)#?([^)]*)\)", file.read_text(encoding="utf-8")):
+            reached.add(target := file.parent / unquote(name) if name else file)
+            assert not anchor or f'<a id="{anchor}">' in target.read_text(encoding="utf-8")
+    assert reached - {out / "...md"} == set((out / ".._files").iterdir()) - {out / ".._files" / "details.tex"}
+    assert any(each.suffix == ".svg" for each in reached)
 
 
 @pytest.mark.slow
@@ -93,43 +55,42 @@ def test_a_paragraph_shows_the_witness_in_the_formula(out):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdfLaTeX is not installed")
 @pytest.mark.slow
-def test_the_paragraphs_compile(report, tmp_path):
-    shutil.copy(report["tex"], tmp_path / "findings.tex")
+@pytest.mark.parametrize("pattern", ["*.tex", "*/details.tex"])
+def test_the_paragraphs_compile(report, pattern, tmp_path):
+    shutil.copy(next(report["tex"].parent.glob(pattern)), tmp_path / "findings.tex")
     command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "findings.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-800:]
+    assert "runsystem" not in (tmp_path / "findings.log").read_text(errors="replace")
+    assert pattern != "*.tex" or re.search(r"\([12] pages?,", run.stdout)
 
 
-@pytest.fixture
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.mark.parametrize("width", [360, 1200])
 @pytest.mark.slow
-def test_the_page_filters_and_links_with_no_error_and_no_request(out, paper, browser, width):
-    for path in [out / "...html", paper / "online_learning_meets_adam.html"]:
-        page, trouble = browser.new_page(viewport={"width": width, "height": 800}, offline=True), []
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda each, seen=trouble: seen.append(each))
-        page.on("request", lambda each, seen=trouble: each.url.startswith("data:") or seen.append(each.url))
-        page.goto(path.as_uri())
-        proved = page.locator(".row[data-verdict=proved]").first
-        assert proved.is_visible() and page.locator("math").first.bounding_box()["height"] > 10
+def test_a_papers_text_stays_text_in_the_markdown(paper):
+    for file in paper.rglob("*.md"):
+        html = MarkdownIt().render(file.read_text(encoding="utf-8"))
+        assert "&lt;img src=" in html and "<img" not in html and 'href="//' not in html
 
-        page.uncheck("#_filter input[value=proved]")
-        assert page.locator(".row.proved:visible").count() == 0 < page.locator(".row.refuted:visible").count()
-        page.evaluate("id => { location.hash = id }", proved.get_attribute("id"))
-        proved.wait_for(state="visible")
 
-        assert page.evaluate("[...document.images].every(each => each.naturalWidth > 0)")
-        assert page.evaluate("[...document.links].every(a => !a.hash || document.getElementById(a.hash.slice(1)))")
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert path.parent != out or "</script><img src=" in page.inner_text("h1")
-        assert trouble == [path.as_uri()]
+@pytest.mark.slow
+def test_a_finding_has_all_that_checking_it_takes(tmp_path):
+    claim = read_claim("m[T] <= 1", assume=["T >= 2"], declare={"T": "int"}, define=["m[0] = 0", "m[t] = m[t-1] + t"])
+    check(claim, report=tmp_path, brief=True, jobs=1)
+    text, tex = ((tmp_path / f"claims.{each}").read_text(encoding="utf-8") for each in ("md", "tex"))
+    assert all(each in text for each in ("m[T] <= 1", "m[t] == m[t - 1] + t", "T >= 2", "m[2] = 3", "left `3`"))
+    assert all(each in tex for each in ("m_{T} \\le 1", "m_{t} = m_{t - 1} + t", "T \\ge 2", "m_{2} = 3", "left $3$"))
+    assert text.count("T = 2") == tex.count("T = 2") == 1
+
+
+@pytest.mark.slow
+def test_the_first_files_stay_short_and_name_every_error(tmp_path):
+    claims = {f"claim-{k}": f"x + {k} <= x" for k in range(1, 61)}
+    check(claim_file(tmp_path / "many.toml", **claims), report=tmp_path / "out", brief=True)
+    for suffix in ("md", "tex"):
+        first, second = ((tmp_path / "out" / f"{each}.{suffix}").read_text() for each in ("many", "many_files/details"))
+        assert all(id in first for id in claims) and 0 < first.count("ails at") < 60 <= (first + second).count(
+            "ails at"
+        )
 
 
 @pytest.mark.slow
@@ -147,12 +108,12 @@ def test_a_rerun_changes_nothing_and_a_repaired_claim_loses_its_script(tmp_path)
 
 
 @pytest.mark.slow
-def test_the_report_on_a_whole_paper_would_be_under_five_megabytes(paper):
+def test_the_report_on_a_whole_paper_would_be_under_five_megabytes(audit):
     """A whole audit takes minutes, so this scales up the size of a part."""
-    claims = json.loads((paper / "online_learning_meets_adam.json").read_text(encoding="utf-8"))["claims"]
+    claims = json.loads((audit / "online_learning_meets_adam.json").read_text(encoding="utf-8"))["claims"]
     results = sum(1 + len(each["steps"]) for each in claims)
-    size = sum(each.stat().st_size for each in paper.rglob("*") if each.is_file())
-    assert list(paper.rglob("*.svg")) and list(paper.rglob("replay-*.py"))
+    size = sum(each.stat().st_size for each in audit.rglob("*") if each.is_file())
+    assert list(audit.rglob("*.svg")) and list(audit.rglob("replay-*.py"))
     assert size / results * RESULTS_IN_A_PAPER < 5e6
 
 

@@ -42,6 +42,8 @@ class Document:
     title: str = ""
     passages: list[Passage] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    main: str = ""
+    files: dict[str, bytes] = field(default_factory=dict)  # by their names in the main one's folder
     _results: dict[str, Passage] = field(default_factory=dict)  # by label, and the latest under ""
     _section: tuple[int, int] = (0, 0)
     _section_id: str = "text"
@@ -65,7 +67,9 @@ class Document:
 
 def read_document(path: Path) -> Document:
     files, main = opened(path)
-    return _markdown(files, main) if main.lower().endswith(MARKDOWN) else _TexReader(Expansion(files, main)).document
+    found = _markdown(files, main) if main.lower().endswith(MARKDOWN) else _TexReader(Expansion(files, main)).document
+    found.main, found.files = main, files.contents
+    return found
 
 
 class _TexReader:

@@ -27,6 +27,7 @@ class TexToken(NamedTuple):
     where: str
     depth: int = 0  # how many macros it has come through
     is_final: bool = False  # never expanded, even if the paper redefines its name
+    at: int = -1  # its offset in its file, or that of the macro that it came from
 
 
 def bad_at(where: str, problem: str, hint: str = "") -> BadInput:
@@ -85,12 +86,16 @@ class PaperFiles:
     def __init__(self, store: Folder | Archive) -> None:
         self._store = store
         self._bytes = self._files = 0
+        self.contents: dict[str, bytes] = {}  # of those that were read
+        self.sought: set[str] = set()
 
     def find(self, candidates: Iterable[str], where: str) -> str | None:
-        return next((each for each in map(posixpath.normpath, candidates) if self._store.has(each, where)), None)
+        names = list(map(posixpath.normpath, candidates))
+        self.sought.update(names)
+        return next((each for each in names if self._store.has(each, where)), None)
 
     def text(self, name: str) -> str:
-        data = self._store.read(name)
+        self.contents[name] = data = self._store.read(name)
         self._bytes, self._files = self._bytes + len(data), self._files + 1
         if self._bytes > MAX_BYTES or self._files > MAX_FILES:
             raise too_large(name)
@@ -101,7 +106,7 @@ class PaperFiles:
         found, line, where = [], 1, f"{name}:1"
         for match in _TOKEN.finditer(text):
             if not match["dropped"]:
-                found.append(TexToken(match[0], where))
+                found.append(TexToken(match[0], where, at=match.start()))
             if "\n" in match[0]:
                 line += match[0].count("\n")
                 where = f"{name}:{line}"
@@ -114,16 +119,21 @@ class Located:
     def __init__(self, tokens: Iterable[TexToken]) -> None:
         texts: list[str] = []
         self._starts: list[int] = []
-        self._wheres: list[str] = []
+        self._tokens: list[TexToken] = []
         length, follows_word = 0, False
         for token in tokens:
             text = f" {token.text}" if follows_word and token.text[:1].isalpha() else token.text
-            if self._wheres[-1:] != [token.where]:
-                self._starts.append(length)
-                self._wheres.append(token.where)
+            self._starts.append(length)
+            self._tokens.append(token)
             texts.append(text)
             length, follows_word = length + len(text), token.text[:1] == "\\" and token.text[-1].isalpha()
         self.text = "".join(texts)
 
     def where(self, offset: int) -> str:
-        return self._wheres[bisect_right(self._starts, offset) - 1]
+        return self._tokens[bisect_right(self._starts, offset) - 1].where
+
+    def token_at(self, offset: int) -> tuple[TexToken, int]:
+        """The token that holds this character, and the character's place in it."""
+        at = bisect_right(self._starts, offset)
+        token, end = self._tokens[at - 1], self._starts[at] if at < len(self._starts) else len(self.text)
+        return token, max(0, offset - (end - len(token.text)))

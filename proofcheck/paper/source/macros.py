@@ -39,9 +39,10 @@ class Macro:
             arguments[f"#{number}"] = (default or ()) if given is None else given
         depth = call.depth + 1
         return [
-            TexToken(each.text, each.where if token.text in arguments else call.where, depth, each.is_final)
+            TexToken(each.text, typed.where, depth, each.is_final, typed.at)
             for token in self.body
             for each in arguments.get(token.text, (token,))
+            for typed in [each if token.text in arguments else call]
         ]
 
 

@@ -56,7 +56,7 @@ class Stream:
         while (token := self.pop()).text.isspace():
             pass
         if token.text.isalnum() and len(token.text) > 1:
-            self.push([token._replace(text=token.text[1:])])
+            self.push([token._replace(text=token.text[1:], at=token.at + 1)])
             return [token._replace(text=token.text[0])]
         return [token]
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from base64 import b64encode
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,31 +12,39 @@ from markupsafe import Markup, escape
 from ...audit.results import Result
 from ...core.points import Point
 from ...core.terms import Term
-from ...syntax.latex import SIGNS
-from ...syntax.mathml import mathml, typeset
+from ...syntax.latex import SIGNS, latex
 from ...verdicts import Verdict
+from .. import account
+from ..account import Line, Piece, Source, Value
 from ..evidence import MEANINGS, evidence, printable, verdict_counts
-from ..outline import Outline, declarations, definitions
+from ..failures import Failure
+from ..outline import Outline
+from ..patch.patches import Patch
 from ..plots import Plot
 from ..proof_status import FAULTS, PROOFS, mark
 from ..review import paragraph
-from ..sentences import Piece, sentences
-from ..typeset import assignments, outcomes, side
+from ..standing import State
+from ..typeset import assignments, outcomes
+from .annotated import excerpts, source
+from .font import font_for
 from .graph import ROW, WIDTH, graph_of
+from .mathematics import typeset
 
-_SIGNS = {
-    Verdict.PROVED: "✓",
-    Verdict.REFUTED: "✗",
-    Verdict.LIKELY_FALSE: "✗",
-    Verdict.SUSPECT: "✗",
-    Verdict.CONDITIONAL: "✓",
-    Verdict.UNREFUTED: "?",
-    Verdict.ERROR: "!",
+_SIGNS: dict[str, str] = {
+    **dict.fromkeys((Verdict.PROVED, Verdict.CONDITIONAL, State.HOLDS), "✓"),
+    **dict.fromkeys((Verdict.REFUTED, Verdict.LIKELY_FALSE, Verdict.SUSPECT, State.FALSE), "✗"),
+    **dict.fromkeys((Verdict.UNREFUTED, Verdict.UNSUPPORTED, State.OPEN), "?"),
+    **dict.fromkeys((Verdict.ERROR, State.BROKEN), "!"),
 }
-_IN_THE_WITNESS = ("fails at", "sides", "surely", "with probability")
+_IN_THE_OPEN = ("reason", "warning", "lost proof")
+_SHOWN_OTHERWISE = (
+    *_IN_THE_OPEN, "fails at", "sides", "surely", "with probability", "test", "edit", "needs", "or it needs", "opaque",
+)  # fmt: skip
+_FONT = "<!-- font -->"
 
 
-def page(outline: Outline, plots: Mapping[str, list[Plot]]) -> str:
+def page(outline: Outline, plots: Mapping[str, list[Plot]], scripts: Mapping[str, str], patch: Patch) -> str:
+    """`plots` and `scripts` are by anchor."""
     environment = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -47,65 +56,82 @@ def page(outline: Outline, plots: Mapping[str, list[Plot]]) -> str:
     environment.globals |= {
         "outline": outline,
         "plots": plots,
+        "scripts": scripts,
+        "patch": patch,
         "graph": graph_of(outline),
+        "excerpts": list(excerpts(outline, outline.paper.printed)) if outline.paper else [],
         "ROW": ROW,
         "WIDTH": WIDTH,
+        "FONT": Markup(_FONT),
         "counts": verdict_counts(outline.results),
         "MEANINGS": MEANINGS,
         "FAULTS": FAULTS,
         "PROOFS": PROOFS,
+        "account": account,
         "sign": lambda verdict: _SIGNS.get(verdict, "–"),
         "mark": mark,
-        "math": _math,
-        "side": lambda shown: Markup(typeset(side(shown))),
-        "sentences": sentences,
+        "shown": lambda pieces: Markup("").join(_piece(outline, each) for each in pieces),
+        "source": source,
         "evidence": _evidence,
+        "warnings": lambda result: [(e.capitalize(), [words]) for e, words in evidence(result) if e in _IN_THE_OPEN],
         "setting": _setting,
-        "line": _line,
-        "paragraph": lambda result: escape(paragraph(outline, result)),
-        "script": lambda result: quote(outline.script(result)),
+        "chained": _chained,
+        "paragraph": lambda failure: escape(paragraph(outline, failure)),
+        "download": _download,
         "image": lambda plot: "data:image/svg+xml," + quote(plot.svg.replace("'", "").replace('"', "'"), " '=:/;,()-"),
     }
-    return environment.get_template("page.html").render() + "\n"
+    text = environment.get_template("page.html").render() + "\n"
+    face = f'<style>@font-face {{ font-family: "Report Math"; src: url({font_for(text)}); }}</style>'
+    return text.replace(_FONT, face, 1)
 
 
-def _math(piece: Piece) -> Markup | str:
-    if isinstance(piece, str):
-        return piece
-    return Markup(mathml(piece)) if isinstance(piece, Term) else _point(piece)
+def _piece(outline: Outline, piece: Piece) -> Markup | str:
+    match piece:
+        case str():
+            return printable(piece)
+        case Term():
+            return Markup(typeset(latex(piece)))
+        case Value():
+            return Markup(typeset(piece.in_latex))
+        case Source():
+            return Markup("<code>{}</code>").format(printable(piece.text))
+        case Failure():
+            return Markup('<a href="#_{}_">finding&nbsp;{}</a>').format(outline.anchor(piece.result), piece.number)
+        case Result():
+            return Markup('<a class="id" href="#{}">{}</a>').format(outline.anchor(piece), printable(piece.id))
+    return _point(piece)
 
 
 def _point(point: Point) -> Markup:
     def listed(formulas: Iterable[str]) -> str:
-        *first, last = [*formulas] or [""]
-        return " ".join(map(typeset, [*(f"{each}," for each in first), *filter(None, [last])]))
+        return ",&ensp;".join(f'<span class="together">{typeset(each)}</span>' for each in formulas)
 
-    rows = (f"<br>with probability {typeset(probability)}: {listed(row)}" for probability, row in outcomes(point))
-    return Markup(listed(assignments(point)) + "".join(rows))
+    rows = (f"with probability {typeset(probability)}: {listed(row)}" for probability, row in outcomes(point))
+    return Markup("<br>".join(filter(None, (listed(assignments(point)), *rows))))
+
+
+def _download(content: str | bytes) -> str:
+    data = content if isinstance(content, bytes) else content.encode(errors="backslashreplace")
+    return "data:application/octet-stream;base64," + b64encode(data).decode()
 
 
 def _evidence(result: Result) -> list[tuple[str, str]]:
-    return [(label, words) for label, words in evidence(result) if not label.startswith(_IN_THE_WITNESS)]
+    left_out = (*_SHOWN_OTHERWISE, *(("using", "premises", "given") if result._part.step.location else ()))
+    return [(label, words) for label, words in evidence(result) if not label.startswith(left_out)]
 
 
-def _setting(result: Result, claim: Result | None = None) -> list[tuple[str, Piece, str]]:
-    """Each line has a keyword, its content and its name. What the step shares with its claim is left out."""
-
-    def lines(each: Result) -> Iterator[tuple[str, Piece, str]]:
-        step = each._part.step
-        if declared := ", ".join(declarations(each)):
-            yield "with", declared, ""
-        yield from (("define", equation, "") for equation in definitions(each))
-        yield from (("assume", one, step.names.get(one, "")) for one in step.statement.hypotheses)
-
-    shared = [] if claim is None else list(lines(claim))
-    return [each for each in lines(result) if each not in shared] if result._formula else []
+def _setting(result: Result, claim: Result | None) -> list[Line]:
+    """What a step shares with its claim is left out."""
+    shared = [] if claim is None else list(account.setting(claim))
+    return [each for each in account.setting(result) if each not in shared]
 
 
-def _line(result: Result, before: Result | None) -> Markup:
-    """A step that starts where the one before it ended is shown as the next line of that chain."""
+def _chained(result: Result, before: Result | None) -> Markup:
+    """A step that starts where the one before it ended. The style shows its left side if that one is not in sight."""
     relation = result._part.step.statement.relation
     last = before._part.step.statement.relation if before else None
     if relation is None or last is None or relation.parts[0] != last.parts[1]:
-        return Markup(mathml(result._part.step.goal))
-    return Markup(typeset(rf"\cdots {SIGNS[relation.op]} {{}}") + mathml(relation.parts[1]))
+        return Markup(typeset(latex(account.formula(result))))
+    left, right = (typeset(latex(each)) for each in relation.parts)
+    sign, dots = typeset(rf"{{}} {SIGNS[relation.op]} {{}}"), typeset(r"\cdots")
+    return Markup(f'<span class="left">{left}</span><span class="dots">{dots}</span><wbr>{sign}{right}')

@@ -1,0 +1,1 @@
+"""The edits of suspect steps, carried over to the paper's source."""
