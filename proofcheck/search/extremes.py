@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from ..core.points import Point, scalars, written
@@ -13,10 +14,12 @@ from .values import significant
 
 Change = Callable[[Fraction], Fraction]
 
+HARDLY_ODD = 0.5
+
 _USUAL_DECADES = 2  # either side of 1
 _USUAL_DECADES_NEAR_ONE = 3  # 0.999 is a usual rate of decay
 _USUAL_LENGTH = 8
-_MOST_LEVELS = 4
+_MOST_CLUSTERS = 4
 
 
 class _Extreme(NamedTuple):
@@ -48,31 +51,37 @@ def oddness(point: Point) -> float:
 
 
 def drawings_in(numbers: Iterable[Fraction]) -> Iterator[Change]:
-    """The boldest come first. They keep ties and ratios, on which hypotheses tend to depend."""
+    """They keep ties and ratios, on which hypotheses tend to depend."""
     extremes = [each for each in map(_Extreme.of, numbers) if each.excess]
+    yield partial(_rounded, 3)  # which makes near ties into ties
     kinds = sorted({each.kind for each in extremes})
     for group in [*([kinds] if len(kinds) > 1 else []), *([each] for each in kinds)]:
         decades = [abs(each.decades) for each in extremes if each.kind in group]
-        for level in _levels(decades):
-            least = min(each for each in decades if each >= level)
+        for least, gap in _clusters(decades):
             whole = math.floor(least)
-            shifts = dict.fromkeys(
-                each for each in (whole, whole - 1, whole - 2, whole - 3, whole // 2, 2, 1) if 0 < each <= whole
-            )
-            yield from (
-                partial(_shifted, group, least - 1, shift, digits) for shift in shifts for digits in (1, 3, None)
-            )
+            options = {
+                whole,
+                whole - 1,
+                whole - 2,
+                whole - 3,
+                math.floor(gap) - 1,
+                math.floor(gap) - 2,
+                whole // 2,
+                2,
+                1,
+            }
+            for shift, digits in product(sorted(options, reverse=True), (1, None)):
+                if 0 < shift <= gap:
+                    yield partial(_shifted, group, least - 1, shift, digits)
     if extremes:
         yield from (partial(_rooted, power) for power in (1 / 8, 1 / 4, 1 / 2))
-    yield from (partial(_rounded, digits) for digits in (1, 2, 3))
+    yield from (partial(_rounded, digits) for digits in (1, 2, 4, 5))
 
 
-def _levels(decades: list[float]) -> list[float]:
-    """The least of each cluster."""
-    ordered = sorted(decades)
-    return [each for before, each in zip([-math.inf, *ordered], ordered, strict=False) if each > before + 1][
-        :_MOST_LEVELS
-    ]
+def _clusters(decades: list[float]) -> list[tuple[float, float]]:
+    """The least of each, and the gap below it. The widest gaps come first."""
+    gaps = [(each, each - before) for before, each in pairwise([0.0, *sorted(decades)]) if each > before + 1]
+    return sorted(gaps, key=lambda each: -each[1])[:_MOST_CLUSTERS]
 
 
 def _shifted(kinds: list[str], beyond: float, shift: int, digits: int | None, x: Fraction) -> Fraction:

@@ -12,14 +12,13 @@ from ..core.statement import Statement
 from ..core.types import Type
 from ..meter import MILLISECOND, Meter
 from .candidate_checks import CandidateChecks
-from .extremes import oddness
+from .extremes import HARDLY_ODD, oddness
 from .floats import VISIBLE
 from .repair import Repairer
 from .simplify import Simplifier
 
 _WORK = 120 * MILLISECOND
 _MOST_ROUNDS = 4
-_HARDLY_ODD = 0.5
 _VERY_ODD = 10.0
 _MOST_NUMBERS = 300
 
@@ -32,15 +31,23 @@ def ordinary_pair(
     plain = _ordinary(statement, simplest, min(VISIBLE / 2, decade), _MOST_ROUNDS)
     if worst.point == simplest.point:
         return plain, plain
-    if oddness(worst.point) > _VERY_ODD:  # a worst case is expected to lie near an edge
-        worst = _ordinary(statement, worst, min(0.99, math.floor(100 * worst.violation) / 100 or worst.violation), 1)
+    gap = min(0.99, math.floor(100 * worst.violation) / 100 or worst.violation)
+    for _ in range(_MOST_ROUNDS):  # a worst case is expected to lie near an edge, so less is asked of it
+        if oddness(worst.point) <= _VERY_ODD or (simpler := _ordinary(statement, worst, gap, 1)) is worst:
+            break
+        worst = simpler
     return plain, worst if worst.violation > plain.violation else plain
+
+
+def ordinary_point(statement: Statement, point: Point) -> Point:
+    """For a counterexample whose gap does not matter."""
+    return _ordinary(statement, Counterexample(point, "", "", 0.0), 0.0, 1).point
 
 
 def _ordinary(statement: Statement, witness: Counterexample, gap: float, rounds: int) -> Counterexample:
     """A certified counterexample with at least this gap. It is the same one unless another is clearly less odd."""
     odd, numbers = oddness(witness.point), sum(1 for value in witness.point.values() for _ in scalars(value))
-    if odd <= _HARDLY_ODD or numbers > _MOST_NUMBERS:
+    if odd <= HARDLY_ODD or numbers > _MOST_NUMBERS:
         return witness
     best = _simplified(statement, witness, gap)
     if oddness(best.point) > 0.8 * odd:
