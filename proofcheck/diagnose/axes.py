@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ..search.values import simplest_between
@@ -22,10 +22,16 @@ class PlotAxis:
     ends: tuple[float | None, float | None]  # None is infinity
 
 
-def axis_for(name: str, seen: tuple[float, float], marked: float, is_integer: bool) -> PlotAxis:
-    """`seen` is the range of the admissible points so far. The axis is extended to include `marked`."""
+def axis_for(name: str, seen: tuple[float, float], marked: float, is_integer: bool, is_witness: bool) -> PlotAxis:
+    """`seen` is the range of the admissible points so far. The axis reaches `marked`, and has a witness's."""
     low, high = min(seen[0], marked), max(seen[1], marked)
-    return _integer_axis(name, low, marked) if is_integer else _real_axis(name, low, high, marked)
+    if is_integer:
+        return _integer_axis(name, low, marked)
+    axis = _real_axis(name, low, high, marked)
+    if not is_witness or not math.isfinite(marked):
+        return axis
+    others = (each for each in axis.values if not math.isclose(each, marked, rel_tol=1e-7))
+    return replace(axis, values=tuple(sorted({*others, marked})))
 
 
 def _integer_axis(name: str, low: float, marked: float) -> PlotAxis:

@@ -31,6 +31,9 @@ _PRECISION = 2e-6
 _LEVEL = 1e-5  # a smaller rise of the ratio is none
 _SETTLED = 1e-3
 _FEW_TERMS = 16
+_SHORT = 24  # numbers
+_QUICK = 500  # steps of the kernel
+_TELLING = 1.5  # an excess
 
 Tail = list[tuple[float, float]]  # pairs of a distance and a ratio, by growing distance
 
@@ -72,7 +75,12 @@ def _moderate(model: WorstCaseModel, profiles: Sequence[Profile]) -> list[Spot]:
     """Where the ratio has no bound, a moderate point is easier to read than the most extreme."""
     spots = (each for profile in profiles for each in profile.spots.values() if excess(each.score) < 300)
     most = SOON_CERTIFIED * (math.inf if model.inquiry.is_thorough else 1)
-    return sorted(spots, key=lambda each: (each.steps > most, -each.score))
+    ranked = sorted(spots, key=lambda each: (each.steps > most, -each.score))
+    if model.inquiry.is_thorough:
+        return ranked
+    # A report prefers a witness that is short enough to be simplified and read.
+    telling = [each for each in ranked if excess(each.score) > _TELLING]
+    return sorted(telling, key=lambda each: (max(each.size, _SHORT), max(each.steps, _QUICK))) or ranked
 
 
 def _with_limit(

@@ -20,6 +20,11 @@ from .sides import has_scalar_sides
 Change = tuple[Term, Term]
 
 _WEAKER = {"==": ("<=", ">="), "<": ("<=",), ">": (">=",)}
+_FAR = 1000  # a range that was tried this far has no end
+_FAIR_SHARE = 0.2
+_FEWEST_INTEGERS = 3
+_NARROWEST = 0.1  # of a part of a range that has no end
+_USUAL_RATE = 0.99  # rates of decay lie in a narrow range below 1
 
 
 def relations(statement: Statement) -> Iterator[Term]:
@@ -55,7 +60,14 @@ def shifts(statement: Statement) -> Iterator[Term]:
                     goal.with_parts(_swapped(left, change), right),
                     goal.with_parts(left, _swapped(right, change)),
                 ]
-            yield from (each for each in dict.fromkeys(goals) if each != goal and len(set(each.parts)) > 1)
+            changed = (each for each in dict.fromkeys(goals) if each != goal and len(set(each.parts)) > 1)
+            yield from (each for each in changed if _empty_ranges(each) <= _empty_ranges(goal))
+
+
+def _empty_ranges(goal: Term) -> int:
+    """How many of its sums and the like never have a term."""
+    spans = (linear_form(each.high - each.low) for each in subterms(goal) if isinstance(each, Over))
+    return sum(form.keys() == {ONE} and form[ONE] < 0 for form in spans)
 
 
 def _plus(index: Term, step: int) -> Term:
@@ -70,14 +82,27 @@ def _swapped(term: Term, change: Change) -> Term:
 
 
 def outside(threshold: Threshold) -> Iterator[Term]:
-    """Conditions that keep a name out of the range in which the claim fails."""
+    """Conditions that keep a name out of the range in which the claim fails, and leave it a range of some use."""
     name, step = Name(threshold.name), int(threshold.is_integer)
-    if threshold.high is not None:
+    if threshold.high is not None and _is_roomy(threshold, threshold.high + step, threshold.tried[1]):
         edge = Fraction(repr(threshold.high)) + step
         yield from [name >= edge] if step else [name >= edge, name > edge, *(name >= e for e in _past(edge, 1))]
-    if threshold.low is not None:
+    if threshold.low is not None and _is_roomy(threshold, threshold.tried[0], threshold.low - step):
         edge = Fraction(repr(threshold.low)) - step
         yield from [name <= edge] if step else [name <= edge, name < edge, *(name <= e for e in _past(edge, -1))]
+
+
+def _is_roomy(threshold: Threshold, low: float, high: float) -> bool:
+    """Whether this part of the range that was tried is more than a sliver. A bound for T <= 16 is of no use."""
+    first, last = threshold.tried
+    if high == last >= _FAR:
+        return True
+    if threshold.is_integer:
+        start = max(first, 0) if last > 0 else first  # lengths below 0 are no room
+        return high - max(low, start) >= max(_FEWEST_INTEGERS - 1, _FAIR_SHARE * (last - start))
+    if last - first >= _FAR:
+        return low == first <= -_FAR or high - low >= _NARROWEST
+    return high - low >= _FAIR_SHARE * (last - first) or low <= _USUAL_RATE < high <= 1
 
 
 def _past(edge: Fraction, direction: int) -> Iterator[Fraction]:
@@ -93,6 +118,8 @@ def simple_conditions(statement: Statement) -> Iterator[Term]:
     index = unused_name("s", frozenset({*statement.variables, *statement.definitions}))
     for op, limit in ((">=", ZERO), (">", ZERO), ("<=", ONE), ("<", ONE), (">=", ONE), (">", ONE)):
         for name, each in numbers.items():
+            if each.type == Type.INT and "<" in op:  # that leaves a count one value
+                continue
             if not each.spans:
                 yield Apply(op, Name(name), limit)
             elif len(each.spans) == 1:
@@ -105,3 +132,11 @@ def simple_conditions(statement: Statement) -> Iterator[Term]:
     for one, other in permutations((each for each in numbers.values() if each.length is None), 2):
         if one.type == other.type:
             yield Name(one.name) <= Name(other.name)
+
+
+def interior(condition: Term) -> Term:
+    """The condition without its boundary. Beside x >= 1, the further x <= 1 has nothing else."""
+    if isinstance(condition, Over):
+        return condition.with_parts(interior(condition.body), *condition.parts[1:])
+    is_closed = condition.op in ("<=", ">=") and not any(each.type.is_array for each in condition.parts)
+    return Apply(condition.op[0], *condition.parts) if is_closed else condition

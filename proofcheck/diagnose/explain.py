@@ -12,6 +12,7 @@ from .constant import best_constant, corrected
 from .explanation import Explanation
 from .hypotheses import needs
 from .inquiry import Inquiry
+from .ratios import moderated
 from .region import Profiler
 from .repairs import RepairFinder
 from .sides import bound_of
@@ -40,6 +41,9 @@ def explain(inquiry: Inquiry) -> Explanation:
         repairs = RepairFinder(trial, model.short_points(failing, _MOST_SUSPECTS)).repairs(constant, thresholds)
     if constant and bound is not None:
         constant = corrected(constant, trial, bound)
+    sharpest = constant.witness if constant else None
+    if constant and bound is not None and not inquiry.is_asked_for:
+        constant = moderated(model, bound, constant)
     notes = (
         [_WITH_DRAWS]
         if statement.randomness.laws and not model.spots
@@ -49,8 +53,8 @@ def explain(inquiry: Inquiry) -> Explanation:
     )
     hypotheses = () if inquiry.is_false else tuple(needs(inquiry, _tight_points(model, profiler)))
     region = profiler.region()
-    trajectory = trajectory_of(statement, witness.point, model, profiles) if witness else None
-    met = [constant.witness if constant else None, *trial.suspects, *(each.witness for each in hypotheses)]
+    trajectory = trajectory_of(statement, witness.point) if witness else None
+    met = [sharpest, *trial.suspects, *(each.witness for each in hypotheses)]
     missed = None if inquiry.is_false else _missed(inquiry, met, model, profiler)
     return Explanation(constant, thresholds, hypotheses, tuple(repairs), tuple(notes), region, trajectory, missed)
 

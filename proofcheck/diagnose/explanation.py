@@ -35,6 +35,7 @@ class Constant:
     closed_form: Term | None = None
     verdict: Verdict | None = None  # of the claim with the closed form
     growth: Growth | None = None
+    _is_boundless: bool = field(default=False, repr=False)  # it fails even if it is loosened 100,000 times
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from ..core.traverse import conjuncts
 from ..engine.decide import decide, search_for
 from ..engine.job import Job
 from ..meter import MILLISECOND
+from ..search.ordinary import ordinary_point
 from .explanation import Hypothesis, Need
 from .inquiry import Inquiry
 from .nudges import nudged_past
@@ -30,7 +31,10 @@ def needs(inquiry: Inquiry, points: Sequence[Point]) -> list[Hypothesis]:
     """At the `points` the claim holds narrowly."""
     statement, finding = inquiry.statement, inquiry.finding
     conditions = list(dict.fromkeys(part for each in statement.hypotheses for part in conjuncts(each)))
-    is_used = {each: finding.proof is None or str(each) in finding.hypotheses_used for each in conditions}
+    # A proof by cases names a conjunction as a whole.
+    named = (each for each in (*statement.hypotheses, *conditions) if str(each) in finding.hypotheses_used)
+    used = {part for each in named for part in conjuncts(each)}
+    is_used = {each: finding.proof is None or each in used for each in conditions}
     found, left = {}, _IN_ALL * inquiry.effort * (1 if points else 2)
     # The work may not reach all of them, and a bare sign is of least interest.
     for condition in sorted(conditions, key=lambda each: (not is_used[each], ZERO in each.parts)):
@@ -76,7 +80,8 @@ def _searched(inquiry: Inquiry, without: Statement) -> tuple[Shown | None, float
     search = search_for(without, inquiry.seed)
     search.run(_SEARCH / (1 if without.is_plain else 2))
     if search.checks.witnesses:
-        return (Need.NEEDED, search.shrunk(min(1.0, inquiry.effort / 8))[0].point), search.meter.spent
+        point = ordinary_point(without, search.shrunk(min(1.0, inquiry.effort / 8))[0].point)
+        return (Need.NEEDED, point), search.meter.spent
     undefined = search.undefined_point()
     return undefined and (Need.DEFINING, undefined[0]), search.meter.spent
 

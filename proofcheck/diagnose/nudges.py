@@ -14,6 +14,7 @@ from ..core.statement import Statement
 from ..core.terms import Term
 from ..meter import MILLISECOND, Meter
 from ..search.candidate_checks import CandidateChecks
+from ..search.ordinary import ordinary_point
 from ..search.repair import Repairer
 from ..search.simplify import Simplifier
 from ..search.values import mapped, paths
@@ -44,7 +45,7 @@ def nudged_past(without: Statement, condition: Term, points: Sequence[Point]) ->
     if (outcome := next((each for each in _NEEDS if each in found), None)) is None:
         return None
     if not without.is_plain:
-        return _NEEDS[outcome], found[outcome]
+        return _NEEDS[outcome], ordinary_point(without, found[outcome]) if outcome == Outcome.BREAKS else found[outcome]
     simplifier = Simplifier(
         found[outcome], integers, lambda each: checks.judge(each, thorough=False).outcome == outcome, repairer
     )

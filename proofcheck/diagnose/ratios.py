@@ -10,6 +10,7 @@ from ..certify.judge import judge
 from ..core.points import Point
 from ..core.statement import Statement
 from ..core.terms import ZERO, Apply, Number, Term
+from ..search.extremes import HARDLY_ODD, oddness
 from ..search.values import significant
 from .explanation import Constant
 from .inquiry import restated
@@ -18,6 +19,10 @@ from .worst_case_model import WorstCaseModel
 
 DIGITS = 6
 _MOST_SHOWN = Fraction(10**6)
+_BOUNDLESS = 1e5
+_CONCESSIONS = ((Fraction(1, 100), 100), (Fraction(1, 25), 10))
+_TRIES = 40
+_ODD = 3.0  # enough to be worth a second concession
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,34 @@ class Evidence:
     constant: Constant
 
 
-def simplified(model: WorstCaseModel, bound: Apply, found: Constant) -> Constant:
+def simplified(model: WorstCaseModel, bound: Apply, found: Constant, tries: int = 0) -> Constant:
     sides = sides_at(model.statement, found.witness)
     statement = restated(model.statement, _excuse(bound, found.fails_with, sides is not None and sides[1] > 0))
-    return replace(found, witness=model.plainer(statement, found.witness))
+    return replace(found, witness=model.plainer(statement, found.witness, tries))
+
+
+def moderated(model: WorstCaseModel, bound: Apply, found: Constant) -> Constant:
+    """The last digits of a constant need an extreme witness. They are given up if that makes the witness ordinary."""
+    best = found
+    for share, most in _CONCESSIONS if found.fails_with is not None else ():
+        if (odd := oddness(best.witness)) <= (HARDLY_ODD if best is found else _ODD):
+            break
+        weaker = simplified(model, bound, replace(best, fails_with=_conceded(found, share, most)), _TRIES)
+        best = weaker if oddness(weaker.witness) < odd - HARDLY_ODD else best
+    return best
+
+
+def _conceded(found: Constant, share: Fraction, most: int) -> Fraction:
+    """A short constant that fails by this share less. Where none would do, it is at most `most` times the printed."""
+    assert found.fails_with is not None
+    power = 1 if found.is_least else -1
+    excess = (found.fails_with / found.printed) ** power
+    slack = excess * (Fraction(1, 5) if found.growth else share)
+    if excess > 1:  # a false claim must still be shown to be false
+        slack = min(slack, (excess - 1) / 5)
+    wanted = min(excess - slack, Fraction(most)) if found.growth or found._is_boundless else excess - slack
+    numbers = (rounded(found.printed * wanted**power, digits, up=not found.is_least) for digits in range(2, DIGITS))
+    return next((each for each in numbers if (each / found.printed) ** power >= wanted - slack), found.fails_with)
 
 
 def _excuse(bound: Apply, number: Fraction | None, is_positive: bool) -> Term:
@@ -57,7 +86,8 @@ def certified(statement: Statement, bound: Apply, point: Point) -> Evidence | No
     number = exact if is_extreme else rounded(exact * (1 + nudge), DIGITS, up=not is_least)
     if judge(restated(statement, _excuse(bound, number, right > 0)), point).counterexample is None:
         return None
-    return Evidence(left / right if is_least else right / left, Constant(printed, is_least, number, point, None))
+    excess = left / right if is_least else right / left
+    return Evidence(excess, Constant(printed, is_least, number, point, None, _is_boundless=excess > _BOUNDLESS))
 
 
 def rounded(value: Fraction, digits: int, *, up: bool) -> Fraction:

@@ -96,7 +96,7 @@ class Profiler:
             values = [*ranges.get(name, ()), *(each[name] for each in self._model.spots)]
             is_integer = whole.prepared.is_integer(name) or name in whole.prepared.whole_sizes
             if min(values) < max(values):
-                axes.append(axis_for(name, (min(values), max(values)), marked, is_integer))
+                axes.append(axis_for(name, (min(values), max(values)), marked, is_integer, self._inquiry.is_false))
         return sorted(axes, key=lambda each: (each.name not in whole.prepared.sizes, None in each.ends))
 
     def _profile(self, axis: PlotAxis) -> Profile | None:
@@ -188,7 +188,8 @@ class Profiler:
         # Both sides of a boundary stay, so that it is drawn where the sentence about it says.
         edges = [pair for pair in pairwise(values) if len(profile.failing.intersection(pair)) == 1]
         spread = (values[round(k * (len(values) - 1) / (_FEW_IN_PLANE - 1))] for k in range(_FEW_IN_PLANE))
-        return tuple(sorted({*spread, *chain(*edges[:2])}))
+        marked = (each for each in values if self._inquiry.is_false and each == self._mark[profile.axis.name])
+        return tuple(sorted({*spread, *chain(*edges[:2]), *marked}))
 
     def _margin(self, held: Mapping[str, float], spot: Spot) -> float:
         """Minus the score, but negative only where the claim fails, so that rounding errors cannot set its sign."""

@@ -15,7 +15,7 @@ from ..engine.decide import search_for
 from ..meter import MILLISECOND
 from ..verdicts import Verdict
 from .constant import rounded_outwards
-from .edits import outside, relations, shifts, simple_conditions
+from .edits import interior, outside, relations, shifts, simple_conditions
 from .explanation import Constant, Repair, Threshold
 from .sides import bound_of, with_constant
 from .trial import Trial
@@ -99,7 +99,7 @@ class RepairFinder:
         # Sampling compiles a kernel, and most often the suspects leave nothing to rank.
         if rivals := [each for each in simple if each not in edges and self._trial.is_plausible(goal, each)]:
             holding = self._sorted_out(self._samples()[:_MOST_SAMPLES])
-            shares = {each: share for each in rivals if (share := self._share(each, holding)) >= _FAIR_SHARE}
+            shares = {each: self._share(each, holding) for each in rivals if self._leaves_room(each, holding)}
             shares |= {each: self._share(each, holding) + Fraction(1, 4) for each in edges}
             ranked = sorted(shares, key=lambda each: -shares[each])
         yield from (Repair("hypothesis", goal, _UNTRIED, assume=each) for each in ranked)
@@ -110,7 +110,21 @@ class RepairFinder:
             search.run(_SAMPLING)
         return search.samples()
 
+    def _leaves_room(self, condition: Term, holding: Sequence[Point]) -> bool:
+        """Whether a fair share of the points lie strictly within it, and it pins no count that was free."""
+        kept = self._kept(interior(condition), holding)
+        if not kept or len(kept) < _FAIR_SHARE * len(holding):
+            return False
+        counts = [name for name, value in kept[0].items() if type(value) is int and name in self._statement.goal.free]
+        return not any(_is_pinned(name, kept) and not _is_pinned(name, holding) for name in counts)
+
     def _share(self, condition: Term, holding: Sequence[Point]) -> Fraction:
+        return Fraction(len(self._kept(condition, holding)), max(1, len(holding)))
+
+    def _kept(self, condition: Term, points: Sequence[Point]) -> list[Point]:
         statement = replace(self._statement, hypotheses=(), goal=condition)
-        kept = sum(judge(statement, point).outcome == Outcome.HOLDS for point in holding)
-        return Fraction(kept, max(1, len(holding)))
+        return [each for each in points if judge(statement, each).outcome == Outcome.HOLDS]
+
+
+def _is_pinned(name: str, points: Sequence[Point]) -> bool:
+    return len({each[name] for each in points}) == 1

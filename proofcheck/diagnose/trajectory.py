@@ -3,51 +3,45 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from ..certify.judge import judge
+from ..certify.judge import PRECISIONS, Outcome, judge
 from ..core.linear import offset
+from ..core.ops.logic import ALWAYS
 from ..core.points import Drawn, Point, Rounds, Table, Value
 from ..core.statement import Statement
-from ..core.terms import ONE
 from ..core.types import Type
 from .explanation import Trajectory
-from .region import Profile
+from .inquiry import restated
 from .sides import sides_at
 from .worst_case import Spot
-from .worst_case_model import WorstCaseModel
 
-_WORTH_A_PLOT = range(8, 33)
+_FEWEST_TIMES = 4  # a shorter witness is read faster than its plot
 _MOST_TIMES = 16
 _MOST_LINES = 4
-_PLOTTED = 0.25  # of the work on plainer numbers, since a plot shows their scale and not their digits
+_STEPS = 20_000
 
 
-def trajectory_of(
-    statement: Statement, witness: Point, model: WorstCaseModel, profiles: Sequence[Profile]
-) -> Trajectory | None:
-    """The simplest witness is often two terms long, so a longer one is shown where there is one."""
-    if (time := _time(statement)) is None or not any(_terms(statement, witness)):
+def trajectory_of(statement: Statement, witness: Point) -> Trajectory | None:
+    if (time := _time(statement)) is None or (last := _whole(witness[time])) < _FEWEST_TIMES:
         return None
-    longer = (
-        model.plainer(statement, point, 0.8 * found.violation, _PLOTTED)
-        for profile in profiles
-        if profile.axis.name == time
-        for value in sorted(profile.failing, reverse=True)
-        if value in _WORTH_A_PLOT
-        for point in model.exact_points(profile.spots[value])
-        if (found := judge(statement, point).counterexample) and found.violation > profile.spots[value].score / 2
-    )
-    point = next(longer, witness) if _whole(witness[time]) < _WORTH_A_PLOT[0] else witness
-    last = _whole(point[time])
+    if not (terms := dict(islice(_terms(statement, witness, time), _MOST_LINES))):
+        return None
     times = sorted({math.ceil(last * k / _MOST_TIMES) for k in range(1, _MOST_TIMES + 1)})
     if last > 1000:  # each takes a pass over the sequences
         times = times[1::2]
-    values = [(t, sides_at(statement, shortened(statement, point, time, t))) for t in times]
+    points = {t: shortened(statement, witness, time, t) for t in times}
+    values = [(t, sides_at(statement, each)) for t, each in points.items() if _may_be_admissible(statement, each)]
     sides = tuple((t, _short(pair[0]), _short(pair[1])) for t, pair in values if pair and all(map(math.isfinite, pair)))
-    terms = dict(list(_terms(statement, point))[:_MOST_LINES])
-    return Trajectory(time, point, sides, terms) if terms and last > 1 else None
+    return Trajectory(time, witness, sides, terms)
+
+
+def _may_be_admissible(statement: Statement, point: Point) -> bool:
+    """Sides that cross where a hypothesis fails would look like a failure of the claim."""
+    found = judge(restated(statement, ALWAYS), point, steps=_STEPS, precisions=PRECISIONS[:1])
+    return found.outcome != Outcome.INADMISSIBLE
 
 
 def _time(statement: Statement) -> str | None:
@@ -86,13 +80,13 @@ def shortened(statement: Statement, point: Point, time: str, now: int) -> Point:
     return earlier
 
 
-def _terms(statement: Statement, point: Point) -> Iterator[tuple[str, tuple[float, ...]]]:
+def _terms(statement: Statement, point: Point, time: str) -> Iterator[tuple[str, tuple[float, ...]]]:
     """A vector is shown by its norm, unless it has one coordinate. A random sequence has a line for each outcome."""
     for name, each in statement.variables.items():
         value: Any = point[name]
         if (
-            not each.spans
-            or each.spans[0].low != ONE
+            not each.is_plain_sequence
+            or offset(each.spans[0].high, time) is None
             or isinstance(value, Drawn | Rounds)
             or not each.type.fits(Type.VALUE)
         ):

@@ -13,12 +13,13 @@ from ..core.points import Point
 from ..core.statement import Statement
 from ..core.types import Type
 from ..meter import MILLISECOND, Meter
-from ..search.candidate_checks import CandidateChecks
+from ..search.candidate_checks import WORK_PER_STEP, CandidateChecks
 from ..search.equations import UNSOLVABLE
 from ..search.explorer import NOISE
 from ..search.models.designs import Design, designs
 from ..search.models.finite_model import Model
 from ..search.models.models import model_for, outcome_count
+from ..search.ordinary import ordinary_point
 from ..search.repair import Repairer
 from ..search.simplify import Simplifier
 from .inquiry import Inquiry
@@ -27,6 +28,7 @@ from .worst_case import SATURATED, SOON_CERTIFIED, Spot, WorstCaseSearch
 _EXPLORING = 120 * MILLISECOND
 _MOST_OUTCOMES = 9
 _SIMPLIFYING = 60 * MILLISECOND
+_MOST_SIMPLIFYING = 350 * MILLISECOND
 _STEPS = 100_000
 _CLIMB = 3 * MILLISECOND
 _MOST_STARTS = 10
@@ -122,17 +124,21 @@ class WorstCaseModel:
             finer = islice(self.exact_points(spot), 1, 3)
             yield from islice((e for e in finer if judge(self.statement, e, steps=_STEPS).outcome in _DEFINED), 1)
 
-    def plainer(self, statement: Statement, witness: Point, gap: float = 0.0, share: float = 1.0) -> Point:
-        """A counterexample to a statement about the same names, in simpler numbers and with at least this gap."""
+    def plainer(self, statement: Statement, witness: Point, tries: int = 0) -> Point:
+        """A counterexample to a statement about the same names, in simpler numbers.
+
+        A long one gets the work for this many `tries`, within limits.
+        """
         if not statement.is_plain:
-            return witness
+            return ordinary_point(statement, witness)
         checks, sizes = CandidateChecks(statement, self.meter), self.whole.prepared.sizes
 
         def breaks(point: Point) -> bool:
-            return (found := checks.judge(point).counterexample) is not None and found.violation >= gap
+            return checks.judge(point).counterexample is not None
 
         repairer = Repairer(statement, sizes, self.meter)
-        work = share * _SIMPLIFYING * self.inquiry.effort
+        needed = tries * WORK_PER_STEP * checks.judge(witness).steps if tries else 0
+        work = max(_SIMPLIFYING * self.inquiry.effort, min(needed, _MOST_SIMPLIFYING))
         return Simplifier(witness, sizes, breaks, repairer).run_within(self.meter, work)
 
 

@@ -6,31 +6,42 @@ import io
 import math
 import re
 import warnings
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from matplotlib import rc_context, rcParamsDefault
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..audit.results import Result
+from ..core.points import Point
 from ..diagnose.explanation import Region, Trajectory
+from ..diagnose.worst_case import Spot
 from ..syntax.greek import LETTERS
 from .evidence import short
 
 _RED, _BLUE, _INK = "#c0392b", "#2166ac", "#222222"
 _STYLE = {
-    "svg.fonttype": "none", "svg.hashsalt": "", "font.size": 9, "text.parse_math": False, "hatch.linewidth": 0.4,
+    "svg.fonttype": "none", "svg.hashsalt": "", "font.size": 10, "text.parse_math": False, "hatch.linewidth": 0.4,
     "axes.spines.top": False, "axes.spines.right": False, "legend.frameon": False, "lines.markersize": 4,
     "font.sans-serif": ["DejaVu Sans", "Arial"], "axes.unicode_minus": False,
 }  # fmt: skip
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_TICKS = 7
+_LETTERS_ACROSS = 42
+_LONGEST_LABEL = 22
 _MOST_DRAWN = 400
+_VISIBLE = 0.1  # a smaller change is not worth a plot
+_BANDS = (-1, -0.5, -0.1, 0, 0.1, 0.5, 1)  # of the margin
+_SHADES = ("#d6604d", "#f4a582", "#fddbc7", "#d1e5f0", "#92c5de", "#4393c3")
+_LINES = (("o-", _INK), ("s--", "#1b7837"), ("^:", "#762a83"), ("d-.", "#b35806"))  # unlike the sides' colours
 
 
 @dataclass(frozen=True)
@@ -51,109 +62,152 @@ def plots_of(result: Result) -> list[Plot]:
 def _plots(result: Result) -> Iterator[Plot]:
     if result.explanation is None:
         return
-    if region := result.explanation._region:
-        figure = Figure(figsize=(4.6, 3))
-        figure.subplots_adjust(0.17, 0.16, 0.96, 0.9)
-        mark = "witness" if result.fault else "closest"
-        (_line if len(region.axes) == 1 else _plane)(figure.add_subplot(), region, mark)
-        over = " and ".join(map(_label, region.axes))
-        yield Plot(
-            "region",
-            f"The relative margin over {over}, with all else at the worst that was found. "
-            "Below 0 the claim fails. Above 0 no failure was found, which does not show that it holds.",
-            _svg(figure),
-        )
-    if trajectory := result.explanation._trajectory:
-        figure = Figure(figsize=(4.6, 3))
-        figure.subplots_adjust(0.17, 0.16, 0.97, 0.9, hspace=0.45)
-        _trajectory(figure, trajectory)
-        caption = f"A counterexample with {_label(trajectory.time)} = {trajectory.witness[trajectory.time]}"
-        caption += ", and both sides over time." if len(trajectory.sides) > 1 else "."
-        yield Plot("course", caption, _svg(figure))
+    witness = result._finding.simplest.point if result._finding.simplest else None
+    region, trajectory = result.explanation._region, result.explanation._trajectory
+    if region and _varies(region) and (witness is None or _shows(region, witness)):
+        yield _region_plot(region, is_false=witness is not None)
+    if trajectory and trajectory.witness == witness and (plot := _course_plot(trajectory)):
+        yield plot
 
 
-def _line(axes: Axes, region: Region, mark: str) -> None:
+def _varies(region: Region) -> bool:
+    margins = [each for each in region.margins if each is not None]
+    if not margins:
+        return False
+    low, high = min(margins), max(margins)
+    has_two_shades = len(region.axes) == 1 or bisect(_BANDS[1:-1], low) != bisect(_BANDS[1:-1], high)
+    return low < 0 <= high or (high - low >= _VISIBLE and has_two_shades)
+
+
+def _shows(region: Region, witness: Point) -> bool:
+    """Whether the mark is this witness, at a place that is drawn as failing."""
+    at = 0
+    for name, values in reversed(list(region.axes.items())):
+        stated = Spot.of({name: witness[name]}, 0, 1)[name]
+        if stated != region.mark[name] or stated not in values:
+            return False
+        at = at * len(values) + values.index(stated)
+    return (region.margins[at] or 0) < 0
+
+
+def _region_plot(region: Region, is_false: bool) -> Plot:
+    figure = _figure()
+    (_line if len(region.axes) == 1 else _plane)(figure.add_subplot(), region, is_false)
+    _legend(figure)
+    sentences = [
+        f"The margin over {' and '.join(map(_label, region.axes))}, with all else at the worst that was found.",
+        "It is the gap between the sides over the sum of their sizes, and the claim fails where it is below 0.",
+    ]
+    if len(region.axes) > 1:
+        sentences.append("Darker cells are further from 0.")
+    if None in region.margins:
+        sentences.append("In a white cell no admissible point was found, or the search did not settle.")
+    if any(each is not None and each >= 0 for each in region.margins):
+        sentences.append("Where no failure was found, the claim need not hold.")
+    if is_false:
+        marked = " and ".join(f"{_label(name)} {_equals(region.mark[name])}" for name in region.axes)
+        sentences.append(f"The witness has {marked}.")
+    return Plot("region", " ".join([*sentences, "The values that were tried are drawn evenly spaced."]), _svg(figure))
+
+
+def _line(axes: Axes, region: Region, is_false: bool) -> None:
     ((name, values),) = region.axes.items()
     margins, places = np.array(region.margins, dtype=float), np.arange(len(values))
     axes.axhline(0, color=_INK, linewidth=0.8)
     axes.plot(places, margins, color="#888888", linewidth=1)
-    kinds = (margins >= 0, "o", _BLUE, "no failure found"), (margins < 0, "X", _RED, "fails")
+    kinds = (margins < 0, "X", _RED, "fails"), (margins >= 0, "o", _BLUE, "no failure found")
     for where, style, colour, label in kinds:
         if where.any():
-            axes.plot(places[where], margins[where], style, color=colour, label=label, markersize=5)
-    at = _place(values, region.mark[name])
-    axes.axvline(at, color=_INK, linestyle=":", linewidth=1, label=mark)
-    low, high = min(0.0, margins.min()), max(0.0, margins.max())
+            axes.plot(places[where], margins[where], style, color=colour, label=label, markersize=6)
+    if is_false:
+        axes.axvline(values.index(region.mark[name]), color=_INK, linestyle=":", linewidth=1.2, label="witness")
+    low, high = min(0.0, np.nanmin(margins)), max(0.0, np.nanmax(margins))
     room = max(0.08 * (high - low), 1e-4)
     axes.set(ylabel="margin", ylim=(low - room, high + room))
-    _ticks(axes.xaxis, name, values)
-    _legend(axes)
+    _numbers(axes.yaxis, 5)
+    _ticks(axes.xaxis, name, values, _LETTERS_ACROSS)
 
 
-def _plane(axes: Axes, region: Region, mark: str) -> None:
+def _plane(axes: Axes, region: Region, is_false: bool) -> None:
     (across, xs), (up, ys) = region.axes.items()
     margins = np.array(region.margins, dtype=float).reshape(len(ys), len(xs))
     rows, columns = np.nonzero(np.isfinite(margins))
     corners = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
     cells, inside = np.stack([columns, rows], axis=1)[:, None] + corners, margins[rows, columns]
-    shades = np.sign(inside) * (0.15 + 0.6 * abs(inside))
-    bar = axes.add_collection(PolyCollection(list(cells), array=shades, cmap="RdBu", clim=(-1, 1), linewidths=0))
+    bands = BoundaryNorm(_BANDS, len(_SHADES), clip=True)
+    shaded = PolyCollection(list(cells), array=inside, cmap=ListedColormap(_SHADES), norm=bands, linewidths=0)
+    axes.add_collection(shaded)
     if (inside < 0).any():
-        hatched = PolyCollection(list(cells[inside < 0]), facecolors="none", hatch="////", linewidths=0, label="fails")
-        axes.add_collection(hatched)
+        axes.add_collection(PolyCollection(list(cells[inside < 0]), facecolors="none", hatch="////", linewidths=0))
+        axes.fill([], [], facecolor=_SHADES[1], hatch="////", linewidth=0, label="fails")
     if (inside >= 0).any():
-        axes.plot([], [], "s", color=_BLUE, alpha=0.4, label="none found")
-    edges = [
-        [(x + dx / 2 - dy / 2, y + dy / 2 - dx / 2), (x + 0.5, y + 0.5)]
-        for y, x in zip(rows, columns, strict=True)
-        for dx, dy in ((1, 0), (0, 1))
-        if y + dy < len(ys) and x + dx < len(xs) and np.isfinite(beside := margins[y + dy, x + dx])
-        if (beside < 0) != (margins[y, x] < 0)
-    ]
-    if edges:
-        axes.add_collection(LineCollection(edges, colors=_INK, linewidths=1.5, label="boundary"))
-    where = _place(xs, region.mark[across]), _place(ys, region.mark[up])
-    axes.plot(*where, "*", color="#ffd34d", markeredgecolor=_INK, markersize=12, label=mark, clip_on=False, zorder=5)
+        axes.fill([], [], facecolor=_SHADES[-2], label="no failure found")
+    if len(inside) < margins.size:
+        axes.fill([], [], facecolor="white", edgecolor=_INK, linewidth=0.5, label="no result")
+    if is_false:
+        where = xs.index(region.mark[across]), ys.index(region.mark[up])
+        axes.plot(*where, "*", color="#ffd34d", markeredgecolor=_INK, markersize=12, label="witness", zorder=5)
     axes.set(xlim=(-0.5, len(xs) - 0.5), ylim=(-0.5, len(ys) - 0.5))
-    _ticks(axes.xaxis, across, xs)
+    _ticks(axes.xaxis, across, xs, _LETTERS_ACROSS - 10)
     _ticks(axes.yaxis, up, ys)
-    _legend(axes)
-    steps = [-0.75, -0.55, -0.35, -0.15, 0.15, 0.35, 0.55, 0.75]
-    scale = axes.figure.colorbar(bar, boundaries=steps, spacing="uniform", drawedges=False, fraction=0.06)
-    scale.set_ticks([-0.75, 0, 0.75], labels=["-1", "0", "1"])
+    scale = axes.figure.colorbar(shaded, label="margin", fraction=0.06, pad=0.02)
+    scale.set_ticks(_BANDS, labels=[f"{each:g}" for each in _BANDS])
 
 
-def _trajectory(figure: Figure, trajectory: Trajectory) -> None:
-    panels = figure.subplots(2 if len(trajectory.sides) > 1 else 1, sharex=True, squeeze=False)[:, 0]
-    for (label, terms), style in zip(trajectory.terms.items(), ("o-", "s--", "^:", "d-."), strict=False):
+def _course_plot(trajectory: Trajectory) -> Plot | None:
+    """A panel is left out if all its lines are level."""
+    times, *sides = zip(*trajectory.sides, strict=True) if len(trajectory.sides) > 2 else [()]
+    has_terms, has_sides = (any(map(_moves, each)) for each in (trajectory.terms.values(), sides))
+    if not (has_terms or has_sides):
+        return None
+    figure, time = _figure(), _label(trajectory.time)
+    panels = figure.subplots(has_terms + has_sides, sharex=True, squeeze=False)[:, 0]
+    for (label, terms), (style, colour) in zip(trajectory.terms.items() if has_terms else (), _LINES, strict=False):
         every = 1 + len(terms) // _MOST_DRAWN
         shown = style if len(terms) <= 40 else style[1:]
-        panels[0].plot(range(1, len(terms) + 1, every), terms[::every], shown, label=_label(label), markersize=3)
-    if len(panels) > 1:
-        times, left, right = zip(*trajectory.sides, strict=True)
-        panels[1].plot(times, left, "-", color=_RED, label="left side")
-        panels[1].plot(times, right, "--", color=_BLUE, label="right side")
+        panels[0].plot(range(1, len(terms) + 1, every), terms[::every], shown, color=colour, label=_label(label))
+    if has_sides:
+        panels[-1].plot(times, sides[0], "-", color=_RED, label="left side")
+        panels[-1].plot(times, sides[1], "--", color=_BLUE, label="right side")
     for each in panels:
-        each.axhline(0, color="#bbbbbb", linewidth=0.6, zorder=0)
-        each.yaxis.set_major_locator(MaxNLocator(3))
-        each.yaxis.set_major_formatter(lambda value, _: f"{value + 0.0:.3g}")
-        _legend(each)
-    panels[-1].xaxis.set_major_locator(MaxNLocator(6, integer=True))
-    panels[-1].set_xlabel(_label(trajectory.time))
+        _numbers(each.yaxis, 6 // len(panels))
+    panels[-1].xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    panels[-1].set_xlabel(f"round, up to {time}")
+    _legend(figure)
+    parts = {"its sequences": has_terms, "both sides if it is stopped at an earlier round": has_sides}
+    shows = ", and ".join(part for part, is_drawn in parts.items() if is_drawn)
+    return Plot("course", f"The witness, with {time} = {trajectory.witness[trajectory.time]}: {shows}.", _svg(figure))
 
 
-def _legend(axes: Axes) -> None:
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, borderaxespad=0, fontsize=8, columnspacing=1)
+def _moves(values: Sequence[float]) -> bool:
+    return max(values) - min(values) > _VISIBLE * max(map(abs, values))
 
 
-def _place(values: Sequence[float], value: float) -> float:
-    """The position of a value on an axis on which the values that were tried are evenly spaced."""
-    return float(np.interp(value, values, range(len(values))))
+def _figure() -> Figure:
+    return Figure(figsize=(4.6, 3), layout="constrained")
 
 
-def _ticks(axis: Axis, name: str, values: Sequence[float]) -> None:
-    places = range(0, len(values), math.ceil(len(values) / _MOST_TICKS))
-    axis.set_ticks(places, [_tick(values[each]) for each in places], fontsize=8)
+def _legend(figure: Figure) -> None:
+    """Above the plot, in as many columns as fit."""
+    count = sum(len(each.get_legend_handles_labels()[0]) for each in figure.axes)
+    for columns in sorted({math.ceil(count / rows) for rows in range(1, count + 1)}, reverse=True):
+        legend = figure.legend(loc="outside upper center", ncols=columns, columnspacing=1, handletextpad=0.4)
+        if columns == 1 or legend.get_window_extent().width < 0.97 * figure.bbox.width:
+            return
+        legend.remove()
+
+
+def _numbers(axis: Axis, most: int) -> None:
+    axis.set_major_locator(MaxNLocator(most))
+    axis.set_major_formatter(lambda value, _: f"{value + 0.0:.4g}")
+
+
+def _ticks(axis: Axis, name: str, values: Sequence[float], letters: int | None = None) -> None:
+    """`letters` is how many fit along the axis, if the labels stand side by side."""
+    labels = [_tick(each) for each in values]
+    most = _MOST_TICKS if letters is None else min(_MOST_TICKS, letters // (1 + max(map(len, labels))))
+    every = math.ceil(len(values) / max(1, most))
+    axis.set_ticks(range(0, len(values), every), labels[::every])
     axis.set_label_text(_label(name))
 
 
@@ -161,9 +215,18 @@ def _tick(value: float) -> str:
     return text if len(text := f"{value:.10g}") <= 6 else short(value).replace(" ", "")
 
 
+def _equals(value: float) -> str:
+    plain = Fraction(value).limit_denominator(1000)
+    return (
+        f"= {plain}" if float(plain) == value else f"= {value}" if float(f"{value:.10g}") == value else f"≈ {value:.6g}"
+    )
+
+
 def _label(text: str) -> str:
     lettered = re.sub("[A-Za-z]+", lambda word: LETTERS.get(word[0], word[0]), text.lstrip("_"))
-    return re.sub(r"_(\d+)", lambda digits: digits[1].translate(_SUBSCRIPTS), lettered)
+    label = re.sub(r"_(\d+)", lambda digits: digits[1].translate(_SUBSCRIPTS), lettered)
+    half = _LONGEST_LABEL // 2
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: half - 1]}…{label[-half:]}"
 
 
 def _svg(figure: Figure) -> str:

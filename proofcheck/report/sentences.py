@@ -27,9 +27,9 @@ def plain(piece: Piece) -> str:
 def sentences(result: Result) -> Iterator[Sentence]:
     if (explanation := result.explanation) is None:
         return
-    yield from (("where", _where(each)) for each in explanation.thresholds)
+    yield from (("where", _where(each, result.witness or {})) for each in explanation.thresholds)
     if best := explanation.constant:
-        yield "best constant", _estimate(best)
+        yield "best constant", _estimate(best, result._part.step.statement.goal.op)
         yield "certified", _certified(best)
     for repair in explanation.repairs:
         words: Words = [repair.show] if repair.assume is None else ["also assume ", repair.assume]
@@ -45,8 +45,13 @@ def _number(value: float) -> Term:
     return Number(Fraction(f"{value:.15g}"))
 
 
-def _where(threshold: Threshold) -> Words:
-    name, op = Name(threshold.name), "<=" if threshold.is_integer else "<"
+def _where(threshold: Threshold, witness: Point) -> Words:
+    name, stated = Name(threshold.name), witness.get(threshold.name)
+
+    def op(sign: str, edge: Term) -> str:
+        """An edge at which the witness lies is in the range."""
+        return f"{sign}=" if threshold.is_integer or constant(edge) == stated else sign
+
     low, high = (None if each is None else _number(each) for each in (threshold.low, threshold.high))
     tried: Words = [" (tried from ", _number(threshold.tried[0]), " to ", _number(threshold.tried[1]), ")"]
     if low is None and high is None:
@@ -55,19 +60,19 @@ def _where(threshold: Threshold) -> Words:
     most = threshold.tried[1] if threshold.high is None else threshold.high
     if least == most or (not threshold.is_integer and least > most):
         return ["fails for ", Apply("==", name, _number(least)), *tried]
-    above = [] if low is None else [Apply(op.replace("<", ">"), name, low)]
-    below = [] if high is None else [Apply(op, name, high)]
+    above = [] if low is None else [Apply(op(">", low), name, low)]
+    below = [] if high is None else [Apply(op("<", high), name, high)]
     condition = Apply("and", *above, *below) if above and below else (*above, *below)[0]
     return ["fails for " if threshold.is_integer else "fails for about ", condition, *tried]
 
 
-def _estimate(best: Constant) -> Words:
+def _estimate(best: Constant, relation: str) -> Words:
     if best.fails_with is None:
-        return ["there is none"]
+        return ["no positive one will do"]
     if best.growth:
         return ["none seems to do: the ratio of the sides grows like ", _rate(best.growth, best.witness)]
     if best.estimate is None:
-        return ["no estimate" if 1e-5 < best.fails_with / best.printed < 1e5 else "none seems to do"]
+        return ["none seems to do" if best._is_boundless else "no estimate"]
     if best.closed_form is not None and constant(best.closed_form) == best.printed:
         return [best.closed_form, " as printed: the bound is sharp, as far as the search can tell"]
     words: Words = ["about ", _number(float(f"{best.estimate:.5g}"))]
@@ -75,7 +80,8 @@ def _estimate(best: Constant) -> Words:
         words = ["" if best.verdict == Verdict.PROVED else "about ", best.closed_form]
     words += [" as a factor on the right side"] if best.printed == 1 else [", not ", Number(best.printed)]
     if best.verdict:
-        words.append(f"; with it the claim is {best.verdict}")
+        also = f", and with {relation}= for {relation}," if relation in ("<", ">") else ""
+        words.append(f"; with it{also} the claim is {best.verdict}")
     slack = (best.printed / best.estimate) ** (1 if best.is_least else -1)
     return [*words, f"; the bound is loose by a factor of {slack:.3g}"] if slack > 1 + _SHARP else words
 

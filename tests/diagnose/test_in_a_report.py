@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from proofcheck.certify.judge import judge
 from proofcheck.diagnose import hypotheses, trial
 from proofcheck.diagnose.explain import explain
 from proofcheck.diagnose.inquiry import Inquiry
@@ -11,6 +12,8 @@ from proofcheck.diagnose.worst_case_model import WorstCaseModel
 from proofcheck.engine.decide import decide
 from proofcheck.engine.job import Job
 from proofcheck.prove.request import Request
+from proofcheck.search.extremes import oddness
+from proofcheck.verdicts import Finding, Verdict
 from tests.helpers import statement
 
 
@@ -38,3 +41,21 @@ def test_a_false_candidate_falls_at_the_worst_points_of_the_claim(monkeypatch):
 def test_the_first_repair_that_stands_is_the_only_one():
     (repair,) = explain(inquiry("(x + y)**2 <= 1.5*(x**2 + y**2)")).repairs
     assert (str(repair.show), repair.verdict) == ("(x + y)**2 <= 2*(x**2 + y**2)", "proved")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("show", "assume", "least"),
+    [("sqrt(1 + b) <= 1", ["0 < b < 1"], Fraction("1.38")), ("x/y <= 2", ["0 < y < 1", "x > 1"], 20)],
+)
+def test_the_last_digits_of_a_constant_give_way_to_an_ordinary_witness(show, assume, least):
+    best = explain(inquiry(show, assume=assume)).constant
+    weaker = statement(f"{show.partition('<=')[0]} <= {best.fails_with}", assume)
+    assert best.fails_with >= least and oddness(best.witness) <= 1 and judge(weaker, best.witness).counterexample
+
+
+def test_a_proof_by_cases_uses_each_part_of_a_conjunction():
+    claim = statement("n**2 <= 30", ["n >= 1 and n <= 5"], "n:int")
+    finding = Finding(Verdict.PROVED, proof=object(), hypotheses_used=tuple(map(str, claim.hypotheses)))
+    found = hypotheses.needs(Inquiry(claim, finding, Request(claim), seed=0, effort=0.0), [])
+    assert [each.need for each in found] == ["unknown", "unknown"]
