@@ -21,7 +21,7 @@ SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("body *")]
 
 # The page's fonts, and the height in em of each bracket around a sum.
 BRACKETS = """[[...document.fonts].map(each => each.status),
-    [...document.querySelectorAll(".finding[open] .formula mrow:has(> munderover) > mo:first-child[form=prefix]")]
+    [...document.querySelectorAll(".finding[open] .formula mo[form=prefix]:has(+ mrow > munderover)")]
     .map(each => each.getBoundingClientRect().height / parseFloat(getComputedStyle(each).fontSize))]"""
 
 

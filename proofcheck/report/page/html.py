@@ -104,7 +104,9 @@ def _piece(outline: Outline, piece: Piece) -> Markup | str:
 
 def _point(point: Point) -> Markup:
     def listed(formulas: Iterable[str]) -> str:
-        return ",&ensp;".join(f'<span class="together">{typeset(each)}</span>' for each in formulas)
+        *first, last = [*map(typeset, formulas)] or [""]
+        parts = [*(f"{each}," for each in first), *filter(None, [last])]
+        return " ".join(f'<span class="together">{each}</span>' for each in parts)
 
     rows = (f"with probability {typeset(probability)}: {listed(row)}" for probability, row in outcomes(point))
     return Markup("<br>".join(filter(None, (listed(assignments(point)), *rows))))

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 
-from .line_breaks import pieces, text_of
+from .line_breaks import is_fenced, pieces, text_of
 
 MARK = "\ue000"  # \text{MARK 3} stands before the group of relation sign number 3
 
@@ -87,7 +87,10 @@ class _Writer:
             return self._written(element[0])
         text = _in_font(text_of(element), element.get("mathvariant", ""))
         text = re.sub(r"\\text\w*|[{}]", "", text) if tag == "mtext" else text
-        inside = escape("" if text == "&" and tag == "mi" else text) + "".join(map(self._written, element))
+        parts = list(map(self._written, element))
+        if is_fenced(element) and len(parts) > 3:  # or Firefox does not stretch them to a sum's limits
+            parts[1:-1] = ["<mrow>", *parts[1:-1], "</mrow>"]
+        inside = escape("" if text == "&" and tag == "mi" else text) + "".join(parts)
         return f"<{tag}{_attributes(kept)}>{inside}</{tag}>"
 
 
