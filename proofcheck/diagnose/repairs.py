@@ -61,6 +61,9 @@ class RepairFinder:
                 found.append(repair)
                 if not self._inquiry.is_asked_for:
                     break
+        if not found:  # wilder guesses may have used up the runs before the edges had theirs
+            edges = (Repair("hypothesis", self._statement.goal, _UNTRIED, assume=each) for each in self._edges)
+            found += filter(None, [self._first(edges)])
         return sorted(found, key=lambda each: each.verdict != Verdict.PROVED)
 
     def _first(self, candidates: Iterable[Repair]) -> Repair | None:

@@ -8,6 +8,7 @@ from proofcheck.certify.judge import judge
 from proofcheck.diagnose import hypotheses, trial
 from proofcheck.diagnose.explain import explain
 from proofcheck.diagnose.inquiry import Inquiry
+from proofcheck.diagnose.repairs import RepairFinder
 from proofcheck.diagnose.worst_case_model import WorstCaseModel
 from proofcheck.engine.decide import decide
 from proofcheck.engine.job import Job
@@ -59,3 +60,12 @@ def test_a_proof_by_cases_uses_each_part_of_a_conjunction():
     finding = Finding(Verdict.PROVED, proof=object(), hypotheses_used=tuple(map(str, claim.hypotheses)))
     found = hypotheses.needs(Inquiry(claim, finding, Request(claim), seed=0, effort=0.0), [])
     assert [each.need for each in found] == ["unknown", "unknown"]
+
+
+@pytest.mark.slow
+def test_an_edge_is_tried_even_if_other_conditions_use_up_the_runs(monkeypatch):
+    monkeypatch.setattr(RepairFinder, "_constants", lambda *_: iter(()))
+    conditions = RepairFinder._conditions
+    monkeypatch.setattr(RepairFinder, "_conditions", lambda *given: list(conditions(*given))[:0])
+    (repair,) = explain(inquiry("1/sqrt(1 - b) <= 2", assume=["0 < b < 1"])).repairs
+    assert str(repair.assume) == "b <= 0.75"
