@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import signal
 import subprocess
 import sys
 import time
@@ -18,21 +19,36 @@ from .paper.source.expansion import Expansion
 from .read.paths import claim_files
 
 _PAUSE = 0.2  # seconds between two looks
+# An editor ends its task with one of these. Left to their default, they would let a running check live on.
+_ENDS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+
+Stamps = dict[Path, tuple[int, ...] | None]
 
 
 def watch(paths: Sequence[Path], arguments: Sequence[str]) -> NoReturn:
     """Each check is a process of its own, so that nothing of an earlier version is left in memory."""
+    for each in _ENDS:
+        if signal.getsignal(each) == signal.SIG_DFL:
+            signal.signal(each, lambda number, _: sys.exit(128 + number))
+    seen: Stamps = {}
     while True:
-        seen = _stamps(_listed(paths))
         print("proofcheck: checking", flush=True)
+        seen = _watched(paths, seen)
         # -P keeps the current folder, and so any Python file that came with the paper, off the path.
         with subprocess.Popen([sys.executable, "-P", "-m", "proofcheck", *arguments]) as check:
-            seen = _stamps(_included(paths)) | seen
             _wait(check, paths, seen)
         time.sleep(_PAUSE)  # an editor may save in several steps
 
 
-def _wait(check: subprocess.Popen[bytes], paths: Sequence[Path], seen: dict[Path, tuple[int, int] | None]) -> None:
+def _watched(paths: Sequence[Path], known: Iterable[Path]) -> Stamps:
+    """Each file is stamped before it is read, here or by the check, so that no save falls between the two."""
+    before = _stamps(known)
+    while not (files := {*_listed(paths), *_included(paths)}) <= before.keys():
+        before = _stamps(files) | before
+    return {each: before[each] for each in files}
+
+
+def _wait(check: subprocess.Popen[bytes], paths: Sequence[Path], seen: Stamps) -> None:
     """Until a file changes. A check that is still running is stopped, and the cache keeps what it finished."""
     has_ended = False
     try:
@@ -52,13 +68,19 @@ def _listed(paths: Sequence[Path]) -> Iterator[Path]:
 def _included(paths: Sequence[Path]) -> Iterator[Path]:
     """The files that a paper inputs, whether or not they exist yet, and those that a lemma module may import."""
     for path in paths:
+        files: list[Path] = []
         with suppress(BadInput):
-            for file in files_in(path):
-                yield file
-                if is_paper(file):
-                    yield from (side_path(file), *_inputs(file))
-                elif file.suffix.lower() == ".py":
-                    yield from file.parent.glob("*.py")
+            files += files_in(path)
+        if not files and path.is_dir():  # it has no main file or several, and a save may mend that
+            yield from (each for each in path.rglob("*") if each.suffix.lower() in TEX)
+        for file in files:
+            yield file
+            if is_paper(file):
+                yield side_path(file)
+                with suppress(BadInput):
+                    yield from _inputs(file)
+            elif file.suffix.lower() == ".py":
+                yield from file.parent.glob("*.py")
 
 
 def _inputs(paper: Path) -> list[Path]:
@@ -70,11 +92,11 @@ def _inputs(paper: Path) -> list[Path]:
     return [paper.resolve().parent / each for each in files.sought]
 
 
-def _stamps(files: Iterable[Path]) -> dict[Path, tuple[int, int] | None]:
-    def stamp(file: Path) -> tuple[int, int] | None:
+def _stamps(files: Iterable[Path]) -> Stamps:
+    def stamp(file: Path) -> tuple[int, ...] | None:
         with suppress(OSError, ValueError):
             status = file.stat()
-            return (status.st_mtime_ns, status.st_size) if file.is_file() else None
+            return (status.st_mtime_ns, status.st_size, status.st_ino) if file.is_file() else None
         return None
 
     return {each: stamp(each) for each in files}

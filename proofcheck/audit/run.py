@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 
 from ..claims.slips import fractional_counts, slips
@@ -82,6 +82,7 @@ def run(
     except BadInput as error:
         failure = error
     statuses, main = Statuses(citations, deciding.findings), main_statements(claims, citations)
+    main -= _steps_of_proofs(subjects.claims, citations) if options.only else set()
 
     def result(part: Part) -> Result:
         plain, steps = result_of(part, deciding, statuses.of(part)), tuple(map(result, part.steps))
@@ -98,6 +99,15 @@ def run(
     if failure:
         raise Unrecorded(failure, audit)
     return audit
+
+
+def _steps_of_proofs(claims: list[Part], citations: Citations) -> set[Part]:
+    """A step does not become a theorem's statement by being checked alone."""
+    found: set[Part] = set()
+    for each in claims:
+        with suppress(BadInput):  # in a claim that was not asked for
+            found.update(citations.grounds_of(each).steps)
+    return found
 
 
 def result_of(part: Part, deciding: Deciding, status: Status) -> Result:

@@ -32,6 +32,7 @@ class Ids:
         self._taken: set[str] = set()
 
     def new(self, stem: str, is_numbered: bool = True, pattern: str = "{}-{}") -> str:
+        stem = re.sub(r"\[([^\[\]/]+)\](?=/|$)", r"(\1)", stem)  # in an id, these brackets would name a reading
         while True:
             self._counts[stem] += 1
             id = pattern.format(stem, self._counts[stem]) if is_numbered or self._counts[stem] > 1 else stem

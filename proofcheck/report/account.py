@@ -111,7 +111,7 @@ def setting(result: Result) -> Iterator[Line]:
         premises, notation = premises_of(result), Notation(result)
         for premise in (each for each in premises if each.term not in step.statement.hypotheses):
             yield "Premise", [notation.term(premise.term), f" ({premise.id})"]
-        names = step.goal.free.union(*(each.term.free for each in premises))
+        names = step.goal.free.union(result.witness or (), *(each.term.free for each in premises))
         for name in sorted(names & step.deduction.opaque.keys()):
             yield "Unknown", [notation.term(Name(name)), " stands for ", Source(step.deduction.opaque[name])]
 
@@ -131,7 +131,10 @@ def counterexample(result: Result) -> Iterator[Line]:
         yield "Fails at", [Notation(result).point(found.point)]
     if values := defined_values(result):
         yield "There", _listed([[Value(text, term)] for term, text in values], ", ")
-    if (filled := substituted(step.statement, found.point)) is not None and filled != untyped(step.statement.goal):
+    # The witness against an order has no value for the name that stands for that order in the statement.
+    is_whole = step.statement.goal.free <= {*found.point, *step.statement.definitions}
+    filled = substituted(step.statement, found.point) if is_whole else None
+    if filled is not None and filled != untyped(step.statement.goal):
         yield "It then reads", [filled]
     if found.left:
         yield "Sides", ["left ", Value(found.left), ", right ", Value(found.right)]

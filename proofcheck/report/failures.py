@@ -12,9 +12,7 @@ from ..audit.proof_status import Fault
 from ..audit.results import Result
 from ..claims.readings import PRINTED, assertion_of, is_damaged, reading_of
 from ..verdicts import FLAGGED, Verdict
-from .theorems import Theorem
-
-_MAIN = ("Theorem", "Th\u00e9or", "Teorem", "Satz", "Теорем")
+from .theorems import Theorem, assertion_key
 
 
 class Kind(Enum):
@@ -55,7 +53,7 @@ class Failure:
         elif not self.is_stated:
             subject = f"{'A claim in' if result.id in theorem.asides else 'A step of'} {theorem.name}"
         else:
-            is_whole = len({assertion_of(each.id) for each in theorem.statements}) == 1
+            is_whole = len(set(map(assertion_key, theorem.statements))) == 1
             subject = theorem.name if is_whole else f"A part of {theorem.name}"
         how = {Kind.READING: " in one reading", Kind.DAMAGE: " in our damaged copy"}.get(self.kind, "")
         return f"{subject} is {wrongness(result)}{' as printed' if result.fault == Fault.AS_PRINTED else how}"
@@ -69,10 +67,10 @@ def failures_in(results: Sequence[Result], theorems: Sequence[Theorem]) -> list[
     readings: dict[object, list[Result]] = defaultdict(list)
     for each in (each for each in results if each.verdict in FLAGGED):
         is_apart = _kind(each) in (Kind.DAMAGE, Kind.OURS)
-        readings[each._part.file, assertion_of(each.id), is_apart and _kind(each)].append(each)
+        readings[assertion_key(each), is_apart and _kind(each)].append(each)
     owners = {each._part: theorem for theorem in theorems for each in theorem.results}
     below = {each: set(reachable([each], lambda one: one.cites)[1:]) for each in theorems if readings}
-    found, main_first = [], sorted(theorems, key=lambda each: not each.name.startswith(_MAIN))
+    found, main_first = [], sorted(theorems, key=lambda each: not each.is_main)
     for own in readings.values():
         first, *others = sorted(own, key=lambda each: (reading_of(each.id) != PRINTED, _kind(each) == Kind.READING))
         theorem = owners.get(first._part)
@@ -82,6 +80,13 @@ def failures_in(results: Sequence[Result], theorems: Sequence[Theorem]) -> list[
     for number, error in enumerate((each for each in found if each.kind == Kind.ERROR), 1):
         error.number = number
     return found
+
+
+def errors_behind(result: Result, errors: Sequence[Failure]) -> list[Failure]:
+    """An id names a claim of the same file, if that has one."""
+    named = [each for each in errors if assertion_of(each.result.id) in result.inherited_from]
+    near = {assertion_of(each.result.id) for each in named if each.result._part.file == result._part.file}
+    return [e for e in named if e.result._part.file == result._part.file or assertion_of(e.result.id) not in near]
 
 
 def _kind(result: Result) -> Kind:
@@ -106,6 +111,6 @@ def _rank(failure: Failure, false_statements: int) -> tuple[int, ...]:
         not (failure.is_stated and result.verdict == Verdict.REFUTED),
         result.fault == Fault.AS_PRINTED,
         not (false_statements and theorem and theorem.may_have_parts and result.fault),
-        -sum(each.name.startswith(_MAIN) for each in affected),
+        -sum(each.is_main for each in affected),
         -len(affected),
     )

@@ -25,8 +25,8 @@ _SHORT_SETTING = 4
 
 def markdown(outline: Outline, plots: Mapping[str, list[Plot]]) -> tuple[str, str]:
     """The two files. `plots` maps each result's anchor to its plots."""
-    details = quote(f"{outline.folder}/details.md")
-    first, second = _Writer(outline, plots, f"{quote(outline.folder)}/", details), _Writer(outline, plots, "", "")
+    folder = quote(outline.folder, errors="surrogateescape") + "/"
+    first, second = _Writer(outline, plots, folder, f"{folder}details.md"), _Writer(outline, plots, "", "")
     return "\n\n".join(first.summary()) + "\n", "\n\n".join(second.details()) + "\n"
 
 
@@ -146,7 +146,7 @@ class _Writer:
             case Failure():
                 return f"[finding {piece.number}]({self._target(piece)})"
             case Result():
-                return self._links([piece.id])
+                return f"[{_text(piece.id)}]({self._details}#{self._outline.anchor(piece)})"
         return _code(described(piece))
 
     def _target(self, failure: Failure) -> str:
@@ -175,7 +175,7 @@ def _folded(summary: str, body: str) -> str:
 
 def _text(words: str) -> str:
     """Escapes users' text, so that Markdown shows it and does nothing else."""
-    return re.sub(r"([\\`*_\[\]<>|#&!~$@]|:(?=\S))", r"\\\1", printable(words))
+    return re.sub(r"([\\`*_\[\]<>|#&!~$@]|:(?=\S)|(?<=www)\.)", r"\\\1", printable(words))
 
 
 def _code(words: str) -> str:
@@ -189,5 +189,6 @@ def _block(lines: Iterable[str]) -> str:
 
 
 def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are Markdown already."""
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (heads, ["---"] * len(heads), *rows))
+    """The cells are Markdown already. A bar would end one even within code."""
+    safe = ([re.sub(r"(?<!\\)\|", r"\\|", each) for each in cells] for cells in rows)
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (heads, ["---"] * len(heads), *safe))

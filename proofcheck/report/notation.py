@@ -5,9 +5,12 @@ from __future__ import annotations
 import re
 
 from ..audit.results import Result
+from ..claims.claim import Step
+from ..core.orders import orders_in
 from ..core.points import Lookup, Point
-from ..core.terms import Apply, Call, Name, Term
+from ..core.terms import Apply, Bind, Call, Name, Over, Term
 from ..core.traverse import subterms
+from ..errors import IllTyped
 from ..syntax.latex import SIGNS
 from .typeset import Indexed
 
@@ -19,16 +22,26 @@ class Notation:
         self._subscripts: dict[str, int] = {}  # for each function, how many arguments are whole wherever it stands
         if self._is_of_a_paper and step.deduction:
             for call in subterms(step.goal, *(each.term for each in step.deduction.premises)):
-                if isinstance(call, Call):
+                if isinstance(call, Call) and not _is_called(call.name, step.printed):
                     whole = [*(each.type.is_whole for each in call.arguments), False].index(False)
                     self._subscripts[call.name] = min(whole, self._subscripts.get(call.name, whole))
 
     def term(self, term: Term) -> Term:
         if not self._is_of_a_paper:
             return term
-        if isinstance(term, Name):
-            return Name(_name(term.name))
-        parts = tuple(map(self.term, term.parts))
+        try:
+            return self._renamed(term)
+        except IllTyped:
+            return term
+
+    def _renamed(self, term: Term) -> Term:
+        if isinstance(term, Name):  # an array keeps its type, which decides how a product with it is written
+            return Name(_name(term.name), term.type) if term.type.is_array else Name(_name(term.name))
+        parts = tuple(map(self._renamed, term.parts))
+        if isinstance(term, Over):
+            return Over(term.op, _name(term.index), *parts)
+        if isinstance(term, Bind):
+            return term.binding(Name(_name(term.bound), term.variable.type), *parts)
         if isinstance(term, Call) and (count := self._subscripts.get(term.name)):
             item, rest = parts[0][parts[1 : count + 1]], parts[count + 1 :]
             return Apply("value", item, *rest) if rest else item
@@ -45,11 +58,16 @@ class Notation:
 
 def edit_of(result: Result) -> list[str | Term]:
     """What makes the step proved, in place of what."""
-    if result._finding.edited is None:
+    if (edited := result._finding.edited) is None:
         return [result.edit]
-    old, new = _changed(*map(Notation(result).term, (result._part.step.statement.goal, result._finding.edited)))
+    old, new = _changed(*map(Notation(result).term, (goal_like(edited, result._part.step), edited)))
     is_relation = old.op != new.op and old.parts == new.parts and old.op in SIGNS
     return [f"{new.op} in place of {old.op}"] if is_relation else [new, " in place of ", old]
+
+
+def goal_like(edited: Term, step: Step) -> Term:
+    """The step's goal in the form that was edited: with its orders written out, or with names for them."""
+    return step.goal if orders_in(edited) else step.statement.goal
 
 
 def _changed(old: Term, new: Term) -> tuple[Term, Term]:
@@ -65,3 +83,8 @@ def _changed(old: Term, new: Term) -> tuple[Term, Term]:
 
 def _name(name: str) -> str:
     return re.sub(r"^grad_(?=[^\W\d])", "∇", re.sub(r"_prime$", "′", name))
+
+
+def _is_called(name: str, printed: str) -> bool:
+    """As in f(1), whose argument is no subscript."""
+    return bool(re.search(rf"(?<![a-zA-Z_^]){re.escape(name)} ?(?:\\left ?)?\(", printed))

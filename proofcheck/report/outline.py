@@ -13,9 +13,9 @@ from ..claims.readings import assertion_of
 from ..core.definitions import Variable
 from ..core.terms import ONE, Apply, Term
 from ..verdicts import FLAGGED, Verdict
-from .failures import Failure, Kind, failures_in
+from .failures import Failure, Kind, errors_behind, failures_in
 from .standing import Standings, State
-from .theorems import Theorem, theorems_among, theorems_in
+from .theorems import Theorem, assertion_key, theorems_among, theorems_in
 
 _LONGEST_SLUG = 80
 _MOST_ROWS = 14
@@ -29,7 +29,7 @@ class Outline:
         self.title = (len(titles) == 1 and titles.pop()) or name
         self.folder = f"{name}_files"  # with a suffix, since a file's stem can be ".."
         self._anchors: dict[object, str] = {}  # by part, by id, and by the id without its reading
-        self._readings: dict[str, list[Result]] = defaultdict(list)
+        self._readings: dict[object, list[Result]] = defaultdict(list)
         self._repairs: dict[object, list[Result]] = defaultdict(list)
         taken: Counter[str] = Counter()
         for each in self.results:
@@ -38,7 +38,7 @@ class Outline:
             for key in (each._part, each.id):
                 self._anchors.setdefault(key, slug if taken[slug] == 1 else f"{slug}--{taken[slug]}")
             self._anchors.setdefault(assertion_of(each.id), self._anchors[each._part])
-            self._readings[assertion_of(each.id)].append(each)
+            self._readings[assertion_key(each)].append(each)
         for claim in claims:
             for part in claim._grounds.repairs:
                 self._repairs[part].append(claim)
@@ -78,7 +78,7 @@ class Outline:
         return self._failures.get(result._part)
 
     def errors_behind(self, result: Result) -> list[Failure]:
-        return [each for each in self.errors if assertion_of(each.result.id) in result.inherited_from]
+        return errors_behind(result, self.errors)
 
     @property
     def headline(self) -> str:
@@ -99,7 +99,7 @@ class Outline:
 
     def other_readings(self, result: Result) -> list[Result]:
         """The readings of the same assertion that have another verdict."""
-        return [each for each in self._readings[assertion_of(result.id)] if each.verdict != result.verdict]
+        return [each for each in self._readings[assertion_key(result)] if each.verdict != result.verdict]
 
     def our_repairs(self, result: Result) -> list[Result]:
         return self._repairs[result._part]

@@ -42,6 +42,8 @@ def step_lines(result: Result, is_explained: bool) -> Iterator[Text]:
 
 def summary_lines(audit: Audit, paper: PaperSubject) -> Iterator[Text]:
     results = [each for each in audit if each._part.file == paper.file]
+    if audit._is_partial and not results:
+        return
     yield from (Text(f"warning: {printable(each)}") for each in paper.warnings)
     if asked := questions(results):
         yield from (

@@ -29,15 +29,18 @@ _LEADS = {
     "Used by": "Its result is used by", "Also fails": "These readings fail too:", "Search": "Numerically, it",
     "Repair, proved": "A repair that is proved:", "It then reads": "It then reads", "Or it needs": "Or it needs",
 }  # fmt: skip
+_NOT_IN_OT1 = "«»ÐÞðþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ"  # the default font encoding
 _LONGEST_DISPLAY = 220
 _ROOM = 4500  # characters, for the errors that the first file gives in full
 
 
 def text(words: str) -> str:
     """pdfLaTeX stops at a character that it has no glyph for, so one outside the Latin alphabets becomes its code."""
-    return "".join(
-        _ESCAPES.get(c, c if c < "\u0180" or c in "–—‘’“”…" else f"(U+{ord(c):04X})") for c in printable(words)
-    )
+    return "".join(_ESCAPES.get(c, c if _has_glyph(c) else f"(U+{ord(c):04X})") for c in printable(words))
+
+
+def _has_glyph(character: str) -> bool:
+    return (character < "\u0180" and character not in _NOT_IN_OT1) or character in "–—‘’“”…"
 
 
 def review(outline: Outline) -> tuple[str, str]:

@@ -9,12 +9,12 @@ from enum import StrEnum
 from ..audit.parts import Part, reachable
 from ..audit.proof_status import Fault
 from ..audit.results import Result
-from ..claims.readings import PRINTED, assertion_of, is_damaged, reading_of
+from ..claims.readings import PRINTED, is_damaged, reading_of
 from ..core.terms import Term
 from ..verdicts import Verdict
-from .failures import Failure, Kind, wrongness
+from .failures import Failure, Kind, errors_behind, wrongness
 from .notation import edit_of
-from .theorems import Theorem
+from .theorems import Theorem, assertion_key
 
 _MOST_NAMED = 3
 _LONGEST_REMARK = 100
@@ -43,7 +43,7 @@ class Standings:
         self._is_partial = is_partial
         self._by_part: Mapping[Part, Result] = {each._part: each for each in results}
         self._failures = [each for each in failures if each.is_of_the_authors]
-        self._errors = {assertion_of(each.result.id): each for each in failures if each.kind == Kind.ERROR}
+        self._errors = [each for each in failures if each.kind == Kind.ERROR]
 
     def of(self, theorem: Theorem) -> Standing:
         return self._false(theorem) or self._broken(theorem) or self._unsupported(theorem) or self._sound(theorem)
@@ -53,7 +53,7 @@ class Standings:
             return None
         failure = min(wrong, key=lambda each: each.result.verdict != Verdict.REFUTED)
         result, slips = failure.result, self._slips(theorem)
-        is_suspect, causes = result.verdict == Verdict.SUSPECT, self._named(result.inherited_from)
+        is_suspect, causes = result.verdict == Verdict.SUSPECT, errors_behind(result, self._errors)
         words = "does not follow from what was read" if is_suspect else "has a counterexample"
         cause: Cause = [f"Its statement{' as printed' if result.fault == Fault.AS_PRINTED else ''} {words}"]
         cause += (
@@ -65,7 +65,7 @@ class Standings:
         return Standing(theorem, State.FALSE, wrongness(result), cause)
 
     def _remedy(self, theorem: Theorem, false: Result) -> str:
-        readings = (each for each in theorem.statements if assertion_of(each.id) == assertion_of(false.id))
+        readings = (each for each in theorem.statements if assertion_key(each) == assertion_key(false))
         if proved := next((each for each in readings if each.verdict == Verdict.PROVED), None):
             return f" It is proved in the reading “{reading_of(proved.id)}”."
         repairs = (each for each in self._by_part.values() if false._part in each._grounds.repairs)
@@ -87,7 +87,7 @@ class Standings:
         return Standing(theorem, State.BROKEN, "broken proof" if is_certain else "suspect proof", cause)
 
     def _slips(self, theorem: Theorem) -> list[Failure]:
-        return [each for each in self._errors.values() if each.theorem is theorem and not each.is_stated]
+        return [each for each in self._errors if each.theorem is theorem and not each.is_stated]
 
     def _unsupported(self, theorem: Theorem) -> Standing | None:
         """It cites a result that is flagged, or whose proof is and that has no other."""
@@ -103,8 +103,13 @@ class Standings:
         return None
 
     def _sound(self, theorem: Theorem) -> Standing:
-        count = len({assertion_of(each.id) for each in _fair(theorem.steps)})
+        count = len(_assertions(theorem.steps))
         if self._is_proved(theorem):
+            # One that no proof names may be a further part of the statement.
+            asides = _assertions([each for each in theorem.steps if each.id in theorem.asides])
+            if not all(any(map(self._stands, own)) for own in asides):
+                why = "Its main claim is proved, but not every other claim that is made in it."
+                return Standing(theorem, State.OPEN, "open", [why])
             unsure = [own for own in _assertions(theorem.statements) if not all(map(self._stands, own))]
             if not (readings := sorted({reading_of(e.id) for own in unsure for e in own if self._stands(e)})):
                 return Standing(theorem, State.HOLDS, "holds", ["Every formula of its statement is proved."])
@@ -158,9 +163,6 @@ class Standings:
         used = (self._by_part.get(each) for each in reachable([result._part], premises))
         return all(each is not None and each.verdict == Verdict.PROVED for each in used)
 
-    def _named(self, ids: Sequence[str]) -> list[Failure]:
-        return sorted((self._errors[id] for id in ids if id in self._errors), key=lambda each: each.number)
-
 
 def _fair(results: Sequence[Result]) -> list[Result]:
     return [each for each in results if not is_damaged(each.id)]
@@ -168,9 +170,9 @@ def _fair(results: Sequence[Result]) -> list[Result]:
 
 def _assertions(results: Sequence[Result]) -> list[list[Result]]:
     """The readings of each. Where one is the printed one, it alone counts."""
-    found: dict[str, list[Result]] = {}
+    found: dict[object, list[Result]] = {}
     for each in _fair(results):
-        found.setdefault(assertion_of(each.id), []).append(each)
+        found.setdefault(assertion_key(each), []).append(each)
     return [[e for e in own if reading_of(e.id) in ("", PRINTED)] or own for own in found.values()]
 
 

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from ...audit.results import Result
 from ...paper.printed import PrintedPaper
 from ...paper.source.passages import PaperFormula, Passage, Role
+from ..attribution import stray_proofs
 from ..evidence import printable
 from ..outline import Outline
 from .mathematics import MARK, Unconvertible, rows
@@ -39,7 +40,9 @@ _RESPELLED = {
     r"\\coloneqq?(?![a-zA-Z])": ":=",
 }
 _IN_PROSE = {
-    r"\\hyperref\[[^\]]*\]": "",
+    r"(?m)^ {0,3}\[[^\[\]\n]*\]: *(?:#|<>)(?: .*)?$": "",  # a comment in Markdown
+    r"\\(?:todo|marginpar)(?:\[[^\[\]]*\])?\s*\{(?:[^{}]|\{[^{}]*\})*\}": "",
+    r"\\hyperref\[[^\[\]]*\]": "",
     r"\\(?:label|begin|end|[hv]space\*?|color|textcolor|index)\s*\{[^{}]*\}": "",
     r"\\cite\w*\*?(?:\[[^\]]*\])*\s*\{([^{}]*)\}": r"[\1]",
     r"\\[a-zA-Z]{0,8}ref\*?\s*\{([^{}]*)\}": r"(\1)",
@@ -49,6 +52,7 @@ _IN_PROSE = {
     r"~|\\[\\ ,;!\n]": " ",
     r"\\([%&#_${}])": r"\1",
 }
+_DEFINER = re.compile(r"\\(?:def|newcommand|newenvironment|DeclareMathOperator)(?![a-zA-Z])")
 _PARAGRAPH = re.compile(r"\n\s*\n")
 
 Signs = Sequence[tuple[range, Result]]
@@ -69,13 +73,14 @@ def excerpts(outline: Outline, paper: PrintedPaper) -> Iterator[Excerpt]:
     for result in outline.results:
         signs[paper.steps[result.id].formula].append((paper.steps[result.id].sign, result))
     theorems = {each.theorem.unit: each.theorem for each in outline.standings}
+    stray = stray_proofs(paper.document)
     for passage in paper.document.passages:
         is_whole = passage.role in (Role.RESULT, Role.PROOF, Role.ASSUMPTION, Role.DEFINITION)
         theorem = theorems.get(paper.units.get(passage, "")) if passage.role in (Role.RESULT, Role.PROOF) else None
         shown = [text for text, has_step in _paragraphs(outline, passage, signs) if is_whole or has_step]
         if shown or (theorem and passage.role == Role.RESULT):
             title = passage.title
-            if theorem:
+            if theorem and passage not in stray:
                 title = theorem.name if passage.role == Role.RESULT else f"Proof of {theorem.name}"
             anchor = outline.theorem_anchor(theorem) if theorem and passage.role == Role.RESULT else ""
             text = Markup("".join(f'<div class="paragraph">{each}</div>' for each in shown))
@@ -108,7 +113,8 @@ def _prose(words: str) -> str:
 
 def _formula(outline: Outline, formula: PaperFormula, signs: Signs) -> str:
     """A step that has no sign of its own, such as the converse of an equivalence, gets a link after the formula."""
-    text, links, end = printable(formula.text), dict[int, dict[str, str]](), len(formula.text)
+    text = plain = printable(_uncommented(formula.text))
+    links, end = dict[int, dict[str, str]](), len(formula.text)
     for number, (sign, result) in sorted(enumerate(signs), key=lambda each: -each[1][0].start):
         if sign and sign.stop <= end:
             text = rf"{text[: sign.start]}\text{{{MARK}{number}}}{{{text[sign.start : sign.stop]}}}{text[sign.stop :]}"
@@ -116,7 +122,7 @@ def _formula(outline: Outline, formula: PaperFormula, signs: Signs) -> str:
     try:
         lines = ["<wbr>".join(each) for each in _rows(text, links)]
     except Unconvertible:
-        lines = [f"<code>{escape(printable(formula.text))}</code>"]
+        lines = [f"<code>{escape(plain)}</code>"]
     shown = "".join(f'<div class="line">{each}</div>' for each in lines) if formula.is_displayed else " ".join(lines)
     for _, result in signs:
         if f'"#{outline.anchor(result)}"' not in shown:
@@ -128,6 +134,11 @@ def _formula(outline: Outline, formula: PaperFormula, signs: Signs) -> str:
         if formula.is_displayed
         else f'<span class="inline">{shown}</span>'
     )
+
+
+def _uncommented(latex: str) -> str:
+    """A formula in Markdown still has its comments. Spaces take their place, so that the offsets stay."""
+    return re.sub(r"(\\.)|%.*", lambda each: each[1] or " " * len(each[0]), latex)
 
 
 def _link(outline: Outline, result: Result) -> dict[str, str]:
@@ -144,7 +155,9 @@ def source(latex: str) -> Markup:
 
 
 def _rows(latex: str, links: Mapping[int, Mapping[str, str]]) -> list[list[str]]:
-    if len(latex) > _LONGEST_FORMULA:
+    latex = re.sub(" +", " ", latex)  # a long run of spaces could be matched in too many ways
+    # The converter would expand a macro that a formula in Markdown defines, however long that takes.
+    if len(latex) > _LONGEST_FORMULA or _DEFINER.search(latex):
         raise Unconvertible(latex)
     for old, new in _RESPELLED.items():
         latex = re.sub(old, new or _operator, latex)

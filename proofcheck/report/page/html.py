@@ -28,7 +28,7 @@ from ..typeset import assignments, outcomes
 from .annotated import excerpts, source
 from .font import font_for
 from .graph import ROW, WIDTH, graph_of
-from .mathematics import typeset
+from .mathematics import Unconvertible, typeset
 
 _SIGNS: dict[str, str] = {
     **dict.fromkeys((Verdict.PROVED, Verdict.CONDITIONAL, State.HOLDS), "✓"),
@@ -90,9 +90,9 @@ def _piece(outline: Outline, piece: Piece) -> Markup | str:
         case str():
             return printable(piece)
         case Term():
-            return Markup(typeset(latex(piece)))
+            return Markup(_typeset(latex(piece)))
         case Value():
-            return Markup(typeset(piece.in_latex))
+            return Markup(_typeset(piece.in_latex))
         case Source():
             return Markup("<code>{}</code>").format(printable(piece.text))
         case Failure():
@@ -102,13 +102,20 @@ def _piece(outline: Outline, piece: Piece) -> Markup | str:
     return _point(piece)
 
 
+def _typeset(formula: str) -> str:
+    try:
+        return typeset(formula)
+    except Unconvertible:
+        return f"<code>{escape(printable(formula))}</code>"
+
+
 def _point(point: Point) -> Markup:
     def listed(formulas: Iterable[str]) -> str:
-        *first, last = [*map(typeset, formulas)] or [""]
+        *first, last = [*map(_typeset, formulas)] or [""]
         parts = [*(f"{each}," for each in first), *filter(None, [last])]
         return " ".join(f'<span class="together">{each}</span>' for each in parts)
 
-    rows = (f"with probability {typeset(probability)}: {listed(row)}" for probability, row in outcomes(point))
+    rows = (f"with probability {_typeset(probability)}: {listed(row)}" for probability, row in outcomes(point))
     return Markup("<br>".join(filter(None, (listed(assignments(point)), *rows))))
 
 
@@ -133,7 +140,7 @@ def _chained(result: Result, before: Result | None) -> Markup:
     relation = result._part.step.statement.relation
     last = before._part.step.statement.relation if before else None
     if relation is None or last is None or relation.parts[0] != last.parts[1]:
-        return Markup(typeset(latex(account.formula(result))))
-    left, right = (typeset(latex(each)) for each in relation.parts)
-    sign, dots = typeset(rf"{{}} {SIGNS[relation.op]} {{}}"), typeset(r"\cdots")
+        return Markup(_typeset(latex(account.formula(result))))
+    left, right = (_typeset(latex(each)) for each in relation.parts)
+    sign, dots = _typeset(rf"{{}} {SIGNS[relation.op]} {{}}"), _typeset(r"\cdots")
     return Markup(f'<span class="left">{left}</span><span class="dots">{dots}</span><wbr>{sign}{right}')

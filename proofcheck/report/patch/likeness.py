@@ -6,6 +6,8 @@ import sympy
 
 from ...core.terms import Name, Number, Term
 
+_HIGHEST_POWER = 16  # SymPy works out the power of a base's coefficient
+
 
 def says_the_same(first: Term, second: Term) -> bool:
     return first.op == second.op and list(map(_form, first.parts)) == list(map(_form, second.parts))
@@ -27,6 +29,6 @@ def _form(term: Term) -> sympy.Expr:
             return sympy.Mul(*parts)
         case "/":
             return parts[0] / parts[1]
-        case "**" if parts[0].free_symbols:
+        case "**" if parts[0].free_symbols and not (parts[1].is_Rational and abs(parts[1]) > _HIGHEST_POWER):
             return parts[0] ** parts[1]
     return sympy.Function(f"{type(term).__name__} {term.op}")(*parts)

@@ -28,13 +28,15 @@ class Replacement(NamedTuple):
 
 
 def in_source(formula: PaperFormula, changes: Sequence[Change], files: Mapping[str, bytes]) -> list[Replacement] | None:
-    """None if an end of a change lies inside what a macro stands for."""
+    """None if an end of a change lies inside what a macro stands for, or if a comment or a label would be lost."""
     found = []
     for start, end, text in changes:
         first, last = (_typed_at(formula, each, files, is_end) for each, is_end in ((start, start == end), (end, True)))
         if first is None or last is None or first[0] != last[0] or first[1] > last[1]:
             return None
         source = decoded(files[first[0]])
+        if re.search(r"%|\\(?:label|tag|if[a-z]*)(?![a-zA-Z])", source[first[1] : last[1]]):
+            return None
         # A command must not run into a letter.
         before, after = source[max(0, first[1] - 30) : first[1]], source[last[1] : last[1] + 1]
         text = " " * bool(re.search(r"\\[a-zA-Z]+$", before) and (text or after)[:1].isalpha()) + text
