@@ -49,7 +49,7 @@ def _is_quantified(term: Term) -> bool:
     return isinstance(term, Over)
 
 
-def _is_of_vectors(term: Term) -> bool:
+def is_of_vectors(term: Term) -> bool:
     while isinstance(term, Over) or term.op == "or":
         term = term.parts[0] if isinstance(term, Over) else term.parts[-1]
     return term.op == "==" and any(each.type.is_array for each in term.parts)
@@ -62,7 +62,7 @@ class _Sum:
         self._expanded: dict[tuple[Term, ...], tuple[list[Polynomial], dict[Term, list[Polynomial]]]] = {}
 
     def fewest(self, hypotheses: Sequence[Term]) -> list[Term] | None:
-        plain = [each for each in hypotheses if not _is_of_vectors(each)]
+        plain = [each for each in hypotheses if not is_of_vectors(each)]
         if (kept := self._used(plain)) is None and len(plain) < len(hypotheses):
             kept = self._used(hypotheses)
         if kept is None:
@@ -73,7 +73,7 @@ class _Sum:
         return kept
 
     def _used(self, hypotheses: Sequence[Term]) -> list[Term] | None:
-        equations = tuple(filter(_is_of_vectors, hypotheses))
+        equations = tuple(filter(is_of_vectors, hypotheses))
         others = [each for each in hypotheses if each not in equations]
         try:
             if equations not in self._expanded:
@@ -84,10 +84,10 @@ class _Sum:
         owners = [(each, fact) for each in (self._goal, *others) for fact in facts.get(each, ())][:_MOST_COLUMNS]
         columns, used = [fact for _, fact in owners], set[int]()
         for gap in gaps:
-            if (own := _weighted(gap, columns)) is None:
+            if (own := weighted(gap, columns)) is None:
                 return None
             used.update(own)
-        if _weighted({(): -1.0}, [columns[each] for each in used]) is not None:
+        if weighted({(): -1.0}, [columns[each] for each in used]) is not None:
             return None  # they contradict each other at these values
         sources = {owners[each][0] for each in used}
         return [each for each in hypotheses if each in equations or each in sources]
@@ -104,34 +104,36 @@ class _Sum:
                     expansion.solve(relation, indices)
         if not list(expansion.relations(self._goal, {})):
             raise Unexpanded
-        gaps = self._gaps(self._goal, with_squares=False)
+        gaps = gaps_of(expansion, self._goal, with_squares=False)
         for each in others:
             with suppress(Unexpanded):
-                facts[each] = self._with_means(self._gaps(each, with_squares=True))
+                facts[each] = self._with_means(gaps_of(expansion, each, with_squares=True))
         sizes = {tuple(each.items()): each for each in expansion.sizes if each}
         return gaps, {**facts, self._goal: [{(): 1.0}, *self._with_means(list(sizes.values()))]}
-
-    def _gaps(self, condition: Term, with_squares: bool) -> list[Polynomial]:
-        found = []
-        for relation, indices in self._expansion.relations(condition, {}):
-            small, large = relation.parts if "<" in relation.op else relation.parts[::-1]
-            is_squared = with_squares and small.op == "norm" and relation.op != "=="
-            for one, other in [(small, large), *([(small**2, _squared(large))] if is_squared else [])]:
-                gap = total(self._expansion.of(other, indices), scaled(self._expansion.of(one, indices), -1))
-                found += [gap, scaled(gap, -1)] if relation.op == "==" else [gap]
-        return list(filter(None, found))
 
     def _with_means(self, facts: list[Polynomial]) -> list[Polynomial]:
         means = map(self._expansion.mean, facts) if self._has_means else ()
         return [*facts, *(each for each in means if each and each not in facts)]
 
 
+def gaps_of(expansion: Expansion, condition: Term, with_squares: bool) -> list[Polynomial]:
+    """What the condition says is not negative."""
+    found = []
+    for relation, indices in expansion.relations(condition, {}):
+        small, large = relation.parts if "<" in relation.op else relation.parts[::-1]
+        is_squared = with_squares and small.op == "norm" and relation.op != "=="
+        for one, other in [(small, large), *([(small**2, _squared(large))] if is_squared else [])]:
+            gap = total(expansion.of(other, indices), scaled(expansion.of(one, indices), -1))
+            found += [gap, scaled(gap, -1)] if relation.op == "==" else [gap]
+    return list(filter(None, found))
+
+
 def _squared(term: Term) -> Term:
     return term.with_parts(*map(_squared, term.parts)) if term.op == "*" else term**2
 
 
-def _weighted(gap: Polynomial, facts: Sequence[Polynomial]) -> list[int] | None:
-    """The places of facts that add up to the gap with positive weights."""
+def weighted(gap: Polynomial, facts: Sequence[Polynomial]) -> dict[int, float] | None:
+    """The places of facts that add up to the gap, with their positive weights."""
     rows = {monomial: at for at, monomial in enumerate(dict.fromkeys(each for fact in facts for each in fact))}
     if not gap.keys() <= rows.keys():
         return None
@@ -139,18 +141,19 @@ def _weighted(gap: Polynomial, facts: Sequence[Polynomial]) -> list[int] | None:
     for column, fact in enumerate((*facts, gap)):
         matrix[[rows[each] for each in fact], column] = list(fact.values())
     matrix /= np.abs(matrix).max(axis=1, keepdims=True)
-    matrix /= np.linalg.norm(matrix, axis=0)
-    return _support(matrix[:, :-1], matrix[:, -1])
+    matrix /= (sizes := np.linalg.norm(matrix, axis=0))
+    found = _support(matrix[:, :-1], matrix[:, -1])
+    return None if found is None else {at: float(weight * sizes[-1] / sizes[at]) for at, weight in found.items()}
 
 
-def _support(matrix: Floats, wanted: Floats) -> list[int] | None:
-    """Of a solution with no negative entry, by Lawson and Hanson's least squares."""
+def _support(matrix: Floats, wanted: Floats) -> dict[int, float] | None:
+    """A solution with no negative entry, by Lawson and Hanson's least squares."""
     chosen: list[int] = []
     weights: Floats = np.zeros(0)
     for _ in range(_MOST_PIVOTS):
         rest = wanted - matrix[:, chosen] @ weights
         if (size := np.linalg.norm(rest)) < _TOLERANCE:
-            return [each for each, weight in zip(chosen, weights, strict=True) if weight > _TOLERANCE]
+            return {each: weight for each, weight in zip(chosen, weights, strict=True) if weight > _TOLERANCE}
         slopes = rest @ matrix
         if slopes[best := int(np.argmax(slopes))] < 1e-7 * size or best in chosen:
             return None

@@ -30,6 +30,8 @@ _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
 _CLOSING_SECONDS = 10.0  # between the last attempt and the killing of the worker, which would lose the verdict
 _FEW = 4
 _MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
+_MOST_UNMET = 3  # premises, beyond which no point is likely to meet them all
+_LONG_CLIMB = 3  # times the usual effort, once an edit is proved
 _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 
@@ -125,12 +127,13 @@ class _StepDecision:
         goal, trials = self._goal, self._trials
         kept = self._consistent(offered)
         unmet = [each for each in firm if each not in kept]
-        if witness := trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50):
+        witness = trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50)
+        if not witness and (of_two := trials.with_two_outcomes(goal, _terms(kept))):
+            return Finding(Verdict.UNSUPPORTED, of_two, of_two, premises=_ids(kept))
+        if witness := witness or trials.rare_counterexample(goal, _terms(kept)):
             # The search cannot meet an equation between squares, say, though the prover can use it.
             found = self._tried([*firm, *conditions]) if unmet else None
             return found or self._failing(witness, kept, unmet)
-        if witness := trials.with_two_outcomes(goal, _terms(kept)):
-            return Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(kept))
         levels = ([each for each in own if each in kept] for own in (firm, [*firm, *conditions]))
         likely = next((each for each in levels if not trials.counterexample(goal, _terms(each))), kept)
         if found := self._tried(likely) or self._tried(kept):
@@ -290,7 +293,10 @@ class _StepDecision:
             return failing
         self._trials.renew()
         self._shortcuts.renew()
-        edit = None if unmet else self._edit(witness, premises)  # the step may follow from those
+        edit = None if len(unmet) > _MOST_UNMET else self._edit(witness, premises)
+        if edit and unmet:  # the step may follow from those
+            met = self._meeting_all(witness, premises, unmet)
+            edit, failing = (edit, met) if met else (None, failing)
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""), edited=edit.goal if edit else None)
         bounded = self._bounded(premises)
@@ -304,6 +310,23 @@ class _StepDecision:
         if not self._deduction.may_accuse or any(shares_a_side(self._goal, each.term) for each in flagged):
             return None
         return proved_edit(self._deduction, self._trials, self._shortcuts, premises, witness.point, flagged)
+
+    def _meeting_all(self, witness: Counterexample, met: Sequence[Premise], unmet: Sequence[Premise]) -> Finding | None:
+        """With a witness of all the premises. Balls cannot confirm a tie between irrationals, but a proof can."""
+        trials, terms = self._trials, _terms(met)
+
+        def follows(term: Term) -> bool:
+            if not term.free <= witness.point.keys() or not trials.holds(term, witness.point):
+                return False
+            choices = dict.fromkeys(((), tuple(trials.nearest(term, terms))))
+            return any(trials.proof(term, each).proof for each in choices)
+
+        following = [each for each in unmet if follows(each.term)]
+        if len(following) == len(unmet):
+            return _unsupported(witness, [*met, *following])
+        wanted = [*met, *(each for each in unmet if each not in following)]
+        found = trials.rare_counterexample(self._goal, _terms(wanted), _LONG_CLIMB)
+        return _unsupported(found, wanted) if found else None
 
     def _bounded(self, premises: Sequence[Premise]) -> Finding | None:
         """A proof with bounds on the parameters, which leave room to spare."""

@@ -32,6 +32,7 @@ class Slip(StrEnum):
     BRACKETS = "brackets"
     FACTOR = "a factor"
     TERM = "a term"
+    LETTER = "a letter"
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,17 @@ def _unlikeliness(slip: Slip, old: Term) -> int:
 
 
 def _of_side(side: Term, factors: Sequence[Term]) -> list[tuple[Slip, Term, Term, Term]]:
-    """A wrong index may have been copied along the line."""
+    """A wrong index or power may have been copied along the line."""
     single = [*_within(side, True, factors), *_with_lost_terms(side)]
-    counts = Counter((old, new) for slip, old, new, _ in single if slip == Slip.INDEX and isinstance(old, Call | Item))
-    repeated = [pair for pair, count in counts.items() if count > 1]
-    return [*single, *((Slip.INDEX, old, new, rewrite(side, {old: new}.get)) for old, new in repeated)]
+    counts = Counter((slip, old, new) for slip, old, new, _ in single if _may_be_repeated(slip, old, new))
+    repeated = [change for change, count in counts.items() if count > 1]
+    return [*single, *((slip, old, new, rewrite(side, {old: new}.get)) for slip, old, new in repeated)]
+
+
+def _may_be_repeated(slip: Slip, old: Term, new: Term) -> bool:
+    if slip == Slip.POWER:
+        return new.op != "sqrt" and not old.type.is_whole
+    return slip == Slip.INDEX and isinstance(old, Call | Item)
 
 
 def _with_lost_terms(side: Term) -> Iterator[tuple[Slip, Term, Term, Term]]:

@@ -71,6 +71,10 @@ class Expansion:
         """Keeps the values of the parameters."""
         self._solved, self.sizes, self._work = {}, [], 0
 
+    def renew(self) -> None:
+        """Allows as much work again."""
+        self._work = 0
+
     def is_numeric(self, term: Term) -> bool:
         return all(self._has_a_value(each) for each in subterms(term) if isinstance(each, Name | Call)) and not any(
             each.type.is_array for each in subterms(term)

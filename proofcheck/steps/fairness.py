@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from operator import sub
 
 from ..claims.premises import Deduction
@@ -11,28 +12,79 @@ from ..core.linear import linear_form
 from ..core.terms import Call, Item, Name, Number, Over, Term, addends
 from ..core.traverse import operands, subterms
 from ..core.types import Type
+from .copying import wrong_letters
 from .edits import Edit, Slip, edits_of
 from .means import has_means
 
 _MOST_EDITS = 1500
-_INEXPLICABLE = (Slip.RELATION, Slip.SIGN, Slip.POWER, Slip.BRACKETS)  # by a bound that was not read
+_INEXPLICABLE = (Slip.RELATION, Slip.SIGN, Slip.POWER, Slip.BRACKETS, Slip.LETTER)  # by a bound that was not read
+_COUNTS = frozenset((*"bdkmnpqBEHIKMNPQRST", "tau"))
 _MOST_FACTORS = 12
 _MOST_PRODUCTS = 4
 _MOST_BORROWED = 3  # factors from the hypotheses
 
 
 def fair_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edit]:
+    return (each for each in likely_edits(deduction, hypotheses) if not is_explicable(deduction, each))
+
+
+def likely_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[Edit]:
+    """With those that a bound which was not read might explain."""
     goal = deduction.goal
     if goal.op in ("==", "<", "<=", ">", ">=", "<<", ">>") and not deduction.doubts:
         lone = _lone_terms(goal, hypotheses)
         own, borrowed = _factors(deduction, hypotheses)
         names = goal.free.union(*(each.free for each in borrowed))
         # What stands alike on both sides was copied, and rightly.
-        shared = set(addends(goal.parts[0])) & set(addends(goal.parts[1]))
+        shared = _shared(goal)
         edits = edits_of(goal, [*own[:_MOST_FACTORS], *borrowed])
-        edits = [each for each in edits if each.goal.free <= names][:_MOST_EDITS]
+        edits = [each for each in edits if each.goal.free <= names][:_MOST_EDITS] + wrong_letters(deduction)
         edits.sort(key=lambda e: e.slip != Slip.BRACKETS and not all(shared <= set(addends(s)) for s in e.goal.parts))
         yield from (each for each in edits if _is_fair(deduction, each, lone))
+
+
+def shifted_lone_terms(deduction: Deduction, hypotheses: Sequence[Term]) -> list[Edit]:
+    """Nothing is known of a term with a wrong index, but something is of the right one."""
+    goal = deduction.goal
+    if goal.op not in ("<", "<=", ">", ">=") or deduction.doubts or is_open_to_edits(deduction, hypotheses):
+        return []
+    shifts = (each for each in edits_of(goal, []) if _is_out_of_step(goal, each) and _is_fair(deduction, each, set()))
+    return [each for each in shifts if is_open_to_edits(replace(deduction, goal=each.goal), hypotheses)]
+
+
+def _is_out_of_step(goal: Term, edit: Edit) -> bool:
+    """Whether it shifts one of several sequences in a norm or product. Nobody takes such a term to be monotone."""
+    if edit.slip != Slip.INDEX or not edit.old.type.is_array:
+        return False
+    kept = set(subterms(edit.goal))
+    changed = [each for each in subterms(goal) if each.op in ("norm", "inner") and each not in kept]
+    sequences = ({e for e in _leaves(each) if e.type.is_array and _has_indices(e)} for each in changed)
+    return bool(changed) and all(len(each) > 1 for each in sequences)
+
+
+def _has_indices(term: Term) -> bool:
+    return any(isinstance(each, Name) and each.type.is_number for each in subterms(term))
+
+
+def parameters_beside(deduction: Deduction, hypotheses: Sequence[Term]) -> list[Term]:
+    """Those of the goal, and those of the hypotheses that are about its other terms."""
+    goal = deduction.goal
+    subjects = {each for each in _leaves(goal) if not _is_parameter(deduction, each)}
+    near = (each for each in hypotheses if not subjects.isdisjoint(_leaves(each)))
+    leaves = (e for each in (goal, *near) for e in _leaves(each) if _is_parameter(deduction, e) and e.free <= each.free)
+    return [
+        each
+        for each in dict.fromkeys(leaves)
+        if each.free.isdisjoint(deduction.related) and all(part.free <= goal.free for part in each.parts[1:])
+    ]
+
+
+def is_open_to_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> bool:
+    """Whether all of the step was read, and something is known of each of its terms."""
+    goal = deduction.goal
+    if goal.op not in ("==", "<", "<=", ">", ">=") or deduction.doubts or not goal.free.isdisjoint(deduction.related):
+        return False
+    return all(_is_parameter(deduction, each) for each in _lone_terms(goal, hypotheses))
 
 
 def _factors(deduction: Deduction, hypotheses: Sequence[Term]) -> tuple[list[Term], list[Term]]:
@@ -124,6 +176,8 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         return False  # the factor may have a sign or a bound
     if not is_equation and _cancellations(edit.goal) > _cancellations(goal):
         return False  # as x - x does, it would remove what was to be bounded
+    if edit.slip == Slip.INDEX and not is_equation and _shared(goal) < _shared(edit.goal):
+        return False  # and so would a term that comes to stand on both sides
     if edit.slip == Slip.TERM and not is_equation:
         return False  # the term may have a sign
     if edit.slip == Slip.SIGN and not is_equation and edit.old in goal.parts:
@@ -132,19 +186,48 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         return False  # the denominator would turn negative, which makes any bound weak
     if edit.slip == Slip.POWER and not is_equation and edit.old.op in ("*", "/") and edit.new.op == "**":
         return False  # a whole product seldom loses its square, and squaring it weakens many a bound
-    if edit.slip == Slip.TERM and not goal.free <= edit.goal.free:
-        return False
-    return is_equation or not _is_explicable(deduction) or edit.slip in _INEXPLICABLE
+    return edit.slip != Slip.TERM or goal.free <= edit.goal.free
 
 
 def _first_terms_of_denominators(term: Term) -> list[Term]:
     return [addends(each.parts[1])[0] for each in subterms(term) if each.op == "/"]
 
 
-def _is_explicable(deduction: Deduction) -> bool:
+def is_explicable(deduction: Deduction, edit: Edit) -> bool:
+    """Whether the paper has a bound on some term of the step, or on its noise, that was not read."""
     goal = deduction.goal
-    return (has_means([goal]) and not deduction.has_read_noise) or not deduction.unread.isdisjoint(goal.free)
+    if goal.op == "==" or edit.slip in _INEXPLICABLE:
+        return False
+    return _has_unread_noise(deduction) or not deduction.unread.isdisjoint(goal.free)
+
+
+def is_explicable_in_place(deduction: Deduction, edit: Edit) -> bool:
+    """Whether such a bound may be about the very thing that is changed."""
+    if not is_explicable(deduction, edit) or edit.slip == Slip.CONSTANT or _is_out_of_step(deduction.goal, edit):
+        return False
+    if edit.slip == Slip.INDEX:
+        return has_means([deduction.goal]) or not deduction.unread.isdisjoint(edit.old.free)
+    old, new = Counter(_leaves(edit.old)), Counter(_leaves(edit.new))
+    changed = [*(old - new), *(new - old)] or [each for each in old if _is_parameter(deduction, each)]
+    if edit.slip == Slip.TERM:  # that is positive, whatever is known of its vectors
+        changed = [each for each in changed if _is_parameter(deduction, each)]
+    # An average of independent terms gains a factor of their number.
+    has_counts = edit.slip == Slip.FACTOR and any(_may_count(deduction, each) for each in changed)
+    return (has_counts and has_means([deduction.goal])) or any(each.free & deduction.unread for each in changed)
+
+
+def _has_unread_noise(deduction: Deduction) -> bool:
+    return has_means([deduction.goal]) and not deduction.has_read_noise
+
+
+def _may_count(deduction: Deduction, leaf: Term) -> bool:
+    name = leaf.name if isinstance(leaf, Name | Call) else ""
+    return leaf.type.is_whole or deduction.letters.get(name, name) in _COUNTS
 
 
 def _cancellations(term: Term) -> int:
     return sum(each.op == "+" and not linear_form(each) for each in subterms(term))
+
+
+def _shared(relation: Term) -> set[Term]:
+    return set(addends(relation.parts[0])) & set(addends(relation.parts[1]))

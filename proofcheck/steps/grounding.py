@@ -63,7 +63,8 @@ class Grounding:
         self.arguments: dict[Cell, tuple[Ground, ...]] = {}
         self._reads: list[int] = []  # for each earlier condition
         self.steps = 0
-        self._is_rounded = False
+        self._is_rounded = self._is_in_equation = False
+        self._sides: tuple[Scalar, ...] = ()  # of the last relation between numbers
         self._known: dict[object, tuple[Ground, int, bool, Term]] = {}
 
     def take(self, condition: Term) -> None:
@@ -77,8 +78,8 @@ class Grounding:
     def read_by(self, source: int) -> set[Cell]:
         return {cell for cell, bit in self._bits.items() if bit & self._reads[source]}
 
-    def _add(self, value: Scalar, op: str) -> None:
-        self._system.require(value, op, len(self._reads))
+    def _add(self, value: Scalar, op: str, sides: tuple[Scalar, ...] = ()) -> None:
+        self._system.require(value, op, len(self._reads), sides)
 
     def _require(self, term: Term, truth: bool, scope: Scope) -> None:
         if term.op == "not":
@@ -125,9 +126,10 @@ class Grounding:
         return True
 
     def _gaps(self, relation: Term, op: str, scope: Scope) -> list[Scalar]:
-        self._is_rounded = False
+        self._is_rounded, self._is_in_equation = False, op == "=="
         left, right = (self.value(each, scope) for each in relation.parts[:: -1 if "<" in op else 1])
         gap = self._linear("+", left, self._linear("neg", right))
+        self._sides = () if isinstance(gap, tuple) else (left, right)
         return list(coordinates(gap))
 
     def _relate(self, relation: Term, op: str, scope: Scope) -> None:
@@ -145,7 +147,7 @@ class Grounding:
             self._add(numbers[0] if numbers else ZERO, op)
         else:
             for each in gaps:
-                self._add(total([each, -_MARGIN]) if self._is_rounded else each, op)
+                self._add(total([each, -_MARGIN]) if self._is_rounded else each, op, self._sides)
 
     def _truth(self, term: Term, scope: Scope) -> bool:
         if term.op == "not":
@@ -299,6 +301,8 @@ class Grounding:
                 return self._product(values[0], self._power(self.number(values[1]), _MINUS_ONE))
             case "norm":
                 return self._power(self.number(self._inner(values[0], values[0])), ONE / 2)
+        if self._is_in_equation and (op == "sqrt" or (op == "**" and self.number(values[1]).q == 2)):
+            self._system.square(values[0])  # an equation cannot be met by rounding
         numbers = list(map(self.number, values))
         if op in ("Max", "Min", "Abs"):
             return abs(numbers[0]) if op == "Abs" else (max if op == "Max" else min)(numbers)

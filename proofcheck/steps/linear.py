@@ -33,6 +33,7 @@ class Constraint(NamedTuple):
     value: Scalar
     op: str
     source: int
+    sides: tuple[Scalar, ...] = ()  # of which the value is the difference
 
 
 def total(values: Iterable[Scalar]) -> Scalar:
@@ -102,6 +103,23 @@ class LinearSystem:
             self._solved[each] = self._choose(each, self._interval(each))
         return self.current(value)
 
+    def square(self, value: Scalar) -> fmpq:
+        """Gives values to its unknowns, and moves the last a little if that gives it a rational root."""
+        *others, last = self.unknowns(value) or [None]
+        if last is None or self._rank(last) < 1:  # it is a count
+            return self.number(value)
+        for each in others:
+            self.number({each: ONE})
+        line, interval = self.current(value), self._interval(last)
+        number = self.number(line)
+        if isinstance(line, dict) and number > 0 and not (number.p * number.q).is_square():
+            below = (16 * number.p * number.q).isqrt()
+            moved = (
+                self._solved[last] + (fmpq(e, 4 * number.q) ** 2 - number) / line[last] for e in (below, below + 1)
+            )
+            self._solved[last] = next(filter(interval.has, moved), self._solved[last])
+        return self.number(line)
+
     def product(self, one: Scalar, other: Scalar) -> Scalar:
         one, other = self.current(one), self.current(other)
         if type(one) is not dict or type(other) is not dict:
@@ -111,7 +129,7 @@ class LinearSystem:
         factor = self.number(low)
         return scaled(self.current(high), factor)
 
-    def require(self, value: Scalar, op: str, source: int) -> None:
+    def require(self, value: Scalar, op: str, source: int, sides: tuple[Scalar, ...] = ()) -> None:
         unknowns = self.unknowns(value := self.current(value))
         if op == "==" and unknowns:
             assert isinstance(value, dict)
@@ -120,7 +138,7 @@ class LinearSystem:
             for each in unknowns[:-1]:
                 self._about.setdefault(each, []).extend(self._about.get(last, ()))
             return
-        self._constraints.append(constraint := Constraint(value, op, source))
+        self._constraints.append(constraint := Constraint(value, op, source, sides))
         for each in unknowns:
             self._about.setdefault(each, []).append(constraint)
 
@@ -140,6 +158,18 @@ class LinearSystem:
         """The sources of the constraints that fail with the values so far."""
         values = ((self.current(each.value), each) for each in self._constraints)
         return [each.source for value, each in values if not isinstance(value, dict) and not TESTS[each.op](value, 0)]
+
+    def shortfalls(self) -> dict[int, float]:
+        """Gives values to all unknowns. For each source that fails, by what share of its sides."""
+        for unknown in sorted(self._about, key=self._rank):
+            self.number({unknown: ONE})
+        found: dict[int, float] = {}
+        for each in self._constraints:
+            if not TESTS[each.op](value := self.number(each.value), 0):
+                size = sum((abs(self.number(side)) for side in each.sides), ZERO)
+                share = float(abs(value) / size) if value and abs(value) < size else 1.0
+                found[each.source] = found.get(each.source, 0.0) + share
+        return found
 
     def finish(self, context: Callable[[], z3.Context] | None) -> list[int]:
         """Gives values to all unknowns: one by one, and if that fails all at once with Z3."""

@@ -39,14 +39,14 @@ class PointFinder:
         self._steps_left = _ALL_STEPS * effort
 
     def found(self, conditions: Sequence[Term], dimension: int, rounds: int, at_origin: bool = False) -> Point | None:
-        search = _PointSearch(conditions, dimension, self._parameters, self._random)
+        search = PointSearch(conditions, dimension, self._parameters, self._random)
         search.zeros = {each.name for each in names_in(conditions) if at_origin and _is_vector(each)}
         point = search.run(rounds, min(rounds * _STEPS_PER_ROUND, self._steps_left / 8), self._z3)
         self._steps_left -= search.steps
         return point
 
 
-class _PointSearch:
+class PointSearch:
     def __init__(self, conditions: Sequence[Term], dimension: int, parameters: Set[str], chance: random.Random) -> None:
         self._dimension, self._parameters, self._random = dimension, parameters, chance
         self._has_sizes = any(map(names_sizes, conditions)) or any(e.type == Type.MATRIX for e in subterms(*conditions))
@@ -88,7 +88,7 @@ class _PointSearch:
                 break
             if best is None or len(violated) <= best[0] or self._random.random() < 0.1:
                 best = len(violated), dict(self._values), violated, grounding
-            if self._random.random() < 0.3 and _is_equation(self._conditions[at := self._random.choice(violated)]):
+            if self._random.random() < 0.3 and is_equation(self._conditions[at := self._random.choice(violated)]):
                 self._conditions.insert(self._first_equation, self._conditions.pop(at))
             self._values = dict(best[1])
             self._redraw(best[3].read_by(self._random.choice(best[2])))
@@ -149,10 +149,10 @@ def _is_vector(name: Name) -> bool:
 
 
 def _is_bound(condition: Term, small: Set[str]) -> bool:
-    return condition.free <= small and not _is_equation(condition) and condition.op != "not"
+    return condition.free <= small and not is_equation(condition) and condition.op != "not"
 
 
-def _is_equation(condition: Term) -> bool:
+def is_equation(condition: Term) -> bool:
     return _body(condition).op == "=="
 
 

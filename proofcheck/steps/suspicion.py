@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from itertools import chain, islice
 
 from ..certify.judge import Outcome
@@ -11,15 +11,27 @@ from ..core.points import Point
 from ..core.terms import ZERO, Apply, Number, Term
 from ..core.traverse import rewrite, subterms
 from .combination import with_names_for_sizes
-from .constants import solved_edits
+from .constants import solved_edits, tightening_edits
+from .copying import is_about_squares, lost_terms, weaker_relations
 from .edits import Edit, Slip
 from .excuses import follows_without_a_guard, is_beyond_earlier_steps, may_explain
-from .fairness import fair_edits
+from .fairness import (
+    is_explicable,
+    is_explicable_in_place,
+    is_open_to_edits,
+    likely_edits,
+    parameters_beside,
+    shifted_lone_terms,
+)
 from .shortcuts import Shortcuts
+from .tightness import Tightness
 from .trials import Trials, is_a_sign
 
 _MOST_SEARCHES = 30
-_MOST_PROOFS = 10
+_MOST_PROOFS = 8
+_FEW_PROOFS = 3
+_FEW_PREMISES = 1
+_MOST_SUMS = 100  # edits that are tried as sums of the premises
 _NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
@@ -33,35 +45,118 @@ def proved_edit(
     flagged: Sequence[Premise] = (),
 ) -> Edit | None:
     """The witness meets the premises, but maybe not the `flagged` steps."""
+    search = _EditSearch(deduction, trials, shortcuts, premises, witness, bool(flagged))
+    if (edit := search.tight() or search.plain() or search.sharp()) is None:
+        return None
+    trials.renew()  # to a search that is spent, anything seems to follow
     all_read = [each.term for each in premises]
-    hypotheses = [each.term for each in premises if (each.id or each.term.op != ">=") and not each.is_guessed]
-    is_sure = {
-        each.term
-        for each in premises
-        if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)
-    }
-    points, searches, proofs = [witness], 0, 0
-    listed = list(fair_edits(deduction, hypotheses))
-    for edit in chain(listed, solved_edits(trials, deduction.goal, listed, witness)):
-        if flagged and not is_beyond_earlier_steps(deduction.goal, edit):
-            continue
-        if not all(_holds(trials, edit.goal, each) for each in reversed(points)):
-            continue
-        if (searches := searches + 1) > _MOST_SEARCHES or proofs >= _MOST_PROOFS:
-            break
-        is_strict = deduction.is_stated or edit.slip == Slip.RELATION or (flagged and deduction.goal.op != "==")
-        given = [each for each in hypotheses if each in is_sure or not is_strict]
-        if found := trials.counterexample(edit.goal, given):
-            points += [found.point] if given == hypotheses else []
-        elif _only_gives_a_sign(trials, edit, given, witness):
-            continue
-        elif _is_sharp(trials, deduction.goal, edit, all_read, witness) or _is_exact(trials, deduction, edit, premises):
-            proofs += 1
-            if _is_proved(trials, shortcuts, edit.goal, given, deduction.parameters):
-                trials.renew()  # to a search that is spent, anything seems to follow
-                is_explained = follows_without_a_guard(trials, deduction.goal, all_read, witness)
-                return None if is_explained or may_explain(trials, deduction.goal, flagged, all_read) else edit
-    return None
+    is_explained = follows_without_a_guard(trials, deduction.goal, all_read, witness)
+    return None if is_explained or may_explain(trials, deduction.goal, flagged, all_read) else edit
+
+
+class _EditSearch:
+    def __init__(
+        self,
+        deduction: Deduction,
+        trials: Trials,
+        shortcuts: Shortcuts,
+        premises: Sequence[Premise],
+        witness: Point,
+        is_after_flagged: bool,
+    ) -> None:
+        self._deduction, self._goal, self._trials, self._shortcuts = deduction, deduction.goal, trials, shortcuts
+        self._premises, self._witness, self._is_after_flagged = premises, witness, is_after_flagged
+        self._hypotheses = [e.term for e in premises if (e.id or e.term.op != ">=") and not e.is_guessed]
+        self._sure = {
+            each.term
+            for each in premises
+            if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)
+        }
+        self._likely = list(likely_edits(deduction, self._hypotheses))
+        self._is_open = is_open_to_edits(deduction, self._hypotheses)
+        self._mends: dict[Term, bool] = {}
+
+    def tight(self) -> Edit | None:
+        """An edit after which the step is just what its premises add up to. An unread fact seldom does that."""
+        deduction, is_strict = self._deduction, self._is_strict(None)
+        listed = [*self._likely, *shifted_lone_terms(deduction, self._hypotheses)]
+        tightness = Tightness(deduction, self._given(is_strict), self._trials.seed)
+        if not (listed or self._is_open) or not tightness.is_possible:
+            return None
+
+        def mending(edits: Iterable[Edit]) -> Iterator[Edit]:
+            return self._mending(each for each in edits if not is_explicable_in_place(deduction, each))
+
+        solved = tightening_edits(tightness, self._likely, parameters_beside(deduction, self._hypotheses))
+        copied = [*weaker_relations(deduction), *lost_terms(deduction, self._premises)] if self._is_open else []
+        edits = chain(
+            islice(mending(listed), _MOST_SUMS),
+            mending(solved),
+            (each for each in mending(copied) if tightness.has_no_slack(each.goal)),
+        )
+        tight = (each for each in edits if tightness.is_tight(each.goal))
+        return next((e for e in islice(tight, _FEW_PROOFS) if self._proves(e, self._given(self._is_strict(e)))), None)
+
+    def plain(self) -> Edit | None:
+        """An edit after which the step needs no premise but signs. With so few, the search is seldom wrong."""
+        deduction = self._deduction
+        signs = list(filter(is_a_sign, self._given(is_strict=True)))
+        if len(self._hypotheses) <= len(signs) + _FEW_PREMISES and not is_about_squares(self._goal):
+            return None
+        weaker = weaker_relations(deduction) if self._is_open and is_about_squares(self._goal) else []
+        return self._first_sharp([*self._fair(), *weaker], signs, lambda _: signs, _FEW_PROOFS)
+
+    def sharp(self) -> Edit | None:
+        all_read = [each.term for each in self._premises]
+        return self._first_sharp(self._fair(), all_read, lambda e: self._given(self._is_strict(e)), _MOST_PROOFS)
+
+    def _fair(self) -> Iterator[Edit]:
+        listed = [each for each in self._likely if not is_explicable(self._deduction, each)]
+        return chain(listed, solved_edits(self._trials, self._goal, listed, self._witness))
+
+    def _first_sharp(
+        self, edits: Iterable[Edit], met: list[Term], given_to: Callable[[Edit], list[Term]], proofs: int
+    ) -> Edit | None:
+        """It is sharp at a point at which `met` hold."""
+        trials, points, searches = self._trials, list[Point](), 0
+        is_plain = all(map(is_a_sign, met))
+        for edit in self._mending(edits):
+            if not all(trials.holds(edit.goal, each) for each in reversed(points)):
+                continue
+            if (searches := searches + 1) > _MOST_SEARCHES or not proofs:
+                break
+            given = given_to(edit)
+            if found := trials.counterexample(edit.goal, given):
+                points += [found.point] if is_plain or given == self._hypotheses else []
+            elif _is_sharp(trials, self._goal, edit, met, self._witness) or (
+                not is_plain and _is_exact(trials, self._deduction, edit, self._premises)
+            ):
+                proofs -= 1
+                if self._proves(edit, given):
+                    return edit
+        return None
+
+    def _mending(self, edits: Iterable[Edit]) -> Iterator[Edit]:
+        """Those that hold at the witness."""
+        for edit in edits:
+            if not self._is_after_flagged or is_beyond_earlier_steps(self._goal, edit):
+                if edit.goal not in self._mends:
+                    self._mends[edit.goal] = self._trials.holds(edit.goal, self._witness)
+                if self._mends[edit.goal]:
+                    yield edit
+
+    def _is_strict(self, edit: Edit | None) -> bool:
+        """Whether it must be proved without the premises that may not be in force."""
+        is_reversed = edit is not None and edit.slip == Slip.RELATION
+        return self._deduction.is_stated or is_reversed or (self._is_after_flagged and self._goal.op != "==")
+
+    def _given(self, is_strict: bool) -> list[Term]:
+        return [each for each in self._hypotheses if each in self._sure or not is_strict]
+
+    def _proves(self, edit: Edit, given: Sequence[Term]) -> bool:
+        if _only_gives_a_sign(self._trials, edit, given, self._witness):
+            return False
+        return _is_proved(self._trials, self._shortcuts, edit.goal, given, self._deduction.parameters)
 
 
 def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witness: Point) -> bool:
@@ -69,7 +164,7 @@ def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witnes
     if edit.slip != Slip.POWER or edit.goal.op == "==" or edit.new.op != "**" or edit.old.op in ("norm", "Abs"):
         return False
     unsigned = rewrite(edit.goal, {edit.new: Apply("Abs", edit.old)}.get)
-    return _holds(trials, unsigned, witness) and trials.seems_to_follow(unsigned, given)
+    return trials.holds(unsigned, witness) and trials.seems_to_follow(unsigned, given)
 
 
 def _is_proved(trials: Trials, shortcuts: Shortcuts, goal: Term, given: Sequence[Term], fixed: Set[str]) -> bool:
@@ -144,7 +239,3 @@ def _slack(inequality: Term) -> Term:
 
 def _has_sums(term: Term) -> bool:
     return any(each.op == "Sum" for each in subterms(term))
-
-
-def _holds(trials: Trials, goal: Term, point: Point) -> bool:
-    return trials.judged(goal, (), point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE)

@@ -18,9 +18,11 @@ from ..prove.request import Answer
 from ..syntax.conventions import COUNTERS, TIMES
 from .adding import added_up
 from .attempts import Attempts, Question
+from .climbing import climbed
 from .combination import combined
 from .means import has_means, known_terms, ties_of, with_two_outcomes, with_varying
 from .points import PointFinder
+from .screening import Screen
 
 TRUTH = Apply("==", ONE, ONE)
 
@@ -111,8 +113,9 @@ def _is_about_indices(condition: Term) -> bool:
 
 class Trials:
     def __init__(self, deduction: Deduction, seed: int, effort: float, attempts: Attempts) -> None:
-        self._deduction, self._seed, self._effort, self._attempts = deduction, seed, effort, attempts
+        self._deduction, self.seed, self._effort, self._attempts = deduction, seed, effort, attempts
         self.renew()
+        self._screens: dict[int, Screen] = {}
         self._met: list[frozenset[Term]] = []
         self._added: set[tuple[Term, frozenset[Term]]] = set()  # goals, with the hypotheses that they seem to add up
         self._unmet: list[tuple[frozenset[Term], int]] = []  # with the rounds that were tried
@@ -120,14 +123,23 @@ class Trials:
 
     def of(self, deduction: Deduction) -> Trials:
         """For another form of the same step."""
-        return Trials(deduction, self._seed, self._effort, self._attempts)
+        return Trials(deduction, self.seed, self._effort, self._attempts)
 
     def renew(self) -> None:
         """Allows as much searching again as at the start."""
-        self._finder = PointFinder(self._deduction.parameters, self._seed, self._effort)
+        self._finder = PointFinder(self._deduction.parameters, self.seed, self._effort)
 
     def judged(self, goal: Term, hypotheses: Sequence[Term], point: Point) -> Judgement:
         return judged(goal, hypotheses, point, self._deduction.varying)
+
+    def holds(self, goal: Term, point: Point) -> bool:
+        if id(point) not in self._screens:
+            self._screens[id(point)] = Screen(point)  # which keeps the point, so that its id is not used again
+        is_random = self._deduction.varying or has_means([goal])
+        plain = with_varying(goal, self._deduction.varying) if is_random else goal
+        if any(map(self._screens[id(point)].fails, conjuncts(plain))):
+            return False
+        return self.judged(goal, (), point).outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE)
 
     def _without_means(self, conditions: Iterable[Term]) -> list[Term]:
         plain = (with_varying(each, self._deduction.varying) for each in conditions)
@@ -147,6 +159,13 @@ class Trials:
             )
             self._counterexamples[key] = next(filter(None, found), None)
         return self._counterexamples[key]
+
+    def rare_counterexample(self, goal: Term, hypotheses: Sequence[Term], effort: int = 1) -> Counterexample | None:
+        """By a slower search, for when the quick one has found none."""
+        goal, hypotheses = _without_irrational_names(goal, hypotheses)
+        conditions = self._without_means([*hypotheses, ~goal])
+        point = climbed(conditions, self._deduction.parameters, self.seed, effort * self._effort)
+        return None if point is None else self.judged(goal, hypotheses, point).counterexample
 
     def with_two_outcomes(self, goal: Term, hypotheses: Sequence[Term]) -> Counterexample | None:
         """One in which all is random but the parameters, and what stands outside the goal's means."""
@@ -204,7 +223,7 @@ class Trials:
     def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
         signs, own = [each for each in hypotheses if is_a_sign(each)], _leaves(goal)
-        if added := added_up(goal, hypotheses, self._deduction, self._seed):
+        if added := added_up(goal, hypotheses, self._deduction, self.seed):
             added = _with_signs(goal, added, [e for e in signs if e not in added and e.free & _divisors(goal)])
             self._added.add((goal, frozenset(added)))
             yield added
@@ -248,7 +267,7 @@ class Trials:
     def linear_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
         """Those of which the goal seems to be a linear combination, with the bounds on their names."""
         parameters = self._deduction.parameters
-        used = combined(goal, hypotheses, parameters, self._seed)
+        used = combined(goal, hypotheses, parameters, self.seed)
         if not used:
             return None
         return _with_signs(goal, used, [each for each in hypotheses if is_a_sign(each) or _is_about_indices(each)])
@@ -283,7 +302,7 @@ class Trials:
             cases.append(self._doubled(goal, hypotheses))
         # A proof is lost without one, so it has a search of its own. An equation of squared norms has few rational
         # solutions, but for the origin.
-        finder = PointFinder(self._deduction.parameters, self._seed, self._effort)
+        finder = PointFinder(self._deduction.parameters, self.seed, self._effort)
         for (dimension, at_origin), (own, given) in product(_EXAMPLE_SEARCHES, cases):
             conditions = self._without_means((*given, is_defined(own)))
             point = finder.found(conditions, dimension, 2 * _ROUNDS, at_origin)

@@ -1,0 +1,93 @@
+"""Slips between one line and the next, beside true steps that lack a premise."""
+
+import pytest
+
+from tests.paper.papers import findings, lemma, write
+
+pytestmark = pytest.mark.slow
+
+DESCENT = r"\[ f(x_{t+1}) \le f(x_t) - \eta \|g_t\|^2 + \frac{L \eta^2}{2} \|g_t\|^2 + L \eta^2 \sigma^2 \]"
+NOISE = (
+    r"\[ \mathbb E[F_{t+1}] \le \mathbb E[F_t] - \eta \mathbb E\|u_t\|^2 + L \eta^2 \mathbb E\|e_t\|^2 \] "
+    r"and \[ \mathbb E\|e_t\|^2 \le 3 \sigma^2 \]"
+)
+DRIFT = r"\[ \|y_t - x_t\|^2 \le 4 \eta^2 K^2 G^2 \] and \[ \|e_t\|^2 \le L^2 \|y_t - x_t\|^2 \]"
+MEAN = r"\mathbb E[F_{t+1}] \le \mathbb E[F_t] - \eta \mathbb E\|u_t\|^2 + "
+
+
+def last(tmp_path, earlier, formula, words=""):
+    proof = rf"We have {earlier} and so \[ {formula} \]" if earlier else rf"We have \[ {formula} \]"
+    found = findings(write(tmp_path, lemma(words, proof)))
+    return [each for id, each in found.items() if id.startswith("L/")][-1]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "formula", "edit"),
+    [
+        ("", r"\|u + v\|^2 = \|u\|^2 + 2\langle u, v\rangle + \|u\|^2", "v in place of u (a letter)"),
+        ("", r"(\alpha + \beta)^2 = \alpha^2 + 2\alpha\beta + \alpha^2", "beta in place of alpha (a letter)"),
+        ("", r"\|u + v\|^2 = 2\|u\|^2 + 2\|v\|^2", "<= in place of =="),
+        ("", r"\|\eta u\|^2 + \|\eta v\|^2 = \eta \|u\|^2 + \eta \|v\|^2", "eta**2 in place of eta"),
+        (DESCENT, r"f(x_{t+1}) - f(x_t) \le -\eta (1 - \frac{L \eta}{2}) \|g_t\|^2", "(a term)"),
+        (DRIFT, r"\|e_t\|^2 + \|w\|^2 = 4 L^2 \eta^2 K^2 G^2 + \|w\|^2", "<= in place of =="),
+        (DRIFT, r"\|e_t\|^2 \le 4 \eta^2 K^2 G^2", "L**2"),
+        (DRIFT, r"5 \|e_t\|^2 \le 4 L^2 \eta^2 K^2 G^2", "(a constant)"),
+        (NOISE, MEAN + r"L \eta^2 \sigma^2", "3*"),
+        (NOISE, MEAN + r"3 \eta^2 \sigma^2", "L*"),
+        (
+            r"\[ a_t \le \|g_t - m_t\|^2 + b_t \] and \[ b_t \le c_t \]",
+            r"a_t \le \|g_t - m_{t-1}\|^2 + c_t",
+            "m(t) in place of m(t - 1)",
+        ),
+    ],
+)
+def test_a_slip_is_suspect(tmp_path, earlier, formula, edit):
+    step = last(tmp_path, earlier, formula)
+    assert step.verdict == "suspect" and edit in step.edit
+
+
+@pytest.mark.parametrize(
+    ("earlier", "formula"),
+    [
+        # The two points are the same.
+        ("", r"\langle u, x - z\rangle + \|x\|^2 = \langle u, y\rangle - \langle u, z\rangle + \|y\|^2"),
+        # One constant is below the other.
+        ("", r"\mu \|u\|^2 + L \|v\|^2 \le L \|u\|^2 + L \|v\|^2"),
+        # The estimate is unbiased.
+        (
+            "",
+            r"\mathbb E[\langle u, v\rangle + \|v - u\|^2] = \mathbb E[\langle u, u\rangle + \|u - v\|^2]",
+        ),
+        # The vectors are parallel, or the numbers have one sign.
+        ("", r"\|u + v\| = \|u\| + \|v\|"),
+        ("", r"|a + b| = |a| + |b|"),
+        # The last term is 0.
+        ("", r"\|u\|^2 + \|u - v\|^2 = \|u\|^2"),
+        # The step size is small.
+        (DESCENT, r"f(x_{t+1}) \le f(x_t) + L \eta^2 \sigma^2"),
+        (DESCENT, r"f(x_{t+1}) \le f(x_t) - \frac\eta2 \|g_t\|^2 + L \eta^2 \sigma^2"),
+        # The run starts at rest, and the gradient vanishes at the optimum.
+        (r"\[ a_t \le 2 b_t + \|x_1 - x_0\|^2 \]", r"a_t - b_t \le b_t"),
+        (r"\[ a_t \le 2 b_t + \|\nabla f(z)\|^2 \]", r"a_t - b_t \le b_t"),
+        # A bound on the left side was not read.
+        (r"\[ \|u_t\|^2 \le 3 \|w_t\|^2 \] and \[ \|y_t\|^2 \le a_t \]", r"\|y_t\|^2 + \|w_t\|^2 \le 4 \|w_t\|^2"),
+        # The noise is averaged over a batch.
+        (NOISE, MEAN + r"\frac{3 L \eta^2 \sigma^2}{B}"),
+    ],
+)
+def test_what_an_unread_fact_explains_is_not(tmp_path, earlier, formula):
+    assert last(tmp_path, earlier, formula).verdict != "suspect"
+
+
+ADAM = r"\[ v_t = \beta v_{t-1} + (1 - \beta) g_t^2 \] and \[ x_{t+1} = x_t - \eta g_t / (\sqrt{v_t} + \epsilon) \]"
+
+
+def test_a_witness_meets_a_rule_with_a_root(tmp_path):
+    step = last(tmp_path, ADAM, r"(x_{t+1} - x_t)^2 = \eta g_t^2 / (\sqrt{v_t} + \epsilon)^2")
+    assert step.verdict == "suspect" and "eta" in step.edit
+
+
+def test_a_witness_meets_a_proved_tie_between_irrationals(tmp_path):
+    earlier = r"\[ \log(2) (a^2 + 1) \le \log(2) a^2 + \log(2) \]"
+    step = last(tmp_path, earlier, r"(a + b)^2 = a^2 - 2ab + b^2")
+    assert step.verdict == "suspect" and "L/proof-1" in step.premises
