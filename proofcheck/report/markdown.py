@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 from urllib.parse import quote
 
 from ..audit.results import Result
+from ..core.points import Point, written
 from ..core.terms import Term
 from ..syntax.witnesses import described, to_json
 from ..verdicts import Verdict
@@ -18,6 +20,7 @@ from .failures import Failure, Kind
 from .outline import Outline, first_few
 from .plots import Plot
 from .proof_status import PROOFS, mark
+from .typeset import Indexed
 
 _ROOM = 6000  # characters, for the errors that the first file gives in full
 _SHORT_SETTING = 4
@@ -147,7 +150,7 @@ class _Writer:
                 return f"[finding {piece.number}]({self._target(piece)})"
             case Result():
                 return f"[{_text(piece.id)}]({self._details}#{self._outline.anchor(piece)})"
-        return _code(described(piece))
+        return _code(described(_with_items(piece)))
 
     def _target(self, failure: Failure) -> str:
         return f"{'' if failure in self._here else self._details}#_{self._outline.anchor(failure.result)}_"
@@ -162,6 +165,17 @@ def _formulas(result: Result) -> Iterator[tuple[str, object]]:
         yield "printed", printed
     if result._formula:
         yield "read as" if printed else "show", account.formula(result)
+
+
+def _with_items(point: Point) -> Point:
+    """With x[1] for the first term of a paper's sequence, as the formulas have it."""
+    found: dict[str, Any] = {}
+    for name, value in point.items():
+        if isinstance(value, Indexed) and value.entries and value.subscripts == len(value.entries[0][0]):
+            found |= {f"{name}{written(at)}": each for at, each in value.entries}
+        else:
+            found[name] = value
+    return found
 
 
 def _place(result: Result) -> str:

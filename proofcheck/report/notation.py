@@ -10,6 +10,7 @@ from ..core.orders import orders_in
 from ..core.points import Lookup, Point
 from ..core.terms import Apply, Bind, Call, Name, Over, Term
 from ..core.traverse import subterms
+from ..core.types import Type
 from ..errors import IllTyped
 from ..syntax.latex import SIGNS
 from .typeset import Indexed
@@ -27,7 +28,7 @@ class Notation:
                     self._subscripts[call.name] = min(whole, self._subscripts.get(call.name, whole))
 
     def term(self, term: Term) -> Term:
-        if not self._is_of_a_paper:
+        if not self._is_of_a_paper or any(map(_is_written_by_type, subterms(term))):
             return term
         try:
             return self._renamed(term)
@@ -79,6 +80,12 @@ def _changed(old: Term, new: Term) -> tuple[Term, Term]:
             break
         old, new = differing[0]
     return old, new
+
+
+def _is_written_by_type(term: Term) -> bool:
+    """As a product by coordinates is. A term with subscripts has no type, and would seem to be another."""
+    operands = term.parts[: 2 if term.op == "*" else 1]
+    return term.op in ("*", "**", "Abs", "@") and all(each.type == Type.VECTOR for each in operands)
 
 
 def _name(name: str) -> str:

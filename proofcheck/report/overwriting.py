@@ -9,9 +9,10 @@ from pathlib import Path
 
 from ..errors import BadInput
 
-# People edit these two kinds into a review, so each ends with a checksum of the rest.
+# People edit these kinds before they use them, so each ends with a checksum of the rest.
 _CHECKSUM_LINES = {
     ".md": "\n<!-- proofcheck replaces this file only while it is unedited. Checksum: {} -->\n",
+    ".patch": "# proofcheck replaces this file only while it is unedited. Checksum: {}\n",
     ".tex": "% proofcheck replaces this file only while it is unedited. Checksum: {}\n",
 }
 _CHECKSUM = re.compile(r"only while it is unedited\. Checksum: \w+")
@@ -21,7 +22,6 @@ _PATTERNS = {
     ".tex": r"\\documentclass\{article\}\n\\usepackage\{amsmath,amssymb\}\n\\begin\{document\}\n\\sloppy\n\n"
     r"\\begin\{center\}\\Large Findings in ",
     ".sarif": r'\{\s*"version": "2\.1\.0",\s*"runs": \[\s*\{\s*"tool": \{\s*"driver": \{\s*"name": "proofcheck"',
-    ".patch": r"# Edits by proofcheck\. ",
     ".py": r'"""Replays a counterexample in high precision\. It needs only mpmath',
     ".svg": r'<svg xmlns:xlink="[^"]+" width="331\.2pt" height="216pt"',
 }
@@ -29,7 +29,11 @@ _JSON_KEYS = ({"format", "claims", "gone_proofs"}, {"format", "changes"})  # a l
 
 
 def with_checksum(text: str, suffix: str) -> str:
-    return text + _CHECKSUM_LINES[suffix].format(_digest(text))
+    return text + checksum_line(text, suffix)
+
+
+def checksum_line(text: str, suffix: str) -> str:
+    return _CHECKSUM_LINES[suffix].format(_digest(text))
 
 
 def _digest(text: str) -> str:
@@ -45,7 +49,7 @@ def is_replaceable(path: Path, suffix: str) -> bool:
     if suffix in _CHECKSUM_LINES and _CHECKSUM.search(text):
         body = text.rstrip().rpartition("\n")[0]
         return text.split() == with_checksum(body + "\n", suffix).split()
-    return re.match(_PATTERNS[suffix], text) is not None
+    return suffix in _PATTERNS and re.match(_PATTERNS[suffix], text) is not None
 
 
 def refuse_to_replace(path: Path, suffix: str, hint: str) -> None:

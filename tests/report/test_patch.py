@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from proofcheck import check
+from proofcheck import BadInput, check
 
 pytestmark = pytest.mark.slow
 
@@ -54,3 +54,14 @@ def test_it_makes_the_least_change_that_proves_the_step(tmp_path, printed, mende
 def test_all_other_bytes_stay(tmp_path, saved):
     printed, mended = r"\sq{a+b} = a^2 + 3ab + b^2", r"\sq{a+b} = a^2 + 2ab + b^2"
     assert patched(tmp_path, printed, saved) == saved(PROOFS.replace("FORMULA", mended))
+
+
+def test_a_patch_that_was_edited_is_not_replaced(tmp_path):
+    body = PROOFS.replace("FORMULA", r"\sq{a+b} = a^2 + 3ab + b^2")
+    (main := tmp_path / "main.tex").write_text(MAIN.replace(r"\input{parts/my proofs}", body), encoding="utf-8")
+    check(main, report=tmp_path / "out", jobs=1)
+    patch = tmp_path / "out" / "main.patch"
+    patch.write_bytes(mine := patch.read_bytes().replace(b"2ab", b"2ba"))
+    with pytest.raises(BadInput, match="has been edited"):
+        check(main, report=tmp_path / "out", jobs=1)
+    assert patch.read_bytes() == mine

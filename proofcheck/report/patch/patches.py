@@ -21,6 +21,7 @@ from ...storage import write_whole
 from ...verdicts import Verdict
 from ..evidence import printable
 from ..notation import Notation, goal_like
+from ..overwriting import checksum_line
 from .likeness import says_the_same
 from .rewording import rewordings
 from .sources import Replacement, changed, in_source, unified
@@ -54,7 +55,8 @@ def patch_for(paper: PaperSubject, results: Sequence[Result], options: Options) 
     lines = {id: found for id, own in kept.items() if (found := _changed_lines(paper, own, words))}
     quoted = _quoted(paper, [each for own in kept.values() for each in own])
     is_printed = all(words.cover(text, where) for mark, text, where in quoted if mark != "+")
-    return Patch((_HEAD + named).encode() + whole, lines, is_printed)
+    diff = (_HEAD + named).encode() + whole
+    return Patch(diff + checksum_line(diff.decode(errors="replace"), ".patch").encode(), lines, is_printed)
 
 
 def _guesses(paper: PaperSubject, result: Result) -> Iterator[list[Replacement]]:
