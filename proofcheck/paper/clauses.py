@@ -22,7 +22,7 @@ from .cues import (
     last_phrase,
 )
 from .descriptions import Describer, Property, compared, subjects_of
-from .notation.atoms import letters_in
+from .notation.atoms import letters_in, spelled
 from .notation.chains import Chain
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
@@ -97,6 +97,15 @@ def _is_described(place: Place, chain: Chain) -> bool:
     return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
 
 
+def _indices_of(place: Place) -> set[str]:
+    """The n of the sequence (a_n), for all values of which the words speak."""
+    rows = [row for chain in place.chains for row in chain.rows if len(row) == 1]
+    is_whole = any(each[0].bracket in ("(", "{") for each in rows) or re.search(r"sequences?$", place.before)
+    is_whole = is_whole or re.match(r"(?:be|is|are) (?:[\w,-]+ ){0,3}sequence", place.after)
+    scripts = {spelled(atom.sub) for chain in place.chains for atom in subjects_of(chain)}
+    return scripts & INDEX_LETTERS - set("KNT") if is_whole else set()
+
+
 def _is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:
     """As in "with a step size eta > 0" and "where eta > 0 is the step size"."""
     is_named = re.search(rf"{RATE}$", place.before) or re.match(rf"(?:is|are) (?:[\w-]+ ){{0,3}}?{RATE}", place.after)
@@ -168,12 +177,14 @@ class _SentenceReader:
         use = Use.MENTION if use in (Use.STEP, Use.AIM) else use
         signs = self._describer.signs(place, after)
         is_guard = place.cue in (Cue.ALL, Cue.FOR, Cue.IF)
-        self._clauses += [] if is_guard else [Clause(each, use, place.cue) for each in signs]
+        self._clauses += [] if is_guard else [Clause(e, use, place.cue, general=_indices_of(place)) for e in signs]
         found = list(self._describer.properties(place, after, following))
         for each, is_sure in found:
             clause = Clause(place.chains[0], use, place.cue, property=each, qualifier="" if is_sure else after[:40])
             self._clauses.append(self._limited(clause))
             clause.general |= letters_in(each.sample)
+            if listed := self._describer.listed:
+                clause.limit([listed.range(clause.chain)], is_general=True)
             if each.constant:
                 sign = compared(clause.chain, each.constant, ">=")
                 guards = [

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
 from .notation.atoms import Atom, Row, letters_in, spelled, split
 from .notation.chains import Chain
+from .notation.listed import Listed, listed_in
 from .notation.operators import is_space, set_name
 from .notation.shapes import Shape
 from .notation.usage import INDEX_LETTERS, form_of
@@ -18,9 +19,12 @@ from .notation.vocabulary import Declarations
 from .sentences import Place
 from .source.passages import Passage
 
+MONOTONE = r"(?:(?:strictly|monotone|monotonically) )?(?:non[- ]?)?(?:in|de)creasing"
 _SIGN = r"(?<!non-)(?<!non )(?<!not )\b(?P<sign>positive|negative|non-?negative)(?![ -](?:semi|def|part|homog))"
-_SIGN += r"(?: (?:real|constant|scalar|number|sequence|integer)s?)*"
-_SIGN_AFTER = re.compile(rf"(?:be|is|are) (?:an? |any |two |strictly )?(?:sequences? of )?{_SIGN}")
+_SIGN += r"(?: (?:real|constant|scalar|number|sequence|integer|weight|step[- ]?size|learning rate)s?)*"
+_SIGN_AFTER = re.compile(
+    rf"(?:be|is|are) (?:an? |any |two |all )?(?:{MONOTONE},? )?(?:sequences? of )?(?:strictly )?{_SIGN}"
+)
 _SIGN_BEFORE = re.compile(rf"{_SIGN}$")
 _DEFINITE = r"(?<!not )(?<!non-)\bpositive[ -](?P<semi>semi[ -]?)?definite"
 _FILLERS = r"(?:(?:an?|any|two|real|symmetric,?|and) )*"
@@ -71,6 +75,9 @@ _SAID = {
     "stationary": "the gradient of {0} is 0 at {1}",
     "minimal": "{0} is least at {1}",
     "bounded below": "{0} is at least {1}",
+    "nonincreasing": "{0} does not increase",
+    "nondecreasing": "{0} does not decrease",
+    "self-bounded": "the gradient of a smooth function is bounded by its gap to {0}",
     "convex set": "{0} is convex",
     "diameter": "the diameter of {0} is at most {1}",
     "known": "{0} is known at {1}",
@@ -127,6 +134,7 @@ class Describer:
         self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
         self._function: Atom | None = None  # the latest symbol that may be one
         self._is_gradient, self._sample = False, Row()
+        self.listed: Listed | None = None  # if that function stands for each of a list
         self.objective: Atom | None = None  # what the passage has said that it minimises
 
     def signs(self, place: Place, after: str) -> list[Chain]:
@@ -141,7 +149,10 @@ class Describer:
                 self.objective = named[0]
             if found and not chain.signs and len(chain.sides[0]) == 1:
                 op = {"positive": ">", "negative": "<"}.get(found["sign"], ">=")
-                signs += [compared(chain, (each,), op) for each in subjects_of(chain)]
+                if listed_in(chain.rows):
+                    signs.append(replace(compared(chain, chain.sides[0], op), subjects=chain.subjects))
+                else:
+                    signs += [compared(chain, (each,), op) for each in subjects_of(chain)]
             is_introduced = (not chain.signs and len(chain.sides[0]) == 1) or chain.ops == ["in"]
             definite = _DEFINITE_AFTER.match(after) or _DEFINITE_BEFORE.search(place.before)
             if is_introduced and (definite or _SYMMETRIC_AFTER.match(after) or _SYMMETRIC_BEFORE.search(place.before)):
@@ -210,7 +221,8 @@ class Describer:
             r"(?:constant|parameter|modulus|with)$", place.before
         ):
             return False
-        self._function, self._is_gradient = named[0], is_gradient
+        self.listed = listed_in(first.rows)
+        self._function, self._is_gradient = self.listed.term if self.listed else named[0], is_gradient
         arguments = split(row[-1].inside, "COMMA") if row[-1].bracket == "(" else []
         is_partial = len(arguments) == 2 and spelled(arguments[0]) == "." and len(arguments[1]) == 1
         self._sample = arguments[1] if is_partial else ()

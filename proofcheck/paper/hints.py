@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from ..read.latex.nodes import NAMES
 from .clauses import Clause, Use
 from .descriptions import Property
 from .facts import Fact, Kind, Offer, PaperStep
 from .notation.atoms import Atom, rows_in, spelled, split, walk
+from .notation.usage import form_of
 
 _OBJECTIVES = ("f", "F", "L", "L_cal", "ell", "Phi")
+_LEAST = ("*", "inf", "Min", "min", "opt")
 _PROPERTIES = {
     "convex": (r"convex|jensen", ()),
     "strongly convex": (r"strong(?:ly)?[- ]convex", ("mu", "alpha", "m", "lambda")),
@@ -54,6 +56,38 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
     for function, bracket in () if "maxim" in all_words else calls:
         if function.text in _OBJECTIVES and not function.sub and bracket.inside in [(each,) for each in starred]:
             yield _offer(fact, Property("minimal", replace(function, sup=()), bracket.inside), is_guessed=True)
+    if "maxim" not in all_words:
+        yield from _of_least_values(step, {a: None for a, _ in calls if a.text in _OBJECTIVES})
+
+
+def _of_least_values(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Offer]:
+    """That an unexplained f^* is a lower bound, and what that gives for the gradient of a smooth f."""
+    named = (e.fact for e in step.offers if e.fact.kind == Kind.DEFINITION and e.fact.head[0] in step.fact.letters)
+    rows = [row for each in (step.fact, *named) for side in each.clause.chain.sides for row in rows_in(side)]
+    values = [a for row in rows for a, b in zip_longest(row, row[1:]) if not (b and b.bracket == "(")]
+    slopes = {
+        b
+        for side in step.fact.clause.chain.sides
+        for row in rows_in(side)
+        for a, b in pairwise(row)
+        if a.text == "grad"
+    }
+    stated = [own for each in step.offers if (own := each.fact.clause.property) and not each.need]
+    for function in functions:
+        if not (least := next((each for each in values if _is_least_of(each, function)), None)):
+            continue
+        bound = Property("bounded below", function, (least,))
+        yield from [] if bound in stated else [_offer(step.fact, bound, is_guessed=True)]
+        for each in (e for e in stated if e.name == "smooth" and not (e.domain or e.sample) and function in slopes):
+            is_alike = form_of(each.function) == form_of(function) and not any(a.sub for a in each.constant)
+            if each.function == function or is_alike:
+                offer = _offer(step.fact, Property("self-bounded", function, each.constant, estimate=(least,)))
+                yield replace(offer, need=f"{replace(each, function=function)}, and {bound}")
+
+
+def _is_least_of(value: Atom, function: Atom) -> bool:
+    is_above = spelled(value.sup) in _LEAST and replace(value, sup=()) == function
+    return is_above or (spelled(value.sub) in _LEAST and replace(value, sub=()) == function)
 
 
 def _offer(step: Fact, found: Property, is_guessed: bool = False) -> Offer:

@@ -10,7 +10,7 @@ from .descriptions import Property
 from .facts import Fact, Kind, Offer
 from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, walk
 from .notation.rounds import time_of
-from .notation.usage import letter
+from .notation.usage import ANY_INDEX, letter
 from .notation.vocabulary import Vocabulary
 from .source.passages import Role
 
@@ -48,7 +48,7 @@ def _of_averages(offers: Sequence[Offer]) -> Iterator[Offer]:
             if (
                 found
                 and found.name in _AVERAGED
-                and found.function == term
+                and found.function in (term, term and replace(term, sub=(Atom("LETTER", ANY_INDEX),)))
                 and is_for_all
                 and not any(a.sub for a in found.constant)
             ):

@@ -28,7 +28,7 @@ from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import ANY_POINT, OTHER_POINT, Vocabulary
 from .properties import link_of_property
 from .randomness import PaperRandomness
-from .source.passages import Role
+from .source.passages import Passage, Role
 
 _POINTS = (ANY_VECTOR, ANY_POINT, OTHER_POINT)
 _HORIZONS = frozenset("KNT")
@@ -111,6 +111,10 @@ class Meanings:
     def _general(
         self, law: Law, variables: dict[Name, tuple[str, ...]], guards: Link, needs: tuple[str, ...]
     ) -> General:
+        if isinstance(over := law.term, Over):  # it is about each term of a list
+            index = Name(over.index, Type.INT)
+            law = replace(law, term=over.body, guards=(*law.guards, index >= over.low, index <= over.high))
+            variables = variables | {index: ()}
         meanings = [self.vocabulary.meanings[each] for each in law.term.free]
         return General(
             law.term,
@@ -235,7 +239,8 @@ def _supposed(fact: Fact) -> set[str]:
 
 def _is_for_every(fact: Fact, index: str, is_defined_by_it: bool) -> bool:
     """Whether an index with no quantifier is surely arbitrary: in an assumption, or on both sides of a definition."""
-    if index in fact.chosen | _HORIZONS:
+    is_a_round = fact.passage.role == Role.ALGORITHM and index in _counted_in(fact.passage)
+    if index in fact.chosen | _HORIZONS and not is_a_round:
         return False
     if is_defined_by_it:
         return any(index in letters_in(each) for each in fact.clause.chain.sides if each != fact.defined)
@@ -250,6 +255,12 @@ def _is_for_every(fact: Fact, index: str, is_defined_by_it: bool) -> bool:
     is_asserted |= fact.kind == Kind.HYPOTHESIS and any(True for row in fact.clause.chain.rows for _ in means_in(row))
     is_asserted |= fact.kind == Kind.HYPOTHESIS and fact.passage.role == Role.TEXT and fact.clause.chain.is_simple
     return is_asserted and index in _ROUNDS and not is_limited and not _PARTICULAR.search(fact.passage.words)
+
+
+def _counted_in(algorithm: Passage) -> set[str]:
+    """The t of "for t = 1 to T", which no word such as "set" in an earlier line makes one round."""
+    heads = (each.text for each in algorithm.formulas if re.search(r"\\for(?:all|each)?\W*$", each.before, re.I))
+    return {found[1] for each in heads if (found := re.match(r"\s*([kt])\s*(?:=|\\in|\\gets|\\leftarrow)", each))}
 
 
 def _is_about_all(hypothesis: Fact, index: str) -> bool:

@@ -97,6 +97,7 @@ class Outline:
         for passage in proofs[None]:
             if passage.formulas or passage.role == Role.RESULT:
                 self._add(passage, proofs[passage])
+        self._restated = self._restatements()
         self._heads: dict[tuple[str, str], set[str]] = defaultdict(set)  # for each, the ways in which it is defined
         self._standing = standing = {unit: list(_standing(unit)) for unit in self.units}
         for fact in (each for own in standing.values() for each in own if each.kind == Kind.DEFINITION):
@@ -123,7 +124,29 @@ class Outline:
         """The other results that its proofs cite, whole or by one of their equations."""
         labels = (label for proof in unit.proofs for each in proof.prose.sayings for label in each.sentence.cites)
         cited = (self._labelled[each][0] for each in labels if each in self._labelled)
-        return {each for each in cited if each.is_result and each is not unit}
+        again = (self._labelled[each][0] for each in self._restated.get(unit, ()))
+        return {
+            each
+            for each in (*cited, *again)
+            if each.is_result and each is not unit and unit not in self._restating(each)
+        }
+
+    def _restating(self, unit: Unit) -> set[Unit]:
+        return {self._labelled[each][0] for each in self._restated.get(unit, ())}
+
+    def _restatements(self) -> dict[Unit, list[str]]:
+        """For a result with no proof, the label of a later one with a proof that repeats it or has it in its title."""
+        found: dict[Unit, list[str]] = {}
+        unproved: dict[str, Unit] = {}  # by its label, and by its last formula
+        for unit in (each for each in self.units if each.is_result and each.head.steps):
+            passage, last = unit.head.passage, "".join(unit.head.steps[-1].fact.printed.split())
+            if not unit.proofs:
+                unproved |= dict.fromkeys(filter(None, (passage.label, last)), unit)
+            elif first := unproved.get(passage.restates) or unproved.get(last):
+                label = f"restated {unit.id}"
+                self._labelled[label] = (unit, [each for each in unit.head.facts if each.kind == Kind.STEP])
+                found.setdefault(first, [label])
+        return found
 
     def declared_before(self, unit: Unit) -> Declarations:
         """What the text says of the norm, e and pi holds in its section, and from the first sections throughout."""
@@ -181,7 +204,7 @@ class Outline:
                 near = (step.fact.saying, *part.prose.sayings[max(0, at - 1) : at + 2])
                 if part is unit.head:  # a proof may end in words, as in "take u = x in Lemma 2"
                     near += tuple(each for proof in unit.proofs for each in proof.prose.sayings[-_LAST_SENTENCES:])
-                labels = [label for each in near for label in each.sentence.cites]
+                labels = [label for each in near for label in each.sentence.cites] + self._restated.get(unit, [])
                 offers = [
                     *self._cited(unit, step, labels, True),
                     *step.offers,

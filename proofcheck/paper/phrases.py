@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ..read.latex.nodes import NAMES
-from .descriptions import Property, subjects_of
-from .notation.atoms import Atom, Row
+from .cues import RATE, Cue
+from .descriptions import MONOTONE, Property, subjects_of
+from .notation.atoms import Atom, Row, spelled
 from .notation.operators import is_space, set_name
+from .notation.rounds import time_of
 from .sentences import Place, Sentence
 
 # In a pattern, <a> is a formula.
@@ -44,6 +46,12 @@ _KNOWN = (
     r"<x> (?:is|be|are) (?:known|determined) (?:at|by|given) (?:time |step |round |iteration )?<c>",
     r"<x> (?:is|be|are) <c> -? ?measurable",
     r"<x> (?:is|be|are) measurable with respect to <c>",
+)
+_KIND = r"(?:(?:an?|any|positive|non-?negative|deterministic|real|and),? )*"
+_MONOTONE = (
+    rf"<x> (?:is|be|are) {_KIND}(?P<way>{MONOTONE})(?: {_KIND}sequences?(?: of [a-z -]+?)?| (?:in|with) <t>)?"
+    r"(?= ?(?:[.;)]|$)|(?: ?,)? (?:and|with|such|then|we|so|it|the)\b| ?, <)",
+    rf"(?<!not )(?<!non-)(?<!non )(?<!ly )\b(?P<way>{MONOTONE}),? {_KIND}(?:sequence|{RATE}) <x>",
 )
 
 
@@ -110,6 +118,7 @@ def properties_in(sentence: Sentence, objective: Atom | None) -> Iterator[tuple[
         row = each.row("set") or (next(iter(sets)) if len(sets) == 1 else (subject,) if subject else ())
         if set_name(row) and each.row("c") and not re.search(r"coordinate|divergence|bregman", sentence.template):
             yield Property("diameter", row[0], each.row("c"), row), each.places["c"]
+    yield from _monotone_in(sentence)
     for each in phrases_in(sentence, *_KNOWN):
         at = sentence.places.index(each.places["x"])
         while at and sentence.places[at].before in (",", "and", ", and") and not sentence.places[at - 1].has_relation:
@@ -117,6 +126,19 @@ def properties_in(sentence: Sentence, objective: Atom | None) -> Iterator[tuple[
         for place in sentence.places[at : sentence.places.index(each.places["x"]) + 1]:
             rows = [row for chain in place.chains if not chain.signs for row in chain.rows]
             yield from ((Property("known", row[0], each.row("c")), place) for row in rows if len(row) == 1)
+
+
+def _monotone_in(sentence: Sentence) -> Iterator[tuple[Property, Place]]:
+    """Of a sequence, unless the words before it may speak of only some rounds."""
+    for each in phrases_in(sentence, *_MONOTONE):
+        atom, place = each.atom("x"), each.places["x"]
+        is_limited = any(e.cue in (Cue.ALL, Cue.FOR) for e in sentence.places[: sentence.places.index(place)])
+        is_limited |= bool(re.search(r"\b(?:eventual|after|until|during|phase|epoch|within)", sentence.template))
+        is_lone = len(each.row("x")) == 1 and not place.has_relation
+        if atom and is_lone and not is_limited and (time := time_of(atom)) and not time.offset:
+            falls = ("de" in each.match["way"]) != ("non" in each.match["way"])
+            if spelled(each.row("t")) in ("", time.letter):
+                yield Property("nonincreasing" if falls else "nondecreasing", atom), place
 
 
 def _domain_of(phrase: Phrase) -> Row | None:

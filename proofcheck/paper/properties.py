@@ -9,7 +9,8 @@ from ..claims.premises import DIMENSION
 from ..core.linear import shifted
 from ..core.ops.matrices import eye
 from ..core.ops.norms import inner, norm
-from ..core.terms import ONE, ZERO, Apply, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Call, Over, Term
+from ..core.traverse import replaced
 from ..core.types import Type
 from .descriptions import Property
 from .histories import PAST, Given
@@ -27,6 +28,9 @@ from .randomness import PaperRandomness
 def link_of_property(found: Property, reader: Elaboration, randomness: PaperRandomness) -> Link:
     if found.name in ("convex set", "known"):
         return Link()
+    if found.name in ("nonincreasing", "nondecreasing"):
+        laws = list(_of_monotone(found, reader))
+        return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
     if found.name in ("unbiased", "variance", "second moment"):
         laws = list(_of_estimate(found, reader, randomness))
         return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
@@ -71,6 +75,10 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
     if found.name == "diameter":
         yield Law((size(y - x) ** 2 <= c**2) & (c >= ZERO))
         return
+    if found.name == "self-bounded":
+        least = reader.number(found.estimate)
+        yield Law(dual(grad(x)) ** 2 <= 2 * c * (f(x) - least))
+        return
     if found.name == "bounded below":
         yield Law(c <= f(x))
         return
@@ -110,6 +118,16 @@ def _of_hessian(found: Property, reader: Elaboration, c: Term, x: Term, y: Term)
         yield (norm(image) ** 2 <= c**2 * norm(y) ** 2) & (inner(y, image) <= c * norm(y) ** 2)
     else:
         yield inner(y, image) >= c * norm(y) ** 2
+
+
+def _of_monotone(found: Property, reader: Elaboration) -> Iterator[Law]:
+    """An increasing f_t is a function that increases, and no sequence that does."""
+    tree, time = reader.vocabulary.tree((found.function,)), time_of(found.function)
+    if time and reader.shape(tree) == NUMBER and letter(found.function) not in reader.vocabulary.paper_usage.called:
+        term = reader.read(tree, NUMBER)
+        if isinstance(term, Call) and (index := reader.index(time.letter)) in term.arguments:
+            following = replaced(term, index, index + ONE)
+            yield Law(following <= term if found.name == "nonincreasing" else term <= following)
 
 
 def _of_average(found: Property, reader: Elaboration) -> Iterator[Law]:

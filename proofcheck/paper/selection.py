@@ -27,6 +27,7 @@ from .outline import Unit
 from .ranges import OwnRanges
 from .recurrences import Forms, consequences, rounds_between, rounds_counted_back
 from .sampling import Sampling
+from .sequences import arbitrary_in, instances_at
 from .source.passages import Role
 
 _ROUNDS = 3
@@ -36,6 +37,7 @@ _MOST_CLOSE = 8
 _MOST_COMPLETING = 5
 _MOST_ABOUT_PARAMETERS = 10
 _COUNTS = ("E", "H", "S", "zeta", "varsigma", "omega")  # with no index: local steps, heterogeneity and compression
+_RUNNING, _SIZES = frozenset("ijkt"), frozenset("dmnKMNT")  # the letters of indices, and of their last values
 _LATEST = 6  # of the earlier steps, which may have little in common with this one
 
 
@@ -121,7 +123,7 @@ class Selection:
                         continue  # to grant it would be to grant the step
                     forms = [premise] if basis == premise.term else [premise, replace(premise, term=basis)]
                     worth = max(self._worth(e, wanted.terms, names, offer, offer.fact in latest, round) for e in forms)
-                    worth *= 0.4 if self._has_stray_index(basis, names) else 1
+                    worth *= 0.4 if self._has_stray_index(basis, goal.free) else 1
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     score = worth + offer.is_cited - round / 2 - rank / 300 - count / 5 - 0.3 * bool(premise.needs)
                     if worth and premise.term in found and premise == found[premise.term][1]:
@@ -136,7 +138,8 @@ class Selection:
             best = sorted(new, key=lambda each: -found[each][0])[:_MOST_FOLLOWED]
             targets |= dict.fromkeys(each for term in best for each in occurrences(term))
             followed |= set(new.values())
-        ranked = [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
+        ranked = [*self._of_any_sequence(goal, offers)]
+        ranked += [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
         close = self._close(goal, step.fact, offers)
         ranked = [*close, *(each for each in ranked if all(each.term != e.term for e in close))]
         large = [each for each in ranked if self._objects(each.term)][: _MOST_PREMISES + len(close) // 2]
@@ -155,7 +158,46 @@ class Selection:
         small = [each for each in ranked if not self._objects(each.term) and not names.isdisjoint(each.term.free)]
         small = [each for each in small if not each.needs or each.term.free <= names or each.steps]
         small.sort(key=lambda each: (bool(each.needs), not each.term.free <= names))
-        return [each for each in ranked if each in large or each in small[:_MOST_ABOUT_PARAMETERS]]
+        chosen = [each for each in ranked if each in large or each in small[:_MOST_ABOUT_PARAMETERS]]
+        return [*chosen, *self._ranges_of_indices(goal, chosen)]
+
+    def _ranges_of_indices(self, goal: Term, premises: Sequence[Premise]) -> Iterator[Premise]:
+        """A step about client i is meant for those that there are, which are those of which the premises speak."""
+        relations = (each for each in (goal, *(e.term for e in premises)) if each.op in RELATIONS)
+        bounds = [each for each in relations if not any(isinstance(e, Call) for e in terms_in(each))]
+        limited = {name for each in bounds if not self._is_a_usual_end(each, goal) for name in each.free}
+        known = list(map(_gap, bounds))
+        for premise in (each for each in premises if each.term.op == "or" and self._objects(each.term)):
+            for guard in (each.parts[0] for each in premise.term.parts[:-1] if each.op == "not"):
+                is_free = all(self._of[each].letter not in _RUNNING for each in guard.free & limited)
+                if is_free and self._is_a_usual_end(guard, goal) and _gap(guard) not in known:
+                    known.append(_gap(guard))
+                    yield Premise(premise.id, guard, (str(guard),))
+
+    def _is_a_usual_end(self, guard: Term, goal: Term) -> bool:
+        """As 1 <= i and i <= n are, for an index of the goal."""
+        if guard.op not in ("<=", ">="):
+            return False
+        low, high = guard.parts if guard.op == "<=" else guard.parts[::-1]
+        index, end = (high, None) if constant(low) in (0, 1) else (low, high)
+        is_index = isinstance(index, Name) and index.name in goal.free and self._of[index.name].letter in _RUNNING
+        return is_index and (end is None or (isinstance(end, Name) and self._of[end.name].letter in _SIZES))
+
+    def _of_any_sequence(self, goal: Term, offers: Sequence[Offer]) -> Iterator[Premise]:
+        """The hypotheses of the cited result are a need, since they are about other terms now."""
+        for fact in (e.fact for e in offers if e.is_cited and e.fact.kind == Kind.STEP):
+            letters = arbitrary_in(fact) if fact.passage is not self._unit.head.passage else set()
+            link, steps = self._meanings.link(fact), tuple(each.id for each in fact.steps or [fact])
+            for term in link.terms if letters and not fact.clause.qualifier else ():
+                calls = [each for each in terms_in(term) if isinstance(each, Call)]
+                names = {each: self._of[each.name] for each in terms_in(term) if isinstance(each, Name)}
+                # What else has an index, such as a partial sum with a name, may depend on the sequence.
+                is_plain = all(self._of[e.name].letter in letters and len(e.arguments) == 1 for e in calls)
+                if is_plain and all(each.is_bare and not each.opaque for each in names.values()):
+                    kept = {name for name, each in names.items() if each.letter not in letters}
+                    for instance, values in instances_at(term, {each.name for each in calls}, kept, goal):
+                        needs = (*link.doubts, f"the hypotheses of {fact.id} hold for {values}")
+                        yield Premise(fact.id, instance, needs, steps)
 
     def _close(self, goal: Term, step: Fact, offers: Sequence[Offer]) -> list[Premise]:
         """Those with no need that are only about what differs between the two sides, and about what defines that."""

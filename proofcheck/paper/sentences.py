@@ -131,7 +131,7 @@ def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
                 mood, cue = Cue.IF if (cue, each, is_new) == (Cue.IF, Cue.ALL, True) else mood, each
             is_new = each != Cue.COMMA
         has_then = is_before_then or any(re.search(r"\bthen\b", each.before) for each in places[at + 1 :])
-        if not _keeps(place, cue, is_new, has_then):
+        if not _keeps(place, cue, is_new, has_then) and not (cue == Cue.LET and _is_in_a_list(places, at)):
             is_resumed = mood in (Cue.LET, Cue.SUPPOSE, Cue.IF) and cue != mood
             is_resumed &= mood != Cue.LET or has_then or _keeps(place, mood, False, False)
             cue = mood = mood if is_resumed or mood == Cue.AIM else Cue.THEN
@@ -141,6 +141,15 @@ def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
         commas = [at for at, each in enumerate(places) if at and each.before == "," and each.has_relation]
         for place in places[commas[-1] :] if commas and not is_before_then else ():
             place.cue = place.mood = Cue.THEN
+
+
+def _is_in_a_list(places: Sequence[Place], at: int) -> bool:
+    """As b = 2 is in "define a = 1, b = 2 and c = 3"."""
+    first = next(k for k in range(at, -1, -1) if not k or places[k].before != ",")
+    last = next((each for each in places[at:] if each.before != ","), None)
+    is_equation = [each.ops for each in places[at].chains] == [["=="]] and first < at
+    is_closed = last is not None and last.before in ("and", ", and")
+    return is_equation and is_closed and bool(re.search(r"\b(?:define|denote)$", places[first].before, re.IGNORECASE))
 
 
 def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence, Set
 from fractions import Fraction
 from functools import reduce
 
+from ...claims.premises import DIMENSION
 from ...core.linear import constant, shifted
 from ...core.terms import ONE, ZERO, Apply, Number, Over, Term
 from ...core.types import Type
@@ -13,7 +14,7 @@ from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
 from .atoms import has_kind, letters_in, spelled, walk
 from .dots import with_sums
-from .optima import EUCLIDEAN, OptimumReader
+from .optima import EUCLIDEAN, Law, OptimumReader
 from .ranges import RangeReader
 from .rounds import form_of_mean
 from .shapes import OF_A_MATRIX, Shape, is_capital, is_transposed
@@ -143,7 +144,10 @@ class Elaboration(OptimumReader, RangeReader):
     def _call(self, tree: Tree, shape: Shape) -> Term:
         arguments = self.arguments(tree)
         if tree.kind == "call":
-            return self.call(tree.head, arguments, shape)
+            found = self.call(tree.head, arguments, shape)
+            is_sign = spelled([tree.head]).lstrip("\\").lower() in ("sign", "sgn") and not self.bound
+            self.laws += _laws_of_sign(found, arguments) if is_sign else []
+            return found
         by = tree.row[0].sub
         is_own = not by or (len(tree.parts) == 1 and spelled(by) in letters_in(tree.parts[0].row))
         if not is_own and letters_in(by) & self._indices:
@@ -280,6 +284,16 @@ class Elaboration(OptimumReader, RangeReader):
         meaning = Meaning("", form.replace("#", "t"), is_mean=True, hidden=frozenset(hidden), form=form)
         type = type or (body.type if body.type.is_array else Type.REAL)
         return self.vocabulary.term(form, "mean", meaning, [*indices, body], type)
+
+
+def _laws_of_sign(sign: Term, arguments: Sequence[Term]) -> list[Law]:
+    """Those that hold whether the sign of 0 is 0, 1 or -1."""
+    if [each.type.rank for each in arguments] != [sign.type.rank]:
+        return []
+    if not sign.type.is_array:
+        return [Law(Apply("==", sign * arguments[0], abs(arguments[0])) & (sign**2 <= ONE))]
+    product = Apply("==", _inner(sign, arguments[0]), Apply("norm", arguments[0], ONE))
+    return [Law(product), Law(Apply("norm", sign) ** 2 <= DIMENSION)]
 
 
 def _times(factors: Sequence[Term]) -> Term:

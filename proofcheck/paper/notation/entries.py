@@ -77,9 +77,11 @@ class _Entries(Elaboration):
 
     def _of_symbol(self, atom: Atom) -> Term:
         has_power = self.vocabulary.is_by_coordinates and self._has_a_power(atom)
-        own = replace(atom, sub=(*atom.sub, Atom("COMMA", ","), self._index), sup=())
-        if not atom.sub or (atom.sup and not has_power):
+        is_best = spelled(atom.sup) == "*" and not atom.sub
+        rounds = (*atom.sub, Atom("COMMA", ",")) if atom.sub else ()
+        own = replace(atom, sub=(*rounds, self._index), sup=atom.sup if is_best else ())
+        if not is_best and (not atom.sub or (atom.sup and not has_power)):
             raise _NotByCoordinates
-        if self._vector_of(own) is None or self.shape(Tree("symbol", (own,), head=own)) != NUMBER:
+        if self._vector_of(own) is None or (not is_best and self.shape(Tree("symbol", (own,), head=own)) != NUMBER):
             raise _NotByCoordinates
         return self.symbol(own, NUMBER) ** self.number(atom.sup) if has_power else self.symbol(own, NUMBER)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...core.linear import constant
 from ...core.shapes import names_sizes
-from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Call, Name, Term
+from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Call, Name, Over, Term
 from ...core.traverse import subterms
 from ...core.types import Type
 from ...errors import BadInput
@@ -15,10 +15,11 @@ from ...syntax.conventions import letter_of
 from .atoms import Row, has_kind, letters_in, spelled, split, walk
 from .chains import Chain, is_dots
 from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
+from .listed import Listed, listed_in
 from .operators import set_name
 from .optima import Law, Member
 from .trees import Tree
-from .usage import DEFINITE, letter
+from .usage import ANY_INDEX, DEFINITE, letter
 from .vocabulary import ANY_POINT, EQUALITIES, ORDERS, Meaning, Vocabulary
 
 _OF_SQUARES = ("det", "inv", "mpow", "eig_min", "eig_max", "eye", "pd", "weighted_norm")
@@ -45,12 +46,11 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
     try:
         if chain.problem:
             raise BadInput(chain.problem)
-        terms = tuple(
-            term
-            for left in lefts
-            if not is_dots(left)
-            for term in _related(reader, left, op, right, chain.tails, is_assumed)
-        )
+        if op in ORDERS and (listed := listed_in(lefts)):
+            terms = _for_each(reader, listed, op, right, is_assumed)
+        else:
+            own = (left for left in lefts if not is_dots(left))
+            terms = tuple(term for left in own for term in _related(reader, left, op, right, chain.tails, is_assumed))
     except BadInput as error:
         return Link(problem=error.problem)
     except RecursionError:
@@ -99,6 +99,14 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
         raise BadInput("it compares matrices")
     vector = reader.vocabulary.term(ANY_VECTOR, "any_vector", Meaning(ANY_VECTOR), (), Type.VECTOR)
     return [Apply(op, *(reader.applied(each, vector) for each in trees))]
+
+
+def _for_each(reader: Elaboration, listed: Listed, op: str, right: Row, is_assumed: bool) -> tuple[Term, ...]:
+    """A list in a hypothesis is not empty."""
+    first, last, index = reader.number(listed.first), reader.number(listed.last), reader.fresh("i")
+    reader.bound = {ANY_INDEX: index}
+    terms = [Over("ForAll", index.name, e, first, last) for e in _related(reader, (listed.term,), op, right, [], False)]
+    return (*terms, last >= first) if is_assumed else tuple(terms)
 
 
 def _has_an_accumulator(reader: Elaboration, row: Row) -> bool:

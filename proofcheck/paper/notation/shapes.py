@@ -9,7 +9,7 @@ from functools import lru_cache
 from ...syntax.conventions import CONSTANTS, MATRICES, RANDOM, is_parameter, letter_of
 from .atoms import Atom, has_kind, letters_in, spelled, split
 from .trees import Tree
-from .usage import INDEX_LETTERS
+from .usage import ANY_INDEX, INDEX_LETTERS
 
 OF_A_MATRIX = ("trace", "det", "eig_min", "eig_max")
 _MOST_ROUNDS = 6
@@ -30,10 +30,11 @@ Relation = tuple[Sequence[Tree], Shape | None]  # its sides, and the shape that 
 
 @lru_cache(maxsize=4096)
 def symbol_of(atom: Atom, is_called: bool = False) -> Symbol:
-    is_index = bool(letters_in(atom.sub) & INDEX_LETTERS) or spelled(atom.sub).isdigit()
+    script = spelled(atom.sub)
+    is_index = bool(letters_in(atom.sub) & INDEX_LETTERS) or script.isdigit() or script == ANY_INDEX
     commas = sum(each.kind == "COMMA" for each in atom.sub)
     form = ":" * (commas and has_kind(atom.sub, "COLON")) + "#" * (1 + commas)  # g_{1:t,i} lists the g_{s,i}
-    return atom.text, form if is_index else spelled(atom.sub), is_called
+    return atom.text, form if is_index else script, is_called
 
 
 class Shapes:

@@ -15,6 +15,7 @@ from .operators import is_projection
 from .questions import Questions
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
+ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
 
 DEFINITE = ("<<", ">>", "<<<", ">>>")
@@ -52,7 +53,7 @@ def sizes_of(atom: Atom) -> set[str]:
 
 def form_of(atom: Atom) -> tuple[str, str]:
     """The same for all the terms of a sequence."""
-    return atom.text, "#" if letters_in(atom.sub) & INDEX_LETTERS else spelled(atom.sub)
+    return atom.text, "#" if letters_in(atom.sub) & {*INDEX_LETTERS, ANY_INDEX} else spelled(atom.sub)
 
 
 def bound_by(operator: Atom) -> set[str]:

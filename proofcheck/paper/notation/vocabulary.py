@@ -21,7 +21,7 @@ from .rounds import means_in
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .spaces import with_those_added
 from .trees import Tree, TreeReader
-from .usage import DEFINITE, PaperUsage, Usage, form_of, sizes_of
+from .usage import ANY_INDEX, DEFINITE, PaperUsage, Usage, form_of, sizes_of
 
 ORDERS = ("<", "<=", ">", ">=")
 EQUALITIES = ("==", ":=", "=:")
@@ -90,8 +90,8 @@ class Vocabulary:
         self.declared = declared
         self.usage = Usage(_whole(each) for each in chains)
         self.paper_usage = paper.usage if paper else self.usage.as_paper(Questions())
-        self.indices = self.usage.indices | declared.integers | self.paper_usage.indices
-        self.integers = (self.usage.integers | declared.integers) - declared.random - self.usage.averaged
+        self.indices = self.usage.indices | declared.integers | self.paper_usage.indices | {ANY_INDEX}
+        self.integers = (self.usage.integers | declared.integers | {ANY_INDEX}) - declared.random - self.usage.averaged
         sizes = self.usage.sizes or self.paper_usage.sizes
         self.size = (
             min(sizes) if len(sizes) == 1 and re.fullmatch("[a-zA-Z]", min(sizes)) else ""

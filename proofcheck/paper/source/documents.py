@@ -16,10 +16,12 @@ _GROUP = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,300}"
 _TEX_MARK = re.compile(
     r"\\(?P<side>begin|end)\{(?P<name>[^{}]{1,40})\}"
     rf"|\\(?P<level>(?:sub){{0,2}}section|chapter|paragraph)\*?\s*(?:\[[^\]]{{0,200}}\])?\s*\{{(?P<heading>{_GROUP})\}}"
+    r"|\\(?P<again>[a-zA-Z]+)\*"
 )
 _OPTION = re.compile(r"\s*\[((?:[^\[\]{}]|\{[^{}]*\}|\[[^\[\]]*\]){0,300})\]")
 _TITLE = re.compile(rf"\\(?:icml)?title\s*(?:\[[^\]]{{0,200}}\])?\{{({_GROUP})\}}")
-_RESTATED = re.compile(r"\s*\{(\w+)\}\s*\{\w+\}")
+_RESTATED = re.compile(r"\s*\{(\w+)\}(?=\s*\{\w+\})")
+_COMMAND_NAME = re.compile(r"\s*\{(\w+)\}")
 _ARGUMENT = re.compile(rf"\s*\{{{_GROUP}\}}")
 REFERENCE = re.compile(r"\\(?!href)\w{0,12}ref\*?\s*\{([^{}]+)\}")
 _SKIPPED = ("figure", "table", "tikzpicture", "thebibliography", "abstract", "wrapfigure", "tabular")
@@ -59,6 +61,11 @@ class Document:
         self.label(passage, "")
         return passage
 
+    def restate(self, result: Passage) -> None:
+        """The next proof is of this result."""
+        if result.role == Role.RESULT:
+            self._results[""] = result
+
     def label(self, passage: Passage, label: str) -> None:
         passage.label = label
         if passage.role == Role.RESULT:
@@ -78,6 +85,7 @@ class _TexReader:
         title = _TITLE.search(self._text)
         self.document = Document(plain_text(title[1].replace("\\\\", " ")) if title else "", missing=expansion.missing)
         self._inside = [("", self.document.begin(Role.TEXT))]  # the section, then each open environment by its name
+        self._restatable: dict[str, Passage] = {}  # by the command that prints it again
         self._proved = ""  # the label that a heading such as "Proof of ..." cites
         self._at = max(0, self._text.find(r"\begin{document}"))
         end = len(self._text) if (end := self._text.find(r"\end{document}", self._at)) < 0 else end
@@ -92,7 +100,11 @@ class _TexReader:
 
     def _take(self, mark: re.Match[str]) -> None:
         name, where = mark["name"] or "", self._located.where(mark.start())
-        if mark["level"]:
+        if mark["again"]:
+            if result := self._restatable.get(mark["again"]):
+                self.document.restate(result)
+                self._proved = ""
+        elif mark["level"]:
             is_proof = "proof" in mark["heading"].lower()
             if len(self._inside) == 1 and (is_proof or mark["level"] != "paragraph"):
                 self._read_to(*mark.span())
@@ -126,13 +138,17 @@ class _TexReader:
     def _open(self, name: str, role: Role, where: str) -> Passage:
         words = self._consume(_OPTION)
         kind = (name.startswith("restatable") and self._consume(_RESTATED)) or name
+        command = self._consume(_COMMAND_NAME) if kind != name else ""
         title = self._titles.get(kind, kind)
         role = role_of(title) or role_of(kind) or role
         head = plain_text(title).rstrip("*").capitalize() + (f" ({plain_text(words)})" if words else "")
         argument = _ARGUMENT.match(self._text, self._at, self._at + 400) if name != "proof" else None
         proved = _cited(words + (argument[0] if argument else "")) or self._proved
         self._proved = "" if role == Role.RESULT else self._proved
-        return self.document.begin(role, where, head, proved)
+        passage = self.document.begin(role, where, head, proved)
+        passage.restates = _cited(words) if role == Role.RESULT else ""
+        self._restatable |= {command: passage} if command else {}
+        return passage
 
     def _close(self, name: str) -> None:
         if self._inside[-1][0] == name:
