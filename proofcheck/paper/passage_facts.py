@@ -167,6 +167,7 @@ class PassageFacts:
             return Kind.MENTION if clause.use == Use.MENTION else Kind.STEP
         # In "let a = b <= c" and "where a = 0", what is no definition is derived.
         is_derived = clause.cue == Cue.WHERE or (at and chain.ops[0] in EQUALITIES and chain.formula.is_displayed)
+        is_derived = is_derived and not (role == Role.TEXT and _is_a_normalisation(chain))
         if is_formula and is_derived and role not in (Role.RESULT, Role.ASSUMPTION):
             return Kind.STEP
         return Kind.SUPPOSITION if role == Role.PROOF else Kind.HYPOTHESIS
@@ -211,6 +212,12 @@ def _rank(clause: Clause, saying: Saying) -> int:
         return 0
     is_with = clause.use == Use.CONDITION and all(each.use in _ASSUMED for each in saying.clauses[len(before) :])
     return 1 if clause.cue in (Cue.WHERE, Cue.SINCE) or is_with else 2
+
+
+def _is_a_normalisation(chain: Chain) -> bool:
+    """Weights that sum to 1 are assumed to."""
+    left = chain.sides[0]
+    return chain.ops == ["=="] and len(left) == 2 and left[0].text == "Sum" and spelled(chain.sides[1]) == "1"
 
 
 def _supposed(facts: Sequence[Fact]) -> list[Offer]:

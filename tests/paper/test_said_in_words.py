@@ -121,3 +121,23 @@ def test_a_proof_after_a_restating_command_is_of_that_result(tmp_path):
 def test_a_formula_after_a_comma_is_a_step_unless_it_is_listed(tmp_path, end, count):
     text = lemma("Let $b_t > c_t$.", r"Define $a_t = 1$, $b_t = a_t + 1$" + end)
     assert len(goals(write(tmp_path, text))) == count
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\sum_{i=1}^K p_{t,i} (1 - \ell_{t,i}) = 1 - \langle p_t, \ell_t \rangle", r"\sum_{i=1}^K \ell_{t,i} = 1"),
+        (r"\sum_{i=1}^K p_{t,i} \ell_{t,i}^2 \le \sum_{i=1}^K p_{t,i}", r"\sum_{i=0}^K p_{t,i} = 1 + p_{t,0}"),
+    ],
+)
+def test_the_simplex_and_a_box(tmp_path, true, false):
+    words = r"Let $p_t \in \Delta_K$ and $\ell_t \in [0,1]^K$."
+    assert finding(tmp_path, words, true).verdict in SETTLED
+    assert finding(tmp_path, words, false).verdict not in SETTLED
+
+
+@pytest.mark.parametrize(("total", "count"), [("1", 0), ("2 n", 1)])
+def test_weights_that_sum_to_one_are_assumed_to(tmp_path, total, count):
+    text = rf"Let $u := \sum_{{i=1}}^n p_i u_i$, where $\sum_{{i=1}}^n p_i = {total}$."
+    assert len(goals(write(tmp_path, text))) == count

@@ -6,11 +6,13 @@ from dataclasses import replace
 from functools import reduce
 from operator import mul
 
-from ...core.terms import ZERO, Apply, Name, Term
-from .atoms import Atom, letters_in, spelled
+from ...core.terms import ONE, ZERO, Apply, Name, Over, Term
+from ...core.types import Type
+from .atoms import Atom, Row, letters_in, spelled, split
 from .chains import Chain
 from .elaboration import NUMBER, VECTOR, Elaboration
 from .trees import Tree
+from .usage import size_of_set
 from .vocabulary import EQUALITIES, Vocabulary
 
 
@@ -37,6 +39,29 @@ def at_a_coordinate(chain: Chain, at: int, vocabulary: Vocabulary) -> tuple[Term
         return None
     index = reader.index(min(free))
     return (term, index) if isinstance(index, Name) and not reader.doubts else None
+
+
+def of_entries(member: Row, row: Row, vocabulary: Vocabulary, place: object) -> list[Term]:
+    """What it says of its coordinates that a vector is in the simplex or in a box."""
+    free = vocabulary.usage.coordinates - letters_in((*member, *row))
+    starts = {spelled(e.sub[2:]) for index in free for e in vocabulary.usage.ranges.get(index, {}).values()}
+    if not free or size_of_set(row) != vocabulary.size or "0" in starts:  # a Delta^K may have K + 1 coordinates
+        return []
+    reader, tree = _Entries(vocabulary, place, min(free)), vocabulary.tree(member)
+    try:
+        entry = reader.entry(tree)
+    except _NotByCoordinates:
+        return []
+    index, size = reader.index(min(free)), reader.index(vocabulary.size)
+    if not isinstance(index, Name) or index.type != Type.INT or index.name not in entry.free:
+        return []
+    if not row[0].bracket:
+        return [
+            Over("ForAll", index.name, entry >= ZERO, ONE, size),
+            Apply("==", Over("Sum", index.name, entry, ONE, size), ONE),
+        ]
+    low, high = map(reader.number, split(row[0].inside, "COMMA"))
+    return [Over("ForAll", index.name, each, ONE, size) for each in (entry >= low, entry <= high)]
 
 
 class _Entries(Elaboration):

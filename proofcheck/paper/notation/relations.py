@@ -15,11 +15,12 @@ from ...syntax.conventions import letter_of
 from .atoms import Row, has_kind, letters_in, spelled, split, walk
 from .chains import Chain, is_dots
 from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
+from .entries import of_entries
 from .listed import Listed, listed_in
 from .operators import set_name
 from .optima import Law, Member
 from .trees import Tree
-from .usage import ANY_INDEX, DEFINITE, letter
+from .usage import ANY_INDEX, DEFINITE, letter, size_of_set
 from .vocabulary import ANY_POINT, EQUALITIES, ORDERS, Meaning, Vocabulary
 
 _OF_SQUARES = ("det", "inv", "mpow", "eig_min", "eig_max", "eye", "pd", "weighted_norm")
@@ -200,6 +201,8 @@ def _in_set(reader: Elaboration, member: Row, row: Row, is_assumed: bool) -> lis
     is_number = reader.shape(reader.vocabulary.tree(member)) == NUMBER
     if (inequality := reader.subgradient(member, row)) is not None:
         return [inequality]
+    if is_assumed and size_of_set(row) and (terms := of_entries(member, row, reader.vocabulary, reader.place)):
+        return terms
     if is_assumed and reader.shape(point := reader.vocabulary.tree(member)) == VECTOR:
         if name := set_name(row):
             reader.members.append(Member(reader.read(point, VECTOR), name))

@@ -51,6 +51,15 @@ def sizes_of(atom: Atom) -> set[str]:
     return set(atom.text[2:].removesuffix("_+").split("x")) - {"+", "*"} if is_space else set()
 
 
+def size_of_set(row: Sequence[Atom]) -> str:
+    """The K of the simplex Delta_K and of the box [0, 1]^K."""
+    if len(row) != 1:
+        return ""
+    is_box = row[0].bracket == "[" and len(split(row[0].inside, "COMMA")) == 2 and not row[0].sub
+    size = spelled((*row[0].sub, *row[0].sup)) if is_box or row[0].text == "Delta" else ""
+    return size if size in ("d", "m", "n", "K", "N") else ""
+
+
 def form_of(atom: Atom) -> tuple[str, str]:
     """The same for all the terms of a sequence."""
     return atom.text, "#" if letters_in(atom.sub) & {*INDEX_LETTERS, ANY_INDEX} else spelled(atom.sub)
@@ -99,6 +108,7 @@ class Usage:
         self.averaged: set[str] = set()  # indices that a mean is over
         self.norms: set[str] = set()  # their subscripts
         self.sizes: set[str] = set()  # the d of each R^d
+        self._sizes_of_sets: set[str] = set()  # which count where there is no R^d
         self.has_matrices = False  # and says more of them than that they act on vectors
         self.has_products_by_coordinates = self.has_a_dual_norm = False
         self.defined: set[str] = set()  # bare letters before an equals sign
@@ -123,6 +133,7 @@ class Usage:
             self._take_scripts(atom)
         counted = {each.text for each in scripted if letters_in(each.sub) & set("kt")}
         self.integers |= {"T"} & {spelled(each.sub) for each in scripted if each.text in counted}  # x_T beside x_t
+        self.sizes = self.sizes or self._sizes_of_sets - {""}
         self.indices |= self.integers
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
         self.coordinates: set[str] = set()  # the indices that run over the dimension
@@ -171,6 +182,7 @@ class Usage:
             and not any(letter_of(each)[0].isupper() for each in letters_in(atom.inside[:1]))
         )
         self.sizes |= sizes_of(atom)
+        self._sizes_of_sets |= {size_of_set([after])} if after and atom.text == "in" else set()
         is_applied = of_a_matrix(atom) and after and (atom.text != "lambda" or after.bracket == "(")
         is_sized = atom.bracket == "norm" and (
             spelled(atom.sub) in ("F", "op") or any(letter_of(each) in MATRICES for each in letters_in(atom.sub[:1]))

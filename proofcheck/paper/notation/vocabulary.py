@@ -21,7 +21,7 @@ from .rounds import means_in
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .spaces import with_those_added
 from .trees import Tree, TreeReader
-from .usage import ANY_INDEX, DEFINITE, PaperUsage, Usage, form_of, sizes_of
+from .usage import ANY_INDEX, DEFINITE, PaperUsage, Usage, form_of, size_of_set, sizes_of
 
 ORDERS = ("<", "<=", ">", ">=")
 EQUALITIES = ("==", ":=", "=:")
@@ -212,12 +212,14 @@ def symmetric_in(assumed: Chain) -> set[tuple[str, str]]:
 
 def _members(chain: Chain) -> set[str]:
     """The letters that it puts in an R^d."""
-    is_membership = chain.ops == ["in"] and len(chain.sides[1]) == 1 and sizes_of(chain.sides[1][0])
+    is_membership = chain.ops == ["in"] and len(row := chain.sides[1]) == 1 and (sizes_of(row[0]) or size_of_set(row))
     return {each[0].text for each in chain.rows[:-1] if len(each) == 1} if is_membership else set()
 
 
 def _shape_of_members(row: Row) -> Shape | None:
     text = row[0].text + (f"^{spelled(row[0].sup)}" if row[0].sup else "") if len(row) == 1 else ""
+    if size_of_set(row):
+        return Shape.VECTOR
     if text.startswith(r"\mathbb{S}^"):
         return Shape.MATRIX
     if not (text.startswith("R") and row[0].kind == "SET"):
