@@ -86,12 +86,14 @@ def _put(term: Term, path: Sequence[int], new: Term) -> Term:
 def lost_terms(deduction: Deduction, premises: Sequence[Premise]) -> list[Edit]:
     """A side gets back a term of the other side or of an earlier step, if that can neither vanish nor be dropped."""
     goal, found = deduction.goal, list[Edit]()
+    if not all(each.type.is_number and each.free for each in goal.parts):
+        return []  # a sign is claimed for reasons of its own, such as convexity
     earlier = (part for each in premises if each.steps for part in conjuncts(_unguarded(each.term)))
     sides = [side for each in (goal, *earlier) if each.op in ("==", "<=", "<", ">=", ">") for side in each.parts]
     sizes = dict.fromkeys(e.parts[0] if e.op == "neg" else e for side in sides for e in addends(side))
     lost = [each for each in sizes if each.type.is_number and _is_positive(deduction, each)][:_MOST_TERMS]
     side = goal.parts[1]
-    for term in (each for each in lost if side.type.is_number and not {each, -each} & set(addends(side))):
+    for term in (each for each in lost if not {each, -each} & set(addends(side))):
         if term == goal.parts[0]:
             continue  # nothing would be left to bound
         for signed in (term, -term) if goal.op == "==" else (term,) if "<" in goal.op else (-term,):

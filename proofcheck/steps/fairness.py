@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from operator import sub
 
 from ..claims.premises import Deduction
@@ -19,6 +20,7 @@ from .means import has_means
 _MOST_EDITS = 1500
 _INEXPLICABLE = (Slip.RELATION, Slip.SIGN, Slip.POWER, Slip.BRACKETS, Slip.LETTER)  # by a bound that was not read
 _COUNTS = frozenset((*"bdkmnpqBEHIKMNPQRST", "tau"))
+_MOST_REMEMBERED = 4096  # terms, most of which the edits of a goal share
 _MOST_FACTORS = 12
 _MOST_PRODUCTS = 4
 _MOST_BORROWED = 3  # factors from the hypotheses
@@ -114,12 +116,12 @@ def _factors(deduction: Deduction, hypotheses: Sequence[Term]) -> tuple[list[Ter
     return list(dict.fromkeys([*own, *products[-_MOST_PRODUCTS:]])), list(dict.fromkeys(borrowed))[:_MOST_BORROWED]
 
 
-def _leaves(term: Term) -> Iterator[Term]:
+@lru_cache(_MOST_REMEMBERED)
+def _leaves(term: Term) -> tuple[Term, ...]:
     if isinstance(term, Name | Call | Item):
-        yield from () if term.type is Type.NORM else (term,)
-    else:
-        for part in term.parts[:1] if isinstance(term, Over) else operands(term):
-            yield from _leaves(part)
+        return () if term.type is Type.NORM else (term,)
+    parts = term.parts[:1] if isinstance(term, Over) else operands(term)
+    return tuple(leaf for part in parts for leaf in _leaves(part))
 
 
 def _is_parameter(deduction: Deduction, leaf: Term) -> bool:
@@ -226,7 +228,12 @@ def _may_count(deduction: Deduction, leaf: Term) -> bool:
 
 
 def _cancellations(term: Term) -> int:
-    return sum(each.op == "+" and not linear_form(each) for each in subterms(term))
+    return sum(_cancels(each) for each in subterms(term) if each.op == "+")
+
+
+@lru_cache(_MOST_REMEMBERED)
+def _cancels(total: Term) -> bool:
+    return not linear_form(total)
 
 
 def _shared(relation: Term) -> set[Term]:

@@ -66,6 +66,7 @@ class _EditSearch:
     ) -> None:
         self._deduction, self._goal, self._trials, self._shortcuts = deduction, deduction.goal, trials, shortcuts
         self._premises, self._witness, self._is_after_flagged = premises, witness, is_after_flagged
+        self._all_read = [each.term for each in premises]
         self._hypotheses = [e.term for e in premises if (e.id or e.term.op != ">=") and not e.is_guessed]
         self._sure = {
             each.term
@@ -107,8 +108,7 @@ class _EditSearch:
         return self._first_sharp([*self._fair(), *weaker], signs, lambda _: signs, _FEW_PROOFS)
 
     def sharp(self) -> Edit | None:
-        all_read = [each.term for each in self._premises]
-        return self._first_sharp(self._fair(), all_read, lambda e: self._given(self._is_strict(e)), _MOST_PROOFS)
+        return self._first_sharp(self._fair(), self._all_read, lambda e: self._given(self._is_strict(e)), _MOST_PROOFS)
 
     def _fair(self) -> Iterator[Edit]:
         listed = [each for each in self._likely if not is_explicable(self._deduction, each)]
@@ -121,11 +121,11 @@ class _EditSearch:
         trials, points, searches = self._trials, list[Point](), 0
         is_plain = all(map(is_a_sign, met))
         for edit in self._mending(edits):
-            if not all(trials.holds(edit.goal, each) for each in reversed(points)):
+            given = given_to(edit)
+            if not all(trials.holds(edit.goal, each, given) for each in reversed(points)):
                 continue
             if (searches := searches + 1) > _MOST_SEARCHES or not proofs:
                 break
-            given = given_to(edit)
             if found := trials.counterexample(edit.goal, given):
                 points += [found.point] if is_plain or given == self._hypotheses else []
             elif _is_sharp(trials, self._goal, edit, met, self._witness) or (
@@ -141,7 +141,7 @@ class _EditSearch:
         for edit in edits:
             if not self._is_after_flagged or is_beyond_earlier_steps(self._goal, edit):
                 if edit.goal not in self._mends:
-                    self._mends[edit.goal] = self._trials.holds(edit.goal, self._witness)
+                    self._mends[edit.goal] = self._trials.holds(edit.goal, self._witness, self._all_read)
                 if self._mends[edit.goal]:
                     yield edit
 
@@ -163,8 +163,10 @@ def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witnes
     """A square is not negative, and an unread fact may say as much of its base."""
     if edit.slip != Slip.POWER or edit.goal.op == "==" or edit.new.op != "**" or edit.old.op in ("norm", "Abs"):
         return False
+    if edit.old.free <= witness.keys() and trials.holds(edit.old >= ZERO, witness):
+        return False
     unsigned = rewrite(edit.goal, {edit.new: Apply("Abs", edit.old)}.get)
-    return trials.holds(unsigned, witness) and trials.seems_to_follow(unsigned, given)
+    return trials.holds(unsigned, witness, given) and trials.seems_to_follow(unsigned, given)
 
 
 def _is_proved(trials: Trials, shortcuts: Shortcuts, goal: Term, given: Sequence[Term], fixed: Set[str]) -> bool:

@@ -132,7 +132,10 @@ class Trials:
     def judged(self, goal: Term, hypotheses: Sequence[Term], point: Point) -> Judgement:
         return judged(goal, hypotheses, point, self._deduction.varying)
 
-    def holds(self, goal: Term, point: Point) -> bool:
+    def holds(self, goal: Term, point: Point, met: Sequence[Term] = ()) -> bool:
+        """The point has no value for a name that one of the conditions which it has `met` makes irrational."""
+        if not goal.free <= point.keys():
+            goal, _ = _without_irrational_names(goal, [each for each in met if each.op == "=="])
         if id(point) not in self._screens:
             self._screens[id(point)] = Screen(point)  # which keeps the point, so that its id is not used again
         is_random = self._deduction.varying or has_means([goal])

@@ -69,6 +69,13 @@ def test_a_slip_is_suspect(tmp_path, earlier, formula, edit):
         # The run starts at rest, and the gradient vanishes at the optimum.
         (r"\[ a_t \le 2 b_t + \|x_1 - x_0\|^2 \]", r"a_t - b_t \le b_t"),
         (r"\[ a_t \le 2 b_t + \|\nabla f(z)\|^2 \]", r"a_t - b_t \le b_t"),
+        # The function is convex.
+        (
+            r"\[ f(x) + \langle u, y - x\rangle \le f(y) + L \|y - x\|^2 \]",
+            r"0 \le f(y) - f(x) - \langle u, y - x\rangle",
+        ),
+        # One of the factors vanishes.
+        (r"\[ \|u + v\|^2 \le \|v\|^2 + \eta^2 \]", r"\eta (u + v) = 0"),
         # A bound on the left side was not read.
         (r"\[ \|u_t\|^2 \le 3 \|w_t\|^2 \] and \[ \|y_t\|^2 \le a_t \]", r"\|y_t\|^2 + \|w_t\|^2 \le 4 \|w_t\|^2"),
         # The noise is averaged over a batch.
@@ -91,3 +98,21 @@ def test_a_witness_meets_a_proved_tie_between_irrationals(tmp_path):
     earlier = r"\[ \log(2) (a^2 + 1) \le \log(2) a^2 + \log(2) \]"
     step = last(tmp_path, earlier, r"(a + b)^2 = a^2 - 2ab + b^2")
     assert step.verdict == "suspect" and "L/proof-1" in step.premises
+
+
+TUNED = r"Let $D > 0$ and $G > 0$. Let $\eta = \sqrt{2} D / G$."
+
+
+def test_a_slip_is_found_where_the_step_size_is_irrational(tmp_path):
+    step = last(tmp_path, "", r"\frac{D^2}{\eta} + \frac{\eta G}{2} = \sqrt{2} D G", TUNED)
+    assert step.verdict == "suspect" and "eta" not in step.simplest.point
+
+
+def test_a_true_step_with_such_a_step_size_is_not_accused(tmp_path):
+    # The distance is at most D.
+    assert last(tmp_path, "", r"\frac{\|u\|^2}{\eta} + \frac{\eta G^2}{2} \le \sqrt{2} D G", TUNED).verdict != "suspect"
+
+
+def test_a_lost_square_is_found_though_the_other_side_has_it(tmp_path):
+    formula = r"L^2 \|u + v\|^2 \le 2 L \|u\|^2 + 2 L \|v\|^2"
+    assert "L**2 in place of L" in last(tmp_path, "", formula, "Let $L > 0$.").edit
