@@ -180,3 +180,39 @@ def test_a_delta_with_a_definition_is_no_increment(tmp_path, words, is_a_factor)
     assert goals(write(tmp_path, lemma(words + r" Then \[ \Delta L \le 1 \]"))) == [
         "Delta*L <= 1" if is_a_factor else "Delta_L <= 1"
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        (r"\sum_{j \ne i} a_j + a_i = \sum_{j=1}^n a_j", r"\sum_{j \ne i} a_j = \sum_{j=1}^n a_j"),
+        (
+            r"(\sum_{i=1}^n a_i)^2 = \sum_{i=1}^n a_i^2 + \sum_{i \ne j} a_i a_j",
+            r"(\sum_{i=1}^n a_i)^2 = \sum_{i=1}^n a_i^2 + \sum_{i < j} a_i a_j",
+        ),
+        (r"\mathrm{Var}(X) \le \mathbb{E}[X^2]", r"\mathrm{Var}(X) = \mathbb{E}[X^2]"),
+        (r"\mathbb{P}(|X| > 2) \le \mathbb{E}[X^2] / 4", r"\mathbb{P}(|X| > 2 \mid Y) \le \mathbb{E}[X^2] / 4"),
+    ],
+)
+def test_sums_over_others_and_moments(tmp_path, true, false):
+    assert verdict(tmp_path, true) in ("proved", "conditional")
+    assert verdict(tmp_path, false) not in ("proved", "conditional")
+
+
+@pytest.mark.parametrize("formula", [r"\mathbb{P}(X > 1) \le 1/2", r"\sum_{t=1}^T \mathbb{1}\{a_t > 0\} \le T/2"])
+def test_a_bound_on_an_event_is_not_accused(tmp_path, formula):
+    assert not steps(write(tmp_path, lemma(rf"Then \[ {formula} \]")))["L"].deduction.may_accuse
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("bound", "is_settled"), [(r"\tau", True), (r"\tau / 2", False)])
+def test_a_definition_in_the_display_of_a_rule(tmp_path, bound, is_settled):
+    text = r"""The method is \[ x_{t+1} = x_t - \mathrm{clip}(g_t, \tau), \quad
+        \text{where } \mathrm{clip}(g, \tau) := \frac{\tau}{\max\{\tau, \|g\|\}} g. \]"""
+    assert (verdict(tmp_path, rf"\|x_{{t+1}} - x_t\| \le {bound}", text) in ("proved", "conditional")) == is_settled
+
+
+def test_a_label_is_not_that_of_a_reason(tmp_path):
+    proof = r"We have \begin{align} a &\le b \\ &\le c && \text{since } u \le 1 \label{q} \end{align}"
+    assert list(steps(write(tmp_path, lemma("", proof)))) == ["L/proof-1", "L/q/step-1", "L/q/step-2"]

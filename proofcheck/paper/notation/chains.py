@@ -155,6 +155,7 @@ class _Cutter:
     def __init__(self, formula: PaperFormula, previous: Chain | None) -> None:
         self._formula, self._previous = formula, previous
         self._chains: list[Chain] = []
+        self._asides: list[Chain] = []  # that explain another, whose label is not theirs
         self._listed: list[Row] = []  # as x is in "x, y > 0"
         self._cue = ""  # FORALL or IF, while a line's conditions are being read
         self._arrow = ""
@@ -188,10 +189,11 @@ class _Cutter:
         labels = [
             each for each in line if each.kind == "LABEL" and self._formula.text.startswith(r"\label", each.start)
         ]
-        for chain in self._chains[max(0, min(count, len(self._chains) - 1)) :]:
-            chain.labels += [each.text.strip() for each in labels]
         if reasons and not self._chains[reasons - 1].arrow:  # the next line goes on with what they explain
+            self._asides += self._chains[reasons:]
             self._chains.append(self._chains.pop(reasons - 1))
+        for chain in self._chains[max(0, min(count, len(self._chains) - 1)) :]:
+            chain.labels += [each.text.strip() for each in labels if chain not in self._asides]
 
     @property
     def _is_due(self) -> bool:
@@ -286,6 +288,10 @@ class _Cutter:
         self._end_list()
         is_aside = last and last.signs and not is_first and not self._arrow and "AND" not in separators
         is_range = is_aside and chain.is_simple and not (last and last.is_simple) and ":=" not in chain.ops
+        if self._cue == "IF" and last and set(last.ops) <= {"==", ":="} and chain.ops == [":="] and not last.arrow:
+            self._chains.insert(-1, chain)  # a definition after "where" is no condition on the equation before it
+            self._asides.append(chain)
+            return
         if self._cue or (is_range and _is_a_range(chain)):
             chain.is_general = self._cue == "FORALL"
             (last.conditions if last else self._leading).append(chain)

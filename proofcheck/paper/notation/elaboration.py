@@ -101,7 +101,10 @@ class Elaboration(OptimumReader, RangeReader):
                 return Number(Fraction(head.text))
             case "norm" | "Abs":
                 return self._size(tree)
-            case "size":
+            case "variance" if self.shape(parts[0]) == NUMBER:
+                value, form = self.read(parts[0], NUMBER), form_of_mean(head).text
+                return self.mean(form, [], value**2) - self.mean(form, [], value) ** 2 if value.free else ZERO
+            case "size" | "variance":
                 return abs(self.opaque(tree.row, NUMBER))
             case "inner" if MATRIX not in map(self.shape, parts):
                 return _inner(*(self.read(each, VECTOR) for each in parts))

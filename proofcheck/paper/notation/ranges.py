@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.terms import ONE, Apply, Name, Over, Term
+from ...core.traverse import substitute
 from ...core.types import Type
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
@@ -30,6 +32,8 @@ class RangeReader(SymbolReader):
         op = {"Max": "MaxOver", "Min": "MinOver"}.get(operator.text, operator.text)
         if not names or (op != "Sum" and (shape, self.shape(tree.parts[0])) != (NUMBER, NUMBER)):
             return self.opaque(tree.row, shape)
+        if op == "Sum" and (others := self._over_others(tree, shape)) is not None:
+            return others
         scripts = (
             (*each.sub, *each.sup) if self.vocabulary.shapes.known.get(symbol_of(each)) == Shape.VECTOR else each.sub
             for each in walk(tree.parts[0].row)
@@ -47,6 +51,30 @@ class RangeReader(SymbolReader):
         for index, low, high in reversed(ranges):
             body = Over(op, index.name, body, low, high)
         return body
+
+    def _over_others(self, tree: Tree, shape: Shape) -> Term | None:
+        """The sum over i != j or i < j. It is over pairs if its terms have both, and no outer sum binds j."""
+        sub, usage, outer = tree.head.sub, self.vocabulary.usage, self.bound
+        if tree.head.sup or not re.fullmatch(r"([ijkl]) (?:!=|<) (?!\1)[ijkl]", spelled(sub)) or sub[0].text in outer:
+            return None
+        own, op, other = (each.text for each in sub)
+        is_of_pairs = other not in outer and other in letters_in(tree.parts[0].row)
+        usual = usage.only_range(own) or usage.only_range(other) or self._range_in_paper(own)
+        limits = usual and self._limits(usual, sorted(bound_by(usual)))
+        is_clear = own in letters_in(tree.parts[0].row) and (op == "!=" or (is_of_pairs and other in "jl"))
+        if not limits or not is_clear or {own, other} & letters_in((*limits[0], *limits[1])):
+            return None
+        low, high = (self.number(each) if each else ONE for each in limits)
+        i, j = self._index_named(own), self._index_named(other) if is_of_pairs else self.index(other)
+        self.bound = outer | {own: i} | ({other: j} if is_of_pairs else {})
+        body, self.bound = self.read(tree.parts[0], shape), outer
+        whom = "both" if is_of_pairs else own
+        self.doubts.append(f"the sum over {spelled(sub)} runs over {whom}, and both lie between {low} and {high}")
+        if op == "<":
+            total: Term = Over("Sum", i.name, body, low, j - ONE)
+        else:
+            total = Over("Sum", i.name, body, low, high) - substitute(body, {i.name: j})
+        return Over("Sum", j.name, total, low, high) if is_of_pairs and isinstance(j, Name) else total
 
     def _with_a_start(self, operator: Atom) -> Atom:
         """For s < t: from 0 if the other sums start there, and else from 1. But i < j may be over pairs."""

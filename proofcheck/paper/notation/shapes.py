@@ -13,7 +13,7 @@ from .usage import ANY_INDEX, INDEX_LETTERS
 
 OF_A_MATRIX = ("trace", "det", "eig_min", "eig_max")
 _MOST_ROUNDS = 6
-_NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "positive", "coordinate")
+_NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "variance", "positive", "coordinate")
 _TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add", "nearest")
 _OF_MATRICES = MATRICES | {"X", "Y", "Z", "J", "R", "T", "Gamma", "Phi", "Pi"}
 
@@ -234,6 +234,8 @@ class Shapes:
             case "argmin" | "extreme":
                 self._demand(parts[0], Shape.NUMBER)
                 self._demand(parts[1], shape if tree.kind == "argmin" and len(parts) == 2 else None)
+            case "variance":
+                self._demand(parts[0], self._found(parts[0]))
             case "transpose":
                 self._demand(parts[0], shape)
             case "apply" | "positive" | "Abs":

@@ -66,7 +66,9 @@ class PaperLexer(Lexer):
             found = self._kept(node, fence="argument")
             self._is_argument_due = True
             return found
-        found = self._spelled(node, queue)
+        found = [
+            replace(e, kind="WORD") if e.text == "clip" else e for e in self._spelled(node, queue)
+        ]  # the paper's own
         self._is_argument_due = len(found) == 1 and found[0].kind == "UNKNOWN" and node.text[1:].isalpha()
         if len(found) == 1 and found[0].kind == "OPERATOR" and queue and queue[0].kind == "braces":
             is_fenced = self._source(queue[0]).lstrip().startswith("\\left")

@@ -170,7 +170,10 @@ class TreeReader:
         if len(signs) > 1 or signs[0].text not in RELATIONS or any(each.kind == "opaque" for each in sides):
             sides, signs = (Tree("opaque", own), values[1]), [Atom("RELATION", ">")]
         parts = (values[0], Tree("test", event, sides, signs[0]), values[1])
-        return self._raised(Tree("cases", own, parts), taken[-1], row) if one.sub or not one.sup else None
+        # A bound on how often an event happens rests on more than its formula, so it is never accused.
+        return (
+            self._raised(Tree("cases", own, parts, is_hedged=True), taken[-1], row) if one.sub or not one.sup else None
+        )
 
     def _is_mean(self, first: Atom, row: Row) -> bool:
         is_letter = first.text in ("E", "E_cal") and letter(first) not in self._own.alone
@@ -328,9 +331,25 @@ class TreeReader:
             if len(listed) > 1 and not any(each.text == "dots" for each in bracket.inside):
                 own = (operator, replace(bracket, sup=()))
                 return self._raised(Tree("apply", own, tuple(map(self.read, listed)), operator), bracket, row)
+        if op in ("P", "Var") and operator.is_bare and bracket and (moments := self._by_means(op, bracket, row)):
+            return moments
         if op in BINDERS or not bracket:
             return Tree("opaque", row if op != "indicator" or not operator.sub else row[:1])
         return Tree("size" if op in ("P", "Var", "indicator") else "opaque", row[:2])
+
+    def _by_means(self, op: str, bracket: Atom, row: Row) -> Tree | None:
+        """The probability of an inequality, or the variance of a term."""
+        signs = [each.text for each in bracket.inside if each.kind in _LOOSE]
+        mean, own = Atom("OPERATOR", "E"), row[:2]
+        if not bracket.is_bare:
+            return None
+        if op == "P":
+            one = Atom("OPERATOR", "indicator")
+            event = self._indicator(one, (one, bracket)) if signs in (["<"], ["<="], [">"], [">="]) else None
+            return event and Tree("mean", own, (event,), mean)
+        if signs or (value := self.read(bracket.inside)).kind == "opaque":
+            return None
+        return Tree("variance", own, (value,), mean, is_hedged=True)
 
     def _over_its_factors(self, operator: Atom, row: Row, body: Tree) -> Tree:
         """A product or an extreme, whose index is not in the last factor."""
