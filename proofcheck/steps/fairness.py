@@ -176,7 +176,7 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
     lost = set(_leaves(goal)) - set(_leaves(edit.goal))
     if edit.slip == Slip.FACTOR and not is_equation and not all(_is_parameter(deduction, each) for each in lost):
         return False  # the factor may have a sign or a bound
-    if not is_equation and _cancellations(edit.goal) > _cancellations(goal):
+    if (not is_equation or edit.slip == Slip.LETTER) and _cancellations(edit.goal) > _cancellations(goal):
         return False  # as x - x does, it would remove what was to be bounded
     if edit.slip == Slip.INDEX and not is_equation and _shared(goal) < _shared(edit.goal):
         return False  # and so would a term that comes to stand on both sides

@@ -51,6 +51,9 @@ def test_a_slip_is_suspect(tmp_path, earlier, formula, edit):
     [
         # The two points are the same.
         ("", r"\langle u, x - z\rangle + \|x\|^2 = \langle u, y\rangle - \langle u, z\rangle + \|y\|^2"),
+        # The gradient u vanishes, or the first step size is 1.
+        ("", r"a + \langle u, x - z\rangle + \|x\|^2 = \|x\|^2 + a"),
+        ("", r"(1 - \eta)(f(x) - f(z)) + \|x - z\|^2 = \|z - x\|^2"),
         # One constant is below the other.
         ("", r"\mu \|u\|^2 + L \|v\|^2 \le L \|u\|^2 + L \|v\|^2"),
         # The estimate is unbiased.
