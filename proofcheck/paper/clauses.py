@@ -22,8 +22,9 @@ from .cues import (
     last_phrase,
 )
 from .descriptions import Describer, Property, compared, subjects_of
-from .notation.atoms import letters_in, spelled
+from .notation.atoms import Atom, letters_in, spelled
 from .notation.chains import Chain
+from .notation.listed import limits_of
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
 from .phrases import properties_in
@@ -97,13 +98,18 @@ def _is_described(place: Place, chain: Chain) -> bool:
     return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
 
 
-def _indices_of(place: Place) -> set[str]:
-    """The n of the sequence (a_n), for all values of which the words speak."""
-    rows = [row for chain in place.chains for row in chain.rows if len(row) == 1]
-    is_whole = any(each[0].bracket in ("(", "{") for each in rows) or re.search(r"sequences?$", place.before)
+def _for_each_term(clause: Clause, place: Place) -> list[Clause]:
+    """The sign of a whole sequence (a_n) holds within its limits."""
+    row, index = place.chains[0].sides[0], clause.chain.sides[0][0].sub
+    is_whole = row[0].bracket in ("(", "{") or re.search(r"sequences?$", place.before)
     is_whole = is_whole or re.match(r"(?:be|is|are) (?:[\w,-]+ ){0,3}sequence", place.after)
-    scripts = {spelled(atom.sub) for chain in place.chains for atom in subjects_of(chain)}
-    return scripts & INDEX_LETTERS - set("KNT") if is_whole else set()
+    if not is_whole or clause.chain.subjects or spelled(index) not in INDEX_LETTERS - set("KNT"):
+        return []
+    if (limits := limits_of(row)) is None:
+        return []
+    ends = (each for each in ([limits[0], index], [index, limits[1]]) if all(each))
+    guards = [Chain(place.formula, each, [Atom("RELATION", "<=")]) for each in ends]
+    return [replace(clause, guards=guards, general={spelled(index)})]
 
 
 def _is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:
@@ -177,7 +183,8 @@ class _SentenceReader:
         use = Use.MENTION if use in (Use.STEP, Use.AIM) else use
         signs = self._describer.signs(place, after)
         is_guard = place.cue in (Cue.ALL, Cue.FOR, Cue.IF)
-        self._clauses += [] if is_guard else [Clause(e, use, place.cue, general=_indices_of(place)) for e in signs]
+        self._clauses += [] if is_guard else [Clause(each, use, place.cue) for each in signs]
+        self._clauses += [] if is_guard or len(signs) != 1 else _for_each_term(Clause(signs[0], use, place.cue), place)
         found = list(self._describer.properties(place, after, following))
         for each, is_sure in found:
             clause = Clause(place.chains[0], use, place.cue, property=each, qualifier="" if is_sure else after[:40])

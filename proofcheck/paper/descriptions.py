@@ -103,6 +103,7 @@ class Property:
     lacks_a_domain: bool = False  # the words call it a minimiser, and do not say over what
     estimate: Row = ()  # a stochastic gradient
     mean: Row = ()  # and what it estimates
+    limits: tuple[Row, Row] = ((), ())  # of a sequence, where they are given
 
     def __str__(self) -> str:
         function, constant = spelled(self.estimate or [self.function]), spelled(self.constant)

@@ -10,6 +10,7 @@ from ..read.latex.nodes import NAMES
 from .cues import RATE, Cue
 from .descriptions import MONOTONE, Property, subjects_of
 from .notation.atoms import Atom, Row, spelled
+from .notation.listed import limits_of
 from .notation.operators import is_space, set_name
 from .notation.rounds import time_of
 from .sentences import Place, Sentence
@@ -47,6 +48,7 @@ _KNOWN = (
     r"<x> (?:is|be|are) <c> -? ?measurable",
     r"<x> (?:is|be|are) measurable with respect to <c>",
 )
+_AIMS = re.compile(r"\b(?:show|prove|claim|verify|check|need|want|suffices|whether)")
 _KIND = r"(?:(?:an?|any|positive|non-?negative|deterministic|real|and),? )*"
 _MONOTONE = (
     rf"<x> (?:is|be|are) {_KIND}(?P<way>{MONOTONE})(?: {_KIND}sequences?(?: of [a-z -]+?)?| (?:in|with) <t>)?"
@@ -129,16 +131,17 @@ def properties_in(sentence: Sentence, objective: Atom | None) -> Iterator[tuple[
 
 
 def _monotone_in(sentence: Sentence) -> Iterator[tuple[Property, Place]]:
-    """Of a sequence, unless the words before it may speak of only some rounds."""
+    """Of a sequence, unless the words may speak of only some rounds, or of what is to be shown."""
     for each in phrases_in(sentence, *_MONOTONE):
         atom, place = each.atom("x"), each.places["x"]
         is_limited = any(e.cue in (Cue.ALL, Cue.FOR) for e in sentence.places[: sentence.places.index(place)])
         is_limited |= bool(re.search(r"\b(?:eventual|after|until|during|phase|epoch|within)", sentence.template))
         is_lone = len(each.row("x")) == 1 and not place.has_relation
+        is_limited |= bool(_AIMS.search(sentence.template))
         if atom and is_lone and not is_limited and (time := time_of(atom)) and not time.offset:
             falls = ("de" in each.match["way"]) != ("non" in each.match["way"])
-            if spelled(each.row("t")) in ("", time.letter):
-                yield Property("nonincreasing" if falls else "nondecreasing", atom), place
+            if spelled(each.row("t")) in ("", time.letter) and (limits := limits_of(each.row("x"))):
+                yield Property("nonincreasing" if falls else "nondecreasing", atom, limits=limits), place
 
 
 def _domain_of(phrase: Phrase) -> Row | None:

@@ -127,7 +127,9 @@ def _of_monotone(found: Property, reader: Elaboration) -> Iterator[Law]:
         term = reader.read(tree, NUMBER)
         if isinstance(term, Call) and (index := reader.index(time.letter)) in term.arguments:
             following = replaced(term, index, index + ONE)
-            yield Law(following <= term if found.name == "nonincreasing" else term <= following)
+            first, last = ([reader.number(each)] if each else [] for each in found.limits)
+            guards = (*(index >= each for each in first), *(index + ONE <= each for each in last))
+            yield Law(following <= term if found.name == "nonincreasing" else term <= following, guards=guards)
 
 
 def _of_average(found: Property, reader: Elaboration) -> Iterator[Law]:

@@ -22,6 +22,9 @@ def finding(folder, words, formula, text=""):
         (r"Let $(a_n)$ be a positive sequence.", r"a_{k+1} + a_k > 0", r"a_{k+1} > a_k"),
         (r"Suppose that $a_t$ is non-increasing.", r"a_{t+2} \le a_t", r"a_t \le a_{t+1}"),
         (r"Let $\{a_t\}$ be a nondecreasing sequence of positive reals.", r"a_{t+1}^2 \ge a_t^2", r"a_{t+1} > a_t"),
+        (r"Let $(a_t)_{t \ge 1}$ be a positive sequence.", r"a_1 + a_2 > 0", r"a_0 > 0"),
+        (r"Let $(a_t)_{t=1}^3$ be non-increasing.", r"a_3 \le a_2", r"a_1 \le a_0"),
+        (r"Let $(a_t)_{t=1}^3$ be non-increasing.", r"a_2 \le a_1", r"a_4 \le a_3"),
         (r"Consider a decreasing sequence $a_k$.", r"a_k \le a_{k-1}", r"a_k \ge a_{k-1}"),
         (r"Define $a_t = c^2$, $b_t = 2 a_t$ and $c_t = b_t + 1$.", r"c_t = 2 c^2 + 1", r"c_t = b_t"),
     ],
@@ -41,6 +44,7 @@ def test_what_the_words_give(tmp_path, words, true, false):
         r"Suppose that for $t \le 5$, $a_t$ is decreasing.",
         r"Suppose that $a_t$ is increasing or decreasing.",
         r"Suppose that $a_t(x)$ is decreasing.",
+        r"Suppose that $(a_t)_{t \in S}$ is decreasing.",
         r"Suppose that $a_{2t}$ is decreasing.",
     ],
 )
@@ -141,3 +145,8 @@ def test_the_simplex_and_a_box(tmp_path, true, false):
 def test_weights_that_sum_to_one_are_assumed_to(tmp_path, total, count):
     text = rf"Let $u := \sum_{{i=1}}^n p_i u_i$, where $\sum_{{i=1}}^n p_i = {total}$."
     assert len(goals(write(tmp_path, text))) == count
+
+
+def test_what_is_to_be_shown_of_a_sequence_is_no_premise(tmp_path):
+    proof = r"We show that $a_t$ is decreasing. We have \[ a_{t+1} \le a_t + c^2 \]"
+    assert not steps(write(tmp_path, lemma("", proof)))["L/proof-1"].deduction.premises

@@ -35,3 +35,14 @@ def listed_in(rows: Sequence[Row]) -> Listed | None:
     if first.kind not in NAMES or not is_one_sequence or not is_counted or "," in spelled(last.sub):
         return None
     return Listed(replace(first, sub=_INDEX), first.sub, last.sub)
+
+
+def limits_of(row: Row) -> tuple[Row, Row] | None:
+    """The first and the last index of (a_t)_{t=1}^T, each empty if it is not given. None if they were not read."""
+    if len(row) != 1 or not row[0].bracket:
+        return (), ()
+    sub, last = row[0].sub, () if spelled(row[0].sup) == "infinity" else row[0].sup
+    if len(sub) == 3 and sub[1].text in ("==", ">=") and sub[2].kind == "NUMBER":
+        return sub[2:], last
+    is_whole = len(sub) < 2 or spelled(sub[1:]) == "in N"
+    return ((), ()) if is_whole and not last else None
