@@ -23,6 +23,7 @@ from .in_force import InForce
 from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
+from .notation.atoms import Row, spelled
 from .notation.relations import Link
 from .outcomes import outside_means, round_of, sorted_terms
 from .outline import Unit
@@ -72,6 +73,9 @@ class Assembly:
         is_remark |= (
             is_lettered and chain.ops[0] == "==" and not step.fact.links.start and step.fact.passage.role == Role.TEXT
         )
+        # A lone equation there may also set out a method, or a condition on it.
+        is_lone = chain.ops == ["=="] and not chain.arrow and step.fact.passage.role == Role.TEXT
+        is_remark |= is_lone and (_sets_the_next(chain.sides[0]) or spelled(chain.sides[1]) == "0")
         is_absurd = bool(_ABSURD.search(step.fact.saying.sentence.words))
         unread, related = self._unread(step, force, knowledge)
         sorts = sorted_terms([goal, *terms], knowledge, means.kept, round, vocabulary)
@@ -168,3 +172,8 @@ class Assembly:
         related = set[str]().union(*(each.related for each in relating), *(each.letters for each in listed))
         indices = self._meanings.vocabulary.indices
         return related.union(*(each.letters for each in lost)) - indices, related - indices
+
+
+def _sets_the_next(side: Row) -> bool:
+    """As x_{t+1} does."""
+    return len(side) == 1 and side[0].kind in NAMES and "+ 1" in spelled((*side[0].sub, *side[0].sup))

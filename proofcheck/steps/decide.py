@@ -17,7 +17,7 @@ from ..verdicts import Finding, Verdict
 from .attempts import Attempts
 from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
-from .edits import Edit
+from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
 from .job import StepJob
@@ -300,7 +300,10 @@ class _StepDecision:
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""), edited=edit.goal if edit else None)
         bounded = self._bounded(premises)
-        if edit:
+        # A fact about one number alone, such as (1 - q)^2 <= 1 - q, is stated for the range in which it holds.
+        numbers = goal.free - self._trials.indices([goal])
+        is_for_a_range = bounded and len(numbers) == 1 and numbers <= deduction.parameters
+        if edit and not (is_for_a_range and edit.slip == Slip.FACTOR):
             needs = bounded.needs if bounded else ()
             return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=needs)
         return bounded or failing

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from ..certify.judge import Outcome
 from ..claims.premises import Deduction, Premise
 from ..core.points import Point
-from ..core.terms import ZERO, Apply, Number, Term
+from ..core.terms import ZERO, Apply, Number, Term, addends
 from ..core.traverse import rewrite, subterms
 from .combination import with_names_for_sizes
 from .constants import solved_edits, tightening_edits
@@ -26,6 +26,7 @@ from .fairness import (
 from .shortcuts import Shortcuts
 from .tightness import Tightness
 from .trials import Trials, is_a_sign
+from .weakening import only_weakens
 
 _MOST_SEARCHES = 30
 _MOST_PROOFS = 8
@@ -76,6 +77,9 @@ class _EditSearch:
         self._likely = list(likely_edits(deduction, self._hypotheses))
         self._is_open = is_open_to_edits(deduction, self._hypotheses)
         self._mends: dict[Term, bool] = {}
+        # A side that an earlier step reached by an identity has no slip in it.
+        links = (e.term for e in premises if e.steps and e.term.op == "==" and e.term.parts[1] in self._goal.parts[:1])
+        self._sound_sides = {each.parts[1] for each in links if trials.seems_to_follow(each, [])}
 
     def tight(self) -> Edit | None:
         """An edit after which the step is just what its premises add up to. An unread fact seldom does that."""
@@ -139,6 +143,8 @@ class _EditSearch:
     def _mending(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Those that hold at the witness."""
         for edit in edits:
+            if only_weakens(self._goal, edit) or not self._sound_sides <= set(edit.goal.parts):
+                continue
             if not self._is_after_flagged or is_beyond_earlier_steps(self._goal, edit):
                 if edit.goal not in self._mends:
                     self._mends[edit.goal] = self._trials.holds(edit.goal, self._witness, self._all_read)
@@ -154,9 +160,18 @@ class _EditSearch:
         return [each for each in self._hypotheses if each in self._sure or not is_strict]
 
     def _proves(self, edit: Edit, given: Sequence[Term]) -> bool:
-        if _only_gives_a_sign(self._trials, edit, given, self._witness):
+        if _only_gives_a_sign(self._trials, edit, given, self._witness) or self._has_a_term_to_spare(edit, given):
             return False
         return _is_proved(self._trials, self._shortcuts, edit.goal, given, self._deduction.parameters)
+
+    def _has_a_term_to_spare(self, edit: Edit, given: Sequence[Term]) -> bool:
+        """With another index it is another inequality, if that has no use for a constant term of the printed one."""
+        if edit.slip != Slip.INDEX or edit.goal.op not in _FAILING:
+            return False
+        constants = self._deduction.parameters | self._trials.indices([edit.goal])
+        terms = addends(edit.goal.parts["<" in edit.goal.op])
+        spare = (each for each in terms[1:] if each.op != "neg" and each.free and each.free <= constants)
+        return any(self._trials.seems_to_follow(rewrite(edit.goal, {each: ZERO}.get), given) for each in spare)
 
 
 def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witness: Point) -> bool:

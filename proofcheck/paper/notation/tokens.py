@@ -32,10 +32,17 @@ _SKIP = re.compile(r"\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|[cm]m|in)
 _COMMENT = re.compile(r"(?:\\(?:black)?triangleright|\\rhd|//)(?:\s|\\[ ,;]|~)*\\(?:text|mbox)")
 _TAG = re.compile(r"\(.+\)|\\\w*ref\{.+\}")
 
+_LABEL = r"\s*(?:\\label\{[^{}]*\}\s*)?"
+_SYSTEM = re.compile(
+    rf"(?P<label>{_LABEL})\\left\s*\\(?:\{{|lbrace)\s*\\begin\{{(?P<name>array|aligned)\}}(?:\{{[lcr ]*\}})?"
+    rf"(?P<rows>(?:(?!\\end\{{(?P=name)\}}).)*)\\end\{{(?P=name)\}}\s*\\right\s*\.(?=\s*[.,]?{_LABEL}$)",
+    re.DOTALL,
+)
+
 
 class PaperLexer(Lexer):
     def __init__(self, formula: str) -> None:
-        super().__init__(formula, ())
+        super().__init__(_without_system_brace(formula), ())
         self.labelled: list[tuple[list[Node], list[Node]]] = []  # what stands over each \underbrace, and under it
         self._is_argument_due = False
 
@@ -207,3 +214,10 @@ def _without_buildrel(nodes: Iterable[Node]) -> list[Node]:
             start = len(found) if node.text == r"\buildrel" else start
             found.append(node)
     return found
+
+
+def _without_system_brace(formula: str) -> str:
+    """A brace to the left of all the rows only holds them together. Spaces take its place, so that no offset moves."""
+    if not (found := _SYSTEM.match(formula)):
+        return formula
+    return (found["label"].ljust(found.start("rows")) + found["rows"]).ljust(found.end()) + formula[found.end() :]

@@ -1,0 +1,63 @@
+"""Edits that make a step true by taking out what it says. Nobody meant those, so they show no slip."""
+
+from __future__ import annotations
+
+from ..core.terms import Call, Name, Number, Term, addends
+from ..core.traverse import subterms
+from .edits import Edit, Slip
+
+
+def only_weakens(goal: Term, edit: Edit) -> bool:
+    if goal.op == "==":
+        return edit.slip == Slip.INDEX and _gives_a_value(goal)
+    if edit.slip == Slip.INDEX:
+        return _has_a_side_within_the_other(edit.goal) and not _has_a_side_within_the_other(goal)
+    if edit.slip == Slip.FACTOR:  # a slip adds one letter, and not a formula of its own
+        return len(goal.free - edit.goal.free) > 1 or _divides_out_a_formula(edit)
+    if edit.slip == Slip.RELATION:
+        return _bounds_an_extreme_by_its_part(goal)
+    if edit.slip == Slip.SIGN:
+        return _negates_a_leading_number(edit) or _squares(edit.goal) < _squares(goal)
+    return False
+
+
+def _gives_a_value(equation: Term) -> bool:
+    """As a_2 = 4/3 does, which need not be a_1 misspelt."""
+    left, right = equation.parts
+    return isinstance(left, Name | Call) and not right.free
+
+
+def _has_a_side_within_the_other(relation: Term) -> bool:
+    left, right = relation.parts
+    return (bool(left.free) and left in subterms(right)) or (bool(right.free) and right in subterms(left))
+
+
+def _divides_out_a_formula(edit: Edit) -> bool:
+    new = edit.new.parts[0] if edit.new.op == "neg" else edit.new
+    return new.op == "/" and len(new.parts[1].free) > 1 and _has_the_factor(new.parts[0], new.parts[1])
+
+
+def _has_the_factor(product: Term, factor: Term) -> bool:
+    return product == factor or (product.op == "*" and any(_has_the_factor(each, factor) for each in product.parts))
+
+
+def _bounds_an_extreme_by_its_part(goal: Term) -> bool:
+    """max(a, b) <= b says that a <= b. Its converse says nothing."""
+    return any(
+        _has_the_factor(other, part)
+        for side, other in (goal.parts, goal.parts[::-1])
+        for extreme in subterms(side)
+        if extreme.op in ("Max", "Min") and _has_the_factor(side, extreme)
+        for part in extreme.parts
+    )
+
+
+def _negates_a_leading_number(edit: Edit) -> bool:
+    """-1 - q in place of 1 - q turns a factor negative."""
+    first, mended = addends(edit.old)[0], addends(edit.new)[0]
+    return edit.old.op == "+" and isinstance(first, Number) and first.value > 0 and mended != first
+
+
+def _squares(term: Term) -> int:
+    """How many inner products are of a vector with itself."""
+    return sum(each.op == "inner" and each.parts[0] == each.parts[1] for each in subterms(term))
