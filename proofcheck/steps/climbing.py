@@ -16,7 +16,7 @@ from .grounding import Grounding
 from .linear import ZERO, Interval, LinearSystem
 from .points import PointSearch, is_equation
 
-_STARTS = 4
+_STARTS = 2
 _MOST_ROUNDS = 120  # from one start
 _MOST_STEPS = 20_000  # of evaluation, from one start
 _PATIENCE = 6  # rounds with no gain, after which the failing conditions weigh more

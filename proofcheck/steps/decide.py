@@ -30,8 +30,8 @@ _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
 _CLOSING_SECONDS = 10.0  # between the last attempt and the killing of the worker, which would lose the verdict
 _FEW = 4
 _MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
-_MOST_UNMET = 3  # premises, beyond which no point is likely to meet them all
-_LONG_CLIMB = 3  # times the usual effort, once an edit is proved
+_MOST_UNMET = 2  # premises, beyond which no point is likely to meet them all
+_LONG_CLIMB = 5  # times the usual effort, once an edit is proved
 _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 

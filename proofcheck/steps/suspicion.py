@@ -29,10 +29,10 @@ from .trials import Trials, is_a_sign
 from .weakening import only_weakens
 
 _MOST_SEARCHES = 30
-_MOST_PROOFS = 8
-_FEW_PROOFS = 3
+_MOST_PROOFS = 6
+_FEW_PROOFS = 2
 _FEW_PREMISES = 1
-_MOST_SUMS = 100  # edits that are tried as sums of the premises
+_MOST_SUMS = 60  # edits that are tried as sums of the premises
 _NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 

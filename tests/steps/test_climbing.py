@@ -11,9 +11,9 @@ STEEP = [Number(10) * small**2 <= large**2 for small, large in ((a, b), (b, c), 
 
 
 def test_it_meets_a_chain_of_bounds_on_squares():
-    point = climbed([*STEEP, ~(a**2 <= 0)], frozenset(), seed=0, effort=1)
+    point = climbed([*STEEP, ~(a**2 <= 0)], frozenset(), seed=0, effort=2)
     assert point is not None and judged(a**2 <= 0, STEEP, point).outcome == Outcome.BREAKS
 
 
 def test_it_finds_nothing_where_the_goal_follows():
-    assert climbed([*STEEP, ~(a**2 <= d**2)], frozenset(), seed=0, effort=0.25) is None
+    assert climbed([*STEEP, ~(a**2 <= d**2)], frozenset(), seed=0, effort=0.5) is None
