@@ -33,6 +33,7 @@ _WORDS = {
     r"(?=[^,:;]{0,25}:?$)|we (?:\w+ )?(?:claim|want|need|require|wish)"
     r"(?! to (?:\w+ ){0,2}?(?:bound|estimate|control|compute|expand|analy[sz]e|handle|evaluate)\b)"
     r"|suffices|it is (?:sufficient|enough)"
+    r"|(?:desired|required|target) (?:inequality|bound|condition)(?=[^.]{0,40}(?:becomes|takes|is equivalent|reduces))"
     r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|будет (?:по|до)казано",
     Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|(?:if|suppose|assume) instead"
     r"|(?:other|second|remaining|general|opposite|next|last) case"

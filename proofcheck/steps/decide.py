@@ -310,6 +310,8 @@ class _StepDecision:
 
     def _edit(self, witness: Counterexample, premises: Sequence[Premise]) -> Edit | None:
         flagged = self._job.flagged
+        if self._deduction.is_stated and not self._goal.free.isdisjoint(self._deduction.opaque):
+            return None  # it would be held against another spelling of itself
         if not self._deduction.may_accuse or any(shares_a_side(self._goal, each.term) for each in flagged):
             return None
         return proved_edit(self._deduction, self._trials, self._shortcuts, premises, witness.point, flagged)

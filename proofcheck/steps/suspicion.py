@@ -143,7 +143,9 @@ class _EditSearch:
     def _mending(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Those that hold at the witness."""
         for edit in edits:
-            if only_weakens(self._goal, edit) or not self._sound_sides <= set(edit.goal.parts):
+            # An inequality that is a premise at the next index is what an induction shows.
+            is_induction = edit.slip == Slip.INDEX and edit.goal.op != "==" and edit.goal in self._all_read
+            if is_induction or only_weakens(self._goal, edit) or not self._sound_sides <= set(edit.goal.parts):
                 continue
             if not self._is_after_flagged or is_beyond_earlier_steps(self._goal, edit):
                 if edit.goal not in self._mends:

@@ -6,14 +6,18 @@ from ..core.terms import Call, Name, Number, Term, addends
 from ..core.traverse import subterms
 from .edits import Edit, Slip
 
+_MOST_NAMES = 2  # in a factor that was lost
+
 
 def only_weakens(goal: Term, edit: Edit) -> bool:
     if goal.op == "==":
-        return edit.slip == Slip.INDEX and _gives_a_value(goal)
+        return (edit.slip == Slip.INDEX and _gives_a_value(goal)) or (
+            edit.slip == Slip.TERM and _drops_an_optimum(edit)
+        )
     if edit.slip == Slip.INDEX:
         return _has_a_side_within_the_other(edit.goal) and not _has_a_side_within_the_other(goal)
     if edit.slip == Slip.FACTOR:  # a slip adds one letter, and not a formula of its own
-        return len(goal.free - edit.goal.free) > 1 or _divides_out_a_formula(edit)
+        return len(goal.free - edit.goal.free) > 1 or _scales_by_a_formula(edit)
     if edit.slip == Slip.RELATION:
         return _bounds_an_extreme_by_its_part(goal)
     if edit.slip == Slip.SIGN:
@@ -32,9 +36,19 @@ def _has_a_side_within_the_other(relation: Term) -> bool:
     return (bool(left.free) and left in subterms(right)) or (bool(right.free) and right in subterms(left))
 
 
-def _divides_out_a_formula(edit: Edit) -> bool:
-    new = edit.new.parts[0] if edit.new.op == "neg" else edit.new
-    return new.op == "/" and len(new.parts[1].free) > 1 and _has_the_factor(new.parts[0], new.parts[1])
+def _drops_an_optimum(edit: Edit) -> bool:
+    """A gradient or a gap there may be 0."""
+    dropped = set(addends(edit.old)) - set(addends(edit.new))
+    return edit.old.op == "+" and any(name.endswith("_star") for each in dropped for name in each.free)
+
+
+def _scales_by_a_formula(edit: Edit) -> bool:
+    """It cancels a factor with several names, or brings in one with more still."""
+    old, new = (each.parts[0] if each.op == "neg" else each for each in (edit.old, edit.new))
+    if new.op not in ("*", "/") or old not in new.parts:
+        return False
+    factor = new.parts[new.parts[0] == old]
+    return len(factor.free) > (1 if new.op == "/" and _has_the_factor(old, factor) else _MOST_NAMES)
 
 
 def _has_the_factor(product: Term, factor: Term) -> bool:

@@ -45,6 +45,8 @@ def test_an_edit_that_only_weakens_is_not_tried(formula, declare, forced, fair):
             r"Let $f$ be convex, $L > 0$ and $x_{t+1} = x_t + \gamma v_t$.",
             r"Then \[ f(x_{t+1}) \le f(x_t) + \gamma \langle \nabla f(x_t), v_t \rangle + L \gamma^2 \rho^2. \]",
         ),
+        lemma("It descends.", r"Suppose that $a_{k-1} b \le 0$. The other term has a sign too, so \[ a_k b \le 0. \]"),
+        lemma("It converges.", r"The desired inequality now takes the form \[ 2 a b \ge a^2 + b^2. \]"),
         r"Recall that \[ y_{t+1} = y_t + \alpha g_t. \] We present \[ y_{t+1} = y_t + \alpha \rho_t g_t. \]",
     ],
 )
