@@ -9,6 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from .cues import (
+    EQUATING,
     EXISTENCE,
     HEDGE,
     QUALIFIER,
@@ -167,7 +168,7 @@ class _SentenceReader:
                 saying.introduced |= letters - INDEX_LETTERS
             saying.chosen |= letters if place.cue in (Cue.LET, Cue.SOME) and not chain.tails else set()
             saying.introduced |= {e.text for each in chain.conditions if each.is_general for e in subjects_of(each)}
-            if not place.formula.is_displayed and RELATING.search(self._words):
+            if EQUATING.search(self._words) or (not place.formula.is_displayed and RELATING.search(self._words)):
                 saying.related |= {name for row in chain.rows for name in letters_in(row)}
 
     def _describe(self, place: Place, at: int) -> list[Chain]:
@@ -183,7 +184,10 @@ class _SentenceReader:
         use = Use.MENTION if use in (Use.STEP, Use.AIM) else use
         signs = self._describer.signs(place, after)
         is_guard = place.cue in (Cue.ALL, Cue.FOR, Cue.IF)
-        self._clauses += [] if is_guard else [Clause(each, use, place.cue) for each in signs]
+        # Outside a result, a bare index would stand for every value, even those beyond the limits.
+        is_limited = any(limits_of(each.sides[0]) != ((), ()) for each in place.chains)
+        is_limited &= self._role not in (Role.RESULT, Role.PROOF)
+        self._clauses += [] if is_guard or is_limited else [Clause(each, use, place.cue) for each in signs]
         self._clauses += [] if is_guard or len(signs) != 1 else _for_each_term(Clause(signs[0], use, place.cue), place)
         found = list(self._describer.properties(place, after, following))
         for each, is_sure in found:

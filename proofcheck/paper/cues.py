@@ -96,10 +96,16 @@ HEDGE = re.compile(
     re.IGNORECASE,
 )
 # What is said only in words, and could make an equation hold that does not hold in general.
+# These give the reason for an equation, so they relate the letters of a display too.
+EQUATING = re.compile(
+    r"\b(?:is|are) (?:(?:anti-?)?parallel|col+inear|proportional|orthogonal|perpendicular)\b|\bwith equality"
+    r"|\bare (?:all |both )?(?:equal|identical|the same)(?! to| as)|\b(?:opposite|same) directions?\b",
+    re.IGNORECASE,
+)
 RELATING = re.compile(
     r"\bi\.i\.d|\bindependent(?! of)|uncorrelated|unbiased|orthogonal|orthonormal|perpendicular|eigen\w+|projection"
     r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point"
-    r"|periodic|cyclic",
+    rf"|periodic|cyclic|{EQUATING.pattern}",
     re.IGNORECASE,
 )
 RATE = r"(?:step[- ]?(?:size|length)|learning rate|momentum parameter)s?"

@@ -25,6 +25,12 @@ _SIGN += r"(?: (?:real|constant|scalar|number|sequence|integer|weight|step[- ]?s
 _SIGN_AFTER = re.compile(
     rf"(?:be|is|are) (?:an? |any |two |all )?(?:{MONOTONE},? )?(?:sequences? of )?(?:strictly )?{_SIGN}"
 )
+# What follows the formula is then said of something else.
+_OF_ANOTHER = re.compile(
+    r"\b(?:sum|average|mean|expectation|product|maximum|minimum|combination|ratio|difference|inverse|reciprocal"
+    r"|derivative|logarithm|limit|conjugate|envelope|composition|domain|epigraph|set)s? "
+    r"(?:of|between)(?: the| these| all)?(?: functions?| numbers| weights)?$"
+)
 _SIGN_BEFORE = re.compile(rf"{_SIGN}$")
 _DEFINITE = r"(?<!not )(?<!non-)\bpositive[ -](?P<semi>semi[ -]?)?definite"
 _FILLERS = r"(?:(?:an?|any|two|real|symmetric,?|and) )*"
@@ -126,6 +132,11 @@ def compared(source: Chain, row: Row, op: str) -> Chain:
     return Chain(source.formula, [row, (Atom("NUMBER", "0"),)], [Atom("RELATION", op, row[0].start, row[0].start)])
 
 
+def _is_of_another(before: str, after: str) -> bool:
+    """As in "the sum of a_1, ..., a_n is positive"."""
+    return bool(re.match(r"(?:is|be)\b", after) and _OF_ANOTHER.search(before))
+
+
 class Describer:
     """Goes through the formulas of one passage."""
 
@@ -140,7 +151,8 @@ class Describer:
 
     def signs(self, place: Place, after: str) -> list[Chain]:
         """Also takes note of types."""
-        found, signs = _SIGN_AFTER.match(after) or _SIGN_BEFORE.search(place.before), []
+        said_after = None if _is_of_another(place.before, after) else _SIGN_AFTER.match(after)
+        found, signs = said_after or _SIGN_BEFORE.search(place.before), []
         for chain in place.chains:
             self._declare(chain, place.before, after)
             is_minimised = re.search(r"minimi[sz](?:e|ing)$", place.before) or place.formula.text.lstrip().startswith(
@@ -221,6 +233,9 @@ class Describer:
         if not (named := [row[1]] if is_gradient else subjects_of(first)) or re.search(
             r"(?:constant|parameter|modulus|with)$", place.before
         ):
+            return False
+        if _is_of_another(place.before, place.after):
+            self._function = None
             return False
         self.listed = listed_in(first.rows)
         self._function, self._is_gradient = self.listed.term if self.listed else named[0], is_gradient

@@ -9,6 +9,7 @@ from itertools import pairwise, product
 from .descriptions import Property
 from .facts import Fact, Kind, Offer
 from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, walk
+from .notation.chains import Chain
 from .notation.rounds import time_of
 from .notation.usage import ANY_INDEX, letter
 from .notation.vocabulary import Vocabulary
@@ -44,7 +45,7 @@ def _of_averages(offers: Sequence[Offer]) -> Iterator[Offer]:
         term, count = _term_of_average(definition.fact)
         for each in offers if term else ():
             found, guards = each.fact.clause.property, each.fact.clause.guards
-            is_for_all = all(count in letters_in(chain.rows[-1]) and spelled(chain.sides[1]) != "2" for chain in guards)
+            is_for_all = all(_reaches(chain, count) for chain in guards)
             if (
                 found
                 and found.name in _AVERAGED
@@ -55,6 +56,13 @@ def _of_averages(offers: Sequence[Offer]) -> Iterator[Offer]:
                 own = _derived(replace(found, function=definition.fact.defined[0]), each, definition)
                 own.fact.clause.guards = []
                 yield own
+
+
+def _reaches(guard: Chain, count: str) -> bool:
+    """Whether it is a range from 1 to the count, and not from 2 or to n - 1."""
+    last = guard.rows[-1]
+    is_short = "<" in guard.ops or any(each.kind in ("SIGN", "SLASH") or each.text == "/" for each in walk(last))
+    return count in letters_in(last) and not is_short and all(spelled(each) != "2" for each in guard.sides)
 
 
 def _term_of_average(definition: Fact) -> tuple[Atom | None, str]:

@@ -28,6 +28,47 @@ from .source.passages import Passage, Role
 
 _MOST_STANDING = 300
 _LAST_SENTENCES = 2
+_IN_ANY_RESULT = frozenset(
+    [
+        "a",
+        "all",
+        "an",
+        "and",
+        "any",
+        "are",
+        "assume",
+        "be",
+        "by",
+        "each",
+        "every",
+        "following",
+        "for",
+        "get",
+        "have",
+        "hold",
+        "holds",
+        "if",
+        "in",
+        "is",
+        "it",
+        "let",
+        "obtain",
+        "of",
+        "satisfied",
+        "satisfies",
+        "satisfy",
+        "such",
+        "suppose",
+        "that",
+        "the",
+        "then",
+        "to",
+        "under",
+        "we",
+        "where",
+        "with",
+    ]
+)
 _IN_WORDS = re.compile(
     r"(?:small|large|close) enough|sufficiently (?:small|large|close)"
     r"|(?:(?<=suppose )|(?<=assume )|(?<=\bif ))(?:(?!assumption|condition|hypothes)[a-z -]){12,}(?=[,.;]|$)"
@@ -137,12 +178,17 @@ class Outline:
     def _restatements(self) -> dict[Unit, list[str]]:
         """For a result with no proof, the label of a later one with a proof that repeats it or has it in its title."""
         found: dict[Unit, list[str]] = {}
-        unproved: dict[str, Unit] = {}  # by its label, and by its last formula
+        unproved: dict[str, Unit] = {}  # by its label
+        alike: dict[str, list[Unit]] = defaultdict(list)  # by their last formula
         for unit in (each for each in self.units if each.is_result and each.head.steps):
             passage, last = unit.head.passage, "".join(unit.head.steps[-1].fact.printed.split())
             if not unit.proofs:
-                unproved |= dict.fromkeys(filter(None, (passage.label, last)), unit)
-            elif first := unproved.get(passage.restates) or unproved.get(last):
+                unproved |= {passage.label: unit} if passage.label else {}
+                alike[last].append(unit)
+                continue
+            # The same formula is often stated of two methods, which only the words tell apart.
+            repeated = (each for each in alike[last][::-1] if _subject(passage) <= _subject(each.head.passage))
+            if first := unproved.get(passage.restates) or next(repeated, None):
                 label = f"restated {unit.id}"
                 self._labelled[label] = (unit, [each for each in unit.head.facts if each.kind == Kind.STEP])
                 found.setdefault(first, [label])
@@ -307,6 +353,12 @@ class Outline:
                 )
                 is_sure = not (fact.clause.qualifier or in_words) and (not lacking or fact.passage.role in _SETTINGS)
                 yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near, lacking=lacking)
+
+
+def _subject(result: Passage) -> set[str]:
+    """The words and references that may say what it is about."""
+    words = re.sub(r"\\label\{[^{}]*\}|\\[a-zA-Z]+", " ", result.words).lower()
+    return set(re.findall(r"\{[^{}]+\}|\w+", words)) - _IN_ANY_RESULT
 
 
 def _local(unit: Unit) -> list[Fact]:

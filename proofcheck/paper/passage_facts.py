@@ -167,7 +167,7 @@ class PassageFacts:
             return Kind.MENTION if clause.use == Use.MENTION else Kind.STEP
         # In "let a = b <= c" and "where a = 0", what is no definition is derived.
         is_derived = clause.cue == Cue.WHERE or (at and chain.ops[0] in EQUALITIES and chain.formula.is_displayed)
-        is_derived = is_derived and not (role == Role.TEXT and _is_a_normalisation(chain))
+        is_derived = is_derived and not (role == Role.TEXT and _is_a_normalisation(chain, self.prose.chains))
         if is_formula and is_derived and role not in (Role.RESULT, Role.ASSUMPTION):
             return Kind.STEP
         return Kind.SUPPOSITION if role == Role.PROOF else Kind.HYPOTHESIS
@@ -214,10 +214,13 @@ def _rank(clause: Clause, saying: Saying) -> int:
     return 1 if clause.cue in (Cue.WHERE, Cue.SINCE) or is_with else 2
 
 
-def _is_a_normalisation(chain: Chain) -> bool:
-    """Weights that sum to 1 are assumed to."""
+def _is_a_normalisation(chain: Chain, others: Sequence[Chain]) -> bool:
+    """Weights that sum to 1 are assumed to, unless they are given values."""
     left = chain.sides[0]
-    return chain.ops == ["=="] and len(left) == 2 and left[0].text == "Sum" and spelled(chain.sides[1]) == "1"
+    if chain.ops != ["=="] or len(left) != 2 or left[0].text != "Sum" or spelled(chain.sides[1]) != "1":
+        return False
+    heads = (each.sides[0] for each in others if each.ops[:1] in (["=="], [":="]))
+    return not any(len(each) == 1 and each[0].text == left[1].text for each in heads)
 
 
 def _supposed(facts: Sequence[Fact]) -> list[Offer]:

@@ -52,9 +52,11 @@ _AIMS = re.compile(r"\b(?:show|prove|claim|verify|check|need|want|suffices|wheth
 _KIND = r"(?:(?:an?|any|positive|non-?negative|deterministic|real|and),? )*"
 _MONOTONE = (
     rf"<x> (?:is|be|are) {_KIND}(?P<way>{MONOTONE})(?: {_KIND}sequences?(?: of [a-z -]+?)?| (?:in|with) <t>)?"
-    r"(?= ?(?:[.;)]|$)|(?: ?,)? (?:and|with|such|then|we|so|it|the)\b| ?, <)",
-    rf"(?<!not )(?<!non-)(?<!non )(?<!ly )\b(?P<way>{MONOTONE}),? {_KIND}(?:sequence|{RATE}) <x>",
+    r"(?= ?(?:[.;)]|$)|(?: ?,)? (?:and(?! then| \w*creasing)|with(?! respect)|such|then|we|so|it|the)\b| ?, <)",
+    rf"(?<!not )(?<!non-)(?<!non )(?<!ly )(?<!or )\b(?P<way>{MONOTONE}),? {_KIND}(?:sequence|{RATE}) <x>",
 )
+_OF_SOME_ROUNDS = re.compile(r"\b(?:eventual|after|until|during|phase|epoch|within|onward|from [^,.]*\bon\b|expectat)")
+_OBJECT = re.compile(r"\b(?:(?<!\bsequence )of|to|by|over|times|between)(?: [\w-]+){0,3}$")
 
 
 class Phrase:
@@ -135,10 +137,14 @@ def _monotone_in(sentence: Sentence) -> Iterator[tuple[Property, Place]]:
     for each in phrases_in(sentence, *_MONOTONE):
         atom, place = each.atom("x"), each.places["x"]
         is_limited = any(e.cue in (Cue.ALL, Cue.FOR) for e in sentence.places[: sentence.places.index(place)])
-        is_limited |= bool(re.search(r"\b(?:eventual|after|until|during|phase|epoch|within)", sentence.template))
+        is_limited |= bool(_OF_SOME_ROUNDS.search(sentence.template) or _AIMS.search(sentence.template))
         is_lone = len(each.row("x")) == 1 and not place.has_relation
-        is_limited |= bool(_AIMS.search(sentence.template))
+        is_lone &= not (each.match[0].startswith("<") and _OBJECT.search(place.before))  # "the inverse of a_t is"
         if atom and is_lone and not is_limited and (time := time_of(atom)) and not time.offset:
+            following = sentence.places[sentence.places.index(place) + 1 :][:1]
+            ranges = (chain for e in following if e.before.endswith(",") for chain in e.chains if chain.signs)
+            if any(time.letter == spelled(side) for chain in ranges for side in chain.sides):
+                continue
             falls = ("de" in each.match["way"]) != ("non" in each.match["way"])
             if spelled(each.row("t")) in ("", time.letter) and (limits := limits_of(each.row("x"))):
                 yield Property("nonincreasing" if falls else "nondecreasing", atom, limits=limits), place

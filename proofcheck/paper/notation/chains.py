@@ -25,7 +25,7 @@ _SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES",
 _MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
 _LOOKS_LIKE_A_RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|in)(?![a-zA-Z])")
 _QUALIFIER = re.compile(r"prob|w\.\s*h?\.?\s*p|whp|up to|large|small|eventual|asympt|\bmod\b", re.I)
-_REASON = re.compile(r"\W*(?:by|since|because|using|due|from|follows)\b|\\\w*(?:ref|cite)", re.I)
+_REASON = re.compile(r"\W*(?:by|since|because|using|due|from|(?:which )?follows|as(?! long))\b|\\\w*(?:ref|cite)", re.I)
 _LACKS_A_SIDE = "a relation lacks a side"
 _NOTHING = (Atom("UNKNOWN", "nothing"),)
 _TENDS = re.compile(
@@ -178,7 +178,8 @@ class _Cutter:
         is_a_set = is_alone and (line[0].bracket == "[" or line[0].text.endswith("_cal"))
         reasons = None  # where those of this line start among the chains
         for separators, atoms in _segments(_with_gaps(line)):
-            if reasons is None and not is_first and any(map(_is_a_reason, separators)):
+            words = (*separators, *(atoms if _is_mark(atoms) else ()))
+            if reasons is None and not is_first and any(map(_is_a_reason, words)):
                 reasons = len(self._chains)
             is_remark = self._take_separators(separators, is_first) or is_remark
             is_remark &= not has_kind(atoms, "RELATION")

@@ -20,7 +20,7 @@ from .rounds import form_of_mean
 from .shapes import OF_A_MATRIX, Shape, is_capital, is_transposed
 from .symbols import HESSIAN, TYPES
 from .trees import Tree
-from .usage import form_of
+from .usage import form_of, is_sign
 from .vocabulary import Meaning
 
 NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
@@ -90,7 +90,10 @@ class Elaboration(OptimumReader, RangeReader):
         values, tests = tree.parts[::2], tree.parts[1::2]
         term = self.read(values[-1], shape) if len(values) > len(tests) else self.opaque(tree.row, shape)
         for value, test in reversed(list(zip(values, tests, strict=False))):
-            condition = Apply(test.head.text, *(self.read(each, NUMBER) for each in test.parts))
+            if test.head.text not in ("==", "!=") and {VECTOR, MATRIX} & set(map(self.shape, test.parts)):
+                condition = self.opaque(test.row, NUMBER) > ZERO  # of two vectors, neither may be the greater
+            else:
+                condition = Apply(test.head.text, *(self.read(each, NUMBER) for each in test.parts))
             term = Apply("if", condition, self.read(value, shape), term)
         return term
 
@@ -148,8 +151,8 @@ class Elaboration(OptimumReader, RangeReader):
         arguments = self.arguments(tree)
         if tree.kind == "call":
             found = self.call(tree.head, arguments, shape)
-            is_sign = spelled([tree.head]).lstrip("\\").lower() in ("sign", "sgn") and not self.bound
-            self.laws += _laws_of_sign(found, arguments) if is_sign else []
+            if is_sign(tree.head) and not self.bound and "sign" not in self.vocabulary.paper_usage.redefined:
+                self.laws += _laws_of_sign(found, arguments)
             return found
         by = tree.row[0].sub
         is_own = not by or (len(tree.parts) == 1 and spelled(by) in letters_in(tree.parts[0].row))

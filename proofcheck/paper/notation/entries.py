@@ -47,6 +47,8 @@ def of_entries(member: Row, row: Row, vocabulary: Vocabulary, place: object) -> 
     starts = {spelled(e.sub[2:]) for index in free for e in vocabulary.usage.ranges.get(index, {}).values()}
     if not free or size_of_set(row) != vocabulary.size or "0" in starts:  # a Delta^K may have K + 1 coordinates
         return []
+    if not row[0].bracket and "simplex" in vocabulary.paper_usage.redefined:
+        return []
     reader, tree = _Entries(vocabulary, place, min(free)), vocabulary.tree(member)
     try:
         entry = reader.entry(tree)
@@ -60,8 +62,9 @@ def of_entries(member: Row, row: Row, vocabulary: Vocabulary, place: object) -> 
             Over("ForAll", index.name, entry >= ZERO, ONE, size),
             Apply("==", Over("Sum", index.name, entry, ONE, size), ONE),
         ]
-    low, high = map(reader.number, split(row[0].inside, "COMMA"))
-    return [Over("ForAll", index.name, each, ONE, size) for each in (entry >= low, entry <= high)]
+    ends = zip((">=", "<="), split(row[0].inside, "COMMA"), strict=True)
+    bounds = (Apply(op, entry, reader.number(end)) for op, end in ends if end and "infinity" not in spelled(end))
+    return [Over("ForAll", index.name, each, ONE, size) for each in bounds]
 
 
 class _Entries(Elaboration):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...core.terms import ONE, Apply, Name, Over, Term
-from ...core.traverse import substitute
+from ...core.traverse import substitute, subterms
 from ...core.types import Type
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
@@ -72,6 +72,9 @@ class RangeReader(SymbolReader):
         self.doubts.append(f"the sum over {spelled(sub)} runs over {whom}, and both lie between {low} and {high}")
         if op == "<":
             total: Term = Over("Sum", i.name, body, low, j - ONE)
+        elif any(each.op in ("/", "log") and {i.name, *j.free} <= each.parts[-1].free for each in subterms(body)):
+            # The term at i = j may be undefined, as 1 / (a_i - a_j) is.
+            total = Over("Sum", i.name, body, low, j - ONE) + Over("Sum", i.name, body, j + ONE, high)
         else:
             total = Over("Sum", i.name, body, low, high) - substitute(body, {i.name: j})
         return Over("Sum", j.name, total, low, high) if is_of_pairs and isinstance(j, Name) else total

@@ -103,11 +103,12 @@ def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Ro
 
 
 def _for_each(reader: Elaboration, listed: Listed, op: str, right: Row, is_assumed: bool) -> tuple[Term, ...]:
-    """A list in a hypothesis is not empty."""
+    """A list of n terms in a hypothesis is not empty. That of the rounds so far may be, as an induction starts."""
     first, last, index = reader.number(listed.first), reader.number(listed.last), reader.fresh("i")
     reader.bound = {ANY_INDEX: index}
     terms = [Over("ForAll", index.name, e, first, last) for e in _related(reader, (listed.term,), op, right, [], False)]
-    return (*terms, last >= first) if is_assumed else tuple(terms)
+    is_a_count = len(listed.last) == 1 and listed.last[0].text not in ("i", "j", "k", "s", "t")
+    return (*terms, last >= first) if is_assumed and is_a_count else tuple(terms)
 
 
 def _has_an_accumulator(reader: Elaboration, row: Row) -> bool:

@@ -27,13 +27,29 @@ def respelled(row: Row, source: str) -> Row:
 def _with_extremes(row: Row, source: str, is_nested: bool = False) -> Row:
     r"""a \wedge b is a minimum, but for where it may join two relations."""
     row = tuple(replace(e, rows=tuple(_with_extremes(r, source, True) for r in e.rows)) if e.rows else e for e in row)
+    row = _unbroken(row, source)
     ends = [at for at, each in enumerate(row) if each.kind in ("RELATION", "COMMA", "PERIOD", "LABEL", "GAP", "ROW")]
     found: list[Atom] = []
     for before, after in pairwise([-1, *ends, len(row)]):
         beside = (*row[max(0, before) : before + 1], *row[after : after + 1])
         relations = sum(each.kind == "RELATION" for each in beside)
         side = row[before + 1 : after]
-        found += [*(side if relations > (not is_nested) else _as_extreme(side, source)), *row[after : after + 1]]
+        # Across a break, a sum or a product may go on.
+        earlier, later = ([e for e in part if e.kind not in SPACING] for part in (row[: before + 1], row[after:]))
+        is_unclear = relations > (not is_nested) or has_kind((*earlier[-1:], *later[:1]), "SIGN", "TIMES", "SLASH")
+        found += [*(side if is_unclear else _as_extreme(side, source)), *row[after : after + 1]]
+    return tuple(found)
+
+
+def _unbroken(row: Row, source: str) -> Row:
+    r"""Without the break before a \wedge or \vee that no other relation follows in its line."""
+    found: list[Atom] = []
+    for at, atom in enumerate(row):
+        is_extreme = atom.kind in ("AND", "OR") and source[atom.start : atom.end] in (r"\wedge", r"\vee")
+        if is_extreme and not has_kind(split(row[at:], "ROW")[0], "RELATION"):
+            while found and found[-1].kind in ("GAP", "CELL", "ROW"):
+                found.pop()
+        found.append(atom)
     return tuple(found)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -60,6 +60,24 @@ def size_of_set(row: Sequence[Atom]) -> str:
     return size if size in ("d", "m", "n", "K", "N") else ""
 
 
+def is_sign(atom: Atom) -> bool:
+    return atom.is_bare and atom.text.lstrip("\\").lower() in ("sign", "sgn")
+
+
+def _redefined_in(row: Sequence[Atom]) -> Iterator[str]:
+    """A Delta_d whose d coordinates need not sum to 1, and a sign that is smoothed."""
+    for at, atom in enumerate(row[:-2]):
+        if atom.text == "Delta" and (size := size_of_set([atom])) and row[at + 1].kind == "RELATION":
+            text, is_given = spelled(row[at + 2 :]), row[at + 2].bracket == "{"
+            is_longer = (is_given or row[at + 2].kind == "SET") and re.search(rf"{size} ?\+ ?1|Sum_{{\w == 0", text)
+            if is_longer or (is_given and not re.search(r"(?<!{\w) == 1\b", text)):
+                yield "simplex"
+    is_defined = len(row) > 3 and is_sign(row[0]) and row[1].bracket == "(" and row[2].text in (":=", "==")
+    is_other = is_defined and all(each.bracket != "cases" and not is_sign(each) for each in row[3:])
+    if is_other and is_lone(row[1].inside) and letters_in(row[3:]):
+        yield "sign"
+
+
 def form_of(atom: Atom) -> tuple[str, str]:
     """The same for all the terms of a sequence."""
     return atom.text, "#" if letters_in(atom.sub) & {*INDEX_LETTERS, ANY_INDEX} else spelled(atom.sub)
@@ -86,6 +104,7 @@ class PaperUsage:
     sequences: Container[Letter]  # with several rounds above, and never without one
     numbered: Container[Letter]  # with an index or a 1 above, somewhere
     labelled: Container[tuple[str, str]]  # as eta is by the l of "local"
+    redefined: Container[str]  # "simplex" and "sign", if the paper has its own
     range: Callable[[str], Atom | None]  # a sum over the index, if all that give limits give the same
     indices: set[str]
     sizes: set[str]
@@ -112,12 +131,14 @@ class Usage:
         self.has_matrices = False  # and says more of them than that they act on vectors
         self.has_products_by_coordinates = self.has_a_dual_norm = False
         self.defined: set[str] = set()  # bare letters before an equals sign
+        self.redefined: set[str] = set()
         self._related: set[str] = set()  # letters before a relation
         self._above: dict[Letter, set[str]] = defaultdict(set)
         self._firsts: set[Letter] = set()  # with a 1 above, which nobody writes as a power
         self._below: dict[str, set[str]] = defaultdict(set)
         scripted: list[Atom] = []
         for row in (nested for each in rows for nested in rows_in(each)):
+            self.redefined.update(_redefined_in(row))
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
                 self._take_arrays(atom, after)
                 if atom.kind in NAMES:
@@ -139,7 +160,7 @@ class Usage:
         self.coordinates: set[str] = set()  # the indices that run over the dimension
 
     def as_paper(self, questions: Questions) -> PaperUsage:
-        names = ("called", "differentiated", "alone", "iterates", "indexed")
+        names = ("called", "differentiated", "alone", "iterates", "indexed", "redefined")
         topics = {each: questions.topic(each, getattr(self, each).__contains__) for each in names}
         return PaperUsage(
             **topics,

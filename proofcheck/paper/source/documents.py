@@ -146,7 +146,7 @@ class _TexReader:
         proved = _cited(words + (argument[0] if argument else "")) or self._proved
         self._proved = "" if role == Role.RESULT else self._proved
         passage = self.document.begin(role, where, head, proved)
-        passage.restates = _cited(words) if role == Role.RESULT else ""
+        passage.restates = _cited(words) if role == Role.RESULT and _says_it_restates(words) else ""
         self._restatable |= {command: passage} if command else {}
         return passage
 
@@ -156,6 +156,13 @@ class _TexReader:
             self.document.label(closed, label_in(closed.words))
         if len(self._inside) == 1 and self._inside[0][1].role == Role.TEXT:
             self._inside = [("", self.document.begin(Role.TEXT))]
+
+
+def _says_it_restates(title: str) -> bool:
+    """As "Theorem 1" and "Formal version of Theorem 1" do, and "Extension of Theorem 1" does not."""
+    words = REFERENCE.sub(" ", title).lower()
+    is_plain = re.fullmatch(r"\W*(?:theorem|thm|lemma|proposition|prop|corollary)?\W*", words)
+    return bool(is_plain or re.search(r"re-?stat|repeat|formal|\b(?:full|detailed|complete|precise)\b|\bmain\b", words))
 
 
 def _cited(words: str) -> str:

@@ -71,7 +71,7 @@ class Passage:
     formulas: list[PaperFormula] = field(default_factory=list)
     after: str = ""  # the words after the last formula
     proves: Passage | None = None
-    restates: str = ""  # the label that a result's title cites
+    restates: str = ""  # the label of the result that its title says it restates
     section: tuple[int, int] = (0, 0)  # how many sections, and how many headings of any level, came before it
     section_id: str = ""
 
