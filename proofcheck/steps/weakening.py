@@ -43,12 +43,14 @@ def _drops_an_optimum(edit: Edit) -> bool:
 
 
 def _scales_by_a_formula(edit: Edit) -> bool:
-    """It cancels a factor with several names, or brings in one with more still."""
+    """It cancels a factor with several names, or brings in one with more still, or the other side."""
     old, new = (each.parts[0] if each.op == "neg" else each for each in (edit.old, edit.new))
     if new.op not in ("*", "/") or old not in new.parts:
         return False
     factor = new.parts[new.parts[0] == old]
-    return len(factor.free) > (1 if new.op == "/" and _has_the_factor(old, factor) else _MOST_NAMES)
+    return (bool(factor.parts) and factor in edit.goal.parts) or len(factor.free) > (
+        1 if new.op == "/" and _has_the_factor(old, factor) else _MOST_NAMES
+    )
 
 
 def _has_the_factor(product: Term, factor: Term) -> bool:

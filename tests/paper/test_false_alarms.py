@@ -7,7 +7,7 @@ from proofcheck.claims.claim import parts_of
 from proofcheck.steps.edits import edits_of
 from proofcheck.steps.weakening import only_weakens
 
-from .papers import findings, goals, lemma, write
+from .papers import findings, goals, lemma, steps, write
 
 
 def kept_edits(formula, **declare):
@@ -47,6 +47,7 @@ def test_an_edit_that_only_weakens_is_not_tried(formula, declare, forced, fair):
         ),
         lemma("It descends.", r"Suppose that $a_{k-1} b \le 0$. The other term has a sign too, so \[ a_k b \le 0. \]"),
         lemma("It converges.", r"The desired inequality now takes the form \[ 2 a b \ge a^2 + b^2. \]"),
+        lemma(r"For any sequence $a_k$ of numbers in $[0,1]$, \[ \sum_{k=1}^n a_k^2 \le \sum_{k=1}^n a_k. \]"),
         r"Recall that \[ y_{t+1} = y_t + \alpha g_t. \] We present \[ y_{t+1} = y_t + \alpha \rho_t g_t. \]",
     ],
 )
@@ -59,3 +60,17 @@ def test_no_step_is_accused(tmp_path, body):
 def test_a_brace_before_all_the_rows_makes_a_system(tmp_path, layout):
     rows = rf"\left\{{\begin{layout} a + b \le c, \\ a - b \le d. \end{layout.removesuffix('{l}')}\right."
     assert goals(write(tmp_path, lemma("It holds.", rf"Then \[ {rows} \]"))) == ["a + b <= c", "a - b <= d"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "misread"),
+    [
+        (r"a + 1 \le b \hskip 1cm c \le d + 1", "a + 1 <= b*c"),
+        (r"\begin{aligned} a + 1 &\le b \\ \noalign{\text{and if $u > 0$, then}} &\le c \end{aligned}", "b <= c"),
+        (r"a + 1 \le_{(K)} b", "a + 1 <= b"),
+        (r"a + 1 \le^{(st)} b", "a + 1 <= b"),
+    ],
+)
+def test_layout_that_says_something_is_not_dropped(tmp_path, formula, misread):
+    read = steps(write(tmp_path, lemma("It holds.", rf"Then \[ {formula} \]"))).values()
+    assert read and misread not in [str(e.deduction.goal) for e in read if e.deduction and not e.deduction.doubts]

@@ -25,12 +25,13 @@ _SILENT = (
     r"\footnotemark", r"\medskip", r"\smallskip", r"\bigskip", r"\centering", r"\allowdisplaybreaks",
 )  # fmt: skip
 # These print nothing. Each has its number of arguments.
-_UNPRINTED = {r"\addtocounter": 2, r"\setcounter": 2, r"\stepcounter": 1, r"\refstepcounter": 1, r"\noalign": 1}
+_UNPRINTED = {r"\addtocounter": 2, r"\setcounter": 2, r"\stepcounter": 1, r"\refstepcounter": 1}
 # And these print the argument that comes after so many.
 _BOXES = {r"\colorbox": 1, r"\fcolorbox": 2, r"\scalebox": 1, r"\raisebox": 1, r"\resizebox": 2}
 _SKIP = re.compile(r"\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|[cm]m|in)")
+_ROW_SPACE = re.compile(r"\\noalign\s*\{\s*(?:\\(?:small|med|big)skip|\\vskip[^{}\\]*|\\vspace\*?\{[^{}]*\})\s*\}")
 _COMMENT = re.compile(r"(?:\\(?:black)?triangleright|\\rhd|//)(?:\s|\\[ ,;]|~)*\\(?:text|mbox)")
-_TAG = re.compile(r"\(.+\)|\\\w*ref\{.+\}")
+_TAG = re.compile(r"\((?:[a-z*]|[ivx]+|[\d.]+|\\\w*ref\{.+\})\)|\\\w*ref\{.+\}")
 
 _LABEL = r"\s*(?:\\label\{[^{}]*\}\s*)?"
 _SYSTEM = re.compile(
@@ -107,10 +108,11 @@ class PaperLexer(Lexer):
                 self._argument(command, queue)
             content = self._argument(command, queue) if text in _BOXES else None
             return list(self._prose(content, self._source(content))) if content else []
-        if skip := _SKIP.match(self._formula, command.start):
+        if skip := _SKIP.match(self._formula, command.start) or _ROW_SPACE.match(self._formula, command.start):
             while queue and queue[0].end <= skip.end():
                 queue.popleft()
-            return []
+            is_thin = skip.re is _ROW_SPACE or "-" in skip[0] or skip[0].endswith("mu")
+            return [] if is_thin else [Node("GAP", "", command.start, skip.end())]
         if _COMMENT.match(self._formula, command.start):
             end = queue.popleft().end if text == "/" and queue else command.end
             return [Node("PROSE", "because", command.start, end)]
@@ -122,7 +124,9 @@ class PaperLexer(Lexer):
             below, above = self._optional(queue), self._argument(sign, queue)
             base = replace(sign, text="=" if sign.text == r"\xlongequal" else r"\to")
             return self._stacked(sign, above if above.parts else below or above, _braced(base))
-        is_scripted = len(queue) > 1 and queue[0].text in ("^", "_") and _TAG.fullmatch(self._source(queue[1]))
+        note = self._source(queue[1]) if len(queue) > 1 else ""
+        # A letter below a sign may name a cone.
+        is_scripted = _TAG.fullmatch(note) and (queue[0].text == "^" or (queue[0].text == "_" and "ref{" in note))
         if is_scripted and spellings.TOKENS.get(sign.text, "").startswith("RELATION"):
             return self._stacked(sign, self._argument(queue.popleft(), queue), _braced(sign))
         return None
