@@ -4,7 +4,7 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
-DIGITS = 195
+DIGITS = 168
 mp.dps = 3 * DIGITS
 now = [0]
 pending = []
@@ -26,6 +26,10 @@ def sign(sides):
 def root(x):
     """A rounding error may have made a 0 negative."""
     return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def inner(u, v):
@@ -76,13 +80,37 @@ def remembered(function):
     return value
 
 
+def column(term):
+    """Its value at each outcome."""
+    before, values = (now[0], [])
+    for now[0] in range(len(outcomes)):
+        values.append(term())
+    now[0] = before
+    return values
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
+def labels(term):
+    """Outcomes at which the terms are equal have one label."""
+    return column(lambda: label(term()))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
+
+
 # The witness
-beta = mpf("666/667")
+beta = mpf("0.9985")
 T = mpf(17)
 v = sequence(matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]), matrix([mpf(1)]))
 eta = mpf(1)
-D = mpf("6.77e15")
-u = matrix([mpf("-6.77e15")])
+D = mpf(700)
+u = matrix([mpf(-700)])
 G = mpf(1)
 
 @remembered

@@ -4,7 +4,7 @@ import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
-DIGITS = 210
+DIGITS = 174
 mp.dps = 3 * DIGITS
 now = [0]
 pending = []
@@ -26,6 +26,10 @@ def sign(sides):
 def root(x):
     """A rounding error may have made a 0 negative."""
     return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def inner(u, v):
@@ -76,16 +80,40 @@ def remembered(function):
     return value
 
 
+def column(term):
+    """Its value at each outcome."""
+    before, values = (now[0], [])
+    for now[0] in range(len(outcomes)):
+        values.append(term())
+    now[0] = before
+    return values
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
+def labels(term):
+    """Outcomes at which the terms are equal have one label."""
+    return column(lambda: label(term()))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
+
+
 # The witness
-beta_2 = mpf("0.99999999999999")
+beta_2 = mpf("999/1000")
 T = mpf(17)
-v = sequence(matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]), matrix([mpf("-5.76e-7")]))
-beta = mpf("0.9999999999999949")
-eta = mpf("51.5410814716756626")
+v = sequence(matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]), matrix([mpf("-3/5")]))
+beta = mpf("0.99949")
+eta = mpf("19/50")
 a = mpf(2)
-D = mpf("135.63442492546227")
-u = matrix([mpf("13563/100")])
-G = mpf("5.762351112836808e-7")
+D = mpf(1)
+u = matrix([mpf(1)])
+G = mpf("3/5")
 
 @remembered
 def V(k_):

@@ -1,5 +1,6 @@
 """Replays a counterexample in high precision. It needs only mpmath, and exits with 0 if the claim fails."""
 
+import itertools
 import sys
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
@@ -7,6 +8,7 @@ from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 DIGITS = 162
 mp.dps = 3 * DIGITS
 now = [0]
+means = {}
 
 
 def sign(sides):
@@ -65,9 +67,14 @@ def at_outcome(name):
     return outcomes[now[0]][1][name]
 
 
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
 def labels(term):
     """Outcomes at which the terms are equal have one label."""
-    return column(lambda: str([nstr(x, 40) for each in term() for x in (each if isinstance(each, matrix) else [each])]))
+    return column(lambda: label(term()))
 
 
 def by_label(names, term=lambda: 1):
@@ -78,8 +85,16 @@ def by_label(names, term=lambda: 1):
     return sums
 
 
-def mean_zero_given(term, known):
-    return all((is_tiny(each) for each in by_label(labels(known), term).values()))
+def given(term, field):
+    """A conditional mean. It is worked out for all outcomes at once, and kept under the names that it uses."""
+    cells = (cell for each in (term, field) for cell in each.__closure__ or ())
+    key = (id(term.__code__), mp.dps, *(repr(cell.cell_contents) for cell in cells))
+    if key not in means:
+        names = labels(field)
+        sums, chances = (by_label(names, term), by_label(names))
+        of_cell = {name: sums[name] / chances[name] for name in sums}
+        means[key] = [of_cell[name] for name in names]
+    return means[key][now[0]]
 
 
 # The witness
@@ -93,14 +108,14 @@ outcomes = [
     (mpf("1/8"), {'xi': sequence(matrix([mpf(-1)]), matrix([mpf(1)]))}),
     (mpf("3/8"), {'xi': sequence(matrix([mpf(-1)]), matrix([mpf("-1/3")]))}),
 ]
-xi = lambda k: at_outcome('xi')(k)
+xi = lambda *k: at_outcome('xi')(*k)
 
 hypotheses = [
     sign(lambda: (beta, 0)) > 0,
     sign(lambda: (beta, 1)) < 0,
     sign(lambda: (T, 1)) >= 0,
     sign(lambda: (D, 0)) > 0,
-    all(mean_zero_given(lambda: xi(k), lambda: [xi(_j) for _j in span(1, T) if _j <= k - 1]) for k in span(1, T)),
+    all(column(lambda: all((sign(lambda: (given(lambda: xi(name), lambda: [xi(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= name - 1]), 0)) == 0) for name in span(1, T)))),
 ]
 holds = sign(lambda: (E(lambda: norm(Sum(lambda t: beta**(T - t) * xi(t), 1, T))), E(lambda: root(Sum(lambda t: beta**(2 * T - 2 * t) * norm(xi(t))**2, 1, T))))) <= 0
 print('B/theorem-5.1/B.2/step-2[printed]')

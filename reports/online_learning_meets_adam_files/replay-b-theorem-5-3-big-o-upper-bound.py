@@ -4,7 +4,7 @@ import sys
 
 from mpmath import inf, matrix, mp, mpf, norm, nstr
 
-DIGITS = 169
+DIGITS = 167
 mp.dps = 3 * DIGITS
 now = [0]
 pending = []
@@ -21,6 +21,10 @@ def sign(sides):
     if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
         return 0
     return 1 if isinstance(fine, matrix) or fine > 0 else -1
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def remembered(function):
@@ -49,9 +53,33 @@ def remembered(function):
     return value
 
 
+def column(term):
+    """Its value at each outcome."""
+    before, values = (now[0], [])
+    for now[0] in range(len(outcomes)):
+        values.append(term())
+    now[0] = before
+    return values
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
+def labels(term):
+    """Outcomes at which the terms are equal have one label."""
+    return column(lambda: label(term()))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
+
+
 # The witness
 T = mpf(3)
-D = mpf("8e-7")
+D = mpf("1/5000")
 G = mpf(0)
 sigma = mpf(0)
 Delta = mpf(1)

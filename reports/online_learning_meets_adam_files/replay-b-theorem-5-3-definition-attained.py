@@ -1,6 +1,7 @@
 """Replays a counterexample in high precision. It needs only mpmath, and exits with 0 if the claim fails."""
 
 import sys
+from types import SimpleNamespace
 
 from mpmath import inf, matrix, mp, mpf, nint, norm, nstr
 
@@ -21,6 +22,10 @@ def sign(sides):
     if norm(rough - fine, inf) >= norm(fine, inf) / 1000:
         return 0
     return 1 if isinstance(fine, matrix) or fine > 0 else -1
+
+
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
 
 
 def span(low, high):
@@ -66,15 +71,41 @@ def remembered(function):
     return value
 
 
+def column(term):
+    """Its value at each outcome."""
+    before, values = (now[0], [])
+    for now[0] in range(len(outcomes)):
+        values.append(term())
+    now[0] = before
+    return values
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
+def labels(term):
+    """Outcomes at which the terms are equal have one label."""
+    return column(lambda: label(term()))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
+
+
 # The witness
 T = mpf(3)
 rho = sequence(mpf(1), mpf(1), mpf(1))
 z = sequence(matrix([mpf(0)]), matrix([mpf(1)]), matrix([mpf(0)]))
 lambda_ = mpf(1)
 D = mpf(1)
-F = lambda x: mpf(0)
-grad_F = lambda x: mpf(0)
-infimum_F = lambda: mpf(0)
+# F(x) = 0
+F = SimpleNamespace(
+    value=lambda x: mpf(0),
+    grad=lambda x: mpf(0),
+)
 
 @remembered
 def beta():
@@ -103,10 +134,10 @@ hypotheses = [
     sign(lambda: (D, 0)) > 0,
     all((sign(lambda: (rho(t_), 0)) > 0 and sign(lambda: (norm(z(t_)), D)) <= 0) for t_ in span(1, T)),
 ]
-holds = sign(lambda: (norm(Sum(lambda t_: P(t_) * grad_F(x_(t_)), 1, T)) + lambda_ * Sum(lambda t_: P(t_) * norm(x_(t_) - x_hat())**2, 1, T), norm(grad_F(x_hat())))) <= 0
+holds = sign(lambda: (norm(Sum(lambda t_: P(t_) * F.grad(x_(t_)), 1, T)) + lambda_ * Sum(lambda t_: P(t_) * norm(x_(t_) - x_hat())**2, 1, T), norm(F.grad(x_hat())))) <= 0
 print('B/theorem-5.3/definition[attained]')
-print("left side:", nstr(norm(Sum(lambda t_: P(t_) * grad_F(x_(t_)), 1, T)) + lambda_ * Sum(lambda t_: P(t_) * norm(x_(t_) - x_hat())**2, 1, T), 30))
-print("right side:", nstr(norm(grad_F(x_hat())), 30))
+print("left side:", nstr(norm(Sum(lambda t_: P(t_) * F.grad(x_(t_)), 1, T)) + lambda_ * Sum(lambda t_: P(t_) * norm(x_(t_) - x_hat())**2, 1, T), 30))
+print("right side:", nstr(norm(F.grad(x_hat())), 30))
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)
 sys.exit(0 if all(hypotheses) and not holds else 1)

@@ -28,6 +28,10 @@ def root(x):
     return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
+
+
 def remembered(function):
     """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
@@ -52,6 +56,30 @@ def remembered(function):
                         raise
         return known[state, index]
     return value
+
+
+def column(term):
+    """Its value at each outcome."""
+    before, values = (now[0], [])
+    for now[0] in range(len(outcomes)):
+        values.append(term())
+    now[0] = before
+    return values
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
+def labels(term):
+    """Outcomes at which the terms are equal have one label."""
+    return column(lambda: label(term()))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
 
 
 # The witness

@@ -28,6 +28,10 @@ def root(x):
     return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
+
+
 def span(low, high):
     return [mpf(k) for k in range(int(nint(low)), int(nint(high)) + 1)]
 
@@ -43,6 +47,15 @@ def sequence(*terms):
     """Indexed from 1."""
     numbered = dict(enumerate(terms, 1))
     return lambda k: numbered[int(nint(k))]
+
+
+def entry(array, row, place=1):
+    return array[int(nint(row)) - 1, int(nint(place)) - 1] if isinstance(array, matrix) else array
+
+
+def sized(value, rows, width=1):
+    """A 0 is written as a number."""
+    return value if isinstance(value, matrix) else mp.zeros(int(nint(rows)), int(nint(width)))
 
 
 def remembered(function):
@@ -71,25 +84,50 @@ def remembered(function):
     return value
 
 
+def column(term):
+    """Its value at each outcome."""
+    before, values = (now[0], [])
+    for now[0] in range(len(outcomes)):
+        values.append(term())
+    now[0] = before
+    return values
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
+def labels(term):
+    """Outcomes at which the terms are equal have one label."""
+    return column(lambda: label(term()))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
+
+
 # The witness
+dimension = mpf(2)
 beta_1 = mpf("1/2")
 t = mpf(2)
-p = sequence(mpf(1), mpf(0))
+v = sequence(matrix([mpf(1), mpf(1)]), matrix([mpf(0), mpf(0)]))
+i = mpf(1)
 beta_2 = mpf("1/2")
 eta = mpf(1)
-q = sequence(mpf(1), mpf(0))
 
 @remembered
 def m(k_):
     if k_ == 0:
         return mpf(0)
-    return beta_1 * m(k_ - 1) + (1 - beta_1) * p(k_)
+    return beta_1 * m(k_ - 1) + (1 - beta_1) * entry(v(k_), i)
 
 @remembered
 def V(k_):
     if k_ == 0:
         return mpf(0)
-    return beta_2 * V(k_ - 1) + (1 - beta_2) * p(k_)**2
+    return beta_2 * V(k_ - 1) + (1 - beta_2) * entry(v(k_), i)**2
 
 hypotheses = [
     sign(lambda: (beta_1, 0)) > 0,
@@ -98,10 +136,12 @@ hypotheses = [
     sign(lambda: (beta_2, 1)) < 0,
     sign(lambda: (eta, 0)) > 0,
     sign(lambda: (t, 2)) >= 0,
+    sign(lambda: (i, 1)) >= 0,
+    sign(lambda: (i, dimension)) <= 0,
 ]
-holds = sign(lambda: (-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * p(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * (p(s)**2 + q(s)**2), 1, t - 1)), -eta * (m(t - 1) / (1 - beta_1**(t - 1))) / root(V(t - 1) / (1 - beta_2**(t - 1))))) == 0
+holds = sign(lambda: (entry(-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * sized(Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1), dimension)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)), i), -eta * (m(t - 1) / (1 - beta_1**(t - 1))) / root(V(t - 1) / (1 - beta_2**(t - 1))))) == 0
 print('A/eq-1/is-adam[per-coordinate]')
-print("left side:", nstr(-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * Sum(lambda s: beta_1**(t - 1 - s) * p(s), 1, t - 1)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * (p(s)**2 + q(s)**2), 1, t - 1)), 30))
+print("left side:", nstr(entry(-eta * (root(1 - beta_2**(t - 1)) / (1 - beta_1**(t - 1))) * ((1 - beta_1) * sized(Sum(lambda s: beta_1**(t - 1 - s) * v(s), 1, t - 1), dimension)) / root((1 - beta_2) * Sum(lambda s: beta_2**(t - 1 - s) * norm(v(s))**2, 1, t - 1)), i), 30))
 print("right side:", nstr(-eta * (m(t - 1) / (1 - beta_1**(t - 1))) / root(V(t - 1) / (1 - beta_2**(t - 1))), 30))
 print("The hypotheses hold:", all(hypotheses))
 print("The claim holds:", holds)

@@ -3,6 +3,7 @@
 import itertools
 import random
 import sys
+from types import SimpleNamespace
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 
@@ -10,6 +11,7 @@ DIGITS = 190
 mp.dps = 3 * DIGITS
 now = [0]
 pending = []
+means = {}
 
 
 def sign(sides):
@@ -108,9 +110,9 @@ def moved(law, location, scale):
     return [(chance, location + scale * x) for chance, x in law]
 
 
-def draw(name, law, length, dimension):
+def draw(name, law, spans, shape):
     """Each term and coordinate is an independent draw. Where there are too many cases, 200 are sampled."""
-    count = (1 if length is None else length) * (dimension or 1)
+    count = int(nint(mp.fprod([*map(len, spans), *shape])))
     if len(outcomes) * len(law) ** count <= 3000:
         cases = [(mp.fprod((p for p, _ in c)), [x for _, x in c]) for c in itertools.product(law, repeat=count)]
     else:
@@ -118,14 +120,20 @@ def draw(name, law, length, dimension):
         cases = [(mpf(1) / many, chooser.choices([x for _, x in law], weights, k=count)) for _ in range(many)]
 
     def shaped(numbers):
-        terms = [matrix(numbers[k:k + dimension]) for k in range(0, count, dimension)] if dimension else numbers
-        return terms[0] if length is None else sequence(*terms)
+        stream, (rows, width) = (iter(numbers), (span(1, each) for each in [*shape, 1, 1][:2]))
+        terms = {index: matrix([[next(stream) for _ in width] for _ in rows]) if shape else next(stream) for index in itertools.product(*spans)}
+        return (lambda *index: terms[tuple(map(nint, index))]) if spans else terms[()]
     outcomes[:] = [(p * q, {**row, name: shaped(numbers)}) for p, row in outcomes for q, numbers in cases if q > 0]
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
 
 
 def labels(term):
     """Outcomes at which the terms are equal have one label."""
-    return column(lambda: str([nstr(x, 40) for each in term() for x in (each if isinstance(each, matrix) else [each])]))
+    return column(lambda: label(term()))
 
 
 def by_label(names, term=lambda: 1):
@@ -136,6 +144,18 @@ def by_label(names, term=lambda: 1):
     return sums
 
 
+def given(term, field):
+    """A conditional mean. It is worked out for all outcomes at once, and kept under the names that it uses."""
+    cells = (cell for each in (term, field) for cell in each.__closure__ or ())
+    key = (id(term.__code__), mp.dps, *(repr(cell.cell_contents) for cell in cells))
+    if key not in means:
+        names = labels(field)
+        sums, chances = (by_label(names, term), by_label(names))
+        of_cell = {name: sums[name] / chances[name] for name in sums}
+        means[key] = [of_cell[name] for name in names]
+    return means[key][now[0]]
+
+
 def independent(parts, alike=False):
     names = [labels(each) for each in parts]
     laws, joint = ([by_label(each) for each in names], by_label(list(zip(*names, strict=True))) if parts else {})
@@ -144,31 +164,45 @@ def independent(parts, alike=False):
     return (same or not alike) and all((is_tiny(joint[key] - products[key]) for key in joint))
 
 
-def mean_zero_given(term, known):
-    return all((is_tiny(each) for each in by_label(labels(known), term).values()))
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
 
 
-def determined_by(term, known):
-    return len(set(zip(labels(known), labels(lambda: [term()]), strict=True))) == len(set(labels(known)))
+def samples(dimension):
+    """Reals if the dimension is 0, and otherwise vectors. A condition for all values is tested only at these."""
+    chooser, sizes = (random.Random(0), [mpf(x) / 16 for x in (0, 1, -1, 8, -8, 16, -16, 25, -40, 64, -160, 999, -16000)])
+    if not dimension:
+        return sizes
+    return [x * matrix([1, *(chooser.randint(-9, 9) / mpf(4) for _ in span(2, dimension))]) for x in sizes]
+
+
+def lowest(paraboloid, dimension):
+    """The least value of a round one."""
+    axes = [matrix([int(i == k) for i in span(1, dimension)]) for k in span(1, dimension)]
+    middle, ends = (paraboloid(0 * axes[0]), [(paraboloid(each), paraboloid(-each)) for each in axes])
+    return middle - sum(((right - left) ** 2 / (8 * (right + left - 2 * middle)) for right, left in ends))
 
 
 # The witness
-x_0 = matrix([mpf("-39/50")])
+x_0 = matrix([mpf(0)])
 T = mpf(2)
-F_0 = mpf("-11/5")
-F_1 = matrix([mpf("17/50")])
-F_2 = mpf("43/100")
-F_3 = matrix([mpf(-16)])
-F = lambda x: 1 * F_0 + F_2 * (inner(F_3, 1 * x - F_1)**2 / 2 if sign(lambda: (abs(inner(F_3, 1 * x - F_1)), 1)) <= 0 else abs(inner(F_3, 1 * x - F_1)) - mpf(1) / 2)
-grad_F = lambda x: F_2 * max([-mpf(1), min([mpf(1), inner(F_3, 1 * x - F_1)])]) * F_3
-infimum_F = lambda: F_0
-beta_1 = mpf("49/100")
+# F(x) = 2*huber(20*x - 20)/5
+F_0 = matrix([mpf(1)])
+F_1 = mpf("2/5")
+F_2 = matrix([mpf(-20)])
+F = SimpleNamespace(
+    value=lambda x: F_1 * (inner(F_2, 1 * x - F_0)**2 / 2 if sign(lambda: (abs(inner(F_2, 1 * x - F_0)), 1)) <= 0 else abs(inner(F_2, 1 * x - F_0)) - mpf(1) / 2),
+    grad=lambda x: F_1 * max([-mpf(1), min([mpf(1), inner(F_2, 1 * x - F_0)])]) * F_2,
+    infimum=lambda: mpf(0) if sign(lambda: (0, 0)) >= 0 and sign(lambda: (F_1, 0)) >= 0 else lowest(F.value, 1),
+)
+beta_1 = mpf("1/2")
 N = mpf(1)
 t = sequence(mpf(2))
-sigma = mpf(1)
-G = mpf(7)
-D = mpf("49/100")
-c_0 = mpf("18/25")
+D = mpf(3)
+sigma = mpf("3/5")
+G = mpf(8)
+c_0 = mpf("4/5")
 
 @remembered
 def x_(t_):
@@ -178,29 +212,41 @@ def x_(t_):
 
 @remembered
 def g(t_):
-    return grad_F(x_(t_)) + xi_x(t_)
+    return F.grad(x_(t_)) + xi_x(t_)
 
 @remembered
 def first_t(i):
     return mpf(1) if sign(lambda: (i, 1)) == 0 else t(1 * i - 1)
 
+@remembered
+def last(j):
+    return 1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else 1 * T - 1
+
+@remembered
+def iters(j):
+    return 1 * last(j) - first_t(j) + 1
+
+@remembered
+def Regret(j):
+    return Sum(lambda s: beta_1**(1 * last(j) - s) * inner(g(s), 1 * z(s) - -D * F.grad(x_(first_t(j))) / norm(F.grad(x_(first_t(j))))), first_t(j), last(j))
+
 # Each outcome's probability, and the values of the random names there
 outcomes = [
-    (mpf("1/4"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("-33/100")]), matrix([mpf("-33/100")]))}),
-    (mpf("1/4"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("-33/100")]), matrix([mpf("33/100")]))}),
-    (mpf("1/4"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("33/100")]), matrix([mpf("-33/100")]))}),
-    (mpf("1/4"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("33/100")]), matrix([mpf("33/100")]))}),
+    (mpf("9/100"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("-4/5")]), matrix([mpf("-4/5")]))}),
+    (mpf("21/100"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("-4/5")]), matrix([mpf("12/35")]))}),
+    (mpf("21/100"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("12/35")]), matrix([mpf("-4/5")]))}),
+    (mpf("49/100"), {'z': sequence(matrix([mpf(0)]), matrix([mpf(0)])), 'xi_x': sequence(matrix([mpf("12/35")]), matrix([mpf("12/35")]))}),
 ]
-draw('rho_x', moved(exponential(), mpf(0), mpf(1) / 1), len(span(1, T)), None)
-rho_x = lambda k: at_outcome('rho_x')(k)
-z = lambda k: at_outcome('z')(k)
-xi_x = lambda k: at_outcome('xi_x')(k)
+draw('rho_x', moved(exponential(), mpf(0), mpf(1) / 1), [span(mpf(1), T)], [])
+rho_x = lambda *k: at_outcome('rho_x')(*k)
+z = lambda *k: at_outcome('z')(*k)
+xi_x = lambda *k: at_outcome('xi_x')(*k)
 
 hypotheses = [
-    all(determined_by(lambda: z(k), lambda: [xi_x(_j) for _j in span(1, T) if _j <= k - 1] + [rho_x(_j) for _j in span(1, T) if _j <= k - 1]) for k in span(1, T)),
+    all((known(lambda: z(name), lambda: [z(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= mpf(0)] + [xi_x(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= 1 * name - 1] + [rho_x(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= 1 * name - 1])) for name in span(1, T)),
     sign(lambda: (T, 1)) >= 0,
     sign(lambda: (sigma, 0)) >= 0,
-    all(mean_zero_given(lambda: xi_x(k), lambda: [xi_x(_j) for _j in span(1, T) if _j <= k - 1] + [rho_x(_j) for _j in span(1, T) if _j <= k]) for k in span(1, T)),
+    all(column(lambda: all((sign(lambda: (given(lambda: xi_x(name), lambda: [xi_x(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= 1 * name - 1] + [rho_x(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= name]), 0)) == 0) for name in span(1, T)))),
     all((sign(lambda: (E(lambda: norm(xi_x(s))**2), sigma**2)) <= 0) for s in span(1, T)),
     sign(lambda: (beta_1, 0)) > 0,
     sign(lambda: (beta_1, 1)) < 0,
@@ -209,21 +255,22 @@ hypotheses = [
     all((sign(lambda: (first_t(i_), t(i_))) < 0) for i_ in span(1, 1 * N - 1)),
     all((sign(lambda: (t(i_), 1 * T - 1 - (1 * N - 1 - i_))) <= 0) for i_ in span(1, 1 * N - 1)),
     sign(lambda: (t(N), T)) == 0,
-    sign(lambda: (norm(mpf(0)) + abs(F_2) * norm(F_3), G)) <= 0,
-    sign(lambda: (infimum_F(), F(x_0))) <= 0,
+    all((all((sign(lambda: (abs(F.value(name_) - F.value(name__)), G * norm(1 * name_ - name__))) <= 0) for name__ in samples(1))) for name_ in samples(1)),
+    sign(lambda: (F.infimum(), F.value(x_0))) <= 0,
     sign(lambda: (D, 0)) > 0,
-    independent([lambda k=k: [xi_x(k)] for k in span(1, T)], alike=False),
+    independent([lambda _k=_k: [[xi_x(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= inf][_k]] for _k in range(len([xi_x(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= inf]))], alike=False),
     all((sign(lambda: (E(lambda: norm(1 * xi_x(s) - E(lambda: xi_x(s)))**2), 0)) > 0) for s in span(1, T)),
     all((any((sign(lambda: (first_t(i_), s)) == 0) for i_ in span(2, N)) or sign(lambda: (E(lambda: norm(1 * xi_x(s) - E(lambda: xi_x(s)))**2), E(lambda: norm(1 * xi_x(1 * s - 1) - E(lambda: xi_x(1 * s - 1)))**2))) == 0) for s in span(2, T)),
-    all((sign(lambda: (E(lambda: norm(grad_F(x_(s)) - E(lambda: grad_F(x_(s))))**2), 0)) == 0) for s in span(1, T)),
-    all((any((sign(lambda: (first_t(i_), s)) == 0) for i_ in span(2, N)) or sign(lambda: (E(lambda: grad_F(x_(s))), E(lambda: grad_F(x_(1 * s - 1))))) == 0) for s in span(2, T)),
+    all((sign(lambda: (E(lambda: norm(F.grad(x_(s)) - E(lambda: F.grad(x_(s))))**2), 0)) == 0) for s in span(1, T)),
+    all((any((sign(lambda: (first_t(i_), s)) == 0) for i_ in span(2, N)) or sign(lambda: (E(lambda: F.grad(x_(s))), E(lambda: F.grad(x_(1 * s - 1))))) == 0) for s in span(2, T)),
     all((sign(lambda: (Sum(lambda i_: beta_1**(1 * r - t(i_) + 1) * root(1 - beta_1**(1 * t(i_) - first_t(i_))), 1, Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), 1 * r - 1)) <= 0 else mpf(0), 1, N) - 1) + root(1 - beta_1**(1 * r - 1 - first_t(Sum(lambda i_: mpf(1) if sign(lambda: (first_t(i_), 1 * r - 1)) <= 0 else mpf(0), 1, N)) + 1)), c_0)) <= 0) for r in span(2, T)),
     sign(lambda: (c_0, 1 / root(1 - beta_1))) <= 0,
 ]
-holds = sign(lambda: (E(lambda: Sum(lambda s: beta_1**(1 * T - s) * (F(x_(s)) - F(x_(1 * s - 1))), 1, T)), -(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: grad_F(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Sum(lambda s: beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else 1 * T - 1) - s) * inner(g(s), 1 * z(s) - -D * grad_F(x_(first_t(j))) / norm(grad_F(x_(first_t(j))))), first_t(j), 1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else 1 * T - 1)) / root(1 - beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else 1 * T - 1) - first_t(j) + 1))) for j in span(1, N)))) <= 0
+holds = sign(lambda: (E(lambda: Sum(lambda s: beta_1**(1 * T - s) * (F.value(x_(s)) - F.value(x_(1 * s - 1))), 1, T)), -(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: F.grad(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Regret(j_)) / root(1 - beta_1**iters(j_))) for j_ in span(1, N)))) <= 0
 print('A/lemma-4.5[printed]')
-print("left side:", nstr(E(lambda: Sum(lambda s: beta_1**(1 * T - s) * (F(x_(s)) - F(x_(1 * s - 1))), 1, T)), 30))
-print("right side:", nstr(-(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: grad_F(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Sum(lambda s: beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else 1 * T - 1) - s) * inner(g(s), 1 * z(s) - -D * grad_F(x_(first_t(j))) / norm(grad_F(x_(first_t(j))))), first_t(j), 1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else 1 * T - 1)) / root(1 - beta_1**((1 * t(j) - 1 if sign(lambda: (j, N)) < 0 else 1 * T - 1) - first_t(j) + 1))) for j in span(1, N)), 30))
+print("left side:", nstr(E(lambda: Sum(lambda s: beta_1**(1 * T - s) * (F.value(x_(s)) - F.value(x_(1 * s - 1))), 1, T)), 30))
+print("right side:", nstr(-(1 - beta_1**T) * D / (1 - beta_1) * min((norm(E(lambda: F.grad(x_(s))))) for s in span(1, T)) + c_0 * sigma * D / root(1 - beta_1) + c_0 * max((E(lambda: Regret(j_)) / root(1 - beta_1**iters(j_))) for j_ in span(1, N)), 30))
 print("The hypotheses hold:", all(hypotheses))
+print("Those about all points were tested here at a few. The certifier proved them.")
 print("The claim holds:", holds)
 sys.exit(0 if all(hypotheses) and not holds else 1)

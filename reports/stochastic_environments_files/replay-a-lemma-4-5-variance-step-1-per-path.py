@@ -1,5 +1,6 @@
 """Replays a counterexample in high precision. It needs only mpmath, and exits with 0 if the claim fails."""
 
+import itertools
 import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
@@ -7,6 +8,7 @@ from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
 DIGITS = 158
 mp.dps = 3 * DIGITS
 now = [0]
+means = {}
 
 
 def sign(sides):
@@ -61,9 +63,14 @@ def at_outcome(name):
     return outcomes[now[0]][1][name]
 
 
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
 def labels(term):
     """Outcomes at which the terms are equal have one label."""
-    return column(lambda: str([nstr(x, 40) for each in term() for x in (each if isinstance(each, matrix) else [each])]))
+    return column(lambda: label(term()))
 
 
 def by_label(names, term=lambda: 1):
@@ -74,8 +81,16 @@ def by_label(names, term=lambda: 1):
     return sums
 
 
-def mean_zero_given(term, known):
-    return all((is_tiny(each) for each in by_label(labels(known), term).values()))
+def given(term, field):
+    """A conditional mean. It is worked out for all outcomes at once, and kept under the names that it uses."""
+    cells = (cell for each in (term, field) for cell in each.__closure__ or ())
+    key = (id(term.__code__), mp.dps, *(repr(cell.cell_contents) for cell in cells))
+    if key not in means:
+        names = labels(field)
+        sums, chances = (by_label(names, term), by_label(names))
+        of_cell = {name: sums[name] / chances[name] for name in sums}
+        means[key] = [of_cell[name] for name in names]
+    return means[key][now[0]]
 
 
 # The witness
@@ -88,13 +103,13 @@ outcomes = [
     (mpf("1/4"), {'xi': sequence(matrix([mpf(1)]), matrix([mpf(-1)]))}),
     (mpf("1/2"), {'xi': sequence(matrix([mpf(-1)]), matrix([mpf(0)]))}),
 ]
-xi = lambda k: at_outcome('xi')(k)
+xi = lambda *k: at_outcome('xi')(*k)
 
 hypotheses = [
     sign(lambda: (beta_1, 0)) > 0,
     sign(lambda: (beta_1, 1)) < 0,
     sign(lambda: (T, 1)) >= 0,
-    all(mean_zero_given(lambda: xi(k), lambda: [xi(_j) for _j in span(1, T) if _j <= k - 1]) for k in span(1, T)),
+    all(column(lambda: all((sign(lambda: (given(lambda: xi(name), lambda: [xi(*_j) for _j in itertools.product(span(mpf(1), T)) if _j[0] <= name - 1]), 0)) == 0) for name in span(1, T)))),
 ]
 holds = all(column(lambda: sign(lambda: (norm(Sum(lambda s: beta_1**(T - s) * xi(s), 1, T))**2, Sum(lambda s: beta_1**(2 * T - 2 * s) * norm(xi(s))**2, 1, T) + Sum(lambda j: Sum(lambda r: beta_1**(T - r) * beta_1**(T - j) * inner(xi(r), xi(j)), 1, j - 1), 1, T))) == 0))
 print('A/lemma-4.5/variance/step-1[per-path]')

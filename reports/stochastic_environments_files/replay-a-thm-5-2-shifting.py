@@ -1,5 +1,6 @@
 """Replays a counterexample in high precision. It needs only mpmath, and exits with 0 if the claim fails."""
 
+import itertools
 import sys
 
 from mpmath import fdot, inf, matrix, mp, mpf, nint, norm, nstr
@@ -97,9 +98,14 @@ def at_outcome(name):
     return outcomes[now[0]][1][name]
 
 
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
 def labels(term):
     """Outcomes at which the terms are equal have one label."""
-    return column(lambda: str([nstr(x, 40) for each in term() for x in (each if isinstance(each, matrix) else [each])]))
+    return column(lambda: label(term()))
 
 
 def by_label(names, term=lambda: 1):
@@ -116,6 +122,11 @@ def independent(parts, alike=False):
     same = all((is_tiny(law.get(x, 0) - laws[0][x]) for law in laws for x in laws[0]))
     products = {key: mp.fprod((law[x] for law, x in zip(laws, key, strict=True))) for key in joint}
     return (same or not alike) and all((is_tiny(joint[key] - products[key]) for key in joint))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
 
 
 # The witness
@@ -151,7 +162,7 @@ outcomes = [
     (mpf("1/4"), {'v': sequence(matrix([mpf(-1)]), matrix([mpf("1/100")]))}),
     (mpf("1/4"), {'v': sequence(matrix([mpf(-1)]), matrix([mpf(0)]))}),
 ]
-v = lambda k: at_outcome('v')(k)
+v = lambda *k: at_outcome('v')(*k)
 
 hypotheses = [
     sign(lambda: (root(1 - beta_1) * D, 0)) > 0,
@@ -168,7 +179,7 @@ hypotheses = [
     all((sign(lambda: (E(lambda: norm(v(s) - E(lambda: v(s)))**2), sigma**2)) <= 0) for s in span(1, t)),
     sign(lambda: (c_1, 0)) >= 0,
     all((sign(lambda: (norm(E(lambda: v(s)))**2, c_1 * (1 - beta_1) * (norm(E(lambda: v(s)))**2 + E(lambda: norm(v(s) - E(lambda: v(s)))**2)))) <= 0) for s in span(1, t)),
-    independent([lambda k=k: [v(k)] for k in span(1, t)], alike=False),
+    independent([lambda _k=_k: [[v(*_j) for _j in itertools.product(span(mpf(1), t)) if _j[0] <= inf][_k]] for _k in range(len([v(*_j) for _j in itertools.product(span(mpf(1), t)) if _j[0] <= inf]))], alike=False),
     sign(lambda: (beta_1, beta_2)) <= 0,
     sign(lambda: (beta_2, root(beta_1))) <= 0,
 ]

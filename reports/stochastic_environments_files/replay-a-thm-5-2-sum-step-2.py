@@ -28,6 +28,10 @@ def root(x):
     return (0 * x if -mpf(10) ** (-DIGITS // 3) < x < 0 else x) ** 0.5
 
 
+def is_tiny(x):
+    return bool(norm(x, inf) <= mpf(10) ** (-DIGITS // 3))
+
+
 def remembered(function):
     """Where a recurrence runs deeper than Python allows, it is taken up again at its deepest term."""
     known = {}
@@ -54,8 +58,32 @@ def remembered(function):
     return value
 
 
+def column(term):
+    """Its value at each outcome."""
+    before, values = (now[0], [])
+    for now[0] in range(len(outcomes)):
+        values.append(term())
+    now[0] = before
+    return values
+
+
+def label(values):
+    numbers = (x for each in values for x in (each if isinstance(each, matrix) else [each]))
+    return str([x if isinstance(x, int) else nstr(0 * x if is_tiny(x) else x, 40) for x in numbers])
+
+
+def labels(term):
+    """Outcomes at which the terms are equal have one label."""
+    return column(lambda: label(term()))
+
+
+def known(term, field):
+    values = {}
+    return all((is_tiny(values.setdefault(name, x) - x) for name, x in zip(labels(field), column(term), strict=True)))
+
+
 # The witness
-trace = mpf(1)
+trace_ = mpf(1)
 mu = matrix([mpf(0)])
 beta_1 = mpf("3/4")
 t = mpf(2)
@@ -65,15 +93,15 @@ eta = mpf(1)
 
 @remembered
 def M():
-    return root(trace + norm(mu)**2)
+    return root(trace_ + norm(mu)**2)
 
 hypotheses = [
     sign(lambda: (beta_1, 0)) > 0,
     sign(lambda: (beta_1, 1)) < 0,
     sign(lambda: (t, 1)) >= 0,
-    sign(lambda: (trace, 0)) > 0,
+    sign(lambda: (trace_, 0)) > 0,
     sign(lambda: (c_1, 0)) >= 0,
-    sign(lambda: (norm(mu)**2 / (norm(mu)**2 + trace), c_1 * (1 - beta_1))) <= 0,
+    sign(lambda: (norm(mu)**2 / (norm(mu)**2 + trace_), c_1 * (1 - beta_1))) <= 0,
     sign(lambda: (D, 0)) > 0,
     sign(lambda: (eta, root(1 - beta_1) * D)) == 0,
 ]
