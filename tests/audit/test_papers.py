@@ -230,11 +230,12 @@ def test_a_claim_file_has_the_same_structure_and_its_report_leads_with_the_error
     run = command("check", "things.toml", "--accept", "--report", "out", "--brief", cwd=tmp_path)
     report = (tmp_path / "out" / "things.md").read_text(encoding="utf-8")
     assert "proof: broken at step" in run.stdout and "x > 0 (sign)" in run.stdout
-    assert "earlier error:\n  lemma[printed]\n  step\n" in run.stdout
+    assert "earlier error:\nthings.toml:5: refuted lemma[printed]\nthings.toml:14: refuted step\n" in run.stdout
     assert report.startswith(r"# Audit of On \<Things\>") and r"A \*bar\* may be lost." in report
-    assert report.index("## False results") < report.index("## Errors\n") < report.index("our [fix](#fix) is proved")
-    assert "| [theorem](#theorem) | proved | broken at [step](#step) |" in report
-    assert "theorem/uses-1: proved" in report and "1 > 1" not in report + run.stdout
+    assert report.index("| lemma | **false** |") < report.index("1. lemma is") < report.index("Our repair, proved")
+    assert "| theorem | **broken proof** | Its proof has a step that is false ([finding 2](#_step_))." in report
+    details = (tmp_path / "out" / "things_files" / "details.md").read_text(encoding="utf-8")
+    assert "theorem/uses-1: proved" in details and "1 > 1" not in report + details + run.stdout
 
     assert command("check", "things.toml", "--report", "out", "--brief", cwd=tmp_path).returncode == 0
     assert (tmp_path / "out" / "things.md").read_text(encoding="utf-8") == report

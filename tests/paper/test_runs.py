@@ -124,7 +124,7 @@ def test_a_refuted_step_can_be_reported(tmp_path):
         paper_proofcheck_toml=side.replace("L", "M"),
     )
     assert [each.verdict for each in check(path, report=tmp_path / "out")] == ["refuted", "refuted"]
-    assert "does not hold" in (tmp_path / "out" / "paper.tex").read_text("utf-8")
+    assert "Lemma L is false" in (tmp_path / "out" / "paper.tex").read_text("utf-8")
 
 
 @pytest.mark.slow
