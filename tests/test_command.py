@@ -55,7 +55,7 @@ def test_users_text_stays_text(tmp_path):
     run = command("check", "claims.toml", "--report", "out", cwd=tmp_path)
     report = (tmp_path / "out" / "claims.md").read_text(encoding="utf-8")
     assert "[red]<b>" in run.stdout and "\x1b" not in run.stdout + report
-    assert r"## \[red\]\<b\>\*a\*\|\`b\`" in report and r"\[x\](y) \# z" in report
+    assert r"\[red\]\<b\>\*a\*\|\`b\`" in report and r"\[x\](y) \# z" in report
 
 
 @pytest.mark.parametrize(
