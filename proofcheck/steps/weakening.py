@@ -10,6 +10,8 @@ _MOST_NAMES = 2  # in a factor that was lost
 
 
 def only_weakens(goal: Term, edit: Edit) -> bool:
+    if edit.slip == Slip.FACTOR and any(e.op == "/" and e.parts[0] == e.parts[1] for e in subterms(edit.new)):
+        return True  # it sets a term to 1, which an unread fact may do
     if goal.op == "==":
         return (edit.slip == Slip.INDEX and _gives_a_value(goal)) or (
             edit.slip == Slip.TERM and _drops_an_optimum(edit)

@@ -4,7 +4,7 @@ import pytest
 
 from proofcheck import read_claim
 from proofcheck.claims.claim import parts_of
-from proofcheck.steps.edits import edits_of
+from proofcheck.steps.edits import Edit, Slip, edits_of
 from proofcheck.steps.weakening import only_weakens
 
 from .papers import findings, goals, lemma, steps, write
@@ -74,3 +74,9 @@ def test_a_brace_before_all_the_rows_makes_a_system(tmp_path, layout):
 def test_layout_that_says_something_is_not_dropped(tmp_path, formula, misread):
     read = steps(write(tmp_path, lemma("It holds.", rf"Then \[ {formula} \]"))).values()
     assert read and misread not in [str(e.deduction.goal) for e in read if e.deduction and not e.deduction.doubts]
+
+
+def test_a_term_is_not_divided_by_itself():
+    goal = parts_of(read_claim("1 - q == 0"))[0].statement.goal
+    q = goal.parts[0].parts[1].parts[0]
+    assert only_weakens(goal, Edit(Slip.FACTOR, -q, -(q / q), goal.with_parts(1 - q / q, goal.parts[1])))
