@@ -14,6 +14,7 @@ from ..core.terms import Name, Term
 from ..core.traverse import untyped
 from ..syntax.latex import latex
 from ..verdicts import Verdict
+from .evidence import with_sign
 from .failures import Failure, Kind
 from .notation import Notation, edit_of
 from .outline import Outline, declarations, definitions
@@ -25,18 +26,14 @@ from .values import defined_values
 
 @dataclass(frozen=True)
 class Value:
-    """The certifier's text, which is exact or starts with ≈. `of` is the term that has it."""
+    """The certifier's text, which is exact or starts with ≈, ≤ or ≥. `of` is the term that has it."""
 
     text: str
     of: Term | None = None
 
     @property
-    def is_exact(self) -> bool:
-        return not self.text.startswith(tuple("≈<>≤≥"))
-
-    @property
     def in_latex(self) -> str:
-        return side(self.text) if self.of is None else f"{latex(self.of)} {'= ' * self.is_exact}{side(self.text)}"
+        return side(self.text) if self.of is None else f"{latex(self.of)} {side(with_sign(self.text))}"
 
 
 @dataclass(frozen=True)
@@ -114,6 +111,12 @@ def setting(result: Result) -> Iterator[Line]:
         names = step.goal.free.union(result.witness or (), *(each.term.free for each in premises))
         for name in sorted(names & step.deduction.opaque.keys()):
             yield "Unknown", [notation.term(Name(name)), " stands for ", Source(step.deduction.opaque[name])]
+
+
+def own_setting(result: Result, claim: Result | None) -> list[Line]:
+    """Without what a step shares with its claim."""
+    shared = [] if claim is None else list(setting(claim))
+    return [each for each in setting(result) if each not in shared]
 
 
 def premises_of(result: Result) -> list[Premise]:

@@ -92,8 +92,12 @@ def _named(result: Result, hypotheses: Iterable[str]) -> Iterator[str]:
 
 
 def sides(witness: Counterexample) -> str:
-    left, right = (each if each.startswith(("≈", "≤", "≥")) else f"= {each}" for each in (witness.left, witness.right))
-    return f"left {left}, right {right}"
+    return f"left {with_sign(witness.left)}, right {with_sign(witness.right)}"
+
+
+def with_sign(value: str) -> str:
+    """The certifier's text starts with a sign of its own unless it is exact."""
+    return value if value.startswith(("≈", "≤", "≥")) else f"= {value}"
 
 
 def _coverage(coverage: Coverage) -> Iterator[tuple[str, str]]:

@@ -15,7 +15,7 @@ from ..syntax.witnesses import described, to_json
 from ..verdicts import Verdict
 from . import account
 from .account import Line, Piece, Source, Value
-from .evidence import MEANINGS, evidence, printable, tally, verdict_counts
+from .evidence import MEANINGS, evidence, printable, tally, verdict_counts, with_sign
 from .failures import Failure, Kind
 from .outline import Outline, first_few
 from .plots import Plot
@@ -97,8 +97,7 @@ class _Writer:
             return
         if formulas := [f"{key} {each}" for key, each in _formulas(result)]:
             yield _block(formulas)
-        shared = [] if claim is None else list(account.setting(claim))
-        setting = list(self._lines(each for each in account.setting(result) if each not in shared))
+        setting = list(self._lines(account.own_setting(result, claim)))
         if len(setting) > _SHORT_SETTING:
             yield _folded("Definitions and hypotheses", "\n".join(setting))
         lines = [f"- {label}: {words}" for label, words in self._about(result, is_claim=claim is None) if words]
@@ -143,7 +142,7 @@ class _Writer:
             case Term():
                 return _code(re.sub(r"vector_of\(([^()]*)\)", r"[\1]", str(piece)))
             case Value(text, of):
-                return _code(text if of is None else f"{of} {'= ' * piece.is_exact}{text}")
+                return _code(text if of is None else f"{of} {with_sign(text)}")
             case Source(text):
                 return _code(text)
             case Failure():

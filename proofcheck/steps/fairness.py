@@ -16,6 +16,7 @@ from ..core.types import Type
 from .copying import wrong_letters
 from .edits import Edit, Slip, edits_of
 from .means import has_means
+from .weakening import divides_by_itself
 
 _MOST_EDITS = 1500
 _INEXPLICABLE = (Slip.RELATION, Slip.SIGN, Slip.POWER, Slip.BRACKETS, Slip.LETTER)  # by a bound that was not read
@@ -161,9 +162,7 @@ def _is_fair(deduction: Deduction, edit: Edit, lone: set[Term]) -> bool:
         and not all(_is_parameter(deduction, each) for each in lone)
     ):
         return False
-    if not deduction.related.isdisjoint(edit.old.free) or any(
-        e.op == "/" and e.parts[0] == e.parts[1] for e in subterms(edit.new)
-    ):
+    if not deduction.related.isdisjoint(edit.old.free) or divides_by_itself(edit.new):
         return False
     if (not goal.free and deduction.is_supposed) or (
         edit.slip == Slip.INDEX and not linear_form(sub(*edit.goal.parts))

@@ -15,13 +15,13 @@ from ...core.terms import Term
 from ...syntax.latex import SIGNS, latex
 from ...verdicts import Verdict
 from .. import account
-from ..account import Line, Piece, Source, Value
+from ..account import Piece, Source, Value
 from ..evidence import MEANINGS, evidence, printable, verdict_counts
 from ..failures import Failure
 from ..outline import Outline
 from ..patch.patches import Patch
 from ..plots import Plot
-from ..proof_status import FAULTS, PROOFS, mark
+from ..proof_status import PROOFS, mark
 from ..review import paragraph
 from ..standing import State
 from ..typeset import assignments, outcomes
@@ -65,7 +65,6 @@ def page(outline: Outline, plots: Mapping[str, list[Plot]], scripts: Mapping[str
         "FONT": Markup(_FONT),
         "counts": verdict_counts(outline.results),
         "MEANINGS": MEANINGS,
-        "FAULTS": FAULTS,
         "PROOFS": PROOFS,
         "account": account,
         "sign": lambda verdict: _SIGNS.get(verdict, "–"),
@@ -74,7 +73,6 @@ def page(outline: Outline, plots: Mapping[str, list[Plot]], scripts: Mapping[str
         "source": source,
         "evidence": _evidence,
         "warnings": lambda result: [(e.capitalize(), [words]) for e, words in evidence(result) if e in _IN_THE_OPEN],
-        "setting": _setting,
         "chained": _chained,
         "paragraph": lambda failure: escape(paragraph(outline, failure)),
         "download": _download,
@@ -127,12 +125,6 @@ def _download(content: str | bytes) -> str:
 def _evidence(result: Result) -> list[tuple[str, str]]:
     left_out = (*_SHOWN_OTHERWISE, *(("using", "premises", "given") if result._part.step.location else ()))
     return [(label, words) for label, words in evidence(result) if not label.startswith(left_out)]
-
-
-def _setting(result: Result, claim: Result | None) -> list[Line]:
-    """What a step shares with its claim is left out."""
-    shared = [] if claim is None else list(account.setting(claim))
-    return [each for each in account.setting(result) if each not in shared]
 
 
 def _chained(result: Result, before: Result | None) -> Markup:
