@@ -21,11 +21,12 @@ from .general import occurrences
 from .meanings import Meanings
 from .notation.chains import Chain
 from .notation.vocabulary import Vocabulary
-from .outline import Outline, Unit
+from .outline import Outline
 from .printed import PrintedPaper, printed_paper
 from .readings import Readings, Store
 from .side_file import SideFile, side_file_of
 from .source.documents import read_document
+from .units import Unit
 from .whole import WholePaper
 
 

@@ -26,10 +26,10 @@ from .means import Means
 from .notation.atoms import Row, spelled
 from .notation.relations import Link
 from .outcomes import outside_means, round_of, sorted_terms
-from .outline import Unit
 from .sampling import Sampling
 from .selection import Selection
 from .source.passages import Role
+from .units import Unit
 
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
 # A chain that is shown to be absurd ends in a relation that is false on purpose.

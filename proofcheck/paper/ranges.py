@@ -12,8 +12,8 @@ from ..core.traverse import subterms
 from ..syntax.conventions import CONSTANTS, is_parameter, letter_of
 from .facts import Fact, Kind
 from .meanings import Meanings
-from .outline import Unit
 from .source.passages import Role
+from .units import Unit
 
 _ROUNDS = frozenset("ijkst")
 _ADDS = re.compile(r"\b(?:in addition|additional\w*|also|further\w*|moreover|as well)\b", re.IGNORECASE)

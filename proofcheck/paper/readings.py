@@ -12,8 +12,8 @@ from ..steps.places import moved, place_in
 from .facts import Fact
 from .fingerprints import Fingerprints
 from .notation.questions import Question, Questions
-from .outline import Unit
 from .side_file import Additions
+from .units import Unit
 from .whole import WholePaper
 
 

@@ -23,12 +23,12 @@ from .knowledge import Knowledge
 from .meanings import Meanings, at_random_points
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning
-from .outline import Unit
 from .ranges import OwnRanges
 from .recurrences import Forms, consequences, rounds_between, rounds_counted_back
 from .sampling import Sampling
 from .sequences import arbitrary_in, instances_at
 from .source.passages import Role
+from .units import Unit
 
 _ROUNDS = 3
 _MOST_FOLLOWED = 5

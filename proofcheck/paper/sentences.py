@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from .cues import Cue, cues_in, is_neutral, plain
-from .notation.chains import Chain, chains_in
+from .notation.chains import Chain
+from .notation.cutting import chains_in
 from .notation.tags import Tags
 from .source.documents import REFERENCE
 from .source.passages import PaperFormula, Passage

@@ -12,7 +12,8 @@ from typing import Any
 from ..errors import BadInput, nearest
 from ..read.paths import SIDE_FILE
 from .descriptions import subjects_of
-from .notation.chains import Chain, chains_in
+from .notation.chains import Chain
+from .notation.cutting import chains_in
 from .notation.shapes import Shape
 from .notation.vocabulary import Declarations
 from .source.files import Folder, Located, TexToken, decoded

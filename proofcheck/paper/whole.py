@@ -10,8 +10,9 @@ from .notation.atoms import letters_in
 from .notation.questions import Questions
 from .notation.rounds import means_in
 from .notation.vocabulary import Declarations, Vocabulary, symmetric_in
-from .outline import Outline, Unit
+from .outline import Outline
 from .side_file import SideFile
+from .units import Unit
 
 
 class WholePaper:
