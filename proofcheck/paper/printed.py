@@ -36,6 +36,4 @@ def printed_paper(document: Document, outline: Outline) -> PrintedPaper:
 def _printed(fact: Fact) -> PrintedStep:
     chain, at = fact.clause.chain, fact.links.start
     signs = chain.signs[at : at + 1]
-    atoms = [each for row in (signs, *chain.sides[at : at + 2]) for each in row if each.end > each.start]
-    whole = range(min((e.start for e in atoms), default=0), max((e.end for e in atoms), default=0))
-    return PrintedStep(chain.formula, whole, range(signs[0].start, signs[0].end) if signs else range(0))
+    return PrintedStep(chain.formula, chain.span(at), range(signs[0].start, signs[0].end) if signs else range(0))

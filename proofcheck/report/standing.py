@@ -37,6 +37,12 @@ class Standing:
     cause: Cause
 
 
+@dataclass(frozen=True)
+class _Flawed(Standing):
+    predicate: str  # what a result that cites it says of it
+    is_certain: bool
+
+
 class Standings:
     def __init__(self, results: Sequence[Result], failures: Sequence[Failure], is_partial: bool) -> None:
         """If only some ids were checked, a statement may have parts that are not among the results."""
@@ -48,7 +54,7 @@ class Standings:
     def of(self, theorem: Theorem) -> Standing:
         return self._false(theorem) or self._broken(theorem) or self._unsupported(theorem) or self._sound(theorem)
 
-    def _false(self, theorem: Theorem) -> Standing | None:
+    def _false(self, theorem: Theorem) -> _Flawed | None:
         if not (wrong := [each for each in self._failures if each.theorem is theorem and each.is_stated]):
             return None
         failure = min(wrong, key=lambda each: each.result.verdict != Verdict.REFUTED)
@@ -62,7 +68,8 @@ class Standings:
         cause += [".", *_remark(result), self._remedy(theorem, result)]
         if others := [each for each in slips if each not in causes]:
             cause += [" ", *_of_the_proof(others, is_further=bool(causes))]
-        return Standing(theorem, State.FALSE, wrongness(result), cause)
+        label = wrongness(result)
+        return _Flawed(theorem, State.FALSE, label, cause, f"is {label}", result.verdict == Verdict.REFUTED)
 
     def _remedy(self, theorem: Theorem, false: Result) -> str:
         readings = (each for each in theorem.statements if assertion_key(each) == assertion_key(false))
@@ -71,7 +78,7 @@ class Standings:
         repairs = (each for each in self._by_part.values() if false._part in each._grounds.repairs)
         return " Our repair of it is proved." if any(each.verdict == Verdict.PROVED for each in repairs) else ""
 
-    def _broken(self, theorem: Theorem) -> Standing | None:
+    def _broken(self, theorem: Theorem) -> _Flawed | None:
         if not (slips := self._slips(theorem)):
             return None
         is_certain = any(each.result.verdict == Verdict.REFUTED for each in slips)
@@ -82,9 +89,11 @@ class Standings:
                 *_listed(slips),
                 f"). Its main claim {fate}.",
             ]
-            return Standing(theorem, State.BROKEN, "has an error" if is_certain else "suspect", cause)
+            label, predicate = ("has an error", "has an error") if is_certain else ("suspect", "is suspect")
+            return _Flawed(theorem, State.BROKEN, label, cause, predicate, is_certain)
         cause = [*_of_the_proof(slips), f" The statement {fate}."]
-        return Standing(theorem, State.BROKEN, "broken proof" if is_certain else "suspect proof", cause)
+        label = _proof_label(is_certain)
+        return _Flawed(theorem, State.BROKEN, label, cause, f"has a {label}", is_certain)
 
     def _slips(self, theorem: Theorem) -> list[Failure]:
         return [each for each in self._errors if each.theorem is theorem and not each.is_stated]
@@ -95,11 +104,8 @@ class Standings:
             return None
         for cited in reachable([theorem], lambda each: [] if self._is_proved(each) else each.cites)[1:]:
             if not self._is_proved(cited) and (found := self._false(cited) or self._broken(cited)):
-                verb = "has a " if found.label.endswith("proof") else "" if found.label.startswith("has") else "is "
-                why = verb + found.label
-                label = "suspect proof" if "suspect" in found.label or "likely" in found.label else "broken proof"
-                cause: Cause = [f"Its proof rests on {cited.name}, which {why}. The statement may still be true."]
-                return Standing(theorem, State.BROKEN, label, cause)
+                why = f"Its proof rests on {cited.name}, which {found.predicate}. The statement may still be true."
+                return Standing(theorem, State.BROKEN, _proof_label(found.is_certain), [why])
         return None
 
     def _sound(self, theorem: Theorem) -> Standing:
@@ -162,6 +168,10 @@ class Standings:
 
         used = (self._by_part.get(each) for each in reachable([result._part], premises))
         return all(each is not None and each.verdict == Verdict.PROVED for each in used)
+
+
+def _proof_label(is_certain: bool) -> str:
+    return "broken proof" if is_certain else "suspect proof"
 
 
 def _fair(results: Sequence[Result]) -> list[Result]:

@@ -207,8 +207,8 @@ def test_an_edit_removes_no_comment_and_no_label(tmp_path, between):
     printed = gather([paper(tmp_path, rf"\begin{{lemma}} \[ a \le b {between} + c \] \end{{lemma}}")]).papers[0].printed
     (formula,) = (each.formula for each in printed.steps.values())
     start, end = formula.text.index("b"), formula.text.rindex("c") + 1
-    assert in_source(formula, [Change(start, start + 1, "d")], printed.document.files)
-    assert in_source(formula, [Change(start, end, "d")], printed.document.files) is None
+    assert in_source(formula, [Change(start, start + 1, "d")], printed.document.texts)
+    assert in_source(formula, [Change(start, end, "d")], printed.document.texts) is None
 
 
 def test_odd_formulas_are_set_at_once():

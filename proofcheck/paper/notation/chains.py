@@ -52,12 +52,15 @@ class Chain:
     def is_about_an_index(self) -> bool:
         return self.ops[:1] in (["=="], ["in"]) and spelled(self.sides[0]) in INDEX_LETTERS
 
+    def span(self, link: int | None = None) -> range:
+        """The offsets of one link in the formula's text, or of the whole. Empty if none of it is printed there."""
+        rows = [*self.rows, self.signs] if link is None else [*self.sides[link : link + 2], self.signs[link : link + 1]]
+        own = [each for row in rows for each in row if each.end > each.start]
+        return range(min((e.start for e in own), default=0), max((e.end for e in own), default=0))
+
     def printed(self, link: int | None = None) -> str:
         """The LaTeX of one link, or of the whole."""
-        sides = self.rows if link is None else self.sides[link : link + 2]
-        atoms = [*(each for side in sides for each in side), *(self.signs if link is None else [self.signs[link]])]
-        own = [each for each in atoms if each.end > each.start]
-        text = self.formula.text[min(e.start for e in own) : max(e.end for e in own)] if own else self.formula.text
+        text = self.formula.text[own.start : own.stop] if (own := self.span(link)) else self.formula.text
         text = re.sub(rf"\\(?:label|tag\*?)\s*\{{[^{{}}]*\}}|\\\\|\\no(?:number|tag)\b|(?<!\\)&|\{OPAQUE}", " ", text)
         return " ".join(f"{text if own or not self.words else ''} {self.words}".split())
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ...read.latex.lexer import plain_text
 from .archives import MARKDOWN, opened
 from .expansion import Expansion
-from .files import Located, PaperFiles, TexToken
+from .files import Located, PaperFiles, TexToken, decoded
 from .passages import Passage, Role, label_in, role_of
 
 _GROUP = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}){0,300}"
@@ -49,6 +50,10 @@ class Document:
     _results: dict[str, Passage] = field(default_factory=dict)  # by label, and the latest under ""
     _section: tuple[int, int] = (0, 0)
     _section_id: str = "text"
+
+    @cached_property
+    def texts(self) -> dict[str, str]:
+        return {name: decoded(data) for name, data in self.files.items()}
 
     def start_section(self, id: str, is_major: bool) -> None:
         self._section, self._section_id = (self._section[0] + is_major, self._section[1] + 1), id or "text"

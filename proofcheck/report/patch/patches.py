@@ -63,7 +63,7 @@ def _guesses(paper: PaperSubject, result: Result) -> Iterator[list[Replacement]]
     step, edited, seen = paper.printed.steps[result.id], result._finding.edited, []
     assert edited is not None
     for changes in rewordings(step, *map(Notation(result).term, (goal_like(edited, result._part.step), edited))):
-        if (found := in_source(step.formula, changes, paper.printed.document.files)) and found not in seen:
+        if (found := in_source(step.formula, changes, paper.printed.document.texts)) and found not in seen:
             seen.append(found)
             yield found
 

@@ -8,6 +8,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from ...paper.source.files import decoded
@@ -27,14 +28,14 @@ class Replacement(NamedTuple):
         return self.file == other.file and self.start <= other.end and other.start <= self.end
 
 
-def in_source(formula: PaperFormula, changes: Sequence[Change], files: Mapping[str, bytes]) -> list[Replacement] | None:
+def in_source(formula: PaperFormula, changes: Sequence[Change], texts: Mapping[str, str]) -> list[Replacement] | None:
     """None if an end of a change lies inside what a macro stands for, or if a comment or a label would be lost."""
     found = []
     for start, end, text in changes:
-        first, last = (_typed_at(formula, each, files, is_end) for each, is_end in ((start, start == end), (end, True)))
+        first, last = (_typed_at(formula, each, texts, is_end) for each, is_end in ((start, start == end), (end, True)))
         if first is None or last is None or first[0] != last[0] or first[1] > last[1]:
             return None
-        source = decoded(files[first[0]])
+        source = texts[first[0]]
         if re.search(r"%|\\(?:label|tag|if[a-z]*)(?![a-zA-Z])", source[first[1] : last[1]]):
             return None
         # A command must not run into a letter.
@@ -45,15 +46,15 @@ def in_source(formula: PaperFormula, changes: Sequence[Change], files: Mapping[s
     return found
 
 
-def _typed_at(formula: PaperFormula, offset: int, files: Mapping[str, bytes], is_end: bool) -> tuple[str, int] | None:
+def _typed_at(formula: PaperFormula, offset: int, texts: Mapping[str, str], is_end: bool) -> tuple[str, int] | None:
     """A place is known from a typed token on either side of it, or from the macro that starts there."""
     located, at = formula.located, formula.start + offset
     for side in (1, 0) if is_end else (0, 1):
         token, inside = located.token_at(at - side)
         file = token.where.rpartition(":")[0]
-        if token.at >= 0 and file in files:
+        if token.at >= 0 and file in texts:
             starts_macro = not side and not inside and located.token_at(at - 1)[0].at < token.at
-            if starts_macro or decoded(files[file]).startswith(token.text, token.at):
+            if starts_macro or texts[file].startswith(token.text, token.at):
                 return file, token.at + inside + side
     return None
 
@@ -66,15 +67,16 @@ def changed(files: Mapping[str, bytes], replacements: Sequence[Replacement]) -> 
     found = {}
     for name, listed in own.items():
         data = files[name]
+        byte = partial(_byte, data, decoded(data))
         for each in sorted(listed, key=lambda each: each.start)[::-1]:
-            data = data[: _byte(files[name], each.start)] + each.text.encode() + data[_byte(files[name], each.end) :]
+            data = data[: byte(each.start)] + each.text.encode() + data[byte(each.end) :]
         found[name] = data
     return found
 
 
-def _byte(data: bytes, offset: int) -> int:
+def _byte(data: bytes, text: str, offset: int) -> int:
     """Decoding drops a byte order mark, and makes one character of each line end and of each broken sequence."""
-    *above, last = decoded(data)[:offset].split("\n")
+    *above, last = text[:offset].split("\n")
     start = len(data) - len(body := data.removeprefix(codecs.BOM_UTF8))
     start += sum(map(len, body.splitlines(keepends=True)[: len(above)]))
     ends = range(start + len(last), min(len(data), start + 4 * len(last)) + 1)
