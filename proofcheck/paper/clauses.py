@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import pairwise
@@ -25,6 +25,7 @@ from .cues import (
 from .descriptions import Describer, Property, compared, subjects_of
 from .notation.atoms import Atom, letters_in, spelled
 from .notation.chains import Chain
+from .notation.implications import Implication, implications_in
 from .notation.listed import limits_of
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
@@ -57,6 +58,8 @@ class Clause:
     property: Property | None = None
     qualifier: str = ""  # words that limit it
     is_weakened: bool = False  # by them, and no more than that
+    is_antecedent: bool = False  # as A is in "A implies B", which holds only for B
+    antecedents: list[Chain] = field(default_factory=list)
 
     def limit(self, conditions: Sequence[Chain], is_general: bool) -> None:
         self.guards += [each for each in conditions if each.signs or each.problem]
@@ -117,6 +120,27 @@ def _is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:
     """As in "with a step size eta > 0" and "where eta > 0 is the step size"."""
     is_named = re.search(rf"{RATE}$", place.before) or re.match(rf"(?:is|are) (?:[\w-]+ ){{0,3}}?{RATE}", place.after)
     return bool(is_named) and chain.is_simple and chain.ops in ([">"], ["in"]) and not place.formula.is_displayed
+
+
+def _join(implication: Implication, clauses: Mapping[Chain, Clause]) -> None:
+    """Neither side of an implication holds by itself. In a derivation, an arrow that starts a row means "hence"."""
+    left, right = ([clauses[e] for e in side if e in clauses] for side in (implication.left, implication.right))
+    if not right or right[0].use == Use.AIM:
+        return
+    first, is_assumed = implication.right[0], right[0].use != Use.STEP
+    backward = [each for each in right if each.chain.arrow == "<="]
+    if not is_assumed:
+        for each in (*backward, *(left[-1:] if first.arrow != "=>" else ())):
+            each.use = Use.AIM
+        if first.arrow != "=>" or first.starts_row:
+            return
+    for each in (*left, *backward) if is_assumed else ():
+        each.qualifier = "it is one side of an implication"
+    for each in left:
+        each.is_antecedent, each.use = True, each.use if is_assumed else Use.CONDITION
+    for each in right:
+        each.antecedents = implication.left
+        each.limit(implication.conditions, is_general=False)
 
 
 class _SentenceReader:
@@ -252,19 +276,18 @@ class _SentenceReader:
         return [] if is_more and cue != Cue.ALL else own
 
     def _read(self, place: Place, chains: Sequence[Chain]) -> Iterator[Clause]:
-        asserted = [each for each in chains if (each.signs or each.problem) and not self._is_a_limit(each)]
-        for chain, following in zip(asserted, [*asserted[1:], None], strict=False):
-            clause = Clause(chain, use := self._use(place, chain), place.cue)
+        clauses: dict[Chain, Clause] = {}
+        for chain in (each for each in chains if (each.signs or each.problem) and not self._is_a_limit(each)):
+            clause = clauses[chain] = Clause(chain, use := self._use(place, chain), place.cue)
             if self._role == Role.TEXT and use == Use.HYPOTHESIS and _is_a_range_of_a_rate(place, chain):
                 clause.cue = Cue.LET
-            arrow = following.arrow if following and not chain.arrow and use != Use.AIM else ""
-            if arrow and following and (arrow != "=>" or not following.starts_row):
-                clause.use = Use.CONDITION if arrow == "=>" else Use.AIM
             if chain.arrow and use == Use.MENTION:
                 clause.use = Use.STEP
             for each in chain.conditions:
                 clause.limit([each], each.is_general or bool(each.tails) or use != Use.STEP)
-            yield clause
+        for implication in implications_in([each for each in chains if not each.is_brace_label]):
+            _join(implication, clauses)
+        return iter(clauses.values())
 
     def _is_a_limit(self, chain: Chain) -> bool:
         """As in "summing from t = 1 to t = T"."""

@@ -78,6 +78,8 @@ class Assembly:
         is_remark |= is_lone and (_sets_the_next(chain.sides[0]) or spelled(chain.sides[1]) == "0")
         is_absurd = bool(_ABSURD.search(step.fact.saying.sentence.words))
         unread, related = self._unread(step, force, knowledge)
+        if any(each.words and not each.sides[0] for each in step.fact.clause.guards):  # a case that was not read
+            related |= step.fact.letters
         sorts = sorted_terms([goal, *terms], knowledge, means.kept, round, vocabulary)
         sentence = step.fact.saying.sentence
         is_supposed = step.fact.passage.role != Role.RESULT and (

@@ -94,9 +94,9 @@ class PassageFacts:
         for clause in sorted(saying.clauses, key=lambda each: _rank(each, saying)):
             if clause.use == Use.CONDITION and clause.cue == Cue.IF and len(self.steps) > count:
                 self.scope.conditions, count = [], len(self.steps)
-            is_aimed = clause.chain.arrow and rows and rows[0].problem
+            is_aimed = clause.chain.arrow not in ("", "<=") and rows and rows[0].problem
             facts = self._add(clause, saying, _supposed(rows) if is_aimed else [])
-            if clause.chain.arrow == "<=>":
+            if clause.chain.arrow in ("<=>", "<=") and clause.use not in _ASSUMED:
                 self._add_converses(rows, facts)
             rows = facts
             self._seen |= {letter(atom) for row in clause.chain.rows for atom in walk(row)}
@@ -112,7 +112,7 @@ class PassageFacts:
         kinds = [self._kind(clause, saying, at) for at in range(1 if clause.property else max(1, len(chain.signs)))]
         id, found = self._id(chain, kinds), []
         for at, kind in enumerate(kinds):
-            offers = [*supposed, *scope.offers]
+            offers = [*supposed, *scope.offers_to(clause)]
             fact = Fact(
                 id if len(kinds) == 1 else f"{id}/step-{at + 1}", kind, clause, range(at, at + 1), self.passage, saying
             )

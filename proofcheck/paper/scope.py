@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .clauses import Use
+from .clauses import Clause, Use
 from .cues import Cue
 from .descriptions import subjects_of
 from .facts import Fact, Kind, Offer
@@ -31,6 +31,11 @@ class Scope:
     def offers(self) -> list[Offer]:
         """The nearest first."""
         return [*self.conditions[::-1], *self.lasting[::-1]]
+
+    def offers_to(self, clause: Clause) -> list[Offer]:
+        """The left side of an implication is sure only on its right side."""
+        own = {each.fact for each in self.conditions if each.fact.clause.chain not in clause.antecedents}
+        return [_doubted(e) if e.fact.clause.is_antecedent and e.fact in own else e for e in self.offers]
 
     def assume(self, fact: Fact, is_local: bool) -> None:
         offer = Offer(fact, f"{fact.printed} holds here" if fact.clause.qualifier else "")

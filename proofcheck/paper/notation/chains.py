@@ -12,6 +12,8 @@ from ..source.passages import PaperFormula
 from .atoms import Atom, Row, has_kind, spelled
 from .usage import INDEX_LETTERS
 
+_REASON = re.compile(r"\W*(?:by|since|because|using|due|from|(?:which )?follows|as(?! long))\b|\\\w*(?:ref|cite)", re.I)
+
 
 @dataclass(eq=False)
 class Chain:
@@ -67,6 +69,10 @@ class Chain:
 
 def _are_plain(row: Row) -> bool:
     return all(each.kind in (*NAMES, "NUMBER", "SIGN", "MARK") for each in row)
+
+
+def is_a_reason(atom: Atom) -> bool:
+    return atom.kind in ("PROSE", "WORD") and bool(_REASON.match(atom.text))
 
 
 def is_dots(row: Sequence[Atom]) -> bool:

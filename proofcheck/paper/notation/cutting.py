@@ -14,19 +14,19 @@ from ...read.tokens import check_length
 from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
 from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split, walk
-from .chains import Chain, is_dots
+from .chains import Chain, is_a_reason, is_dots
 from .operators import extreme_of
 from .reach import unbound_letters
 from .respellings import respelled
+from .systems import with_conditions_marked
 from .tags import Tags
-from .tokens import PaperLexer
+from .tokens import PaperLexer, has_a_system_brace
 from .usage import BINDERS, bound_by
 
 _SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES", "COLON", "PERIOD", "PROSE", "ROW")
 _MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
 _LOOKS_LIKE_A_RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|in)(?![a-zA-Z])")
 _QUALIFIER = re.compile(r"prob|w\.\s*h?\.?\s*p|whp|up to|large|small|eventual|asympt|\bmod\b", re.I)
-_REASON = re.compile(r"\W*(?:by|since|because|using|due|from|(?:which )?follows|as(?! long))\b|\\\w*(?:ref|cite)", re.I)
 _LACKS_A_SIDE = "a relation lacks a side"
 _NOTHING = (Atom("UNKNOWN", "nothing"),)
 _TENDS = re.compile(
@@ -43,8 +43,10 @@ def chains_in(formula: PaperFormula, previous: Chain | None = None, tags: Tags |
         is_asserted = _LOOKS_LIKE_A_RELATION.search(formula.text)
         return [Chain(formula, problem=error.problem)] if is_asserted else []
     row, labelled = tags.named(row), [(tags.named(body), label) for body, label in labelled]
-    if row and row[0].bracket == "cases" and not has_kind(row, "RELATION"):  # a system
-        row = row[0].inside
+    if row and row[0].bracket == "cases" and not has_kind(row, "RELATION"):
+        row = with_conditions_marked(row[0].inside)
+    elif has_a_system_brace(formula.text):
+        row = with_conditions_marked(row)
     chains = chains_of(_objective_in(row) or row, formula, previous)
     binders = (each for each in walk(row) if each.text in BINDERS) if labelled else ()
     indices = set("ijkt").union(*map(bound_by, binders))
@@ -104,6 +106,7 @@ class _Cutter:
         self._cue = ""  # FORALL or IF, while a line's conditions are being read
         self._arrow = ""
         self._leading: list[Chain] = []  # conditions that came before their chain
+        self._range: Chain | None = None  # a condition that no word marks, the latest in this line
 
     def finished(self) -> list[Chain]:
         for chain in self._chains:
@@ -117,13 +120,13 @@ class _Cutter:
         return self._chains[-1] if self._chains else None
 
     def take_line(self, line: Row) -> None:
-        self._cue, count, is_first = "", len(self._chains), True
+        self._cue, self._range, count, is_first = "", None, len(self._chains), True
         is_remark, is_alone = False, len(line) == 1 and not self._formula.is_displayed
         is_a_set = is_alone and (line[0].bracket == "[" or line[0].text.endswith("_cal"))
         reasons = None  # where those of this line start among the chains
         for separators, atoms in _segments(_with_gaps(line)):
             words = (*separators, *(atoms if _is_mark(atoms) else ()))
-            if reasons is None and not is_first and any(map(_is_a_reason, words)):
+            if reasons is None and not is_first and any(map(is_a_reason, words)):
                 reasons = len(self._chains)
             is_remark = self._take_separators(separators, is_first) or is_remark
             is_remark &= not has_kind(atoms, "RELATION")
@@ -154,6 +157,8 @@ class _Cutter:
                 self._cue = each.kind
             elif each.kind == "IMPLIES":
                 self._arrow, self._cue = each.text, ""
+                if self._last and self._last.conditions[-1:] == [self._range]:  # it is the arrow's left side
+                    self._chains.append(self._last.conditions.pop())
             elif each.kind == "COLON" and not self._chains:
                 self._end_list()
                 self._cue = ""
@@ -238,7 +243,7 @@ class _Cutter:
             self._asides.append(chain)
             return
         if self._cue or (is_range and _is_a_range(chain)):
-            chain.is_general = self._cue == "FORALL"
+            chain.is_general, self._range = self._cue == "FORALL", None if self._cue else chain
             (last.conditions if last else self._leading).append(chain)
             return
         chain.arrow, self._arrow = self._arrow, ""
@@ -269,16 +274,12 @@ def _drop_repeated(chain: Chain, sign: Atom) -> None:
         chain.sides, chain.signs, chain.problem = chain.sides[:-1], chain.signs[:-1], ""
 
 
-def _is_a_reason(atom: Atom) -> bool:
-    return atom.kind in ("PROSE", "WORD") and bool(_REASON.match(atom.text))
-
-
 def _with_gaps(line: Row) -> Row:
     """A reason in brackets is no factor, however close it stands."""
     found: list[Atom] = []
     for atom in line:
         words = atom.inside if atom.bracket in ("(", "[") and atom.is_bare else ()
-        if words and _is_a_reason(words[0]) and found and found[-1].kind in OPERANDS:
+        if words and is_a_reason(words[0]) and found and found[-1].kind in OPERANDS:
             said = replace(words[0], kind="PROSE")
             found += [Atom("GAP", "", atom.start, atom.start), replace(atom, rows=((said, *words[1:]),))]
         else:
@@ -313,6 +314,8 @@ def _segments(line: Row) -> Iterator[tuple[list[Atom], Row]]:
             atom, hidden = Atom("RELATION", line[at + 1].text, atom.start, line[at + 1].end), at + 1
         elif at == hidden:
             continue
+        elif (atom.kind, atom.text) == ("MARK", "otherwise") and last and not is_due:
+            atom = replace(atom, kind="PROSE", text="case “otherwise”")
         elif atom.kind == "PROSE" and (is_due or (not last and following == "RELATION")):
             atom = replace(atom, kind="WORD", text="_".join(re.findall(r"\w+", atom.text)) or "text")
         elif atom.kind in ("AND", "OR") and atom.end - atom.start < len(r"\text{or}") and last in OPERANDS:

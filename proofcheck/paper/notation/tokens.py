@@ -220,6 +220,10 @@ def _without_buildrel(nodes: Iterable[Node]) -> list[Node]:
     return found
 
 
+def has_a_system_brace(formula: str) -> bool:
+    return bool(_SYSTEM.match(formula))
+
+
 def _without_system_brace(formula: str) -> str:
     """A brace to the left of all the rows only holds them together. Spaces take its place, so that no offset moves."""
     if not (found := _SYSTEM.match(formula)):

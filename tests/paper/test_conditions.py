@@ -1,0 +1,83 @@
+"""A relation that is stated under a condition is never taken without it."""
+
+import pytest
+
+from tests.paper.papers import goals, lemma, verdicts, write
+
+pytestmark = pytest.mark.slow
+
+CASES = r"\[ \begin{{cases}} {} \end{{cases}} \]"
+ARRAY = r"\[ \left\{{ \begin{{array}}{{ll}} {} \end{{array}} \right. \]"
+
+
+@pytest.mark.parametrize("system", [CASES, ARRAY])
+@pytest.mark.parametrize(
+    ("condition", "verdict"),
+    [
+        ("u > v", "unsupported"),
+        ("u + v = w", "unsupported"),
+        ("-1 < u < v", "unsupported"),
+        (r"t \text{ even}", "conditional"),
+        (r"\text{$f$ convex}", "conditional"),
+        (r"\text{otherwise}", "conditional"),
+        (r"\text{by convexity}", "proved"),
+    ],
+)
+def test_the_second_column_of_a_system(tmp_path, system, condition, verdict):
+    rows = system.format(rf"a \le c, & u < 0 \\ a \le b, & {condition}")
+    assert verdicts(write(tmp_path, lemma(rf"Assume {rows} Then $a \le b$."))) == [verdict]
+
+
+def test_a_condition_in_a_system_is_no_step(tmp_path):
+    rows = CASES.format(r"|u - v| = u - v, & u > v \\ |u - v| = v - u, & \text{otherwise}")
+    assert verdicts(write(tmp_path, lemma("", f"We have {rows}"))) == ["proved", "unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdict"),
+    [
+        (r"x_{t+1} = x_t - 1, & x_0 = 0 \\ y_{t+1} = y_t, & y_0 = 1", "proved"),
+        (r"x_{t+1} = x_t - 1 & \text{descent step} \\ y_{t+1} = y_t & \text{dual step}", "proved"),
+        (r"x_{t+1} = x_t - 1, & b_t = 0 \\ x_{t+1} = x_t, & b_t = 1", "unsupported"),
+    ],
+)
+def test_a_system_of_rules(tmp_path, rows, verdict):
+    text = f"We iterate {CASES.format(rows)}" + lemma("We have $x_{t+1} < x_t$.")
+    assert verdicts(write(tmp_path, text))[-1] == verdict
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "verdict"),
+    [
+        (r"$a > 1 \implies b > 1$", "conditional"),
+        (r"$a > 1 \implies b > 1$ and $a > 2$", "proved"),
+        (r"$a > 1 \iff b > 1$", "conditional"),
+        (r"$b > 1 \Leftarrow a > 1$", "conditional"),
+        (r"$x \in S \implies b > 1$", "conditional"),
+        (r"$P(x) \implies b > 1$", "conditional"),
+        (r"$b > 1, a > 1 \implies c > 1$", "conditional"),
+        (r"$a > 1 \implies c > 1, b > 1$", "conditional"),
+        (r"\begin{align} & a > 1 \\ \implies & b > 1 \end{align}", "conditional"),
+    ],
+)
+def test_an_implication_that_is_assumed(tmp_path, hypothesis, verdict):
+    assert verdicts(write(tmp_path, lemma(f"Assume {hypothesis}. Then $b > 0$."))) == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("words", "proof", "expected"),
+    [
+        ("", r"We have $a > 1 \implies a^3 > 1$, so \[ a^3 > 0. \]", ["proved", "conditional"]),
+        ("", r"Since $a > 1 \implies a^3 > 1$, we get \[ a > 0. \]", ["proved", "conditional"]),
+        ("Let $a > 2$.", r"We have $a > 1 \implies b > 1$, so \[ b > 0. \]", ["unsupported", "proved"]),
+        ("", r"\[ a > 0 \implies |a| = a, \quad a < 0 \implies |a| = -2a \]", ["proved", "suspect"]),
+        ("", r"\[ a > 2 \Leftarrow a > 1 \]", ["untested", "untested", "unsupported"]),
+        ("", r"\[ a > 1 \Leftarrow a > 2 \]", ["untested", "untested", "proved"]),
+    ],
+)
+def test_an_implication_in_a_proof(tmp_path, words, proof, expected):
+    assert verdicts(write(tmp_path, lemma(words, proof))) == expected
+
+
+def test_all_before_an_arrow_is_supposed(tmp_path):
+    assert goals(write(tmp_path, lemma("", r"We have $a > 0, b > 0 \implies ab > 0$."))) == ["a*b > 0"]
