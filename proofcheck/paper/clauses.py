@@ -9,6 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from .cues import (
+    AT_LEAST,
     EQUATING,
     EXISTENCE,
     HEDGE,
@@ -16,6 +17,7 @@ from .cues import (
     RATE,
     RELATING,
     SELDOM,
+    UNREAD_REASON,
     WEAKENING,
     Cue,
     first_phrase,
@@ -36,6 +38,7 @@ from .source.passages import PaperFormula, Passage, Role
 _ASIDE = re.compile(r"\ballowed|\bpossibl|\bmay\b|for (?:example|instance)|\be\.g\.|special case")
 _IF_IN_WORDS = re.compile(r"\b(?:if|when(?:ever)?|unless)\b(?! and only)[^…,]{4,}(?:,|\bthen\b|\.|$)", re.IGNORECASE)
 _SUMS = re.compile(r"\b(?:sum\w*|telescop\w+|adding|averaging)\b", re.IGNORECASE)
+_NEARLY_SURE = re.compile(r"[\s(]*(?:\\left\()?(?:>|\\ge|\\to|1\s*(?:$|-(?!\s*[pq](?![a-z]))))")
 _IN_WORDS = "it is said in words"
 
 
@@ -192,7 +195,8 @@ class _SentenceReader:
                 saying.introduced |= letters - INDEX_LETTERS
             saying.chosen |= letters if place.cue in (Cue.LET, Cue.SOME) and not chain.tails else set()
             saying.introduced |= {e.text for each in chain.conditions if each.is_general for e in subjects_of(each)}
-            if EQUATING.search(self._words) or (not place.formula.is_displayed and RELATING.search(self._words)):
+            is_equating = EQUATING.search(self._words) or UNREAD_REASON.search(self._words)
+            if is_equating or (not place.formula.is_displayed and RELATING.search(self._words)):
                 saying.related |= {name for row in chain.rows for name in letters_in(row)}
 
     def _describe(self, place: Place, at: int) -> list[Chain]:
@@ -338,8 +342,10 @@ class _SentenceReader:
         return found
 
     def _is_seldom(self) -> bool:
-        chances = (each.formula.text for each in self._places if each.before.rstrip().endswith("probability"))
-        return bool(SELDOM.search(self._words)) or any(re.match(r"\s*(?:<|\\le(?!ft)|0\s*$)", e) for e in chances)
+        """Whether the words deny that it always holds. A chance such as 1 - delta is meant as a lower bound."""
+        chances = [each.formula.text for each in self._places if each.before.rstrip().endswith("probability")]
+        is_exact = "with probability" in self._words.lower() and not chances and not AT_LEAST.search(self._words)
+        return bool(SELDOM.search(self._words)) or is_exact or not all(map(_NEARLY_SURE.match, chances))
 
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words

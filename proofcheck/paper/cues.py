@@ -82,11 +82,25 @@ SELDOM = re.compile(
     r"|(?:small|low|tiny|negligible|vanishing) probability)\b",
     re.IGNORECASE,
 )
+# Those after which a chance is a lower bound. Of "with probability 1/2", a proof that it always holds shows nothing.
+AT_LEAST = re.compile(
+    r"with (?!probability)\w+ probability|probability,? (?:of |is )?(?:at least|(?:greater|more|larger|higher) than"
+    r"|exceeding|above|over|one\b(?![ -](?:half|third|quarter|over|minus))|1(?![/\d]|\.\d)"
+    r"|tending|approaching|close to)",
+    re.IGNORECASE,
+)
 # Words that give an equation for an example, another method or some of the rounds.
 IN_PASSING = re.compile(
     r"\b(?:examples?|for instance|e\.g|such as|special case|reduces?|recovers?|simplifies|na[iï]ve\w*|unlike"
     r"|in contrast|alternativ\w+|(?:even|odd)(?:-\w+)? (?:round|step|iteration|epoch)s?"
     r"|warm-?up|initially|occasionally)\b",
+    re.IGNORECASE,
+)
+# Words that show an update rule without adopting it.
+NOT_ADOPTED = re.compile(
+    r"\b(?:examples?|for instance|e\.g|illustrat\w+|toy|say|imagine|think of|might|could|possibilit\w+|one option"
+    r"|(?:one|we) may (?!be\b|(?:re)?write|express)|(?:one|a) (?:possible|simple|natural|common|popular|typical) choice"
+    r"|(?:prior|previous|earlier|existing|related|other) (?:works?|papers?|methods?|approach\w*|authors)|they)\b",
     re.IGNORECASE,
 )
 # Words under which a hypothesis may not be assumed at all.
@@ -107,6 +121,20 @@ RELATING = re.compile(
     r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point"
     r"|(?:numbers|reals|scalars) (?:in|between)\b"
     rf"|periodic|cyclic|{EQUATING.pattern}",
+    re.IGNORECASE,
+)
+# A reason that names a property. Those that are read, or that give no more than a sign or a bound, are left out.
+_USUAL = (
+    r"(?:\w+-|non-?|semi)?(?:convex|concave|smooth|lipschitz|continuous|differentiable|positive|negative|zero|definite"
+    r"|bounded|finite|monoton\w+|measurable|deterministic|known|linear|real|arbitrary|true|valid|given|defined|chosen"
+    r"|unbiased|independent|optimal|attained|small\w*|large\w*|less|greater|upper|lower|above|below|satisfied|assumed"
+    r"|shown|clear|eas\w+|usual|standard|well|only|just|an?|the|at|in|of|to|by|no|not|\w+(?<!alternat)ing)"
+)
+UNREAD_REASON = re.compile(
+    r"(?:\b(?:since|because)|(?:^\W*|, )as)(?: +(?!is\b|are\b|we\b)[\w…'-]+){1,5} +(?:is|are)"
+    rf"(?: \w+ly| all| both| also)*+ (?!{_USUAL}\b)[a-z]"
+    r"|\b(?:by|using|due to|from)(?: the| its| their)? (?:periodicity|(?:anti-?)?symmetry(?! of)|stationarity"
+    r"|orthogonality|\w*[ -]?invariance|exchangeability|homogeneity)",
     re.IGNORECASE,
 )
 RATE = r"(?:step[- ]?(?:size|length)|learning rate|momentum parameter)s?"

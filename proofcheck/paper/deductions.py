@@ -16,7 +16,7 @@ from ..read.latex.nodes import NAMES
 from ..syntax.conventions import letter_of
 from .clauses import Use
 from .coordinates import size_doubts, with_coordinates
-from .cues import RELATING
+from .cues import RELATING, UNREAD_REASON
 from .facts import Kind, PaperStep
 from .implied import implied
 from .in_force import InForce
@@ -170,7 +170,8 @@ class Assembly:
         )
         read = {"unbiased"} if knowledge.has_read_noise else set()
         read |= {"projection"} if has_laws else set()
-        relating = (each for each in sayings if {word.lower() for word in RELATING.findall(each.sentence.words)} - read)
+        relating = [each for each in sayings if {word.lower() for word in RELATING.findall(each.sentence.words)} - read]
+        relating += [each for each in sayings if UNREAD_REASON.search(each.sentence.words)]
         related = set[str]().union(*(each.related for each in relating), *(each.letters for each in listed))
         indices = self._meanings.vocabulary.indices
         return related.union(*(each.letters for each in lost)) - indices, related - indices

@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from ..steps.places import placed_need
 from .clauses import Use
-from .cues import Cue
+from .cues import NOT_ADOPTED, Cue
 from .facts import Fact, Kind, Offer
 from .introduced import Introduced
 from .notation.atoms import spelled
@@ -21,6 +21,7 @@ from .units import Unit
 
 _MOST_STANDING = 300
 SETTINGS = (Role.ASSUMPTION, Role.ALGORITHM)
+_EXAMPLE = re.compile(r"(?<!for )(?:example|illustrat|\btoy\b)", re.IGNORECASE)
 _IN_PASSING = re.compile(r"example|instance|e\.g\.|\bcase\b|\bm(?:ay|ight)\b", re.IGNORECASE)
 
 
@@ -33,8 +34,9 @@ class Lasting:
             self._heads[fact.head].add(fact.printed)
         firsts = {each.head: each for own in reversed(standing.values()) for each in own[::-1] if _may_define(each)}
         self._notation = {each for head, each in firsts.items() if head not in self._heads}
+        self.before = dict(self._before_each())
 
-    def before_each(self) -> Iterator[tuple[Unit, list[tuple[Unit, Fact]]]]:
+    def _before_each(self) -> Iterator[tuple[Unit, list[tuple[Unit, Fact]]]]:
         """Each unit with steps, and the earlier facts that may still hold there, with their units."""
         recent, lasting = deque[tuple[Unit, Fact]](), deque[tuple[Unit, Fact]](maxlen=_MOST_STANDING)
         for unit in self._units:
@@ -48,7 +50,15 @@ class Lasting:
     def _may_last(self, fact: Fact) -> bool:
         return fact.kind == Kind.DEFINITION or fact.passage.role in SETTINGS or fact in self._notation
 
-    def in_force(self, unit: Unit, before: Sequence[tuple[Unit, Fact]], cited: set[Unit]) -> Iterator[Offer]:
+    def in_force(self, unit: Unit, cited: set[Unit]) -> Iterator[Offer]:
+        return self._offers(unit, self.before[unit], cited)
+
+    def assumed_for(self, unit: Unit, cited: set[Unit]) -> Iterator[Offer]:
+        """Only definitions and hypotheses, which can be asked for in any order, since no cycle goes through them."""
+        before = [each for each in self.before.get(unit, ()) if each[1].kind in (Kind.DEFINITION, Kind.HYPOTHESIS)]
+        return self._offers(unit, before, cited)
+
+    def _offers(self, unit: Unit, before: Sequence[tuple[Unit, Fact]], cited: set[Unit]) -> Iterator[Offer]:
         """The latest definition of each thing, the assumptions, and what the text of the same section has said."""
         sayings = [each for part in unit.parts for each in part.prose.sayings] if unit.is_result else []
         introduced, own = Introduced(sayings, unit.chains), {each.head for each in unit.local}
@@ -62,6 +72,8 @@ class Lasting:
                     continue
                 is_sure, is_likely = self._reach(fact, here, source in cited)
                 is_sure |= len(self._heads[fact.head]) == 1 and self._setting.holds(fact, here)
+                if is_sure and _is_only_shown(fact, source, here):
+                    is_sure, is_likely = False, True
                 if is_sure or is_likely:
                     defined[fact.head] = source
                     yield Offer(fact, "" if is_sure else doubt)
@@ -100,6 +112,19 @@ class Lasting:
         is_sure = (is_lasting and is_only and is_shared) or (is_cited and there.role != Role.TEXT)
         is_likely = there.section == here.section or (is_lasting and (is_near or len(self._heads[definition.head]) < 4))
         return is_sure and not definition.clause.qualifier, is_sure or is_likely
+
+
+def _is_only_shown(rule: Fact, source: Unit, here: Passage) -> bool:
+    """As an example is, which its sentence, the sentence that leads to it or its heading may tell."""
+    if rule.passage.role != Role.TEXT or rule.head[1] != "#":
+        return False
+    sayings = source.head.prose.sayings
+    leading = [each.sentence for each in sayings[: sayings.index(rule.saying)][-1:] if not each.sentence.places]
+    heading = rule.passage.section_id if rule.passage.section != here.section else ""
+    is_announced = any(map(_EXAMPLE.search, (heading, *(each.words for each in leading))))
+    at = [each.formula for each in rule.saying.sentence.places].index(rule.clause.chain.formula)
+    words = " ".join(rule.saying.sentence.words.split("…")[: at + 1])
+    return is_announced or bool(NOT_ADOPTED.search(words))
 
 
 def _may_define(fact: Fact) -> bool:

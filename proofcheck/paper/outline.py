@@ -6,8 +6,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from operator import attrgetter
 
+from .backgrounds import Background
 from .clauses import Prose, Use, prose_of
 from .conventions import conventions_of
 from .facts import Fact, Kind, Offer, PaperStep
@@ -47,7 +49,8 @@ class Outline:
         for passage in proofs[None]:
             if passage.formulas or passage.role == Role.RESULT:
                 self._add(passage, proofs[passage])
-        self._lasting, self._restated = Lasting(self.units, Setting(self._prose)), restatements(self.units)
+        self._lasting, self._background = Lasting(self.units, Setting(self._prose)), cache(self._background_of)
+        self._restated = restatements(self.units, self._background)
         for unit in self._restated.values():
             self._labelled[_as_restated(unit)] = (unit, [each for each in unit.head.facts if each.kind == Kind.STEP])
         self._declared: dict[int, list[Declarations]] = defaultdict(list)  # by the text of each section
@@ -56,14 +59,13 @@ class Outline:
 
     def units_with_offers(self) -> Iterator[Unit]:
         """Those with steps, in their order. Each gets its offers from the rest of the paper as its turn comes."""
-        for unit, before in self._lasting.before_each():
-            self._offer(unit, before)
+        for unit in self._lasting.before:
+            self._offer(unit)
             yield unit
 
     def cited_by(self, unit: Unit) -> set[Unit]:
         """The other results that its proofs cite, whole or by one of their equations."""
-        labels = (label for proof in unit.proofs for each in proof.prose.sayings for label in each.sentence.cites)
-        cited = (self._labelled[each][0] for each in labels if each in self._labelled)
+        cited = self._cited_in(unit.proofs)
         again = [self._restated[unit]] if unit in self._restated else []
         return {e for e in (*cited, *again) if e.is_result and e is not unit and self._restated.get(e) is not unit}
 
@@ -105,11 +107,16 @@ class Outline:
             self._labelled[passage.label] = (unit, own)
         self.units.append(unit)
 
-    def _offer(self, unit: Unit, before: Sequence[tuple[Unit, Fact]]) -> None:
-        sayings = [each for part in unit.parts for each in part.prose.sayings]
-        labels = [label for each in sayings for label in each.sentence.cites]
-        cited = {self._labelled[each][0] for each in labels if each in self._labelled}
-        standing = list(self._lasting.in_force(unit, before, cited))
+    def _cited_in(self, parts: Sequence[PassageFacts]) -> set[Unit]:
+        labels = (label for part in parts for each in part.prose.sayings for label in each.sentence.cites)
+        return {self._labelled[each][0] for each in labels if each in self._labelled}
+
+    def _background_of(self, unit: Unit) -> Background:
+        named = {each.head.passage for each in self._cited_in([unit.head]) if unit.is_result}
+        return Background(unit, self._lasting.assumed_for(unit, self._cited_in(unit.parts)), named)
+
+    def _offer(self, unit: Unit) -> None:
+        standing = list(self._lasting.in_force(unit, self._cited_in(unit.parts)))
         again = [_as_restated(self._restated[unit])] if unit in self._restated else []
         stated = [label for each in unit.head.prose.sayings for label in each.sentence.cites] if unit.is_result else []
         for part in unit.parts:
@@ -152,9 +159,15 @@ class Outline:
             unit.uses.add(source)
             in_words = self._supposed_in_words(source) - self._supposed_in_words(unit)
             for fact in (each for each in facts if not each.problem):
+                around = self._background(source).lacking_in(self._background(unit), fact)
                 own = (
                     e
-                    for e in (*fact.under, *fact.perhaps_under, *source.local)
+                    for e in (
+                        *fact.under,
+                        *fact.perhaps_under,
+                        *source.local,
+                        *(around if fact.kind == Kind.STEP else ()),
+                    )
                     if e.clause.chain not in fact.clause.guards
                 )
                 lacking = (

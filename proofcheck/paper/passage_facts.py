@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
-from .cues import Cue
+from .cues import WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in, is_head
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain
@@ -130,7 +130,12 @@ class PassageFacts:
                 scope.assume(fact, is_local=clause.use == Use.CONDITION or is_later)
             found.append(fact)
             scope.earlier += [fact] if kind in (Kind.STEP, Kind.MENTION) and not fact.problem else []
-            if fact.is_weakened:  # later steps may stand on the event, or be about the value that exists
+            is_by_chance = (
+                kind == Kind.STEP and WEAKENING.match(clause.qualifier) and self.passage.role != Role.DEFINITION
+            )
+            if (
+                fact.is_weakened or is_by_chance
+            ):  # later steps may stand on the event, or be about the value that exists
                 scope.earlier.append(replace(fact, kind=Kind.MENTION, problem=""))
         whole = list(found)
         if len(found) > 1 and set(kinds) <= {Kind.STEP, Kind.DEFINITION} and not found[0].problem:

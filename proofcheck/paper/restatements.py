@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from .backgrounds import Background
 from .source.passages import Passage
 from .units import Unit
 
@@ -16,7 +17,7 @@ _COMMON_WORDS = """
 _IN_ANY_RESULT = frozenset(_COMMON_WORDS.split())
 
 
-def restatements(units: Sequence[Unit]) -> dict[Unit, Unit]:
+def restatements(units: Sequence[Unit], background: Callable[[Unit], Background]) -> dict[Unit, Unit]:
     """For a result with no proof, a later one with a proof that repeats it or has it in its title."""
     found: dict[Unit, Unit] = {}
     unproved: dict[str, Unit] = {}  # by its label
@@ -27,8 +28,10 @@ def restatements(units: Sequence[Unit]) -> dict[Unit, Unit]:
             unproved |= {passage.label: unit} if passage.label else {}
             alike[last].append(unit)
             continue
-        # The same formula is often stated of two methods, which only the words tell apart.
+        # The same formula is often stated of two methods, which only the words or the update rules tell apart.
         repeated = (each for each in alike[last][::-1] if _subject(passage) <= _subject(each.head.passage))
+        stated = unit.head.steps[-1].fact
+        repeated = (each for each in repeated if not background(unit).redefined_in(background(each), stated))
         if first := unproved.get(passage.restates) or next(repeated, None):
             found.setdefault(first, unit)
     return found
