@@ -13,6 +13,7 @@ from .as_read import AsRead
 from .cache import Cache
 from .citations import Citations
 from .cluster import cluster_pool
+from .confirmation import why_not_refuted
 from .deciding import Deciding, Progress
 from .explaining import explanations, main_statements
 from .options import Options
@@ -127,7 +128,7 @@ def result_of(part: Part, deciding: Deciding, status: Status) -> Result:
         id=part.step.id,
         verdict=finding.verdict,
         witness=witness,
-        reason=finding.reason,
+        reason=finding.reason or why_not_refuted(part.step.deduction, finding),
         warnings=tuple(warnings),
         seconds=finding.seconds,
         recorded=not part.origin.bad_input and unedited is not None and unedited.verdict == finding.verdict,

@@ -57,7 +57,7 @@ class Deduction:
     is_stated: bool = False  # it is a result's statement
     hints: tuple[Term, ...] = ()
     is_confirmed: bool = False  # the premises are all that the step may use
-    is_complete: bool = True  # the premises are the hypotheses themselves, and no instances or selection of them
+    gap: str = ""  # why a point that meets the premises may not meet all the hypotheses
     may_accuse: bool = True
     is_supposed: bool = False
     exact: Exact | None = None

@@ -105,7 +105,7 @@ class Assembly:
             related=frozenset(each for each in names if self._of[each].letter in related),
             is_stated=step.fact.passage.role == Role.RESULT,
             may_accuse=not link.is_hedged and step.fact.clause.use != Use.AIM and not (is_remark or is_absurd),
-            is_complete=self._is_complete(step, goal, premises),
+            gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
         )
 
@@ -127,22 +127,21 @@ class Assembly:
         needs += [f"{each} is not random" for each in sorted(unsure)]
         return [replace(premise, term=each, needs=tuple(needs)) for each in (total, *means.uncorrelated(term, terms))]
 
-    def _is_complete(self, step: PaperStep, goal: Term, premises: Sequence[Premise]) -> bool:
-        """Whether a point that meets these premises is a case of all that the paper assumes."""
+    def _gap(self, step: PaperStep, goal: Term, premises: Sequence[Premise]) -> str:
+        """Why a point that meets these premises may be no case of all that the paper assumes."""
         terms = [goal, *(each.term for each in premises)]
         names = goal.free.union(*(each.free for each in terms))
         letters = [letter_of(self._of[each].letter) for each in names]
-        has_functions = any(
-            isinstance(e, Call) and len(e.arguments) > self._of[e.name].places for e in subterms(*terms)
-        )
-        if (
-            has_functions
-            or any(map(names_sizes, terms))
-            or any(self._of[e].hidden & set(letters) - {self._of[e].letter} for e in names)
-        ):
-            return False
-        if any(letters.count(letter_of(self._of[e].letter)) > 1 and not self._of[e].is_bare for e in names):
-            return False
+        for each in subterms(*terms):
+            if isinstance(each, Call) and len(each.arguments) > self._of[each.name].places:
+                return f"{each.name} is an unknown function, which the witness gives only at some points"
+        if any(map(names_sizes, terms)):
+            return "the witness chooses the dimension itself"
+        for name in sorted(names):
+            own = self._of[name]
+            is_shared = letters.count(letter_of(own.letter)) > 1 and not own.is_bare
+            if is_shared or own.hidden & set(letters) - {own.letter}:
+                return f"{name} may depend on other symbols of the step, which the witness takes no account of"
         used = {each.term for each in premises}
         assumed = [
             each.fact for each in step.offers if each.fact.kind not in (Kind.STEP, Kind.MENTION) and not each.need
@@ -155,8 +154,9 @@ class Assembly:
                 or fact.clause.property
                 or any(e.variables or e.guards or e.term not in used for e in generals)
             ):
-                return False
-        return not self._meanings.guards(step.fact).problem and not self._meanings.guards(step.fact).members
+                return f"{fact.printed} was not checked in full at the witness"
+        guards = self._meanings.guards(step.fact)
+        return "the step's own condition was not checked at the witness" if guards.problem or guards.members else ""
 
     def _unread(self, step: PaperStep, force: InForce, knowledge: Knowledge) -> tuple[set[str], set[str]]:
         """The letters of which the paper says more than was read, and those of which that may be an equation."""

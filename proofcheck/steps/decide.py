@@ -286,7 +286,7 @@ class _StepDecision:
             and not has_means([goal, *_terms(premises)])
         )
         if is_plain and (
-            is_closed or (deduction.is_confirmed and deduction.is_complete and len(premises) == len(deduction.premises))
+            is_closed or (deduction.is_confirmed and not deduction.gap and len(premises) == len(deduction.premises))
         ):
             failing = replace(failing, verdict=Verdict.REFUTED)
         if not self._job.proves:
