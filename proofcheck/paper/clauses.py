@@ -9,14 +9,14 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from .cues import (
-    AT_LEAST,
+    ALTERNATIVES,
     EQUATING,
     EXISTENCE,
     HEDGE,
+    IN_A_CASE,
     QUALIFIER,
     RATE,
     RELATING,
-    SELDOM,
     UNREAD_REASON,
     WEAKENING,
     Cue,
@@ -32,13 +32,13 @@ from .notation.listed import limits_of
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
 from .phrases import properties_in
+from .qualifiers import is_an_instance, is_seldom, limit_of
 from .sentences import Place, Sentence, sentences_of
 from .source.passages import PaperFormula, Passage, Role
 
 _ASIDE = re.compile(r"\ballowed|\bpossibl|\bmay\b|for (?:example|instance)|\be\.g\.|special case")
 _IF_IN_WORDS = re.compile(r"\b(?:if|when(?:ever)?|unless)\b(?! and only)[^…,]{4,}(?:,|\bthen\b|\.|$)", re.IGNORECASE)
 _SUMS = re.compile(r"\b(?:sum\w*|telescop\w+|adding|averaging)\b", re.IGNORECASE)
-_NEARLY_SURE = re.compile(r"[\s(]*(?:\\left\()?(?:>|\\ge|\\to|1\s*(?:$|-(?!\s*[pq](?![a-z]))))")
 _IN_WORDS = "it is said in words"
 
 
@@ -94,7 +94,8 @@ def prose_of(passage: Passage) -> Prose:
     hedge = ""
     for sentence in sentences_of(passage):
         sayings.append(_SentenceReader(sentence, passage.role, describer).saying(hedge if sentence.is_item else ""))
-        hedge = hedge if sentence.is_item else found[0] if (found := HEDGE.search(sentence.words)) else ""
+        found = ALTERNATIVES.search(sentence.words) or HEDGE.search(sentence.words)
+        hedge = hedge if sentence.is_item else found[0] if found else ""
     chains = [chain for each in sayings for place in each.sentence.places for chain in place.chains]
     return Prose(sayings, describer.declared, [*chains, *(each for chain in chains for each in chain.conditions)])
 
@@ -163,6 +164,8 @@ class _SentenceReader:
                 self._leading += [(each, place) for each in chains]
             else:
                 self._clauses += map(self._limited, self._read(place, chains))
+        for one, other in (each for each in pairwise(self._places) if each[1].is_joined):
+            _join(Implication(one.chains[-1:], other.chains), {each.chain: each for each in self._clauses})
         for found, place in properties_in(self._saying.sentence, self._describer.objective):
             self._clauses += self._said(found, place)
         # What a quantifier says of its own letters holds in the steps under it.
@@ -302,6 +305,8 @@ class _SentenceReader:
         is_simple = chain is None or chain.is_simple
         if chain and chain.is_brace_label:
             return Use.STEP
+        if is_an_instance(place, role):
+            return Use.MENTION
         if role in (Role.ASSUMPTION, Role.ALGORITHM):
             return Use.HYPOTHESIS
         if role == Role.TEXT and chain and _is_a_range_of_a_rate(place, chain) and Cue.IF not in place.cues:
@@ -341,17 +346,12 @@ class _SentenceReader:
             found += [place.formula] if depth and not place.after.startswith(")") else []
         return found
 
-    def _is_seldom(self) -> bool:
-        """Whether the words deny that it always holds. A chance such as 1 - delta is meant as a lower bound."""
-        chances = [each.formula.text for each in self._places if each.before.rstrip().endswith("probability")]
-        is_exact = "with probability" in self._words.lower() and not chances and not AT_LEAST.search(self._words)
-        return bool(SELDOM.search(self._words)) or is_exact or not all(map(_NEARLY_SURE.match, chances))
-
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words
         is_assumed = self._role == Role.ASSUMPTION or any(each.mood == Cue.SUPPOSE for each in self._places)
         exists = None if is_assumed else EXISTENCE.search(words)
-        condition = _IF_IN_WORDS.search(words)
+        condition = _IF_IN_WORDS.search(words) or (IN_A_CASE.search(words) if self._role == Role.RESULT else None)
+        places = {each.formula: each for each in self._places}
         for clause in self._clauses:
             if clause.use == Use.STEP:
                 alternative = re.search(r"… ?,? or (?:that |else )?…", words)
@@ -361,13 +361,16 @@ class _SentenceReader:
                 is_denied = (
                     alternative or not all(map(WEAKENING.match, QUALIFIER.findall(words))) or HEDGE.search(words)
                 )
-                is_weaker = bool(found) and not is_denied and not self._is_seldom()
+                is_weaker = bool(found) and not is_denied and not is_seldom(self._saying.sentence)
                 clause.is_weakened = is_weaker and not (exists and self._role != Role.PROOF)
             else:
                 found = (
                     QUALIFIER.search(words) or HEDGE.search(words) or (None if self._role == Role.RESULT else condition)
                 )
                 clause.qualifier = clause.qualifier or (found[0] if found else hedge_of_list)
+            limit = limit_of(places[clause.chain.formula], clause.use == Use.STEP)
+            if limit := limit or (hedge_of_list if ALTERNATIVES.match(hedge_of_list) else ""):
+                clause.qualifier, clause.is_weakened = limit, False
             if clause.cue in (Cue.WHERE, Cue.SINCE) and _ASIDE.search(words):
                 clause.use = Use.MENTION
         for clause in (each for each in self._clauses if each.use == Use.CONDITION):

@@ -73,6 +73,27 @@ QUALIFIER = re.compile(
     r"|\bup to\b(?! (?:(?:the )?(?:round|time|iteration|step|epoch) )?…)",
     re.IGNORECASE,
 )
+# Words right after a formula, and right before it, which limit or deny that one alone.
+LIMITING_AFTER = re.compile(
+    r"(?:holds? )?(?:only )?(?:(?P<mean>in expectation|on average)|eventually|infinitely often|asymptotically"
+    r"|approximately|modulo)\b|(?:fails|(?:is|are) (?:false|wrong|violated|incorrect))\b"
+)
+LIMITING_BEFORE = re.compile(
+    r"(?:(?:^|\. |that,? )(?P<mean>in expectation|on average),?|\b(?:wrong|incorrect) (?:that|to \w+)"
+    r"|\btempt(?:ed|ing) to \w+(?: that)?)$",
+    re.IGNORECASE,
+)
+IN_A_CASE = re.compile(
+    r"\bin the (?!worst|best|general|same)(?:[\w-]+ ){1,2}(?:case|setting|regime)\b(?! of| where| when)", re.IGNORECASE
+)
+# Words after which a formula only shows what a value may be.
+AN_INSTANCE = re.compile(
+    r"\b(?:for (?:example|instance)|e\.g\.|such as|typically|usually|possibly|by default|in practice"
+    r"|in (?:our|the) experiments),?$",
+    re.IGNORECASE,
+)
+# Words that head a list whose items need not hold.
+ALTERNATIVES = re.compile(r"\bfollowing(?: \w+){0,2} are equivalent|\bone of the following", re.IGNORECASE)
 # Those under which it is only weaker, so that a proof of the formula itself proves what is said.
 WEAKENING = re.compile(r"with (?:\w+ )?probability|w\.h?\.?p|on the event", re.IGNORECASE)
 EXISTENCE = re.compile(r"there (?:exists?|is an?|are)\b|for some", re.IGNORECASE)

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from .cues import Cue, cues_in, is_neutral, plain
 from .notation.chains import Chain
 from .notation.cutting import chains_in
 from .notation.tags import Tags
 from .source.documents import REFERENCE
-from .source.passages import PaperFormula, Passage
+from .source.passages import PaperFormula, Passage, Role
 
 _ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.\s*(?:\\\\|\\[a-zA-Z]+(?:\{equation\})?(?:\{[^{}]*\})?|\\[,;]|\s)*$")
 _INTRODUCES = re.compile(
@@ -20,6 +21,9 @@ _INTRODUCES = re.compile(
 )
 _NEW_CLAUSE = re.compile(r"[,;] (?!and\b|that is\b|i\.e|with\b|such that\b)\w+ \w")
 _FOR_ALL = re.compile(r"(?:\s|~|\\[ ,;])*\\forall(?![a-zA-Z])")
+_ONLY_IF = re.compile(r"(?:holds? )?only (?:if|when)")
+_IFF = re.compile(r"(?:holds? )?(?:if and only if|iff)|is equivalent to")
+_ASSUMES = re.compile(r"\b(?:assume|suppose)(?: that)?(?P<if> if)?$", re.IGNORECASE)
 _MOODS = (Cue.LET, Cue.SUPPOSE, Cue.THEN, Cue.AIM)
 _LONGEST_PAUSE = 200  # of words, across which a display that starts with a relation goes on from the one before
 
@@ -35,6 +39,7 @@ class Place:
     after: str
     cue: Cue = Cue.NONE  # that governs it
     mood: Cue = Cue.NONE  # of the main clause
+    is_joined: bool = False  # to the one before, by words that stand for an arrow
 
     @property
     def has_relation(self) -> bool:
@@ -67,6 +72,7 @@ def sentences_of(passage: Passage) -> list[Sentence]:
     for at, sentence in enumerate(sentences):
         following = sentences[at + 1 : at + 2] if not sentence.says_then else []
         is_before_then = any(each.words.lstrip().lower().startswith(("then", "тогда")) for each in following)
+        _join_by_words(sentence.places, passage.role)
         _govern(sentence.places, mood_of_items if sentence.is_item else Cue.NONE, is_before_then)
         if not sentence.is_item:
             moods = [cue for cue, _ in cues_in(sentence.words) if cue in (Cue.SUPPOSE, Cue.THEN)]
@@ -119,9 +125,26 @@ def _next(ended: Sentence, cue: Cue) -> Sentence:
     return Sentence(is_item=ended.is_item and not ended.places and cue == Cue.STOP)
 
 
+def _join_by_words(places: Sequence[Place], role: Role) -> None:
+    """In an argument, "implies" and "is equivalent to" go on from something that holds. So they are no arrows there."""
+    for one, other in pairwise(places):
+        words, assumes = other.before.strip(", "), _ASSUMES.search(one.before)
+        is_implied = assumes and words in (("then",) if assumes["if"] else ("implies", "implies that"))
+        is_stated = assumes or role in (Role.RESULT, Role.ASSUMPTION)
+        arrow = (
+            "=>" if is_implied or _ONLY_IF.fullmatch(words) else "<=>" if is_stated and _IFF.fullmatch(words) else ""
+        )
+        if arrow and one.has_relation and other.has_relation:
+            other.is_joined, other.cues = True, []
+            other.chains[0].arrow, other.chains[0].starts_row = arrow, False
+
+
 def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
     cue = mood
     for at, place in enumerate(places):
+        if place.is_joined:
+            place.cue, place.mood = cue, mood
+            continue
         is_new = False
         for each in place.cues:
             if each in _MOODS:

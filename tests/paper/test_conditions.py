@@ -81,3 +81,49 @@ def test_an_implication_in_a_proof(tmp_path, words, proof, expected):
 
 def test_all_before_an_arrow_is_supposed(tmp_path):
     assert goals(write(tmp_path, lemma("", r"We have $a > 0, b > 0 \implies ab > 0$."))) == ["a*b > 0"]
+
+
+@pytest.mark.parametrize(
+    "hypothesis",
+    [
+        "$b > 1$ implies $a > 1$",
+        "if $b > 1$, then $a > 1$",
+        "$b > 1$ if and only if $a > 1$",
+        "$b > 1$ only if $a > 1$",
+        *(f"$b > 1$ {each}" for each in ("holds in expectation", "eventually", "fails", "in the convex case")),
+    ],
+)
+def test_a_hypothesis_that_its_words_limit(tmp_path, hypothesis):
+    assert verdicts(write(tmp_path, lemma(f"Assume that {hypothesis}. Then $b > 0$."))) == ["conditional"]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Then $a^2 > 1$ only if $a > 1$.", ["unsupported"]),
+        ("Then $a > 1$ only if $a^2 > 1$.", ["proved"]),
+        (r"Then $a^2 \ge 0$ if and only if $a > 1$.", ["untested", "unsupported", "proved"]),
+        (
+            r"The following are equivalent: \begin{itemize} \item $2a > 0$; \item $1 > 2a$. \end{itemize}",
+            ["untested"] * 2,
+        ),
+        (r"It is wrong that \[ 1 + 1 = 3. \]", ["untested"]),
+        (r"In expectation, \[ a_t \le 1. \]", ["untested"]),
+        (r"In expectation, \[ \mathbb{E}[X^2] \ge 0. \]", ["proved"]),
+    ],
+)
+def test_a_statement_that_its_words_limit(tmp_path, words, expected):
+    assert verdicts(write(tmp_path, lemma(words))) == expected
+
+
+@pytest.mark.parametrize(
+    "aside", [" (for instance $a = 1$)", ", e.g., $a = 1$", " (in practice, $a = 1$)", ". The case $a = 1$ is usual"]
+)
+def test_an_example_of_a_value_is_not_assumed(tmp_path, aside):
+    text = rf"\begin{{assumption}} We have $a \ge 0${aside}. \end{{assumption}}" + lemma(r"Then $a \le 2$.")
+    assert verdicts(write(tmp_path, text)) == ["unsupported"]
+
+
+def test_a_cited_result_keeps_its_case(tmp_path):
+    text = lemma(r"In the convex case, \[ a \le 1. \]") + lemma(r"Then $a \le 2$.", r"By Lemma~\ref{L}.", "M")
+    assert verdicts(write(tmp_path, text))[-1] == "conditional"

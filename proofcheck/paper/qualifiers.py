@@ -1,0 +1,33 @@
+"""Words beside a formula under which it does not simply hold."""
+
+from __future__ import annotations
+
+import re
+
+from .cues import AN_INSTANCE, AT_LEAST, IN_A_CASE, LIMITING_AFTER, LIMITING_BEFORE, SELDOM
+from .notation.rounds import means_in
+from .sentences import Place, Sentence
+from .source.passages import Role
+
+_NEARLY_SURE = re.compile(r"[\s(]*(?:\\left\()?(?:>|\\ge|\\to|1\s*(?:$|-(?!\s*[pq](?![a-z]))))")
+
+
+def is_an_instance(place: Place, role: Role) -> bool:
+    is_a_case = role == Role.ASSUMPTION and re.search(r"\bthe (?:special )?case$", place.before, re.IGNORECASE)
+    return not place.formula.is_displayed and bool(is_a_case or AN_INSTANCE.search(place.before))
+
+
+def limit_of(place: Place, is_a_step: bool) -> str:
+    """The words beside the formula under which it does not hold as it stands."""
+    found = LIMITING_AFTER.match(place.after) or LIMITING_BEFORE.search(place.before)
+    if found and found["mean"] and any(any(means_in(row)) for each in place.chains for row in each.rows):
+        return ""
+    found = found or (None if is_a_step else IN_A_CASE.match(place.after))
+    return found[0].strip(" .,") if found else ""
+
+
+def is_seldom(sentence: Sentence) -> bool:
+    """Whether the words deny that it always holds. A chance such as 1 - delta is meant as a lower bound."""
+    chances = [each.formula.text for each in sentence.places if each.before.rstrip().endswith("probability")]
+    is_exact = "with probability" in sentence.words.lower() and not chances and not AT_LEAST.search(sentence.words)
+    return bool(SELDOM.search(sentence.words)) or is_exact or not all(map(_NEARLY_SURE.match, chances))
