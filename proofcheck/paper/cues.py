@@ -76,7 +76,8 @@ QUALIFIER = re.compile(
 # Words right after a formula, and right before it, which limit or deny that one alone.
 LIMITING_AFTER = re.compile(
     r"(?:holds? )?(?:only )?(?:(?P<mean>in expectation|on average)|eventually|infinitely often|asymptotically"
-    r"|approximately|modulo)\b|(?:fails|(?:is|are) (?:false|wrong|violated|incorrect))\b"
+    r"|approximately|modulo|for almost (?:all|every))\b"
+    r"|(?:fails|(?:is|are) (?:false|wrong|violated|incorrect))\b"
 )
 LIMITING_BEFORE = re.compile(
     r"(?:(?:^|\. |that,? )(?P<mean>in expectation|on average),?|\b(?:wrong|incorrect) (?:that|to \w+)"
@@ -90,6 +91,12 @@ IN_A_CASE = re.compile(
 AN_INSTANCE = re.compile(
     r"\b(?:for (?:example|instance)|e\.g\.|such as|typically|usually|possibly|by default|in practice"
     r"|in (?:our|the) experiments),?$",
+    re.IGNORECASE,
+)
+# Words with which a proof goes on without what it has supposed.
+RELEASING = re.compile(
+    r"^\W*in general,|\b(?:remove|drop|relax|lift|without) (?:this|that|the) (?:\w+ )?(?:assumption|restriction)"
+    r"|\bnow,? let +… +be arbitrary",
     re.IGNORECASE,
 )
 # Words that head a list whose items need not hold.

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
-from .cues import WEAKENING, Cue
+from .cues import RELEASING, WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in, is_head
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain
@@ -74,7 +74,7 @@ class PassageFacts:
                 scope.start_case(sentence.case)
             if any(each.use == Use.CONDITION and each.cue != Cue.ALL for each in saying.clauses):
                 scope.conditions = [each for each in scope.conditions if not each.need]
-            if Use.SUPPOSITION in uses:
+            if Use.SUPPOSITION in uses or RELEASING.search(sentence.words):
                 scope.doubt_suppositions()
         elif (
             sentence.is_item

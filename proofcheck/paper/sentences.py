@@ -96,6 +96,7 @@ def _cut(passage: Passage) -> Iterator[Sentence]:
                 is_stated = re.search(r"(?:case|suppose|assume)\b[^.]{0,12}\.?$", sentence.case, re.IGNORECASE)
                 is_named = re.search(r"(?<!consider )the case$", sentence.case, re.IGNORECASE)  # "... is trivial"
                 cues = [Cue.SUPPOSE] if cue == Cue.CASE and is_stated and not is_named and end > len(text) - 3 else []
+                cues += [Cue.IF] if cue == Cue.CASE and sentence.case.lower().endswith("if instead") else []
         if at < len(passage.formulas):
             formula, after = passage.formulas[at], texts[at + 1]
             chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None, tags)

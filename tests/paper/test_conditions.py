@@ -127,3 +127,20 @@ def test_an_example_of_a_value_is_not_assumed(tmp_path, aside):
 def test_a_cited_result_keeps_its_case(tmp_path):
     text = lemma(r"In the convex case, \[ a \le 1. \]") + lemma(r"Then $a \le 2$.", r"By Lemma~\ref{L}.", "M")
     assert verdicts(write(tmp_path, text))[-1] == "conditional"
+
+
+@pytest.mark.parametrize("words", ["In general,", "We drop this assumption. Then", "Now let $a$ be arbitrary. Then"])
+def test_a_supposition_that_is_given_up(tmp_path, words):
+    proof = rf"Assume $a \ge 0$. Then \[ |a| = a. \] {words} \[ a^3 \ge 0. \]"
+    assert verdicts(write(tmp_path, lemma("", proof))) == ["proved", "conditional"]
+
+
+def test_a_condition_in_place_of_a_hypothesis(tmp_path):
+    words = "Suppose $a > 0$. Then $a^3 > 0$. If instead $a < 0$, then {}."
+    assert verdicts(write(tmp_path, lemma(words.format("$a^5 < 0$")))) == ["proved", "proved"]
+    assert verdicts(write(tmp_path, lemma(words.format("$a^5 > 0$"))))[1] != "proved"
+
+
+def test_almost_all_is_not_all(tmp_path):
+    text = lemma(r"Let $a_t \ge 0$ for almost all $t$. Then $a_t^3 \ge 0$.")
+    assert verdicts(write(tmp_path, text)) == ["conditional"]

@@ -33,6 +33,8 @@ _LOOSE = (
     "NOT",
     "PERIOD",
 )
+# Any other name in upright type may be a factor, as lr is.
+_NAMED_FUNCTIONS = ("relu", "gelu", "erf", "erfc", "sigmoid", "logit", "softmax", "softplus", "sinc")
 _BRACKETS = ("(", "[", "{")
 
 
@@ -267,7 +269,8 @@ class TreeReader:
             own = (row[0], replace(bracket, sup=()))
             return self._raised(Tree("call", own, arguments, name, is_hedged=bool(doubt)), bracket, row)
         is_a_gap = "Delta" in self._own.defined and all(is_parameter(each.text) for each in row[1:2])  # as in Delta L
-        is_operator = name.is_bare and (name.kind == "WORD" or (name.text == "Delta" and not is_a_gap))
+        is_word = name.kind == "WORD" or name.text.lower() in _NAMED_FUNCTIONS
+        is_operator = name.is_bare and (is_word or (name.text == "Delta" and not is_a_gap))
         if (
             name.text.endswith("_cal")
             and len(row) == 2
@@ -279,7 +282,8 @@ class TreeReader:
             increment = self._named(replace(row[1], text=f"Delta_{row[1].text}"), row[1:])
             if increment.kind == "symbol" and not row[1].sup:
                 return replace(increment, row=row[:2], is_hedged=True)
-        if is_operator and len(row) > 1 and row[1].kind in (*NAMES, "OPERATOR") and name.text not in self._factors:
+        is_applied = has_kind(row[1:2], *NAMES, "OPERATOR", *(("NUMBER",) if is_word else ()))
+        if is_operator and is_applied and name.text not in self._factors:
             return Tree("opaque", row)
         if has_kind(row[1:2], "BANG") or (len(row) > 1 and row[1].text in _INFIXES[:2]):
             return Tree("opaque", row)
