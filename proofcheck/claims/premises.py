@@ -13,6 +13,8 @@ from ..core.traverse import rewrite, subterms
 from ..core.types import Type
 
 DIMENSION = Name("dimension", Type.INT)  # that all the arrays of a step share
+SQUARE = "the matrices are square, and of one size"
+OF_ONE_SIZE = "every vector and matrix here has the size"
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,12 @@ class Deduction:
     is_supposed: bool = False
     exact: Exact | None = None
     caveat: str = ""  # the words say less than the goal does, so it is untested unless it is proved
+
+    @property
+    def has_other_readings(self) -> bool:
+        """Other sizes make no other formula of a goal that names none."""
+        sizes = (SQUARE,) if DIMENSION.name in self.goal.free else (SQUARE, OF_ONE_SIZE)
+        return not all(each.startswith(sizes) for each in self.doubts)
 
     @property
     def goals(self) -> list[Term]:

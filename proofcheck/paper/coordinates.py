@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..claims.premises import DIMENSION
+from ..claims.premises import DIMENSION, OF_ONE_SIZE
 from ..core.shapes import names_sizes
 from ..core.terms import Apply, Call, Name, Term
 from ..core.traverse import rewrite, subterms
@@ -39,4 +39,4 @@ def size_doubts(terms: Sequence[Term], vocabulary: Vocabulary) -> list[str]:
     )
     letters = {vocabulary.meanings[each].letter for each in arrays if not each.startswith("grad_")}
     is_sure = not (counted and vocabulary.size) or letters <= vocabulary.members
-    return [] if is_sure else [f"every vector and matrix here has the size {vocabulary.size}"]
+    return [] if is_sure else [f"{OF_ONE_SIZE} {vocabulary.size}"]

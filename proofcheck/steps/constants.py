@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from itertools import product
 
 from ..core.points import Point
-from ..core.terms import ONE, Number, Term
+from ..core.terms import ONE, Number, Term, addends
 from ..core.traverse import rewrite
 from .edits import Edit, Slip
 from .tightness import Tightness
@@ -34,9 +34,12 @@ def solved_edits(trials: Trials, goal: Term, edits: Sequence[Edit], witness: Poi
             yield _scaled(edit, factor)
 
 
-def tightening_edits(tightness: Tightness, edits: Sequence[Edit], parameters: Sequence[Term]) -> Iterator[Edit]:
+def tightening_edits(
+    tightness: Tightness, goal: Term, edits: Sequence[Edit], parameters: Sequence[Term]
+) -> Iterator[Edit]:
     """From each edit that doubles a term: the number or parameter that leaves the premises no slack."""
-    for edit in islice(filter(_is_doubling, edits), _MOST_TERMS):
+    doublings = sorted(filter(_is_doubling, edits), key=lambda each: each.old not in addends(goal.parts[1]))
+    for edit in doublings[:_MOST_TERMS]:
         if (wanted := tightness.factors(edit.goal)) is None:
             continue
         for parameter, power in ((ONE, 0), *product(parameters, _POWERS)):

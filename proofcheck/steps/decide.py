@@ -7,22 +7,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..certify.judge import Counterexample
-from ..claims.premises import Deduction, Premise, names_in
-from ..core.terms import Apply, Call, Name, Number, Term
+from ..claims.premises import Premise
+from ..core.terms import Apply, Call, Number, Term
 from ..core.traverse import conjuncts, subterms
-from ..core.types import Type
 from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .attempts import Attempts
-from .combination import with_names_for_repeats
 from .conditions import below_one, bounds, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
 from .job import StepJob
-from .means import has_means, known_terms
+from .known import cases_of_knowledge
+from .means import has_means
 from .shortcuts import Shortcuts
+from .solvable import solvable
 from .suspicion import proved_edit
 from .trials import TRUTH, Trials, is_defined
 
@@ -32,6 +32,7 @@ _FEW = 4
 _MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
 _MOST_UNMET = 2  # premises, beyond which no point is likely to meet them all
 _LONG_CLIMB = 5  # times the usual effort, once an edit is proved
+_LONGER_SEARCH = 50  # rounds, among many premises
 _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 
@@ -125,9 +126,10 @@ class _StepDecision:
     def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
         goal, trials = self._goal, self._trials
-        kept = self._consistent(offered)
+        met = self._consistent(sorted(offered, key=lambda each: bool(each.id) and not each.term.free <= goal.free))
+        kept = [each for each in offered if each in met]
         unmet = [each for each in firm if each not in kept]
-        witness = trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), 50)
+        witness = trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), _LONGER_SEARCH)
         if not witness and (of_two := trials.with_two_outcomes(goal, _terms(kept))):
             return Finding(Verdict.UNSUPPORTED, of_two, of_two, premises=_ids(kept))
         if witness := witness or trials.rare_counterexample(goal, _terms(kept)):
@@ -142,18 +144,22 @@ class _StepDecision:
             if witness := trials.counterexample(goal, _terms(given), _LONG_SEARCH):
                 return self._failing(witness, given, [each for each in unmet if each not in given])
         trials.renew()
+        if spare := self._solvable(offered):
+            needed = [each for each in offered if each not in spare]
+            conditions_met = [*_terms(needed), *dict.fromkeys(spare.values())]
+            if witness := trials.counterexample(goal, conditions_met, _LONGER_SEARCH):
+                return self._failing(witness, needed)
         nearest = [trials.nearest(goal, _terms(each)) for each in (firm, offered)] if self._job.proves else []
         if found := self._first_proved([e for e in offered if e.term in own] for own in nearest):
             return found
         return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
 
+    def _solvable(self, premises: Sequence[Premise]) -> dict[Premise, Term]:
+        return {} if self._deduction.varying else solvable(self._goal, premises)
+
     def _in_general(self) -> Finding | None:
-        """A proof that is easier with a name for each vector that both sides share, such as one by Jensen."""
-        goal, trials = with_names_for_repeats(self._goal), self._trials
-        if goal == self._goal or not self._job.proves or trials.counterexample(goal, []):
-            return None
-        is_proved = trials.proof(goal, []).proof and trials.example(self._goal, []) is not None
-        return self._following([], (f"an instance of {goal}",)) if is_proved else None
+        general = self._shortcuts.in_general(self._goal) if self._job.proves else None
+        return None if general is None else self._following([], (f"an instance of {general}",))
 
     def _consistent(self, premises: Sequence[Premise]) -> list[Premise]:
         """Without those that seem to contradict the ones before them."""
@@ -216,7 +222,7 @@ class _StepDecision:
 
     def _proved(self, premises: Sequence[Premise]) -> Finding | None:
         goal, trials = self._goal, self._trials
-        cases = self._what_is_known(premises)
+        cases = cases_of_knowledge(self._deduction, goal, _terms(premises), trials.indices([goal]))
         for fixed, known in cases:
             given = [*premises, *known]
             self._last = answer = trials.proof(goal, _terms(given), fixed, is_brief=(fixed, known) != cases[-1])
@@ -245,30 +251,6 @@ class _StepDecision:
             needs_in_latex=tuple((e.needs[0], latex(e.term)) for e in given if not e.id and _has_only_names(e.term)),
         )
 
-    def _what_is_known(self, premises: Sequence[Premise]) -> list[tuple[list[str], list[Premise]]]:
-        """The names that are not random and the terms that are known under the mean, from none to many."""
-        deduction, cases = self._deduction, list[tuple[list[str], list[Premise]]]([([], [])])
-        if not has_means([self._goal, *_terms(premises)]):
-            return cases
-        terms = [self._goal, *_terms(premises)]
-        equations = (
-            each for each in _terms(deduction.premises) if each.op == "==" and not each.free <= deduction.parameters
-        )
-        parameters = {each.name for each in names_in(terms) if each.type is not Type.INT} & deduction.parameters
-        fixed = sorted(parameters - deduction.fixed - {getattr(each.parts[0], "name", "") for each in equations})
-        cases += [(fixed, [])] if fixed else []
-        if not has_means([self._goal]):
-            return cases
-        indices = self._trials.indices([self._goal])
-        outside = [each for each in known_terms(self._goal) if not each.free <= deduction.parameters | indices]
-        outside = [each for each in outside if not _is_constant(each, deduction) and each not in deduction.varying]
-        names = [Name(f"known_{k}", each.type) for k, each in enumerate(outside, 1)]
-        known = [
-            Premise("", Apply("==", each, name), (f"{each} is known under the mean",))
-            for each, name in zip(outside, names, strict=True)
-        ]
-        return [*cases, ([*fixed, *(each.name for each in names)], known)] if known else cases
-
     def _failing(self, witness: Counterexample, premises: Sequence[Premise], unmet: Sequence[Premise] = ()) -> Finding:
         deduction, goal = self._deduction, self._goal
         failing = _unsupported(witness, premises)
@@ -293,6 +275,7 @@ class _StepDecision:
             return failing
         self._trials.renew()
         self._shortcuts.renew()
+        unmet = self._binding(witness, premises, unmet)
         edit = None if len(unmet) > _MOST_UNMET else self._edit(witness, premises)
         if edit and unmet:  # the step may follow from those
             met = self._meeting_all(witness, premises, unmet)
@@ -304,9 +287,18 @@ class _StepDecision:
         numbers = goal.free - self._trials.indices([goal])
         is_for_a_range = bounded and len(numbers) == 1 and numbers <= deduction.parameters
         if edit and not (is_for_a_range and edit.slip == Slip.FACTOR):
-            needs = bounded.needs if bounded else ()
+            needs = bounded.needs if bounded else deduction.doubts
             return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=needs)
         return bounded or failing
+
+    def _binding(self, witness: Counterexample, met: Sequence[Premise], unmet: Sequence[Premise]) -> list[Premise]:
+        """Without those to which the witness can be extended."""
+        spare = self._solvable([*met, *unmet]) if unmet else {}
+
+        def is_defined_there(domain: Term) -> bool:
+            return domain.free <= witness.point.keys() and self._trials.holds(domain, witness.point)
+
+        return [each for each in unmet if each not in spare or not is_defined_there(spare[each])]
 
     def _edit(self, witness: Counterexample, premises: Sequence[Premise]) -> Edit | None:
         flagged = self._job.flagged
@@ -353,14 +345,6 @@ class _StepDecision:
 def _unsupported(witness: Counterexample, premises: Sequence[Premise]) -> Finding:
     used = tuple(str(each.term) for each in premises if each.id)
     return Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(premises), hypotheses_used=used)
-
-
-def _is_constant(term: Term, deduction: Deduction) -> bool:
-    if term in deduction.known or term.type.is_whole:
-        return True
-    return (
-        term.name in deduction.fixed if isinstance(term, Name) else all(_is_constant(e, deduction) for e in term.parts)
-    )
 
 
 def _has_only_names(term: Term) -> bool:

@@ -1,4 +1,4 @@
-"""Proofs of an easier goal that implies the real one. Each gives the hypotheses that it used, or None."""
+"""Proofs of an easier goal that implies the real one."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..claims.premises import Deduction
 from ..core.terms import Term
-from .combination import with_names_for_sums
+from .combination import with_names_for_repeats, with_names_for_sums
 from .means import has_means
 from .moments import Moments
 from .trials import Trials
@@ -21,8 +21,15 @@ class Shortcuts:
     def renew(self) -> None:
         self._trials_of_moments.renew()
 
+    def in_general(self, goal: Term) -> Term | None:
+        """The goal with a name for each vector that both sides share, if that is proved, as by Jensen."""
+        general, trials = with_names_for_repeats(goal), self._trials
+        if general == goal or trials.counterexample(general, []):
+            return None
+        return general if trials.proof(general, []).proof and trials.example(goal, []) is not None else None
+
     def by_combining(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
-        """For this it does not matter what their sums and means stand for."""
+        """The hypotheses that are used. For this it does not matter what their sums and means stand for."""
         trials = self._trials
         (named, *terms), signs = with_names_for_sums([goal, *hypotheses])
         sources = dict(zip(terms[::-1], hypotheses[::-1], strict=True))
@@ -35,7 +42,7 @@ class Shortcuts:
         return None if trials.example(goal, own) is None else own
 
     def by_moments(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
-        """With no means left, the search can tell which hypotheses are needed."""
+        """The hypotheses that are used. With no means left, the search can tell which are needed."""
         moments, trials = Moments(self._deduction), self._trials_of_moments
         if not has_means([goal]) or (plain := moments.of_goal(goal)) is None:
             return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from ..certify.judge import Outcome
@@ -10,28 +10,23 @@ from ..claims.premises import Deduction, Premise
 from ..core.points import Point
 from ..core.terms import ZERO, Apply, Number, Term, addends
 from ..core.traverse import rewrite, subterms
+from .candidates import is_open_to_edits, likely_edits, parameters_beside, shifted_lone_terms
 from .combination import with_names_for_sizes
 from .constants import solved_edits, tightening_edits
 from .copying import is_about_squares, lost_terms, weaker_relations
 from .edits import Edit, Slip
 from .excuses import follows_without_a_guard, is_beyond_earlier_steps, may_explain
-from .fairness import (
-    is_explicable,
-    is_explicable_in_place,
-    is_open_to_edits,
-    likely_edits,
-    parameters_beside,
-    shifted_lone_terms,
-)
+from .fairness import is_explicable, is_explicable_in_place, is_fair
+from .known import cases_of_knowledge
 from .shortcuts import Shortcuts
 from .tightness import Tightness
 from .trials import Trials, is_a_sign
-from .weakening import only_weakens
 
 _MOST_SEARCHES = 30
 _MOST_PROOFS = 6
 _FEW_PROOFS = 2
 _FEW_PREMISES = 1
+_MOST_REARRANGED = 2  # earlier steps
 _MOST_SUMS = 60  # edits that are tried as sums of the premises
 _NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
@@ -75,6 +70,7 @@ class _EditSearch:
             if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)
         }
         self._likely = list(likely_edits(deduction, self._hypotheses))
+        self._shifted = shifted_lone_terms(deduction, self._hypotheses)
         self._is_open = is_open_to_edits(deduction, self._hypotheses)
         self._mends: dict[Term, bool] = {}
         # A side that an earlier step reached by an identity has no slip in it.
@@ -84,7 +80,7 @@ class _EditSearch:
     def tight(self) -> Edit | None:
         """An edit after which the step is just what its premises add up to. An unread fact seldom does that."""
         deduction, is_strict = self._deduction, self._is_strict(None)
-        listed = [*self._likely, *shifted_lone_terms(deduction, self._hypotheses)]
+        listed = [*self._likely, *self._shifted]
         tightness = Tightness(deduction, self._given(is_strict), self._trials.seed)
         if not (listed or self._is_open) or not tightness.is_possible:
             return None
@@ -92,11 +88,11 @@ class _EditSearch:
         def mending(edits: Iterable[Edit]) -> Iterator[Edit]:
             return self._mending(each for each in edits if not is_explicable_in_place(deduction, each))
 
-        solved = tightening_edits(tightness, self._likely, parameters_beside(deduction, self._hypotheses))
+        solved = tightening_edits(tightness, self._goal, self._likely, parameters_beside(deduction, self._hypotheses))
         copied = [*weaker_relations(deduction), *lost_terms(deduction, self._premises)] if self._is_open else []
         edits = chain(
             islice(mending(listed), _MOST_SUMS),
-            mending(solved),
+            mending(each for each in solved if is_fair(deduction, each)),
             (each for each in mending(copied) if tightness.has_no_slack(each.goal)),
         )
         tight = (each for each in edits if tightness.is_tight(each.goal))
@@ -106,17 +102,19 @@ class _EditSearch:
         """An edit after which the step needs no premise but signs. With so few, the search is seldom wrong."""
         deduction = self._deduction
         signs = list(filter(is_a_sign, self._given(is_strict=True)))
-        if len(self._hypotheses) <= len(signs) + _FEW_PREMISES and not is_about_squares(self._goal):
+        is_few = len(self._hypotheses) <= len(signs) + _FEW_PREMISES
+        if is_few and not is_about_squares(self._goal) and not self._shifted:
             return None
         weaker = weaker_relations(deduction) if self._is_open and is_about_squares(self._goal) else []
-        return self._first_sharp([*self._fair(), *weaker], signs, lambda _: signs, _FEW_PROOFS)
+        return self._first_sharp([*self._fair(), *weaker, *self._shifted], signs, lambda _: signs, _FEW_PROOFS)
 
     def sharp(self) -> Edit | None:
         return self._first_sharp(self._fair(), self._all_read, lambda e: self._given(self._is_strict(e)), _MOST_PROOFS)
 
     def _fair(self) -> Iterator[Edit]:
         listed = [each for each in self._likely if not is_explicable(self._deduction, each)]
-        return chain(listed, solved_edits(self._trials, self._goal, listed, self._witness))
+        solved = solved_edits(self._trials, self._goal, listed, self._witness)
+        return chain(listed, (each for each in solved if is_fair(self._deduction, each)))
 
     def _first_sharp(
         self, edits: Iterable[Edit], met: list[Term], given_to: Callable[[Edit], list[Term]], proofs: int
@@ -145,7 +143,7 @@ class _EditSearch:
         for edit in edits:
             # An inequality that is a premise at the next index is what an induction shows.
             is_induction = edit.slip == Slip.INDEX and edit.goal.op != "==" and edit.goal in self._all_read
-            if is_induction or only_weakens(self._goal, edit) or not self._sound_sides <= set(edit.goal.parts):
+            if is_induction or not self._sound_sides <= set(edit.goal.parts):
                 continue
             if not self._is_after_flagged or is_beyond_earlier_steps(self._goal, edit):
                 if edit.goal not in self._mends:
@@ -164,7 +162,7 @@ class _EditSearch:
     def _proves(self, edit: Edit, given: Sequence[Term]) -> bool:
         if _only_gives_a_sign(self._trials, edit, given, self._witness) or self._has_a_term_to_spare(edit, given):
             return False
-        return _is_proved(self._trials, self._shortcuts, edit.goal, given, self._deduction.parameters)
+        return _is_proved(self._trials, self._shortcuts, self._deduction, edit.goal, given)
 
     def _has_a_term_to_spare(self, edit: Edit, given: Sequence[Term]) -> bool:
         """With another index it is another inequality, if that has no use for a constant term of the printed one."""
@@ -186,11 +184,15 @@ def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witnes
     return trials.holds(unsigned, witness, given) and trials.seems_to_follow(unsigned, given)
 
 
-def _is_proved(trials: Trials, shortcuts: Shortcuts, goal: Term, given: Sequence[Term], fixed: Set[str]) -> bool:
+def _is_proved(trials: Trials, shortcuts: Shortcuts, deduction: Deduction, goal: Term, given: Sequence[Term]) -> bool:
+    if shortcuts.in_general(goal) is not None:
+        return True
     if shortcuts.by_combining(goal, given) is not None or shortcuts.by_moments(goal, given) is not None:
         return True
     for few in (*islice(trials.near_reasons(goal, given), 2), trials.fewest(goal, given)):
-        if trials.proof(goal, few, fixed).proof and trials.example(goal, few) is not None:
+        fixed, known = cases_of_knowledge(deduction, goal, few, trials.indices([goal]))[-1]
+        own = [*few, *(each.term for each in known)]
+        if trials.proof(goal, own, deduction.parameters.union(fixed)).proof and trials.example(goal, own) is not None:
             return True
     return False
 
@@ -203,12 +205,13 @@ def _is_exact(trials: Trials, deduction: Deduction, edit: Edit, premises: Sequen
     if not deduction.unread.isdisjoint(deduction.goal.free) or not deduction.goal.free.isdisjoint(deduction.opaque):
         return False
     hypotheses = [each.term for each in premises if not each.needs or not each.id]
-    # For a sum over rounds, only the earlier steps are summed.
-    summed = [e.term for e in premises if e.steps and not e.needs and e.term.op != "ForAll" and _has_sums(e.term)]
+    # It may be one earlier step, summed or rearranged.
+    earlier = [e.term for e in premises if e.steps and not e.needs and e.term.op != "ForAll"]
+    earlier = [each for each in earlier if _has_sums(each) == _has_sums(deduction.goal)]
     signs = list(filter(is_a_sign, hypotheses))
-    for each in summed[:2] if _has_sums(deduction.goal) and edit.slip != Slip.RELATION else ():
-        is_sum = trials.seems_to_follow(edit.goal, [each, *signs]) and not trials.seems_to_follow(edit.goal, signs)
-        if is_sum and _is_attained(trials, deduction.goal, edit.goal, [each, *signs]):
+    for each in earlier[:_MOST_REARRANGED] if edit.slip != Slip.RELATION else ():
+        follows = trials.seems_to_follow(edit.goal, [each, *signs]) and not trials.seems_to_follow(edit.goal, signs)
+        if follows and _is_attained(trials, deduction.goal, edit.goal, [each, *signs]):
             return True
     (printed, mended, *given), signs = with_names_for_sizes([deduction.goal, edit.goal], hypotheses)
     is_from_premises = trials.seems_to_follow(mended, [*given, *signs]) and not trials.seems_to_follow(
@@ -229,10 +232,7 @@ def _is_sharp(trials: Trials, goal: Term, edit: Edit, hypotheses: Sequence[Term]
 
 
 def _is_attained(trials: Trials, printed: Term, mended: Term, hypotheses: Sequence[Term]) -> bool:
-    closed = [
-        Apply(f"{each.op}=", *each.parts) if each.op in ("<", ">") and ZERO not in each.parts else each
-        for each in hypotheses
-    ]
+    closed = list(map(_closed, hypotheses))
     failing = Apply(_FAILING[printed.op], *printed.parts) if printed.op in _FAILING else ~printed
     is_attained = trials.may_all_hold([*closed, Apply("==", *mended.parts), failing])
     # The search seldom meets an equation between squares.
@@ -241,6 +241,14 @@ def _is_attained(trials: Trials, printed: Term, mended: Term, hypotheses: Sequen
         near = [Number(_NEARLY) * _slack(mended) <= each for each in (-_slack(printed), size)]
         is_attained = trials.may_all_hold([*hypotheses, failing, *near])
     return is_attained and not _is_an_identity(trials, mended, hypotheses)
+
+
+def _closed(hypothesis: Term) -> Term:
+    """With equality allowed, but not in a sign."""
+    if hypothesis.op == "or":
+        return hypothesis.with_parts(*hypothesis.parts[:-1], _closed(hypothesis.parts[-1]))
+    is_strict = hypothesis.op in ("<", ">") and ZERO not in hypothesis.parts
+    return Apply(f"{hypothesis.op}=", *hypothesis.parts) if is_strict else hypothesis
 
 
 def _is_an_identity(trials: Trials, inequality: Term, hypotheses: Sequence[Term]) -> bool:

@@ -13,9 +13,10 @@ from ..engine.decide import decide
 from ..engine.job import Job
 from ..syntax.conventions import is_parameter
 from ..verdicts import FALSE, Finding, Verdict
+from .candidates import likely_edits
 from .conditions import below_one, signs
 from .edits import Edit, Slip
-from .fairness import fair_edits
+from .fairness import is_explicable
 
 _MOST_TRIED = 5
 
@@ -58,7 +59,8 @@ def _conditional(proved: Finding, conditions: list[Term]) -> Finding:
 
 def _edit(job: Job, deduction: Deduction, witness: Point) -> Edit | None:
     statement, points, tried = job.statement, [witness], 0
-    for edit in fair_edits(deduction, statement.terms[: len(statement.hypotheses)]):
+    edits = likely_edits(deduction, statement.terms[: len(statement.hypotheses)])
+    for edit in (each for each in edits if not is_explicable(deduction, each)):
         edited = replace(statement, goal=edit.goal)
         outcomes = [judge(edited, each) for each in points]
         if all(each.outcome in (Outcome.HOLDS, Outcome.TOO_CLOSE) for each in outcomes):

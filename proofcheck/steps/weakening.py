@@ -10,7 +10,7 @@ _MOST_NAMES = 2  # in a factor that was lost
 
 
 def only_weakens(goal: Term, edit: Edit) -> bool:
-    if edit.slip == Slip.FACTOR and divides_by_itself(edit.new):
+    if _divides_by_itself(edit.new):
         return True  # it sets a term to 1, which an unread fact may do
     if goal.op == "==":
         return (edit.slip == Slip.INDEX and _gives_a_value(goal)) or (
@@ -27,7 +27,7 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
     return False
 
 
-def divides_by_itself(term: Term) -> bool:
+def _divides_by_itself(term: Term) -> bool:
     return any(each.op == "/" and each.parts[0] == each.parts[1] for each in subterms(term))
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofcheck.steps.fairness import fair_edits
+from proofcheck.steps.candidates import likely_edits
 from tests.paper.papers import findings, lemma, steps, write
 
 
@@ -126,5 +126,5 @@ def test_a_sign_in_an_inequality_is_found_after_a_flagged_step(tmp_path):
 
 def test_no_whole_product_is_squared_to_mend_an_inequality(tmp_path):
     paper = write(tmp_path, lemma("", r"We have \[ \|x - y\|^2 \le (1 - \frac{\mu}{2L})(\|x\|^2 + \|y\|^2). \]"))
-    edits = [str(each.new) for each in fair_edits(steps(paper)["L/proof-1"].deduction, [])]
+    edits = [str(each.new) for each in likely_edits(steps(paper)["L/proof-1"].deduction, [])]
     assert "L**2" in edits and "(2*L)**2" not in edits

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from ...claims.premises import SQUARE
 from ...core.linear import constant
 from ...core.shapes import names_sizes
 from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Call, Name, Over, Term
@@ -168,7 +169,7 @@ def _shape_doubts(terms: tuple[Term, ...], vocabulary: Vocabulary) -> list[str]:
     matrices = (each for each in parts if isinstance(each, Name | Call) and each.type == Type.MATRIX)
     is_unsure = any(not vocabulary.meanings[each.name].is_symmetric for each in matrices)
     has_one_size = len(vocabulary.usage.sizes) < 2
-    return [] if has_one_size and not is_unsure else ["the matrices are square, and of one size"]
+    return [] if has_one_size and not is_unsure else [SQUARE]
 
 
 def _sum_of_functions(reader: Elaboration, left: Tree, right: Tree) -> list[Term]:

@@ -1,0 +1,41 @@
+"""What a proof may take to be known under a mean, where the paper does not say."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+
+from ..claims.premises import Deduction, Premise, names_in
+from ..core.terms import Apply, Name, Term
+from ..core.types import Type
+from .means import has_means, known_terms
+
+Case = tuple[list[str], list[Premise]]  # the names that are not random, and the terms that are known under the mean
+
+
+def cases_of_knowledge(deduction: Deduction, goal: Term, hypotheses: Sequence[Term], indices: Set[str]) -> list[Case]:
+    """From none to many. `indices` are those of the goal."""
+    terms, cases = [goal, *hypotheses], list[Case]([([], [])])
+    if not has_means(terms):
+        return cases
+    equations = (e.term for e in deduction.premises if e.term.op == "==" and not e.term.free <= deduction.parameters)
+    parameters = {each.name for each in names_in(terms) if each.type is not Type.INT} & deduction.parameters
+    fixed = sorted(parameters - deduction.fixed - {getattr(each.parts[0], "name", "") for each in equations})
+    cases += [(fixed, [])] if fixed else []
+    if not has_means([goal]):
+        return cases
+    outside = [each for each in known_terms(goal) if not each.free <= deduction.parameters | indices]
+    outside = [each for each in outside if not _is_constant(each, deduction) and each not in deduction.varying]
+    names = [Name(f"known_{k}", each.type) for k, each in enumerate(outside, 1)]
+    known = [
+        Premise("", Apply("==", each, name), (f"{each} is known under the mean",))
+        for each, name in zip(outside, names, strict=True)
+    ]
+    return [*cases, ([*fixed, *(each.name for each in names)], known)] if known else cases
+
+
+def _is_constant(term: Term, deduction: Deduction) -> bool:
+    if term in deduction.known or term.type.is_whole:
+        return True
+    return (
+        term.name in deduction.fixed if isinstance(term, Name) else all(_is_constant(e, deduction) for e in term.parts)
+    )
