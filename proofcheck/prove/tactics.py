@@ -38,8 +38,10 @@ from .printed_sums import by_printed_sums
 from .quantified import by_generic_value, quantified_facts
 from .session import Session
 from .set_facts import set_facts
+from .stated_rates import by_stated_rate
 from .summing import by_log_of_sum, compares_sums, sum_bounds, telescoped, termwise, triangles
 from .tails import concentration
+from .textbook import by_standard_bounds
 from .unrolling import by_unrolling
 from .weighting import by_weights
 
@@ -137,6 +139,9 @@ class Tactics:
             return self._first(
                 iter([partial(session.closed, context, goal), partial(self._with_more_facts, context, goal, bounds)])
             )
+        as_printed = (partial(each, self, context, goal) for each in (by_standard_bounds, by_stated_rate))
+        if theorem := self._first(islice(as_printed, 1 + (depth > 0)), nests=False):
+            return theorem
         if totals_in(goal) and (theorem := self._first(Totals(self, context, goal, depth).tactics(), nests=False)):
             return theorem
         if depth > 0 and (theorem := self._first(concentration(self, context, goal), nests=False)):

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 
 from ..claims.premises import statement_of
-from ..core.terms import ZERO, Call, Name, Number, Over, Term
+from ..core.linear import from_linear_form, linear_form
+from ..core.terms import ZERO, Bind, Call, Name, Number, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from ..meter import SECOND, Meter
-from ..prove.goals import gap_of
+from ..prove.goals import gap_of, inside
 from ..prove.logic.polynomials import Poly
 from ..prove.prover import SOURCES
 from ..prove.session import Session
-from ..syntax.conventions import letter_of
+from ..syntax.conventions import COUNTERS, letter_of
 
 _SHARES = ("alpha", "beta", "gamma", "delta", "eta", "lambda", "rho", "tau", "theta", "p", "q")
+_ROUNDS = COUNTERS | {"t"}
 _MOST_BOUNDS = 3
 
 
@@ -38,6 +40,57 @@ def below_one(goal: Term) -> list[Term]:
     if all(isinstance(each, Name | Call | Number) for each in goal.parts):
         return []
     return list(dict.fromkeys(_quantified(number < 1, scope) for number, scope in numbers))
+
+
+def ranges(goal: Term) -> list[Term]:
+    """That a rate is not negative, nor is what its power multiplies on both sides."""
+    if gap_of(goal) is None or all(isinstance(each, Name | Call | Number) for each in goal.parts):
+        return []
+    rates = [(base, scope) for base, scope in _bases(goal) if base.op == "+" and _is_of_numbers(base)]
+    found = [_quantified(own, scope) for base, scope in rates if (own := _in_range(base)) is not None]
+    if any(each.op == "**" and each.parts[1].free for each in inside(goal)):
+        left, right = map(_beside_powers, goal.parts)
+        found += [each >= ZERO for each in left if each in right and each.op == "+" and each.type.is_number]
+    return list(dict.fromkeys(found))
+
+
+def late_rounds(goal: Term, letters: Mapping[str, str]) -> list[Term]:
+    """That each round is at least 1, where nothing shows it to be whole and the goal is not linear in it."""
+    rounds = (x for x, _ in _numbers(goal) if isinstance(x, Name) and letters.get(x.name, x.name) in _ROUNDS)
+    scales = {name for each in inside(goal) if each.op in ("/", "sqrt", "log", "**") for name in each.parts[-1].free}
+    wanted = (each for each in rounds if not each.type.is_whole and each.name in scales)
+    return list(dict.fromkeys(each >= 1 for each in wanted)) if gap_of(goal) else []
+
+
+def _bases(term: Term, scope: tuple[Over, ...] = ()) -> Iterator[tuple[Term, tuple[Over, ...]]]:
+    """Of its products and its powers with a name in the exponent, and the sums that they stand in."""
+    if term.op == "**" and term.parts[1].free:
+        yield term.parts[0], scope
+    if isinstance(term, Over) and term.op == "Product":
+        yield term.body, (*scope, term)
+    for at, part in enumerate(() if isinstance(term, Call | Bind) else term.parts):
+        yield from _bases(part, (*scope, term) if isinstance(term, Over) and not at else scope)
+
+
+def _is_of_numbers(term: Term) -> bool:
+    return not any(each.type.is_array or isinstance(each, Over | Bind) or each.op == "E" for each in subterms(term))
+
+
+def _in_range(base: Term) -> Term | None:
+    """That what it takes away is at most what it adds."""
+    form = linear_form(base)
+    above, below = ({each: abs(w) for each, w in form.items() if (w > 0) == sign} for sign in (True, False))
+    return from_linear_form(below) <= from_linear_form(above) if above and below else None
+
+
+def _beside_powers(side: Term) -> list[Term]:
+    """The other factors of each addend that has a power or an exponential."""
+
+    def factors(term: Term) -> list[Term]:
+        return [each for part in term.parts for each in factors(part)] if term.op == "*" else [term]
+
+    addends = map(factors, linear_form(side))
+    return [each for own in addends if any(e.op in ("**", "exp") for e in own) for each in own]
 
 
 def bounds(goal: Term, hypotheses: list[Term], parameters: Set[str]) -> list[Term]:

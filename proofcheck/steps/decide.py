@@ -18,6 +18,7 @@ from .conditions import below_one, bounds, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
+from .in_range import selections_in_range
 from .job import StepJob
 from .known import cases_of_knowledge
 from .means import has_means
@@ -83,8 +84,9 @@ class _StepDecision:
         offered = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
         if witness := trials.counterexample(goal, _terms(offered)):
             return self._failing(witness, offered)
-        levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
-        found = next(filter(None, map(self._from_few, levels)), None)
+        first, *levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
+        found = self._from_few(first) or self._in_range(offered)
+        found = found or next(filter(None, map(self._from_few, levels)), None)
         if found and found.needs and not deduction.doubts and (plain := self._tried(firm)):
             return min(plain, found, key=lambda each: len(each.needs))
         return found or self._from_many(offered, firm, conditions)
@@ -122,6 +124,10 @@ class _StepDecision:
                 sources = {each.term: each for each in premises[::-1]}
                 return self._following([sources[each] for each in used], (words,))
         return self._first_proved([e for e in premises if e.term in own] for own in reasons)
+
+    def _in_range(self, premises: Sequence[Premise]) -> Finding | None:
+        selections = selections_in_range(self._deduction, self._trials, premises)
+        return self._first_proved(selections) if self._job.proves else None
 
     def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
@@ -339,7 +345,7 @@ class _StepDecision:
                 and (found := self._tried(given))
             ):
                 return found
-        return None
+        return self._in_range(premises)
 
 
 def _unsupported(witness: Counterexample, premises: Sequence[Premise]) -> Finding:

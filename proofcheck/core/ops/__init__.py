@@ -23,6 +23,7 @@ from . import (
 from . import concentration as concentration
 from . import function_laws as function_laws
 from . import internal as internal
+from . import textbook_laws as textbook_laws
 from .algebra import *  # noqa: F403
 from .arrays import *  # noqa: F403
 from .binders import *  # noqa: F403
