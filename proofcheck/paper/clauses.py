@@ -29,6 +29,7 @@ from .notation.atoms import Atom, letters_in, spelled
 from .notation.chains import Chain
 from .notation.implications import Implication, implications_in
 from .notation.listed import limits_of
+from .notation.operators import is_space
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
 from .phrases import properties_in
@@ -247,9 +248,10 @@ class _SentenceReader:
         is_read = bool(found) or any(
             own is place for _, own in properties_in(self._saying.sentence, self._describer.objective)
         )
-        says_more = (
-            not is_read and not is_neutral(first_phrase(after)) and (not place.has_relation or place.cue == Cue.ALL)
-        )
+        said = first_phrase(after)
+        is_in_space = any(is_space(each.sides[0]) for later in following[1:2] for each in later.chains)
+        is_plain = is_read or is_neutral(said.removesuffix(" in") if is_in_space else said)
+        says_more = not is_plain and (not place.has_relation or place.cue == Cue.ALL)
         if (
             says_more
             and place.chains

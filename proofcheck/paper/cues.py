@@ -174,14 +174,16 @@ _NEUTRAL_WORDS = """
     denote denotes two matrix matrices size stepsize parameter parameters differentiable there exists exist some
     let и und et epoch epochs client clients worker workers node nodes agent agents coordinate coordinates
     component components iterate iterates sample samples natural pair pairs almost surely
+    выполнено выполнены выполняется справедливо верно следующее неравенство
 """
 _STYLES = re.compile(r"\\(?:(?:text)?color(?:\[\w*\])?|[hv]space\*?|index)\{[^{}]*\}|\\hyperref\[[^\]]*\]")
+_RANDOM_TYPE = re.compile(r"\brandom (?:variable|vector)s?\b")
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 
 
 def is_neutral(words: str) -> bool:
     """Whether they say nothing that could limit a formula."""
-    return _NEUTRAL.issuperset(re.findall(r"[^\W\d][\w-]*", words.lower()))
+    return _NEUTRAL.issuperset(re.findall(r"[^\W\d][\w-]*", _RANDOM_TYPE.sub("", words.lower())))
 
 
 def first_phrase(words: str) -> str:
@@ -199,7 +201,7 @@ def last_phrase(words: str) -> str:
 def plain(words: str) -> str:
     """Without markup. An item starts with •, a list ends with ¶, and a reference is §."""
     words = re.sub(r"\\end\{(?:enumerate|itemize)\}", " ¶ ", re.sub(r"\\item\b", " • ", words))
-    words = _STYLES.sub("", words)
+    words = re.sub(r"\bnon\s+(?=negative|positive|increasing|decreasing|convex)", "non-", _STYLES.sub("", words))
     words = re.sub(r"\\cite\w*\*?(?:\[[^\]]*\])*\{[^{}]*\}|\\(?:begin|end)\{[^{}]*\}", " ", REFERENCE.sub(" § ", words))
     return " ".join(re.sub(r"\\label\{[^{}]*\}|\\[a-zA-Z]+|[{}*]", "", words).replace("~", " ").split())
 

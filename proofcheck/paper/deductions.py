@@ -23,6 +23,7 @@ from .in_force import InForce
 from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
+from .namesakes import by_custom
 from .notation.atoms import Row, spelled
 from .notation.relations import Link
 from .outcomes import outside_means, round_of, sorted_terms
@@ -40,6 +41,7 @@ class Assembly:
     def __init__(self, unit: Unit, meanings: Meanings) -> None:
         self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
         self._introduced = {name for each in unit.head.prose.sayings for name in each.introduced}
+        self._words = " ".join(part.passage.words for part in unit.parts)
         self._picked = meanings.randomness.picked.within([each.passage for each in unit.parts])
 
     def deduction(self, step: PaperStep, link: Link) -> Deduction:
@@ -56,6 +58,7 @@ class Assembly:
         selection = Selection(self._unit, self._meanings, force, sampling, knowledge, step.fact)
         goal = sampling.read(goal)
         premises = [*own, *selection.premises(goal, PaperStep(step.fact, offers))]
+        premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
         terms = [goal, *(each.term for each in premises)]
         parameters = frozenset(each.name for each in names_in(terms) if selection.is_parameter(each))
         # A case may be an event, on which a premise's mean tells nothing.

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from ..claims.premises import Deduction, Exact, names_in
 from ..core.orders import Comparison, orders_in
-from ..core.terms import MAX_DEPTH, ZERO, Apply, Name, Term
+from ..core.terms import MAX_DEPTH, ZERO, Apply, Name, Term, addends
 from ..core.traverse import rewrite, subterms
 from ..core.types import Type
 from ..errors import BadInput, IllTyped
@@ -281,6 +281,10 @@ def _relation(reader: AnalysisReader, fact: Fact) -> tuple[Term, str] | None:
 
 def _of_orders(op: str, left: Term, right: Term) -> Term | None:
     """None where an order may be a given error term, as in c + O(b) > 0, whose constant is not ours to choose."""
+    if op in ("==", "<=") and orders_in(left) and right.op == "+" and right.parts[-1].op == "O":
+        *rest, order = right.parts  # as in a + O(u) = b + O(v)
+        if not orders_in(*rest):
+            left, right = Apply("+", *addends(left), *(-each for each in rest)), order
     is_whole = right.op in ("O", "Otilde", "Omega")
     if not orders_in(right) or not (is_whole or (left.free and op in ("<=", "==", ">="))):
         return None

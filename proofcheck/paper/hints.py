@@ -16,6 +16,7 @@ from .notation.usage import form_of
 
 _OBJECTIVES = ("f", "F", "L", "L_cal", "ell", "Phi")
 _LEAST = ("*", "inf", "Min", "min", "opt")
+_BECAUSE = r"\b(?:by|because|since|using|from|due to)\b[^.,;:]{0,30}?"
 _PROPERTIES = {
     "convex": (r"convex|jensen", ()),
     "strongly convex": (r"strong(?:ly)?[- ]convex", ("mu", "alpha", "m", "lambda")),
@@ -44,7 +45,9 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
         for function in functions.values() if re.search(pattern, words, re.IGNORECASE) and not is_negated else ():
             if (name, function.text, "".join(constants)) not in stated and (not letters or len(constants) == 1):
                 is_guessed = name == "convex" and "convex" not in words.lower()
-                yield _offer(fact, Property(name, function, tuple(constants.values())), is_guessed)
+                is_reason = bool(re.search(_BECAUSE + f"(?:{pattern})", words, re.IGNORECASE)) and not is_guessed
+                offer = _offer(fact, Property(name, function, tuple(constants.values())), is_guessed)
+                yield replace(offer, is_cited=is_reason)
     for head, bracket in calls if "regman" in all_words or divergences else ():
         named = head.sub[0] if len(head.sub) == 1 and head.sub[0].kind in NAMES and head.text in ("D", "B") else None
         if (psi := divergences.get(head.text, named)) and len(split(bracket.inside, "COMMA")) == 2:

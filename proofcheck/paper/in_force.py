@@ -14,6 +14,8 @@ from .notation.optima import convexity_of
 from .notation.vocabulary import EQUALITIES
 from .sets import Sets
 
+_INFINITIES = ("infinity", "+ infinity", "- infinity")
+
 
 class InForce:
     def __init__(self, meanings: Meanings, step: Fact, offers: Sequence[Offer]) -> None:
@@ -30,7 +32,9 @@ class InForce:
 
     def says_more(self, fact: Fact) -> bool:
         """Than was read. To lie in a set says no more only if the set is any convex one."""
-        link = self._meanings.link(fact)
+        link, chain = self._meanings.link(fact), fact.clause.chain
+        if link.problem and any(spelled(e) in _INFINITIES for e in chain.sides[fact.links.start : fact.links.stop + 1]):
+            return not set(chain.ops) <= {"<", ">", "<=", ">="}  # that something is finite bounds no step
         return bool(link.problem) or any(self._shapes or each.set not in self._plain_sets for each in link.members)
 
     def may_be_an_equation(self, general: General) -> bool:

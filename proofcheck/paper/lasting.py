@@ -31,7 +31,8 @@ class Lasting:
         self._heads: dict[tuple[str, str], set[str]] = defaultdict(set)  # for each, the ways in which it is defined
         self._standing = standing = {unit: list(_standing(unit)) for unit in self._units}
         for fact in (each for own in standing.values() for each in own if each.kind == Kind.DEFINITION):
-            self._heads[fact.head].add(fact.printed)
+            if not fact.passage.is_a_figure:
+                self._heads[fact.head].add(fact.printed)
         firsts = {each.head: each for own in reversed(standing.values()) for each in own[::-1] if _may_define(each)}
         self._notation = {each for head, each in firsts.items() if head not in self._heads}
         self.before = dict(self._before_each())
@@ -67,7 +68,10 @@ class Lasting:
         names_assumptions = any(each.head.passage.role == Role.ASSUMPTION for each in cited)
         for source, fact in sorted(latest_first, key=lambda each: each[0] not in cited):
             there, doubt = fact.passage, placed_need(fact.printed, fact.where)
-            if fact.kind == Kind.DEFINITION:
+            if there.is_a_figure:
+                is_near = source in cited or there.section[0] == here.section[0]
+                yield from [Offer(fact, doubt)] if is_near and _is_a_rule(fact) and fact.head not in defined else []
+            elif fact.kind == Kind.DEFINITION:
                 if introduced.hides(fact.defined[:1]) or (fact.head in defined and defined[fact.head] is not source):
                     continue
                 is_sure, is_likely = self._reach(fact, here, source in cited)

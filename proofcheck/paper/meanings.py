@@ -17,6 +17,7 @@ from .facts import Fact, Kind
 from .general import General
 from .notation.atoms import letters_in, split
 from .notation.chains import Chain
+from .notation.derivatives import derivatives_of
 from .notation.elaboration import Elaboration
 from .notation.entries import at_a_coordinate
 from .notation.gradients import gradient_of_definition
@@ -33,6 +34,7 @@ from .source.passages import Passage, Role
 _POINTS = (ANY_VECTOR, ANY_POINT, OTHER_POINT)
 _HORIZONS = frozenset("KNT")
 _ROUNDS = frozenset("kt")  # which count rounds even where a sum ends at them
+_DERIVATIVE = re.compile(r"derivative|differentiat|chain rule|производн", re.IGNORECASE)
 _PARTICULAR = re.compile(
     r"induct|\b(?:some|exists?|first|last|final|smallest|largest|large|even|odd|whenever|stop\w*)\b"
     r"(?! (?:term|ineq|equal|step|line))",
@@ -72,7 +74,8 @@ class Meanings:
             return Link(problem="it is a condition on all points")
         return replace(link, members=()) if link.terms else link
 
-    def _generals(self, fact: Fact, is_cited: bool = False) -> list[General]:
+    def _generals(self, fact: Fact, is_cited: bool = False, loose: frozenset[str] = frozenset()) -> list[General]:
+        """`loose` are letters for which it may be meant to hold at other values too, which is then a need."""
         link, guards = self.link(fact), self.guards(fact)
         unread = (
             [" and ".join(each.printed() for each in fact.clause.guards) + " holds where it is used"]
@@ -88,8 +91,8 @@ class Meanings:
         needs = (*link.doubts, *guards.doubts, *unread)
         laws = [*map(Law, link.terms), *(link.laws if fact.kind != Kind.STEP else ())]
         if fact.kind == Kind.DEFINITION and _parameters(fact) and link.terms:
-            laws += map(Law, gradient_of_definition(fact.clause.chain, fact.links.start, self.vocabulary))
-        found = [self._general(each, dict(self._variables(fact, each.term, is_cited)), guards, needs) for each in laws]
+            laws += self._derivatives(fact, link.terms[0])
+        found = [self._general(e, dict(self._variables(fact, e.term, is_cited, loose)), guards, needs) for e in laws]
         is_plain = (
             self.vocabulary.usage.coordinates and link.terms and len(fact.links) == 1 and not fact.clause.property
         )
@@ -98,6 +101,14 @@ class Meanings:
             if not any(entry[1].name in each.free for each in guards.terms):
                 found.append(self._general(Law(entry[0]), variables, guards, needs))
         return found
+
+    def _derivatives(self, definition: Fact, equation: Term) -> list[Law]:
+        chain, at = definition.clause.chain, definition.links.start
+        if linear := gradient_of_definition(chain, at, self.vocabulary):
+            return list(map(Law, linear))
+        free = {name for name, needs in self._variables(definition, equation, False) if not needs}
+        is_said = bool(_DERIVATIVE.search(definition.passage.words))
+        return [] if definition.clause.guards else derivatives_of(chain, at, self.vocabulary, free, is_said)
 
     def _own_laws(self, step: Fact) -> list[General]:
         """Those of the projections and extremes in a step, which hold whether the step does or not."""
@@ -134,7 +145,9 @@ class Meanings:
         variables = self._variables(fact, term, False)
         return [name.name for name, needs in variables if name.type.is_number and not needs]
 
-    def _variables(self, fact: Fact, term: Term, is_cited: bool) -> Iterator[tuple[Name, tuple[str, ...]]]:
+    def _variables(
+        self, fact: Fact, term: Term, is_cited: bool, loose: frozenset[str] = frozenset()
+    ) -> Iterator[tuple[Name, tuple[str, ...]]]:
         """The names for which other values may be put."""
         meanings, clause = self.vocabulary.meanings, fact.clause
         names = [each for each in subterms(term) if isinstance(each, Name) and each.name in term.free]
@@ -158,6 +171,7 @@ class Meanings:
         # A name such as d_t = f(x_t) - f(u) is for one u, even if that is any u.
         own = clause.general - self.vocabulary.indices - _parameters(fact)
         named = {e for e in own if _is_behind_a_name(fact, e) or (fact.kind == Kind.DEFINITION and _hides(fact, e))}
+        named |= {each for each in _parameters(fact) if _is_behind_a_name(fact, each)}
         for name in names:
             letter = meanings[name.name].letter
             if (
@@ -170,6 +184,8 @@ class Meanings:
             if letter in stated:
                 is_averaged = name.name in in_means and name.type.is_array
                 yield name, (at_random_points(fact),) if is_averaged else ()
+            elif letter in loose - _supposed(fact) and name not in term.parts:
+                yield name, (f"{fact.id} holds for every {letter}",)
             elif (
                 is_cited
                 and name.type == Type.VECTOR

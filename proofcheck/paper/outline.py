@@ -16,6 +16,7 @@ from .facts import Fact, Kind, Offer, PaperStep
 from .lasting import SETTINGS, Lasting
 from .notation.usage import Letter
 from .notation.vocabulary import Declarations
+from .other_rules import OtherRules
 from .passage_facts import Ids, PassageFacts
 from .randomness import PaperRandomness
 from .restatements import restatements
@@ -50,6 +51,7 @@ class Outline:
             if passage.formulas or passage.role == Role.RESULT:
                 self._add(passage, proofs[passage])
         self._lasting, self._background = Lasting(self.units, Setting(self._prose)), cache(self._background_of)
+        self._other_rules = OtherRules(self.units)
         self._restated = restatements(self.units, self._background)
         for unit in self._restated.values():
             self._labelled[_as_restated(unit)] = (unit, [each for each in unit.head.facts if each.kind == Kind.STEP])
@@ -83,7 +85,8 @@ class Outline:
         else:
             word = (passage.title or passage.role.name).split()[0].lower()
             id = self._unit_ids.new(passage.label or f"unlabelled-{word}", is_numbered=not passage.label)
-        unit = Unit(id, PassageFacts(passage, self._prose[passage], id, self._ids, self._seen))
+        seen = set(self._seen) if passage.is_a_figure else self._seen
+        unit = Unit(id, PassageFacts(passage, self._prose[passage], id, self._ids, seen))
         # Of several conclusions, there is no telling which one a step serves.
         stated = [{offer for offer in each.offers if offer.fact.kind != Kind.STEP} for each in unit.head.steps]
         offers = dict.fromkeys([*unit.head.scope.lasting, *(o for each in unit.head.steps for o in each.offers[::-1])])
@@ -139,6 +142,7 @@ class Outline:
                     if first.need and not each.need:
                         best[each.fact] = replace(first, need="")
                 step.offers = list(best.values())
+                step.offers += self._other_rules.fitting(unit, step.fact, step.offers)
 
     def _supposed_in_words(self, unit: Unit) -> set[str]:
         """A result's hypotheses that have no formula, which nothing but the same words can meet."""
@@ -172,10 +176,11 @@ class Outline:
                 )
                 lacking = (
                     ()
-                    if fact.clause.qualifier or in_words
+                    if fact.clause.qualifier or in_words or fact.passage.is_a_figure
                     else tuple(sorted((e for e in own if e.printed not in printed), key=attrgetter("id")))
                 )
-                is_sure = not (fact.clause.qualifier or in_words) and (not lacking or fact.passage.role in SETTINGS)
+                is_limited = fact.clause.qualifier or in_words or fact.passage.is_a_figure
+                is_sure = not is_limited and (not lacking or fact.passage.role in SETTINGS)
                 yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near, lacking=lacking)
 
 

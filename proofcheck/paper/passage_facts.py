@@ -189,6 +189,9 @@ class PassageFacts:
             return False
         head, used = sides[0][0], letters_in(sides[1])
         is_new = letter(head) not in self._seen and head.text not in used
+        is_derivative = head.text.endswith("_prime") and (head.text.replace("_prime", ""), bool(head.sub)) in self._seen
+        if is_derivative and len(sides[0]) == 2 and clause.use == Use.STEP:
+            return False
         if spelled(head.sub) in _PAIRS and role != Role.RESULT and any(each.text == "pm" for each in walk(sides[1])):
             return True
         if clause.use == Use.HYPOTHESIS:

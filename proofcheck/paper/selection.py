@@ -20,6 +20,7 @@ from .general import General, Occurrence, Targets, occurrences, terms_in
 from .hints import hinted
 from .in_force import InForce
 from .knowledge import Knowledge
+from .loose import loose_letters
 from .meanings import Meanings, at_random_points
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import Meaning
@@ -51,7 +52,7 @@ class Selection:
         self._words = " ".join(part.passage.words for part in unit.parts)
         self._is_by_contradiction = "contradict" in self._words
         self._known_objects: dict[Term, set[Term]] = {}
-        self._forms, self._named = Forms(), set[str]()
+        self._forms, self._named, self._latest = Forms(), set[str](), set[Fact]()
 
     def _doubts_about(self, fact: Fact, term: Term, step: Fact, goal: Term) -> Iterator[str]:
         """What may keep a fact that is in force from applying to this step."""
@@ -98,7 +99,7 @@ class Selection:
         targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])
         self._named = _named_terms(step, self._meanings)
         found: dict[Term, tuple[float, Premise]] = {}
-        latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
+        self._latest = latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
         latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
         offers, followed = (
             [*step.offers, *hinted(step, self._words, self._meanings.vocabulary.declared.divergences)],
@@ -111,6 +112,7 @@ class Selection:
         for round in range(_ROUNDS):
             wanted, names = Targets(targets), goal.free.union(*(each.free for each in found))
             letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
+            letters |= {each.replace("_prime", "") for each in letters}
             new: dict[Term, Fact] = {}
             for rank, offer in enumerate(offers):
                 if letters.isdisjoint(offer.fact.letters) or (offer.fact in followed and offer.fact.kind == Kind.STEP):
@@ -118,7 +120,9 @@ class Selection:
                 for count, premise, basis in self._premises(offer, step.fact, wanted):
                     if doubts := tuple(self._doubts_about(offer.fact, premise.term, step.fact, goal)):
                         premise = replace(premise, needs=(*premise.needs, *doubts))
-                    is_unstated = offer.fact.kind == Kind.MENTION or offer.need == offer.fact.id
+                    is_unstated = offer.fact.kind == Kind.MENTION or (
+                        offer.need == offer.fact.id and not offer.is_cited
+                    )
                     if is_unstated and _gap(premise.term) == _gap(goal):
                         continue  # to grant it would be to grant the step
                     forms = [premise] if basis == premise.term else [premise, replace(premise, term=basis)]
@@ -337,10 +341,14 @@ class Selection:
         name = term.parts[0] if isinstance(term, Call) else term
         meaning, signature = self._of[term.name], name.type.signature
         is_matrix = (signature.result if signature else name.type) == Type.MATRIX
+        is_count = term.type.is_number and not signature and meaning.letter in _COUNTS
+        is_coefficient = not (signature.result if signature else name.type).is_array and (
+            meaning.letter in self._meanings.vocabulary.coefficients
+        )
         return (
             not is_matrix
             and term.name not in self._named
-            and (is_parameter(meaning.letter) or (term.type.is_number and not signature and meaning.letter in _COUNTS))
+            and (is_parameter(meaning.letter) or is_count or is_coefficient)
             and (not signature or len(signature.parameters) <= meaning.places)
         )
 
@@ -398,6 +406,8 @@ class Selection:
             offer.is_cited and fact.kind == Kind.STEP and all(e.passage is not fact.passage for e in self._unit.parts)
         )
         id, generals = fact.id, self._meanings.generals(fact, is_borrowed)
+        if not is_borrowed and (loose := loose_letters(offer, step, self._meanings, fact in self._latest)):
+            generals = [*generals, *self._meanings.generals(fact, False, loose)]
         if fact is step:
             id, steps, generals = f"{fact.id}/optimality", (), self._meanings.own_laws(fact)
         for general in generals:

@@ -99,7 +99,9 @@ def _cut(passage: Passage) -> Iterator[Sentence]:
                 cues += [Cue.IF] if cue == Cue.CASE and sentence.case.lower().endswith("if instead") else []
         if at < len(passage.formulas):
             formula, after = passage.formulas[at], texts[at + 1]
-            chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None, tags)
+            is_outermost = not sentence.places and Cue.ALL not in cues  # so that what exists depends on nothing
+            is_assumed = passage.role == Role.ASSUMPTION and is_outermost
+            chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None, tags, is_assumed)
             previous = next((e for e in reversed(chains) if e.signs and formula.is_displayed), previous)
             is_quantifier = (
                 not formula.is_displayed and _FOR_ALL.match(formula.text) and all(e.is_general for e in chains)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 
 from .facts import Fact, Kind, PaperStep
@@ -42,6 +42,10 @@ class Unit:
     @property
     def chains(self) -> list[Chain]:
         return [chain for part in self.parts for chain in part.prose.chains]
+
+    @cached_property
+    def letters(self) -> set[str]:
+        return set[str]().union(*(each.letters for part in self.parts for each in part.facts))
 
     @property
     def declared(self) -> Declarations:

@@ -72,7 +72,7 @@ def _unlikeliness(slip: Slip, old: Term) -> int:
 
 def _of_side(side: Term, factors: Sequence[Term]) -> list[tuple[Slip, Term, Term, Term]]:
     """A wrong index or power may have been copied along the line."""
-    single = [*_within(side, True, factors), *_with_lost_terms(side)]
+    single = [*_within(side, True, factors), *_with_lost_terms(side), *_with_shifted_sums(side)]
     counts = Counter((slip, old, new) for slip, old, new, _ in single if _may_be_repeated(slip, old, new))
     repeated = [change for change, count in counts.items() if count > 1]
     return [*single, *((slip, old, new, rewrite(side, {old: new}.get)) for slip, old, new in repeated)]
@@ -82,6 +82,18 @@ def _may_be_repeated(slip: Slip, old: Term, new: Term) -> bool:
     if slip == Slip.POWER:
         return new.op != "sqrt" and not old.type.is_whole
     return slip == Slip.INDEX and isinstance(old, Call | Item)
+
+
+def _with_shifted_sums(side: Term) -> Iterator[tuple[Slip, Term, Term, Term]]:
+    """Several sums with the same limits are off by one together."""
+    sums = [each for each in subterms(side) if isinstance(each, Over) and each.op == "Sum"]
+    if len(sums) > 1 and all(each.parts[1:] == sums[0].parts[1:] for each in sums):
+        for step in (1, -1):
+            moved = {
+                each: each.with_parts(each.body, shifted(each.low, step), shifted(each.high, step)) for each in sums
+            }
+            new = rewrite(side, dict[Term, Term](moved.items()).get)
+            yield Slip.INDEX, side, new, new
 
 
 def _with_lost_terms(side: Term) -> Iterator[tuple[Slip, Term, Term, Term]]:

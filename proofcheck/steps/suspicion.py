@@ -29,6 +29,7 @@ _FEW_PREMISES = 1
 _MOST_REARRANGED = 2  # earlier steps
 _MOST_SUMS = 60  # edits that are tried as sums of the premises
 _NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "not": ""}
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
 
@@ -64,7 +65,9 @@ class _EditSearch:
         self._premises, self._witness, self._is_after_flagged = premises, witness, is_after_flagged
         self._all_read = [each.term for each in premises]
         self._hypotheses = [e.term for e in premises if (e.id or e.term.op != ">=") and not e.is_guessed]
-        self._sure = {
+        ranges = _ranges_met(deduction, trials, premises, witness)
+        self._hypotheses += ranges
+        self._sure = set(ranges) | {
             each.term
             for each in premises
             if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)
@@ -172,6 +175,17 @@ class _EditSearch:
         terms = addends(edit.goal.parts["<" in edit.goal.op])
         spare = (each for each in terms[1:] if each.op != "neg" and each.free and each.free <= constants)
         return any(self._trials.seems_to_follow(rewrite(edit.goal, {each: ZERO}.get), given) for each in spare)
+
+
+def _ranges_met(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> list[Term]:
+    """The conditions on parameters under which premises hold, where the witness meets them."""
+    small = deduction.parameters | trials.indices([each.term for each in premises])
+    exceptions = (e for each in premises if each.term.op == "or" and each.steps for e in each.term.parts[:-1])
+    ranges = (
+        e.parts[0] if e.op == "not" else Apply(_OPPOSITE[e.op], *e.parts) for e in exceptions if e.op in _OPPOSITE
+    )
+    plain = (each for each in dict.fromkeys(ranges) if each.op in _FAILING and each.free <= small & witness.keys())
+    return [each for each in plain if each.free and trials.holds(each, witness)]
 
 
 def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witness: Point) -> bool:

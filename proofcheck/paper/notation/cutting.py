@@ -11,6 +11,7 @@ from ...errors import BadInput
 from ...read.latex.nodes import NAMES
 from ...read.latex.spellings import CONDITION
 from ...read.tokens import check_length
+from ...syntax.conventions import is_parameter
 from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
 from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split, walk
@@ -34,7 +35,9 @@ _TENDS = re.compile(
 )
 
 
-def chains_in(formula: PaperFormula, previous: Chain | None = None, tags: Tags | None = None) -> list[Chain]:
+def chains_in(
+    formula: PaperFormula, previous: Chain | None = None, tags: Tags | None = None, is_assumed: bool = False
+) -> list[Chain]:
     """A formula that starts with a relation goes on from the last side of `previous`."""
     tags = tags or Tags()
     try:
@@ -47,7 +50,8 @@ def chains_in(formula: PaperFormula, previous: Chain | None = None, tags: Tags |
         row = with_conditions_marked(row[0].inside)
     elif has_a_system_brace(formula.text):
         row = with_conditions_marked(row)
-    chains = chains_of(_objective_in(row) or row, formula, previous)
+    constants, row = _constants_in(row) if is_assumed else ((), row)
+    chains = [*chains_of(constants, formula), *chains_of(_objective_in(row) or row, formula, previous)]
     binders = (each for each in walk(row) if each.text in BINDERS) if labelled else ()
     indices = set("ijkt").union(*map(bound_by, binders))
     named = ((body, tags.take(label, formula, indices & unbound_letters(body))) for body, label in labelled)
@@ -61,6 +65,18 @@ def _atoms_in(text: str) -> tuple[Row, list[tuple[Row, Row]]]:
     lexer = PaperLexer(text)
     row = respelled(atoms_of(lexer.all_tokens()), text)
     return row, [(respelled(atoms_of(body), text), respelled(atoms_of(label), text)) for body, label in lexer.labelled]
+
+
+def _constants_in(row: Row) -> tuple[Row, Row]:
+    r"""An assumption that starts with \exists c > 0: names a constant. Gives its range, and the rest."""
+    head, *rest = split(row, "COLON")
+    head = tuple(each for each in head if each.kind not in ("GAP", "CELL"))
+    are_constants = all(is_parameter(each.text) or each.text == "Delta" for each in head if each.kind in NAMES)
+    is_plain = has_kind(head[:1], "EXISTS") and not has_kind(head[1:], "EXISTS", "FORALL", "PROSE", "FENCED", "ROW")
+    if not (rest and is_plain and are_constants):
+        return (), row
+    colon = next(at for at, each in enumerate(row) if each.kind == "COLON")
+    return head[1:] if has_kind(head, "RELATION") else (), row[colon + 1 :]
 
 
 def _objective_in(row: Row) -> Row:

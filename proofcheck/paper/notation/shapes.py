@@ -13,6 +13,7 @@ from .usage import ANY_INDEX, INDEX_LETTERS
 
 OF_A_MATRIX = ("trace", "det", "eig_min", "eig_max")
 _MOST_ROUNDS = 6
+_STEP_SIZES = ("h", "r", "s", "t", "theta", "epsilon", "varepsilon")
 _NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "variance", "positive", "coordinate")
 _TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add", "nearest")
 _OF_MATRICES = MATRICES | {"X", "Y", "Z", "J", "R", "T", "Gamma", "Phi", "Pi"}
@@ -51,7 +52,7 @@ class Shapes:
         self._accumulators = accumulators
         self._products: set[tuple[Tree, ...]] = set()  # that are numbers, of factors with no known shape
         self._relations, self._paper = list(relations), paper
-        self.known = dict(declared)
+        self.known, self._declared = dict(declared), frozenset(declared)
         self._guesses = self._is_settled = False
         self._symbols: dict[Tree, Symbol] = {}
         self._has_means = any(
@@ -194,6 +195,16 @@ class Shapes:
         is_made |= tree.kind == "symbol" and spelled(tree.head.sup).startswith("-")
         return bool(self._accumulators) and (is_rate or is_made or any(map(self.scales, inner)))
 
+    def coefficients_in(self, trees: Iterable[Tree]) -> set[str]:
+        """The letters, such as h, that papers use in many ways, and that scale a vector or its square here."""
+        found = set[str]()
+        for factors in (each.parts for each in trees if each.kind == "mul"):
+            last = factors[-1].parts[0] if factors[-1].kind == "pow" else factors[-1]
+            if last.kind in ("norm", "inner") or self.of(last) == Shape.VECTOR:
+                own = (each for factor in factors[:-1] for each in _in_arithmetic(factor))
+                found |= {each.head.text for each in own if self.of(each) == Shape.NUMBER}
+        return {each for each in found if letter_of(each) in _STEP_SIZES}
+
     def _of_product(self, factors: Sequence[Tree], is_final: bool) -> Shape | None:
         rest = [(each, shape) for each in factors if (shape := self._found(each, is_final)) != Shape.NUMBER]
         vectors = [(is_transposed(each), at) for at, (each, shape) in enumerate(rest) if shape == Shape.VECTOR]
@@ -269,7 +280,7 @@ class Shapes:
         is_power = shape == Shape.VECTOR and spelled(tree.head.sup) == "2"
         if shape and tree.kind in ("symbol", "call") and not is_power:
             is_wider = (shape, self.known.get(symbol)) == (Shape.MATRIX, Shape.VECTOR) and is_capital(tree)
-            if symbol not in self.known or is_wider:
+            if symbol not in self.known or (is_wider and not (symbol[1] and symbol in self._declared)):
                 self.known[symbol] = shape
         for place, argument in enumerate(tree.parts):
             slot = self.slot(tree, place)
@@ -282,6 +293,10 @@ class Shapes:
     def slot(self, call: Tree, place: int) -> Symbol:
         """What stands for one argument of a function."""
         return f"{call.head.text}", f"argument {place}", True
+
+    def _is_an_outer_product(self, factors: Sequence[Tree]) -> bool:
+        is_of_vectors = [self._found(each) for each in factors] == [Shape.VECTOR] * 2
+        return is_of_vectors and is_transposed(factors[1]) and not is_transposed(factors[0])
 
     def _demand_of_product(self, factors: Sequence[Tree], shape: Shape | None) -> None:
         rest = [each for each in factors if self._found(each) != Shape.NUMBER]
@@ -309,7 +324,7 @@ class Shapes:
         elif shape == Shape.NUMBER and not any(self._found(each) or is_transposed(each) for each in rest):
             wanted = dict.fromkeys(factors, Shape.NUMBER) if len(rest) < 2 or self._guesses else {}
             self._products |= set() if wanted else {tuple(rest)}
-        elif shape == Shape.MATRIX and all(map(is_capital, rest)):
+        elif shape == Shape.MATRIX and all(map(is_capital, rest)) and not self._is_an_outer_product(rest):
             wanted = dict.fromkeys(rest, shape)
         elif shape == Shape.MATRIX and len(rest) == 2 and is_transposed(rest[1]) and not any(map(is_capital, rest)):
             wanted = dict.fromkeys(rest, Shape.VECTOR)
@@ -334,6 +349,14 @@ def is_capital(tree: Tree) -> bool:
 def _addends(tree: Tree) -> list[Tree]:
     is_sum = tree.kind in ("add", "neg", "bracket")
     return [each for part in tree.parts for each in _addends(part)] if is_sum else [tree]
+
+
+def _in_arithmetic(tree: Tree) -> list[Tree]:
+    """Its symbols that are in no call, norm or mean."""
+    is_plain = tree.kind in ("add", "neg", "bracket", "mul", "div", "root")
+    return (
+        [each for part in tree.parts for each in _in_arithmetic(part)] if is_plain else [tree] * (tree.kind == "symbol")
+    )
 
 
 def _is_constant(tree: Tree) -> bool:

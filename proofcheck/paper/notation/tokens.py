@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from ...read.latex import spellings
 from ...read.latex.lexer import Lexer
@@ -94,6 +95,8 @@ class PaperLexer(Lexer):
             return printed
         if (annotated := self._annotated(node, queue)) is not None:
             return annotated
+        if text == r"\hookrightarrow" and r"\forall" in self._formula[: node.start]:
+            return [Node("COLON", ":", node.start, node.end)]
         if text in _SIGNS:
             return [Node(*_SIGNS[text], node.start, node.end)]
         if text in _WRAPPERS:
@@ -189,6 +192,9 @@ class PaperLexer(Lexer):
         found = super()._stacked(command, note, base)
         if found[0].kind != "UNKNOWN":
             return found
+        if _is_a_lone_operator(inside := self._inside(base)):
+            script = Node("SUB" if command.text == r"\underset" else "SUP", "", note.start, note.start)
+            return [*inside, script, *self._kept(note)]
         return [*found, *self._kept(note, fence="argument"), *self._kept(base, fence="argument")]
 
     def _environment(self, command: Node, queue: deque[Node]) -> list[Node]:
@@ -201,6 +207,14 @@ class PaperLexer(Lexer):
         elif not found and (name != "array" or not outside.strip(" \n\t.,")):
             return []
         return [Node("OPEN" if is_opening else "CLOSE", name, command.start, command.end)]
+
+
+def _is_a_lone_operator(tokens: Sequence[Node]) -> bool:
+    """A sum or a product with at most one script."""
+    if not tokens or (tokens[0].kind, tokens[0].text) not in (("OPERATOR", "Sum"), ("OPERATOR", "Product")):
+        return False
+    depths = list(accumulate((each.kind == "LBRACE") - (each.kind == "RBRACE") for each in tokens[2:]))
+    return not tokens[1:] or (tokens[1].kind in ("SUB", "SUP") and len(depths) > 1 and all(depths[:-1]))
 
 
 def _braced(node: Node) -> Node:

@@ -114,7 +114,7 @@ class TreeReader:
                 doubt = f"the slash divides by all of {spelled(below.row)}" if below.kind == "mul" else ""
                 factors, at = [Tree("div", row[:end], (_joined(factors, row[:at]), below), doubt=doubt)], end
                 continue
-            factor = self._factor(row[at:])
+            factor = _beside_itself(self._factor(row[at:]), factors)
             factors.append(factor)
             at += len(factor.row)
         return _joined(factors, row)
@@ -432,6 +432,14 @@ def _joined(factors: Sequence[Tree], row: Row) -> Tree:
         if one.kind == "number" and is_numeric and not has_kind(row, "TIMES"):
             return Tree("opaque", row)  # a mixed number, or digits in groups
     return factors[0] if len(factors) == 1 else Tree("mul", row, tuple(factors))
+
+
+def _beside_itself(factor: Tree, before: Sequence[Tree]) -> Tree:
+    """The T of v v^T is a transpose, though that of a lone v^T may be a round."""
+    if factor.kind != "symbol" or spelled(factor.head.sup) != "T" or not before or before[-1].kind != "symbol":
+        return factor
+    is_same = before[-1].head == replace(factor.head, sup=()) and not is_parameter(factor.head.text)
+    return Tree("transpose", factor.row, (replace(before[-1]),), factor.head.sup[0]) if is_same else factor
 
 
 def _has_limits(operator: Atom) -> bool:

@@ -15,6 +15,7 @@ from .operators import is_projection
 from .questions import Questions
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
+_ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subscript adds a number to them
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
 
@@ -218,6 +219,8 @@ class Usage:
         self.curved |= {letter(atom)} if before and is_differentiated and before.sup else set()
         if is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
             self.called.add(letter(atom))
+        elif (atom.kind, atom.text) == ("BOLD", "E") and after and (after.bracket == "norm" or after.text == "Sum"):
+            pass  # a mean, since no matrix stands before those
         elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):
             self.alone |= set() if spelled(atom.sup) in ("*", "inf", "Min") else {letter(atom)}  # f^* is not f
         if not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "*"):
@@ -254,5 +257,5 @@ class Usage:
             is_shifted = phrase is not sup and any(a.kind == "SIGN" and b.kind == "NUMBER" for a, b in pairwise(phrase))
             self.indices |= bare if is_shifted else bare & INDEX_LETTERS
             if phrase is not sup or is_bracketed:
-                self.integers |= bare & INDEX_LETTERS if is_shifted else bare & set("ijkn")
+                self.integers |= bare & _ROUND_COUNTS if is_shifted else bare & set("ijkn")
         self.indices |= self.integers

@@ -14,7 +14,7 @@ from ...core.traverse import operands
 from ...core.types import FunctionType, Sizes, Type
 from ...read.latex.nodes import NAMES
 from ...syntax.words import RESERVED, WHEN_CALLED
-from .atoms import Atom, Row, spelled
+from .atoms import Atom, Row, letters_in, spelled
 from .chains import Chain
 from .questions import Questions
 from .rounds import means_in
@@ -83,6 +83,7 @@ class PaperLetters:
     usage: PaperUsage
     shapes: Callable[[Symbol], Shape | None]
     members: set[str]
+    sure_shapes: Callable[[Symbol], Shape | None]  # of capitals, which may be vectors or matrices
 
 
 class Vocabulary:
@@ -110,25 +111,31 @@ class Vocabulary:
             declared.has_projections,
         )
         relations = [relation for each in chains for relation in self._relations(each)]
+        trees = [tree for sides, _ in relations for side in sides for tree in side.walk()]
+        own = self._declared_shapes(chains)
+        self._sure_shapes = {symbol: Shape.MATRIX for each in chains for symbol in _beside_the_identity(each)}
+        self._sure_shapes |= {e: shape for e, shape in own.items() if e[1] and e[0].isupper() and shape == Shape.VECTOR}
+        sure = {e: self._sure_shapes.get(e) or (paper.sure_shapes(e) if paper else None) for e in _acting(trees)}
+        self.usage.has_matrices |= Shape.MATRIX in sure.values()
         self.shapes: Shapes = Shapes(
             relations,
-            self._declared_shapes(chains),
+            {**{symbol: shape for symbol, shape in sure.items() if shape}, **own},
             paper.shapes if paper else None,
             self.usage.coordinates,
             declared.accumulators,
         )
+        self.coefficients = self.shapes.coefficients_in(trees)
         if paper is None and self.size:
             self.members = with_those_added(self.members, relations, self.shapes)
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
         self.heads = [head for chain in chains for row in chain.rows for head, _ in means_in(row)]  # of its means
-        self._names: dict[Hashable, Name] = {}
+        self._names: dict[tuple[Hashable, Hashable], Name] = {}
         self._occurrences: dict[Hashable, int] = {}
         self._outermost: dict[Term, list[Name | Call]] = {}
 
     def letters(self, questions: Questions) -> PaperLetters:
-        return PaperLetters(
-            self.usage.as_paper(questions), questions.topic("shape", self.shapes.known.get), self.members
-        )
+        shapes, sure = questions.topic("shape", self.shapes.known.get), questions.topic("sure", self._sure_shapes.get)
+        return PaperLetters(self.usage.as_paper(questions), shapes, self.members, sure)
 
     def outermost(self, term: Term) -> list[Name | Call]:
         """Its names and calls that are no integers, no means, and no arguments of other calls."""
@@ -158,7 +165,8 @@ class Vocabulary:
     def _declared_shapes(self, chains: Sequence[Chain]) -> Mapping[Symbol, Shape]:
         found: dict[Symbol, Shape] = {}
         for chain in chains:
-            shape = _shape_of_members(chain.sides[1]) if chain.ops == ["in"] else None
+            is_member = chain.ops[-1:] == ["in"] and set(chain.ops[:-1]) <= set(EQUALITIES)
+            shape = _shape_of_members(chain.sides[-1]) if is_member else None
             for row in (*chain.subjects, chain.sides[0]):
                 if shape and len(row) == 1 and row[0].kind in NAMES:
                     found.setdefault(symbol_of(row[0]), shape)
@@ -167,6 +175,11 @@ class Vocabulary:
         for letter, shape in self.declared.shapes.items():
             found |= {(letter, scripts, False): shape for scripts in ("", "#")}
         return found
+
+    def are_spelled_alike(self, name: Name, call: Call) -> bool:
+        """But for the arguments."""
+        keys = {own.name: key for (key, _), own in self._names.items() if isinstance(key, tuple)}
+        return name.name in keys and call.name in keys and keys[name.name][0] == keys[call.name][0]
 
     def occurrence(self, place: Hashable) -> int:
         """A number for each place at which something stands that differs wherever it occurs."""
@@ -208,6 +221,21 @@ def symmetric_in(assumed: Chain) -> set[tuple[str, str]]:
     is_member = assumed.ops == ["in"] and any(each.text == r"\mathbb{S}" for each in assumed.sides[1][:1])
     rows = assumed.rows if is_ordered else assumed.rows[:-1] if is_member else []
     return {form_of(each[0]) for each in rows if len(each) == 1 and each[0].kind in NAMES and not each[0].sup}
+
+
+def _beside_the_identity(chain: Chain) -> set[Symbol]:
+    """The D_t of a I << D_t."""
+    if not chain.ops or not set(chain.ops) <= set(DEFINITE) or all("I" not in letters_in(e) for e in chain.sides):
+        return set()
+    return {symbol_of(each[0]) for each in chain.sides if len(each) == 1 and each[0].kind in NAMES and each[0].sub}
+
+
+def _acting(trees: Sequence[Tree]) -> set[Symbol]:
+    """The symbols that stand before a factor, under a transpose or below a norm."""
+    products = (each for each in trees if each.kind in ("mul", "transpose"))
+    factors = (e.head for each in products for e in each.parts[:-1] or each.parts if e.kind == "symbol")
+    weights = (e for each in trees if each.kind == "norm" for e in each.head.sub[:1] if e.kind in NAMES)
+    return set(map(symbol_of, (*factors, *weights)))
 
 
 def _members(chain: Chain) -> set[str]:

@@ -19,13 +19,16 @@ _TEX_MARK = re.compile(
     rf"|\\(?P<level>(?:sub){{0,2}}section|chapter|paragraph)\*?\s*(?:\[[^\]]{{0,200}}\])?\s*\{{(?P<heading>{_GROUP})\}}"
     r"|\\(?P<again>[a-zA-Z]+)\*"
 )
-_OPTION = re.compile(r"\s*\[((?:[^\[\]{}]|\{[^{}]*\}|\[[^\[\]]*\]){0,300})\]")
+_OPTION = re.compile(rf"\s*\[((?:[^\[\]{{}}]|\{{{_GROUP}\}}|\[[^\[\]]*\]){{0,300}})\]")
 _TITLE = re.compile(rf"\\(?:icml)?title\s*(?:\[[^\]]{{0,200}}\])?\{{({_GROUP})\}}")
 _RESTATED = re.compile(r"\s*\{(\w+)\}(?=\s*\{\w+\})")
 _COMMAND_NAME = re.compile(r"\s*\{(\w+)\}")
 _ARGUMENT = re.compile(rf"\s*\{{{_GROUP}\}}")
 REFERENCE = re.compile(r"\\(?!href)\w{0,12}ref\*?\s*\{([^{}]+)\}")
 _SKIPPED = ("figure", "table", "tikzpicture", "thebibliography", "abstract", "wrapfigure", "tabular")
+_DISPLAY = re.compile(r"\\begin\{(?:equation|align|gather|eqnarray)|(?<!\\)\\\[|\$\$")
+_PICTURE = re.compile(r"\\includegraphics|\\begin\{(?:tikz|tabular|picture|sub|algo)")
+_LONGEST_FIGURE = 5000  # characters
 _LABEL = re.compile(r"\s*\\label\s*\{([^{}]+)\}")
 
 _MARKDOWN_MARK = re.compile(
@@ -119,7 +122,7 @@ class _TexReader:
                     self.document.start_section(id, is_major=mark["level"] in ("chapter", "section"))
                 role = Role.PROOF if self._proved else Role.TEXT
                 self._inside = [("", self.document.begin(role, where, proved=self._proved))]
-        elif (own := self._role(name)) or name.rstrip("*") in _SKIPPED:
+        elif (own := self._role(name) or self._role_of_figure(mark)) or name.rstrip("*") in _SKIPPED:
             self._read_to(*mark.span())
             if mark["side"] == "end":
                 self._close(name)
@@ -132,6 +135,13 @@ class _TexReader:
         if name == "algorithmic" and self._inside[-1][1].role == Role.ALGORITHM:
             return None
         return role or (Role.RESULT if title else None)
+
+    def _role_of_figure(self, mark: re.Match[str]) -> Role | None:
+        """A figure with a display and no picture sets out a method."""
+        if mark["side"] != "begin" or mark["name"].rstrip("*") != "figure":
+            return None
+        body = self._text[mark.end() : mark.end() + _LONGEST_FIGURE].partition(r"\end{figure")[0]
+        return Role.ALGORITHM if _DISPLAY.search(body) and not _PICTURE.search(body) else None
 
     def _consume(self, pattern: re.Pattern[str]) -> str:
         """The pattern's first group, if it comes next."""

@@ -75,6 +75,11 @@ class Passage:
     section: tuple[int, int] = (0, 0)  # how many sections, and how many headings of any level, came before it
     section_id: str = ""
 
+    @property
+    def is_a_figure(self) -> bool:
+        """It has no commands for loops and conditions, so nothing shows which of its lines always hold."""
+        return self.role == Role.ALGORITHM and self.title.startswith("Figure")
+
     def read(self, located: Located, start: int, end: int) -> None:
         text, at = located.text, start
         for opening, first, last, after in formulas_in(text, start, end):

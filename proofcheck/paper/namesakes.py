@@ -1,0 +1,71 @@
+"""What a symbol may stand for by custom. Each such premise is a need."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..claims.premises import Premise
+from ..core.terms import ONE, Apply, Call, Name, Over, Term
+from ..core.types import Type
+from .cues import RATE
+from .general import Occurrence, occurrences
+from .notation.vocabulary import Vocabulary
+
+_CONSTANT_RATE = re.compile(rf"(?<!non-)(?<!not )\b(?:constant|fixed) {RATE}", re.IGNORECASE)
+_UNIT_VECTORS = re.compile(r"\b(?:basis|coordinate|unit vector)", re.IGNORECASE)
+_RATES = ("alpha", "eta", "gamma", "h")
+_MOST = 4
+
+
+def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list[Premise]:
+    """`terms` are the goal and its premises, and `words` those of its result and proof."""
+    found = dict.fromkeys(each for term in terms for each in occurrences(term))
+    said = [*_without_arguments(list(occurrences(terms[0])), vocabulary)]
+    said += _constant_rates(list(found), vocabulary) if _CONSTANT_RATE.search(words) else []
+    said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
+    return [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
+
+
+def _without_arguments(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:
+    """G_a beside G_a(x), where that is the only point at which the step takes it."""
+    for name in (each.term for each in found if isinstance(each.term, Name) and each.term.type == Type.VECTOR):
+        own = vocabulary.meanings[name.name]
+        calls = {
+            each.term
+            for each in found
+            if isinstance(each.term, Call) and not each.scope and each.term.type == name.type
+            if not vocabulary.meanings[each.term.name].places and vocabulary.are_spelled_alike(name, each.term)
+        }
+        if len(calls) == 1 and not own.opaque and name.name not in (call := calls.pop()).free:
+            yield Apply("==", name, call), f"{name} stands for {call}"
+
+
+def _constant_rates(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:
+    of = vocabulary.meanings
+    names = (each.term for each in found if isinstance(each.term, Name) and each.term.type.is_number)
+    rates = {of[each.name].letter: each for each in names if of[each.name].is_bare and of[each.name].letter in _RATES}
+    for call, each in _with_one_index(found, vocabulary):
+        if call.type.is_number and (letter := of[call.name].letter) in rates:
+            yield _in_scope(Apply("==", call, rates[letter]), each), f"the step size {letter} is constant"
+
+
+def _unit_vectors(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:
+    for call, each in _with_one_index(found, vocabulary):
+        is_named = vocabulary.meanings[call.name].letter == "e" and call.arguments[0].free <= set("ij")
+        if is_named and call.type == Type.VECTOR:
+            yield _in_scope(Apply("==", Apply("norm", call), ONE), each), "each e_i is a unit vector"
+
+
+def _with_one_index(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Call, Occurrence]]:
+    for each in found:
+        if isinstance(call := each.term, Call):
+            own = vocabulary.meanings[call.name]
+            if len(call.arguments) == own.places == 1 and own.hidden == {own.letter}:
+                yield call, each
+
+
+def _in_scope(term: Term, occurrence: Occurrence) -> Term:
+    for over in reversed(occurrence.scope):
+        term = Over("ForAll", over.index, term, over.low, over.high) if over.index in term.free else term
+    return term

@@ -1,0 +1,143 @@
+"""What authors leave to custom: derivatives, rules from elsewhere, constant step sizes and lighter notation."""
+
+import pytest
+
+from tests.paper.papers import findings, firm, goals, lemma, steps, write
+
+RULE = r"x_{t+1} = x_t - \eta \nabla f(x_t)"
+FIRST = r"We have \[ \|x_{t+1} - u\|^2 = \|x_t - \eta \nabla f(x_t) - u\|^2. \]"
+
+
+def last(tmp_path, proof, words="", before=""):
+    return list(findings(write(tmp_path, before + lemma(words, proof))).values())[-1]
+
+
+def assumption(text):
+    return rf"\begin{{assumption}} {text} \end{{assumption}}"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("definition", "formula", "verdict"),
+    [
+        (r"g(t) = f(y + t(x - y))", r"g'(t) = \langle \nabla f(y + t(x - y)), x - y\rangle", "proved"),
+        (r"g(t) = f(y + t(x - y))", r"g'(t) = \langle \nabla f(y - t(x - y)), x - y\rangle", "suspect"),
+        (r"g(u) = u^3 - 2u", r"g''(u) = 6u", "proved"),
+        (r"g(u) = u^3 - 2u", r"g'(u) = 3u^2 + 2", "suspect"),
+        (r"g(y) = f(y) - \frac{\mu}{2}\|y - x\|^2", r"\nabla g(z) = \nabla f(z) - \mu (z - x)", "proved"),
+        (r"g(y) = f(y) - \langle \nabla f(x), y\rangle", r"\nabla g(x) = 0", "proved"),
+        (r"g(y) = f(y) - \frac{\mu}{2}\|y - x\|^2", r"\nabla g(z) = \nabla f(z) + \mu (z - x)", "suspect"),
+        (r"g(u) = |u|", r"g'(0) = 0", "unsupported"),
+    ],
+)
+def test_a_defined_function_has_its_derivative(tmp_path, definition, formula, verdict):
+    assert last(tmp_path, rf"Let ${definition}$. Differentiating gives \[ {formula}. \]").verdict == verdict
+
+
+def test_a_prime_is_a_derivative_only_where_the_words_say_so(tmp_path):
+    found = last(tmp_path, r"Let $g(u) = u^2$. Then \[ g'(u) = 2u. \]")
+    assert found.verdict == "conditional" and found.needs == ("the prime on g is a derivative",)
+
+
+def test_a_name_that_hides_the_variable_has_no_derivative(tmp_path):
+    proof = r"Let $z = u^2$. Let $g(u) = z + u$. Differentiating gives \[ g'(u) = 1. \]"
+    assert last(tmp_path, proof).verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        rf"\begin{{figure}} Repeat: \[ {RULE} \] \caption{{The method}} \end{{figure}}",
+        rf"\section{{A}} The method is \[ {RULE}. \] \section{{B}} The update is \[ x_{{t+1}} = x_t - g_t. \]",
+    ],
+)
+def test_a_rule_from_elsewhere_is_only_a_need(tmp_path, before):
+    found = last(tmp_path, FIRST, before=before + (r"\section{C}" if "section" in before else ""))
+    assert found.verdict == "conditional" and any(RULE in each for each in found.needs)
+
+
+def test_a_figure_with_a_picture_is_not_read(tmp_path):
+    before = rf"\begin{{figure}} \includegraphics{{a}} \[ {RULE} \] \end{{figure}}"
+    assert last(tmp_path, FIRST, before=before).verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("Take a constant step size.", "conditional"), ("Take any step size.", "unsupported")]
+)
+def test_a_step_size_loses_its_index_only_if_it_is_constant(tmp_path, words, verdict):
+    assert last(tmp_path, r"We have \[ \|\eta_t v\|^2 = \eta^2 \|v\|^2. \]", words).verdict == verdict
+
+
+def test_a_function_may_stand_without_its_argument(tmp_path):
+    found = last(
+        tmp_path, r"We have \[ \langle G_a(x), y - z\rangle = \langle G_a, y\rangle - \langle G_a, z\rangle. \]"
+    )
+    assert found.verdict == "conditional" and "stands for" in found.needs[0]
+
+
+def test_an_earlier_step_at_another_point_is_a_need(tmp_path):
+    found = last(tmp_path, r"We have \[ f(x) - f(z) \le \|x - z\|^2. \] Hence \[ f(x) - f(v) \le \|x - v\|^2. \]")
+    assert found.verdict == "conditional" and found.needs == ("L/proof-1 holds for every z",)
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("By convexity", "conditional"), ("So it is convex, as", "unsupported")]
+)
+def test_a_reason_may_be_the_whole_step(tmp_path, words, verdict):
+    assert last(tmp_path, rf"{words} \[ \langle \nabla f(x), y - x\rangle \le f(y) - f(x). \]").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "is_read"),
+    [
+        (r"\[ \exists G > 0 : \forall x \hookrightarrow \|\nabla f(x)\| \le G \]", True),
+        (r"For each $x$, \[ \exists G > 0 : \|\nabla f(x)\| \le G \]", False),
+        (r"\[ \forall x \; \exists G > 0 : \|\nabla f(x)\| \le G \]", False),
+        (r"\[ \exists x : \|\nabla f(x)\| \le G \]", False),
+    ],
+)
+def test_an_assumption_may_name_a_constant_that_exists(tmp_path, text, is_read):
+    paper = write(tmp_path, assumption(text) + lemma("", r"We have \[ \|\nabla f(y)\|^2 \le G^2. \]"))
+    assert ("norm(grad_f(y)) <= G" in firm(steps(paper)["L/proof-1"])) == is_read
+
+
+@pytest.mark.parametrize(
+    ("formula", "goal"),
+    [
+        (r"\overset{n}{\underset{i=1}{\sum}} a_i \ge 0", "Sum(a(i), (i, 1, n)) >= 0"),
+        (r"\mathbf{E}\|x\|^2 \le 1", "E(norm(x)**2) <= 1"),
+        (r"\langle u, (v v^T) u\rangle \ge \|v\| \|u\|", "inner(u, inner(v, u)*v) >= norm(v)*norm(u)"),
+    ],
+)
+def test_a_spelling_is_read(tmp_path, formula, goal):
+    assert goals(write(tmp_path, lemma("", rf"We have \[ {formula}. \]"))) == [goal]
+
+
+def test_a_matrix_between_multiples_of_the_identity_is_one_in_every_proof(tmp_path):
+    before = assumption(r"We have $\alpha I \preceq D_t \preceq \Gamma I$.")
+    paper = write(tmp_path, before + lemma("", r"We have \[ \langle v, D_t v\rangle \ge \alpha \|v\|^2. \]"))
+    assert goals(paper) == ["inner(v, D(t) @ v) >= alpha*norm(v)**2"]
+
+
+def test_that_a_value_is_finite_hides_no_bound(tmp_path):
+    paper = write(tmp_path, lemma(r"Let $\inf_x f(x) > -\infty$.", r"We have \[ f(x) \le f(y) + 1. \]"))
+    assert not steps(paper)["L/proof-1"].deduction.unread
+
+
+def test_a_proof_finds_its_result_through_nested_braces(tmp_path):
+    proof = r"\begin{proof}[Proof of \hyperref[A]{Lemma~\ref{A}}] We have \[ a \ge 1. \] \end{proof}"
+    assert "A/proof-1" in steps(write(tmp_path, lemma("Let $a > 2$.", label="A") + lemma("", label="B") + proof))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("formula", "is_settled"),
+    [
+        (r"2a \cdot \frac{1}{2} + O(1/T) = a + O(1/T)", True),
+        (r"2a + O(1/T) = a + O(1/T)", False),
+        (r"a + O(1/T) = a + O(1/T^2)", False),
+        (r"2a + O(\eta^2) = a + O(\eta^2)", False),
+    ],
+)
+def test_an_order_may_stand_on_both_sides(tmp_path, formula, is_settled):
+    assert (last(tmp_path, rf"We have \[ {formula}. \]").verdict in ("proved", "conditional")) == is_settled
