@@ -281,7 +281,7 @@ def _relation(reader: AnalysisReader, fact: Fact) -> tuple[Term, str] | None:
 
 def _of_orders(op: str, left: Term, right: Term) -> Term | None:
     """None where an order may be a given error term, as in c + O(b) > 0, whose constant is not ours to choose."""
-    if op in ("==", "<=") and orders_in(left) and right.op == "+" and right.parts[-1].op == "O":
+    if op in ("==", "<=") and all(each.op == "+" and each.parts[-1].op == "O" for each in (left, right)):
         *rest, order = right.parts  # as in a + O(u) = b + O(v)
         if not orders_in(*rest):
             left, right = Apply("+", *addends(left), *(-each for each in rest)), order

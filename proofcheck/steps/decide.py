@@ -18,6 +18,7 @@ from .conditions import below_one, bounds, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
+from .guards import positive_rates
 from .in_range import selections_in_range
 from .job import StepJob
 from .known import cases_of_knowledge
@@ -79,6 +80,7 @@ class _StepDecision:
             deduction, premises=tuple(map(self._without_met_need, deduction.premises))
         )
         conditions = _conditions(signs(goal, _terms(deduction.premises), deduction.parameters))
+        conditions += _conditions(positive_rates(deduction.premises))
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
         offered = [*firm, *([] if deduction.is_confirmed else conditions), *weak]

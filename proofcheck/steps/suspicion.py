@@ -17,6 +17,7 @@ from .copying import is_about_squares, lost_terms, weaker_relations
 from .edits import Edit, Slip
 from .excuses import follows_without_a_guard, is_beyond_earlier_steps, may_explain
 from .fairness import is_explicable, is_explicable_in_place, is_fair
+from .guards import guards_met
 from .known import cases_of_knowledge
 from .shortcuts import Shortcuts
 from .tightness import Tightness
@@ -29,7 +30,6 @@ _FEW_PREMISES = 1
 _MOST_REARRANGED = 2  # earlier steps
 _MOST_SUMS = 60  # edits that are tried as sums of the premises
 _NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "not": ""}
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
 
@@ -65,7 +65,7 @@ class _EditSearch:
         self._premises, self._witness, self._is_after_flagged = premises, witness, is_after_flagged
         self._all_read = [each.term for each in premises]
         self._hypotheses = [e.term for e in premises if (e.id or e.term.op != ">=") and not e.is_guessed]
-        ranges = _ranges_met(deduction, trials, premises, witness)
+        ranges = guards_met(deduction, trials, premises, witness)
         self._hypotheses += ranges
         self._sure = set(ranges) | {
             each.term
@@ -175,17 +175,6 @@ class _EditSearch:
         terms = addends(edit.goal.parts["<" in edit.goal.op])
         spare = (each for each in terms[1:] if each.op != "neg" and each.free and each.free <= constants)
         return any(self._trials.seems_to_follow(rewrite(edit.goal, {each: ZERO}.get), given) for each in spare)
-
-
-def _ranges_met(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> list[Term]:
-    """The conditions on parameters under which premises hold, where the witness meets them."""
-    small = deduction.parameters | trials.indices([each.term for each in premises])
-    exceptions = (e for each in premises if each.term.op == "or" and each.steps for e in each.term.parts[:-1])
-    ranges = (
-        e.parts[0] if e.op == "not" else Apply(_OPPOSITE[e.op], *e.parts) for e in exceptions if e.op in _OPPOSITE
-    )
-    plain = (each for each in dict.fromkeys(ranges) if each.op in _FAILING and each.free <= small & witness.keys())
-    return [each for each in plain if each.free and trials.holds(each, witness)]
 
 
 def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witness: Point) -> bool:

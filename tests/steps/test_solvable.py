@@ -45,3 +45,11 @@ def test_a_premise_that_limits_the_step_is_kept(tmp_path, words):
 def test_a_slip_is_mended_with_a_term_that_stands_nearby(tmp_path, words, formula, edit):
     step = findings(write(tmp_path, lemma(words, rf"We have \[ {formula}. \]")))["L/proof-1"]
     assert step.verdict == "suspect" and edit in step.edit
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("power", "verdict"), [("n", "conditional"), ("n + 1", "suspect")])
+def test_a_recurrence_is_unrolled_where_its_rate_is_positive(tmp_path, power, verdict):
+    words = r"Let $\Delta_{k+1} \le (1 - \gamma\mu) \Delta_k$ for all $k$."
+    paper = write(tmp_path, lemma(words, rf"So \[ \Delta_n \le (1 - \gamma\mu)^{{{power}}} \Delta_0. \]"))
+    assert findings(paper)["L/proof-1"].verdict == verdict

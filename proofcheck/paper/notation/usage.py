@@ -16,6 +16,7 @@ from .questions import Questions
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
 _ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subscript adds a number to them
+_FRACTIONS = ("s", "t", "theta")  # of the way along a segment
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
 
@@ -77,6 +78,14 @@ def _redefined_in(row: Sequence[Atom]) -> Iterator[str]:
     is_other = is_defined and all(each.bracket != "cases" and not is_sign(each) for each in row[3:])
     if is_other and is_lone(row[1].inside) and letters_in(row[3:]):
         yield "sign"
+
+
+def _lone_values(atom: Atom) -> set[Letter]:
+    """A letter that is all of a numerator or a denominator is a number, and so is the t of g(t)."""
+    if atom.kind != "FRACTION" and atom.bracket != "(":
+        return set()
+    lone = (each[0] for each in atom.rows if len(each) == 1 and each[0].kind == "LETTER" and each[0].is_bare)
+    return {letter(e) for e in lone if e.text in _FRACTIONS or (atom.kind == "FRACTION" and is_parameter(e.text))}
 
 
 def form_of(atom: Atom) -> tuple[str, str]:
@@ -142,6 +151,7 @@ class Usage:
             self.redefined.update(_redefined_in(row))
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
                 self._take_arrays(atom, after)
+                self.alone |= _lone_values(atom)
                 if atom.kind in NAMES:
                     self._take_name(before, atom, after)
                     scripted += [atom] if not atom.is_bare and not (is_projection(atom) and atom.text != "P") else []

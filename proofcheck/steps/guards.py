@@ -1,0 +1,36 @@
+"""The conditions on parameters under which a premise holds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..claims.premises import Deduction, Premise
+from ..core.points import Point
+from ..core.terms import ZERO, Apply, Call, Term
+from ..core.traverse import subterms
+from .trials import Trials
+
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+def positive_rates(premises: Sequence[Premise]) -> list[Term]:
+    """A recurrence is unrolled only where its rate is positive, which papers take for granted."""
+    exceptions = (e for each in premises if each.term.op == "or" for e in each.term.parts[:-1])
+    rates = (each.parts[0] for each in exceptions if each.op == "<=" and each.parts[1] == ZERO)
+    plain = (each for each in rates if each.op == "+" and not any(isinstance(e, Call) for e in subterms(each)))
+    return list(dict.fromkeys(each > ZERO for each in plain if each.free))
+
+
+def guards_met(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> list[Term]:
+    """Those of earlier steps that hold at the witness, so that an edit may be proved under them."""
+    small = (deduction.parameters | trials.indices([each.term for each in premises])) & witness.keys()
+    guards = dict.fromkeys(guard for each in premises if each.steps for guard in _guards(each.term))
+    return [each for each in guards if each.free and each.free <= small and trials.holds(each, witness)]
+
+
+def _guards(premise: Term) -> Iterator[Term]:
+    for exception in premise.parts[:-1] if premise.op == "or" else ():
+        if exception.op in _OPPOSITE:
+            yield Apply(_OPPOSITE[exception.op], *exception.parts)
+        elif exception.op == "not" and exception.parts[0].op in _OPPOSITE:
+            yield exception.parts[0]
