@@ -226,6 +226,9 @@ class Trials:
     def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
         signs, own = [each for each in hypotheses if is_a_sign(each)], _leaves(goal)
+        for guarded in (each for each in hypotheses if each.op == "or" and each.parts[-1] == goal):
+            names = frozenset[str]().union(*(each.free for each in guarded.parts[:-1]))
+            yield [guarded, *(each for each in hypotheses if each.free <= names)]
         if added := added_up(goal, hypotheses, self._deduction, self.seed):
             added = _with_signs(goal, added, [e for e in signs if e not in added and e.free & _divisors(goal)])
             self._added.add((goal, frozenset(added)))
