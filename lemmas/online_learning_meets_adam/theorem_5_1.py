@@ -41,7 +41,7 @@ rho, start, step = reals("rho", random=True), *vectors("start step", random=True
 one_step = {
     "show": Eq(E(F(start + rho * step) - F(start)), E(inner(grad(F, start + rho * step), step))),
     "assume": [drawn(rho, Exponential(1)), lipschitz(F, G)],
-    "note": "For one round. It is a result of others. Its proof integrates by parts, which the prover cannot do.",
+    "note": "For one round. It is a result of others.",
 }
 
 theorem = paper.section("theorem-5.1", "Theorem 5.1", assume={"discount": [0 < b, b < 1], "horizon": T >= 1})
@@ -221,7 +221,7 @@ b1.claim(
 oracle.claim("B.3", Eq(E(Sum(b ** (T - t + 1) * inner(g[t], z[t] - u[T]), rounds)), b * E(Regret[T])))
 
 
-def bound(Delta, mean_regret, last_regret, power):
+def bound(Delta, mean_regret, last_regret, power, b=b, D=D):
     return (
         (1 - b) * Delta / ((1 - b**T) * b * D)
         + 2 * (1 - b) ** power * (G + sigma) * T / (sqrt(1 - b**T) * b)
@@ -247,9 +247,151 @@ for reading, power, note in (("printed", 0.5, ""), ("as-stated", 1.5, "With the 
         f"rearrange[{reading}]", gradient <= bound(Delta, mean_regret, last_regret, power), assume=combined, note=note
     )
 
+# Our proof of the statement, which avoids the false steps 5 and 6 of Part A.
+gain, excess, size = reals("gain excess size", length=T)
+gained = Sum(b ** (n - t) * gain[t], up_to_n)
+regrouped = theorem.claim(
+    "ours/regrouped",
+    Eq(Sum(gain[t], rounds), (1 - b) * Sum(gained, ends) + b * Sum(b ** (T - t) * gain[t], rounds)),
+    ours=True,
+)
+last_size = reals("last_size")
+total, early_total, last_total, all_excess = reals("total early_total last_total all_excess")
+solved = adding.claim(
+    "ours/solved",
+    gradient <= bound(Delta, mean_regret, last_regret, 1.5),
+    assume=[
+        [Eq(gradient, (1 - b) / (1 - b**T) * last_size), Eq(mean_regret, all_excess / T)],
+        -Delta <= (1 - b) * early_total + b * last_total,
+        early_total <= all_excess + T * D * spread,
+        last_total <= last_regret - D * last_size + D * spread,
+    ],
+    hints=[
+        (1 - b) * early_total <= (1 - b) * (all_excess + T * D * spread),
+        b * last_total <= b * (last_regret - D * last_size + D * spread),
+        (1 - b) * T * D * spread <= sqrt((1 - b) * (1 - b**T)) * D * (G + sigma) * T,
+        "rearrange[as-stated]",
+    ],
+    ours=True,
+)
+in_numbers = adding.claim(
+    "ours/in-numbers",
+    gradient <= bound(Delta, mean_regret, excess[T], 1.5),
+    assume=[
+        [Eq(gradient, (1 - b) / (1 - b**T) * size[T]), Eq(mean_regret, Sum(excess[n], ends) / T)],
+        -Delta <= Sum(gain[t], rounds),
+        ForAll(size[n] >= 0, ends),
+        ForAll(gained <= excess[n] - D * size[n] + D * spread, ends),
+    ],
+    hints=[
+        regrouped,
+        ForAll(gained <= excess[n] + D * spread, ends),
+        Sum(gained, ends) <= Sum(excess[n] + D * spread, ends),
+        Sum(b ** (T - t) * gain[t], rounds) <= excess[T] - D * size[T] + D * spread,
+        cite(
+            solved,
+            *[Eq(early_total, Sum(gained, ends)), Eq(last_total, Sum(b ** (T - t) * gain[t], rounds))],
+            *[Eq(all_excess, Sum(excess[n], ends)), Eq(last_regret, excess[T]), Eq(last_size, size[T])],
+        ),
+    ],
+    ours=True,
+)
+signal, error = vectors("signal error")
+against = theorem.claim(
+    "ours/comparator",
+    inner(signal + error, -D * signal / norm(signal)) <= D * norm(error) - D * norm(signal),
+    assume=D > 0,
+    ours=True,
+)
+
+
+def discounted_sum(term, n, b=b):
+    return Sum(b ** (n - s) * term, (s, 1, n))
+
+
+signals, errors = discounted_sum(f[s], n), discounted_sum(xi[s], n)
+variances = Sum(b ** (2 * n - 2 * s) * E(norm(xi[s]) ** 2), (s, 1, n))
+from_variances = theorem.claim(
+    "ours/variances",
+    E(norm(errors)) <= spread,
+    assume=[1 <= n, n <= T, variance, Eq(E(norm(errors) ** 2), variances)],
+    hints=[
+        variances <= Sum(b ** (2 * n - 2 * s) * sigma**2, (s, 1, n)),
+        Sum(b ** (2 * n - 2 * s) * sigma**2, (s, 1, n)) <= sigma**2 * (1 - b**T) / (1 - b),
+        cite("mean-square", Eq(reals("X"), norm(errors))),
+    ],
+    ours=True,
+)
+any_run = adding.section(
+    define=[
+        Eq(g[t], f[t] + xi[t]),
+        Eq(u[n], -D * signals / norm(signals)),
+        Eq(Regret[n], discounted_sum(inner(g[s], z[s] - u[n]), n)),
+    ]
+)
+on_a_path = any_run.claim(
+    "ours/on-a-path",
+    discounted_sum(inner(g[s], z[s]), n) <= Regret[n] - D * norm(signals) + D * norm(errors),
+    assume=[1 <= n, n <= T],
+    hints=cite(against, Eq(signal, signals), Eq(error, errors)),
+    ours=True,
+)
+up_to_a_round = any_run.claim(
+    "ours/up-to-a-round",
+    Sum(b ** (n - t) * E(inner(g[t], z[t])), up_to_n) <= E(Regret[n]) - D * E(norm(signals)) + D * spread,
+    assume=[1 <= n, n <= T, E(norm(errors)) <= spread],
+    hints=[
+        on_a_path,
+        E(discounted_sum(inner(g[s], z[s]), n)) <= E(Regret[n] - D * norm(signals) + D * norm(errors)),
+        D * E(norm(errors)) <= D * spread,
+    ],
+    ours=True,
+)
+mean_gradient, all_regrets = E(norm((1 - b) / (1 - b**T) * discounted_sum(f[s], T))), E(Sum(Regret[t], rounds) / T)
+exchanged = theorem.claim(
+    "ours/exchanged", Eq(E(Sum(random_share[t], rounds) / T), Sum(E(random_share[n]), ends) / T), ours=True
+)
+for_any_run = any_run.claim(
+    "ours/any-run",
+    mean_gradient <= bound(Delta, all_regrets, E(Regret[T]), 1.5),
+    assume=[-Delta <= Sum(E(inner(g[t], z[t])), rounds), ForAll(E(norm(errors)) <= spread, ends)],
+    hints=[
+        ForAll(E(norm(signals)) >= 0, ends),
+        cite(up_to_a_round, over=ends),
+        cite(exchanged, Eq(random_share[n], Regret[n])),
+        cite(
+            in_numbers,
+            *[Eq(gain[t], E(inner(g[t], z[t]))), Eq(excess[n], E(Regret[n])), Eq(size[n], E(norm(signals)))],
+            *[Eq(gradient, mean_gradient), Eq(mean_regret, all_regrets)],
+        ),
+    ],
+    ours=True,
+    note="For any gradients f, noise xi and steps z with the two properties that the proof needs of a run.",
+)
+
 learner = any_learner(g, T=T)
 run = Conversion(learner, F, x_0=x0, T=T, sigma=sigma, beta=b)
 whole = paper.section("theorem-5.1", "Theorem 5.1, inequality (1)")
+running = whole.section(define=run.define, assume=[run.assume, lipschitz(F, G)])
+rise, slope = E(F(run.x[t]) - F(run.x[t - 1])), E(inner(g[t], learner.z[t]))
+by_parts = running.claim("ours/round", Eq(rise, slope), assume=[1 <= t, t <= T], ours=True)
+progress = running.claim(
+    "ours/progress",
+    -run.Delta <= Sum(slope, rounds),
+    hints=[cite(by_parts, over=rounds), Sum(rise, rounds) <= Sum(slope, rounds), infimum(F) <= E(F(run.x[T]))],
+    ours=True,
+)
+run_noise = discounted_sum(run.xi[s], n)
+quiet = running.claim(
+    "ours/noise",
+    E(norm(run_noise)) <= spread,
+    assume=[1 <= n, n <= T],
+    hints=[
+        Eq(E(norm(run_noise) ** 2), Sum(b ** (2 * n - 2 * s) * E(norm(run.xi[s]) ** 2), (s, 1, n))),
+        cite(from_variances, Eq(xi[t], run.xi[t])),
+    ],
+    ours=True,
+)
 statement = whole.claim(
     "statement",
     E(norm(run.discounted_mean(lambda s: grad(F, run.x[s]), T)))
@@ -257,6 +399,9 @@ statement = whole.claim(
     define=[run.define, Eq(u[t], run.comparator(t, D)), Eq(Regret[t], regret(learner, u[t], t, beta=b))],
     assume=[run.assume, lipschitz(F, G), D > 0],
     proof="theorem-5.1/",
-    note="The oracle adds noise xi_x that does not depend on the scalings rho_x. A proof would need step 1 of both "
-    "parts.",
+    hints=[
+        [G >= 0, progress, cite(quiet, over=ends)],
+        cite(for_any_run, Eq(f[t], grad(F, run.x[t])), Eq(xi[t], run.xi[t]), Eq(Delta, run.Delta)),
+    ],
+    note="The oracle adds noise xi_x that does not depend on the scalings rho_x.",
 )

@@ -69,7 +69,7 @@ lemma.claim(
     "step-1",
     Eq(E(F(start + rho * stride) - F(start)), E(inner(grad(F, start + rho * stride), stride))),
     assume=[drawn(rho, Exponential(1)), lipschitz(F, G)],
-    note="For one round. It is a result of others. Its proof integrates by parts, which the prover cannot do.",
+    note="For one round. It is a result of others.",
 )
 f, loss, step, comparator = vectors("f g z u")
 lemma.claim(
@@ -270,10 +270,14 @@ run = Conversion(learner, F, x_0=x0, T=T, sigma=sigma, beta=b)
 progress = E(Sum(b ** (T - s) * (F(run.x[s]) - F(run.x[s - 1])), rounds))
 assumption_2_1 = {"Assumption 2.1": [lipschitz(F, G), infimum(F) <= F(x0)]}
 last, iters, Regret = defined("last iters Regret")
+LACKS = (
+    "A proof would need a regret of at least 0, for step 4 of part 3. That holds only because F is bounded below and "
+    "has one slope on the whole ray of a step, and the prover has no rule about all values of a draw."
+)
 statements = {}
 for reading, cut, assumed, note in (
     ("printed", Segments(ends, T=T, counts_last_round=False), assumption_2_1, "The last segment stops at round T - 1."),
-    ("footnote", horizon, assumption_2_1, f"{FOOTNOTE} A proof would need step 1."),
+    ("footnote", horizon, assumption_2_1, f"{FOOTNOTE} {LACKS}"),
     ("unbounded-F", horizon, (), f"{FOOTNOTE} Without Assumption 2.1, which the lemma does not cite."),
 ):
     mean = grad(F, run.x[cut.first(j)])

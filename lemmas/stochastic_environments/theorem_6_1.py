@@ -25,7 +25,7 @@ from proofcheck import (
     sqrt,
     vectors,
 )
-from proofcheck.optimizers import Conversion, Segments, adam_ftrl, any_learner, nsnr_at_most, tuning
+from proofcheck.optimizers import Conversion, Segments, adam_ftrl, nsnr_at_most, tuning
 
 epsilon, lam, b2, c0, c1, G, sigma, Delta = reals("epsilon lambda beta_2 c_0 c_1 G sigma Delta")
 b, D, K, p = defined("beta_1 D K p")
@@ -54,17 +54,6 @@ theorem.claim(
 )
 
 variance = proof.section("variance", assume=T >= 1)
-any_steps = any_learner(g, T=T, name="step")
-walk = Conversion(any_steps, F, x_0=x0, T=T, sigma=sigma, beta=beta, name="w")
-untuned = paper.section("thm-6.1/variance", "Theorem 6.1")
-untuned.claim(
-    "step-1",
-    E(walk.output_mean(lambda t: walk.discounted_mean(lambda s: norm(walk.x[s] - walk.average[t]) ** 2, t)))
-    <= 4 * beta / ((1 - beta) ** 2 * T) * E(Sum(norm(any_steps.z[t]) ** 2, rounds)),
-    define=walk.define,
-    assume=walk.assume,
-    note="For any learner and any beta. It is a result of others, and the prover finds no bound on its triple sum.",
-)
 z, scatter = vectors("z", length=T), reals("scatter")
 steps, bounded = Sum(norm(z[t]) ** 2, rounds), {"Lemma 5.1": ForAll(norm(z[t]) ** 2 <= 4 * D**2, rounds)}
 variance.claim("step-2[printed]", Eq(steps, 16 * D**2 * T), assume=bounded)

@@ -81,10 +81,24 @@ class Chaining:
         inner = session.assuming(root, low <= index, index <= high, fresh=index)
         learn_nested(session, inner, index)
         link = instance_of(inner, citation, self._request.proofs, {name: index})
-        if (theorem := link and session.applied(inner, link, prove)) is None:
+        universal = (each for each in session.facts(root) if each.statement.op == "ForAll")
+        alike = [each for each in universal if each.statement.parts[1:] == (low, high)]
+
+        def premise(context: Context, condition: Term) -> Theorem | None:
+            return prove(context, condition) or self._as_instance(context, condition, alike, index)
+
+        if (theorem := link and session.applied(inner, link, premise)) is None:
             return None
         goal = Over("ForAll", index.name, theorem.statement, low, high)
         return rules.generalised(root, goal, index, rules.discharged(theorem, inner))
+
+    def _as_instance(self, context: Context, goal: Term, universal: list[Theorem], index: Term) -> Theorem | None:
+        """Of one of these facts. No trigger finds the index where it is only the limit of a sum."""
+        if goal.op == "surely":
+            proved = self._as_instance(context.sure, goal.parts[0], universal, index)
+            return proved and rules.surely_true(proved)
+        instances = (self._session.applied(context, rules.instance(each, index)) for each in universal)
+        return self._stated(context, goal, list(filter(None, instances)))
 
     def _usable(self, context: Context) -> dict[Theorem, Theorem | None]:
         """The conclusions of the links. In an argument that works backwards, each is a premise of an earlier one."""

@@ -15,6 +15,7 @@ from .array_tactics import for_matrices, is_over_coordinates, reductions
 from .averaging import by_values, mean_facts, past_stated_bounds, pointwise
 from .both_sides import by_exponentials, by_logarithms, squaring
 from .bounds import bounds, partners_in, through_arguments
+from .by_parts import by_parts
 from .calculus import Calculus, by_naming
 from .cases import any_of, by_cases, doubtful_bases, kinks
 from .centring import centred, recentred
@@ -145,6 +146,8 @@ class Tactics:
         if totals_in(goal) and (theorem := self._first(Totals(self, context, goal, depth).tactics(), nests=False)):
             return theorem
         if depth > 0 and (theorem := self._first(concentration(self, context, goal), nests=False)):
+            return theorem
+        if theorem := self._first(by_parts(session, context, goal), nests=False):
             return theorem
         atoms = [context.atoms.terms[each] for each in sorted(session.atoms_of(context, goal))]
         for test in [each.parts[0] for each in atoms if each.op == "if"][:1]:

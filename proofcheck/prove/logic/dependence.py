@@ -111,6 +111,13 @@ class Dependence:
             return False
         return _ends_before(read, pivot.low, holds) or (read.low is not None and holds(read.low > pivot.low))
 
+    def comes_before(self, draw: Read, read: Read, holds: Holds) -> bool:
+        """Whether the finite law of the read is chosen before that of an exponential draw, which is apart from it."""
+        if read.name == draw.name:
+            return draw.low is not None and _ends_before(read, draw.low, holds)
+        law = self.structures.laws.get(read.name)
+        return (law is None or law.op != "Exponential") and self.is_apart(draw, read, holds)
+
     def is_known_before(self, pivot: Item, read: Read, holds: Holds) -> bool:
         """Whether a martingale difference has mean zero given the read, jointly with all others that pass."""
         if read.name == pivot.name:

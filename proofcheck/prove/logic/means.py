@@ -36,6 +36,7 @@ class _Mean:
         self._dependence = algebra.context.dependence
         self._term = algebra.term(Poly.of(monomial))
         self._factors = [algebra.atoms[atom] for atom, n in monomial for _ in range(n)]
+        self._read: dict[Term, list[Read]] = {}
 
     def value(self) -> Poly:
         has_fields = bool(self._theory.fields)  # the finite law then keeps no independence of names
@@ -76,9 +77,11 @@ class _Mean:
         return None
 
     def _reads(self, *terms: Term) -> list[Read]:
-        reads = [read for each in terms for read in self._dependence.reads(each, self._holds)]
-        self._algebra.context.spend(len(reads))
-        return reads
+        for each in terms:
+            if each not in self._read:  # `_split` asks again for every pivot
+                self._read[each] = self._dependence.reads(each, self._holds)
+                self._algebra.context.spend(len(self._read[each]))
+        return [read for each in terms for read in self._read[each]]
 
     def _slots(self) -> Iterator[tuple[Term, list[Term], Callable[[Term, list[Term]], Term]]]:
         """Each part in which the monomial is linear, the other parts, and a way to put some of them together again."""
