@@ -18,9 +18,9 @@ _OBJECTIVES = ("f", "F", "L", "L_cal", "ell", "Phi")
 _LEAST = ("*", "inf", "Min", "min", "opt")
 _BECAUSE = r"\b(?:by|because|since|using|from|due to)\b[^.,;:]{0,30}?"
 _PROPERTIES = {
-    "convex": (r"convex|jensen", ()),
-    "strongly convex": (r"strong(?:ly)?[- ]convex", ("mu", "alpha", "m", "lambda")),
-    "smooth": (r"smooth|descent lemma|lipschitz\W+(?:\w+ ){0,3}gradient", ("L", "beta")),
+    "convex": (r"convex|jensen|(?<!не)выпукл", ()),
+    "strongly convex": (r"strong(?:ly)?[- ]convex|сильн\w+[- ]выпукл", ("mu", "alpha", "m", "lambda")),
+    "smooth": (r"smooth|descent lemma|lipschitz\W+(?:\w+ ){0,3}gradient|(?<!не)гладк", ("L", "beta")),
 }
 
 
@@ -31,6 +31,7 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
     rows = [row for side in chain.sides for row in rows_in(side)]
     functions = {b.text: b for row in rows for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES}
     calls = [(a, b) for row in rows for a, b in pairwise(row) if a.kind in NAMES and b.bracket == "("]
+    has_both = sum(a.text in functions for a, _ in calls) > sum(a.text == "grad" for row in rows for a in row) > 0
     functions = functions or {a.text: a for a, _ in calls if a.text in _OBJECTIVES}
     atoms = [each for side in chain.sides for each in walk(side) if each.kind == "LETTER"]
     stated = {
@@ -42,9 +43,12 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
     for name, (pattern, letters) in _PROPERTIES.items():
         letter = next((each for each in letters if any(atom.text == each for atom in atoms)), "")
         constants = {spelled([own := replace(each, sup=())]): own for each in atoms if each.text == letter}
-        for function in functions.values() if re.search(pattern, words, re.IGNORECASE) and not is_negated else ():
+        is_near = bool(re.search(pattern, words, re.IGNORECASE))
+        # A step with the function's value, its gradient and the constant may use what its proof names elsewhere.
+        is_named = is_near or (has_both and bool(letters) and bool(re.search(pattern, all_words, re.IGNORECASE)))
+        for function in functions.values() if is_named and not is_negated else ():
             if (name, function.text, "".join(constants)) not in stated and (not letters or len(constants) == 1):
-                is_guessed = name == "convex" and "convex" not in words.lower()
+                is_guessed = not is_near or (name == "convex" and not re.search("convex|выпукл", words.lower()))
                 is_reason = bool(re.search(_BECAUSE + f"(?:{pattern})", words, re.IGNORECASE)) and not is_guessed
                 offer = _offer(fact, Property(name, function, tuple(constants.values())), is_guessed)
                 yield replace(offer, is_cited=is_reason)

@@ -18,7 +18,7 @@ from .conditions import below_one, bounds, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
-from .guards import positive_rates
+from .guards import guards_at, positive_rates
 from .in_range import selections_in_range
 from .job import StepJob
 from .known import cases_of_knowledge
@@ -283,6 +283,13 @@ class _StepDecision:
             return failing
         self._trials.renew()
         self._shortcuts.renew()
+        guards = {} if unmet or deduction.is_confirmed else guards_at(deduction, self._trials, premises, witness.point)
+        if not all(guards.values()) and failing.verdict != Verdict.REFUTED:  # the witness slips past an earlier step
+            within = [*premises, *_conditions(list(guards))]
+            if better := self._trials.counterexample(goal, _terms(within)):
+                witness, failing = better, _unsupported(better, premises)
+            elif self._trials.may_all_hold(_terms(within), is_brief=True) and (found := self._tried(within)):
+                return found
         unmet = self._binding(witness, premises, unmet)
         edit = None if len(unmet) > _MOST_UNMET else self._edit(witness, premises)
         if edit and unmet:  # the step may follow from those

@@ -21,11 +21,12 @@ def positive_rates(premises: Sequence[Premise]) -> list[Term]:
     return list(dict.fromkeys(each > ZERO for each in plain if each.free))
 
 
-def guards_met(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> list[Term]:
-    """Those of earlier steps that hold at the witness, so that an edit may be proved under them."""
+def guards_at(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> dict[Term, bool]:
+    """Those of the earlier steps that are about the goal's names, with whether each holds at the witness."""
     small = (deduction.parameters | trials.indices([each.term for each in premises])) & witness.keys()
-    guards = dict.fromkeys(guard for each in premises if each.steps for guard in _guards(each.term))
-    return [each for each in guards if each.free and each.free <= small and trials.holds(each, witness)]
+    near = (each.term for each in premises if each.steps and each.term.free <= deduction.goal.free | small)
+    guards = dict.fromkeys(guard for each in near for guard in _guards(each))
+    return {each: trials.holds(each, witness) for each in guards if each.free and each.free <= small}
 
 
 def _guards(premise: Term) -> Iterator[Term]:

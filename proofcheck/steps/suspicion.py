@@ -17,7 +17,7 @@ from .copying import is_about_squares, lost_terms, weaker_relations
 from .edits import Edit, Slip
 from .excuses import follows_without_a_guard, is_beyond_earlier_steps, may_explain
 from .fairness import is_explicable, is_explicable_in_place, is_fair
-from .guards import guards_met
+from .guards import guards_at
 from .known import cases_of_knowledge
 from .shortcuts import Shortcuts
 from .tightness import Tightness
@@ -65,7 +65,7 @@ class _EditSearch:
         self._premises, self._witness, self._is_after_flagged = premises, witness, is_after_flagged
         self._all_read = [each.term for each in premises]
         self._hypotheses = [e.term for e in premises if (e.id or e.term.op != ">=") and not e.is_guessed]
-        ranges = guards_met(deduction, trials, premises, witness)
+        ranges = [each for each, holds in guards_at(deduction, trials, premises, witness).items() if holds]
         self._hypotheses += ranges
         self._sure = set(ranges) | {
             each.term

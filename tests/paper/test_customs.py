@@ -141,3 +141,9 @@ def test_a_proof_finds_its_result_through_nested_braces(tmp_path):
 )
 def test_an_order_may_stand_on_both_sides(tmp_path, formula, is_settled):
     assert (last(tmp_path, rf"We have \[ {formula}. \]").verdict in ("proved", "conditional")) == is_settled
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("We use smoothness.", "conditional"), ("We begin.", "unsupported")])
+def test_a_property_that_the_proof_names_elsewhere_is_a_need(tmp_path, words, verdict):
+    step = r"f(x - \eta v) \le f(x) - \eta \langle \nabla f(x), v\rangle + \frac{L \eta^2}{2}\|v\|^2"
+    assert last(tmp_path, rf"{words} Let $\eta > 0$. It is short. We have \[ {step}. \]").verdict == verdict

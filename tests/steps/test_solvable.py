@@ -53,3 +53,10 @@ def test_a_recurrence_is_unrolled_where_its_rate_is_positive(tmp_path, power, ve
     words = r"Let $\Delta_{k+1} \le (1 - \gamma\mu) \Delta_k$ for all $k$."
     paper = write(tmp_path, lemma(words, rf"So \[ \Delta_n \le (1 - \gamma\mu)^{{{power}}} \Delta_0. \]"))
     assert findings(paper)["L/proof-1"].verdict == verdict
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("bound", "verdict"), [(r"2 \beta", "conditional"), (r"-2 \beta", "suspect")])
+def test_a_step_is_judged_in_the_range_of_the_one_before(tmp_path, bound, verdict):
+    proof = rf"We have \[ y - z = 2 \beta, \quad \beta \ge 7. \] So \[ y + u = z + u + {bound}. \]".replace("+ -", "-")
+    assert findings(write(tmp_path, lemma("", proof)))["L/proof-2"].verdict == verdict
