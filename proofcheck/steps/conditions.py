@@ -93,6 +93,17 @@ def _beside_powers(side: Term) -> list[Term]:
     return [each for own in addends if any(e.op in ("**", "exp") for e in own) for each in own]
 
 
+def shared_coefficients(goal: Term, parameters: Set[str]) -> list[Term]:
+    """That a difference of parameters is not negative, where it is a factor on both sides."""
+    if gap_of(goal) is None:
+        return []
+    left, right = ([e for each in subterms(side) if each.op == "*" for e in each.parts] for side in goal.parts)
+    shared = (each for each in left if each in right and each.op == "+" and each.free <= goal.free)
+    return list(
+        dict.fromkeys(own for e in shared if _is_of_parameters(e, parameters) and (own := _in_range(e)) is not None)
+    )
+
+
 def bounds(goal: Term, hypotheses: list[Term], parameters: Set[str]) -> list[Term]:
     """If the gap is c1*A1 + c2*A2 + ..., where only the c have parameters: that each c is not negative."""
     if (gap := gap_of(goal)) is None:

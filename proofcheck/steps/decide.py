@@ -14,7 +14,7 @@ from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .attempts import Attempts
-from .conditions import below_one, bounds, signs
+from .conditions import below_one, bounds, shared_coefficients, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
@@ -344,7 +344,11 @@ class _StepDecision:
         """A proof with bounds on the parameters, which leave room to spare."""
         goal, parameters = self._goal, self._deduction.parameters
         about_parameters = [each.term for each in premises if not each.id or each.term.free <= parameters]
-        for proposed in (below_one(goal), bounds(goal, about_parameters, parameters)):
+        for proposed in (
+            below_one(goal),
+            shared_coefficients(goal, parameters),
+            bounds(goal, about_parameters, parameters),
+        ):
             strict = [Apply("<", *each.parts) if each.op == "<=" else each for each in proposed]
             given = [*premises, *_conditions(proposed)]
             is_likely = proposed and self._trials.seems_to_follow(goal, _terms(given))

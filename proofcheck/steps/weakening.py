@@ -19,7 +19,7 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
     if edit.slip == Slip.INDEX:
         return _has_a_side_within_the_other(edit.goal) and not _has_a_side_within_the_other(goal)
     if edit.slip == Slip.FACTOR:  # a slip adds one letter, and not a formula of its own
-        return len(goal.free - edit.goal.free) > 1 or _scales_by_a_formula(edit)
+        return len(goal.free - edit.goal.free) > 1 or _scales_by_a_formula(edit) or _drops_a_copied_factor(goal, edit)
     if edit.slip == Slip.RELATION:
         return _bounds_an_extreme_by_its_part(goal)
     if edit.slip == Slip.SIGN:
@@ -57,6 +57,12 @@ def _scales_by_a_formula(edit: Edit) -> bool:
     return (bool(factor.parts) and factor in edit.goal.parts) or len(factor.free) > (
         1 if new.op == "/" and _has_the_factor(old, factor) else _MOST_NAMES
     )
+
+
+def _drops_a_copied_factor(goal: Term, edit: Edit) -> bool:
+    """A bracket that both sides have was copied, and its sign may be all that the step needs."""
+    before, after = (set(subterms(e.parts[0])) & set(subterms(e.parts[1])) for e in (goal, edit.goal))
+    return edit.new in edit.old.parts and any(each.op == "+" and each in before - after for each in edit.old.parts)
 
 
 def _has_the_factor(product: Term, factor: Term) -> bool:

@@ -60,3 +60,10 @@ def test_a_recurrence_is_unrolled_where_its_rate_is_positive(tmp_path, power, ve
 def test_a_step_is_judged_in_the_range_of_the_one_before(tmp_path, bound, verdict):
     proof = rf"We have \[ y - z = 2 \beta, \quad \beta \ge 7. \] So \[ y + u = z + u + {bound}. \]".replace("+ -", "-")
     assert findings(write(tmp_path, lemma("", proof)))["L/proof-2"].verdict == verdict
+
+
+@pytest.mark.slow
+def test_a_bracket_on_both_sides_needs_its_sign_and_is_no_slip(tmp_path):
+    step = r"c - \gamma (1 - \frac{L\gamma}{2}) \|u\|^2 \le c - \gamma (1 - \frac{L\gamma}{2}) \delta \|v\|^2"
+    found = findings(write(tmp_path, lemma(r"Let $\|u\|^2 \ge \delta \|v\|^2$.", rf"So \[ {step}. \]")))["L/proof-1"]
+    assert found.verdict == "conditional" and any("L*gamma" in each for each in found.needs)
