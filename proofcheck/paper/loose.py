@@ -7,6 +7,7 @@ from ..core.types import Type
 from .facts import Fact, Kind, Offer
 from .meanings import Meanings
 from .notation.atoms import letters_in
+from .source.passages import Role
 
 _SAMPLES = frozenset(("xi", "zeta"))
 
@@ -30,4 +31,9 @@ def loose_letters(offer: Offer, step: Fact, meanings: Meanings, is_recent: bool)
         found |= points if offer.is_cited else points - step.letters
     settled = (each.defined[0] for each in fact.under if each.defined and not each.defined[1:])
     given = {each.text for each in settled if each.is_bare} | meanings.randomness.constants.inputs
+    # What a result assumes of one point, it does not assume of all.
+    assumed = (e for e in fact.under if e.kind == Kind.HYPOTHESIS and e.passage.role == Role.RESULT)
+    terms = (t for e in assumed if found and not e.clause.general for t in meanings.link(e).terms)
+    names = names_in(list(terms)) if fact.kind == Kind.STEP else ()
+    given |= {of[e.name].letter for e in names if e.type == Type.VECTOR and of[e.name].is_bare}
     return frozenset(found - given - meanings.vocabulary.indices)

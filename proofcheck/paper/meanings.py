@@ -12,10 +12,11 @@ from ..claims.premises import names_in
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
+from .clauses import Use
 from .cues import Cue, first_phrase, is_neutral
 from .facts import Fact, Kind
 from .general import General
-from .notation.atoms import letters_in, split
+from .notation.atoms import letters_in, split, walk
 from .notation.chains import Chain
 from .notation.derivatives import derivatives_of
 from .notation.elaboration import Elaboration
@@ -60,7 +61,7 @@ class Meanings:
         return links[0] if len(links) == 1 else _ends(links)
 
     def _guards(self, fact: Fact) -> Link:
-        chains = fact.clause.guards
+        chains = [*fact.clause.guards, *_domain(fact)]
         links = [self._guard(each, at) for each in chains for at in range(len(each.signs))]
         problem = next(filter(None, [*(each.problem for each in chains), *(each.problem for each in links)]), "")
         doubts = tuple(doubt for each in links for doubt in each.doubts)
@@ -74,11 +75,16 @@ class Meanings:
             return Link(problem="it is a condition on all points")
         return replace(link, members=()) if link.terms else link
 
-    def _generals(self, fact: Fact, is_cited: bool = False, loose: frozenset[str] = frozenset()) -> list[General]:
-        """`loose` are letters for which it may be meant to hold at other values too, which is then a need."""
+    def _generals(
+        self, fact: Fact, is_cited: bool = False, loose: frozenset[str] = frozenset(), are_derived: bool = False
+    ) -> list[General]:
+        """What it says, or with `are_derived` the derivatives of a function that it defines.
+
+        `loose` are letters for which it may be meant to hold at other values too, which is then a need.
+        """
         link, guards = self.link(fact), self.guards(fact)
         unread = (
-            [" and ".join(each.printed() for each in fact.clause.guards) + " holds where it is used"]
+            [" and ".join(each.printed() for each in (*fact.clause.guards, *_domain(fact))) + " holds where it is used"]
             if guards.problem
             else []
         )
@@ -88,15 +94,20 @@ class Meanings:
             if is_particular and fact.letters & fact.saying.chosen & INDEX_LETTERS
             else []
         )
+        unread += [f"{fact.printed} holds where it is used"] if _is_on_an_interval(fact) else []
         needs = (*link.doubts, *guards.doubts, *unread)
         laws = [*map(Law, link.terms), *(link.laws if fact.kind != Kind.STEP else ())]
-        if fact.kind == Kind.DEFINITION and _parameters(fact) and link.terms:
-            laws += self._derivatives(fact, link.terms[0])
+        if are_derived:
+            laws = self._derivatives(fact, link.terms[0]) if _parameters(fact) and link.terms else []
         found = [self._general(e, dict(self._variables(fact, e.term, is_cited, loose)), guards, needs) for e in laws]
         is_plain = (
             self.vocabulary.usage.coordinates and link.terms and len(fact.links) == 1 and not fact.clause.property
         )
-        if is_plain and (entry := at_a_coordinate(fact.clause.chain, fact.links.start, self.vocabulary)):
+        if (
+            is_plain
+            and not are_derived
+            and (entry := at_a_coordinate(fact.clause.chain, fact.links.start, self.vocabulary))
+        ):
             variables = dict(self._variables(fact, entry[0], is_cited)) | {entry[1]: ()}
             if not any(entry[1].name in each.free for each in guards.terms):
                 found.append(self._general(Law(entry[0]), variables, guards, needs))
@@ -171,7 +182,7 @@ class Meanings:
         # A name such as d_t = f(x_t) - f(u) is for one u, even if that is any u.
         own = clause.general - self.vocabulary.indices - _parameters(fact)
         named = {e for e in own if _is_behind_a_name(fact, e) or (fact.kind == Kind.DEFINITION and _hides(fact, e))}
-        named |= {each for each in _parameters(fact) if _is_behind_a_name(fact, each)}
+        named |= {each for each in _parameters(fact) if _is_behind_a_name(fact, each) or _explained_by(fact, each)}
         for name in names:
             letter = meanings[name.name].letter
             if (
@@ -290,6 +301,29 @@ def _is_arbitrary_point(result: Fact, letter: str) -> bool:
     is_space_only = all(is_space(each.clause.chain.sides[-1]) for each in about)
     is_plain = all(is_neutral(first_phrase(e.after)) for each in about for e in each.saying.sentence.places)
     return result.passage.role == Role.RESULT and bool(about) and is_let and is_space_only and is_plain
+
+
+def _domain(definition: Fact) -> list[Chain]:
+    """The range in "for u <= 1, let g(u) = ..."."""
+    own = (e.clause for e in definition.under if e.saying is definition.saying and e.clause.use == Use.CONDITION)
+    chains = (e.chain for e in own if e.chain.signs and e.chain.is_simple and e.chain not in definition.clause.guards)
+    ranges = (e for e in chains if "==" not in e.ops and ("in" not in e.ops or e.sides[-1][0].bracket))
+    about = (e for e in ranges if _parameters(definition) & set[str]().union(*map(letters_in, e.rows)))
+    return sorted(dict.fromkeys(about), key=Chain.printed)
+
+
+def _is_on_an_interval(definition: Fact) -> bool:
+    """As in "let g(u) = ... on [0, 1]"."""
+    pairs = pairwise(definition.saying.sentence.places if _parameters(definition) else ())
+    following = (other for one, other in pairs if one.formula is definition.clause.chain.formula)
+    return any(re.match(r"on\b", e.before) and re.match(r"\s*(?:\\left)?[\[(]", e.formula.text) for e in following)
+
+
+def _explained_by(definition: Fact, letter: str) -> bool:
+    """As p is in "g(p) = p q, where q = 1 - p"."""
+    chains = (e.chain for e in definition.saying.clauses if e.cue == Cue.WHERE and e.chain.ops[:1] in (["=="], [":="]))
+    names = (e for e in chains if len(e.sides[0]) == 1 and e.sides[0][0].text in definition.letters - {letter})
+    return any(e.text == letter and not e.sub for each in names for e in walk(each.sides[1]))
 
 
 def _parameters(fact: Fact) -> set[str]:

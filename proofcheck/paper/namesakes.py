@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..claims.premises import Premise
 from ..core.terms import ONE, Apply, Call, Name, Over, Term
+from ..core.traverse import subterms
 from ..core.types import Type
 from .cues import RATE
 from .general import Occurrence, occurrences
@@ -22,7 +23,7 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
     """`terms` are the goal and its premises, and `words` those of its result and proof."""
     found = dict.fromkeys(each for term in terms for each in occurrences(term))
     said = [*_without_arguments(list(occurrences(terms[0])), vocabulary)]
-    said += _constant_rates(list(found), vocabulary) if _CONSTANT_RATE.search(words) else []
+    said += _constant_rates(list(found), vocabulary, _scheduled(terms[1:])) if _CONSTANT_RATE.search(words) else []
     said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
     return [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
 
@@ -41,12 +42,24 @@ def _without_arguments(found: Sequence[Occurrence], vocabulary: Vocabulary) -> I
             yield Apply("==", name, call), f"{name} stands for {call}"
 
 
-def _constant_rates(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:
+def _scheduled(premises: Sequence[Term]) -> set[str]:
+    """The sequences that are given a value that changes with the round, as in eta_t = eta / sqrt(t)."""
+    equations = (e.parts for e in subterms(*premises) if e.op == "==")
+    return {
+        left.name
+        for left, right in equations
+        if isinstance(left, Call) and left.name not in right.free and not left.free.isdisjoint(right.free)
+    }
+
+
+def _constant_rates(
+    found: Sequence[Occurrence], vocabulary: Vocabulary, scheduled: set[str]
+) -> Iterator[tuple[Term, str]]:
     of = vocabulary.meanings
     names = (each.term for each in found if isinstance(each.term, Name) and each.term.type.is_number)
     rates = {of[each.name].letter: each for each in names if of[each.name].is_bare and of[each.name].letter in _RATES}
     for call, each in _with_one_index(found, vocabulary):
-        if call.type.is_number and (letter := of[call.name].letter) in rates:
+        if call.type.is_number and call.name not in scheduled and (letter := of[call.name].letter) in rates:
             yield _in_scope(Apply("==", call, rates[letter]), each), f"the step size {letter} is constant"
 
 

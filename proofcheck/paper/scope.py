@@ -120,5 +120,6 @@ def doubted_for(step: Fact) -> set[Fact]:
 
 def is_harmless(supposed: Fact, step: Fact) -> bool:
     """A definition of a name that the step does not mention, or a condition that it carries itself."""
-    is_unused = supposed.kind == Kind.DEFINITION and supposed.defined[0].text not in step.letters
+    letters = step.letters | {each.replace("_prime", "") for each in step.letters}
+    is_unused = supposed.kind == Kind.DEFINITION and supposed.defined[0].text not in letters
     return is_unused or supposed.clause.chain in step.clause.guards

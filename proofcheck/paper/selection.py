@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 
 from ..claims.premises import Premise
@@ -15,6 +15,7 @@ from ..core.traverse import subterms
 from ..core.types import Type
 from ..steps.places import placed_need
 from ..syntax.conventions import is_parameter
+from .dependence import is_explicit
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import General, Occurrence, Targets, occurrences, terms_in
 from .hints import hinted
@@ -98,6 +99,7 @@ class Selection:
         own, self._forms = list(occurrences(goal)), Forms.of(goal)
         targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])
         self._named = _named_terms(step, self._meanings)
+        self._is_explicit = cache(partial(is_explicit, offers=step.offers, meanings=self._meanings))
         found: dict[Term, tuple[float, Premise]] = {}
         self._latest = latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
         latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
@@ -408,6 +410,8 @@ class Selection:
         id, generals = fact.id, self._meanings.generals(fact, is_borrowed)
         if not is_borrowed and (loose := loose_letters(offer, step, self._meanings, fact in self._latest)):
             generals = [*generals, *self._meanings.generals(fact, False, loose)]
+        if (derived := self._meanings.generals(fact, are_derived=True)) and self._is_explicit(fact):
+            generals = [*generals, *derived]
         if fact is step:
             id, steps, generals = f"{fact.id}/optimality", (), self._meanings.own_laws(fact)
         for general in generals:

@@ -83,7 +83,7 @@ def sentences_of(passage: Passage) -> list[Sentence]:
 def _cut(passage: Passage) -> Iterator[Sentence]:
     raw = [*(each.before for each in passage.formulas), passage.after]
     texts = list(map(plain, raw))
-    sentence, previous, tags = Sentence(), None, Tags()
+    sentence, previous, tags, is_quantified = Sentence(), None, Tags(), False
     for at, text in enumerate(texts):
         cues, start, cited = list[Cue](), 0, iter(REFERENCE.findall(raw[at]))
         for cue, end in [*cues_in(text), (Cue.NONE, len(text))]:
@@ -99,7 +99,8 @@ def _cut(passage: Passage) -> Iterator[Sentence]:
                 cues += [Cue.IF] if cue == Cue.CASE and sentence.case.lower().endswith("if instead") else []
         if at < len(passage.formulas):
             formula, after = passage.formulas[at], texts[at + 1]
-            is_outermost = not sentence.places and Cue.ALL not in cues  # so that what exists depends on nothing
+            is_quantified = is_quantified or any(each in (Cue.ALL, Cue.FOR) for each, _ in cues_in(text))
+            is_outermost = not sentence.places and not is_quantified  # so that what exists depends on nothing
             is_assumed = passage.role == Role.ASSUMPTION and is_outermost
             chains = chains_in(formula, previous if len(text) < _LONGEST_PAUSE else None, tags, is_assumed)
             previous = next((e for e in reversed(chains) if e.signs and formula.is_displayed), previous)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..claims.premises import Premise
 from ..core.linear import constant, linear_form
-from ..core.terms import Apply, Call, Name, Over, Term
+from ..core.terms import Apply, Bind, Call, Name, Over, Term
 from ..core.traverse import subterms
 from .means import with_one_outcome
 from .trials import TRUTH, is_defined
@@ -61,7 +61,7 @@ def _uses(name: str, term: Term, is_bound: bool = False) -> Iterator[Term]:
     if _name(term) == name:
         yield term.parts[0] if is_bound and term.parts else term
     for part in term.arguments if isinstance(term, Call) else term.parts:
-        yield from _uses(name, part, is_bound or isinstance(term, Over))
+        yield from _uses(name, part, is_bound or isinstance(term, Over | Bind))
 
 
 def _may_be_one(term: Term, other: Term, is_bound: bool) -> bool:

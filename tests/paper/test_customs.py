@@ -147,3 +147,48 @@ def test_an_order_may_stand_on_both_sides(tmp_path, formula, is_settled):
 def test_a_property_that_the_proof_names_elsewhere_is_a_need(tmp_path, words, verdict):
     step = r"f(x - \eta v) \le f(x) - \eta \langle \nabla f(x), v\rangle + \frac{L \eta^2}{2}\|v\|^2"
     assert last(tmp_path, rf"{words} Let $\eta > 0$. It is short. We have \[ {step}. \]").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "formula", "verdict"),
+    [
+        ("Let $g(p) = p q$, where $q = 1 - p$.", "g'(p) = q - p", "unsupported"),
+        ("Let $g(p) = p q$, where $q = 1 - p$.", "g(1) = q", "unsupported"),
+        ("Let $g(a) = a b$ with $a + b = 1$.", "g'(a) = b", "unsupported"),
+        ("Let $z = u^2$ and $w = z + 1$. Let $g(u) = w + u$.", "g'(u) = 1", "unsupported"),
+        ("Let $g(u) = u y$. Here $y$ is a function of $u$.", "g'(u) = y", "unsupported"),
+        (r"Let $V(t) = t \|x\|^2$, where $\dot x = -x$.", r"V'(t) = \|x\|^2", "unsupported"),
+        ("Let $g(u) = u^2$ and define $g'(u) := u^3$.", "g'(1) = 2", "unsupported"),
+        ("Let $g(u) = u^2$. Then $g'(u) = 2u$. Now let $g(u) = u^3$.", "g'(u) = 2u", "unsupported"),
+        ("Let $g(u) = u^2$ on $[0, 1]$, extended linearly.", "g'(2) = 4", "conditional"),
+        (r"For $u \le 1$, let $g(u) = u^2$.", "g(2) = 4", "unsupported"),
+        (r"For $u \le 1$, let $g(u) = u^2$.", "g'(2) = 4", "unsupported"),
+        (r"For $u \in [0, 1]$, let $g(u) = u^2$.", "g(1) - g'(0) = 1", "proved"),
+        ("Let $g(u) = c u^2$, where $c = 1 + L$.", "g'(1) = 2 + 2L", "proved"),
+    ],
+)
+def test_a_formula_may_not_be_all_of_a_function(tmp_path, words, formula, verdict):
+    assert last(tmp_path, rf"{words} Differentiating, we have \[ {formula}. \]").verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("before", "words", "formula"),
+    [
+        (assumption(r"For every $t$ this holds. \[ \exists C > 0 : a_t \le C. \]"), "", r"a_1 + a_2 \le 2C"),
+        (assumption(r"\[ \forall t : a_t > 1 \hookrightarrow b_t > 1. \]"), "", "b_3 > 0"),
+        ("", "Let $R > 0$, and let $B_{R+1}$ be a ball.", r"R^2 \ge R"),
+    ],
+)
+def test_a_custom_adds_no_hypothesis(tmp_path, before, words, formula):
+    assert last(tmp_path, rf"We have \[ {formula}. \]", words, before).verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("words", "proof"),
+    [
+        (r"Unlike a constant step size, let $\eta_t = \eta/\sqrt{t}$.", r"So \[ \eta_t \|v\|^2 = \eta \|v\|^2. \]"),
+        (r"Let $\|x\| \le 1$.", r"We have \[ \|x\|^2 \le 1. \] Hence \[ \|z\|^2 \le 1. \]"),
+    ],
+)
+def test_a_need_does_not_go_against_the_hypotheses(tmp_path, words, proof):
+    assert last(tmp_path, proof, words).verdict == "unsupported"

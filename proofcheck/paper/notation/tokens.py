@@ -32,6 +32,7 @@ _BOXES = {r"\colorbox": 1, r"\fcolorbox": 2, r"\scalebox": 1, r"\raisebox": 1, r
 _SKIP = re.compile(r"\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|[cm]m|in)")
 _ROW_SPACE = re.compile(r"\\noalign\s*\{\s*(?:\\(?:small|med|big)skip|\\vskip[^{}\\]*|\\vspace\*?\{[^{}]*\})\s*\}")
 _COMMENT = re.compile(r"(?:\\(?:black)?triangleright|\\rhd|//)(?:\s|\\[ ,;]|~)*\\(?:text|mbox)")
+_ENDS_A_QUANTIFIER = re.compile(r"(?:(?<!\\):(?!=)|\\colon|\\hookrightarrow)")
 _TAG = re.compile(r"\((?:[a-z*]|[ivx]+|[\d.]+|\\\w*ref\{.+\})\)|\\\w*ref\{.+\}")
 
 _LABEL = r"\s*(?:\\label\{[^{}]*\}\s*)?"
@@ -96,7 +97,9 @@ class PaperLexer(Lexer):
         if (annotated := self._annotated(node, queue)) is not None:
             return annotated
         if text == r"\hookrightarrow" and r"\forall" in self._formula[: node.start]:
-            return [Node("COLON", ":", node.start, node.end)]
+            # After "for all t: a_t > 1" it has a condition on its left.
+            is_implied = _ENDS_A_QUANTIFIER.search(self._formula[: node.start].rpartition(r"\forall")[2])
+            return [Node(*(("IMPLIES", "=>") if is_implied else ("COLON", ":")), node.start, node.end)]
         if text in _SIGNS:
             return [Node(*_SIGNS[text], node.start, node.end)]
         if text in _WRAPPERS:

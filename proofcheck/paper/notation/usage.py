@@ -267,5 +267,7 @@ class Usage:
             is_shifted = phrase is not sup and any(a.kind == "SIGN" and b.kind == "NUMBER" for a, b in pairwise(phrase))
             self.indices |= bare if is_shifted else bare & INDEX_LETTERS
             if phrase is not sup or is_bracketed:
-                self.integers |= bare & _ROUND_COUNTS if is_shifted else bare & set("ijkn")
+                # The R of a ball B_{R+1} is a radius.
+                counts = _ROUND_COUNTS if re.fullmatch("[a-z]", letter_of(atom.text)) else INDEX_LETTERS | {"ell"}
+                self.integers |= bare & counts if is_shifted else bare & set("ijkn")
         self.indices |= self.integers

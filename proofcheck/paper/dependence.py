@@ -1,0 +1,61 @@
+"""Whether the formula of a function shows all the ways in which it depends on its variable."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ..claims.premises import names_in
+from ..core.terms import Call, Term
+from ..core.traverse import subterms
+from .cues import Cue
+from .facts import Fact, Kind, Offer
+from .meanings import Meanings
+from .notation.atoms import letters_in
+
+_DEPENDS = re.compile(
+    r"(?<!not )\bdepend(?:s|ing|ent)?\b|… +(?:is|are|be) (?:a |the )?(?:\w+ )?(?:functions? of|solution)"
+    r"|\b(?:solves|implicit)",
+    re.IGNORECASE,
+)
+_ELSEWHERE = re.compile(r"riemannian|manifold|\bdepends on|\bis a function of", re.IGNORECASE)  # in its passage
+
+
+def is_explicit(definition: Fact, offers: Sequence[Offer], meanings: Meanings) -> bool:
+    """It is not in g(p) = p q, where q = 1 - p. The chain rule would then take q for a constant."""
+    facts = [each.fact for each in offers if each.fact is not definition]
+    primed = f"{definition.defined[0].text}_prime"
+    if any(each.kind == Kind.DEFINITION and each.defined[0].text == primed for each in facts):
+        return False
+    if _DEPENDS.search(definition.saying.sentence.words) or _ELSEWHERE.search(definition.passage.words):
+        return False
+    of, terms = meanings.vocabulary.meanings, meanings.link(definition).terms
+    letters = letters_in(definition.defined[1].inside)
+    variables = [e for e in names_in(terms) if of[e.name].letter in letters and of[e.name].is_bare]
+    own = {each.name for each in variables if not each.type.signature}
+    others = terms[0].free - own
+    moving = {name.removesuffix("_dot") for name, _ in meanings.vocabulary.usage.alone if name.endswith("_dot")}
+    if any(each.type.is_number for each in variables) and any(of[each].letter in moving for each in others):
+        return False
+    ties = [(each, e) for each in facts if _may_tie(each, definition) for e in meanings.link(each).terms]
+    tied = set(own)
+    for _ in ties:
+        count = len(tied)
+        for fact, equation in (each for each in ties if each[1].op == "==" and each[1].free & tied):
+            head = {e for e in equation.free if fact.defined and of[e].letter == fact.defined[0].text}
+            tied |= (head if head and not head & tied else equation.free) - _applied_to(tied, equation)
+        if len(tied) == count:
+            break
+    return tied.isdisjoint(others)
+
+
+def _may_tie(fact: Fact, definition: Fact) -> bool:
+    """Another function has a variable of its own, and a step such as g'(p) = 0 is about one value."""
+    is_said = fact.kind != Kind.STEP or fact.saying is definition.saying or fact.clause.cue == Cue.WHERE
+    is_a_function = fact.kind == Kind.DEFINITION and len(fact.defined) == 2
+    return is_said and not is_a_function and not fact.clause.property
+
+
+def _applied_to(names: set[str], term: Term) -> set[str]:
+    """The functions that take them as arguments, and so hide nothing."""
+    return {e.name for e in subterms(term) if isinstance(e, Call) and any(names & a.free for a in e.arguments)}
