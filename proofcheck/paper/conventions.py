@@ -33,6 +33,12 @@ _OTHER_PROX = re.compile(
 _SHAPES = re.compile(r"\b(subspace|affine|hyperplane|ball|simplex|box|cube|cone|polytope|sphere|orthant|interval)s?\b")
 _SETS = (*EQUALITIES, r"\gets", r"\leftarrow")
 _WITH_CONSTANTS = ("smooth", "strongly convex", "lipschitz")
+_OTHER_NUMBERS = re.compile(
+    r"\\math(?:bb|bf)\W*(?:F\W*_|Z\}?\s*(?:/|_\W*[2-9mnpq]))|\bGF\b|\\[pb]?mod\b|\b[Mm]od(?:ulo)?\b"
+    r"|(?i:\b(?:finite|galois|binary|prime|residue) (?:field|ring)|\b(?:in|over) (?:an?|any|the|this) (?:field|ring)\b"
+    r"(?! of (?!char|order|two)| (?:topolog|graph|network))|\bcharacteristic (?:two|\d| |$)|\bsemiring|\btropical"
+    r"|\bboolean (?:algebra|arithmetic)|\bfloating[- ]point)"
+)
 _CONSTRAINED = re.compile(r"(?<!un)constrain|feasible|subject to|projected|convex (?:sub)?set", re.IGNORECASE)
 
 
@@ -97,7 +103,8 @@ def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     found.shapes_of_sets = set(_SHAPES.findall(words.lower()))
     atoms = [atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row)]
     found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))
-    formulas = (each.text for passage in proses for each in passage.formulas)
+    formulas = [each.text for passage in proses for each in passage.formulas]
+    found.has_other_numbers = any(map(_OTHER_NUMBERS.search, (words, *formulas)))
     found.has_constraints |= any(re.search(r"\bs\.\W*t\.|subject\W+to", each) for each in (words, *formulas))
     chains = [each for prose in proses.values() for each in prose.chains]
     found.diagonals, found.accumulators = _diagonals(chains, _for_the_method(proses)), _accumulators(chains)

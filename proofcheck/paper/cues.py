@@ -99,6 +99,12 @@ RELEASING = re.compile(
     r"|\bnow,? let +… +be arbitrary",
     re.IGNORECASE,
 )
+# Words that follow the name of a case which is not worked out.
+DISMISSING = re.compile(
+    r"[\s…,]*(?:[\w…]+ +){0,6}?(?:similar|analogous|symmetr|the same|identical|likewise|trivial|obvious|immediate"
+    r"|nothing to)",
+    re.IGNORECASE,
+)
 # Words that head a list whose items need not hold.
 ALTERNATIVES = re.compile(r"\bfollowing(?: \w+){0,2} are equivalent|\bone of the following", re.IGNORECASE)
 # Those under which it is only weaker, so that a proof of the formula itself proves what is said.
@@ -177,6 +183,11 @@ _NEUTRAL_WORDS = """
     выполнено выполнены выполняется справедливо верно следующее неравенство
 """
 _STYLES = re.compile(r"\\(?:(?:text)?color(?:\[\w*\])?|[hv]space\*?|index)\{[^{}]*\}|\\hyperref\[[^\]]*\]")
+_ASSERTING = re.compile(
+    r"\b(?:by|from|this|now|next|first|finally|clearly|indeed|also|however|but|which|true|direct|simple|short"
+    r"|comput\w+|calculat\w+|lemma|theorem|equation|eq)\b",
+    re.IGNORECASE,
+)
 _RANDOM_TYPE = re.compile(r"\brandom (?:variable|vector)s?\b")
 _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 
@@ -184,6 +195,11 @@ _NEUTRAL = frozenset(_NEUTRAL_WORDS.split())
 def is_neutral(words: str) -> bool:
     """Whether they say nothing that could limit a formula."""
     return _NEUTRAL.issuperset(re.findall(r"[^\W\d][\w-]*", _RANDOM_TYPE.sub("", words.lower())))
+
+
+def only_asserts(words: str) -> bool:
+    """Whether they do no more than assert a formula, or give a reason for it by a reference."""
+    return is_neutral(_ASSERTING.sub(" ", _CUE.sub(lambda e: " " if e["THEN"] or e["SINCE"] else e[0], words)))
 
 
 def first_phrase(words: str) -> str:

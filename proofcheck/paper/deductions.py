@@ -16,8 +16,8 @@ from ..read.latex.nodes import NAMES
 from ..syntax.conventions import letter_of
 from .clauses import Use
 from .coordinates import size_doubts, with_coordinates
-from .cues import RELATING, UNREAD_REASON
-from .facts import Kind, PaperStep
+from .cues import RELATING, UNREAD_REASON, only_asserts
+from .facts import Fact, Kind, PaperStep
 from .implied import implied
 from .in_force import InForce
 from .knowledge import TOTAL, Knowledge
@@ -35,6 +35,8 @@ from .units import Unit
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
 # A chain that is shown to be absurd ends in a relation that is false on purpose.
 _ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
+_ROUGHLY = re.compile(r"\b(?:rough|approx|about\b|nearly|round(?:ed|ing)|in (?:base|binary))", re.IGNORECASE)
+_WORDS_IN_A_FORMULA = re.compile(r"\\(?:text(?!style|color)|[mh]box|mathrm)")
 
 
 class Assembly:
@@ -93,6 +95,9 @@ class Assembly:
             for each in step.fact.under
             if not each.clause.chain.signs or each.kind == Kind.SUPPOSITION
         )
+        is_supposed |= (
+            vocabulary.declared.has_other_numbers or _ROUGHLY.search(sentence.words + chain.formula.text) is not None
+        )
         return Deduction(
             goal,
             tuple(premises),
@@ -132,6 +137,8 @@ class Assembly:
 
     def _gap(self, step: PaperStep, goal: Term, premises: Sequence[Premise]) -> str:
         """Why a point that meets these premises may be no case of all that the paper assumes."""
+        if not goal.free and not _stands_plainly(step.fact):
+            return "the words around it may give its numbers another sense"
         terms = [goal, *(each.term for each in premises)]
         names = goal.free.union(*(each.free for each in terms))
         letters = [letter_of(self._of[each].letter) for each in names]
@@ -178,6 +185,12 @@ class Assembly:
         related = set[str]().union(*(each.related for each in relating), *(each.letters for each in listed))
         indices = self._meanings.vocabulary.indices
         return related.union(*(each.letters for each in lost)) - indices, related - indices
+
+
+def _stands_plainly(step: Fact) -> bool:
+    sentence = step.saying.sentence
+    are_relations = all(e.has_relation and not _WORDS_IN_A_FORMULA.search(e.formula.text) for e in sentence.places)
+    return are_relations and only_asserts(sentence.words)
 
 
 def _sets_the_next(side: Row) -> bool:

@@ -6,10 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
-from .cues import RELEASING, WEAKENING, Cue
+from .cues import DISMISSING, RELEASING, WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in, is_head
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain
@@ -21,6 +22,7 @@ from .source.passages import Passage, Role
 
 _ITERATES = re.compile(r"iterat|update|recur|algorithm|method|scheme|descent|given by|generat", re.IGNORECASE)
 _PAIRS = ("1 / 2", "1 , 2", "pm")  # the subscripts of a name for two roots
+_CASE_NAMES = ("the case", "the other case", "the opposite case", "the remaining case", "otherwise")
 _ASSUMED = (Use.HYPOTHESIS, Use.SUPPOSITION, Use.CONDITION)
 
 
@@ -60,7 +62,9 @@ class PassageFacts:
             _conclude(prose)
         # A sentence such as "Here c = ..." explains the statement before it.
         late = [e for e in prose.sayings if self._is_result and {each.cue for each in e.clauses} == {Cue.WHERE}]
-        for each in (*late, *(e for e in prose.sayings if e not in late)):
+        said = (each for each in prose.sayings if each.sentence.words.strip().lower() not in _CASE_NAMES)
+        asides = [] if self._is_result else [each for before, each in pairwise(said) if _dismisses(each, before)]
+        for each in (*late, *(e for e in prose.sayings if e not in late and e not in asides)):
             self._enter(each)
             self._take(each)
             if not self._is_result:
@@ -211,6 +215,16 @@ class PassageFacts:
         word = "inline" if not chain.formula.is_displayed else "proof" if role == Role.PROOF else "display"
         word = word if Kind.STEP in kinds else "definition" if kinds[0] == Kind.DEFINITION else "hypothesis"
         return self._ids.new(f"{self.id}/{'brace' if chain.is_brace_label else word}")
+
+
+def _dismisses(saying: Saying, before: Saying) -> bool:
+    """In "Assume a >= 0; the case a < 0 is similar", the proof goes on with the first case."""
+    sentence = saying.sentence
+    is_aside = re.search(r"(?:case|otherwise)$", sentence.case, re.IGNORECASE) and DISMISSING.match(sentence.words)
+    uses = {each.use for each in before.clauses}
+    is_just_supposed = Use.SUPPOSITION in uses and Use.STEP not in uses and not DISMISSING.search(before.sentence.words)
+    is_silent = all(each.use == Use.MENTION for each in saying.clauses)
+    return bool(is_aside) and is_just_supposed and is_silent
 
 
 def _rank(clause: Clause, saying: Saying) -> int:

@@ -275,9 +275,8 @@ class _StepDecision:
             and not deduction.doubts
             and not has_means([goal, *_terms(premises)])
         )
-        if is_plain and (
-            is_closed or (deduction.is_confirmed and not deduction.gap and len(premises) == len(deduction.premises))
-        ):
+        is_complete = deduction.is_confirmed and len(premises) == len(deduction.premises)
+        if is_plain and not deduction.gap and (is_closed or is_complete):
             failing = replace(failing, verdict=Verdict.REFUTED)
         if not self._job.proves:
             return failing

@@ -38,3 +38,61 @@ def test_a_second_relation_in_a_display_is_a_step(tmp_path, display):
 
 def test_the_main_clause_after_a_quantifier_is_no_hypothesis(tmp_path):
     assert goals(write(tmp_path, lemma(r"For all $t$, $a_t \le 1$."))) == ["a(t) <= 1"]
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        (lemma(r"In $\mathbb{F}_2$ we have $1 + 1 = 0$."), "unsupported"),
+        ("All sums are modulo two." + lemma("We have $1 + 1 = 0$."), "unsupported"),
+        (lemma("", r"We work in a field of characteristic two. We have \[ 1 + 1 = 0. \]"), "unsupported"),
+        (lemma("", r"We have \[ 2^{10} = 1000 \text{ roughly}. \]"), "unsupported"),
+        (lemma("", r"For our purposes \[ 2^{10} = 1000. \]"), "unsupported"),
+        (lemma("", r"A direct computation gives \[ 2^{10} = 1000. \]"), "refuted"),
+    ],
+)
+def test_numbers_are_refuted_only_among_plain_words(tmp_path, body, verdict):
+    assert [each.verdict for each in findings(write(tmp_path, body)).values()] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"),
+    [
+        ("; the case $a < 0$ is similar.", "proved"),
+        (". The case $a < 0$ can be handled similarly.", "proved"),
+        (" (the other case is symmetric).", "proved"),
+        (", since otherwise there is nothing to prove.", "proved"),
+        (r". Then \[ 2a \ge a. \] The case $a < 0$ is similar.", "conditional"),
+        (". This is trivial. The case $a < 0$ is similar.", "conditional"),
+    ],
+)
+def test_a_supposition_outlasts_a_case_that_is_set_aside_at_once(tmp_path, words, verdict):
+    found = findings(write(tmp_path, lemma("", rf"Assume $a \ge 0${words} Then \[ |a| = a. \]")))
+    assert list(found.values())[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "formula", "verdict"),
+    [
+        ("", r"\mathrm{ramp}\,x + \mathrm{ramp}\,y = \mathrm{ramp}\,(x + y)", "unsupported"),
+        ("", r"\mathrm{ramp} |2x| = 2 \mathrm{ramp} |x|", "unsupported"),
+        ("", r"\operatorname{ramp} \frac{x}{2} = \frac12 \operatorname{ramp} \frac{x}{1}", "unsupported"),
+        (r"Let $\mathrm{lr} > 0$.", r"\mathrm{lr}\, 2x = 2 \mathrm{lr}\, x", "proved"),
+        ("", r"\ell x + \varphi z = x \ell + z \varphi", "proved"),
+    ],
+)
+def test_a_word_is_a_factor_only_if_it_also_stands_alone(tmp_path, words, formula, verdict):
+    assert findings(write(tmp_path, lemma(words, rf"We have \[ {formula}. \]")))["L/proof-1"].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("rows", "verdicts"),
+    [
+        (r"|u - v| &= u - v, & u > v \\ |u - v| &= v - u, & u \le v", ["conditional"] * 2),
+        (r"u^2 &\le 1 && |u| \le 1", ["conditional"]),
+        (r"a &\le b, & u &> v", ["unsupported"] * 2),
+    ],
+)
+def test_a_second_column_may_be_a_condition(tmp_path, rows, verdicts):
+    found = findings(write(tmp_path, lemma("", rf"We have \begin{{align}} {rows} \end{{align}}")))
+    assert [each.verdict for each in found.values()] == verdicts

@@ -209,7 +209,13 @@ class _Cutter:
         elif not has_kind(plain, "RELATION") and (self._cue or "COMMA" in separators or not is_first):
             self._listed.append(plain)
         else:
-            self._start(plain, separators, is_first)
+            self._start(plain, separators, is_first, self._is_a_column(atoms))
+
+    def _is_a_column(self, atoms: Row) -> bool:
+        """Whether they fill a cell of their own. A second formula is aligned at its sign."""
+        start = next(each for each in atoms if each.kind != "CELL")
+        is_in_a_cell = self._formula.text[: start.start].rstrip().endswith("&")
+        return is_in_a_cell and not has_kind(atoms[atoms.index(start) :], "CELL")
 
     def _goes_on(self, atoms: Row, plain: Row, separators: set[str], is_first: bool) -> bool:
         last = self._last
@@ -243,7 +249,7 @@ class _Cutter:
             atoms = atoms[1:]
         _append(chain, atoms)
 
-    def _start(self, atoms: Row, separators: set[str], is_first: bool) -> None:
+    def _start(self, atoms: Row, separators: set[str], is_first: bool, is_a_column: bool) -> None:
         chain, last = Chain(self._formula, starts_row=is_first), self._last
         _append(chain, atoms)
         if last and not last.signs and "COMMA" in separators and not self._cue:
@@ -258,7 +264,11 @@ class _Cutter:
             self._chains.insert(-1, chain)  # a definition after "where" is no condition on the equation before it
             self._asides.append(chain)
             return
-        if self._cue or (is_range and _is_a_range(chain)):
+        is_marked = self._cue or (is_range and _is_a_range(chain))
+        is_a_case = is_aside and is_a_column and not is_marked and _may_be_a_case(chain)
+        if last and is_a_case:
+            last.doubt = f"{chain.printed()} is a condition on the formula beside it"
+        if is_marked or is_a_case:
             chain.is_general, self._range = self._cue == "FORALL", None if self._cue else chain
             (last.conditions if last else self._leading).append(chain)
             return
@@ -307,6 +317,12 @@ def _is_a_range(chain: Chain) -> bool:
     """Such as x > 0, x in X or t = 1, but not a <= b."""
     has_number = any(len(each) == 1 and each[0].kind == "NUMBER" for each in chain.sides)
     return chain.is_about_an_index or "in" in chain.ops or ("==" not in chain.ops and has_number)
+
+
+def _may_be_a_case(chain: Chain) -> bool:
+    """Such as u > v or |u| <= 1."""
+    has_number = any(len(each) == 1 and each[0].kind == "NUMBER" for each in chain.sides)
+    return bool(chain.ops) and set(chain.ops) <= {"<", "<=", ">", ">=", "!="} and (chain.is_simple or has_number)
 
 
 def _append(chain: Chain, atoms: Row) -> None:

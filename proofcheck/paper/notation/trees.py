@@ -13,7 +13,7 @@ from ...syntax.conventions import MATRICES, is_parameter, letter_of
 from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split
 from .operators import Extreme, extreme_of, is_projection, is_prox
 from .reach import addends_of, has_signs
-from .usage import BINDERS, INDEX_LETTERS, PaperUsage, Usage, bound_by, is_lone, letter, of_a_matrix
+from .usage import BINDERS, INDEX_LETTERS, PaperUsage, Usage, bound_by, is_lone, letter, may_be_applied, of_a_matrix
 
 # Unknown signs that are known to bind tighter than a plus. Any other makes its whole side opaque.
 _PREFIXES = (r"\int", r"\oint", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmin", r"\argmax", r"\det", r"\dim")
@@ -33,7 +33,7 @@ _LOOSE = (
     "NOT",
     "PERIOD",
 )
-# Any other name in upright type may be a factor, as lr is.
+# Any other name in upright type is a factor if it also stands alone, as lr may.
 _NAMED_FUNCTIONS = ("relu", "gelu", "erf", "erfc", "sigmoid", "logit", "softmax", "softplus", "sinc")
 _BRACKETS = ("(", "[", "{")
 
@@ -283,7 +283,9 @@ class TreeReader:
             if increment.kind == "symbol" and not row[1].sup:
                 return replace(increment, row=row[:2], is_hedged=True)
         is_applied = has_kind(row[1:2], *NAMES, "OPERATOR", *(("NUMBER",) if is_word else ()))
-        if is_operator and is_applied and name.text not in self._factors:
+        is_a_value = letter(name) in self._own.alone or letter(name) in self._paper.alone
+        is_named = may_be_applied(name, row[1] if row[1:] else None) and not is_a_value
+        if ((is_operator and is_applied) or is_named) and name.text not in self._factors:
             return Tree("opaque", row)
         if has_kind(row[1:2], "BANG") or (len(row) > 1 and row[1].text in _INFIXES[:2]):
             return Tree("opaque", row)

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
 from ...syntax.conventions import MATRICES, is_parameter, letter_of
+from ...syntax.greek import LETTERS
 from .atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split
 from .operators import is_projection
 from .questions import Questions
@@ -19,6 +20,7 @@ _ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subs
 _FRACTIONS = ("s", "t", "theta")  # of the way along a segment
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
+_BARS = ("Abs", "norm")
 
 DEFINITE = ("<<", ">>", "<<<", ">>>")
 _OF_A_MATRIX = {
@@ -31,6 +33,15 @@ Letter = tuple[str, bool]  # its text, and whether it has a subscript
 
 def letter(atom: Atom) -> Letter:
     return atom.text, bool(atom.sub)
+
+
+def may_be_applied(name: Atom, after: Atom | None) -> bool:
+    """A word before an operand that has no brackets, as in ramp 2x."""
+    is_word = (
+        name.kind in ("LETTER", "WORD") and len(name.text) > 1 and name.text.isalpha() and name.text not in LETTERS
+    )
+    is_operand = after and (after.kind in (*NAMES, "NUMBER", "OPERATOR", "FRACTION", "ROOT") or after.bracket in _BARS)
+    return is_word and bool(is_operand)
 
 
 def is_lone(row: Sequence[Atom]) -> bool:
@@ -231,6 +242,8 @@ class Usage:
             self.called.add(letter(atom))
         elif (atom.kind, atom.text) == ("BOLD", "E") and after and (after.bracket == "norm" or after.text == "Sum"):
             pass  # a mean, since no matrix stands before those
+        elif may_be_applied(atom, after):
+            pass
         elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):
             self.alone |= set() if spelled(atom.sup) in ("*", "inf", "Min") else {letter(atom)}  # f^* is not f
         if not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "*"):

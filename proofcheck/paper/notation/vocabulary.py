@@ -55,6 +55,7 @@ class Declarations:
     has_projections: bool = False
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
+    has_other_numbers: bool = False  # such as those of a finite field, in which 1 + 1 may be 0
     accumulators: set[str] = field(default_factory=set)  # of squared gradients, which may be vectors in a divisor
 
     def __or__(self, other: Declarations) -> Declarations:
