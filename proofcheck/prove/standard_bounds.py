@@ -90,7 +90,8 @@ def _as_power(term: Term, index: str) -> tuple[Term, Term, Term] | None:
 class _Shapes:
     def __init__(self, prover: Prover, context: Context, goal: Term) -> None:
         self._prover, self._session, self._context = prover, prover.session, context
-        small, large = smaller_first(goal) if gap_of(goal) else goal.parts
+        self._is_inequality = gap_of(goal) is not None
+        small, large = smaller_first(goal) if self._is_inequality else goal.parts
         parts = dict.fromkeys([*_signed(small, False), *_signed(large)])
         self._small, self._large = ([e for e, is_added in parts if is_added == side] for side in (False, True))
         self._all = [*self._small, *self._large]
@@ -98,9 +99,10 @@ class _Shapes:
     def bounds(self) -> Iterator[Bound]:
         yield from self._of_powers()
         yield from self._of_products()
-        yield from self._of_sums()
         yield from self._of_norms()
-        yield from self._of_images()
+        if self._is_inequality:
+            yield from self._of_sums()
+            yield from self._of_images()
 
     def _law(self, name: str, **values: Term) -> Callable[[], Theorem | None]:
         def proof() -> Theorem | None:
@@ -199,7 +201,7 @@ class _Shapes:
         # Where other sums stand beside them, the terms are compared.
         for total, power in powers.items() if all(powers.values()) else ():
             is_alone = not _overs(self._large if total in self._small else self._small, "Sum")
-            if power and is_alone and (constant(power[2]) or -1) < 0:
+            if power and is_alone and total.index in total.body.free and (constant(power[2]) or -1) < 0:
                 yield from self._by_integrals(total, *power)
 
     def _of_stated_totals(self) -> Iterator[Bound]:

@@ -67,6 +67,7 @@ class _StepDecision:
         self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
         self._trials = Trials(job.deduction, job.seed, job.step_effort, attempts)
         self._shortcuts = Shortcuts(job.deduction, self._trials)
+        self._trials_in_range = self._trials.of(job.deduction)
         self._last, self._attempted = Answer(), set[tuple[Premise, ...]]()
         self._reasons: dict[Term, list[Premise] | None] = {}
 
@@ -128,8 +129,9 @@ class _StepDecision:
         return self._first_proved([e for e in premises if e.term in own] for own in reasons)
 
     def _in_range(self, premises: Sequence[Premise]) -> Finding | None:
-        selections = selections_in_range(self._deduction, self._trials, premises)
-        return self._first_proved(selections) if self._job.proves else None
+        """With brief attempts and a search of its own, so that it takes no work from the other ways."""
+        selections = selections_in_range(self._deduction, self._trials_in_range, premises) if self._job.proves else ()
+        return next(filter(None, (self._proved(each, is_brief=True) for each in selections)), None)
 
     def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
@@ -228,12 +230,14 @@ class _StepDecision:
             self._attempted.add(each)
         return None
 
-    def _proved(self, premises: Sequence[Premise]) -> Finding | None:
+    def _proved(self, premises: Sequence[Premise], is_brief: bool = False) -> Finding | None:
         goal, trials = self._goal, self._trials
         cases = cases_of_knowledge(self._deduction, goal, _terms(premises), trials.indices([goal]))
         for fixed, known in cases:
             given = [*premises, *known]
-            self._last = answer = trials.proof(goal, _terms(given), fixed, is_brief=(fixed, known) != cases[-1])
+            self._last = answer = trials.proof(
+                goal, _terms(given), fixed, is_brief=is_brief or (fixed, known) != cases[-1]
+            )
             if not answer.proof:
                 continue
             used = [each for each in given if any(str(part) in answer.hypotheses for part in conjuncts(each.term))]
@@ -296,7 +300,7 @@ class _StepDecision:
             edit, failing = (edit, met) if met else (None, failing)
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""), edited=edit.goal if edit else None)
-        bounded = self._bounded(premises)
+        bounded = self._in_range(premises) or self._bounded(premises)
         # A fact about one number alone, such as (1 - q)^2 <= 1 - q, is stated for the range in which it holds.
         numbers = goal.free - self._trials.indices([goal])
         is_for_a_range = bounded and len(numbers) == 1 and numbers <= deduction.parameters
@@ -357,7 +361,7 @@ class _StepDecision:
                 and (found := self._tried(given))
             ):
                 return found
-        return self._in_range(premises)
+        return None
 
 
 def _unsupported(witness: Counterexample, premises: Sequence[Premise]) -> Finding:

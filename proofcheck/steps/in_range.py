@@ -38,7 +38,8 @@ def _selections(
     wanted = [e for e in proposed if is_a_sign(e) or not trials.seems_to_follow(e, [each.term for each in signs])]
     conditions = [stated.get(_ordered(each)) or Premise("", each, (str(each),)) for each in wanted]
     new = [each.term for each in conditions if each not in premises]
-    recurrences = [each for each in premises if _is_a_recurrence(each.term, goal)][:_MOST_RECURRENCES]
+    has_rate = any(each.op == "**" and each.parts[1].free for each in subterms(goal))
+    recurrences = [each for each in premises if has_rate and _is_a_recurrence(each.term, goal)][:_MOST_RECURRENCES]
     bounds = [e for e in premises if not e.needs and e.term.free <= goal.free & deduction.parameters]
     for more in ([], *([each] for each in recurrences)):
         given = list(dict.fromkeys([*signs, *more, *bounds, *conditions]))
