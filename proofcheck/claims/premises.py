@@ -14,7 +14,6 @@ from ..core.types import Type
 
 DIMENSION = Name("dimension", Type.INT)  # that all the arrays of a step share
 SQUARE = "the matrices are square, and of one size"
-OF_ONE_SIZE = "every vector and matrix here has the size"
 
 
 @dataclass(frozen=True)
@@ -67,9 +66,8 @@ class Deduction:
 
     @property
     def has_other_readings(self) -> bool:
-        """Other sizes make no other formula of a goal that names none."""
-        sizes = (SQUARE,) if DIMENSION.name in self.goal.free else (SQUARE, OF_ONE_SIZE)
-        return not all(each.startswith(sizes) for each in self.doubts)
+        """Matrices of other sizes make no other formula of it."""
+        return not set(self.doubts) <= {SQUARE}
 
     @property
     def goals(self) -> list[Term]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..claims.premises import DIMENSION, OF_ONE_SIZE
+from ..claims.premises import DIMENSION
 from ..core.shapes import names_sizes
 from ..core.terms import Apply, Call, Name, Term
 from ..core.traverse import rewrite, subterms
@@ -31,12 +31,10 @@ def with_coordinates(terms: Sequence[Term], vocabulary: Vocabulary) -> list[Term
     return [rewrite(each, dimension) for each in found] if any(map(names_sizes, found)) else found
 
 
-def size_doubts(terms: Sequence[Term], vocabulary: Vocabulary) -> list[str]:
-    """Where the dimension is named, each array must be said to have it. A gradient has that of its point."""
-    counted = [each for each in terms if DIMENSION.name in each.free]
-    arrays = (
-        each.name for each in subterms(*terms[:1], *counted) if isinstance(each, Name | Call) and each.type.is_array
-    )
+def size_doubts(term: Term, goal: Term, vocabulary: Vocabulary) -> list[str]:
+    """Where a term names the dimension, its arrays and the goal's must be said to have it, but for gradients."""
+    if DIMENSION.name not in term.free or not vocabulary.size:
+        return []
+    arrays = (each.name for each in subterms(term, goal) if isinstance(each, Name | Call) and each.type.is_array)
     letters = {vocabulary.meanings[each].letter for each in arrays if not each.startswith("grad_")}
-    is_sure = not (counted and vocabulary.size) or letters <= vocabulary.members
-    return [] if is_sure else [f"{OF_ONE_SIZE} {vocabulary.size}"]
+    return [] if letters <= vocabulary.members else [f"every vector and matrix here has the size {vocabulary.size}"]

@@ -69,7 +69,10 @@ class Assembly:
         premises = [own for each in premises for own in self._with_means(each, terms, means, knowledge, parameters)]
         goal = means.read(goal)
         goal, *terms = with_coordinates([goal, *(each.term for each in premises)], self._meanings.vocabulary)
-        premises = [replace(each, term=term) for each, term in zip(premises, terms, strict=True)]
+        premises = [
+            replace(each, term=term, needs=(*each.needs, *size_doubts(term, goal, vocabulary)))
+            for each, term in zip(premises, terms, strict=True)
+        ]
         names = goal.free.union(*(each.term.free for each in premises))
         chain = step.fact.clause.chain
         is_remark = chain.is_simple and not chain.formula.is_displayed and step.fact.passage.role != Role.RESULT
@@ -101,7 +104,7 @@ class Assembly:
         return Deduction(
             goal,
             tuple(premises),
-            (*link.doubts, *size_doubts([goal, *terms], vocabulary), *self._meanings.changing_names(step.fact, goal)),
+            (*link.doubts, *size_doubts(goal, goal, vocabulary), *self._meanings.changing_names(step.fact, goal)),
             opaque={each: self._of[each].opaque for each in sorted(names) if self._of[each].opaque},
             letters={each: self._of[each].letter for each in sorted(names)},
             parameters=parameters & names,

@@ -192,3 +192,8 @@ def test_a_custom_adds_no_hypothesis(tmp_path, before, words, formula):
 )
 def test_a_need_does_not_go_against_the_hypotheses(tmp_path, words, proof):
     assert last(tmp_path, proof, words).verdict == "unsupported"
+
+
+def test_the_size_of_a_premise_that_is_not_used_is_no_need(tmp_path):
+    words = r"Let $x \in \mathbb{R}^d$, $0 < a < b$ and $a I \preceq D_t \preceq b I$."
+    assert last(tmp_path, r"We have \[ a^2 \le b^2. \]", words).verdict == "proved"
