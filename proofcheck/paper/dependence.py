@@ -14,11 +14,12 @@ from .meanings import Meanings
 from .notation.atoms import letters_in
 
 _DEPENDS = re.compile(
-    r"(?<!not )\bdepend(?:s|ing|ent)?\b|… +(?:is|are|be) (?:a |the )?(?:\w+ )?(?:functions? of|solution)"
+    r"(?<!not )\bdepend(?:s|ing|ent)?\b|… +(?:is|are|be) (?:a |the )?(?:\w+ )?(?:functions? of|solution|projection)"
     r"|\b(?:solves|implicit)",
     re.IGNORECASE,
 )
-_ELSEWHERE = re.compile(r"riemannian|manifold|\bdepends on|\bis a function of", re.IGNORECASE)  # in its passage
+_CURVED = re.compile(r"riemannian|manifold", re.IGNORECASE)
+_ELSEWHERE = re.compile(r"\bdepends on|\bis a function of", re.IGNORECASE)  # in its passage
 
 
 def is_explicit(definition: Fact, offers: Sequence[Offer], meanings: Meanings) -> bool:
@@ -27,13 +28,15 @@ def is_explicit(definition: Fact, offers: Sequence[Offer], meanings: Meanings) -
     primed = f"{definition.defined[0].text}_prime"
     if any(each.kind == Kind.DEFINITION and each.defined[0].text == primed for each in facts):
         return False
-    if _DEPENDS.search(definition.saying.sentence.words) or _ELSEWHERE.search(definition.passage.words):
+    if _CURVED.search(definition.passage.words):
         return False
     of, terms = meanings.vocabulary.meanings, meanings.link(definition).terms
     letters = letters_in(definition.defined[1].inside)
     variables = [e for e in names_in(terms) if of[e.name].letter in letters and of[e.name].is_bare]
     own = {each.name for each in variables if not each.type.signature}
-    others = terms[0].free - own
+    others = {each.name for each in names_in(terms) if not each.type.is_whole} - own - _applied_to(own, terms[0])
+    if others and (_DEPENDS.search(definition.saying.sentence.words) or _ELSEWHERE.search(definition.passage.words)):
+        return False
     moving = {name.removesuffix("_dot") for name, _ in meanings.vocabulary.usage.alone if name.endswith("_dot")}
     if any(each.type.is_number for each in variables) and any(of[each].letter in moving for each in others):
         return False

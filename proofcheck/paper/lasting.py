@@ -22,6 +22,7 @@ from .units import Unit
 _MOST_STANDING = 300
 SETTINGS = (Role.ASSUMPTION, Role.ALGORITHM)
 _EXAMPLE = re.compile(r"(?<!for )(?:example|illustrat|\btoy\b)", re.IGNORECASE)
+_RIVAL = re.compile(r"baseline|compar|competit|\\cite", re.IGNORECASE)
 _IN_PASSING = re.compile(r"example|instance|e\.g\.|\bcase\b|\bm(?:ay|ight)\b", re.IGNORECASE)
 
 
@@ -70,7 +71,9 @@ class Lasting:
             there, doubt = fact.passage, placed_need(fact.printed, fact.where)
             if there.is_a_figure:
                 is_near = source in cited or there.section[0] == here.section[0]
-                yield from [Offer(fact, doubt)] if is_near and _is_a_rule(fact) and fact.head not in defined else []
+                if is_near and _is_a_rule(fact) and fact.head not in defined:
+                    is_shown_only = NOT_ADOPTED.search(there.words) or _RIVAL.search(there.words)
+                    yield Offer(fact, doubt, is_guessed=bool(is_shown_only) and source not in cited)
             elif fact.kind == Kind.DEFINITION:
                 if introduced.hides(fact.defined[:1]) or (fact.head in defined and defined[fact.head] is not source):
                     continue

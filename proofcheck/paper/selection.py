@@ -270,7 +270,9 @@ class Selection:
         definitions = (
             each.fact for each in offers if each.fact.kind == Kind.DEFINITION and len(each.fact.defined) == 2
         )
-        equations = [e.term for each in definitions for e in self._meanings.generals(each) if e.term.op == "=="]
+        generals = self._meanings.generals
+        laws = (e.term for each in definitions for e in (*generals(each), *generals(each, are_derived=True)))
+        equations = [each for each in laws if each.op == "=="]
         for equation, target in product(equations, targets):
             (whole, value), call = equation.parts, target.term
             if (

@@ -197,3 +197,11 @@ def test_a_need_does_not_go_against_the_hypotheses(tmp_path, words, proof):
 def test_the_size_of_a_premise_that_is_not_used_is_no_need(tmp_path):
     words = r"Let $x \in \mathbb{R}^d$, $0 < a < b$ and $a I \preceq D_t \preceq b I$."
     assert last(tmp_path, r"We have \[ a^2 \le b^2. \]", words).verdict == "proved"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("caption", "verdict"), [("Our method", "suspect"), ("A baseline", "unsupported")])
+def test_the_figure_of_a_rival_method_accuses_no_step(tmp_path, caption, verdict):
+    before = rf"\begin{{figure}} \[ x_{{t+1}} = x_t - \eta g_t \] \caption{{{caption}}} \end{{figure}}"
+    proof = r"We have \[ \|x_{t+1} - u\|^2 = \|x_t - u - 2\eta g_t\|^2. \]"
+    assert last(tmp_path, proof, before=before).verdict == verdict
