@@ -105,6 +105,7 @@ def test_an_assumption_may_name_a_constant_that_exists(tmp_path, text, is_read):
     ("formula", "goal"),
     [
         (r"\overset{n}{\underset{i=1}{\sum}} a_i \ge 0", "Sum(a(i), (i, 1, n)) >= 0"),
+        (r"e^{-a b}(u - v) \le 1", "exp(-(a*b))*(u - v) <= 1"),
         (r"\mathbf{E}\|x\|^2 \le 1", "E(norm(x)**2) <= 1"),
         (r"\langle u, (v v^T) u\rangle \ge \|v\| \|u\|", "inner(u, inner(v, u)*v) >= norm(v)*norm(u)"),
     ],

@@ -298,7 +298,8 @@ class TreeReader:
     def _is_call(self, name: Atom, bracket: Atom) -> tuple[bool, str]:
         """A product is one function among others, so a proof about a call holds in both readings."""
         key, own, paper = letter(name), self._own, self._paper
-        if name.text in self._factors:
+        is_exponential = name.text == "e" and not name.sub and len(name.sup) > 1 and key not in own.iterates
+        if name.text in self._factors or (is_exponential and not has_kind(bracket.inside, "COMMA")):
             return False, ""
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
