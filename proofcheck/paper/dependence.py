@@ -31,15 +31,20 @@ def is_explicit(definition: Fact, offers: Sequence[Offer], meanings: Meanings) -
     if _CURVED.search(definition.passage.words):
         return False
     of, terms = meanings.vocabulary.meanings, meanings.link(definition).terms
-    letters = letters_in(definition.defined[1].inside)
-    variables = [e for e in names_in(terms) if of[e.name].letter in letters and of[e.name].is_bare]
-    own = {each.name for each in variables if not each.type.signature}
-    others = {each.name for each in names_in(terms) if not each.type.is_whole} - own - _applied_to(own, terms[0])
+    own, others = _names(definition, meanings)
+    variables = [each for each in names_in(terms) if each.name in own]
     if others and (_DEPENDS.search(definition.saying.sentence.words) or _ELSEWHERE.search(definition.passage.words)):
         return False
     moving = {name.removesuffix("_dot") for name, _ in meanings.vocabulary.usage.alone if name.endswith("_dot")}
     if any(each.type.is_number for each in variables) and any(of[each].letter in moving for each in others):
         return False
+    return not is_tied(definition, offers, meanings)
+
+
+def is_tied(definition: Fact, offers: Sequence[Offer], meanings: Meanings) -> bool:
+    """Whether an equation in force ties another name of its formula to its variable."""
+    facts, of = [each.fact for each in offers if each.fact is not definition], meanings.vocabulary.meanings
+    own, others = _names(definition, meanings)
     ties = [(each, e) for each in facts if _may_tie(each, definition) for e in meanings.link(each).terms]
     tied = set(own)
     for _ in ties:
@@ -49,7 +54,15 @@ def is_explicit(definition: Fact, offers: Sequence[Offer], meanings: Meanings) -
             tied |= (head if head and not head & tied else equation.free) - _applied_to(tied, equation)
         if len(tied) == count:
             break
-    return tied.isdisjoint(others)
+    return not tied.isdisjoint(others)
+
+
+def _names(definition: Fact, meanings: Meanings) -> tuple[set[str], set[str]]:
+    """Its variables, and the other names on which they may bear."""
+    of, terms = meanings.vocabulary.meanings, meanings.link(definition).terms
+    letters, names = letters_in(definition.defined[1].inside), names_in(terms)
+    own = {e.name for e in names if of[e.name].letter in letters and of[e.name].is_bare and not e.type.signature}
+    return own, {each.name for each in names if not each.type.is_whole} - own - _applied_to(own, terms[0])
 
 
 def _may_tie(fact: Fact, definition: Fact) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import NamedTuple, Protocol
@@ -73,6 +73,11 @@ class General:
     @cached_property
     def own(self) -> set[Term]:
         return {each.term for each in occurrences(self.term)}
+
+    def with_a_need_elsewhere(self, need: str) -> General:
+        """At any values but its own, other than those of indices."""
+        variables = {name: own if name.type.is_whole else (*own, need) for name, own in self.variables.items()}
+        return replace(self, variables=variables)
 
     def instances(self, targets: Targets, sets: Memberships) -> Iterator[tuple[int, Term, tuple[str, ...]]]:
         """Each with its rank by how much it has in common with the targets, and its needs."""

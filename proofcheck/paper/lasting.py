@@ -83,7 +83,7 @@ class Lasting:
                     is_sure, is_likely = False, True
                 if is_sure or is_likely:
                     defined[fact.head] = source
-                    yield Offer(fact, "" if is_sure else doubt)
+                    yield Offer(fact, "" if is_sure else doubt, is_guessed=not is_sure and _is_not_adopted(fact))
             elif there.role == Role.ASSUMPTION:
                 is_sure = source in cited or not (names_assumptions or introduced.hides_part_of(fact))
                 yield Offer(fact, "" if is_sure and not fact.clause.qualifier else doubt)
@@ -100,7 +100,7 @@ class Lasting:
                 continue
             elif (fact in self._notation or _is_in_reach(fact, here)) and not source.rests_on(unit):
                 unit.uses |= {source} if fact.kind == Kind.STEP else set()
-                yield Offer(fact, doubt)
+                yield Offer(fact, doubt, is_guessed=_is_not_adopted(fact))
 
     def _reach(self, definition: Fact, here: Passage, is_cited: bool) -> tuple[bool, bool]:
         """Whether it is surely in force here, and whether it may be. Papers define x and y anew all the time."""
@@ -132,6 +132,11 @@ def _is_only_shown(rule: Fact, source: Unit, here: Passage) -> bool:
     at = [each.formula for each in rule.saying.sentence.places].index(rule.clause.chain.formula)
     words = " ".join(rule.saying.sentence.words.split("…")[: at + 1])
     return is_announced or bool(NOT_ADOPTED.search(words))
+
+
+def _is_not_adopted(fact: Fact) -> bool:
+    """As the rule of another method is, against which no step may be held."""
+    return _is_a_rule(fact) and bool(NOT_ADOPTED.search(fact.saying.sentence.words))
 
 
 def _may_define(fact: Fact) -> bool:

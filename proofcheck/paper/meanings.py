@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -27,7 +27,7 @@ from .notation.optima import Law
 from .notation.relations import ANY_VECTOR, Link, link_of
 from .notation.rounds import means_in
 from .notation.usage import INDEX_LETTERS
-from .notation.vocabulary import ANY_POINT, OTHER_POINT, Vocabulary
+from .notation.vocabulary import ANY_POINT, OTHER_POINT, Meaning, Vocabulary
 from .properties import link_of_property
 from .randomness import PaperRandomness
 from .source.passages import Passage, Role
@@ -183,6 +183,7 @@ class Meanings:
         own = clause.general - self.vocabulary.indices - _parameters(fact)
         named = {e for e in own if _is_behind_a_name(fact, e) or (fact.kind == Kind.DEFINITION and _hides(fact, e))}
         named |= {each for each in _parameters(fact) if _is_behind_a_name(fact, each) or _explained_by(fact, each)}
+        named |= _parameters(fact) & _in_blocks(term, meanings)
         for name in names:
             letter = meanings[name.name].letter
             if (
@@ -317,6 +318,13 @@ def _is_on_an_interval(definition: Fact) -> bool:
     pairs = pairwise(definition.saying.sentence.places if _parameters(definition) else ())
     following = (other for one, other in pairs if one.formula is definition.clause.chain.formula)
     return any(re.match(r"on\b", e.before) and re.match(r"\s*(?:\\left)?[\[(]", e.formula.text) for e in following)
+
+
+def _in_blocks(term: Term, meanings: Mapping[str, Meaning]) -> set[str]:
+    """The letters that have a sum's i or j, as the parts w_i of a vector w do."""
+    bound = {each.index for each in subterms(term) if isinstance(each, Over)} & {"i", "j"}
+    calls = (each for each in subterms(term) if isinstance(each, Call))
+    return {meanings[each.name].letter for each in calls if any(bound & e.free for e in each.arguments)}
 
 
 def _explained_by(definition: Fact, letter: str) -> bool:

@@ -15,7 +15,7 @@ from ..core.traverse import subterms
 from ..core.types import Type
 from ..steps.places import placed_need
 from ..syntax.conventions import is_parameter
-from .dependence import is_explicit
+from .dependence import is_explicit, is_tied
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import General, Occurrence, Targets, occurrences, terms_in
 from .hints import hinted
@@ -100,6 +100,7 @@ class Selection:
         targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])
         self._named = _named_terms(step, self._meanings)
         self._is_explicit = cache(partial(is_explicit, offers=step.offers, meanings=self._meanings))
+        self._is_tied = cache(partial(is_tied, offers=step.offers, meanings=self._meanings))
         found: dict[Term, tuple[float, Premise]] = {}
         self._latest = latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
         latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
@@ -410,6 +411,13 @@ class Selection:
             offer.is_cited and fact.kind == Kind.STEP and all(e.passage is not fact.passage for e in self._unit.parts)
         )
         id, generals = fact.id, self._meanings.generals(fact, is_borrowed)
+        if (
+            fact.kind == Kind.DEFINITION
+            and len(fact.defined) == 2
+            and any(e.variables for e in generals)
+            and self._is_tied(fact)
+        ):
+            generals = [e.with_a_need_elsewhere(f"{fact.id} holds at other points") for e in generals]
         if not is_borrowed and (loose := loose_letters(offer, step, self._meanings, fact in self._latest)):
             generals = [*generals, *self._meanings.generals(fact, False, loose)]
         if (derived := self._meanings.generals(fact, are_derived=True)) and self._is_explicit(fact):

@@ -206,3 +206,26 @@ def test_the_figure_of_a_rival_method_accuses_no_step(tmp_path, caption, verdict
     before = rf"\begin{{figure}} \[ x_{{t+1}} = x_t - \eta g_t \] \caption{{{caption}}} \end{{figure}}"
     proof = r"We have \[ \|x_{t+1} - u\|^2 = \|x_t - u - 2\eta g_t\|^2. \]"
     assert last(tmp_path, proof, before=before).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"Let $r(w) = \sum_{i=1}^d r_i(w^i) + \|w\|^2$. Then \[ \nabla r(v) = 2v. \]",
+        r"Let $r(w) = \sum_{i=1}^d \|w_i\| + \|w\|^2$. Then \[ r(v) - r(w) = \|v\|^2 - \|w\|^2. \]",
+        r"Let $g(p) = p q$. Here $q = 1 - p$. Then \[ g(1) = q. \]",
+    ],
+)
+def test_a_part_of_the_variable_moves_with_it(tmp_path, proof):
+    assert last(tmp_path, proof).verdict != "proved"
+
+
+def test_no_step_is_held_against_the_rule_of_another_method(tmp_path):
+    found = last(tmp_path, FIRST.replace(r"- \eta", r"- 2 \eta"), before=rf"Prior work uses \[ {RULE}. \]")
+    assert found.verdict == "unsupported"
+
+
+@pytest.mark.parametrize("text", [r"\forall u \; h(u) > 1", r"\forall u \in \mathbb{R} \ h(u) > 1"])
+def test_a_space_ends_a_quantifier(tmp_path, text):
+    paper = write(tmp_path, assumption(rf"\[ {text} \]") + lemma("", r"We have \[ h(2)^2 > 1. \]"))
+    assert firm(steps(paper)["L/proof-1"]) == ["h(2) > 1"]

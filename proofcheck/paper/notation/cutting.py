@@ -28,6 +28,7 @@ _SEPARATORS = ("GAP", "COMMA", "AND", "OR", "IF", "FORALL", "EXISTS", "IMPLIES",
 _MARK = re.compile(r"[(\[]\{[ *]*(?:[a-z]|[ivx ]+|\d+|dagger|\\\w*ref)?[ *]*\}")
 _LOOKS_LIKE_A_RELATION = re.compile(r"[=<>≤≥]|\\(?:[lg]eq?|in)(?![a-zA-Z])")
 _QUALIFIER = re.compile(r"prob|w\.\s*h?\.?\s*p|whp|up to|large|small|eventual|asympt|\bmod\b", re.I)
+_SPACE = re.compile(r"\\[ ;:]|~")
 _LACKS_A_SIDE = "a relation lacks a side"
 _NOTHING = (Atom("UNKNOWN", "nothing"),)
 _TENDS = re.compile(
@@ -63,8 +64,26 @@ def _atoms_in(text: str) -> tuple[Row, list[tuple[Row, Row]]]:
     """Its row, and for each underbrace what stands over it and under it."""
     check_length(text)
     lexer = PaperLexer(text)
-    row = respelled(atoms_of(lexer.all_tokens()), text)
+    row = _with_a_colon(respelled(atoms_of(lexer.all_tokens()), text), text)
     return row, [(respelled(atoms_of(body), text), respelled(atoms_of(label), text)) for body, label in lexer.labelled]
+
+
+def _with_a_colon(row: Row, source: str) -> Row:
+    r"""In \forall x \; f(x) > 0 the space ends the quantifier, and is no product."""
+    first = next((at for at, each in enumerate(row) if each.kind not in ("GAP", "CELL")), 0)
+    for at in range(first + 2, len(row)) if has_kind(row[first : first + 1], "FORALL") else ():
+        before, atom = row[at - 1], row[at]
+        if atom.kind in ("COLON", "GAP", "ROW", "IMPLIES", "PROSE"):
+            break
+        is_spaced = _SPACE.search(source, before.end, atom.start)
+        if (
+            is_spaced
+            and before.kind in OPERANDS
+            and atom.kind in (*OPERANDS, "OPERATOR")
+            and has_kind(row[at:], "RELATION")
+        ):
+            return (*row[:at], Atom("COLON", ":", atom.start, atom.start), *row[at:])
+    return row
 
 
 def _constants_in(row: Row) -> tuple[Row, Row]:
