@@ -46,7 +46,7 @@ class Result:
     premises: tuple[str, ...]  # ids, for a step of a paper
     needs: tuple[str, ...]  # the conditions of a `conditional`
     edit: str  # that makes a `suspect` proved
-    _given: tuple[str, ...] = field(repr=False)  # the premises that are steps and are not proved
+    _given: tuple[str, ...] = field(repr=False)  # the premises that are unproved steps, or its copies in the side file
     _is_weaker: bool = field(repr=False)  # than the lock file records
     _grounds: Grounds = field(repr=False)
     _part: Part = field(repr=False)

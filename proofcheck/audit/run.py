@@ -122,6 +122,9 @@ def result_of(part: Part, deciding: Deciding, status: Status) -> Result:
     is_weaker = entry is not None and _RANKS.get(entry.verdict, 0) > _RANKS.get(finding.verdict, 0)
     is_weaker &= bool(part.step.location) or finding.verdict in (Verdict.CONDITIONAL, Verdict.UNSUPPORTED)
     premises = [each for each in deciding.citations.grounds[part].premises if each.step.id in finding.premises]
+    given = [each.step.id for each in premises if deciding.findings[each].verdict != Verdict.PROVED]
+    copies = part.step.deduction.copies() if part.step.deduction else set()
+    given += [each for each in finding.premises if each in copies and each not in given]
     if is_unproved and finding.out_of_time:
         warnings.append("the lock file records a proof, and time ran out before it was found again")
     return Result(
@@ -136,7 +139,7 @@ def result_of(part: Part, deciding: Deciding, status: Status) -> Result:
         premises=finding.premises,
         needs=finding.needs,
         edit=finding.edit,
-        _given=tuple(each.step.id for each in premises if deciding.findings[each].verdict != Verdict.PROVED),
+        _given=tuple(given),
         _is_weaker=is_weaker and not finding.out_of_time,
         **vars(status),
         _grounds=deciding.citations.grounds[part],

@@ -22,6 +22,7 @@ from .catalogue import Catalogue
 from .parts import Part, as_part, flattened
 
 if TYPE_CHECKING:
+    from ..paper.leads import Leads
     from ..paper.printed import PrintedPaper  # slow to import
 
 Target = Claim | str | os.PathLike[str]
@@ -37,6 +38,7 @@ class PaperSubject:
     cites: Mapping[str, Set[str]]  # for each result, the results that its proof cites
     warnings: Sequence[str]
     printed: PrintedPaper
+    leads: Leads
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,9 @@ def _paper(
         on_read(parts[-1])
 
     paper = read_paper(file, cache, take)
-    return PaperSubject(file, paper.side_file, paper.results, paper.cites, paper.missing, paper.printed), parts
+    return PaperSubject(
+        file, paper.side_file, paper.results, paper.cites, paper.missing, paper.printed, paper.leads
+    ), parts
 
 
 def files_in(path: Path) -> Iterator[Path]:

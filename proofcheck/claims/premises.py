@@ -9,7 +9,7 @@ from ..core.definitions import Variable
 from ..core.shapes import names_sizes
 from ..core.statement import Statement
 from ..core.terms import Declared, Name, Term
-from ..core.traverse import rewrite, subterms
+from ..core.traverse import conjuncts, rewrite, subterms
 from ..core.types import Type
 
 DIMENSION = Name("dimension", Type.INT)  # that all the arrays of a step share
@@ -57,6 +57,7 @@ class Deduction:
     related: frozenset[str] = frozenset()  # and those for which that may be an equation
     is_stated: bool = False  # it is a result's statement
     hints: tuple[Term, ...] = ()
+    added: frozenset[str] = frozenset()  # the ids of the premises that the side file puts in force
     is_confirmed: bool = False  # the premises are all that the step may use
     gap: str = ""  # why a point that meets the premises may not meet all the hypotheses
     may_accuse: bool = True
@@ -72,6 +73,18 @@ class Deduction:
     @property
     def goals(self) -> list[Term]:
         return [self.goal, *([self.exact.goal] if self.exact else [])]
+
+    def copies(self) -> set[str]:
+        """The ids of added premises that may only restate the goal, since they have the same names."""
+        goals = [_subject(own) for each in self.goals for own in conjuncts(each)]
+        return {each.id for each in self.premises if each.id in self.added and _subject(each.term) in goals}
+
+
+def _subject(term: Term) -> set[str]:
+    """The names in a fact, without its conditions and, if it has others, its indices."""
+    while term.op in ("ForAll", "or"):
+        term = term.parts[0] if term.op == "ForAll" else term.parts[-1]
+    return {each.name for each in names_in([term]) if not each.type.is_whole} or set(term.free)
 
 
 @dataclass(frozen=True)

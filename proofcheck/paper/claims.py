@@ -18,6 +18,9 @@ from .deductions import Assembly
 from .exact import exact_deduction
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import occurrences
+from .grants import Grants
+from .leads import Leads
+from .lost_proofs import join_proofs
 from .meanings import Meanings
 from .notation.chains import Chain
 from .notation.vocabulary import Vocabulary
@@ -39,24 +42,27 @@ class PaperClaims:
     missing: list[str]  # files
     side_file: Path
     printed: PrintedPaper
+    leads: Leads
 
 
 def read_paper(
     path: Path, store: Store | None = None, on_read: Callable[[Step, Origin], None] = lambda *_: None
 ) -> PaperClaims:
     """`on_read` is given each step at once, since a long paper takes a while."""
-    outline = Outline(document := read_document(path))
-    paper = WholePaper(outline, side_file_of(path))
+    join_proofs(document := read_document(path), side := side_file_of(path))
+    paper = WholePaper(outline := Outline(document), side)
     readings, steps = store and Readings(paper, store), []
+    grants = Grants(outline, paper.side, paper.facts)
     for unit in outline.units_with_offers():
+        grants.add_to(unit)
         read = partial(_read, unit, paper)
         for each in _claims(unit, readings.steps(unit, read) if readings else read(), outline.title, paper.side):
             steps.append(each)
             on_read(*each)
     results = {each.id: each.title for each in outline.units if each.is_result}
     cites = {each.id: {cited.id for cited in outline.cited_by(each)} for each in outline.units if each.is_result}
-    printed = printed_paper(document, outline)
-    return PaperClaims(outline.title, steps, results, cites, outline.missing, paper.side.path, printed)
+    printed, leads = printed_paper(document, outline), Leads(document, outline, paper.side, grants)
+    return PaperClaims(outline.title, steps, results, cites, outline.missing, paper.side.path, printed, leads)
 
 
 def _claims(unit: Unit, steps: Iterable[Step], title: str, side: SideFile) -> Iterator[tuple[Step, Origin]]:
@@ -84,7 +90,7 @@ def _read(unit: Unit, paper: WholePaper) -> Iterator[Step]:
 
 class _UnitReader:
     def __init__(self, unit: Unit, paper: WholePaper) -> None:
-        self._orders, self._side, self._facts = paper.orders, paper.side, paper.facts
+        self._orders, self._side = paper.orders, paper.side
         added = [chain for each in paper.side.about(unit.id) for chain in each.assume]
         vocabulary = Vocabulary([*unit.chains, *added], paper.declared_for(unit), paper.letters)
         self._meanings = Meanings(vocabulary, paper.randomness)
@@ -103,12 +109,6 @@ class _UnitReader:
             return Step(fact.id, NOTHING, NOTHING, untested=fact.problem)
         additions = self._side.about(fact.id)
         given = [Offer(each) for added in additions for each in self._added(added.assume, fact)]
-        given += [
-            Offer(self._facts[id], is_cited=True, is_granted=True)
-            for added in additions
-            for id in added.uses
-            if self._may_use(step, id)
-        ]
         step = PaperStep(fact, [*given, *step.offers])
         assembled = partial(self._assembly.deduction, step)
         deduction = exact_deduction(step, self._meanings.vocabulary, assembled, link, self._orders)
@@ -117,25 +117,23 @@ class _UnitReader:
         deduction = deduction or assembled(link)
         hints = [
             term
-            for added in additions
-            for each in self._added(added.hints, fact)
+            for own in additions
+            for each in self._added(own.hints, fact)
             for term in self._meanings.link(each).terms
         ]
         is_confirmed = any(each.is_confirmed for each in additions)
+        added = {self._side.path.name, *(each.fact.id for each in step.offers if each.is_granted)}
         deduction = replace(
             deduction,
             premises=(*self._signs(deduction), *_for_what_exists(fact, deduction.premises)),
             hints=tuple(hints),
+            added=frozenset(each.id for each in deduction.premises if each.id in added),
             is_confirmed=is_confirmed,
             may_accuse=deduction.may_accuse and not fact.problem,
             caveat=fact.problem,
         )
         statement = statement_of(deduction.goal, [])
         return Step(fact.id, statement, statement, deduction=deduction)
-
-    def _may_use(self, step: PaperStep, id: str) -> bool:
-        """Only what could not lead in a circle."""
-        return self._facts[id].kind != Kind.STEP or any(each.fact.id == id for each in step.offers)
 
     def _added(self, chains: Sequence[Chain], step: Fact) -> Iterator[Fact]:
         for chain in chains:

@@ -63,7 +63,7 @@ class Picked:
             self._in[passage] |= _of_the_returned_point(prose, rounds, names)
 
     def within(self, passages: Sequence[Passage]) -> set[str]:
-        return self._everywhere.union(*(self._in[each] for each in passages))
+        return self._everywhere.union(*(self._in.get(each, ()) for each in passages))
 
     def _picked(self, prose: Prose) -> Iterator[str]:
         for places in (each.sentence.places for each in prose.sayings):

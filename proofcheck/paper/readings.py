@@ -9,7 +9,6 @@ from typing import Protocol
 
 from ..claims.claim import Step
 from ..steps.places import moved, place_in
-from .facts import Fact
 from .fingerprints import Fingerprints
 from .notation.questions import Question, Questions
 from .side_file import Additions
@@ -40,7 +39,7 @@ class Readings:
     def steps(self, unit: Unit, read: Callable[[], Iterable[Step]]) -> Iterator[Step]:
         key, questions = self._key(unit), self._paper.questions
         facts = (fact for step in unit.steps for fact in (step.fact, *(each.fact for each in step.offers)))
-        places = [each.where for each in dict.fromkeys((*facts, *self._granted(unit)))]
+        places = [each.where for each in dict.fromkeys(facts)]
         if key and (old := self._store.reading(key)) and (steps := _still_right(old, places, questions)):
             yield from steps
             return
@@ -55,9 +54,6 @@ class Readings:
     def _added(self, unit: Unit) -> list[list[Additions]]:
         return [self._paper.side.about(id) for id in (unit.id, *(each.fact.id for each in unit.steps))]
 
-    def _granted(self, unit: Unit) -> list[Fact]:
-        return [self._paper.facts[id] for own in self._added(unit) for each in own for id in each.uses]
-
     def _key(self, unit: Unit) -> str:
         """Empty if its facts are nested too deeply to have one."""
         paper, prints = self._paper, self._prints
@@ -66,9 +62,7 @@ class Readings:
                 prints.of([each.passage.formulas, each.prose, each.facts, each.steps], each.passage)
                 for each in unit.parts
             ]
-            return prints.of(
-                [self._shared, unit.id, parts, paper.declared_for(unit), self._added(unit), self._granted(unit)]
-            )
+            return prints.of([self._shared, unit.id, parts, paper.declared_for(unit), self._added(unit)])
         return ""
 
 

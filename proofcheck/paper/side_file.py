@@ -12,10 +12,12 @@ from typing import Any
 from ..errors import BadInput, nearest
 from ..read.paths import SIDE_FILE
 from .descriptions import subjects_of
+from .facts import Fact
 from .notation.chains import Chain
 from .notation.cutting import chains_in
 from .notation.shapes import Shape
 from .notation.vocabulary import Declarations
+from .side_sentences import facts_in, has_words
 from .source.files import Folder, Located, TexToken, decoded
 from .source.passages import PaperFormula
 
@@ -29,6 +31,7 @@ _SETS = {
 }
 _SIGNS = {"positive": ">", "nonnegative": ">="}
 _WORDS = (*Shape, *_SETS, *_SIGNS)
+BLANK = "???"  # in a line that a question leaves to be filled in
 
 
 @dataclass
@@ -39,6 +42,13 @@ class Additions:
     hints: list[Chain] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)  # ids of facts that hold here
     is_confirmed: bool = False
+    said: list[Fact] = field(default_factory=list)  # the hypotheses that have words
+    proof: str = ""  # the section or the later result that proves this one
+
+    @property
+    def chains(self) -> list[Chain]:
+        """Those of the hypotheses that have words."""
+        return [each.clause.chain for each in self.said]
 
 
 @dataclass
@@ -48,6 +58,7 @@ class SideFile:
     letters: list[str] = field(default_factory=list)
     signs: dict[str, str] = field(default_factory=dict)
     at: dict[str, Additions] = field(default_factory=dict)  # by id, and for the whole paper under ""
+    skip: list[str] = field(default_factory=list)  # questions that are not to be asked again
 
     def about(self, id: str) -> list[Additions]:
         return [
@@ -74,10 +85,11 @@ def side_file_of(paper: Path) -> SideFile:
         if not (folder := Folder(side.path.parent)).has(side.path.name, str(side.path)):
             return side
         top = tomllib.loads(decoded(folder.read(side.path.name)))
-        _check_keys(top, ("symbols", "assume", "at"))
+        _check_keys(top, ("symbols", "assume", "uses", "skip", "at"))
+        side.skip = _texts(top, "skip")
         for symbol, words in _table(top, "symbols").items():
             _declare(side, symbol, _texts({symbol: words}, symbol))
-        side.at = {"": _additions(side, {"assume": top.get("assume", [])})}
+        side.at = {"": _additions(side, {key: top.get(key, []) for key in ("assume", "uses")})}
         side.at |= {id: _additions(side, _table(top["at"], id)) for id in _table(top, "at")}
     except (OSError, ValueError, BadInput) as cause:
         error = (
@@ -105,13 +117,18 @@ def _declare(side: SideFile, symbol: str, words: Sequence[str]) -> None:
 
 
 def _additions(side: SideFile, table: Mapping[str, Any]) -> Additions:
-    _check_keys(table, ("assume", "hints", "uses", "confirmed"))
+    _check_keys(table, ("assume", "hints", "uses", "confirmed", "proof"))
+    if not isinstance(proof := table.get("proof", ""), str):
+        raise BadInput("`proof` must be one label", 'write proof = "sec:appendix"')
     if not isinstance(is_confirmed := table.get("confirmed", False), bool):
         raise BadInput("`confirmed` must be true or false", "write confirmed = true")
-    assume, hints = (
-        [each for text in _texts(table, key) for each in _relations(side, text)] for key in ("assume", "hints")
-    )
-    return Additions(assume, hints, _texts(table, "uses"), is_confirmed)
+    assumed = _texts(table, "assume")
+    for text in (each for each in assumed if BLANK in each):
+        raise BadInput(f"this line is not filled in: {text}", f"put what the paper says in place of {BLANK}")
+    assume = [each for text in assumed if not has_words(text) for each in _relations(side, text)]
+    said = [each for text in assumed if has_words(text) for each in facts_in(text, side.path.name)]
+    hints = [each for text in _texts(table, "hints") for each in _relations(side, text)]
+    return Additions(assume, hints, _texts(table, "uses"), is_confirmed, said, proof)
 
 
 def _chains(side: SideFile, text: str) -> list[Chain]:

@@ -31,6 +31,7 @@ class WholePaper:
             used = {name for each in chains for row in each.rows for name in letters_in(row)}
             side.refuse_stale("symbol", side.letters, used)
         self.questions = Questions()
+        chains += [chain for each in side.at.values() for chain in each.chains]
         self.letters = Vocabulary(chains, outline.conventions | side.declared).letters(self.questions)
         self.orders = OrderConventions(outline, self.questions)
 

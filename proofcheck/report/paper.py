@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
 from ..audit.results import Audit, Result
 from ..audit.subjects import PaperSubject
 from ..verdicts import FLAGGED, Verdict
+from .answers import quoted
 from .evidence import COLOURS, evidence, printable, tally
 from .failures import Failure
+from .open_questions import open_questions
 from .outline import Outline
 from .places import place_of
 from .questions import questions
@@ -45,13 +47,7 @@ def summary_lines(audit: Audit, paper: PaperSubject) -> Iterator[Text]:
     if audit._is_partial and not results:
         return
     yield from (Text(f"warning: {printable(each)}") for each in paper.warnings)
-    if asked := questions(results):
-        yield from (
-            Text(),
-            Text(f"These answers, added to {printable(paper.side_file.name)}, would settle the most steps:", "bold"),
-        )
-        for question, lines in asked:
-            yield from (Text(f"  {printable(question)}"), *(Text(f"      {printable(each)}") for each in lines))
+    yield from _question_lines(results, paper)
     counts = Counter(each.verdict for each in results)
     settled = counts[Verdict.PROVED] + counts[Verdict.CONDITIONAL]
     yield Text()
@@ -68,6 +64,20 @@ def summary_lines(audit: Audit, paper: PaperSubject) -> Iterator[Text]:
     if len(outline.errors) > 1 or any(each.users for each in outline.errors):
         yield from (Text(), Text("Findings, ranked by the theorems that rest on them:", "bold"))
         yield from (Text(printable(_finding(each))) for each in outline.errors)
+
+
+def _question_lines(results: Sequence[Result], paper: PaperSubject) -> Iterator[Text]:
+    file, about_open = printable(paper.side_file.name), open_questions(results, paper.leads)
+    lists = {
+        f"These answers, added to {file}, would settle the most steps:": questions(results, 3 if about_open else 5),
+        f"These answers, added to {file} where they are true, bear on the most open steps:": about_open,
+    }
+    for title, asked in lists.items():
+        yield from (Text(), Text(title, "bold")) if asked else ()
+        for each in asked:
+            yield Text(f"  {printable(each.words)}")
+            yield from (Text(f"      {printable(line)}") for line in each.lines)
+            yield from [Text(f"      # if not: skip = [{quoted(each.key)}]", "dim")] if each.key else []
 
 
 def _finding(failure: Failure) -> str:

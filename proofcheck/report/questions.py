@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ..audit.results import Result
 from ..verdicts import Verdict
+from .answers import Question, entry_lines, steps, symbol_lines
 
-_MOST = 5
 _SYMBOLS = (
     (r"(?:ForAll\()?(\w+)(?:\(.*\))? > 0(?:, \(.*)?", "positive", "Is {} positive?"),
     (r"(?:ForAll\()?(\w+)(?:\(.*\))? >= 0(?:, \(.*)?", "nonnegative", "Is {} never negative?"),
@@ -20,34 +20,31 @@ _SYMBOLS = (
     (r"what stands above (\w+) is a power", "power", "Is what stands above {} an exponent?"),
 )
 
-Question = tuple[str, tuple[str, ...]]  # with the lines that answer yes
 
-
-def questions(results: Sequence[Result]) -> list[Question]:
+def questions(results: Sequence[Result], most: int) -> list[Question]:
     """A step that needs several answers counts for a share of each."""
     worth: Counter[Question] = Counter()
-    steps: Counter[Question] = Counter()
+    counts: Counter[Question] = Counter()
     for result in (each for each in results if each.verdict == Verdict.CONDITIONAL):
         for each in {question for need in result.needs for question in _questions(need, result)}:
             worth[each] += 1000 // len(result.needs)
-            steps[each] += 1
-    best = sorted(worth, key=lambda each: (-worth[each], each))[:_MOST]
-    return [(f"{each[0]} ({steps[each]} step{'s' if steps[each] > 1 else ''})", each[1]) for each in best]
+            counts[each] += 1
+    best = sorted(worth, key=lambda each: (-worth[each], each))[:most]
+    return [replace(each, words=f"{each.words} ({steps(counts[each])})") for each in best]
 
 
 def _questions(need: str, result: Result) -> Iterator[Question]:
     deduction, place = result._part.step.deduction, result._part.origin.result or result.id
     assert deduction is not None
-    table = f"[at.{json.dumps(place, ensure_ascii=False)}]"
     for pattern, word, question in _SYMBOLS:
         if (found := re.fullmatch(pattern, need)) and (letter := deduction.letters.get(found[1], found[1])):
-            yield question.format(letter), ("[symbols]", f'{letter} = "{word}"')
+            yield Question(question.format(letter), symbol_lines(letter, word))
             return
     for premise in deduction.premises:
         if (need in premise.needs and need.endswith(("here", "points"))) or need.startswith(
             f"{premise.id} holds for every"
         ):
-            yield f"May {place} use {premise.id}?", (table, f"uses = [{json.dumps(premise.id, ensure_ascii=False)}]")
+            yield Question(f"May {place} use {premise.id}?", entry_lines(place, "uses", premise.id))
             return
     if latex := dict(result._finding.needs_in_latex).get(need):
-        yield f"Does {need} hold in {place}?", (table, f"assume = ['${latex}$']")
+        yield Question(f"Does {need} hold in {place}?", entry_lines(place, "assume", f"${latex}$"))

@@ -167,7 +167,7 @@ class Standings:
                 yield from (each for each in own._grounds.premises if each.step.id in own.premises)
 
         used = (self._by_part.get(each) for each in reachable([result._part], premises))
-        return all(each is not None and each.verdict == Verdict.PROVED for each in used)
+        return all(each is not None and each.verdict == Verdict.PROVED and not each._given for each in used)
 
 
 def _proof_label(is_certain: bool) -> str:
