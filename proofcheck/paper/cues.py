@@ -34,7 +34,7 @@ _WORDS = {
     r"(?! to (?:\w+ ){0,2}?(?:bound|estimate|control|compute|expand|analy[sz]e|handle|evaluate)\b)"
     r"|suffices|it is (?:sufficient|enough)"
     r"|(?:desired|required|target) (?:inequality|bound|condition)(?=[^.]{0,40}(?:becomes|takes|is equivalent|reduces))"
-    r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|будет (?:по|до)казано",
+    r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|чтобы|будет (?:по|до)казано",
     Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|(?:if|suppose|assume) instead"
     r"|(?:other|second|remaining|general|opposite|next|last) case"
     r"|(?:consider the case(?: \w+)?|(?<!is )the case)(?=\s*$)"
@@ -46,7 +46,7 @@ _WORDS = {
     Cue.LET: r"let(?:ting)?(?! us (?!define|denote|set))|given(?! by)|fix|consider|defin(?:e|ed|ing)(?! in)"
     r"|(?:minimi[sz]e|objective(?: function)?(?: is)?|of the form|start(?:s|ing)? (?:from|at))(?=\s*$)"
     r"|denot(?:e|ed|ing)|choos(?:e|ing)|pick(?:ing)?|(?:set(?:ting)?|tak(?:e|ing)|writ(?:e|ing))(?=\s*$)"
-    r"|пусть|обознач\w+|положим|seien|sei|soient|soit|sean",
+    r"|пусть|обознач\w+|положим|выбер[её]м|выбирая|введ[её]м|определим|seien|sei|soient|soit|sean",
     Cue.IF: r"if|when(?:ever)?|provided|as long as|in (?:the )?case|under the condition|если|falls|wenn",
     Cue.FOR: r"for(?! (?:which|example|instance))|at(?=\s*$)|при|для",
     Cue.WITH: r"with|such that|s\.t\.|satisfying",

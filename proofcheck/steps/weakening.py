@@ -23,7 +23,11 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
     if edit.slip == Slip.RELATION:
         return _bounds_an_extreme_by_its_part(goal)
     if edit.slip == Slip.SIGN:
-        return _negates_a_leading_number(edit) or _squares(edit.goal) < _squares(goal)
+        return (
+            _negates_a_leading_number(edit)
+            or _negates_a_leading_count(goal, edit)
+            or _squares(edit.goal) < _squares(goal)
+        )
     return False
 
 
@@ -84,6 +88,12 @@ def _negates_a_leading_number(edit: Edit) -> bool:
     """-1 - q in place of 1 - q turns a factor negative."""
     first, mended = addends(edit.old)[0], addends(edit.new)[0]
     return edit.old.op == "+" and isinstance(first, Number) and first.value > 0 and mended != first
+
+
+def _negates_a_leading_count(goal: Term, edit: Edit) -> bool:
+    """And so does -n + 1 in place of n + 1."""
+    firsts = (each.parts[0] for each in subterms(goal) if each.op == "+" and isinstance(each.parts[-1], Number))
+    return isinstance(edit.old, Name) and edit.old in firsts and edit.old.type.is_whole
 
 
 def _squares(term: Term) -> int:

@@ -106,6 +106,12 @@ def test_an_assumption_may_name_a_constant_that_exists(tmp_path, text, is_read):
     [
         (r"\overset{n}{\underset{i=1}{\sum}} a_i \ge 0", "Sum(a(i), (i, 1, n)) >= 0"),
         (r"e^{-a b}(u - v) \le 1", "exp(-(a*b))*(u - v) <= 1"),
+        (r"\sum_{m=0}^n \binom{n}{m} = 2^n", "Sum(binomial(n, m), (m, 0, n)) == 2**n"),
+        (r"\|\mathbf{1}_n\| \ge 1", "norm(ones_n) >= 1"),
+        (
+            r"\|A (V^{(j)})^\top\|_F \le \|A\|_F \|A V\|_F",
+            "frobenius(A @ transpose(V(j))) <= frobenius(A)*frobenius(A @ V_v2)",
+        ),
         (r"\mathbf{E}\|x\|^2 \le 1", "E(norm(x)**2) <= 1"),
         (r"\langle u, (v v^T) u\rangle \ge \|v\| \|u\|", "inner(u, inner(v, u)*v) >= norm(v)*norm(u)"),
     ],
@@ -229,3 +235,10 @@ def test_no_step_is_held_against_the_rule_of_another_method(tmp_path):
 def test_a_space_ends_a_quantifier(tmp_path, text):
     paper = write(tmp_path, assumption(rf"\[ {text} \]") + lemma("", r"We have \[ h(2)^2 > 1. \]"))
     assert firm(steps(paper)["L/proof-1"]) == ["h(2) > 1"]
+
+
+def test_a_result_restated_in_russian_is_no_premise_of_its_own_proof(tmp_path):
+    words = r"Тогда \[ a \le b. \]"
+    again = rf"\begin{{lemma}}[Лемма \ref{{A}}]\label{{B}} {words} \end{{lemma}}"
+    paper = write(tmp_path, lemma(words, label="A") + again + r"\begin{proof} Имеем \[ 2a \le 2b. \] \end{proof}")
+    assert not steps(paper)["B/proof-1"].deduction.premises

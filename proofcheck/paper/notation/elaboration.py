@@ -127,7 +127,8 @@ class Elaboration(OptimumReader, RangeReader):
                 return first ** (ONE / others[0]) if others else Apply("sqrt", first)
             case "positive":
                 return Apply("Max", first, ZERO)
-        return Apply(head.text, first, *others)
+        is_undefined = head.text == "binomial" and not all(each.type.is_whole for each in (first, *others))
+        return None if is_undefined else Apply(head.text, first, *others)
 
     def _size(self, tree: Tree) -> Term:
         inside, script = tree.parts[0], spelled(tree.head.sub)

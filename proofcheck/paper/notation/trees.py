@@ -13,7 +13,18 @@ from ...syntax.conventions import MATRICES, is_parameter, letter_of
 from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split
 from .operators import Extreme, extreme_of, is_projection, is_prox
 from .reach import addends_of, has_signs
-from .usage import BINDERS, INDEX_LETTERS, PaperUsage, Usage, bound_by, is_lone, letter, may_be_applied, of_a_matrix
+from .usage import (
+    BINDERS,
+    INDEX_LETTERS,
+    PaperUsage,
+    Usage,
+    acts_on_a_transpose,
+    bound_by,
+    is_lone,
+    letter,
+    may_be_applied,
+    of_a_matrix,
+)
 
 # Unknown signs that are known to bind tighter than a plus. Any other makes its whole side opaque.
 _PREFIXES = (r"\int", r"\oint", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmin", r"\argmax", r"\det", r"\dim")
@@ -139,7 +150,8 @@ class TreeReader:
             return tree
         if first.text == "indicator" and (indicator := self._indicator(first, row)):
             return indicator
-        if first.text == "indicator" and not first.sub and not (row[1:] and row[1].bracket in _BRACKETS):
+        is_sized = spelled(first.sub) in ("", "d", "m", "n", "N")
+        if first.text == "indicator" and is_sized and not (row[1:] and row[1].bracket in _BRACKETS):
             first = replace(first, kind="BOLD", text="ones")
         if self._own.has_matrices and (function := of_a_matrix(first)) and row[1:]:
             return self._function(function, row)
@@ -194,6 +206,8 @@ class TreeReader:
             return Tree("number" if atom.kind == "NUMBER" else "dots", own, head=atom)
         if (atom.kind, atom.text) == ("FRACTION", "/"):
             return Tree("div", own, tuple(map(self.read, atom.rows)))
+        if (atom.kind, atom.text) == ("FRACTION", "binomial"):
+            return Tree("apply", own, tuple(map(self.read, atom.rows)), atom)
         if atom.kind == "ROOT":
             return Tree("root", own, tuple(self.read(each) for each in atom.rows[::-1] if each))
         if atom.bracket == "inner" and len(sides := split(atom.inside, "COMMA", "BAR")) == 2:
@@ -301,6 +315,8 @@ class TreeReader:
         is_exponential = name.text == "e" and not name.sub and len(name.sup) > 1 and key not in own.iterates
         if name.text in self._factors or (is_exponential and not has_kind(bracket.inside, "COMMA")):
             return False, ""
+        if acts_on_a_transpose(name, bracket) and key in own.alone and key not in own.called:
+            return False, ""
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
             return True, ""
@@ -373,6 +389,8 @@ class TreeReader:
             return Tree("opaque", row)
         if len(row) < 3 or row[2].bracket != "(" or row[2].sub:
             return Tree("opaque", row)
+        if letters_in(row[0].sup):  # a block of the gradient, or a derivative of any order
+            return Tree("opaque", row[:3])
         arguments = tuple(map(self.read, split(row[2].inside, "COMMA")))
         kind = "hessian" if row[0].sup else "gradient"
         return self._raised(Tree(kind, (*row[:2], replace(row[2], sup=())), arguments, function), row[2], row)

@@ -52,6 +52,12 @@ def is_lone(row: Sequence[Atom]) -> bool:
     return is_round or not spelled(row[0].sup)[-1:].isdigit()
 
 
+def acts_on_a_transpose(name: Atom, bracket: Atom) -> bool:
+    """As A may in A (V^{(j)})^T, where the brackets only make room for the sign."""
+    is_matrix = name.text in MATRICES and bracket.bracket == "(" and spelled(bracket.sup) in ("transpose", "T")
+    return is_matrix and len(bracket.inside) == 1 and bool(bracket.inside[0].sup) and bracket.inside[0].text.isupper()
+
+
 def of_a_matrix(atom: Atom) -> Atom | None:
     """The operator that takes a matrix to a number, if the atom is one."""
     op = _OF_A_MATRIX.get((atom.text.removeprefix("\\"), spelled(atom.sub).lower()))
@@ -238,7 +244,9 @@ class Usage:
         is_differentiated = before is not None and before.text == "grad"
         self.differentiated |= {letter(atom)} if is_differentiated else set()
         self.curved |= {letter(atom)} if before and is_differentiated and before.sup else set()
-        if is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
+        if after and acts_on_a_transpose(atom, after) and not is_differentiated:
+            pass  # it may be a product or a call
+        elif is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
             self.called.add(letter(atom))
         elif (atom.kind, atom.text) == ("BOLD", "E") and after and (after.bracket == "norm" or after.text == "Sum"):
             pass  # a mean, since no matrix stands before those

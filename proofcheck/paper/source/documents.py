@@ -113,7 +113,7 @@ class _TexReader:
                 self.document.restate(result)
                 self._proved = ""
         elif mark["level"]:
-            is_proof = "proof" in mark["heading"].lower()
+            is_proof = bool(re.search("proof|доказательство", mark["heading"].lower()))
             if len(self._inside) == 1 and (is_proof or mark["level"] != "paragraph"):
                 self._read_to(*mark.span())
                 self._proved = _cited(mark["heading"]) if is_proof else ""
@@ -176,7 +176,7 @@ class _TexReader:
 def _says_it_restates(title: str) -> bool:
     """As "Theorem 1" and "Formal version of Theorem 1" do, and "Extension of Theorem 1" does not."""
     words = REFERENCE.sub(" ", title).lower()
-    is_plain = re.fullmatch(r"\W*(?:theorem|thm|lemma|proposition|prop|corollary)?\W*", words)
+    is_plain = re.fullmatch(r"\W*(?:theorem|thm|lemma|proposition|prop|corollary|лемма|теорема)?\W*", words)
     return bool(is_plain or re.search(r"re-?stat|repeat|formal|\b(?:full|detailed|complete|precise)\b|\bmain\b", words))
 
 
