@@ -12,9 +12,8 @@ from ..claims.premises import Deduction, Premise, names_in
 from ..core.shapes import names_sizes
 from ..core.terms import Call, Term
 from ..core.traverse import subterms
-from ..read.latex.nodes import NAMES
 from ..syntax.conventions import letter_of
-from .clauses import Use
+from .accusable import may_be_accused
 from .coordinates import size_doubts, with_coordinates
 from .cues import RELATING, UNREAD_REASON, only_asserts
 from .facts import Fact, Kind, PaperStep
@@ -24,7 +23,6 @@ from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
 from .namesakes import by_custom
-from .notation.atoms import Row, spelled
 from .notation.relations import Link
 from .outcomes import outside_means, round_of, sorted_terms
 from .sampling import Sampling
@@ -33,8 +31,6 @@ from .source.passages import Role
 from .units import Unit
 
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
-# A chain that is shown to be absurd ends in a relation that is false on purpose.
-_ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
 _ROUGHLY = re.compile(r"\b(?:rough|approx|about\b|nearly|round(?:ed|ing)|in (?:base|binary))", re.IGNORECASE)
 _WORDS_IN_A_FORMULA = re.compile(r"\\(?:text(?!style|color)|[mh]box|mathrm)")
 
@@ -74,17 +70,6 @@ class Assembly:
             for each, term in zip(premises, terms, strict=True)
         ]
         names = goal.free.union(*(each.term.free for each in premises))
-        chain = step.fact.clause.chain
-        is_remark = chain.is_simple and not chain.formula.is_displayed and step.fact.passage.role != Role.RESULT
-        # Outside a proof, "L = ... <= ..." may give an old letter a new meaning.
-        is_lettered = len(chain.sides[0]) == 1 and chain.sides[0][0].is_bare and chain.sides[0][0].kind in NAMES
-        is_remark |= (
-            is_lettered and chain.ops[0] == "==" and not step.fact.links.start and step.fact.passage.role == Role.TEXT
-        )
-        # A lone equation there may also set out a method, or a condition on it.
-        is_lone = chain.ops == ["=="] and not chain.arrow and step.fact.passage.role == Role.TEXT
-        is_remark |= is_lone and (_sets_the_next(chain.sides[0]) or spelled(chain.sides[1]) == "0")
-        is_absurd = bool(_ABSURD.search(step.fact.saying.sentence.words))
         unread, related = self._unread(step, force, knowledge)
         if any(each.words and not each.sides[0] for each in step.fact.clause.guards):  # a case that was not read
             related |= step.fact.letters
@@ -99,7 +84,8 @@ class Assembly:
             if not each.clause.chain.signs or each.kind == Kind.SUPPOSITION
         )
         is_supposed |= (
-            vocabulary.declared.has_other_numbers or _ROUGHLY.search(sentence.words + chain.formula.text) is not None
+            vocabulary.declared.has_other_numbers
+            or _ROUGHLY.search(sentence.words + step.fact.clause.chain.formula.text) is not None
         )
         return Deduction(
             goal,
@@ -115,7 +101,7 @@ class Assembly:
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
             related=frozenset(each for each in names if self._of[each].letter in related),
             is_stated=step.fact.passage.role == Role.RESULT,
-            may_accuse=not link.is_hedged and step.fact.clause.use != Use.AIM and not (is_remark or is_absurd),
+            may_accuse=not link.is_hedged and may_be_accused(step),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
         )
@@ -194,8 +180,3 @@ def _stands_plainly(step: Fact) -> bool:
     sentence = step.saying.sentence
     are_relations = all(e.has_relation and not _WORDS_IN_A_FORMULA.search(e.formula.text) for e in sentence.places)
     return are_relations and only_asserts(sentence.words)
-
-
-def _sets_the_next(side: Row) -> bool:
-    """As x_{t+1} does."""
-    return len(side) == 1 and side[0].kind in NAMES and "+ 1" in spelled((*side[0].sub, *side[0].sup))

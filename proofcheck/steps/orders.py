@@ -225,7 +225,7 @@ class OrderStep:
         own, *terms = (rewrite(each, whole.get) for each in (goal, *(each.term for each in premises)))
         others = [each for each in names_in([own, *terms]) if each not in whole.values()]
         statement = statement_of(with_constants(own, others), terms)
-        meter = Meter()
+        meter, witness = Meter(), None
         with meter.allowing(SECOND * self._job.effort):
             points = islice(Families(statement, meter), _MOST_FAMILIES)
             witness = next(filter(None, (judge(statement, each).counterexample for each in points)), None)

@@ -242,3 +242,21 @@ def test_a_result_restated_in_russian_is_no_premise_of_its_own_proof(tmp_path):
     again = rf"\begin{{lemma}}[Лемма \ref{{A}}]\label{{B}} {words} \end{{lemma}}"
     paper = write(tmp_path, lemma(words, label="A") + again + r"\begin{proof} Имеем \[ 2a \le 2b. \] \end{proof}")
     assert not steps(paper)["B/proof-1"].deduction.premises
+
+
+@pytest.mark.parametrize("name", ["Prob", "Pr"])
+def test_a_relation_in_the_braces_of_a_probability_is_not_asserted(tmp_path, name):
+    preamble = r"\newcommand{\Prob}[2][]{\ifthenelse{\equal{#1}{}}{\Pr[#2]}{\Pr_{#1}[#2]}}"
+    paper = write(tmp_path, lemma("", rf"We have \[ \{name}{{X \ge a + b}} \le c. \]"), preamble)
+    assert [each.split(" <= ")[-1] for each in goals(paper)] == ["c"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\begin{remark} One method has $e_k = 3/k$. Then for another we have $e_k = 3/k^2$. \end{remark}",
+        lemma("", r"First we get \[ f(u) \ge f(v) + a. \] In the second part we get \[ f(u) \le f(v) + a. \]"),
+    ],
+)
+def test_another_case_is_no_slip(tmp_path, body):
+    assert list(findings(write(tmp_path, body)).values())[-1].verdict == "unsupported"

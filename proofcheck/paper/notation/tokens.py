@@ -82,7 +82,8 @@ class PaperLexer(Lexer):
         self._is_argument_due = len(found) == 1 and found[0].kind == "UNKNOWN" and node.text[1:].isalpha()
         if len(found) == 1 and found[0].kind == "OPERATOR" and queue and queue[0].kind == "braces":
             is_fenced = self._source(queue[0]).lstrip().startswith("\\left")
-            if found[0].text in ("exp", "log", "E", "sqrt") and not is_fenced:
+            # A macro such as \Prob{a > b} prints brackets of its own, so the relation is not asserted.
+            if found[0].text in ("exp", "log", "E", "sqrt", "P", "Var", "indicator") and not is_fenced:
                 found += self._kept(queue.popleft(), fence="(")
         return found
 

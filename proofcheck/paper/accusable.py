@@ -1,0 +1,61 @@
+"""Whether a step that fails can be a slip at all, by where it stands and how it is put."""
+
+from __future__ import annotations
+
+import re
+
+from ..read.latex.nodes import NAMES
+from .clauses import Use
+from .facts import Fact, PaperStep
+from .notation.atoms import Row, spelled
+from .notation.vocabulary import ORDERS
+from .source.passages import Role
+
+# A chain that is shown to be absurd ends in a relation that is false on purpose.
+_ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
+
+
+def may_be_accused(step: PaperStep) -> bool:
+    fact = step.fact
+    if fact.clause.use == Use.AIM or _ABSURD.search(fact.saying.sentence.words):
+        return False
+    return not (_is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
+
+
+def _is_a_remark(step: Fact) -> bool:
+    chain, role = step.clause.chain, step.passage.role
+    if chain.is_simple and not chain.formula.is_displayed and role != Role.RESULT:
+        return True
+    # Outside a proof, "L = ... <= ..." may give an old letter a new meaning.
+    is_lettered = len(chain.sides[0]) == 1 and chain.sides[0][0].is_bare and chain.sides[0][0].kind in NAMES
+    is_renamed = is_lettered and chain.ops[0] == "==" and not step.links.start
+    # A lone equation there may also set out a method, or a condition on it.
+    is_lone = chain.ops == ["=="] and not chain.arrow
+    is_set_out = is_lone and (_sets_the_next(chain.sides[0]) or spelled(chain.sides[1]) == "0")
+    return role == Role.TEXT and (is_renamed or is_set_out)
+
+
+def _gives_a_value(step: Fact) -> bool:
+    """Remarks and examples use a letter anew for each case that they mention."""
+    chain, left = step.clause.chain, step.clause.chain.sides[step.links.start]
+    left = left[1].inside if len(left) == 2 and left[0].text == "E" and left[1].bracket else left
+    is_passing = chain.is_simple or not chain.formula.is_displayed
+    return step.passage.role == Role.ASIDE and is_passing and len(left) == 1 and left[0].kind in NAMES
+
+
+def _is_the_other_case(step: PaperStep) -> bool:
+    """Whether its own passage has ordered the same two sides before. Nobody reverses that by a slip."""
+
+    def sides(fact: Fact) -> set[Row]:
+        chain = fact.clause.chain
+        is_order = len(fact.links) == 1 and not fact.clause.property and bool(chain.signs)
+        is_order = is_order and chain.ops[fact.links.start] in ORDERS
+        return set(chain.sides[fact.links.start : fact.links.stop + 1]) if is_order else set()
+
+    own, passages = sides(step.fact), (step.fact.passage, step.fact.passage.proves)
+    return bool(own) and any(each.fact.passage in passages and sides(each.fact) == own for each in step.offers)
+
+
+def _sets_the_next(side: Row) -> bool:
+    """As x_{t+1} does."""
+    return len(side) == 1 and side[0].kind in NAMES and "+ 1" in spelled((*side[0].sub, *side[0].sup))
