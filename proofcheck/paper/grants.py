@@ -40,7 +40,8 @@ class Grants:
         if fact.kind != Kind.STEP:
             return True
         if (source := self.units[fact]) is unit:
-            return all(self._places[each] < self._places[step.fact] for each in fact.steps or [fact])
+            checked = fact.steps if len(fact.links) > 1 else [fact]  # a chain of definitions has none
+            return all(self._places[each] < self._places[step.fact] for each in checked)
         return unit not in self._bases(source)
 
     def _all_below(self, unit: Unit) -> set[Unit]:

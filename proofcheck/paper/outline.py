@@ -12,6 +12,7 @@ from operator import attrgetter
 from .backgrounds import Background
 from .clauses import Prose, Use, prose_of
 from .conventions import conventions_of
+from .existing import Existing
 from .facts import Fact, Kind, Offer, PaperStep
 from .lasting import SETTINGS, Lasting
 from .notation.usage import Letter
@@ -51,7 +52,7 @@ class Outline:
             if passage.formulas or passage.role == Role.RESULT:
                 self._add(passage, proofs[passage])
         self._lasting, self._background = Lasting(self.units, Setting(self._prose)), cache(self._background_of)
-        self._other_rules = OtherRules(self.units)
+        self._other_rules, self._existing = OtherRules(self.units), Existing(self.units)
         self._restated = restatements(self.units, self._background)
         for unit in self._restated.values():
             self._labelled[_as_restated(unit)] = (unit, [each for each in unit.head.facts if each.kind == Kind.STEP])
@@ -141,7 +142,7 @@ class Outline:
                     first = best.setdefault(each.fact, each)
                     if first.need and not each.need:
                         best[each.fact] = replace(first, need="")
-                step.offers = list(best.values())
+                step.offers = self._existing.told_apart(list(best.values()))
                 step.offers += self._other_rules.fitting(unit, step.fact, step.offers)
 
     def _supposed_in_words(self, unit: Unit) -> set[str]:

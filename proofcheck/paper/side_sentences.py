@@ -33,6 +33,8 @@ def facts_in(text: str, file: str) -> list[Fact]:
     passage.read(Located([TexToken(text, passage.where)]), 0, len(text))
     if unknown := [each for each in re.findall(r"[^\s,.-]+", passage.words.lower()) if each not in _WORDS]:
         raise BadInput(f"the word '{unknown[0]}' is not understood in: {text}", _EXAMPLES)
+    if re.search(r"\bfor\s+an?\b", passage.words, re.IGNORECASE):
+        raise BadInput(f"'for a' may mean one value or all in: {text}", _EXAMPLES)
     facts = PassageFacts(passage, prose_of(passage), file, Ids(), set()).facts
     facts = [each for each in facts if len(each.links) == 1]
     clauses = [each.clause for each in facts]

@@ -260,3 +260,52 @@ def test_a_relation_in_the_braces_of_a_probability_is_not_asserted(tmp_path, nam
 )
 def test_another_case_is_no_slip(tmp_path, body):
     assert list(findings(write(tmp_path, body)).values())[-1].verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    "event",
+    [
+        *(r"\Pr_{x}{a > b}", r"\Pr\,{a > b}", r"\Pr{\left|a\right| > b}", r"\mathbf{P}{a > b}", "P{a > b}"),
+        *(r"\own[c]{a > b}", r"\own*{a > b}", r"\own^2{a > b}", r"\min{a : a > b}", r"\#{a > b}"),
+        r"\Pr\llbracket a > b \rrbracket",
+    ],
+)
+def test_an_event_is_no_link_of_the_chain(tmp_path, event):
+    [goal] = goals(write(tmp_path, lemma("", rf"We have \[ {event} \le 1. \]")))
+    assert goal.endswith(" <= 1")
+
+
+@pytest.mark.parametrize("formula", [r"{a \le b}", r"\color{red}{a \le b}", r"a {\le b}", r"a {\le} b"])
+def test_other_braces_hide_no_relation(tmp_path, formula):
+    assert goals(write(tmp_path, lemma("", rf"We have \[ {formula}. \]"))) == ["a <= b"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"We have \[ e^{k+1}(x + y) = e^{k+1}(x) + e^{k+1}(y). \]",
+        r"We have \[ e^{k,i}(x + y) = e^{k,i}(x - y) + e^{k,i}(2y). \]",
+        r"Let $e(x) = x^3$. We have \[ e^{-1}(x + y) = e^{-1}(x) + e^{-1}(y). \]",
+        r"We have \[ \mathbf{1}^\top (u - v) \ge 0. \]",
+        r"We have \[ \mathbf{1}_n (a - b) \ge 0. \]",
+        r"Assume \[ \forall t \ge 2 \; L, \ a_t > 1. \] Then \[ a_2 > 1. \]",
+        r"Assume \[ \forall t \ge 2 \; L \; a_t > 1. \] Then \[ L a_2 > 1. \]",
+        r"Assume \[ \forall x \; a, b > 0. \] Then \[ x a > 0. \]",
+        r"We have \[ n \llbracket a > b \rrbracket = n. \]",
+        r"We have \[ 0 \cdot \Pr_x{a > b} + d = 0. \]",
+        r"Assume \[ \forall x \; y \ge 0 \colon h(x) > y. \] Then \[ y \ge 0. \]",
+    ],
+)
+def test_a_likelier_reading_proves_nothing_against_the_other(tmp_path, proof):
+    assert last(tmp_path, proof).verdict != "proved"
+
+
+@pytest.mark.parametrize("start", [r"$\exists C > 0: ", "There exists $C > 0$ such that $"])
+def test_two_constants_that_exist_are_not_one(tmp_path, start):
+    both = assumption(rf"{start} a \le C$.") + assumption(rf"\label{{B}} {start} b \ge C$.")
+    step = steps(write(tmp_path, both + lemma(r"Then \[ a \le b. \]")))["L"]
+    assert "a <= C" in firm(step)
+    assert "b >= C" not in firm(step)
+    cited = steps(write(tmp_path, both + lemma(r"Under Assumption~\ref{B}, \[ 2b \ge C. \]")))["L"]
+    assert "b >= C" in firm(cited)

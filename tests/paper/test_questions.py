@@ -140,6 +140,7 @@ def test_a_later_result_may_be_the_proof(tmp_path):
         (r"assume = ['$a \le 1$ in the first phase']", "'in' is not understood"),
         ("assume = ['$f$ is not convex']", "'not' is not understood"),
         ("assume = ['$f$ is smooth']", "no hypothesis"),
+        (r"assume = ['$a_t \le 1$ for a positive $t$']", "one value or all"),
         ("uses = ['gone']", "no fact 'gone'"),
         ("[at.L]\nproof = 'gone'", "cannot be the proof"),
         ("[at.L]\nproof = 'L'", "cannot be the proof"),
@@ -164,3 +165,8 @@ def test_the_text_in_an_answer_stays_text(text):
 def test_the_other_reading_is_asked(tmp_path):
     found = asked(tmp_path, lemma(r"Then \[ \eta(u + v) = w \]"))
     assert ("[symbols]", 'eta = "function"') in [each.lines for each in found]
+
+
+def test_a_chain_of_definitions_may_be_granted(tmp_path):
+    body = lemma("", r"Let \[ a := b + 1 =: c \label{e} \] So \[ a \le c \]")
+    assert firm(steps(write(tmp_path, body, paper_proofcheck_toml="uses = ['L/e']"))["L/proof-1"])

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 
 from ...errors import BadInput
 from ...read.latex.nodes import NAMES
@@ -69,21 +70,35 @@ def _atoms_in(text: str) -> tuple[Row, list[tuple[Row, Row]]]:
 
 
 def _with_a_colon(row: Row, source: str) -> Row:
-    r"""In \forall x \; f(x) > 0 the space ends the quantifier, and is no product."""
+    r"""In \forall x \; f(x) > 0 the space ends the quantifier, and is no product. In doubt it is an unknown sign."""
     first = next((at for at, each in enumerate(row) if each.kind not in ("GAP", "CELL")), 0)
     for at in range(first + 2, len(row)) if has_kind(row[first : first + 1], "FORALL") else ():
         before, atom = row[at - 1], row[at]
         if atom.kind in ("COLON", "GAP", "ROW", "IMPLIES", "PROSE"):
             break
-        is_spaced = _SPACE.search(source, before.end, atom.start)
-        if (
-            is_spaced
-            and before.kind in OPERANDS
-            and atom.kind in (*OPERANDS, "OPERATOR")
-            and has_kind(row[at:], "RELATION")
-        ):
-            return (*row[:at], Atom("COLON", ":", atom.start, atom.start), *row[at:])
+        if _is_a_pause(before, atom, source) and has_kind(row[at:], "RELATION"):
+            body = split(row[at:], "COMMA", "GAP", "ROW", "PROSE")[0]
+            # In "t > 2 \; L, a_t > 1" and "t > 2 \; L \; a_t > 1" the first space may be a product after all.
+            is_bounded = any(each.kind == "RELATION" and each.text != "in" for each in row[:at])
+            has_another = any(_is_a_pause(*each, source) for each in pairwise(split(body, "RELATION")[0]))
+            is_end = has_kind(body, "RELATION") and not has_kind(row[at:], "COLON") and not (is_bounded and has_another)
+            kind, text = ("COLON", ":") if is_end else ("UNKNOWN", "space")
+            return (*row[:at], Atom(kind, text, atom.start, atom.start), *row[at:])
     return row
+
+
+def _is_a_pause(before: Atom, atom: Atom, source: str) -> bool:
+    is_between = before.kind in OPERANDS and atom.kind in (*OPERANDS, "OPERATOR")
+    return is_between and bool(_SPACE.search(source, before.end, atom.start))
+
+
+def said_to_exist(formula: PaperFormula) -> Row:
+    r"""What stands between the \exists with which it starts and the colon."""
+    try:
+        row = _atoms_in(formula.text)[0]
+    except BadInput:
+        return ()
+    return row[: len(row) - len(_constants_in(row)[1])]
 
 
 def _constants_in(row: Row) -> tuple[Row, Row]:

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from ...read.latex import spellings
 from ...read.latex.lexer import Lexer
-from ...read.latex.nodes import NAMES, OPERAND_ENDS, OPERAND_STARTS, Node
+from ...read.latex.nodes import CLOSERS, NAMES, OPENERS, OPERAND_ENDS, OPERAND_STARTS, Node
 from ...read.latex.tex import grouped
 
 _SIGNS = {
@@ -19,7 +19,9 @@ _SIGNS = {
     r"\longrightarrow": ("RELATION", r"\to"), r"\eqdef": ("RELATION", ":="), r"\ni": ("RELATION", "has"),
     **{each: ("UNKNOWN", each) for each in (r"\circ", r"\oslash", r"\bmod")}, r"\perp": ("UNKNOWN", "perp"),
     r"\vcentcolon": ("COLON", ":"), r"\dagger": ("WORD", "dagger"), r"\iint": ("UNKNOWN", r"\int"),
+    r"\llbracket": ("OPEN", "double"), r"\rrbracket": ("CLOSE", "double"),
 }  # fmt: skip
+_LONGEST_HEAD = 80  # tokens of an operator with its scripts
 _WRAPPERS = (r"\cancel", r"\bcancel", r"\xcancel", r"\mathrlap", r"\mathllap", r"\substack", r"\fbox", r"\emph")
 _SILENT = (
     r"\qed", r"\square", r"\blacksquare", r"\Box", r"\par", r"\noindent", r"\tiny", r"\large", r"\hfil", r"\-",
@@ -48,6 +50,7 @@ class PaperLexer(Lexer):
         super().__init__(_without_system_brace(formula), ())
         self.labelled: list[tuple[list[Node], list[Node]]] = []  # what stands over each \underbrace, and under it
         self._is_argument_due = False
+        self._so_far: list[list[Node]] = []  # the tokens of each group that is being read
 
     def all_tokens(self) -> list[Node]:
         tokens = self.tokens(grouped(self._formula, 0, len(self._formula)))
@@ -64,13 +67,21 @@ class PaperLexer(Lexer):
 
     def tokens(self, nodes: Iterable[Node]) -> list[Node]:
         found: list[Node] = []
-        for token in super().tokens(_without_buildrel(nodes)):
+        self._so_far.append([])
+        tokens = super().tokens(_without_buildrel(nodes))
+        self._so_far.pop()
+        for token in tokens:
             if found and (found[-1].kind, token.kind, token.text) == ("COLON", "RELATION", "=="):
                 token = Node("RELATION", ":=", found.pop().start, token.end)
             found.append(token)
         return found
 
     def _next(self, node: Node, queue: deque[Node]) -> Iterable[Node]:
+        found = self._with_argument(node, queue)
+        self._so_far[-1] += found
+        return found
+
+    def _with_argument(self, node: Node, queue: deque[Node]) -> list[Node]:
         is_argument, self._is_argument_due = self._is_argument_due, False
         if node.kind == "braces" and is_argument:
             found = self._kept(node, fence="argument")
@@ -150,6 +161,8 @@ class PaperLexer(Lexer):
     def _group(self, node: Node, queue: deque[Node]) -> list[Node]:
         """Braces are not printed, so they group only what takes a script."""
         inside = self._inside(node)
+        if _is_a_relation(inside) and _may_take_an_event(self._so_far[-1]):
+            return self._kept(node, inside, fence="(")
         is_sum = bool(inside) and inside[0].kind == "OPERATOR" and inside[0].text != "grad"
         is_scripted = bool(queue) and queue[0].text in ("^", "_", "'")
         return self._kept(node, inside) if is_scripted and len(inside) > 1 and not is_sum else inside
@@ -211,6 +224,28 @@ class PaperLexer(Lexer):
         elif not found and (name != "array" or not outside.strip(" \n\t.,")):
             return []
         return [Node("OPEN" if is_opening else "CLOSE", name, command.start, command.end)]
+
+
+def _outermost(tokens: Sequence[Node]) -> list[Node]:
+    """Those that stand in no brackets or braces."""
+    steps = [(each.kind in (*OPENERS, "LEFT")) - (each.kind in (*CLOSERS, "RIGHT")) for each in tokens]
+    return [each for each, step, depth in zip(tokens, steps, accumulate(steps), strict=True) if not step and not depth]
+
+
+def _is_a_relation(tokens: Sequence[Node]) -> bool:
+    """With both its sides."""
+    return any(each.kind == "RELATION" for each in _outermost(tokens)) and all(
+        each.kind != "RELATION" for each in (tokens[0], tokens[-1])
+    )
+
+
+def _may_take_an_event(before: Sequence[Node]) -> bool:
+    r"""Whether they end as \Pr_x, \macro[x] and \macro* do. A relation in braces after those is not asserted."""
+    heads = [each for each in _outermost(before[-_LONGEST_HEAD:][::-1]) if each.kind not in ("SUB", "SUP")]
+    head = next((each for each in heads if each.kind != "TIMES"), None)
+    if head is None or head.text in ("Sum", "Product"):
+        return False
+    return head.kind in ("OPERATOR", "UNKNOWN", "WORD", "BOLD") or (head.kind == "LETTER" and head.text[0] in "PI")
 
 
 def _is_a_lone_operator(tokens: Sequence[Node]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -26,6 +27,7 @@ from .usage import (
     of_a_matrix,
 )
 
+_SIZES = ("d", "m", "n", "N")  # below a vector of ones
 # Unknown signs that are known to bind tighter than a plus. Any other makes its whole side opaque.
 _PREFIXES = (r"\int", r"\oint", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmin", r"\argmax", r"\det", r"\dim")
 _INFIXES = (r"\circ", r"\otimes", r"\partial", r"\oslash", r"\#", r"\Re", r"\Im", r"\cot")
@@ -150,7 +152,7 @@ class TreeReader:
             return tree
         if first.text == "indicator" and (indicator := self._indicator(first, row)):
             return indicator
-        is_sized = spelled(first.sub) in ("", "d", "m", "n", "N")
+        is_sized = not first.sub or spelled(first.sub) in _SIZES
         if first.text == "indicator" and is_sized and not (row[1:] and row[1].bracket in _BRACKETS):
             first = replace(first, kind="BOLD", text="ones")
         if self._own.has_matrices and (function := of_a_matrix(first)) and row[1:]:
@@ -312,7 +314,8 @@ class TreeReader:
     def _is_call(self, name: Atom, bracket: Atom) -> tuple[bool, str]:
         """A product is one function among others, so a proof about a call holds in both readings."""
         key, own, paper = letter(name), self._own, self._paper
-        is_exponential = name.text == "e" and not name.sub and len(name.sup) > 1 and key not in own.iterates
+        is_exponential = _may_be_exponential(name) and key not in own.iterates | own.called
+        is_exponential &= name.text not in self._functions
         if name.text in self._factors or (is_exponential and not has_kind(bracket.inside, "COMMA")):
             return False, ""
         if acts_on_a_transpose(name, bracket) and key in own.alone and key not in own.called:
@@ -358,7 +361,8 @@ class TreeReader:
             return moments
         if op in BINDERS or not bracket:
             return Tree("opaque", row if op != "indicator" or not operator.sub else row[:1])
-        return Tree("size" if op in ("P", "Var", "indicator") else "opaque", row[:2])
+        is_a_size = op in ("P", "Var") or (op == "indicator" and not _may_be_ones(operator, bracket))
+        return Tree("size" if is_a_size else "opaque", row[:2])
 
     def _by_means(self, op: str, bracket: Atom, row: Row) -> Tree | None:
         """The probability of an inequality, or the variance of a term."""
@@ -497,3 +501,17 @@ def _may_be_transposed(base: Tree, following: Row) -> bool:
     is_number = _is_numeric(base) or base.kind in ("norm", "Abs")
     is_rate = base.kind == "symbol" and len(base.head.text) > 1 and is_parameter(base.head.text)
     return not is_number and not is_rate and (bool(following) or base.kind != "symbol" or base.head.text.isupper())
+
+
+def _may_be_exponential(name: Atom) -> bool:
+    """But e^{k+1} and e^{k,i} may be terms of a sequence of functions."""
+    is_index = has_kind(name.sup, "COMMA") or re.fullmatch(r"\w+ [-+] \d+|[ijk] [ijk]", spelled(name.sup))
+    return name.text == "e" and not name.sub and len(name.sup) > 1 and not is_index
+
+
+def _may_be_ones(one: Atom, bracket: Atom) -> bool:
+    """As in 1^T (u - v) and 1_n (a - b), which have no sign, while an indicator has."""
+    if has_kind(bracket.inside, "RELATION", "PROSE"):
+        return False
+    is_a_term = not one.sub and has_kind(bracket.inside, "SIGN")
+    return bool(one.sup or bracket.sup) or is_a_term or spelled(one.sub) in _SIZES

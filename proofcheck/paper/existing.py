@@ -1,0 +1,67 @@
+"""Constants that an assumption only says to exist. Two that share a letter need not be one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..read.latex.nodes import NAMES
+from ..steps.places import placed_need
+from .clauses import Saying
+from .cues import EXISTENCE
+from .descriptions import subjects_of
+from .facts import Fact, Offer
+from .notation.atoms import Atom, spelled, split, walk
+from .notation.cutting import said_to_exist
+from .source.passages import Role
+from .units import Unit
+
+_Constant = tuple[str, str]
+
+
+class Existing:
+    def __init__(self, units: Sequence[Unit]) -> None:
+        self._origins: dict[Fact, dict[_Constant, int]] = {}  # the number of the sentence that gives each
+        count = 0
+        for head in (each.head for each in units if each.head.passage.role == Role.ASSUMPTION):
+            latest = dict[_Constant, int]()
+            for saying in head.prose.sayings:
+                count += 1
+                latest |= dict.fromkeys(map(_constant, _introduced_by(saying)), count)
+                for fact in (each for each in head.facts if each.saying is saying):
+                    self._origins[fact] = {each: latest[each] for each in _constants_of(fact) & latest.keys()}
+
+    def told_apart(self, offers: Sequence[Offer]) -> list[Offer]:
+        """A letter is the first constant that is in force. What is said of a later one becomes a need."""
+        firm = [each.fact for each in offers if not each.need and self._origins.get(each.fact)]
+        origins = sorted((each for fact in firm for each in self._origins[fact].items()), reverse=True)
+        first = dict(origins)
+        later = {fact for fact in firm if any(first[each] != at for each, at in self._origins[fact].items())}
+        said = {each.printed for each in firm if each not in later}
+        return [
+            replace(each, need=placed_need(each.fact.printed, each.fact.where))
+            if each.fact in later and each.fact.printed not in said
+            else each
+            for each in offers
+        ]
+
+
+def _introduced_by(saying: Saying) -> Iterator[Atom]:
+    is_listed = False
+    for place in saying.sentence.places:
+        is_next = is_listed and place.before.strip(" ,") in ("", "and")
+        is_listed = is_next or bool(EXISTENCE.search(place.before))
+        if is_listed:
+            yield from (each for chain in place.chains for each in subjects_of(chain))
+        for part in split(said_to_exist(place.formula), "COMMA"):
+            yield from [each for each in part if each.kind in NAMES][:1]
+
+
+def _constants_of(fact: Fact) -> set[_Constant]:
+    found = fact.clause.property
+    rows = [found.constant] if found else fact.clause.chain.rows
+    return {_constant(each) for row in rows for each in walk(row) if each.kind in NAMES}
+
+
+def _constant(atom: Atom) -> _Constant:
+    return atom.text, spelled(atom.sub)
