@@ -34,7 +34,7 @@ _WORDS = {
     r"(?! to (?:\w+ ){0,2}?(?:bound|estimate|control|compute|expand|analy[sz]e|handle|evaluate)\b)"
     r"|suffices|it is (?:sufficient|enough)"
     r"|(?:desired|required|target) (?:inequality|bound|condition)(?=[^.]{0,40}(?:becomes|takes|is equivalent|reduces))"
-    r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|чтобы|будет (?:по|до)казано",
+    r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|(?<!так, )(?<!так )чтобы|будет (?:по|до)казано",
     Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|(?:if|suppose|assume) instead"
     r"|(?:other|second|remaining|general|opposite|next|last) case"
     r"|(?:consider the case(?: \w+)?|(?<!is )the case)(?=\s*$)"
@@ -49,7 +49,7 @@ _WORDS = {
     r"|пусть|обознач\w+|положим|выбер[её]м|выбирая|введ[её]м|определим|seien|sei|soient|soit|sean",
     Cue.IF: r"if|when(?:ever)?|provided|as long as|in (?:the )?case|under the condition|если|falls|wenn",
     Cue.FOR: r"for(?! (?:which|example|instance))|at(?=\s*$)|при|для",
-    Cue.WITH: r"with|such that|s\.t\.|satisfying",
+    Cue.WITH: r"with|such that|s\.t\.|satisfying|так,? чтобы",
     Cue.WHERE: r"where|here|где|wobei|où|donde",
     Cue.SINCE: r"since|because|us(?:e[sd]?|ing)|due to|follows from|the fact"
     r"|(?:as|(?<!bounded below )(?<!from below )by)(?=\s*$)|так как|поскольку",

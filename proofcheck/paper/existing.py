@@ -13,6 +13,7 @@ from .descriptions import subjects_of
 from .facts import Fact, Offer
 from .notation.atoms import Atom, spelled, split, walk
 from .notation.cutting import said_to_exist
+from .sentences import Place
 from .source.passages import Role
 from .units import Unit
 
@@ -21,15 +22,25 @@ _Constant = tuple[str, str]
 
 class Existing:
     def __init__(self, units: Sequence[Unit]) -> None:
-        self._origins: dict[Fact, dict[_Constant, int]] = {}  # the number of the sentence that gives each
+        self._origins: dict[Fact, dict[_Constant, int]] = {}  # the number of the formula that gives each
         count = 0
         for head in (each.head for each in units if each.head.passage.role == Role.ASSUMPTION):
             latest = dict[_Constant, int]()
             for saying in head.prose.sayings:
-                count += 1
-                latest |= dict.fromkeys(map(_constant, _introduced_by(saying)), count)
-                for fact in (each for each in head.facts if each.saying is saying):
-                    self._origins[fact] = {each: latest[each] for each in _constants_of(fact) & latest.keys()}
+                places = list(_introduced_by(saying))
+                # A constant may be used before its sentence says that it exists.
+                for at, (_, constants) in reversed(list(enumerate(places, count))):
+                    latest |= dict.fromkeys(constants, at)
+                facts = [each for each in head.facts if each.saying is saying]
+                self._record(facts, latest)
+                for at, (place, constants) in enumerate(places, count):
+                    latest |= dict.fromkeys(constants, at)
+                    self._record([each for each in facts if each.clause.chain.formula is place.formula], latest)
+                count += len(places)
+
+    def _record(self, facts: Sequence[Fact], latest: dict[_Constant, int]) -> None:
+        for fact in facts:
+            self._origins[fact] = {each: latest[each] for each in _constants_of(fact) & latest.keys()}
 
     def told_apart(self, offers: Sequence[Offer]) -> list[Offer]:
         """A letter is the first constant that is in force. What is said of a later one becomes a need."""
@@ -46,15 +57,15 @@ class Existing:
         ]
 
 
-def _introduced_by(saying: Saying) -> Iterator[Atom]:
+def _introduced_by(saying: Saying) -> Iterator[tuple[Place, list[_Constant]]]:
     is_listed = False
     for place in saying.sentence.places:
         is_next = is_listed and place.before.strip(" ,") in ("", "and")
         is_listed = is_next or bool(EXISTENCE.search(place.before))
-        if is_listed:
-            yield from (each for chain in place.chains for each in subjects_of(chain))
+        names = [each for chain in place.chains for each in subjects_of(chain)] if is_listed else []
         for part in split(said_to_exist(place.formula), "COMMA"):
-            yield from [each for each in part if each.kind in NAMES][:1]
+            names += [each for each in part if each.kind in NAMES][:1]
+        yield place, [_constant(each) for each in names]
 
 
 def _constants_of(fact: Fact) -> set[_Constant]:

@@ -90,6 +90,8 @@ def side_file_of(paper: Path) -> SideFile:
         for symbol, words in _table(top, "symbols").items():
             _declare(side, symbol, _texts({symbol: words}, symbol))
         side.at = {"": _additions(side, {key: top.get(key, []) for key in ("assume", "uses")})}
+        if "" in _table(top, "at"):
+            raise BadInput('[at.""] names no result', "put what holds in the whole paper at the top of the file")
         side.at |= {id: _additions(side, _table(top["at"], id)) for id in _table(top, "at")}
     except (OSError, ValueError, BadInput) as cause:
         error = (

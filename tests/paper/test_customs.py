@@ -309,3 +309,20 @@ def test_two_constants_that_exist_are_not_one(tmp_path, start):
     assert "b >= C" not in firm(step)
     cited = steps(write(tmp_path, both + lemma(r"Under Assumption~\ref{B}, \[ 2b \ge C. \]")))["L"]
     assert "b >= C" in firm(cited)
+
+
+def test_two_constants_that_exist_in_one_sentence_are_not_one(tmp_path):
+    both = assumption(r"There exists $C > 0$ such that $a \le C$, and there exists $C > 0$ such that $b \ge C$.")
+    step = steps(write(tmp_path, both + lemma(r"Then \[ a \le b. \]")))["L"]
+    assert "a <= C" in firm(step)
+    assert "b >= C" not in firm(step)
+
+
+def test_a_sum_in_an_operators_braces_may_be_its_argument(tmp_path):
+    proof = r"We have \[ \mathbb{E}{\left|a\right| + b} - \mathbb{E}{\left|a\right|} = b. \]"
+    assert last(tmp_path, proof).verdict != "proved"
+
+
+def test_what_a_choice_is_made_to_meet_is_a_premise_in_russian(tmp_path):
+    proof = r"Выберем $c$ так, чтобы $c \ge a + 1$. Тогда \[ 2c \ge 2a. \]"
+    assert "c >= a + 1" in firm(list(steps(write(tmp_path, lemma("", proof))).values())[-1])

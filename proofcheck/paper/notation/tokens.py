@@ -22,6 +22,7 @@ _SIGNS = {
     r"\llbracket": ("OPEN", "double"), r"\rrbracket": ("CLOSE", "double"),
 }  # fmt: skip
 _LONGEST_HEAD = 80  # tokens of an operator with its scripts
+_WITH_BRACKETS = ("exp", "log", "E", "sqrt", "P", "Var", "indicator")
 _WRAPPERS = (r"\cancel", r"\bcancel", r"\xcancel", r"\mathrlap", r"\mathllap", r"\substack", r"\fbox", r"\emph")
 _SILENT = (
     r"\qed", r"\square", r"\blacksquare", r"\Box", r"\par", r"\noindent", r"\tiny", r"\large", r"\hfil", r"\-",
@@ -92,11 +93,17 @@ class PaperLexer(Lexer):
         ]  # the paper's own
         self._is_argument_due = len(found) == 1 and found[0].kind == "UNKNOWN" and node.text[1:].isalpha()
         if len(found) == 1 and found[0].kind == "OPERATOR" and queue and queue[0].kind == "braces":
-            is_fenced = self._source(queue[0]).lstrip().startswith("\\left")
-            # A macro such as \Prob{a > b} prints brackets of its own, so the relation is not asserted.
-            if found[0].text in ("exp", "log", "E", "sqrt", "P", "Var", "indicator") and not is_fenced:
-                found += self._kept(queue.popleft(), fence="(")
+            return self._applied(found[0], queue) if found[0].text in _WITH_BRACKETS else found
         return found
+
+    def _applied(self, operator: Node, queue: deque[Node]) -> list[Node]:
+        r"""A macro such as \Prob{a > b} prints brackets of its own, so its braces hold its argument."""
+        if not self._source(queue[0]).lstrip().startswith("\\left"):
+            return [operator, *self._kept(queue.popleft(), fence="(")]
+        if any(each.kind == "SIGN" for each in _outermost(self._inside(queue[0]))):
+            # \E{\left|a\right| + b} is E|a| + b if the macro prints no brackets, and E[|a| + b] if it does.
+            return [replace(operator, kind="UNKNOWN"), *self._kept(queue.popleft(), fence="argument")]
+        return [operator]
 
     def _spelled(self, node: Node, queue: deque[Node]) -> list[Node]:
         text = node.text
