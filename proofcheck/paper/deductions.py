@@ -19,6 +19,7 @@ from .cues import RELATING, UNREAD_REASON, only_asserts
 from .facts import Fact, Kind, PaperStep
 from .implied import implied
 from .in_force import InForce
+from .instances import Instances
 from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
@@ -53,12 +54,12 @@ class Assembly:
         round = round_of(goal, Means(vocabulary, knowledge, [goal]).kept, vocabulary)
         round = None if round and knowledge.random_indices(*round.indices) else round
         sampling = Sampling(self._meanings, knowledge, round)
-        selection = Selection(self._unit, self._meanings, force, sampling, knowledge, step.fact)
-        goal = sampling.read(goal)
-        premises = [*own, *selection.premises(goal, PaperStep(step.fact, offers))]
+        goal, offered = sampling.read(goal), PaperStep(step.fact, offers)
+        instances = Instances(self._unit, self._meanings, force, sampling, knowledge, offered, goal)
+        premises = [*own, *Selection(self._unit, self._meanings, instances).premises(goal, offered)]
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
         terms = [goal, *(each.term for each in premises)]
-        parameters = frozenset(each.name for each in names_in(terms) if selection.is_parameter(each))
+        parameters = frozenset(each.name for each in names_in(terms) if instances.relevance.is_parameter(each))
         # A case may be an event, on which a premise's mean tells nothing.
         is_in_a_case = any(each.fact.kind == Kind.SUPPOSITION for each in step.offers)
         means = Means(vocabulary, knowledge, terms[:1] if is_in_a_case else terms)
