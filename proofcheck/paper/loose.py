@@ -15,7 +15,7 @@ _SAMPLES = frozenset(("xi", "zeta"))
 def loose_letters(offer: Offer, step: Fact, meanings: Meanings, is_recent: bool) -> frozenset[str]:
     """The w of g(w) = ..., the sample in a bound on a mean, and the points of an earlier step.
 
-    Of a step that is not cited, only those that this one lacks.
+    Of a step that is not cited, only those that this one lacks. Within a chain a point stays the same.
     """
     fact, of = offer.fact, meanings.vocabulary.meanings
     if fact.kind in (Kind.DEFINITION, Kind.SUPPOSITION) or fact.clause.property or fact is step:
@@ -25,7 +25,7 @@ def loose_letters(offer: Offer, step: Fact, meanings: Meanings, is_recent: bool)
         found |= letters_in(fact.defined[1].inside) & letters_in(chain.sides[fact.links.start + 1])
     if fact.kind == Kind.HYPOTHESIS and any(of[e].is_mean for term in meanings.link(fact).terms for e in term.free):
         found |= fact.letters & _SAMPLES
-    if fact.kind == Kind.STEP and (offer.is_cited or is_recent):
+    if fact.kind == Kind.STEP and (offer.is_cited or is_recent) and chain is not step.clause.chain:
         own = (of[each.name] for each in names_in(meanings.link(fact).terms) if each.type == Type.VECTOR)
         points = {each.letter for each in own if each.is_bare and not each.opaque}
         found |= points if offer.is_cited else points - step.letters

@@ -326,3 +326,9 @@ def test_a_sum_in_an_operators_braces_may_be_its_argument(tmp_path):
 def test_what_a_choice_is_made_to_meet_is_a_premise_in_russian(tmp_path):
     proof = r"Выберем $c$ так, чтобы $c \ge a + 1$. Тогда \[ 2c \ge 2a. \]"
     assert "c >= a + 1" in firm(list(steps(write(tmp_path, lemma("", proof))).values())[-1])
+
+
+def test_a_point_stays_the_same_within_a_chain(tmp_path):
+    proof = r"We have \[ \langle g, x - u \rangle - \langle g, z - u \rangle = \langle g, x - z \rangle \le \|x\|. \]"
+    last_link = list(steps(write(tmp_path, lemma("", proof))).values())[-1]
+    assert [each.needs for each in last_link.deduction.premises] == [()]
