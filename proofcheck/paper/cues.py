@@ -140,7 +140,8 @@ NOT_ADOPTED = re.compile(
 # Words under which a hypothesis may not be assumed at all.
 HEDGE = re.compile(
     r"… ?,? or\b|\bor (?:that |if |else )?…|\b(?:one|any) of\b|\bnot\b(?! necessarily)|\bwithout\b(?! loss)|\bexcept\b"
-    r"|\b(?:neither|no longer|never)\b",
+    r"|\b(?:neither|no longer|never)\b"
+    r"|… ?,? (?:или|либо)\b|\b(?:нельзя|невозможно|чтобы (?:не|из))\b|\bне (?:выполн|мож|уда[её])\w+",
     re.IGNORECASE,
 )
 # What is said only in words, and could make an equation hold that does not hold in general.

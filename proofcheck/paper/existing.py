@@ -33,8 +33,13 @@ class Existing:
                     latest |= dict.fromkeys(constants, at)
                 facts = [each for each in head.facts if each.saying is saying]
                 self._record(facts, latest)
+                given = set[_Constant]()
                 for at, (place, constants) in enumerate(places, count):
-                    latest |= dict.fromkeys(constants, at)
+                    # Between an earlier C and "for some C", a formula may be about either.
+                    later = (each for each in places[at - count + 1 :] if "for some" in each[0].before.lower())
+                    unsure = given & {each for _, own in later for each in own}
+                    given.update(constants)
+                    latest |= dict.fromkeys((*constants, *unsure), at)
                     self._record([each for each in facts if each.clause.chain.formula is place.formula], latest)
                 count += len(places)
 

@@ -332,3 +332,38 @@ def test_a_point_stays_the_same_within_a_chain(tmp_path):
     proof = r"We have \[ \langle g, x - u \rangle - \langle g, z - u \rangle = \langle g, x - z \rangle \le \|x\|. \]"
     last_link = list(steps(write(tmp_path, lemma("", proof))).values())[-1]
     assert [each.needs for each in last_link.deduction.premises] == [()]
+
+
+@pytest.mark.parametrize("first", [r"We have $a \le C$ for some $C > 0$", r"There is a $C > 0$ such that $a \le C$"])
+def test_a_constant_that_is_said_to_exist_after_its_use_is_a_new_one(tmp_path, first):
+    both = assumption(rf"{first}, and $b \ge C$ for some $C > 0$.")
+    step = steps(write(tmp_path, both + lemma(r"Then \[ a \le b. \]")))["L"]
+    assert "b >= C" not in firm(step)
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\exp{\left(a\right) b} = b \exp(a)",
+        r"\exp{\left(a\right)\left(b\right)} = b \exp(a)",
+        r"\mathbb{E}{\left(a\right)\left(b\right)} = b \mathbb{E}(a)",
+        r"\exp{\left(a\right)^2} = \exp(2a)",
+        r"\log{\left(a^2 + 1\right)/2} = \frac12 \log(a^2 + 1)",
+    ],
+)
+def test_what_follows_brackets_in_an_operators_braces_may_be_in_its_argument(tmp_path, formula):
+    assert last(tmp_path, rf"We have \[ {formula}. \]").verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        r"Выберем $c$ так, чтобы не выполнялось $c \ge a + 1$.",
+        r"Выберем $c$ так, чтобы $c \ge a + 1$ или $c \le 0$.",
+        r"Выберем $c$ так, чтобы из $c \ge a + 1$ следовало $b \ge 1$.",
+        r"Пусть $a > 0$, и нельзя выбрать $c$ так, чтобы $c \ge a + 1$.",
+    ],
+)
+def test_what_is_denied_or_one_of_two_is_no_premise_in_russian(tmp_path, words):
+    proof = rf"{words} Тогда \[ 2c \ge 2a. \]"
+    assert "c >= a + 1" not in firm(list(steps(write(tmp_path, lemma("", proof))).values())[-1])

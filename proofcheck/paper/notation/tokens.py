@@ -100,7 +100,11 @@ class PaperLexer(Lexer):
         r"""A macro such as \Prob{a > b} prints brackets of its own, so its braces hold its argument."""
         if not self._source(queue[0]).lstrip().startswith("\\left"):
             return [operator, *self._kept(queue.popleft(), fence="(")]
-        if any(each.kind == "SIGN" for each in _outermost(self._inside(queue[0]))):
+        inside = self._inside(queue[0])
+        # \exp{\left(a\right) b} is exp(a) b as it is printed, and exp(ab) as it is grouped.
+        after = _kind_after_brackets(inside)
+        goes_on = after and (operator.text, after) != ("E", "SUP")  # a power after a mean gets a doubt of its own
+        if goes_on or any(each.kind == "SIGN" for each in _outermost(inside)):
             # \E{\left|a\right| + b} is E|a| + b if the macro prints no brackets, and E[|a| + b] if it does.
             return [replace(operator, kind="UNKNOWN"), *self._kept(queue.popleft(), fence="argument")]
         return [operator]
@@ -237,6 +241,13 @@ def _outermost(tokens: Sequence[Node]) -> list[Node]:
     """Those that stand in no brackets or braces."""
     steps = [(each.kind in (*OPENERS, "LEFT")) - (each.kind in (*CLOSERS, "RIGHT")) for each in tokens]
     return [each for each, step, depth in zip(tokens, steps, accumulate(steps), strict=True) if not step and not depth]
+
+
+def _kind_after_brackets(tokens: Sequence[Node]) -> str:
+    """Of the token that follows the brackets with which they start, or "" if there is none."""
+    depths = accumulate((each.kind == "OPEN") - (each.kind == "CLOSE") for each in tokens)
+    kinds = (each.kind for each, depth in zip(tokens[1:], depths, strict=False) if not depth)
+    return next(kinds, "") if tokens and tokens[0].kind == "OPEN" else ""
 
 
 def _is_a_relation(tokens: Sequence[Node]) -> bool:
