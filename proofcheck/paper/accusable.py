@@ -13,11 +13,12 @@ from .source.passages import Role
 
 # A chain that is shown to be absurd ends in a relation that is false on purpose.
 _ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
+_WISHED = re.compile(r"\bчтобы\b")  # "in order that"
 
 
 def may_be_accused(step: PaperStep) -> bool:
-    fact = step.fact
-    if fact.clause.use == Use.AIM or _ABSURD.search(fact.saying.sentence.words):
+    fact, words = step.fact, step.fact.saying.sentence.words
+    if fact.clause.use == Use.AIM or _ABSURD.search(words) or _WISHED.search(words):
         return False
     return not (_is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
 

@@ -23,7 +23,9 @@ _NEW_CLAUSE = re.compile(r"[,;] (?!and\b|that is\b|i\.e|with\b|such that\b)\w+ \
 _FOR_ALL = re.compile(r"(?:\s|~|\\[ ,;])*\\forall(?![a-zA-Z])")
 _ONLY_IF = re.compile(r"(?:holds? )?only (?:if|when)")
 _IFF = re.compile(r"(?:holds? )?(?:if and only if|iff)|is equivalent to")
-_ASSUMES = re.compile(r"\b(?:assume|suppose)(?: that)?(?P<if> if)?$", re.IGNORECASE)
+_ASSUMES = re.compile(
+    r"\b(?:(?:assume|suppose)(?: that)?|such that|s\.t\.|for which|the property that)(?P<if> if)?$", re.IGNORECASE
+)
 _MOODS = (Cue.LET, Cue.SUPPOSE, Cue.THEN, Cue.AIM)
 _LONGEST_PAUSE = 200  # of words, across which a display that starts with a relation goes on from the one before
 

@@ -367,3 +367,22 @@ def test_what_follows_brackets_in_an_operators_braces_may_be_in_its_argument(tmp
 def test_what_is_denied_or_one_of_two_is_no_premise_in_russian(tmp_path, words):
     proof = rf"{words} Тогда \[ 2c \ge 2a. \]"
     assert "c >= a + 1" not in firm(list(steps(write(tmp_path, lemma("", proof))).values())[-1])
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"We have \[ \mathbb{E}_t{a + b} - \mathbb{E}_t{a} = b. \]",
+        r"We have \[ \log_2{a + b} - \log_2{a} = b. \]",
+        r"Choose $c$ such that $b \ge 1$ implies $c \ge a$. Then \[ 2b \ge 2. \]",
+        r"Choose $c$ such that $b \ge 1$ implies $c \ge a$. Then \[ 2c \ge 2a. \]",
+        r"Choose $c$ such that if $b \ge 1$ then $c \ge a$. Then \[ 2b \ge 2. \]",
+        r"Let $c$ be such that, for all $t$, $b_t \ge 1$ implies $c \ge a$. Then \[ 2b_1 \ge 2. \]",
+    ],
+)
+def test_a_part_is_not_taken_for_the_whole(tmp_path, proof):
+    assert last(tmp_path, proof).verdict != "proved"
+
+
+def test_a_wish_is_not_accused(tmp_path):
+    assert last(tmp_path, r"Изменим шаг так, чтобы \[ 1 \ge 2. \]").verdict == "unsupported"

@@ -94,6 +94,11 @@ class PaperLexer(Lexer):
         self._is_argument_due = len(found) == 1 and found[0].kind == "UNKNOWN" and node.text[1:].isalpha()
         if len(found) == 1 and found[0].kind == "OPERATOR" and queue and queue[0].kind == "braces":
             return self._applied(found[0], queue) if found[0].text in _WITH_BRACKETS else found
+        if node.text in ("^", "_") and queue and queue[0].kind == "braces" and _ends_in_an_operator(self._so_far[-1]):
+            inside = self._inside(queue[0])
+            # \E_t{a + b} may print brackets of its own, or none.
+            if _kind_after_brackets(inside) not in ("", "SUP") or any(e.kind == "SIGN" for e in _outermost(inside)):
+                found += [replace(node, kind="UNKNOWN", text="braces"), *self._kept(queue.popleft(), fence="argument")]
         return found
 
     def _applied(self, operator: Node, queue: deque[Node]) -> list[Node]:
@@ -255,6 +260,16 @@ def _is_a_relation(tokens: Sequence[Node]) -> bool:
     return any(each.kind == "RELATION" for each in _outermost(tokens)) and all(
         each.kind != "RELATION" for each in (tokens[0], tokens[-1])
     )
+
+
+def _ends_in_an_operator(before: Sequence[Node]) -> bool:
+    """In one that may print brackets, or in its scripts."""
+    depth = 0
+    for each in reversed(before):
+        if not depth and each.kind not in ("RBRACE", "SUB", "SUP"):
+            return each.kind == "OPERATOR" and each.text in _WITH_BRACKETS
+        depth += (each.kind == "RBRACE") - (each.kind == "LBRACE")
+    return False
 
 
 def _may_take_an_event(before: Sequence[Node]) -> bool:
