@@ -65,8 +65,11 @@ def model_of(claim):
     model = FiniteModel(claim, design).statement
     if not claim.randomness.laws:
         return Prepared(model)
-    mean = next(filter(is_expectation, subterms(model.goal)))
-    return Paths(model, Meter()).integrand(integrand(mean), frozenset(), 1).tabulator.kernel.layout.prepared
+    mean = next(filter(is_expectation, subterms(model.goal)), None)
+    if mean is None:
+        pytest.skip("the goal has no mean of a drawn name, so no paths are simulated for it")
+    indices = frozenset(mean.free - model.variables.keys() - model.definitions.keys())
+    return Paths(model, Meter()).integrand(integrand(mean), indices, 1).tabulator.kernel.layout.prepared
 
 
 @pytest.mark.slow
