@@ -45,7 +45,7 @@ def _gives_a_value(step: Fact) -> bool:
 
 
 def _is_the_other_case(step: PaperStep) -> bool:
-    """Whether its own passage has ordered the same two sides before. Nobody reverses that by a slip."""
+    """Whether its own passage has ordered the same two sides in another chain. Nobody reverses that by a slip."""
 
     def sides(fact: Fact) -> set[Row]:
         chain = fact.clause.chain
@@ -54,7 +54,8 @@ def _is_the_other_case(step: PaperStep) -> bool:
         return set(chain.sides[fact.links.start : fact.links.stop + 1]) if is_order else set()
 
     own, passages = sides(step.fact), (step.fact.passage, step.fact.passage.proves)
-    return bool(own) and any(each.fact.passage in passages and sides(each.fact) == own for each in step.offers)
+    others = (each.fact for each in step.offers if each.fact.clause.chain is not step.fact.clause.chain)
+    return bool(own) and any(each.passage in passages and sides(each) == own for each in others)
 
 
 def _sets_the_next(side: Row) -> bool:
