@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..claims.premises import Deduction, Premise
+from ..core.ops.logic import NEGATED
 from ..core.points import Point
 from ..core.terms import ZERO, Apply, Call, Term
 from ..core.traverse import subterms
 from .trials import Trials
 
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_INEQUALITIES = ("<", "<=", ">", ">=")
 
 
 def positive_rates(premises: Sequence[Premise]) -> list[Term]:
@@ -31,7 +32,7 @@ def guards_at(deduction: Deduction, trials: Trials, premises: Sequence[Premise],
 
 def _guards(premise: Term) -> Iterator[Term]:
     for exception in premise.parts[:-1] if premise.op == "or" else ():
-        if exception.op in _OPPOSITE:
-            yield Apply(_OPPOSITE[exception.op], *exception.parts)
-        elif exception.op == "not" and exception.parts[0].op in _OPPOSITE:
+        if exception.op in _INEQUALITIES:
+            yield Apply(NEGATED[exception.op], *exception.parts)
+        elif exception.op == "not" and exception.parts[0].op in _INEQUALITIES:
             yield exception.parts[0]
