@@ -1,22 +1,25 @@
-"""Constants that an assumption only says to exist. Two that share a letter need not be one."""
+"""Constants that an assumption or a result only says to exist. Two that share a letter need not be one."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..read.latex.nodes import NAMES
 from ..steps.places import placed_need
 from .clauses import Saying
-from .cues import EXISTENCE
+from .cues import EXISTENCE, Cue
 from .descriptions import subjects_of
-from .facts import Fact, Offer
+from .facts import Fact, Kind, Offer
 from .notation.atoms import Atom, spelled, split, walk
 from .notation.cutting import said_to_exist
 from .sentences import Place
 from .source.passages import Role
 from .units import Unit
 
+_IS_A_CONSTANT = re.compile(r"(?:is|denotes|are) (?!the\b)(?:[\w-]+ ){0,4}constants?\b")
+_A_CONSTANT = re.compile(r"\b(?:for|with) (?!the\b|all\b|any\b|every\b)(?:[\w-]+ ){0,4}constants?$", re.IGNORECASE)
 _Constant = tuple[str, str]
 
 
@@ -24,7 +27,7 @@ class Existing:
     def __init__(self, units: Sequence[Unit]) -> None:
         self._origins: dict[Fact, dict[_Constant, int]] = {}  # the number of the formula that gives each
         count = 0
-        for head in (each.head for each in units if each.head.passage.role == Role.ASSUMPTION):
+        for head in (each.head for each in units if each.head.passage.role in (Role.ASSUMPTION, Role.RESULT)):
             latest = dict[_Constant, int]()
             for saying in head.prose.sayings:
                 places = list(_introduced_by(saying))
@@ -32,6 +35,7 @@ class Existing:
                 for at, (_, constants) in reversed(list(enumerate(places, count))):
                     latest |= dict.fromkeys(constants, at)
                 facts = [each for each in head.facts if each.saying is saying]
+                facts = [each for each in facts if each.kind == Kind.STEP or head.passage.role != Role.RESULT]
                 self._record(facts, latest)
                 given = set[_Constant]()
                 for at, (place, constants) in enumerate(places, count):
@@ -49,13 +53,13 @@ class Existing:
 
     def told_apart(self, offers: Sequence[Offer]) -> list[Offer]:
         """A letter is the first constant that is in force. What is said of a later one becomes a need."""
-        firm = [each.fact for each in offers if not each.need and self._origins.get(each.fact)]
+        firm = [each.fact for each in offers if (not each.need or each.lacking) and self._origins.get(each.fact)]
         origins = sorted((each for fact in firm for each in self._origins[fact].items()), reverse=True)
         first = dict(origins)
         later = {fact for fact in firm if any(first[each] != at for each, at in self._origins[fact].items())}
         said = {each.printed for each in firm if each not in later}
         return [
-            replace(each, need=placed_need(each.fact.printed, each.fact.where))
+            replace(each, need=placed_need(each.fact.printed, each.fact.where), lacking=())
             if each.fact in later and each.fact.printed not in said
             else each
             for each in offers
@@ -66,11 +70,18 @@ def _introduced_by(saying: Saying) -> Iterator[tuple[Place, list[_Constant]]]:
     is_listed = False
     for place in saying.sentence.places:
         is_next = is_listed and place.before.strip(" ,") in ("", "and")
-        is_listed = is_next or bool(EXISTENCE.search(place.before))
+        is_listed = is_next or bool(EXISTENCE.search(place.before) or _is_any_constant(place))
         names = [each for chain in place.chains for each in subjects_of(chain)] if is_listed else []
         for part in split(said_to_exist(place.formula), "COMMA"):
             names += [each for each in part if each.kind in NAMES][:1]
         yield place, [_constant(each) for each in names]
+
+
+def _is_any_constant(place: Place) -> bool:
+    """As in "where C > 0 is a constant", "for a universal constant C" and "there is C"."""
+    return place.cue not in (Cue.LET, Cue.SUPPOSE, Cue.ALL) and bool(
+        _IS_A_CONSTANT.match(place.after) or _A_CONSTANT.search(place.before) or place.cues[-1:] == [Cue.SOME]
+    )
 
 
 def _constants_of(fact: Fact) -> set[_Constant]:

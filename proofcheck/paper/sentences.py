@@ -26,6 +26,8 @@ _IFF = re.compile(r"(?:holds? )?(?:if and only if|iff)|is equivalent to")
 _ASSUMES = re.compile(
     r"\b(?:(?:assume|suppose)(?: that)?|such that|s\.t\.|for which|the property that)(?P<if> if)?$", re.IGNORECASE
 )
+_CHOOSES = re.compile(r"\b(?:choos\w+|chosen?|pick\w*|select\w*|tak(?:e|ing)|fix|find|let)\b[^.,;]{0,40}$", re.I)
+_SO_THAT = re.compile(r"(?:(?:be|is|are|chosen|small|large|enough|sufficiently|positive) )*so that$")
 _MOODS = (Cue.LET, Cue.SUPPOSE, Cue.THEN, Cue.AIM)
 _LONGEST_PAUSE = 200  # of words, across which a display that starts with a relation goes on from the one before
 
@@ -74,6 +76,7 @@ def sentences_of(passage: Passage) -> list[Sentence]:
     for at, sentence in enumerate(sentences):
         following = sentences[at + 1 : at + 2] if not sentence.says_then else []
         is_before_then = any(each.words.lstrip().lower().startswith(("then", "тогда")) for each in following)
+        _mark_choices(sentence.places)
         _join_by_words(sentence.places, passage.role)
         _govern(sentence.places, mood_of_items if sentence.is_item else Cue.NONE, is_before_then)
         if not sentence.is_item:
@@ -129,6 +132,15 @@ def _next(ended: Sentence, cue: Cue) -> Sentence:
     if cue == Cue.CASE or is_item:
         return Sentence(case=ended.words[-30:], is_item=is_item)
     return Sentence(is_item=ended.is_item and not ended.places and cue == Cue.STOP)
+
+
+def _mark_choices(places: Sequence[Place]) -> None:
+    """In "choose c so that ...", where c gets no value, "so that" means "such that"."""
+    for one, other in pairwise(places):
+        is_open = all(not e.signs or (e.is_simple and {"==", ":="}.isdisjoint(e.ops)) for e in one.chains)
+        if is_open and _SO_THAT.match(other.before) and (_CHOOSES.search(one.before) or "chosen" in other.before):
+            one.cues += [] if Cue.LET in one.cues else [Cue.LET]
+            other.cues, other.before = [Cue.WITH], "such that"
 
 
 def _join_by_words(places: Sequence[Place], role: Role) -> None:
