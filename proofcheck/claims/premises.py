@@ -14,6 +14,7 @@ from ..core.types import Type
 
 DIMENSION = Name("dimension", Type.INT)  # that all the arrays of a step share
 SQUARE = "the matrices are square, and of one size"
+IS_CONDITIONAL = "is a conditional mean"  # after the sign of a mean
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,8 @@ class Deduction:
 
     @property
     def has_other_readings(self) -> bool:
-        """Matrices of other sizes make no other formula of it."""
-        return not set(self.doubts) <= {SQUARE}
+        """Matrices of other sizes make no other formula of it, and with one outcome all means are alike."""
+        return not all(each == SQUARE or each.endswith(IS_CONDITIONAL) for each in self.doubts)
 
     @property
     def goals(self) -> list[Term]:

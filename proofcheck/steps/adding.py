@@ -140,8 +140,11 @@ def weighted(gap: Polynomial, facts: Sequence[Polynomial]) -> dict[int, float] |
     matrix = np.zeros((len(rows), len(facts) + 1))
     for column, fact in enumerate((*facts, gap)):
         matrix[[rows[each] for each in fact], column] = list(fact.values())
-    matrix /= np.abs(matrix).max(axis=1, keepdims=True)
-    matrix /= (sizes := np.linalg.norm(matrix, axis=0))
+    with np.errstate(all="ignore"):
+        matrix /= np.abs(matrix).max(axis=1, keepdims=True)
+        matrix /= (sizes := np.linalg.norm(matrix, axis=0))
+    if not np.isfinite(matrix).all():
+        return None
     found = _support(matrix[:, :-1], matrix[:, -1])
     return None if found is None else {at: float(weight * sizes[-1] / sizes[at]) for at, weight in found.items()}
 

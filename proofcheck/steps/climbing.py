@@ -14,7 +14,8 @@ from ..core.points import Point
 from ..core.terms import Term
 from .grounding import Grounding
 from .linear import ZERO, Interval, LinearSystem
-from .points import PointSearch, is_equation
+from .ordering import is_equation
+from .points import PointSearch
 
 _STARTS = 2
 _MOST_ROUNDS = 120  # from one start

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..certify.judge import Counterexample
 from ..claims.premises import Premise
@@ -31,6 +32,7 @@ from .trials import TRUTH, Trials, is_defined
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
 _CLOSING_SECONDS = 10.0  # between the last attempt and the killing of the worker, which would lose the verdict
 _FEW = 4
+_LONG_GOAL = 60  # subterms
 _MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
 _MOST_UNMET = 2  # premises, beyond which no point is likely to meet them all
 _LONG_CLIMB = 5  # times the usual effort, once an edit is proved
@@ -62,6 +64,11 @@ def _conditions(terms: Sequence[Term]) -> list[Premise]:
     return [Premise("", each, (str(each),)) for each in terms]
 
 
+class _Compared(NamedTuple):
+    finding: Finding
+    is_final: bool  # a proof with fewer needs is not worth a search
+
+
 class _StepDecision:
     def __init__(self, job: StepJob, attempts: Attempts) -> None:
         self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
@@ -85,10 +92,12 @@ class _StepDecision:
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
         offered = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
-        if witness := trials.counterexample(goal, _terms(offered)):
-            return self._failing(witness, offered)
         first, *levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
-        found = self._from_few(first) or self._in_range(offered)
+        if (compared := self._by_comparing([first, *levels])) and compared.is_final:
+            return compared.finding
+        if not compared and (witness := trials.counterexample(goal, _terms(offered))):
+            return self._failing(witness, offered)
+        found = self._from_few(first) or (compared and compared.finding) or self._in_range(offered)
         found = found or next(filter(None, map(self._from_few, levels)), None)
         if found and found.needs and not deduction.doubts and (plain := self._tried(firm)):
             return min(plain, found, key=lambda each: len(each.needs))
@@ -128,6 +137,21 @@ class _StepDecision:
                 return self._following([sources[each] for each in used], (words,))
         return self._first_proved([e for e in premises if e.term in own] for own in reasons)
 
+    def _by_comparing(self, levels: Sequence[Sequence[Premise]]) -> _Compared | None:
+        if not self._job.proves or not (found := self._shortcuts.by_comparing(self._goal, *map(_terms, levels))):
+            return None
+        (used, fixed), sources = found, {each.term: each for each in levels[-1][::-1]}
+        needs = [f"{each} is not random" for each in sorted(fixed)]
+        given = [sources[each] for each in used]
+        is_long = len(list(subterms(self._goal))) > _LONG_GOAL and not self._goal.free <= self._deduction.parameters
+        is_final = is_long or set(given) <= set(levels[0])
+        return _Compared(self._following(given, ("a comparison of coefficients",), needs), is_final)
+
+    def _by_form(self, firm: list[Premise], conditions: list[Premise]) -> Finding | None:
+        sources = {each.term: each for each in (*conditions, *firm)}
+        used = self._shortcuts.by_form(self._goal, _terms(firm), list(sources)) if self._job.proves else None
+        return None if used is None else self._following([sources[each] for each in used], ("bounds on parameters",))
+
     def _in_range(self, premises: Sequence[Premise]) -> Finding | None:
         """With brief attempts and a search of its own, so that it takes no work from the other ways."""
         selections = selections_in_range(self._deduction, self._trials_in_range, premises) if self._job.proves else ()
@@ -144,11 +168,11 @@ class _StepDecision:
             return Finding(Verdict.UNSUPPORTED, of_two, of_two, premises=_ids(kept))
         if witness := witness or trials.rare_counterexample(goal, _terms(kept)):
             # The search cannot meet an equation between squares, say, though the prover can use it.
-            found = self._tried([*firm, *conditions]) if unmet else None
+            found = (self._by_form(firm, conditions) or self._tried([*firm, *conditions])) if unmet else None
             return found or self._failing(witness, kept, unmet)
         levels = ([each for each in own if each in kept] for own in (firm, [*firm, *conditions]))
         likely = next((each for each in levels if not trials.counterexample(goal, _terms(each))), kept)
-        if found := self._tried(likely) or self._tried(kept):
+        if found := self._by_form(firm, conditions) or self._tried(likely) or self._tried(kept):
             return found
         for given in dict.fromkeys(map(tuple, (offered, kept))):
             if witness := trials.counterexample(goal, _terms(given), _LONG_SEARCH):

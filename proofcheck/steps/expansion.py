@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import operator
 import random
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from functools import reduce
 
@@ -22,8 +23,11 @@ Key = tuple[Hashable, ...]
 
 _UNIT: Polynomial = {(): 1.0}
 _TINY = 1e-11
+_SMALLEST, _LARGEST = 1e-40, 1e40  # so that a few products stay in the range of floats
 _MOST_TERMS, _MOST_ROUNDS, _MOST_WORK = 400, 12, 40_000
 _MOST_REDRAWS = 150
+_MOST_LEFT_OUT = 3
+_LEAST_DRAWN = 0.1  # or nearly
 _TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq}
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     "sqrt": math.sqrt, "exp": math.exp, "log": math.log, "Abs": abs, "Max": max, "Min": min, "**": math.pow,
@@ -85,14 +89,35 @@ class Expansion:
 
     def meet(self, conditions: Sequence[Term]) -> bool:
         """Draws a parameter of a condition that fails anew, until none does."""
+        return self._unmet(conditions) is None
+
+    def meet_most(self, conditions: Sequence[Term]) -> None:
+        """Leaves out those that it cannot meet."""
+        kept = list(conditions)
+        for _ in range(_MOST_LEFT_OUT):
+            if (failing := self._unmet(kept)) is None:
+                return
+            kept.remove(failing)
+
+    def _unmet(self, conditions: Sequence[Term]) -> Term | None:
+        """If the draws run out, the one that failed most often."""
+        failures = Counter[Term]()
         for redraw in range(_MOST_REDRAWS):
             self._work, self._avoids_ties = 0, redraw < _MOST_REDRAWS // 5  # with t_0 = t a sum is empty
             failing = next((each for each in conditions if not self._is_met(each)), None)
             if failing is None:
-                return True
+                return None
+            failures[failing] += 1
             if self._read:
                 del self._values[self._random.choice(self._read)]
-        return False
+        return failures.most_common(1)[0][0]
+
+    def number(self, term: Term, indices: Indices) -> float:
+        """Of a term of parameters."""
+        self._work = 0
+        if (found := _number(self.of(term, indices))) is None or not (found == 0 or _SMALLEST < abs(found) < _LARGEST):
+            raise Unexpanded
+        return found
 
     def _is_met(self, condition: Term) -> bool:
         """An equation gives its left side a value. One that is not understood is passed over."""
@@ -102,14 +127,25 @@ class Expansion:
                 self._read = []
                 is_strict = self._avoids_ties and all(each.type.is_whole for each in relation.parts)
                 own = Apply(relation.op[0], *relation.parts) if is_strict and relation.op != "==" else relation
-                if self._holds(own, indices) is False:
-                    left, value = relation.parts[0], _number(self.of(relation.parts[1], indices))
-                    if relation.op != "==" or not isinstance(left, Name | Call) or left.type.is_whole or value is None:
-                        return False
-                    self._values[self._key(left, indices)] = value
+                if self._holds(own, indices) is False and not self._solve_for_left(relation, indices):
+                    return False
         except Unexpanded:
             return not self._read
         return True
+
+    def _solve_for_left(self, relation: Term, indices: Indices) -> bool:
+        """Whether the relation is sure to hold now. A step size may be far below any value that is drawn."""
+        left, value = relation.parts[0], _number(self.of(relation.parts[1], indices))
+        if value is not None and value > 0 and left.op == "**" and left.parts[1] == Number(2):
+            left, value = left.parts[0], math.sqrt(value)
+        if not isinstance(left, Name | Call) or left.type.is_whole or value is None:
+            return False
+        if relation.op == "==":
+            self._values[self._key(left, indices)] = value
+        elif "<" in relation.op and 0 < value < _LEAST_DRAWN and left.name not in relation.parts[1].free:
+            self._values[self._key(left, indices)] = value * self._random.uniform(0.5, 1)
+            self._read = []
+        return relation.op == "=="
 
     def relations(self, condition: Term, indices: Indices) -> Iterator[tuple[Term, Indices]]:
         """Those that it asserts. A guard that is not about numbers is taken to be met."""

@@ -17,9 +17,7 @@ def cases_of_knowledge(deduction: Deduction, goal: Term, hypotheses: Sequence[Te
     terms, cases = [goal, *hypotheses], list[Case]([([], [])])
     if not has_means(terms):
         return cases
-    equations = (e.term for e in deduction.premises if e.term.op == "==" and not e.term.free <= deduction.parameters)
-    parameters = {each.name for each in names_in(terms) if each.type is not Type.INT} & deduction.parameters
-    fixed = sorted(parameters - deduction.fixed - {getattr(each.parts[0], "name", "") for each in equations})
+    fixed = sorted({each.name for each in names_in(terms) if each.type is not Type.INT} & may_be_fixed(deduction))
     cases += [(fixed, [])] if fixed else []
     if not has_means([goal]):
         return cases
@@ -31,6 +29,19 @@ def cases_of_knowledge(deduction: Deduction, goal: Term, hypotheses: Sequence[Te
         for each, name in zip(outside, names, strict=True)
     ]
     return [*cases, ([*fixed, *(each.name for each in names)], known)] if known else cases
+
+
+def may_be_fixed(deduction: Deduction) -> frozenset[str]:
+    """The parameters that are not known to be constant, and are not defined by more than parameters."""
+    equations = (e.term for e in deduction.premises if e.term.op == "==" and not e.term.free <= deduction.parameters)
+    # A constant with no round is often an extreme of others, which is opaque.
+    plain = deduction.parameters.union(deduction.opaque)
+    defined = (e.parts[0] for e in equations if not (isinstance(e.parts[0], Name) and _has_only(e.parts[1], plain)))
+    return deduction.parameters - deduction.fixed - {getattr(each, "name", "") for each in defined}
+
+
+def _has_only(term: Term, names: Set[str]) -> bool:
+    return all(each.name in names or each.type.is_whole for each in names_in([term]))
 
 
 def _is_constant(term: Term, deduction: Deduction) -> bool:

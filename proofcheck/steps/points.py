@@ -14,12 +14,13 @@ from flint import fmpq
 from ..claims.premises import DIMENSION, names_in
 from ..core.points import Lookup, Point, Value
 from ..core.shapes import names_sizes
-from ..core.terms import Call, Name, Over, Term
+from ..core.terms import Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
 from .arrays import sum_norm
-from .grounding import Ground, Grounding, equal_vectors
+from .grounding import Ground, Grounding
 from .linear import Interval, LinearSystem
+from .ordering import in_order, is_equation, level_sequences
 
 _STEPS_PER_ROUND = 300  # of evaluation
 _ALL_STEPS = 60_000  # of one finder, after which its searches are short
@@ -56,10 +57,8 @@ class PointSearch:
             *(e.free for e in limits)
         )
         self._ranks = {name: self._rank_of(each) + chance.random() for name, each in self._names.items()}
-        # Parameters are bounded before they are used, and equations are solved before anything in them has a value.
-        small = parameters | self._counts
-        self._conditions = sorted(conditions, key=lambda e: (not _is_bound(e, small), _turn(e), e.depth))
-        self._first_equation = sum(_is_bound(each, small) for each in conditions)
+        self._conditions, self._first_equation = in_order(conditions, parameters | self._counts)
+        self._level = level_sequences(conditions, parameters)
         self._values: dict[Any, fmpq] = {}
         self.steps = 0
         self.zeros: Set[str] = frozenset()
@@ -95,6 +94,7 @@ class PointSearch:
         return None
 
     def _redraw(self, cells: Set[Any]) -> None:
+        cells = {*cells, *((name, "") for name, _ in cells if name in self._level)}
         blamed = [each for each in self._values if each[0] in cells] or list(self._values)
         for each in self._random.sample(blamed, self._random.randint(1, (len(blamed) + 1) // 2)) if blamed else ():
             del self._values[each]
@@ -103,6 +103,7 @@ class PointSearch:
             self._ranks[name] = self._ranks[name] if name in self._counts else 1 + 4 * self._random.random()
 
     def _chosen(self, unknown: Any, interval: Interval) -> fmpq:
+        unknown = ((unknown[0][0], ""), 0) if unknown[0][0] in self._level else unknown
         if unknown not in self._values or not interval.has(self._values[unknown]):
             self._values[unknown] = self._drawn(unknown[0][0], interval)
         return self._values[unknown]
@@ -146,28 +147,6 @@ class PointSearch:
 
 def _is_vector(name: Name) -> bool:
     return (name.type.signature.result if name.type.signature else name.type).is_array
-
-
-def _is_bound(condition: Term, small: Set[str]) -> bool:
-    return condition.free <= small and not is_equation(condition) and condition.op != "not"
-
-
-def is_equation(condition: Term) -> bool:
-    return _body(condition).op == "=="
-
-
-def _turn(condition: Term) -> int:
-    """First come the equations that are linear in something: those of vectors, and definitions."""
-    if (body := _body(condition)).op != "==":
-        return 3
-    if body.parts[0].type.is_array:
-        return 0
-    return 1 if any(isinstance(e, Name | Call) for e in body.parts) or equal_vectors(body) is not None else 2
-
-
-def _body(condition: Term) -> Term:
-    is_wrapped = isinstance(condition, Over) or condition.op == "or"
-    return _body(condition.parts[0 if isinstance(condition, Over) else -1]) if is_wrapped else condition
 
 
 def _exact(value: Ground) -> Value:

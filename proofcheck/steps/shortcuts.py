@@ -7,9 +7,12 @@ from dataclasses import replace
 
 from ..claims.premises import Deduction
 from ..core.terms import Term
+from .coefficients import is_a_coefficient
 from .combination import with_names_for_repeats, with_names_for_sums
+from .comparing import Comparer
 from .means import has_means
 from .moments import Moments
+from .parameters import reasons_for
 from .trials import Trials
 
 
@@ -17,6 +20,8 @@ class Shortcuts:
     def __init__(self, deduction: Deduction, trials: Trials) -> None:
         self._deduction, self._trials = deduction, trials
         self._trials_of_moments = trials.of(replace(deduction, varying=(), hints=()))
+        self._trials_of_parameters = trials.of(replace(deduction, varying=(), hints=()))
+        self._comparers: dict[tuple[Term, ...], Comparer] = {}
 
     def renew(self) -> None:
         self._trials_of_moments.renew()
@@ -40,6 +45,32 @@ class Shortcuts:
             return None
         own = [sources[each] for each in given if each in sources]
         return None if trials.example(goal, own) is None else own
+
+    def comparer(self, hypotheses: Sequence[Term]) -> Comparer:
+        if (key := tuple(hypotheses)) not in self._comparers:
+            self._comparers[key] = Comparer(self._deduction, key, self._trials.seed)
+        return self._comparers[key]
+
+    def by_comparing(self, goal: Term, *levels: Sequence[Term]) -> tuple[list[Term], frozenset[str]] | None:
+        """The hypotheses that are used, and the names that must not be random. Each level has the ones before it."""
+        comparer = self.comparer(levels[-1])
+        about = list(dict.fromkeys(tuple(e for e in each if e in comparer.about_parameters) for each in levels))
+        if (found := next(filter(None, (comparer.comparison(goal, set(each)) for each in levels)), None)) is None:
+            return None
+        used = list(found.premises)
+        for claim in found.claims:
+            if (own := reasons_for(self._trials_of_parameters, claim, about)) is None:
+                return None
+            used += own
+        used = list(dict.fromkeys(used))
+        return None if self._trials.example(goal, used) is None else (used, found.fixed)
+
+    def by_form(self, goal: Term, *levels: Sequence[Term]) -> list[Term] | None:
+        """The hypotheses that are used, for a goal about parameters alone."""
+        parameters = self._deduction.parameters
+        about = [[each for each in level if is_a_coefficient(each, parameters)] for level in levels]
+        used = reasons_for(self._trials_of_parameters, goal, about) if is_a_coefficient(goal, parameters) else None
+        return None if used is None or self._trials.example(goal, used) is None else used
 
     def by_moments(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
         """The hypotheses that are used. With no means left, the search can tell which are needed."""

@@ -26,6 +26,7 @@ from .trials import Trials, is_a_sign
 _MOST_SEARCHES = 30
 _MOST_PROOFS = 6
 _FEW_PROOFS = 2
+_MOST_EXACT = 12  # edits, which are one coefficient in several spellings
 _FEW_PREMISES = 1
 _MOST_REARRANGED = 2  # earlier steps
 _MOST_SUMS = 60  # edits that are tried as sums of the premises
@@ -43,7 +44,7 @@ def proved_edit(
 ) -> Edit | None:
     """The witness meets the premises, but maybe not the `flagged` steps."""
     search = _EditSearch(deduction, trials, shortcuts, premises, witness, bool(flagged))
-    if (edit := search.tight() or search.plain() or search.sharp()) is None:
+    if (edit := search.exact() or search.tight() or search.plain() or search.sharp()) is None:
         return None
     trials.renew()  # to a search that is spent, anything seems to follow
     all_read = [each.term for each in premises]
@@ -79,6 +80,14 @@ class _EditSearch:
         # A side that an earlier step reached by an identity has no slip in it.
         links = (e.term for e in premises if e.steps and e.term.op == "==" and e.term.parts[1] in self._goal.parts[:1])
         self._sound_sides = {each.parts[1] for each in links if trials.seems_to_follow(each, [])}
+
+    def exact(self) -> Edit | None:
+        """An edit after which the step has the very coefficients of a sum of its premises."""
+        given = self._given(is_strict=True)
+        listed = (each for each in self._likely if not is_explicable_in_place(self._deduction, each))
+        exact = self._mending(self._shortcuts.comparer(given).exact_edits(self._goal, listed))
+        shortest = sorted(islice(exact, _MOST_EXACT), key=lambda each: len(str(each.goal)))
+        return next((each for each in shortest[:_FEW_PROOFS] if self._proves(each, given)), None)
 
     def tight(self) -> Edit | None:
         """An edit after which the step is just what its premises add up to. An unread fact seldom does that."""
@@ -188,7 +197,7 @@ def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witnes
 
 
 def _is_proved(trials: Trials, shortcuts: Shortcuts, deduction: Deduction, goal: Term, given: Sequence[Term]) -> bool:
-    if shortcuts.in_general(goal) is not None:
+    if shortcuts.in_general(goal) is not None or shortcuts.by_comparing(goal, given):
         return True
     if shortcuts.by_combining(goal, given) is not None or shortcuts.by_moments(goal, given) is not None:
         return True

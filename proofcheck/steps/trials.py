@@ -117,7 +117,7 @@ class Trials:
         self.renew()
         self._screens: dict[int, Screen] = {}
         self._met: list[frozenset[Term]] = []
-        self._added: set[tuple[Term, frozenset[Term]]] = set()  # goals, with the hypotheses that they seem to add up
+        self._added: set[tuple[Term, frozenset[Term]]] = set()  # goals, with hypotheses that are likely to give them
         self._unmet: list[tuple[frozenset[Term], int]] = []  # with the rounds that were tried
         self._counterexamples: dict[tuple[object, ...], Counterexample | None] = {}
 
@@ -287,11 +287,13 @@ class Trials:
                 tried.append(own)
                 yield own
 
-    def used_in_proof(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+    def used_in_proof(self, goal: Term, hypotheses: Sequence[Term], is_likely: bool = False) -> list[Term] | None:
         """None if there is no proof."""
+        self._added.update([(goal, frozenset(hypotheses))] * is_likely)
         if not (answer := self.proof(goal, hypotheses)).proof:
             return None
         used = [each for each in hypotheses if any(str(part) in answer.hypotheses for part in conjuncts(each))]
+        self._added.update([(goal, frozenset(used))] * is_likely)
         return used if len(used) < len(hypotheses) and self.proof(goal, used, is_brief=True).proof else list(hypotheses)
 
     def may_all_hold(self, conditions: Sequence[Term], is_brief: bool = False) -> bool:

@@ -19,7 +19,8 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
     if edit.slip == Slip.INDEX:
         return _has_a_side_within_the_other(edit.goal) and not _has_a_side_within_the_other(goal)
     if edit.slip == Slip.FACTOR:  # a slip adds one letter, and not a formula of its own
-        return len(goal.free - edit.goal.free) > 1 or _scales_by_a_formula(edit) or _drops_a_copied_factor(goal, edit)
+        is_formula = len(goal.free - edit.goal.free) > 1 or _drops_a_rate(edit)
+        return is_formula or _scales_by_a_formula(edit) or _drops_a_copied_factor(goal, edit)
     if edit.slip == Slip.RELATION:
         return _bounds_an_extreme_by_its_part(goal)
     if edit.slip == Slip.SIGN:
@@ -61,6 +62,12 @@ def _scales_by_a_formula(edit: Edit) -> bool:
     return (bool(factor.parts) and factor in edit.goal.parts) or len(factor.free) > (
         1 if new.op == "/" and _has_the_factor(old, factor) else _MOST_NAMES
     )
+
+
+def _drops_a_rate(edit: Edit) -> bool:
+    """Nobody writes a factor (1 - q)^t by a slip."""
+    dropped = (each for each in edit.old.parts if edit.new in edit.old.parts and each != edit.new)
+    return any(each.op == "**" and each.parts[0].op == "+" and each.parts[1].free for each in dropped)
 
 
 def _drops_a_copied_factor(goal: Term, edit: Edit) -> bool:
