@@ -42,7 +42,9 @@ _COUNTS_EVENTS = re.compile(
     r"(?:be|is|denotes?) the (?:total )?number of (?:mistakes|restarts|(?:un)?successful|rejected)"
 )
 _TESTS = re.compile(r"(?:if|when|whenever|while|until)\W*$", re.I)
-_COMPUTES = re.compile(r"\b(?:comput|estimat|updat|find|tun|receiv|observ)(?:e|es|s|ing)?(?: [\w-]+){0,3}$", re.I)
+_COMPUTES = re.compile(
+    r"\b(?:comput|estimat|updat|find|tun|receiv|observ)(?:e|es|s|ing)?(?: (?!with\b)[\w-]+){0,3}$", re.I
+)
 _MAY_VARY = re.compile(
     r"\bdepend|\bmeasurable|almost surely|\ba\.s\b|\bnoise\b|\badapted\b|\bfunction of\b|by (?:an|the) adversary", re.I
 )
@@ -96,10 +98,13 @@ class Constants:
             for chain in place.chains
             if chain.sides[0] and (chain.is_simple or not chain.signs)
         }
-        inputs_of = [each for chain in chains for each in self._inputs_of(chain)]
+        said, inputs_of = set(self.computed), [each for chain in chains for each in self._inputs_of(chain)]
         self._assigned = {name for name, _ in inputs_of}
         while more := {name for name, atoms in inputs_of if any(self._feeds(e, name) for e in atoms)} - self.computed:
             self.computed |= more
+        # The count m is not computed because the vector m_t is.
+        sides = (each for chain in chains for each in chain.sides if chain.signs)
+        self.only_with_scripts = self.computed - said - {e[0].text for e in sides if len(e) == 1 and e[0].is_bare}
         # In a mean with no other source of randomness, any letter may be the source.
         bodies = (body for _, body in means if not any(map(self.is_a_source, walk(body))))
         self.averaged = {symbol_key(each) for body in bodies for each in walk(body) if each.kind in NAMES}

@@ -40,7 +40,8 @@ _WORDS = {
     r"|(?:consider the case(?: \w+)?|(?<!is )the case)(?=\s*$)"
     r"|contradict\w*(?=[^.]*\.)(?!,? (?:that|suppose|assume))|(?:completes|concludes|finishes) the induction"
     r"|(?:hence|thus|therefore|so),? by induction|induct\w+ step|step \d+(?=\s*[:.(])|иначе",
-    Cue.SOME: r"for (?:some|at least|infinitely|a certain|one|a suitable)|there (?:exists?|is an?|are|is(?=\s*$))",
+    Cue.SOME: r"for (?:some|at least|infinitely|a certain|one|a suitable)|there (?:exists?|is an?|are|is(?=\s*$))"
+    r"|exists?(?= (?:an? |some )?(?:positive )?constants?)",
     Cue.ALL: r"for (?:all|any|every|each|arbitrary)|для (?:всех|любых|любого|каждого)|für alle|pour tout|para todo",
     Cue.SUPPOSE: r"suppos(?:e|ing)|assum(?:e|ing)|предположим|angenommen|supposons|supongamos",
     Cue.LET: r"let(?:ting)?(?! us (?!define|denote|set))|given(?! by)|fix|consider|defin(?:e|ed|ing)(?! in)"
@@ -58,8 +59,17 @@ _WORDS = {
     r"|moreover|so|in particular|for which|becomes|(?:note|notice|observe|recall) that|guarantees|achieves|ensures"
     r"|equivalent(?:ly)?|тогда|то|получ\w+|имеем|следовательно|dann|alors|entonces",
 }
+# These assert what follows, unless they stand in a condition.
+_SHOWN = (
+    r"(?:we|one) (?:can|may) (?:\w+ly )?(?:show|verify|check|prove)(?= that|$)"
+    r"|it can be (?:\w+ly )?(?:shown|verified|checked)"
+    r"|it is (?:easy|straightforward|not (?:hard|difficult)) to (?:see|show|verify|check)(?= that|$)"
+)
+_IN_A_CONDITION = re.compile(
+    r"\b(?:if|suppos\w+|assum(?:e|ing)|provided|unless|once|whether|when\w*|as long as)\b[^,.:;]*$", re.IGNORECASE
+)
 _CUE = re.compile(
-    r"\b(?=\w)(?:"
+    rf"\b(?=\w)(?:(?P<SHOWN>{_SHOWN})|"
     + "|".join(f"(?P<{cue.name}>{words})" for cue, words in _WORDS.items())
     + r")(?!\w)"
     + r"|(?P<STOP>(?<!\bi\.e)(?<!\be\.g)(?<!\bi\.i\.d)(?<!\bEq)(?<!\bcf)\.(?=\s|$))|(?P<COMMA>[,:;])|(?P<ITEM>[•¶])",
@@ -109,7 +119,9 @@ DISMISSING = re.compile(
 ALTERNATIVES = re.compile(r"\bfollowing(?: \w+){0,2} are equivalent|\bone of the following", re.IGNORECASE)
 # Those under which it is only weaker, so that a proof of the formula itself proves what is said.
 WEAKENING = re.compile(r"with (?:\w+ )?probability|w\.h?\.?p|on the event", re.IGNORECASE)
-EXISTENCE = re.compile(r"there (?:exists?|is an?|are)\b|for some", re.IGNORECASE)
+EXISTENCE = re.compile(
+    r"there (?:exists?|is an?|are)\b|for some|exists? (?:an? |some )?(?:positive )?constant", re.IGNORECASE
+)
 # Words that bound how often it holds from above, which a proof that it always holds does not show.
 SELDOM = re.compile(
     r"\b(?:no|none|zero|unique|exactly|only|at most|finitely many|(?:less|smaller|fewer) than|probability below"
@@ -226,4 +238,5 @@ def plain(words: str) -> str:
 @lru_cache(maxsize=4096)
 def cues_in(words: str) -> tuple[tuple[Cue, int], ...]:
     """Each with the offset of its end."""
-    return tuple((Cue[each.lastgroup or ""], each.end()) for each in _CUE.finditer(words))
+    found = (e for e in _CUE.finditer(words) if not (e["SHOWN"] and _IN_A_CONDITION.search(words[: e.start()])))
+    return tuple((Cue.THEN if each["SHOWN"] else Cue[each.lastgroup or ""], each.end()) for each in found)

@@ -14,7 +14,7 @@ from ..core.terms import Call, Term
 from ..core.traverse import subterms
 from ..syntax.conventions import letter_of
 from .accusable import may_be_accused
-from .coordinates import size_doubts, with_coordinates
+from .coordinates import size_doubts, size_equations, with_coordinates
 from .cues import RELATING, UNREAD_REASON, only_asserts
 from .facts import Fact, Kind, PaperStep
 from .implied import implied
@@ -64,12 +64,13 @@ class Assembly:
         is_in_a_case = any(each.fact.kind == Kind.SUPPOSITION for each in step.offers)
         means = Means(vocabulary, knowledge, terms[:1] if is_in_a_case else terms)
         premises = [own for each in premises for own in self._with_means(each, terms, means, knowledge, parameters)]
-        goal = means.read(goal)
+        goal, of_means = means.with_doubts(goal)
         goal, *terms = with_coordinates([goal, *(each.term for each in premises)], self._meanings.vocabulary)
         premises = [
             replace(each, term=term, needs=(*each.needs, *size_doubts(term, goal, vocabulary)))
             for each, term in zip(premises, terms, strict=True)
         ]
+        premises += size_equations([goal, *terms], vocabulary)
         names = goal.free.union(*(each.term.free for each in premises))
         unread, related = self._unread(step, force, knowledge)
         if any(each.words and not each.sides[0] for each in step.fact.clause.guards):  # a case that was not read
@@ -91,7 +92,12 @@ class Assembly:
         return Deduction(
             goal,
             tuple(premises),
-            (*link.doubts, *size_doubts(goal, goal, vocabulary), *self._meanings.changing_names(step.fact, goal)),
+            (
+                *link.doubts,
+                *of_means,
+                *size_doubts(goal, goal, vocabulary),
+                *self._meanings.changing_names(step.fact, goal),
+            ),
             opaque={each: self._of[each].opaque for each in sorted(names) if self._of[each].opaque},
             letters={each: self._of[each].letter for each in sorted(names)},
             parameters=parameters & names,
@@ -113,10 +119,11 @@ class Assembly:
         term = premise.term
         indices = {each for each in term.free if self._of[each].letter in self._meanings.vocabulary.indices}
         if (total := means.in_total(term, parameters | indices)) is None:
-            return [replace(premise, term=means.read(term))]
+            term, doubts = means.with_doubts(term)
+            return [replace(premise, term=term, needs=(*premise.needs, *doubts))]
         needs = list(premise.needs)
         if not all(map(knowledge.is_conditional, means.conditional_in(term))):
-            needs.append(f"the means in {premise.id} are given the past")
+            needs.append(f"the means in {premise.id} are conditional ones")
         # Only what the total mean passed by must be constant.
         outside = (
             each for each in outside_means(total) if each.name in parameters | indices and each.name in term.free

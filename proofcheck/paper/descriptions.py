@@ -39,7 +39,7 @@ _DEFINITE_BEFORE = re.compile(rf"{_DEFINITE}(?: symmetric)?(?: matri(?:x|ces))?$
 _SYMMETRIC_AFTER = re.compile(rf"(?:be|is|are) {_FILLERS}symmetric\b(?! (?:part|about|around|under))")
 _SYMMETRIC_BEFORE = re.compile(r"(?:^|\b(?:an?|any|all|every|two|the|for|real) )symmetric matri(?:x|ces)$", re.I)
 _TYPES = {
-    "matrix": "matri(?:x|ces)|symmetric|(?:semi-?)?definite",
+    "matrix": "matri(?:x|ces)|symmetric|(?:semi-?)?definite|[Ll]aplacian(?= of|[.,]|$)|linear (?:operator|map)",
     "vector": "vectors?",
     "random": r"random|sampled|drawn|stopping|(?<=ly )distributed|uniform on"
     r"|(?:[Gg]aussian|standard normal|Bernoulli|Rademacher|Poisson)(?= (?:vector|variable|matri|with)|[.,]|$)",
@@ -59,7 +59,7 @@ _ONLY_IN_PART = re.compile(
     r"|(?:constants?|deterministic) (?:given|condition\w+|once|when|within|during|between|at|on (?:each|the))\b"
     r"|deterministic (?:function|map|rule|algorithm)s? (?:of|applied)"
 )
-_PROPERTY = re.compile(r"-? ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
+_PROPERTY = re.compile(r"[-–]{0,2} ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
 _WITH_CONSTANT = re.compile(
     r"\b(smooth|strongly[- ]convex|lipschitz)(?: continuous)?(?: gradients?| functions?)?,? with (?:an? |the )?"
     r"(?:lipschitz |smoothness )?(?:constant|parameter|modulus)$"

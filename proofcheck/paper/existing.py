@@ -18,7 +18,7 @@ from .sentences import Place
 from .source.passages import Role
 from .units import Unit
 
-_IS_A_CONSTANT = re.compile(r"(?:is|denotes|are) (?!the\b)(?:[\w-]+ ){0,4}constants?\b")
+_IS_A_CONSTANT = re.compile(r"(?:is|denotes|are) (?!the\b)(?:[\w-]+ ){0,4}constants?\b|(?:only )?depends? (?:only )?on")
 _A_CONSTANT = re.compile(r"\b(?:for|with) (?!the\b|all\b|any\b|every\b)(?:[\w-]+ ){0,4}constants?$", re.IGNORECASE)
 _Constant = tuple[str, str]
 
@@ -28,7 +28,7 @@ class Existing:
         self._origins: dict[Fact, dict[_Constant, int]] = {}  # the number of the formula that gives each
         count = 0
         for head in (each.head for each in units if each.head.passage.role in (Role.ASSUMPTION, Role.RESULT)):
-            latest = dict[_Constant, int]()
+            latest, before = dict[_Constant, int](), None
             for saying in head.prose.sayings:
                 places = list(_introduced_by(saying))
                 # A constant may be used before its sentence says that it exists.
@@ -45,7 +45,10 @@ class Existing:
                     given.update(constants)
                     latest |= dict.fromkeys((*constants, *unsure), at)
                     self._record([each for each in facts if each.clause.chain.formula is place.formula], latest)
-                count += len(places)
+                if saying.sentence.words.lstrip().startswith("Here"):  # it explains the sentence before
+                    for fact in (each for each in head.facts if each.saying is before and each.kind == Kind.STEP):
+                        self._record([fact], latest)
+                count, before = count + len(places), saying
 
     def _record(self, facts: Sequence[Fact], latest: dict[_Constant, int]) -> None:
         for fact in facts:

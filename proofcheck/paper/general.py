@@ -18,6 +18,7 @@ from ..syntax.conventions import letter_of
 from .notation.optima import Member
 
 _MOST_VALUES = 6
+_MOST_ROUNDS = 14  # of a fact with no other variable. A recurrence matches each term in two ways.
 _MOST_TRIED = 80
 _MOST_INSTANCES = 4
 _DRAWN = ("i", "j", "pi")  # letters of indices that are drawn or shuffled
@@ -130,7 +131,7 @@ class General:
             )
         return [
             [
-                *islice(own, _MOST_VALUES),
+                *islice(own, _MOST_VALUES if len(values) > 1 or name.type.is_array else _MOST_ROUNDS),
                 *([] if (own or not self.is_about_its_names) and name.type.is_array else [Occurrence(name, ())]),
             ]
             for name, own in values.items()

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache, partial
 
-from ..claims.premises import Premise
+from ..claims.premises import Premise, names_in
 from ..core.linear import constant
 from ..core.terms import ZERO, Call, Term
+from ..core.traverse import subterms
 from ..steps.places import placed_need
 from .dependence import is_explicit, is_tied
 from .facts import Fact, Kind, Offer, PaperStep
@@ -77,6 +78,8 @@ class Instances:
             for count, term, needs in general.instances(targets, self._force.sets):
                 if self._is_before_the_start(term, fact) and not self._is_before_the_start(general.term, fact):
                     continue
+                if count and is_borrowed and self._is_beside_the_point(term, general):
+                    continue
                 needs += tuple(f"{each} is not random" for each in self._random_indices(term, general))
                 term = self._sampling.read(term)
                 if self._sampling.is_at_known_points(term, general.term):
@@ -110,6 +113,12 @@ class Instances:
         is_case = fact.kind == Kind.SUPPOSITION and self.relevance.objects(term) and not self._has_means(term)
         if is_case and self._has_means(goal):
             yield f"{fact.printed} holds at every outcome here"
+
+    def _is_beside_the_point(self, instance: Term, general: General) -> bool:
+        """As |u + v|^2 <= 2 |u|^2 + 2 |v|^2 is, with no names of the paper's own, at a sum that the step lacks."""
+        is_universal = all(each.type.is_array and each in general.variables for each in names_in([general.term]))
+        sums = {each for each in subterms(instance) if each.op == "+" and each.type.is_array}
+        return is_universal and bool(sums) and sums.isdisjoint(subterms(self._goal))
 
     def _has_means(self, term: Term) -> bool:
         return any(self._of[each].is_mean for each in term.free)

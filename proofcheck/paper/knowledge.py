@@ -315,8 +315,11 @@ class Knowledge:
     def has_a_random_end(self, term: Term) -> bool:
         """As a sum up to a stopping time has, through which no mean passes."""
         ends = (end for each in subterms(term) if isinstance(each, Over) for end in (each.low, each.high))
-        letters = {self._letter(each) for each in subterms(*ends) if isinstance(each, Name) and each.name in term.free}
-        return not letters.isdisjoint(self._constants.random | self._constants.computed | self._picked)
+        names = [each for each in subterms(*ends) if isinstance(each, Name) and each.name in term.free]
+        letters = set(map(self._letter, names))
+        bare = letters - {self._letter(each) for each in names if not self._of[each.name].is_bare}
+        computed = self._constants.computed - (self._constants.only_with_scripts & bare)
+        return not letters.isdisjoint(self._constants.random | computed | self._picked)
 
     def is_fixed_sequence(self, call: Call) -> bool:
         """At every index, and not only at this one."""

@@ -9,6 +9,7 @@ from functools import reduce
 from operator import and_
 from typing import TypeGuard
 
+from ..claims.premises import IS_CONDITIONAL
 from ..core.linear import constant
 from ..core.statement import spelled
 from ..core.terms import ZERO, Apply, Call, Over, Term
@@ -20,6 +21,7 @@ from .notation.rounds import ROUND_LETTERS
 from .notation.vocabulary import Meaning, Vocabulary
 
 _MOST_KNOWN_VECTORS = 5
+_OF_NOISE = re.compile(r"E_\{(?:[BCQSp](?:_cal)?|xi|zeta)(?:_\{\w+\})?\}")  # a batch, a compressor, a coin or a sample
 
 
 class Means:
@@ -27,6 +29,7 @@ class Means:
         """The first term that has means decides. A conditional mean obeys the laws too, if what is fixed is known."""
         self._vocabulary, self._of, self._knowledge = vocabulary, vocabulary.meanings, knowledge
         self.kept = next(filter(None, map(self._commonest, terms)), None)
+        self._unsure: set[str] = set()
 
     def _is_mean(self, term: Term) -> TypeGuard[Call]:
         return isinstance(term, Call) and self._of[term.name].is_mean
@@ -39,6 +42,10 @@ class Means:
             if self._is_mean(mean) and not any(o.index in p.free for o in scope for p in mean.parts[1:-1])
         )
         return next((kind for kind, _ in Counter(free).most_common(1)), None)
+
+    def with_doubts(self, term: Term) -> tuple[Term, list[str]]:
+        self._unsure = set()
+        return self.read(term), list(map(_doubt_about, sorted(self._unsure)))
 
     def read(self, term: Term, bound: frozenset[str] = frozenset()) -> Term:
         if self._is_mean(term):
@@ -59,6 +66,9 @@ class Means:
             )
             is_later = is_later and (constant(inner.indices[0] - outer.indices[0]) or 0) > 0
             is_finer = (outer == TOTAL or is_later) and self._knowledge.is_conditional(inner)
+            if not is_finer and outer == TOTAL and self._may_be_conditional(inner):
+                is_finer = True
+                self._unsure.add(self._of[body.name].opaque)
             return self._towered(body.parts[-1], outer) if is_finer else body
         is_scaled = body.op in ("*", "/") and any(
             self._knowledge.is_known(e, outer) for e in body.parts[body.op == "/" :]
@@ -84,7 +94,7 @@ class Means:
         kinds = self.conditional_in(term)
         if self.kept != TOTAL or not kinds or term.op not in ("<=", ">=", "=="):
             return None
-        if not all(map(self._is_given_the_past, kinds)) or self._knowledge.has_a_random_end(term):
+        if not all(map(self._may_be_conditional, kinds)) or self._knowledge.has_a_random_end(term):
             return None
         sides = [self._averaged(each, fixed) for each in term.parts]
         return None if any(self._is_mean(each) for each in subterms(*sides)) else Apply(term.op, *sides)
@@ -92,10 +102,12 @@ class Means:
     def conditional_in(self, term: Term) -> set[MeanKind]:
         return {self._knowledge.kind_of(each) for each in subterms(term) if self._is_mean(each)} - {TOTAL}
 
-    def _is_given_the_past(self, kind: MeanKind) -> bool:
-        """As a mean with a round in its script may be. One given an event, or over an index, is not."""
+    def _may_be_conditional(self, kind: MeanKind) -> bool:
+        """As one is with a round or a source of noise in its script. One given an event, or over an index, is not."""
         letters = {self._of[name].letter or "t" for each in kind.indices for name in each.free}
-        is_likely = bool(letters) and letters <= ROUND_LETTERS and not re.search(r"[=<>~]|\bin\b", kind.form)
+        is_of_noise = bool(_OF_NOISE.fullmatch(kind.form)) and not self._knowledge.random_indices(*kind.indices)
+        is_likely = bool(letters or is_of_noise) and letters <= ROUND_LETTERS and kind != TOTAL
+        is_likely &= not re.search(r"[=<>~]|\bin\b", kind.form)
         return is_likely or self._knowledge.is_conditional(kind)
 
     def uncorrelated(self, relation: Term, terms: Sequence[Term]) -> Iterator[Term]:
@@ -164,3 +176,8 @@ class Means:
         bound = bound | {term.index} if isinstance(term, Over) else bound
         head = term.name if isinstance(term, Call) else f"{term.op} {getattr(term, 'index', '')}"
         return f"({head} {' '.join(self._with_holes(each, indices, bound) for each in operands(term))})"
+
+
+def _doubt_about(sign: str) -> str:
+    """If it may be a mean under another law, the formula has another reading."""
+    return f"{sign} {IS_CONDITIONAL}" + ", and none under another law" * bool(re.match(r"E_\{[Qp](?!_cal)", sign))

@@ -88,13 +88,10 @@ class Relevance:
         return 0.45 if share and premise.is_stated and not premise.needs and not round else 0
 
     def is_idle(self, equation: Term, terms: set[Term]) -> bool:
-        """The definition of f as the average of the f_i, for a step that has no f_i; or a name for an arg min."""
+        """The definition of f as the average of the f_i, for a step with no f_i; or a name for an arg min or a list."""
         left, right = equation.parts
-        if (
-            isinstance(right, Call)
-            and right.type.is_array
-            and self._of[right.name].opaque.lstrip("\\").startswith("arg")
-        ):
+        opaque = self._of[right.name].opaque if isinstance(right, Call) and right.type.is_array else ""
+        if opaque.lstrip("\\").startswith("arg") or ", dots ," in opaque:
             return right not in terms
         is_average = any(each.type.is_array for each in left.parts) and any(
             isinstance(e, Over) or (isinstance(e, Call) and self._of[e.name].is_mean) for e in subterms(right)

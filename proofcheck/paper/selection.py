@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
-from ..claims.premises import Premise
+from ..claims.premises import Premise, names_in
 from ..core.linear import constant, linear_form
 from ..core.ops.logic import RELATIONS
 from ..core.terms import Call, Name, Term
@@ -27,8 +27,10 @@ _ROUNDS = 3
 _MOST_FOLLOWED = 5
 _MOST_PREMISES = 12
 _MOST_CLOSE = 8
+_MOST_CROWDED_OUT = 3
 _MOST_COMPLETING = 5
 _MOST_ABOUT_PARAMETERS = 10
+_FOR_EACH_PARAMETER = 3  # of a goal that has many
 _RUNNING, _SIZES = frozenset("ijkt"), frozenset("dmnKMNT")  # the letters of indices, and of their last values
 
 
@@ -93,7 +95,10 @@ class Selection:
         ranked += [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
         close = self._close(goal, offers)
         ranked = [*close, *(each for each in ranked if all(each.term != e.term for e in close))]
-        large = [each for each in ranked if self._relevance.objects(each.term)][: _MOST_PREMISES + len(close) // 2]
+        large, count = [e for e in ranked if self._relevance.objects(e.term)], _MOST_PREMISES + len(close) // 2
+        # What the proof has shown is not crowded out by what may not even hold.
+        shown = [e for e in large[count:] if not e.needs and e.id.startswith(f"{self._unit.id}/")]
+        large = [*large[:count], *shown[: min(_MOST_CROWDED_OUT, sum(bool(e.needs) for e in large[:count]))]]
         completing = self._completing([goal, *(each.term for each in large)], offers)
         completing = [each for each in completing if all(each.term != e.term for e in large)]
         ranked = [*(each for each in ranked if all(each.term != e.term for e in completing)), *completing]
@@ -111,8 +116,14 @@ class Selection:
         ]
         small = [each for each in small if not each.needs or each.term.free <= names or each.steps]
         small.sort(key=lambda each: (bool(each.needs), not each.term.free <= names))
-        chosen = [each for each in ranked if each in large or each in small[:_MOST_ABOUT_PARAMETERS]]
+        most = max(_MOST_ABOUT_PARAMETERS, _FOR_EACH_PARAMETER * len(self._parameters_in(goal)))
+        names = goal.free.union(*(each.term.free for each in small[:most] if each.term.op == "=="))
+        signs = [e for e in small[most:] if not e.needs and len(e.term.free & names) == 1 and e.term.depth <= 2]
+        chosen = [each for each in ranked if each in large or each in small[:most] or each in signs]
         return [*chosen, *self._ranges_of_indices(goal, chosen)]
+
+    def _parameters_in(self, term: Term) -> list[Name]:
+        return [each for each in names_in([term]) if each.type is Type.REAL and self._relevance.is_parameter(each)]
 
     def _ranges_of_indices(self, goal: Term, premises: Sequence[Premise]) -> Iterator[Premise]:
         """A step about client i is meant for those that there are, which are those of which the premises speak."""

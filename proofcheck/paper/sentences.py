@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from .cues import Cue, cues_in, is_neutral, plain
+from .notation.atoms import letters_in
 from .notation.chains import Chain
 from .notation.cutting import chains_in
 from .notation.tags import Tags
@@ -26,8 +27,17 @@ _IFF = re.compile(r"(?:holds? )?(?:if and only if|iff)|is equivalent to")
 _ASSUMES = re.compile(
     r"\b(?:(?:assume|suppose)(?: that)?|such that|s\.t\.|for which|the property that)(?P<if> if)?$", re.IGNORECASE
 )
-_CHOOSES = re.compile(r"\b(?:choos\w+|chosen?|pick\w*|select\w*|tak(?:e|ing)|fix|find|let)\b[^.,;]{0,40}$", re.I)
+_CHOOSES = re.compile(
+    r"\b(?:choos\w+|chose|pick\w*|select\w*|tak(?:e|ing)|fix|let)"
+    r"(?: (?:an?|the|some)(?: (?!with|over|of|in\b|to\b|at\b|by\b)[\w-]+){1,3})?$",
+    re.IGNORECASE,
+)
+_CLAIMS_A_CHOICE = re.compile(r"\b(?:can\w*|may|could|(?:im)?possible|not|never)\b", re.IGNORECASE)
 _SO_THAT = re.compile(r"(?:(?:be|is|are|chosen|small|large|enough|sufficiently|positive) )*so that$")
+_IS_SUCH = re.compile(
+    r"\W*the (?:(?!that\b|which\b)[\w-]+ +){1,4}(?:…[ ,]*(?:and +)?)*(?:is|are) (?:chosen |selected |set )?such that",
+    re.IGNORECASE,
+)
 _MOODS = (Cue.LET, Cue.SUPPOSE, Cue.THEN, Cue.AIM)
 _LONGEST_PAUSE = 200  # of words, across which a display that starts with a relation goes on from the one before
 
@@ -77,6 +87,8 @@ def sentences_of(passage: Passage) -> list[Sentence]:
         following = sentences[at + 1 : at + 2] if not sentence.says_then else []
         is_before_then = any(each.words.lstrip().lower().startswith(("then", "тогда")) for each in following)
         _mark_choices(sentence.places)
+        if passage.role == Role.ASSUMPTION:
+            _mark_requirement(sentence)
         _join_by_words(sentence.places, passage.role)
         _govern(sentence.places, mood_of_items if sentence.is_item else Cue.NONE, is_before_then)
         if not sentence.is_item:
@@ -138,9 +150,22 @@ def _mark_choices(places: Sequence[Place]) -> None:
     """In "choose c so that ...", where c gets no value, "so that" means "such that"."""
     for one, other in pairwise(places):
         is_open = all(not e.signs or (e.is_simple and {"==", ":="}.isdisjoint(e.ops)) for e in one.chains)
-        if is_open and _SO_THAT.match(other.before) and (_CHOOSES.search(one.before) or "chosen" in other.before):
+        is_chosen = _CHOOSES.search(one.before) and not _CLAIMS_A_CHOICE.search(one.before)
+        is_about_it = not _letters(one).isdisjoint(_letters(other))
+        if is_open and is_chosen and is_about_it and _SO_THAT.match(other.before):
             one.cues += [] if Cue.LET in one.cues else [Cue.LET]
             other.cues, other.before = [Cue.WITH], "such that"
+
+
+def _letters(place: Place) -> set[str]:
+    return {name for each in place.chains for row in each.rows for name in letters_in(row)}
+
+
+def _mark_requirement(sentence: Sentence) -> None:
+    """What follows "the rate is such that" is the assumption itself, and no condition of another."""
+    first = next((each for each in sentence.places if each.cues), None)
+    if first and first.cues == [Cue.WITH] and _IS_SUCH.match(sentence.words):
+        first.cues = [Cue.SUPPOSE]
 
 
 def _join_by_words(places: Sequence[Place], role: Role) -> None:

@@ -96,3 +96,8 @@ def test_a_word_is_a_factor_only_if_it_also_stands_alone(tmp_path, words, formul
 def test_a_second_column_may_be_a_condition(tmp_path, rows, verdicts):
     found = findings(write(tmp_path, lemma("", rf"We have \begin{{align}} {rows} \end{{align}}")))
     assert [each.verdict for each in found.values()] == verdicts
+
+
+def test_what_one_can_show_is_a_step(tmp_path):
+    proof = r"By taking $\nu = 2\gamma$, one can show that $\gamma \le \nu$, and \[ 3\gamma \le \nu . \]"
+    assert goals(write(tmp_path, lemma("", proof))) == ["gamma <= nu", "3*gamma <= nu"]

@@ -12,12 +12,12 @@ from ...core.terms import ONE, ZERO, Apply, Number, Over, Term
 from ...core.types import Type
 from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
-from .atoms import has_kind, letters_in, spelled, walk
+from .atoms import Atom, has_kind, letters_in, spelled, walk
 from .dots import with_sums
 from .optima import EUCLIDEAN, Law, OptimumReader
 from .ranges import RangeReader
 from .rounds import form_of_mean
-from .shapes import OF_A_MATRIX, Shape, is_capital, is_transposed
+from .shapes import OF_A_MATRIX, Shape, is_capital, is_eye, is_transposed
 from .symbols import HESSIAN, TYPES
 from .trees import Tree
 from .usage import form_of, is_sign
@@ -82,8 +82,13 @@ class Elaboration(OptimumReader, RangeReader):
         found = self._number(tree) if shape == NUMBER else None
         if found is None and tree.kind == "symbol" and tree.head.kind != "BOLD" and self.shape(tree) == NUMBER:
             return self.symbol(tree.head, shape)
+        if found is None and shape == NUMBER and tree.kind == "symbol" and self._is_an_index(tree.head):
+            return self.index(tree.head.text)  # though the letter is a vector elsewhere
         is_unique = tree.kind in ("dots", "order")
         return self.opaque(tree.row, shape, is_unique=is_unique) if found is None else found
+
+    def _is_an_index(self, atom: Atom) -> bool:
+        return self.is_in_a_script and atom.is_bare and atom.kind == "LETTER" and atom.text in self._indices
 
     def _cases(self, tree: Tree, shape: Shape) -> Term:
         """Where no case applies, the value is opaque."""
@@ -207,13 +212,22 @@ class Elaboration(OptimumReader, RangeReader):
             row = next((k for k, e in enumerate(rest) if is_transposed(e) and self.shape(e) == VECTOR), None)
             if own == NUMBER:
                 numbers.append(self.read(each, NUMBER))
+                # A number is written first.
+                is_late = any(self.shape(e) == MATRIX and not is_eye(e) for e in rest) and each.kind == "symbol"
+                self.doubts += [_no_matrix(each.head.text)] if is_late and each.head.text[0].isupper() else []
             elif own == VECTOR and row is not None and not is_transposed(each):
                 column = self._acted(rest[row + 1 :], self.read(each, VECTOR))
                 numbers.append(_inner(self.read(rest[row].parts[0], VECTOR), column))
                 del rest[row:]
             else:
                 rest.append(each)
+        if {VECTOR, MATRIX} & {self.shape(each) for each in factors if not is_eye(each)}:
+            assumed = (e for each in factors if self.shape(each) == NUMBER for e in self._assumed_numbers(each))
+            self.doubts += map(_no_matrix, assumed)
         return numbers, rest
+
+    def _assumed_numbers(self, factor: Tree) -> list[str]:
+        return [each for each in self.vocabulary.shapes.assumed_numbers(factor) if each not in self._indices]
 
     def _acted(self, matrices: Sequence[Tree], vector: Term) -> Term:
         return reduce(lambda inner, matrix: self.applied(matrix, inner), reversed(matrices), vector)
@@ -301,6 +315,10 @@ def _laws_of_sign(sign: Term, arguments: Sequence[Term]) -> list[Law]:
         return [Law(Apply("==", sign * arguments[0], abs(arguments[0])) & (sign**2 <= ONE))]
     product = Apply("==", _inner(sign, arguments[0]), Apply("norm", arguments[0], ONE))
     return [Law(product), Law(Apply("norm", sign) ** 2 <= DIMENSION)]
+
+
+def _no_matrix(letter: str) -> str:
+    return f"{letter} is a number, and no matrix"
 
 
 def _times(factors: Sequence[Term]) -> Term:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from enum import StrEnum
 from functools import lru_cache
 
@@ -16,6 +16,7 @@ _MOST_ROUNDS = 6
 _STEP_SIZES = ("h", "r", "s", "t", "theta", "epsilon", "varepsilon")
 _NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "variance", "positive", "coordinate")
 _TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add", "nearest")
+_BOUNDS = ("C", "D", "G", "K")  # a paper may have both the number G and the matrix G_t
 _OF_MATRICES = MATRICES | {"X", "Y", "Z", "J", "R", "T", "Gamma", "Phi", "Pi"}
 
 
@@ -55,6 +56,7 @@ class Shapes:
         self.known, self._declared = dict(declared), frozenset(declared)
         self._guesses = self._is_settled = False
         self._symbols: dict[Tree, Symbol] = {}
+        self._assumed: set[Symbol] = set()  # to be numbers, for want of any evidence
         self._has_means = any(
             tree.kind == "mean" for sides, _ in self._relations for each in sides for tree in each.walk()
         )
@@ -80,6 +82,8 @@ class Shapes:
             self._guesses = True
             self._spread()
             self._seed(symbols, paper)
+            self._seed(self._beside_matrices(trees), lambda _: Shape.MATRIX)
+            self._assumed = symbols.keys() - self.known.keys()
             self._seed(symbols, lambda each: None if self._may_be_a_matrix(each) else Shape.NUMBER)
 
     def _take_accumulators(self, symbols: Iterable[Symbol]) -> None:
@@ -119,9 +123,26 @@ class Shapes:
             found |= set(vectors) if len(vectors) == 1 and len(own) == len(factors) else set()
         return found
 
+    def _beside_matrices(self, trees: Iterable[Tree]) -> Iterator[Symbol]:
+        """A number is written first, so a capital after a matrix is none. Nor is H(x) before one."""
+        for factors in (each.parts for each in trees if each.kind == "mul"):
+            matrices = [at for at, each in enumerate(factors) if self.of(each) == Shape.MATRIX and not is_eye(each)]
+            for at, each in enumerate(factors if matrices else ()):
+                if _is_no_count(each) and (at > matrices[0] or (each.kind == "call" and is_capital(each))):
+                    yield self._symbol(each)
+
+    def assumed_numbers(self, factor: Tree) -> list[str]:
+        """Its capitals that are read as numbers, though nothing shows that they are no matrices."""
+        if factor.kind in (*_TRANSPARENT, "mul", "div", "pow", "root", "transpose"):
+            parts = factor.parts[:1] if factor.kind in ("div", "pow") else factor.parts
+            return [name for each in parts for name in self.assumed_numbers(each)]
+        return [factor.head.text] if _is_no_count(factor) and self._symbol(factor) in self._assumed else []
+
     def _of_namesake(self, symbol: Symbol) -> Shape | None:
         """An x_0 or a mean of x is what x is."""
         alike = {v for k, v in self.known.items() if letter_of(k[0]) == letter_of(symbol[0]) and k[2] == symbol[2]}
+        if symbol[0] in _BOUNDS:
+            alike.discard(Shape.NUMBER)
         return alike.pop() if len(alike) == 1 and not symbol[2] else None
 
     def _spread(self) -> None:
@@ -202,8 +223,8 @@ class Shapes:
             last = factors[-1].parts[0] if factors[-1].kind == "pow" else factors[-1]
             if last.kind in ("norm", "inner") or self.of(last) == Shape.VECTOR:
                 own = (each for factor in factors[:-1] for each in _in_arithmetic(factor))
-                found |= {each.head.text for each in own if self.of(each) == Shape.NUMBER}
-        return {each for each in found if letter_of(each) in _STEP_SIZES}
+                found |= {each.head.text for each in own if self.of(each) == Shape.NUMBER and _may_be_a_rate(each.head)}
+        return found
 
     def _of_product(self, factors: Sequence[Tree], is_final: bool) -> Shape | None:
         rest = [(each, shape) for each in factors if (shape := self._found(each, is_final)) != Shape.NUMBER]
@@ -336,6 +357,21 @@ def is_transposed(tree: Tree) -> bool:
     return tree.kind == "transpose"
 
 
+def _may_be_a_rate(atom: Atom) -> bool:
+    return letter_of(atom.text) in _STEP_SIZES or (atom.text == "a" and not atom.sub)
+
+
+def is_eye(tree: Tree) -> bool:
+    return tree.kind == "symbol" and tree.head.text in ("I", "Id")
+
+
+def _is_no_count(tree: Tree) -> bool:
+    """Whether it is a capital, but for those of smoothness and of counts."""
+    text = tree.head.text if tree.kind in ("symbol", "call") else ""
+    is_count = tree.kind == "symbol" and (text == "L" or (text in ("K", "N", "T") and tree.head.is_bare))
+    return text[:1].isupper() and not is_count
+
+
 def is_capital(tree: Tree) -> bool:
     """Whether it holds a letter that papers use for matrices."""
     if tree.kind in ("symbol", "call"):
@@ -354,6 +390,8 @@ def _addends(tree: Tree) -> list[Tree]:
 def _in_arithmetic(tree: Tree) -> list[Tree]:
     """Its symbols that are in no call, norm or mean."""
     is_plain = tree.kind in ("add", "neg", "bracket", "mul", "div", "root")
+    if tree.kind == "pow":
+        return _in_arithmetic(tree.parts[0])
     return (
         [each for part in tree.parts for each in _in_arithmetic(part)] if is_plain else [tree] * (tree.kind == "symbol")
     )

@@ -30,7 +30,7 @@ class SymbolReader(ABC):
         """`place` tells one formula from another."""
         self.vocabulary, self.place = vocabulary, place
         self.doubts: list[str] = []
-        self.is_hedged = False
+        self.is_hedged = self.is_in_a_script = False
         self.bound: dict[str, Term] = {}
 
     @abstractmethod
@@ -38,6 +38,13 @@ class SymbolReader(ABC):
 
     def number(self, row: Sequence[Atom]) -> Term:
         return self.read(self.vocabulary.tree(tuple(row)), Shape.NUMBER)
+
+    def _as_an_index(self, script: Row) -> Term:
+        outer, self.is_in_a_script = self.is_in_a_script, True
+        try:
+            return self.number(script)
+        finally:
+            self.is_in_a_script = outer
 
     @property
     def _indices(self) -> set[str]:
@@ -171,7 +178,7 @@ class SymbolReader(ABC):
                 is_indexed and spelled(phrase).isdigit()
             ):
                 is_joined = any(a.kind in NAMES and b.kind in NAMES for a, b in pairwise(phrase))
-                indices.append(self.opaque(phrase, Shape.NUMBER) if is_joined else self.number(phrase))
+                indices.append(self.opaque(phrase, Shape.NUMBER) if is_joined else self._as_an_index(phrase))
                 forms.append("#" + phrase[0].bracket * (len(phrase) == 1))  # X_(i) is not X_i
             else:
                 forms.append(_LABELS.get(spelled(phrase), spelled(phrase)))
@@ -206,7 +213,7 @@ class SymbolReader(ABC):
         def script(own: Row) -> Row:
             text = spelled(own[0].inside if len(own) == 1 and own[0].bracket == "(" else own)
             if re.fullmatch(r"\w+(?: [-+] \d+)?", text) and letters_in(own) and letters_in(own) <= outer - {"T"}:
-                indices.append(self.number(own))
+                indices.append(self._as_an_index(own))
                 return (Atom("HOLE", "(#)" if own[0].bracket else "#"),)
             return self._form(own, outer, indices)
 

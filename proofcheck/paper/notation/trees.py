@@ -438,7 +438,8 @@ class TreeReader:
         else:
             end = next((k for k, each in enumerate(rest) if k and each.kind in ("OPERATOR", "TIMES", "SLASH")), None)
             argument = self._signed(rest[:end])
-            is_unclear = argument.kind == "mul" or (end is not None and rest[end].kind == "SLASH")
+            may_go_on = end is not None and (rest[end].kind == "SLASH" or rest[end].text == "Product")
+            is_unclear = argument.kind == "mul" or may_go_on
             doubt = f"the argument of {operator.text} is {spelled(rest[:end])}" if is_unclear else ""
             tree = Tree("apply", (operator, *rest[:end]), (argument,), operator, doubt)
         return Tree("pow", tree.row, (tree, self.read(operator.sup))) if operator.sup else tree

@@ -60,6 +60,8 @@ def defined(definer: str, stream: Stream, macros: Mapping[str, Macro]) -> tuple[
     if macro is None or any(_PROGRAMMING.fullmatch(each.text) for each in macro.body):
         if macro and len(macro.defaults) == 2 and name.endswith("stackrel"):
             return name, Macro([TexToken(r"\stackrel", "")])
+        if macro and macro.body[:1] and macro.body[0].text in (r"\bBigg@", r"\bBigg") and not macro.defaults:
+            return name, Macro([TexToken(r"\Bigg", "")])  # a size for brackets
         return name, Macro([TexToken(text, "", is_final=True) for text in (OPAQUE, name)])
     return name, macro
 
