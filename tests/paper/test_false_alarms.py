@@ -20,6 +20,7 @@ def kept_edits(formula, **declare):
     [
         ("(1 - q)*x <= y", {}, "-1 - q in place of 1 - q (a sign)", "q in place of -q (a sign)"),
         ("y <= (1 + m/r)*x", {}, "x in place of (1 + m/r)*x (a factor)", ">= in place of <="),
+        ("y <= (1 - q)**t*x", {}, "x in place of (1 - q)**t*x (a factor)", ">= in place of <="),
         ("q*Max(a, b) <= q*b", {}, ">= in place of <=", "b**2 in place of b (a power)"),
         (
             "inner(u - v, u - v) <= 1",

@@ -101,3 +101,18 @@ def test_a_second_column_may_be_a_condition(tmp_path, rows, verdicts):
 def test_what_one_can_show_is_a_step(tmp_path):
     proof = r"By taking $\nu = 2\gamma$, one can show that $\gamma \le \nu$, and \[ 3\gamma \le \nu . \]"
     assert goals(write(tmp_path, lemma("", proof))) == ["gamma <= nu", "3*gamma <= nu"]
+
+
+@pytest.mark.parametrize(("rule", "passes"), [(r"m_{t+1} = m_t + \nabla f(x_t)", True), (r"m = \|x_t\|", False)])
+def test_a_mean_passes_a_count_unless_the_run_computes_it(tmp_path, rule, passes):
+    size = r"[\sum_{i=1}^m \|g_i^t\|^2] \le 1"
+    result = (
+        rf"\begin{{lemma}}\label{{L}} Suppose that $\mathbb{{E}}_t{size}$. Then \[ \mathbb{{E}}{size}. \]\end{{lemma}}"
+    )
+    found = findings(write(tmp_path, rf"We iterate $x_{{t+1}} = x_t - g_t$ and ${rule}$. {result}"))["L"]
+    assert (found.verdict in ("proved", "conditional")) == passes
+
+
+def test_the_mean_of_a_mean_over_a_batch_is_the_total_one_as_a_need(tmp_path):
+    found = findings(write(tmp_path, lemma("", r"We have \[ \mathbb{E}[\mathbb{E}_B[X]] = \mathbb{E}[X] . \]")))
+    assert found["L/proof-1"].needs == ("E_{B} is a conditional mean",)

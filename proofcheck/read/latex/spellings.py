@@ -118,6 +118,7 @@ BRACES = _commands("underbrace overbrace underbracket overbracket")
 STACKS = _commands("stackrel overset underset")
 ACCENT_COMMANDS = {
     **{"\\" + each: each for each in ACCENTS},
+    **{"\\" + each.capitalize(): each for each in ("hat", "tilde", "bar", "dot", "ddot", "check", "breve")},  # amsmath
     **_table({"hat": r"\widehat", "tilde": r"\widetilde", "bar": r"\overline", "under": r"\underline"}),
 }
 FONTS = _table({
