@@ -43,7 +43,7 @@ _COUNTS_EVENTS = re.compile(
 )
 _TESTS = re.compile(r"(?:if|when|whenever|while|until)\W*$", re.I)
 _COMPUTES = re.compile(
-    r"\b(?:comput|estimat|updat|find|tun|receiv|observ)(?:e|es|s|ing)?(?: (?!with\b)[\w-]+){0,3}$", re.I
+    r"\b(?:comput|estimat|updat|find|tun|receiv|observ)(?:e|es|s|ing)?(?: (?!probability\b)[\w-]+){0,3}$", re.I
 )
 _MAY_VARY = re.compile(
     r"\bdepend|\bmeasurable|almost surely|\ba\.s\b|\bnoise\b|\badapted\b|\bfunction of\b|by (?:an|the) adversary", re.I
@@ -54,6 +54,7 @@ _RANDOM_START = re.compile(
     re.I,
 )
 _LABELS = frozenset(("*", "Max", "Min", "max", "min", "inf", "infinity", "opt"))
+_COUNTS = frozenset(("K", "M", "N", "T", "m", "n", "tau"))
 _ASSIGNS = (*EQUALITIES, r"\gets", r"\leftarrow", "in")
 
 
@@ -151,6 +152,9 @@ class Constants:
         """What a letter is set to. A step size of one round is also set by 1/eta_t = ... or by a bound."""
         if chain.signs and chain.ops[0] in _ASSIGNS and len(chain.sides[0]) == 1:
             yield symbol_key(chain.sides[0][0]), outside_total_means(chain.sides[1])
+        if chain.signs and chain.ops[0] in _ASSIGNS and len(left := chain.sides[0]) == 2 and left[1].bracket:
+            # N(epsilon) may be called N later on.
+            yield from [(left[0].text, outside_total_means(chain.sides[1]))] * (left[0].text in _COUNTS)
         if chain.ops[-1:] == ["=:"] and len(chain.sides[-1]) == 1:
             yield symbol_key(chain.sides[-1][0]), outside_total_means(chain.sides[-2])
         for one, other in (pair for each in pairwise(chain.sides) for pair in (each, each[::-1])):
@@ -164,7 +168,8 @@ class Constants:
 
     def _feeds(self, atom: Atom, name: str) -> bool:
         """Whether what reads this atom may be random. The G_t in a step size may be a sum of gradients."""
-        if self.is_a_source(atom):
+        is_an_early_gradient = atom.text == "g" and "g" in self.sequences and spelled(atom.sub or atom.sup).isdigit()
+        if self.is_a_source(atom) or is_an_early_gradient:
             return True
         is_own = atom.kind in NAMES and (is_parameter(atom.text) or (atom.text == "g" and atom.is_bare))
         is_unexplained = name in self.rates and atom.text not in self.rates | self._assigned and _has_an_index(atom)

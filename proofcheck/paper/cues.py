@@ -66,7 +66,7 @@ _SHOWN = (
     r"|it is (?:easy|straightforward|not (?:hard|difficult)) to (?:see|show|verify|check)(?= that|$)"
 )
 _IN_A_CONDITION = re.compile(
-    r"\b(?:if|suppos\w+|assum(?:e|ing)|provided|unless|once|whether|when\w*|as long as)\b[^,.:;]*$", re.IGNORECASE
+    r"\b(?:if|suppos\w+|assum(?:e|ing)|provided|unless|once|whether|when\w*|as long as)(?: that)?\s*$", re.IGNORECASE
 )
 _CUE = re.compile(
     rf"\b(?=\w)(?:(?P<SHOWN>{_SHOWN})|"

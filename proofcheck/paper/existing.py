@@ -28,7 +28,7 @@ class Existing:
         self._origins: dict[Fact, dict[_Constant, int]] = {}  # the number of the formula that gives each
         count = 0
         for head in (each.head for each in units if each.head.passage.role in (Role.ASSUMPTION, Role.RESULT)):
-            latest, before = dict[_Constant, int](), None
+            latest = dict[_Constant, int]()
             for saying in head.prose.sayings:
                 places = list(_introduced_by(saying))
                 # A constant may be used before its sentence says that it exists.
@@ -45,10 +45,11 @@ class Existing:
                     given.update(constants)
                     latest |= dict.fromkeys((*constants, *unsure), at)
                     self._record([each for each in facts if each.clause.chain.formula is place.formula], latest)
-                if saying.sentence.words.lstrip().startswith("Here"):  # it explains the sentence before
-                    for fact in (each for each in head.facts if each.saying is before and each.kind == Kind.STEP):
-                        self._record([fact], latest)
-                count, before = count + len(places), saying
+                count += len(places)
+            # A later sentence may explain a constant, as "Here C depends only on L" does.
+            for fact in (each for each in head.facts if each.kind == Kind.STEP):
+                earlier = self._origins.get(fact, {})
+                self._record([fact], latest | earlier)
 
     def _record(self, facts: Sequence[Fact], latest: dict[_Constant, int]) -> None:
         for fact in facts:

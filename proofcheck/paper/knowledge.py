@@ -18,6 +18,7 @@ from .histories import Given
 from .meanings import Meanings
 from .notation.atoms import spelled
 from .notation.rounds import ROUND_LETTERS, time_in, time_of
+from .notation.shapes import Shape
 from .notation.vocabulary import ANY_POINT, OTHER_POINT
 from .picked import INDICES
 
@@ -318,7 +319,9 @@ class Knowledge:
         names = [each for each in subterms(*ends) if isinstance(each, Name) and each.name in term.free]
         letters = set(map(self._letter, names))
         bare = letters - {self._letter(each) for each in names if not self._of[each.name].is_bare}
-        computed = self._constants.computed - (self._constants.only_with_scripts & bare)
+        shapes = self._meanings.vocabulary.shapes
+        vectors = {e for e in bare if any(shapes.anywhere((e, own, False)) == Shape.VECTOR for own in ("", "#"))}
+        computed = self._constants.computed - (self._constants.only_with_scripts & vectors)
         return not letters.isdisjoint(self._constants.random | computed | self._picked)
 
     def is_fixed_sequence(self, call: Call) -> bool:

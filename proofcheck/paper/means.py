@@ -21,7 +21,8 @@ from .notation.rounds import ROUND_LETTERS
 from .notation.vocabulary import Meaning, Vocabulary
 
 _MOST_KNOWN_VECTORS = 5
-_OF_NOISE = re.compile(r"E_\{(?:[BCQSp](?:_cal)?|xi|zeta)(?:_\{\w+\})?\}")  # a batch, a compressor, a coin or a sample
+# A batch, a compressor, a coin or a sample. A plain Q is more often a law.
+_OF_NOISE = re.compile(r"E_\{(?:[BCSp](?:_cal)?|Q_cal|xi|zeta)(?:_\{\w+\})?\}")
 
 
 class Means:
@@ -180,4 +181,4 @@ class Means:
 
 def _doubt_about(sign: str) -> str:
     """If it may be a mean under another law, the formula has another reading."""
-    return f"{sign} {IS_CONDITIONAL}" + ", and none under another law" * bool(re.match(r"E_\{[Qp](?!_cal)", sign))
+    return f"{sign} {IS_CONDITIONAL}" + ", and none under another law" * bool(re.match(r"E_\{p(?!_cal)", sign))

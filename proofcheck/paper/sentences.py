@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
-from .cues import Cue, cues_in, is_neutral, plain
+from .cues import RATE, Cue, cues_in, is_neutral, plain
 from .notation.atoms import letters_in
 from .notation.chains import Chain
 from .notation.cutting import chains_in
@@ -27,15 +27,18 @@ _IFF = re.compile(r"(?:holds? )?(?:if and only if|iff)|is equivalent to")
 _ASSUMES = re.compile(
     r"\b(?:(?:assume|suppose)(?: that)?|such that|s\.t\.|for which|the property that)(?P<if> if)?$", re.IGNORECASE
 )
+_PARAMETER = rf"(?:{RATE}|(?:rate|parameter|constant|number|integer|batch[- ]?size|weight|sequence|value)s?)"
+# The verb opens its clause: "it remains to choose" and "we can choose" choose nothing.
 _CHOOSES = re.compile(
-    r"\b(?:choos\w+|chose|pick\w*|select\w*|tak(?:e|ing)|fix|let)"
-    r"(?: (?:an?|the|some)(?: (?!with|over|of|in\b|to\b|at\b|by\b)[\w-]+){1,3})?$",
+    r"(?:^|[.,;:•¶])\s*(?:(?:now|next|then|first|finally|and|hence|thus|so|if|by|we|let us|also) )*"
+    rf"(?:choos(?:e|ing)|chose|pick(?:ing)?|select(?:ing)?|tak(?:e|ing)|fix|let)"
+    rf"(?: (?:an?|the|some) (?:(?:positive|small|large|sufficiently|constant) )*(?:{_PARAMETER}|point|index))?$",
     re.IGNORECASE,
 )
-_CLAIMS_A_CHOICE = re.compile(r"\b(?:can\w*|may|could|(?:im)?possible|not|never)\b", re.IGNORECASE)
 _SO_THAT = re.compile(r"(?:(?:be|is|are|chosen|small|large|enough|sufficiently|positive) )*so that$")
+# Of a parameter, since "the bad rounds are such that" holds of only some.
 _IS_SUCH = re.compile(
-    r"\W*the (?:(?!that\b|which\b)[\w-]+ +){1,4}(?:…[ ,]*(?:and +)?)*(?:is|are) (?:chosen |selected |set )?such that",
+    rf"\W*the (?:(?:{_PARAMETER}|of|momentum) +)+(?:…[ ,]*(?:and +)?)*(?:is|are) (?:chosen |selected |set )?such that",
     re.IGNORECASE,
 )
 _MOODS = (Cue.LET, Cue.SUPPOSE, Cue.THEN, Cue.AIM)
@@ -150,7 +153,7 @@ def _mark_choices(places: Sequence[Place]) -> None:
     """In "choose c so that ...", where c gets no value, "so that" means "such that"."""
     for one, other in pairwise(places):
         is_open = all(not e.signs or (e.is_simple and {"==", ":="}.isdisjoint(e.ops)) for e in one.chains)
-        is_chosen = _CHOOSES.search(one.before) and not _CLAIMS_A_CHOICE.search(one.before)
+        is_chosen = _CHOOSES.search(one.before) or re.match("(?:is|are) chosen", other.before)
         is_about_it = not _letters(one).isdisjoint(_letters(other))
         if is_open and is_chosen and is_about_it and _SO_THAT.match(other.before):
             one.cues += [] if Cue.LET in one.cues else [Cue.LET]

@@ -116,3 +116,8 @@ def test_a_mean_passes_a_count_unless_the_run_computes_it(tmp_path, rule, passes
 def test_the_mean_of_a_mean_over_a_batch_is_the_total_one_as_a_need(tmp_path):
     found = findings(write(tmp_path, lemma("", r"We have \[ \mathbb{E}[\mathbb{E}_B[X]] = \mathbb{E}[X] . \]")))
     assert found["L/proof-1"].needs == ("E_{B} is a conditional mean",)
+
+
+def test_a_choice_that_is_only_sought_is_not_assumed(tmp_path):
+    proof = r"It remains to choose $c$ so that \[ c^2 \le a - 1 . \]"
+    assert goals(write(tmp_path, lemma("", proof))) == ["c**2 <= a - 1"]
