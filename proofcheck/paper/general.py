@@ -17,6 +17,7 @@ from ..core.types import Type
 from ..syntax.conventions import letter_of
 from .notation.optima import Member
 
+ANY_ROUND = "round"  # the index of a range of rounds that a step implies, but does not write
 _MOST_VALUES = 6
 _MOST_ROUNDS = 14  # of a fact with no other variable. A recurrence matches each term in two ways.
 _MOST_TRIED = 80
@@ -99,7 +100,11 @@ class General:
         for is_scoped in (False, True):
             alike = [each for each in found if (each.op == "ForAll") == is_scoped]
             best = sorted(alike, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]
-            shares = (each for each in best if found[each][0] >= 0.75 * found[best[0]][0])
+            shares = [each for each in best if found[each][0] >= 0.75 * found[best[0]][0]]
+            # The rounds between a step's end points may be the right ones where the limits of its sums are wrong.
+            between = [each for each in alike if isinstance(each, Over) and each.index == ANY_ROUND]
+            between = sorted(between, key=lambda each: -found[each][0])[:1]
+            shares += [each for each in between if each not in shares and found[each][0] >= found[best[0]][0] / 2]
             yield from ((rank, each, found[each][1]) for rank, each in enumerate(shares))
 
     def _choices(self, targets: Targets, sets: Memberships) -> list[list[Occurrence]]:

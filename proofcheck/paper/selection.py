@@ -13,7 +13,7 @@ from ..core.ops.logic import RELATIONS
 from ..core.terms import Call, Name, Term
 from ..core.types import Type
 from .facts import Fact, Kind, Offer, PaperStep
-from .general import Occurrence, Targets, occurrences, terms_in
+from .general import ANY_ROUND, Occurrence, Targets, occurrences, terms_in
 from .hints import hinted
 from .instances import Instances
 from .meanings import Meanings
@@ -42,7 +42,7 @@ class Selection:
 
     def premises(self, goal: Term, step: PaperStep) -> list[Premise]:
         """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
-        index = self._meanings.vocabulary.term("a round", "round", Meaning(""), (), Type.INT)
+        index = self._meanings.vocabulary.term("a round", ANY_ROUND, Meaning(""), (), Type.INT)
         assert isinstance(index, Name)
         own = list(occurrences(goal))
         targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])

@@ -44,7 +44,10 @@ def proved_edit(
 ) -> Edit | None:
     """The witness meets the premises, but maybe not the `flagged` steps."""
     search = _EditSearch(deduction, trials, shortcuts, premises, witness, bool(flagged))
-    if (edit := search.exact() or search.tight() or search.plain() or search.sharp()) is None:
+    exact = search.exact()
+    # A constant that is solved for reads better than one constant times another.
+    is_best = exact is not None and not _scales_by_a_number(exact)
+    if (edit := exact if is_best else search.tight() or exact or search.plain() or search.sharp()) is None:
         return None
     trials.renew()  # to a search that is spent, anything seems to follow
     all_read = [each.term for each in premises]
@@ -184,6 +187,10 @@ class _EditSearch:
         terms = addends(edit.goal.parts["<" in edit.goal.op])
         spare = (each for each in terms[1:] if each.op != "neg" and each.free and each.free <= constants)
         return any(self._trials.seems_to_follow(rewrite(edit.goal, {each: ZERO}.get), given) for each in spare)
+
+
+def _scales_by_a_number(edit: Edit) -> bool:
+    return edit.slip == Slip.FACTOR and edit.old in edit.new.parts and any(not each.free for each in edit.new.parts)
 
 
 def _only_gives_a_sign(trials: Trials, edit: Edit, given: Sequence[Term], witness: Point) -> bool:
