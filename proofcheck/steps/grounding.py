@@ -15,6 +15,7 @@ from ..claims.premises import DIMENSION, is_symmetric_name
 from ..core.arithmetic import coordinates
 from ..core.coordinates import explicit
 from ..core.operations import OPERATIONS, Form, form_of, is_elementwise, unfold
+from ..core.ops.logic import NEGATED
 from ..core.shapes import names_sizes
 from ..core.terms import ZERO as ZERO_TERM
 from ..core.terms import Apply, Call, Name, Number, Over, Term
@@ -33,7 +34,6 @@ _MOST_BITS = 2_000
 _MARGIN = fmpq(1, 10**7)  # by which a rounded inequality must hold
 _MINUS_ONE = -ONE
 _ARITHMETIC = frozenset(("+", "neg", "*", "/", "inner"))
-_NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _FUNCTIONS: dict[str, Callable[..., float]] = {
     **{each: getattr(math, each) for each in ("exp", "log", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf")},
     "**": math.pow, "floor": math.floor, "pi": lambda: math.pi,
@@ -92,8 +92,8 @@ class Grounding:
             self._require(explicit(term), truth, scope)
         elif term.op == "symmetric":
             self._require(Apply("==", term.parts[0], Apply("transpose", term.parts[0])), truth, scope)
-        elif term.op in _NEGATED:
-            self._relate(term, term.op if truth else _NEGATED[term.op], scope)
+        elif term.op in NEGATED:
+            self._relate(term, term.op if truth else NEGATED[term.op], scope)
         elif isinstance(term, Over) and (term.op == "ForAll") == truth:
             for inner in self._scopes(term, scope):
                 self._require(term.body, truth, inner)
@@ -160,7 +160,7 @@ class Grounding:
             return self._truth(explicit(term), scope)
         if term.op == "symmetric":
             return self._truth(Apply("==", term.parts[0], Apply("transpose", term.parts[0])), scope)
-        if term.op not in _NEGATED:
+        if term.op not in NEGATED:
             raise Ungroundable
         gaps = [self._system.number(each) for each in self._gaps(term, term.op, scope)]
         return (any if term.op == "!=" else all)(TESTS[term.op.replace("<", ">")](each, 0) for each in gaps)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from ...read.latex.nodes import NAMES
 from ..source.macros import OPAQUE
@@ -69,6 +70,17 @@ class Chain:
 
 def _are_plain(row: Row) -> bool:
     return all(each.kind in (*NAMES, "NUMBER", "SIGN", "MARK") for each in row)
+
+
+def doubt_about_macros(chain: Chain) -> str:
+    """Two unknown macros may be the brackets of an event, and a link between them is then not asserted."""
+    macros = [[each for each in side if each.kind == "UNKNOWN" and each.text[1:].isalpha()] for side in chain.sides]
+    for at, own in enumerate(macros):
+        later = (each for side in macros[at + 3 :] for each in side if not each.rows)
+        for opening, closing in product(own, later):
+            if opening.text != closing.text and opening.text[0] == closing.text[0] == "\\":
+                return f"{opening.text} and {closing.text} are no brackets"
+    return ""
 
 
 def is_a_reason(atom: Atom) -> bool:

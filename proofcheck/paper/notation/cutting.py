@@ -16,7 +16,7 @@ from ...syntax.conventions import is_parameter
 from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
 from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split, walk
-from .chains import Chain, is_a_reason, is_dots
+from .chains import Chain, doubt_about_macros, is_a_reason, is_dots
 from .operators import extreme_of
 from .reach import unbound_letters
 from .respellings import respelled
@@ -163,6 +163,7 @@ class _Cutter:
             if not all(chain.sides) and chain.signs:
                 chain.sides = [each or _NOTHING for each in chain.sides]
                 chain.problem = chain.problem or _LACKS_A_SIDE
+            chain.doubt = chain.doubt or doubt_about_macros(chain)
         return self._chains or self._leading
 
     @property
