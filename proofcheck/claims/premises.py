@@ -14,6 +14,10 @@ from ..core.types import Type
 
 DIMENSION = Name("dimension", Type.INT)  # that all the arrays of a step share
 SQUARE = "the matrices are square, and of one size"
+ONE_SIZE = "every vector and matrix here has the size"  # before its letter
+DOTS = "the dots only stand for steps from one side to the other"
+EUCLIDEAN = "the norm is the Euclidean one"
+OPERATOR_NORM = "the norm of a matrix is its operator norm"
 IS_CONDITIONAL = "is a conditional mean"  # after the sign of a mean
 
 
@@ -68,8 +72,13 @@ class Deduction:
 
     @property
     def has_other_readings(self) -> bool:
-        """Matrices of other sizes make no other formula of it, and with one outcome all means are alike."""
-        return not all(each == SQUARE or each.endswith(IS_CONDITIONAL) for each in self.doubts)
+        """Under which a witness may be none. With one outcome all means are alike, as norms are in one dimension."""
+        others = (each for each in self.doubts if each not in (SQUARE, DOTS, EUCLIDEAN, OPERATOR_NORM))
+        return not all(each.startswith(ONE_SIZE) or each.endswith(IS_CONDITIONAL) for each in others)
+
+    @property
+    def has_other_norms(self) -> bool:
+        return EUCLIDEAN in self.doubts or OPERATOR_NORM in self.doubts
 
     @property
     def goals(self) -> list[Term]:
@@ -95,6 +104,10 @@ class Location:
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
+
+
+def terms_of(premises: Sequence[Premise]) -> list[Term]:
+    return [each.term for each in premises]
 
 
 def names_in(terms: Sequence[Term]) -> list[Name]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from .terms import ONE, Apply, Name, Number, Term
+from .terms import ONE, Apply, Call, Name, Number, Term
 
 
 def linear_form(term: Term) -> dict[Term, Fraction]:
@@ -80,3 +80,12 @@ def shifted(index: Term, step: int) -> Term:
         if number
         else rest
     )
+
+
+@lru_cache(maxsize=20_000)
+def with_tidy_indices(term: Term) -> Term:
+    """x(K) for x(K - 1 + 1)."""
+    parts = list(map(with_tidy_indices, term.parts))
+    if isinstance(term, Call):
+        parts[1:] = [shifted(each, 0) if each.op == "+" and each.type.is_number else each for each in parts[1:]]
+    return term.with_parts(*parts)

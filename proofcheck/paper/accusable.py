@@ -8,6 +8,7 @@ from ..read.latex.nodes import NAMES
 from .clauses import Use
 from .facts import Fact, PaperStep
 from .notation.atoms import Row, spelled
+from .notation.chains import is_dots
 from .notation.vocabulary import ORDERS
 from .source.passages import Role
 
@@ -20,6 +21,8 @@ def may_be_accused(step: PaperStep) -> bool:
     fact, words = step.fact, step.fact.saying.sentence.words
     if fact.clause.use == Use.AIM or _ABSURD.search(words) or _WISHED.search(words):
         return False
+    if is_dots(fact.clause.chain.sides[fact.links.start]):
+        return False  # the link before the dots says the same
     return not (_is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
 
 

@@ -8,6 +8,7 @@ from .facts import Fact, Kind, Offer
 from .notation.usage import INDEX_LETTERS
 from .source.passages import Passage, Role
 from .units import Unit
+from .wordings import is_said_by
 
 
 class Background:
@@ -22,14 +23,14 @@ class Background:
         self._definitions = [each for each in near if each.passage.role != Role.RESULT]
         self._hypotheses = [each for each in assumed if each.passage.section == here or each.passage in named]
         self._heads = {each.head for each in (*defined, *own) if each.kind == Kind.DEFINITION}
-        self._sure = {_text(each) for each in (*own, *(e.fact for e in offers if not e.need))}
-        self._known = self._sure | {_text(each.fact) for each in offers}
+        self._sure = [*own, *(each.fact for each in offers if not each.need)]
+        self._known = [*own, *(each.fact for each in offers)]
 
     def redefined_in(self, other: Background, fact: Fact) -> list[Fact]:
         """The definitions and update rules behind the fact, in whose place the other has different ones."""
         letters = self._letters_behind(fact)
         behind = (each for each in self._definitions if each.defined[0].text in letters)
-        return [each for each in behind if each.head in other._heads and _text(each) not in other._known]
+        return [each for each in behind if each.head in other._heads and not is_said_by(each, other._known)]
 
     def lacking_in(self, other: Background, fact: Fact) -> Iterator[Fact]:
         """Those, and the hypotheses on its letters that the other does not share."""
@@ -37,7 +38,7 @@ class Background:
         letters = self._letters_behind(fact)
         for each in self._hypotheses:
             is_named = each.passage in self._named and each.passage.role == Role.ASSUMPTION
-            if _text(each) not in (other._sure if is_named else other._known) and not letters.isdisjoint(each.letters):
+            if not letters.isdisjoint(each.letters) and not is_said_by(each, other._sure if is_named else other._known):
                 yield each
 
     def _letters_behind(self, fact: Fact) -> set[str]:
@@ -47,7 +48,3 @@ class Background:
         ):
             letters |= more
         return letters - INDEX_LETTERS
-
-
-def _text(fact: Fact) -> str:
-    return "".join(fact.printed.split())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from .cues import (
     ALTERNATIVES,
@@ -33,7 +33,7 @@ from .notation.operators import is_space
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
 from .phrases import properties_in
-from .qualifiers import is_an_instance, is_seldom, limit_of
+from .qualifiers import is_an_instance, is_of_something_else, is_seldom, limit_of, may_be_of_something_else
 from .sentences import Place, Sentence, sentences_of
 from .source.passages import PaperFormula, Passage, Role
 
@@ -275,6 +275,8 @@ class _SentenceReader:
         before, following = places[first].before, next((each for each in places[at:] if each.cue != cue), None)
         if not first or re.search(r"\b(?:and|or|then)\b|[.:]", before) or places[first - 1].cue in (Cue.ALL, Cue.FOR):
             return []
+        if cue == Cue.IF and may_be_of_something_else(before):
+            return []
         if following and "," in before and not re.search(r"\b(?:and|then|where)\b", following.before):
             return []
         if following and cue == Cue.ALL and Cue.WITH in places[first].cues:  # "such that for all x, ..."
@@ -348,6 +350,16 @@ class _SentenceReader:
             found += [place.formula] if depth and not place.after.startswith(")") else []
         return found
 
+    def _qualify_last_conditions(self) -> None:
+        """Those after the last step need not be conditions of it."""
+        asserted = {each.chain.formula for each in self._clauses if each.use == Use.STEP}
+        last = max((at for at, each in enumerate(self._places) if each.formula in asserted), default=len(self._places))
+        later = list(dropwhile(lambda each: not may_be_of_something_else(each.before), self._places[last + 1 :]))
+        formulas = {each.formula for each in later}
+        for clause in (each for each in self._clauses if each.use == Use.CONDITION and each.chain.formula in formulas):
+            clause.qualifier = clause.qualifier or "it may be a condition of something else"
+            clause.use = Use.MENTION if is_of_something_else(later[0].before) else clause.use
+
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words
         is_assumed = self._role == Role.ASSUMPTION or any(each.mood == Cue.SUPPOSE for each in self._places)
@@ -377,6 +389,7 @@ class _SentenceReader:
                 clause.use = Use.MENTION
         for clause in (each for each in self._clauses if each.use == Use.CONDITION):
             clause.qualifier = clause.qualifier or ("in brackets" if clause.chain.formula in self._asides() else "")
+        self._qualify_last_conditions()
         if condition and self._places and self._role in (Role.RESULT, Role.PROOF, Role.TEXT):
             unread = Chain(self._places[0].formula, problem=_IN_WORDS, words=condition[0])
             self._clauses.insert(0, Clause(unread, Use.CONDITION, Cue.IF))

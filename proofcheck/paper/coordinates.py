@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..claims.premises import DIMENSION, Premise, names_in
+from ..claims.premises import DIMENSION, ONE_SIZE, Premise, names_in
 from ..core.shapes import names_sizes
 from ..core.terms import Apply, Call, Name, Term
 from ..core.traverse import rewrite, subterms
@@ -51,7 +51,7 @@ def _is_the_size(term: Term, vocabulary: Vocabulary) -> bool:
 
 
 def _of_one_size(vocabulary: Vocabulary) -> str:
-    return f"every vector and matrix here has the size {vocabulary.size}"
+    return f"{ONE_SIZE} {vocabulary.size}"
 
 
 def size_doubts(term: Term, goal: Term, vocabulary: Vocabulary) -> list[str]:

@@ -26,6 +26,7 @@ from .means import Means
 from .namesakes import by_custom
 from .notation.relations import Link
 from .outcomes import outside_means, round_of, sorted_terms
+from .sampled_functions import as_estimates
 from .sampling import Sampling
 from .selection import Selection
 from .source.passages import Role
@@ -49,6 +50,7 @@ class Assembly:
         own = [Premise(f"{step.fact.id}/condition", each, guards.doubts, is_stated=True) for each in guards.terms]
         vocabulary = self._meanings.vocabulary
         offers = [*step.offers, *implied(step.fact, step.offers, vocabulary)]
+        offers += as_estimates(step.fact, step.offers, self._meanings.randomness)
         force = InForce(self._meanings, step.fact, offers)
         knowledge = Knowledge(self._meanings, step.fact, offers, self._introduced, self._picked)
         round = round_of(goal, Means(vocabulary, knowledge, [goal]).kept, vocabulary)

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
-from .notation.atoms import Atom, Row, letters_in, spelled, split
+from .notation.atoms import Atom, Row, letters_in, spelled, split, written
 from .notation.chains import Chain
 from .notation.listed import Listed, listed_in
 from .notation.operators import is_space, set_name
@@ -81,6 +81,7 @@ _SAID = {
     "stationary": "the gradient of {0} is 0 at {1}",
     "minimal": "{0} is least at {1}",
     "bounded below": "{0} is at least {1}",
+    "attained": "{1} is the value of {0} at the minimiser",
     "nonincreasing": "{0} does not increase",
     "nondecreasing": "{0} does not decrease",
     "self-bounded": "the gradient of a smooth function is bounded by its gap to {0}",
@@ -94,6 +95,7 @@ _SAID = {
     "convex at an average": "the function is convex at {0}",
     "bregman": "{1} is the Bregman divergence of {0}",
 }
+_WRITTEN = {">=": r"\ge", ">>": r"\succeq", ">>>": r"\succ"}
 _COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b", re.IGNORECASE)
 
 
@@ -112,7 +114,7 @@ class Property:
     limits: tuple[Row, Row] = ((), ())  # of a sequence, where they are given
 
     def __str__(self) -> str:
-        function, constant = spelled(self.estimate or [self.function]), spelled(self.constant)
+        function, constant = written(self.estimate or [self.function]), written(self.constant)
         words = _SAID.get(self.name, "{0} is {1}-{2}" if constant else "{0} is {2}").format(
             function, constant, self.name
         )
@@ -129,7 +131,8 @@ def subjects_of(chain: Chain) -> list[Atom]:
 
 def compared(source: Chain, row: Row, op: str) -> Chain:
     """With 0."""
-    return Chain(source.formula, [row, (Atom("NUMBER", "0"),)], [Atom("RELATION", op, row[0].start, row[0].start)])
+    sign = Atom("RELATION", op, row[0].start, row[0].start)
+    return Chain(source.formula, [row, (Atom("NUMBER", "0"),)], [sign], words=f"{_WRITTEN.get(op, op)} 0")
 
 
 def _is_of_another(before: str, after: str) -> bool:

@@ -17,6 +17,7 @@ from .notation.cutting import said_to_exist
 from .sentences import Place
 from .source.passages import Role
 from .units import Unit
+from .wordings import is_said_by
 
 _IS_A_CONSTANT = re.compile(r"(?:is|denotes|are) (?!the\b)(?:[\w-]+ ){0,4}constants?\b|(?:only )?depends? (?:only )?on")
 _A_CONSTANT = re.compile(r"\b(?:for|with) (?!the\b|all\b|any\b|every\b)(?:[\w-]+ ){0,4}constants?$", re.IGNORECASE)
@@ -61,10 +62,10 @@ class Existing:
         origins = sorted((each for fact in firm for each in self._origins[fact].items()), reverse=True)
         first = dict(origins)
         later = {fact for fact in firm if any(first[each] != at for each, at in self._origins[fact].items())}
-        said = {each.printed for each in firm if each not in later}
+        said = [each for each in firm if each not in later]
         return [
             replace(each, need=placed_need(each.fact.printed, each.fact.where), lacking=())
-            if each.fact in later and each.fact.printed not in said
+            if each.fact in later and not is_said_by(each.fact, said)
             else each
             for each in offers
         ]

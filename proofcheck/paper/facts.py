@@ -47,7 +47,7 @@ class Fact:
         if clause.property:
             found = clause.property
             return frozenset(letters_in((found.function, *found.constant, *found.estimate, *found.mean)))
-        rows = [*clause.chain.subjects, *clause.chain.sides[self.links.start : self.links.stop + 1]]
+        rows = [*clause.chain.subjects, *clause.chain.sides_of(self.links)]
         return frozenset().union(*map(letters_in, rows))
 
     @cached_property
@@ -78,7 +78,7 @@ class Fact:
     @cached_property
     def free_letters(self) -> frozenset[str]:
         """Those that stand anywhere but in the sums over them."""
-        sides = self.clause.chain.sides[self.links.start : self.links.stop + 1]
+        sides = self.clause.chain.sides_of(self.links)
         return self.letters if self.clause.property else frozenset().union(*map(unbound_letters, sides))
 
     @property

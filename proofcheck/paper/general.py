@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import islice, product
 from typing import NamedTuple, Protocol
 
-from ..core.linear import constant, linear_form, offset, shifted
+from ..core.linear import constant, linear_form, offset, shifted, with_tidy_indices
 from ..core.operations import OPERATIONS
 from ..core.statement import spelled
 from ..core.terms import Apply, Call, Name, Over, Term
@@ -267,14 +267,6 @@ def _domain(term: Term) -> Iterator[Term]:
         yield from (each.condition for each in OPERATIONS[term.op].domain(*term.parts) if each.condition.free)
         if term.op == "**" and constant(term.parts[1]) is None:
             yield term.parts[0] > 0
-
-
-@lru_cache(maxsize=20_000)
-def with_tidy_indices(term: Term) -> Term:
-    parts = list(map(with_tidy_indices, term.parts))
-    if isinstance(term, Call):
-        parts[1:] = [shifted(each, 0) if each.op == "+" and each.type.is_number else each for each in parts[1:]]
-    return term.with_parts(*parts)
 
 
 @lru_cache(maxsize=20_000)

@@ -16,6 +16,8 @@ from .notation.usage import form_of
 
 _OBJECTIVES = ("f", "F", "L", "L_cal", "ell", "Phi")
 _LEAST = ("*", "inf", "Min", "min", "opt")
+_POINTS = ("x", "w", "theta")
+_LATEST = 2
 _BECAUSE = r"\b(?:by|because|since|using|from|due to)\b[^.,;:]{0,30}?"
 _PROPERTIES = {
     "convex": (r"convex|jensen|(?<!не)выпукл", ()),
@@ -50,21 +52,34 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
             if (name, function.text, "".join(constants)) not in stated and (not letters or len(constants) == 1):
                 is_guessed = not is_near or (name == "convex" and not re.search("convex|выпукл", words.lower()))
                 is_reason = bool(re.search(_BECAUSE + f"(?:{pattern})", words, re.IGNORECASE)) and not is_guessed
-                offer = _offer(fact, Property(name, function, tuple(constants.values())), is_guessed)
+                offer = offer_of(fact, Property(name, function, tuple(constants.values())), is_guessed)
                 yield replace(offer, is_cited=is_reason)
     for head, bracket in calls if "regman" in all_words or divergences else ():
         named = head.sub[0] if len(head.sub) == 1 and head.sub[0].kind in NAMES and head.text in ("D", "B") else None
         if (psi := divergences.get(head.text, named)) and len(split(bracket.inside, "COMMA")) == 2:
-            offer = _offer(fact, Property("bregman", psi, (head,)), is_guessed=head.text not in divergences)
+            offer = offer_of(fact, Property("bregman", psi, (head,)), is_guessed=head.text not in divergences)
             yield offer if offer.is_guessed else replace(offer, need="")
     starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
     for function in (each for each in functions.values() if starred and not each.sub):
-        yield _offer(fact, Property("stationary", function, (starred[0],)))
+        yield offer_of(fact, Property("stationary", function, (starred[0],)))
     for function, bracket in () if "maxim" in all_words else calls:
         if function.text in _OBJECTIVES and not function.sub and bracket.inside in [(each,) for each in starred]:
-            yield _offer(fact, Property("minimal", replace(function, sup=()), bracket.inside), is_guessed=True)
+            yield offer_of(fact, Property("minimal", replace(function, sup=()), bracket.inside), is_guessed=True)
     if "maxim" not in all_words:
-        yield from _of_least_values(step, {a: None for a, _ in calls if a.text in _OBJECTIVES})
+        objectives = {a: None for a, _ in calls if a.text in _OBJECTIVES}
+        yield from _of_least_values(step, objectives)
+        yield from _of_best_points(step, objectives)
+
+
+def _of_best_points(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Offer]:
+    """That f^* is f(x^*), where the step or the latest ones before it have both."""
+    latest = [each.fact for each in step.offers if each.fact.kind == Kind.STEP][:_LATEST]
+    rows = [row for each in (step.fact, *latest) for side in each.clause.chain.sides for row in rows_in(side)]
+    values = [a for row in rows for a, b in zip_longest(row, row[1:]) if not (b and b.bracket == "(")]
+    points = {each for each in values if each.text in _POINTS and _is_least_of(each, Atom(each.kind, each.text))}
+    for function in functions if len(points) == 1 else ():
+        if least := next((each for each in values if _is_least_of(each, function)), None):
+            yield offer_of(step.fact, Property("attained", function, (least,), mean=tuple(points)))
 
 
 def _of_least_values(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Offer]:
@@ -84,11 +99,11 @@ def _of_least_values(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Off
         if not (least := next((each for each in values if _is_least_of(each, function)), None)):
             continue
         bound = Property("bounded below", function, (least,))
-        yield from [] if bound in stated else [_offer(step.fact, bound, is_guessed=True)]
+        yield from [] if bound in stated else [offer_of(step.fact, bound, is_guessed=True)]
         for each in (e for e in stated if e.name == "smooth" and not (e.domain or e.sample) and function in slopes):
             is_alike = form_of(each.function) == form_of(function) and not any(a.sub for a in each.constant)
             if each.function == function or is_alike:
-                offer = _offer(step.fact, Property("self-bounded", function, each.constant, estimate=(least,)))
+                offer = offer_of(step.fact, Property("self-bounded", function, each.constant, estimate=(least,)))
                 yield replace(offer, need=f"{replace(each, function=function)}, and {bound}")
 
 
@@ -97,7 +112,8 @@ def _is_least_of(value: Atom, function: Atom) -> bool:
     return is_above or (spelled(value.sub) in _LEAST and replace(value, sub=()) == function)
 
 
-def _offer(step: Fact, found: Property, is_guessed: bool = False) -> Offer:
+def offer_of(step: Fact, found: Property, is_guessed: bool = False) -> Offer:
+    """With the property itself as its need."""
     clause = Clause(step.clause.chain, Use.HYPOTHESIS, property=found)
     fact = Fact(str(found), Kind.HYPOTHESIS, clause, range(1), step.passage, step.saying)
     return Offer(fact, fact.printed, is_guessed=is_guessed)

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from ..core.linear import constant, offset, shifted
+from ..core.linear import constant, offset, shifted, with_tidy_indices
 from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import operands, substitute, subterms
 from ..core.types import Type
 from ..syntax.conventions import is_parameter
 from .facts import Fact, Kind, Offer
-from .general import terms_in, with_tidy_indices
+from .general import terms_in
 from .histories import Given
 from .meanings import Meanings
 from .notation.atoms import spelled

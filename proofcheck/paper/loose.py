@@ -25,10 +25,11 @@ def loose_letters(offer: Offer, step: Fact, meanings: Meanings, is_recent: bool)
         found |= letters_in(fact.defined[1].inside) & letters_in(chain.sides[fact.links.start + 1])
     if fact.kind == Kind.HYPOTHESIS and any(of[e].is_mean for term in meanings.link(fact).terms for e in term.free):
         found |= fact.letters & _SAMPLES
-    if fact.kind == Kind.STEP and (offer.is_cited or is_recent) and chain is not step.clause.chain:
+    is_borrowed = (fact.kind == Kind.STEP and offer.is_cited) or fact.passage.role == Role.DEFINITION
+    if (is_borrowed or (fact.kind == Kind.STEP and is_recent)) and chain is not step.clause.chain:
         own = (of[each.name] for each in names_in(meanings.link(fact).terms) if each.type == Type.VECTOR)
         points = {each.letter for each in own if each.is_bare and not each.opaque}
-        found |= points if offer.is_cited else points - step.letters
+        found |= points if is_borrowed else points - step.letters
     settled = (each.defined[0] for each in fact.under if each.defined and not each.defined[1:])
     given = {each.text for each in settled if each.is_bare} | meanings.randomness.constants.inputs
     # What a result assumes of one point, it does not assume of all.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ..claims.premises import names_in
 from ..core.terms import Apply, Call, Name, Over, Term
@@ -354,7 +354,7 @@ def _ends(links: list[Link]) -> Link:
     """What a chain says of its first and last sides."""
     if any(len(each.terms) != 1 for each in links):
         return Link()
-    terms = [each.terms[0] for each in links]
+    terms = [term for term, _ in groupby(each.terms[0] for each in links)]  # the links around dots are alike
     ops = {each.op for each in terms} - {"=="}
     is_joined = all(one.parts[1] == other.parts[0] for one, other in pairwise(terms))
     if not is_joined or not (ops <= {"<", "<="} or ops <= {">", ">="}):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ..claims.premises import Premise
+from ..claims.premises import Premise, names_in
 from ..core.terms import ONE, Apply, Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
@@ -25,7 +25,18 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
     said = [*_without_arguments(list(occurrences(terms[0])), vocabulary)]
     said += _constant_rates(list(found), vocabulary, _scheduled(terms[1:])) if _CONSTANT_RATE.search(words) else []
     said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
-    return [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
+    guessed = [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
+    return [*guessed, *_curvatures(terms, vocabulary)]
+
+
+def _curvatures(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Premise]:
+    """No function is more strongly convex than it is smooth, which papers take for granted."""
+    of = vocabulary.meanings
+    bare = {of[e.name].letter: e for e in names_in(terms) if e.type is Type.REAL and of[e.name].is_bare}
+    if "mu" in bare and "L" in bare and bare["mu"].name in terms[0].free:
+        order = bare["mu"] <= bare["L"]
+        if all(each.free != order.free for each in terms):  # or the paper has its own, or the step is about it
+            yield Premise("", order, (str(order),))
 
 
 def _without_arguments(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:

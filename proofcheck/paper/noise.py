@@ -26,7 +26,7 @@ _DRAW = (
     rf"<x> (?:is|are|be) (?P<first>(?:(?:uniformly|randomly|independently) )*){_DRAWN}{_HOW}{_FROM}",
     rf"<x> (?:is|are|be) (?P<first>(?:an? )?(?:uniform(?:ly random)?|i\.i\.d\.?))(?: \w+)??{_HOW}{_FROM}(?=[ ,.]|$)",
 )
-_DEPENDENT = re.compile(r"without replacement|shuffl|permutation|markov(?!'s| ineq)|cyclic|correlated", re.IGNORECASE)
+DEPENDENT = re.compile(r"without replacement|shuffl|permutation|markov(?!'s| ineq)|cyclic|correlated", re.IGNORECASE)
 _WEIGHTED = re.compile(r"non-?uniform|importance|with probabilit|proportional", re.IGNORECASE)
 # After a draw, any other word may give it another law, or make it depend on the past.
 _PLAIN_WORDS = """
@@ -79,7 +79,7 @@ def draws_in(proses: Mapping[Passage, Prose]) -> dict[str, Draw]:
     is_one -= {letter for letter, own in found.items() if any(each.law == _UNREAD for each in own)}
     rules = (e.sides for prose in proses.values() for e in prose.chains if e.signs and e.ops[0] in (*EQUALITIES, "in"))
     is_one -= {left[0].text for left, right, *_ in rules if len(left) == 1 and time_of(left[0]) and _is_greedy(right)}
-    return {} if _DEPENDENT.search(words) else {letter: fullest[letter] for letter in fullest if letter in is_one}
+    return {} if DEPENDENT.search(words) else {letter: fullest[letter] for letter in fullest if letter in is_one}
 
 
 def _is_greedy(value: Row) -> bool:

@@ -15,7 +15,8 @@ from .conventions import conventions_of
 from .existing import Existing
 from .facts import Fact, Kind, Offer, PaperStep
 from .lasting import SETTINGS, Lasting
-from .notation.usage import Letter
+from .named_conditions import NamedConditions
+from .notation.usage import INDEX_LETTERS, Letter
 from .notation.vocabulary import Declarations
 from .other_rules import OtherRules
 from .passage_facts import Ids, PassageFacts
@@ -26,6 +27,7 @@ from .setting import Setting
 from .source.documents import Document
 from .source.passages import Passage, Role
 from .units import Unit
+from .wordings import is_said_by
 
 _LAST_SENTENCES = 2
 _IN_WORDS = re.compile(
@@ -53,6 +55,7 @@ class Outline:
                 self._add(passage, proofs[passage])
         self._lasting, self._background = Lasting(self.units, Setting(self._prose)), cache(self._background_of)
         self._other_rules, self._existing = OtherRules(self.units), Existing(self.units)
+        self._named = NamedConditions(self.units)
         self._restated = restatements(self.units, self._background)
         for unit in self._restated.values():
             self._labelled[_as_restated(unit)] = (unit, [each for each in unit.head.facts if each.kind == Kind.STEP])
@@ -120,7 +123,7 @@ class Outline:
         return Background(unit, self._lasting.assumed_for(unit, self._cited_in(unit.parts)), named)
 
     def _offer(self, unit: Unit) -> None:
-        standing = list(self._lasting.in_force(unit, self._cited_in(unit.parts)))
+        standing = [*self._named.assumed_by(unit), *self._lasting.in_force(unit, self._cited_in(unit.parts))]
         again = [_as_restated(self._restated[unit])] if unit in self._restated else []
         stated = [label for each in unit.head.prose.sayings for label in each.sentence.cites] if unit.is_result else []
         for part in unit.parts:
@@ -154,7 +157,7 @@ class Outline:
     def _cited(self, unit: Unit, step: PaperStep, labels: Sequence[str], is_near: bool) -> Iterator[Offer]:
         """What is cited within the unit is offered only if it came earlier."""
         firm = {each.fact for each in step.offers if not each.need}
-        printed = {each.printed for each in firm if each.kind != Kind.STEP}
+        assumed = [each for each in firm if each.kind != Kind.STEP]
         for source, facts in (self._labelled[each] for each in dict.fromkeys(labels) if each in self._labelled):
             if source is unit:
                 yield from (Offer(e.fact, e.need, is_near) for e in step.offers if e.fact in facts)
@@ -163,6 +166,7 @@ class Outline:
                 continue
             unit.uses.add(source)
             in_words = self._supposed_in_words(source) - self._supposed_in_words(unit)
+            whole = _only_whole_in(source, unit)
             for fact in (each for each in facts if not each.problem):
                 around = self._background(source).lacking_in(self._background(unit), fact)
                 own = (
@@ -175,14 +179,17 @@ class Outline:
                     )
                     if e.clause.chain not in fact.clause.guards
                 )
-                lacking = (
-                    ()
-                    if fact.clause.qualifier or in_words or fact.passage.is_a_figure
-                    else tuple(sorted((e for e in own if e.printed not in printed), key=attrgetter("id")))
-                )
-                is_limited = fact.clause.qualifier or in_words or fact.passage.is_a_figure
+                is_limited = fact.clause.qualifier or in_words or fact.passage.is_a_figure or whole & fact.letters
+                unmet = () if is_limited else (each for each in own if not is_said_by(each, assumed))
+                lacking = tuple(sorted(unmet, key=attrgetter("id")))
                 is_sure = not is_limited and (not lacking or fact.passage.role in SETTINGS)
                 yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near, lacking=lacking)
+
+
+def _only_whole_in(source: Unit, unit: Unit) -> set[str]:
+    """The letters that a cited result calls integers, and the citing one does not. An index is one by custom."""
+    usual = frozenset() if re.search(r"\breals?\b", unit.head.passage.words) else INDEX_LETTERS
+    return source.head.prose.declared.integers - unit.declared.integers - usual if source.is_result else set()
 
 
 def _as_restated(unit: Unit) -> str:

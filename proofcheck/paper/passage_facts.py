@@ -13,7 +13,7 @@ from .clauses import Clause, Prose, Saying, Use
 from .cues import DISMISSING, RELEASING, WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in, is_head
 from .notation.atoms import letters_in, spelled, walk
-from .notation.chains import Chain
+from .notation.chains import Chain, is_dots
 from .notation.usage import Letter, letter
 from .notation.vocabulary import EQUALITIES
 from .rules import is_set_by, rules_in, sequence_of
@@ -114,7 +114,7 @@ class PassageFacts:
     def _add(self, clause: Clause, saying: Saying, supposed: Sequence[Offer]) -> list[Fact]:
         chain, scope = clause.chain, self.scope
         kinds = [self._kind(clause, saying, at) for at in range(1 if clause.property else max(1, len(chain.signs)))]
-        id, found = self._id(chain, kinds), []
+        id, found = self._id(chain, kinds), list[Fact]()
         for at, kind in enumerate(kinds):
             offers = [*supposed, *scope.offers_to(clause)]
             fact = Fact(
@@ -127,6 +127,8 @@ class PassageFacts:
                     for e in scope.usable(fact, offers)
                     if not self._is_result or e.fact.clause.chain.formula is chain.formula or e.need
                 ]
+                # The link before the dots says the same as this one.
+                earlier = [e for e in earlier if not (at and is_dots(chain.sides[at]) and e.fact is found[-1])]
                 self.steps.append(PaperStep(fact, [*offers, *earlier]))
                 self._is_concluded = True
             elif kind != Kind.MENTION and not fact.problem:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ..claims.premises import DIMENSION
+from ..claims.premises import DIMENSION, EUCLIDEAN
 from ..core.linear import shifted
 from ..core.ops.matrices import eye
 from ..core.ops.norms import inner, norm
@@ -16,7 +16,7 @@ from .descriptions import Property
 from .histories import PAST, Given
 from .notation.atoms import Row, letters_in, spelled, walk
 from .notation.elaboration import MATRIX, NUMBER, VECTOR, Elaboration
-from .notation.optima import EUCLIDEAN, Law, Member, convexity_of
+from .notation.optima import Law, Member, convexity_of
 from .notation.relations import Link
 from .notation.rounds import time_of
 from .notation.symbols import HESSIAN
@@ -39,7 +39,7 @@ def link_of_property(found: Property, reader: Elaboration, randomness: PaperRand
         return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
     x, y, domain = reader.point(), reader.point(OTHER_POINT), spelled(found.domain)
     laws = list(_laws(found, reader, x, y))
-    has_a_norm = found.name not in ("convex", "stationary", "minimal", "bounded below", "bregman")
+    has_a_norm = found.name not in ("convex", "stationary", "minimal", "bounded below", "attained", "bregman")
     is_euclidean = not has_a_norm or reader.any_norm is not None or not reader.vocabulary.declared.has_other_norm
     inside = tuple(Member(each, domain) for each in (x, y) if domain)
     is_least = found.name == "minimal" and domain
@@ -78,6 +78,9 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
     if found.name == "self-bounded":
         least = reader.number(found.estimate)
         yield Law(dual(grad(x)) ** 2 <= 2 * c * (f(x) - least))
+        return
+    if found.name == "attained":
+        yield Law(Apply("==", c, f(reader.symbol(found.mean[0], VECTOR))))
         return
     if found.name == "bounded below":
         yield Law(c <= f(x))
@@ -145,12 +148,14 @@ def _of_average(found: Property, reader: Elaboration) -> Iterator[Law]:
 
 def _of_estimate(found: Property, reader: Elaboration, randomness: PaperRandomness) -> Iterator[Law]:
     """Under each mean of this result that comes just before the estimate's noise."""
-    estimate, target = (reader.read(reader.vocabulary.tree(each), VECTOR) for each in (found.estimate, found.mean))
-    if not (estimate.type.is_array and target.type.is_array):
+    trees = [reader.vocabulary.tree(each) for each in (found.estimate, found.mean)]
+    is_value = found.name == "unbiased" and all(each.kind == "call" and reader.shape(each) == NUMBER for each in trees)
+    estimate, target = (reader.read(each, NUMBER if is_value else VECTOR) for each in trees)
+    if not (is_value or (estimate.type.is_array and target.type.is_array)):
         return
-    body = {"unbiased": estimate, "variance": norm(estimate - target) ** 2, "second moment": norm(estimate) ** 2}
+    deviation = estimate - target if found.name == "variance" else estimate
     for form, indices, needs in _means_before(found.estimate, reader, randomness):
-        mean = reader.mean(form, indices, body[found.name])
+        mean = reader.mean(form, indices, estimate if found.name == "unbiased" else norm(deviation) ** 2)
         yield Law(mean <= reader.number(found.constant) if found.constant else Apply("==", mean, target), needs=needs)
 
 
@@ -158,17 +163,15 @@ def _means_before(
     estimate: Row, reader: Elaboration, randomness: PaperRandomness
 ) -> Iterator[tuple[str, list[Term], tuple[str, ...]]]:
     histories = randomness.histories
-    sources = [each for each in walk(estimate) if each.text in histories.given[PAST].fresh and time_of(each)]
+    own = [each for each in dict.fromkeys(histories.form_of(e).text for e in reader.vocabulary.heads) if each != "E"]
+    timed = [each for each in walk(estimate) if time_of(each)]
+    sources = [each for each in timed if each.text in histories.given[PAST].fresh]
+    sources = sources or [e for e in timed if any(e.text in histories.given.get(form, Given()).fresh for form in own)]
     if not sources or not (time := time_of(sources[0])):
         samples = [each.text for each in walk(estimate) if each.text in randomness.draws and each.is_bare]
         yield (f"E_{{{samples[0]}}}" if samples else "E"), [], ()
         return
-    own = (histories.form_of(each).text for each in reader.vocabulary.heads)
-    forms = [
-        each
-        for each in dict.fromkeys(own)
-        if each != "E" and sources[0].text in histories.given.get(each, Given()).fresh
-    ]
+    forms = [each for each in own if sources[0].text in histories.given.get(each, Given()).fresh]
     for form in forms or [PAST]:
         given = histories.given[form]
         index = shifted(reader.index(time.letter), time.offset - given.fresh[sources[0].text])

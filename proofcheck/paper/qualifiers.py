@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import re
 
-from .cues import AN_INSTANCE, AT_LEAST, IN_A_CASE, LIMITING_AFTER, LIMITING_BEFORE, SELDOM
+from .cues import AN_INSTANCE, AT_LEAST, IN_A_CASE, LIMITING_AFTER, LIMITING_BEFORE, SELDOM, is_neutral
 from .notation.rounds import means_in
 from .sentences import Place, Sentence
 from .source.passages import Role
 
 _NEARLY_SURE = re.compile(r"[\s(]*(?:\\left\()?(?:>|\\ge|\\to|1\s*(?:$|-(?!\s*[pq](?![a-z]))))")
+
+_CONDITION = re.compile(r"\b(?:if|when(?:ever)?|provided|as long as)\b", re.IGNORECASE)
+_HOLDS = re.compile(r"\b(?:holds?|true|valid|satisfied|follows|only|particular|§)\W*$")
+_OF_SOMETHING_ELSE = re.compile(
+    r"(?<!last )(?<!first )(?<!second )(?<!third )(?<!final )\bequality\b"
+    r"|\b(?:tight|sharp|attained|strict\w*|even|except|regardless|converse|reverse[d]?|opposite)\b"
+)
 
 
 def is_an_instance(place: Place, role: Role) -> bool:
@@ -31,3 +38,18 @@ def is_seldom(sentence: Sentence) -> bool:
     chances = [each.formula.text for each in sentence.places if each.before.rstrip().endswith("probability")]
     is_exact = "with probability" in sentence.words.lower() and not chances and not AT_LEAST.search(sentence.words)
     return bool(SELDOM.search(sentence.words)) or is_exact or not all(map(_NEARLY_SURE.match, chances))
+
+
+def is_of_something_else(words: str) -> bool:
+    """Of the words between a formula and a condition, as in "X, with equality if Y"."""
+    return bool(_OF_SOMETHING_ELSE.search(_lead(words)))
+
+
+def may_be_of_something_else(words: str) -> bool:
+    """Unless the words only say that the formula holds."""
+    return is_of_something_else(words) or not (_HOLDS.search(lead := _lead(words)) or is_neutral(lead))
+
+
+def _lead(words: str) -> str:
+    """What comes before their "if"."""
+    return words[: found.start()].strip(" ,(").lower() if (found := _CONDITION.search(words)) else ""

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from .clauses import Prose
 from .constants import Constants
 from .histories import Histories
-from .noise import Estimates, draws_in
+from .noise import DEPENDENT, Estimates, draws_in
 from .notation.rounds import means_in
 from .objectives import Objectives
 from .picked import Picked
@@ -18,6 +18,7 @@ _MORE_OF_THE_NOISE = re.compile(
     r"batch|average of|gaussian|symmetric|heavy.tail|interpolat|growth cond|compress|quanti[sz]|sparsif|clip",
     re.IGNORECASE,
 )
+_BIAS = re.compile(rf"\bbias|zeroth|{DEPENDENT.pattern}", re.IGNORECASE)
 
 
 class PaperRandomness:
@@ -25,6 +26,8 @@ class PaperRandomness:
         """The sayings gain the clauses that their words state of stochastic gradients."""
         self.says_more = any(_MORE_OF_THE_NOISE.search(each.words) for each in proses)
         self.draws = draws_in(proses)
+        self.says_unbiased = any("unbiased" in each.words.lower() for each in proses)
+        self.may_be_biased = not self.says_unbiased and any(_BIAS.search(each.words) for each in proses)
         estimates = Estimates(proses).pairs
         rows = (row for prose in proses.values() for chain in prose.chains for row in chain.rows)
         means = [each for row in rows for each in means_in(row)]

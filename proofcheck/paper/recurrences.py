@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from ..core.linear import constant, linear_form, offset, shifted
+from ..core.linear import constant, linear_form, offset, shifted, with_tidy_indices
 from ..core.terms import ONE, ZERO, Apply, Call, Name, Over, Term
 from ..core.traverse import substitute, subterms
-from .general import Occurrence, terms_in, with_tidy_indices
+from .general import Occurrence, terms_in
 
 _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "==": "=="}
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from ..claims.premises import Premise
+from ..core.linear import offset
 from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
@@ -130,6 +133,24 @@ def _named_terms(step: PaperStep, meanings: Meanings) -> set[str]:
                 if isinstance(name, Name | Call) and any(each.type.is_array for each in subterms(value)):
                     found.add(name.name)
     return found
+
+
+def is_of_other_rounds(term: Term, goal: Term) -> bool:
+    """As one with x(t + 2) is, for a goal that has only the rounds t and t + 1."""
+    own = _shifts(goal)
+    return any(name in own and not min(own[name]) <= by <= max(own[name]) for name, by in _shifted_names(term))
+
+
+def _shifted_names(term: Term) -> set[tuple[str, int]]:
+    """Each index of a sequence that is a name plus a number."""
+    indices = (e for each in terms_in(term) if isinstance(each, Call) for e in each.arguments if e.type.is_number)
+    return {(name, by) for each in indices for name in each.free & term.free if (by := offset(each, name)) is not None}
+
+
+@lru_cache(maxsize=64)
+def _shifts(goal: Term) -> dict[str, list[int]]:
+    found = _shifted_names(goal)
+    return {name: [by for other, by in found if other == name] for name, _ in found}
 
 
 def is_trivial(term: Term) -> bool:

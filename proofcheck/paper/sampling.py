@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ..core.linear import shifted
+from ..core.linear import shifted, with_tidy_indices
 from ..core.terms import ONE, Apply, Call, Name, Over, Term
 from ..core.traverse import rewrite, substitute, subterms
 from ..core.types import Type
-from .general import terms_in, with_tidy_indices
+from .general import terms_in
 from .knowledge import Knowledge, MeanKind
 from .meanings import Meanings
 from .noise import Draw

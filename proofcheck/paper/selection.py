@@ -12,6 +12,7 @@ from ..core.linear import constant, linear_form
 from ..core.ops.logic import RELATIONS
 from ..core.terms import Call, Name, Term
 from ..core.types import Type
+from .bridging import bridging
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import ANY_ROUND, Occurrence, Targets, occurrences, terms_in
 from .hints import hinted
@@ -19,7 +20,7 @@ from .instances import Instances
 from .meanings import Meanings
 from .notation.vocabulary import Meaning
 from .recurrences import rounds_between, rounds_counted_back
-from .relevance import body_of, goes_back, is_trivial
+from .relevance import body_of, goes_back, is_of_other_rounds, is_trivial
 from .sequences import arbitrary_in, instances_at
 from .units import Unit
 
@@ -77,6 +78,7 @@ class Selection:
                         self._relevance.worth(e, wanted.terms, names, offer, offer.fact in latest, round) for e in forms
                     )
                     worth *= 0.4 if self._relevance.has_stray_index(basis, goal.free) else 1
+                    worth *= 0.4 if self._is_moved_away(offer, basis, goal) else 1
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     score = worth + offer.is_cited - round / 2 - rank / 300 - count / 5 - 0.3 * bool(premise.needs)
                     if worth and premise.term in found and premise == found[premise.term][1]:
@@ -94,6 +96,8 @@ class Selection:
         ranked = [*self._of_any_sequence(goal, offers)]
         ranked += [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
         close = self._close(goal, offers)
+        bridges = bridging(goal, offers, self._meanings, self._instances)
+        close += [each for each in bridges if all(each.term != e.term for e in close)]
         ranked = [*close, *(each for each in ranked if all(each.term != e.term for e in close))]
         large, count = [e for e in ranked if self._relevance.objects(e.term)], _MOST_PREMISES + len(close) // 2
         # What the proof has shown is not crowded out by what may not even hold.
@@ -121,6 +125,13 @@ class Selection:
         signs = [e for e in small[most:] if not e.needs and len(e.term.free & names) == 1 and e.term.depth <= 2]
         chosen = [each for each in ranked if each in large or each in small[:most] or each in signs]
         return [*chosen, *self._ranges_of_indices(goal, chosen)]
+
+    def _is_moved_away(self, offer: Offer, instance: Term, goal: Term) -> bool:
+        """An earlier step, taken at rounds that the goal does not have, and not for the value of one of its terms."""
+        body = body_of(instance)
+        if offer.fact.kind != Kind.STEP or offer.is_cited or body in self._meanings.link(offer.fact).terms:
+            return False
+        return not (body.op == "==" and body.parts[0] in terms_in(goal)) and is_of_other_rounds(instance, goal)
 
     def _parameters_in(self, term: Term) -> list[Name]:
         return [each for each in names_in([term]) if each.type is Type.REAL and self._relevance.is_parameter(each)]

@@ -20,6 +20,7 @@ _ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.\s*(?:\\\\|\\[a-zA-Z]+(?:\{eq
 _INTRODUCES = re.compile(
     r"(?:\b(?:let|suppose|assume|and|that|by|as|be|set\w*|satisf\w+|defin\w+|denot\w+|choos\w+)|пусть)\W*$", re.I
 )
+_HOLDS_IF = re.compile(r"\b(?:holds?|true|valid|satisfied) (?:if|whenever|provided|as long as)$", re.IGNORECASE)
 _NEW_CLAUSE = re.compile(r"[,;] (?!and\b|that is\b|i\.e|with\b|such that\b)\w+ \w")
 _FOR_ALL = re.compile(r"(?:\s|~|\\[ ,;])*\\forall(?![a-zA-Z])")
 _ONLY_IF = re.compile(r"(?:holds? )?only (?:if|when)")
@@ -239,6 +240,7 @@ def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:
     if cue in (Cue.IF, Cue.SINCE, Cue.WHERE, Cue.SOME):
         if is_inline:
             return is_new or has_then or not place.has_relation or "and" in place.before or Cue.COMMA not in place.cues
+        is_introduced |= cue == Cue.IF and bool(_HOLDS_IF.search(place.before))
         is_close = is_introduced or len(place.before.split()) < 4 or (cue == Cue.IF and has_then)
         return (is_new and is_close) or place.before.strip(", ") == "and"
     return True

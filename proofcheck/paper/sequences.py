@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Set
 
+from ..core.linear import with_tidy_indices
 from ..core.terms import Call, Name, Over, Term
 from ..core.traverse import operands, rewrite, substitute, subterms, unused_name
 from ..core.types import Type
 from .descriptions import subjects_of
 from .facts import Fact
-from .general import Scope, with_tidy_indices
+from .general import Scope
 from .source.passages import Role
 
 _ANY = re.compile(r"\b(?:sequences?|numbers|reals|scalars|vectors)\b", re.IGNORECASE)

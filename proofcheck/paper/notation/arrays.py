@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial, reduce
 from operator import matmul, mul, truediv
 
-from ...claims.premises import DIMENSION
+from ...claims.premises import DIMENSION, OPERATOR_NORM
 from ...core.linear import constant
 from ...core.ops.matrices import eye, inv, outer
 from ...core.ops.spectra import mpow
@@ -50,7 +50,7 @@ class ArrayReader(SymbolReader):
         script = spelled(sub := sub[0].sub if len(sub) == 1 and sub[0].text == "ell" and not sub[0].sup else sub)
         if self.shape(inside) == MATRIX:
             is_known = self.has_matrices and script in _MATRIX_NORMS
-            self.doubts += ["the norm of a matrix is its operator norm"] if is_known and not script else []
+            self.doubts += [OPERATOR_NORM] if is_known and not script else []
             return _of(_MATRIX_NORMS[script], self.read(inside, MATRIX)) if is_known else None
         if self.shape(inside) != VECTOR:
             return None

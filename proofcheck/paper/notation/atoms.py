@@ -232,3 +232,13 @@ def _with_script(base: Atom, place: str, script: Row, end: int) -> list[Atom]:
     if getattr(base, place):
         base = Atom("GROUP", "", base.start, base.end, ((base,),))
     return [replace(base, sub=script, end=end) if place == "sub" else replace(base, sup=script, end=end)]
+
+
+def written(row: Sequence[Atom]) -> str:
+    """As it is spelled, but with its round brackets closed, for a reader."""
+    text = ""
+    for atom in row:
+        is_round = atom.bracket == "(" and atom.is_bare
+        own = f"({written(atom.inside)})" if is_round else atom.spelling
+        text += own if is_round or atom.kind == "COMMA" or not text else f" {own}"
+    return text

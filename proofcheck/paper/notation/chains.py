@@ -55,6 +55,12 @@ class Chain:
     def is_about_an_index(self) -> bool:
         return self.ops[:1] in (["=="], ["in"]) and spelled(self.sides[0]) in INDEX_LETTERS
 
+    def sides_of(self, links: range) -> list[Row]:
+        """With those beyond dots, which a link to the dots is about."""
+        first, last = links.start, min(links.stop, len(self.sides) - 1)
+        first -= first > 0 and is_dots(self.sides[first])
+        return self.sides[first : last + 1 + is_dots(self.sides[last])]
+
     def span(self, link: int | None = None) -> range:
         """The offsets of one link in the formula's text, or of the whole. Empty if none of it is printed there."""
         rows = [*self.rows, self.signs] if link is None else [*self.sides[link : link + 2], self.signs[link : link + 1]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from fractions import Fraction
 from functools import reduce
 
-from ...claims.premises import DIMENSION
+from ...claims.premises import DIMENSION, EUCLIDEAN
 from ...core.linear import constant, shifted
 from ...core.terms import ONE, ZERO, Apply, Number, Over, Term
 from ...core.types import Type
@@ -14,7 +14,7 @@ from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, has_kind, letters_in, spelled, walk
 from .dots import with_sums
-from .optima import EUCLIDEAN, Law, OptimumReader
+from .optima import Law, OptimumReader
 from .ranges import RangeReader
 from .rounds import form_of_mean
 from .shapes import OF_A_MATRIX, Shape, is_capital, is_eye, is_transposed

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 
+from ...claims.premises import EUCLIDEAN
 from ...core.linear import linear_form
 from ...core.ops.norms import inner, norm
 from ...core.terms import ONE, ZERO, Apply, Call, Name, Number, Term
@@ -19,8 +20,6 @@ from .operators import Extreme, extreme_of, is_projection, prox_parts, set_name
 from .trees import Tree
 from .usage import letter
 from .vocabulary import ANY_POINT, OTHER_POINT, Meaning, Vocabulary
-
-EUCLIDEAN = "the norm is the Euclidean one"
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from ...claims.premises import SQUARE
+from ...claims.premises import DOTS, SQUARE
 from ...core.linear import constant
 from ...core.shapes import names_sizes
 from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Call, Name, Over, Term
@@ -45,6 +45,9 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
     reader = Elaboration(vocabulary, chain.formula)
     op, right = chain.ops[at], chain.sides[at + 1]
     lefts = [*(chain.subjects if not at else ()), chain.sides[at]]
+    if not is_assumed and (across := _across_dots(chain, at)):
+        lefts, op, right = [across[0]], across[1], across[2]
+        reader.doubts.append(DOTS)
     try:
         if chain.problem:
             raise BadInput(chain.problem)
@@ -68,6 +71,15 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
         laws=tuple(reader.laws),
         members=tuple(reader.members),
     )
+
+
+def _across_dots(chain: Chain, at: int) -> tuple[Row, str, Row] | None:
+    """Both links of a <= ... <= b say that a <= b. With a strict sign they need not, as there may be no step."""
+    sides, first = chain.sides_of(range(at, at + 1)), at - is_dots(chain.sides[at])
+    orders = set(chain.ops[first : first + 2]) - {"=="}
+    if list(map(is_dots, sides)) != [False, True, False] or orders not in (set(), {"<="}, {">="}) or chain.subjects:
+        return None
+    return sides[0], min(orders, default="=="), sides[2]
 
 
 def _related(reader: Elaboration, left: Row, op: str, right: Row, tails: list[Row], is_assumed: bool) -> list[Term]:
