@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 
 from ..claims.premises import statement_of
-from ..core.linear import from_linear_form, linear_form
+from ..core.linear import from_linear_form, linear_form, offset
 from ..core.terms import ZERO, Bind, Call, Name, Number, Over, Term
 from ..core.traverse import operands, subterms
 from ..core.types import Type
@@ -33,6 +33,14 @@ def signs(goal: Term, others: list[Term], parameters: Set[str]) -> list[Term]:
     ]
     found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in parameters]
     return list(dict.fromkeys(found))
+
+
+def rounds_in_range(goal: Term) -> list[Term]:
+    """That T is at least 2, if there is a term with the index T - 2."""
+    indices = (e for each in subterms(goal) if isinstance(each, Call) for e in each.arguments if e.type.is_whole)
+    shifts = ((name, offset(each, name)) for each in indices for name in sorted(each.free & goal.free))
+    least = dict(sorted((name, -shift) for name, shift in shifts if shift and shift < -1))
+    return [Name(name, Type.INT) >= each for name, each in least.items()]
 
 
 def below_one(goal: Term) -> list[Term]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 
 from ..claims.premises import Deduction, Premise
 from ..core.linear import linear_form
@@ -34,6 +35,27 @@ def wrong_letters(deduction: Deduction) -> list[Edit]:
                 with suppress(IllTyped):
                     found.append(Edit(Slip.LETTER, old, new, _put(goal, (at, *path), new)))
     return found[:_MOST_LETTERS]
+
+
+def wrong_vectors(deduction: Deduction) -> list[Edit]:
+    """In an inequality, one point of a distance in place of another. Both stand in one distance on the other side."""
+    goal, found = deduction.goal, list[Edit]()
+    for at, side in enumerate(goal.parts if goal.op != "==" else ()):
+        pairs = [own for each in subterms(goal.parts[1 - at]) if (own := _ends_of_a_distance(deduction, each))]
+        for path, distance in _places(side):
+            for (end, old), pair in product(enumerate(_ends_of_a_distance(deduction, distance)), pairs):
+                for new in (
+                    each for each in pair if old in pair and each not in _ends_of_a_distance(deduction, distance)
+                ):
+                    found.append(Edit(Slip.LETTER, old, new, _put(goal, (at, *path, 0, end, *[0] * end), new)))
+    return found[:_MOST_LETTERS]
+
+
+def _ends_of_a_distance(deduction: Deduction, term: Term) -> tuple[Term, ...]:
+    """The u and v of |u - v|."""
+    parts = term.parts[0].parts if term.op == "norm" and term.parts[0].op == "+" else ()
+    ends = (parts[0], *parts[1].parts) if len(parts) == 2 and parts[1].op == "neg" else ()
+    return ends if all(_is_a_letter(deduction, each) for each in ends) else ()
 
 
 def _is_a_letter(deduction: Deduction, term: Term) -> bool:
@@ -92,13 +114,14 @@ def lost_terms(deduction: Deduction, premises: Sequence[Premise]) -> list[Edit]:
     sides = [side for each in (goal, *earlier) if each.op in ("==", "<=", "<", ">=", ">") for side in each.parts]
     sizes = dict.fromkeys(e.parts[0] if e.op == "neg" else e for side in sides for e in addends(side))
     lost = [each for each in sizes if each.type.is_number and _is_positive(deduction, each)][:_MOST_TERMS]
-    side = goal.parts[1]
+    left, side = goal.parts
+    alike = {left}.union(*(e.term.parts for e in premises if e.term.op == "==" and left in e.term.parts))
     for term in (each for each in lost if not {each, -each} & set(addends(side))):
-        if term == goal.parts[0]:
+        if term in alike:
             continue  # nothing would be left to bound
         for signed in (term, -term) if goal.op == "==" else (term,) if "<" in goal.op else (-term,):
             new = Apply("+", *addends(side), signed)
-            found.append(Edit(Slip.TERM, side, new, goal.with_parts(goal.parts[0], new)))
+            found.append(Edit(Slip.TERM, side, new, goal.with_parts(left, new)))
     return found
 
 

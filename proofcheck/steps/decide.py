@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..certify.judge import Counterexample
-from ..claims.premises import Premise
+from ..claims.premises import Premise, terms_of
 from ..core.terms import Apply, Call, Number, Term
 from ..core.traverse import conjuncts, subterms
 from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .attempts import Attempts
-from .conditions import below_one, bounds, shared_coefficients, signs
+from .conditions import below_one, bounds, rounds_in_range, shared_coefficients, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
@@ -24,19 +24,18 @@ from .in_range import selections_in_range
 from .job import StepJob
 from .known import cases_of_knowledge
 from .means import has_means
+from .points import is_on_a_line
 from .shortcuts import Shortcuts
-from .solvable import solvable
 from .suspicion import proved_edit
-from .trials import TRUTH, Trials, is_defined
+from .trials import TRUTH, Trials
+from .witnesses import LONGER_SEARCH, MOST_UNMET, Witnesses
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
 _CLOSING_SECONDS = 10.0  # between the last attempt and the killing of the worker, which would lose the verdict
+_MOMENTS = "first and second moments"
 _FEW = 4
 _LONG_GOAL = 60  # subterms
 _MOST_ATTEMPTS = 3  # after which one with all the premises is not worth its time
-_MOST_UNMET = 2  # premises, beyond which no point is likely to meet them all
-_LONG_CLIMB = 5  # times the usual effort, once an edit is proved
-_LONGER_SEARCH = 50  # rounds, among many premises
 _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 
@@ -56,10 +55,6 @@ def decide_step(job: StepJob) -> Finding:
     return replace(found, seconds=time.monotonic() - started, out_of_time=is_late)
 
 
-def _terms(premises: Sequence[Premise]) -> list[Term]:
-    return [each.term for each in premises]
-
-
 def _conditions(terms: Sequence[Term]) -> list[Premise]:
     return [Premise("", each, (str(each),)) for each in terms]
 
@@ -74,6 +69,7 @@ class _StepDecision:
         self._job, self._deduction, self._goal = job, job.deduction, job.deduction.goal
         self._trials = Trials(job.deduction, job.seed, job.step_effort, attempts)
         self._shortcuts = Shortcuts(job.deduction, self._trials)
+        self._witnesses = Witnesses(job.deduction, self._trials)
         self._trials_in_range = self._trials.of(job.deduction)
         self._last, self._attempted = Answer(), set[tuple[Premise, ...]]()
         self._reasons: dict[Term, list[Premise] | None] = {}
@@ -87,15 +83,15 @@ class _StepDecision:
         deduction = self._deduction = replace(
             deduction, premises=tuple(map(self._without_met_need, deduction.premises))
         )
-        conditions = _conditions(signs(goal, _terms(deduction.premises), deduction.parameters))
-        conditions += _conditions(positive_rates(deduction.premises))
+        conditions = _conditions(signs(goal, terms_of(deduction.premises), deduction.parameters))
+        conditions += _conditions([*positive_rates(deduction.premises), *rounds_in_range(goal)])
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
         offered = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
         first, *levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
         if (compared := self._by_comparing([first, *levels])) and compared.is_final:
             return compared.finding
-        if not compared and (witness := trials.counterexample(goal, _terms(offered))):
+        if not compared and (witness := trials.counterexample(goal, terms_of(offered))):
             return self._failing(witness, offered)
         found = self._from_few(first) or (compared and compared.finding) or self._in_range(offered)
         found = found or next(filter(None, map(self._from_few, levels)), None)
@@ -110,9 +106,9 @@ class _StepDecision:
     def _reasons_for(self, condition: Term) -> list[Premise] | None:
         """The hypotheses about parameters from which a condition follows."""
         if condition not in self._reasons:
-            small = self._deduction.parameters | self._trials.indices(_terms(self._deduction.premises))
+            small = self._deduction.parameters | self._trials.indices(terms_of(self._deduction.premises))
             given = [e for e in self._deduction.premises if not e.needs and not e.steps and e.term.free <= small]
-            terms = _terms(given)
+            terms = terms_of(given)
             is_likely = self._job.proves and given and condition.free <= small and not has_means([condition, *terms])
             is_likely = is_likely and self._trials.seems_to_follow(condition, terms)
             is_shown = (
@@ -124,21 +120,24 @@ class _StepDecision:
         return self._reasons[condition]
 
     def _from_few(self, premises: Sequence[Premise]) -> Finding | None:
-        if not self._job.proves or self._trials.counterexample(self._goal, _terms(premises)):
+        if not self._job.proves or self._trials.counterexample(self._goal, terms_of(premises)):
             return None
-        reasons = self._trials.near_reasons(self._goal, _terms(premises))
+        reasons = self._trials.near_reasons(self._goal, terms_of(premises))
         ways = {
             "a combination of the premises": self._shortcuts.by_combining,
-            "first and second moments": self._shortcuts.by_moments,
+            _MOMENTS: self._shortcuts.by_moments,
         }
+        sources = {each.term: each for each in premises[::-1]}
         for words, way in ways.items():
-            if (used := way(self._goal, _terms(premises))) is not None:
-                sources = {each.term: each for each in premises[::-1]}
+            if (used := way(self._goal, terms_of(premises))) is not None:
                 return self._following([sources[each] for each in used], (words,))
-        return self._first_proved([e for e in premises if e.term in own] for own in reasons)
+        found = self._first_proved([e for e in premises if e.term in own] for own in reasons)
+        if not found and (if_known := self._shortcuts.by_moments_if_known(self._goal, terms_of(premises))):
+            return self._following([sources[each] for each in if_known[0]], (_MOMENTS,), if_known[1])
+        return found
 
     def _by_comparing(self, levels: Sequence[Sequence[Premise]]) -> _Compared | None:
-        if not self._job.proves or not (found := self._shortcuts.by_comparing(self._goal, *map(_terms, levels))):
+        if not self._job.proves or not (found := self._shortcuts.by_comparing(self._goal, *map(terms_of, levels))):
             return None
         (used, fixed), sources = found, {each.term: each for each in levels[-1][::-1]}
         needs = [f"{each} is not random" for each in sorted(fixed)]
@@ -149,7 +148,7 @@ class _StepDecision:
 
     def _by_form(self, firm: list[Premise], conditions: list[Premise]) -> Finding | None:
         sources = {each.term: each for each in (*conditions, *firm)}
-        used = self._shortcuts.by_form(self._goal, _terms(firm), list(sources)) if self._job.proves else None
+        used = self._shortcuts.by_form(self._goal, terms_of(firm), list(sources)) if self._job.proves else None
         return None if used is None else self._following([sources[each] for each in used], ("bounds on parameters",))
 
     def _in_range(self, premises: Sequence[Premise]) -> Finding | None:
@@ -159,69 +158,45 @@ class _StepDecision:
 
     def _from_many(self, offered: list[Premise], firm: list[Premise], conditions: list[Premise]) -> Finding:
         """Among many premises the search may find no point though there is one, and the prover is slow."""
-        goal, trials = self._goal, self._trials
-        met = self._consistent(sorted(offered, key=lambda each: bool(each.id) and not each.term.free <= goal.free))
+        goal, trials, witnesses = self._goal, self._trials, self._witnesses
+        met = witnesses.consistent(sorted(offered, key=lambda each: bool(each.id) and not each.term.free <= goal.free))
         kept = [each for each in offered if each in met]
         unmet = [each for each in firm if each not in kept]
-        witness = trials.counterexample(goal, _terms(kept)) or trials.counterexample(goal, _terms(kept), _LONGER_SEARCH)
-        if not witness and (of_two := trials.with_two_outcomes(goal, _terms(kept))):
+        witness = trials.counterexample(goal, terms_of(kept)) or trials.counterexample(
+            goal, terms_of(kept), LONGER_SEARCH
+        )
+        if not witness and (of_two := trials.with_two_outcomes(goal, terms_of(kept))):
             return Finding(Verdict.UNSUPPORTED, of_two, of_two, premises=_ids(kept))
-        if witness := witness or trials.rare_counterexample(goal, _terms(kept)):
+        if witness := witness or trials.rare_counterexample(goal, terms_of(kept)):
             # The search cannot meet an equation between squares, say, though the prover can use it.
             found = (self._by_form(firm, conditions) or self._tried([*firm, *conditions])) if unmet else None
             return found or self._failing(witness, kept, unmet)
         levels = ([each for each in own if each in kept] for own in (firm, [*firm, *conditions]))
-        likely = next((each for each in levels if not trials.counterexample(goal, _terms(each))), kept)
+        likely = next((each for each in levels if not trials.counterexample(goal, terms_of(each))), kept)
         if found := self._by_form(firm, conditions) or self._tried(likely) or self._tried(kept):
             return found
         for given in dict.fromkeys(map(tuple, (offered, kept))):
-            if witness := trials.counterexample(goal, _terms(given), _LONG_SEARCH):
+            if witness := trials.counterexample(goal, terms_of(given), _LONG_SEARCH):
                 return self._failing(witness, given, [each for each in unmet if each not in given])
         trials.renew()
-        if spare := self._solvable(offered):
-            needed = [each for each in offered if each not in spare]
-            conditions_met = [*_terms(needed), *dict.fromkeys(spare.values())]
-            if witness := trials.counterexample(goal, conditions_met, _LONGER_SEARCH):
-                return self._failing(witness, needed)
-        nearest = [trials.nearest(goal, _terms(each)) for each in (firm, offered)] if self._job.proves else []
+        if (other := witnesses.but_for_ties(kept) or witnesses.but_for_solvable(offered)) is not None:
+            ties = [each for each in firm if each in other.unmet]
+            return self._failing(other.witness, other.met, [*unmet, *ties] if other.unmet else [])
+        nearest = [trials.nearest(goal, terms_of(each)) for each in (firm, offered)] if self._job.proves else []
         if found := self._first_proved([e for e in offered if e.term in own] for own in nearest):
             return found
         return Finding(Verdict.UNREFUTED, left_to_prove=self._last.left, out_of_time=self._last.out_of_time)
-
-    def _solvable(self, premises: Sequence[Premise]) -> dict[Premise, Term]:
-        return {} if self._deduction.varying else solvable(self._goal, premises)
 
     def _in_general(self) -> Finding | None:
         general = self._shortcuts.in_general(self._goal) if self._job.proves else None
         return None if general is None else self._following([], (f"an instance of {general}",))
 
-    def _consistent(self, premises: Sequence[Premise]) -> list[Premise]:
-        """Without those that seem to contradict the ones before them."""
-        kept: list[Premise] = []
-
-        def extend(more: Sequence[Premise]) -> None:
-            if self._trials.may_all_hold(
-                [*_terms(kept), *_terms(more), is_defined(self._goal)], is_brief=len(more) > 1
-            ):
-                kept.extend(more)
-            elif len(more) > 1:
-                extend(more[: len(more) // 2])
-                extend(more[len(more) // 2 :])
-
-        if self._trials.may_all_hold([is_defined(self._goal)]) and not has_means(_terms(premises)):
-            extend(premises)
-            return kept
-        plain = [each for each in premises if not has_means([each.term])]
-        if self._trials.may_all_hold([is_defined(self._goal)]):
-            extend(plain)
-        return [each for each in premises if each in kept or each not in plain or not kept]
-
     def _vacuity(self) -> Finding | None:
         is_doomed = any(each.is_to_be_contradicted for each in self._deduction.premises)
         own = [each for each in self._deduction.premises if not each.needs and (is_doomed or each.is_stated)]
-        if not self._job.proves or self._trials.may_all_hold(_terms(own)):
+        if not self._job.proves or self._trials.may_all_hold(terms_of(own)):
             return None
-        if not self._trials.proof(TRUTH, _terms(own), vacuity=True).proof:
+        if not self._trials.proof(TRUTH, terms_of(own), vacuity=True).proof:
             return None
         for each in list(own):
             if self._trials.proof(TRUTH, [e.term for e in own if e is not each], vacuity=True).proof:
@@ -241,9 +216,9 @@ class _StepDecision:
     def _tried(self, premises: Sequence[Premise]) -> Finding | None:
         """A proof from these premises, unless a point shows that there is none."""
         goal, trials = self._goal, self._trials
-        if trials.counterexample(goal, _terms(premises)) or not self._job.proves:
+        if trials.counterexample(goal, terms_of(premises)) or not self._job.proves:
             return None
-        needed = trials.fewest(goal, _terms(premises)) if len(premises) > _FEW else _terms(premises)
+        needed = trials.fewest(goal, terms_of(premises)) if len(premises) > _FEW else terms_of(premises)
         fewer = [each for each in premises if each.term in needed]
         return self._first_proved([fewer, premises] if len(self._attempted) < _MOST_ATTEMPTS else [fewer])
 
@@ -256,18 +231,18 @@ class _StepDecision:
 
     def _proved(self, premises: Sequence[Premise], is_brief: bool = False) -> Finding | None:
         goal, trials = self._goal, self._trials
-        cases = cases_of_knowledge(self._deduction, goal, _terms(premises), trials.indices([goal]))
+        cases = cases_of_knowledge(self._deduction, goal, terms_of(premises), trials.indices([goal]))
         for fixed, known in cases:
             given = [*premises, *known]
             self._last = answer = trials.proof(
-                goal, _terms(given), fixed, is_brief=is_brief or (fixed, known) != cases[-1]
+                goal, terms_of(given), fixed, is_brief=is_brief or (fixed, known) != cases[-1]
             )
             if not answer.proof:
                 continue
             used = [each for each in given if any(str(part) in answer.hypotheses for part in conjuncts(each.term))]
-            if len(used) < len(given) and (again := trials.proof(goal, _terms(used), fixed, is_brief=True)).proof:
+            if len(used) < len(given) and (again := trials.proof(goal, terms_of(used), fixed, is_brief=True)).proof:
                 given, answer = used, again
-            if trials.example(goal, _terms(given)) is None:
+            if trials.example(goal, terms_of(given)) is None:
                 return None
             names = goal.free.union(*(each.term.free for each in given))
             unsure = sorted(set(fixed) & names & self._deduction.parameters)
@@ -289,6 +264,8 @@ class _StepDecision:
 
     def _failing(self, witness: Counterexample, premises: Sequence[Premise], unmet: Sequence[Premise] = ()) -> Finding:
         deduction, goal = self._deduction, self._goal
+        held = [each for each in unmet if self._witnesses.surely_meets(witness, each)]
+        premises, unmet = [*premises, *held], [each for each in unmet if each not in held]
         failing = _unsupported(witness, premises)
         is_exact = all(each.value.denominator == 1 for each in subterms(goal) if isinstance(each, Number))
         is_closed = (
@@ -301,7 +278,7 @@ class _StepDecision:
             deduction.may_accuse
             and not deduction.opaque
             and not deduction.doubts
-            and not has_means([goal, *_terms(premises)])
+            and not has_means([goal, *terms_of(premises)])
         )
         is_complete = deduction.is_confirmed and len(premises) == len(deduction.premises)
         if is_plain and not deduction.gap and (is_closed or is_complete):
@@ -313,15 +290,15 @@ class _StepDecision:
         guards = {} if unmet or deduction.is_confirmed else guards_at(deduction, self._trials, premises, witness.point)
         if not all(guards.values()) and failing.verdict != Verdict.REFUTED:  # the witness slips past an earlier step
             within = [*premises, *_conditions(list(guards))]
-            if better := self._trials.counterexample(goal, _terms(within)):
+            if better := self._trials.counterexample(goal, terms_of(within)):
                 witness, failing = better, _unsupported(better, premises)
-            elif self._trials.may_all_hold(_terms(within), is_brief=True) and (found := self._tried(within)):
+            elif self._trials.may_all_hold(terms_of(within), is_brief=True) and (found := self._tried(within)):
                 return found
-        unmet = self._binding(witness, premises, unmet)
-        edit = None if len(unmet) > _MOST_UNMET else self._edit(witness, premises)
+        unmet = self._witnesses.binding(witness, premises, unmet)
+        edit = None if len(unmet) > MOST_UNMET else self._edit(witness, premises)
         if edit and unmet:  # the step may follow from those
-            met = self._meeting_all(witness, premises, unmet)
-            edit, failing = (edit, met) if met else (None, failing)
+            whole = self._witnesses.meeting_all(witness, premises, unmet)
+            edit, failing = (edit, _unsupported(whole.witness, whole.met)) if whole else (None, failing)
         if failing.verdict == Verdict.REFUTED:
             return replace(failing, edit=str(edit or ""), edited=edit.goal if edit else None)
         bounded = self._in_range(premises) or self._bounded(premises)
@@ -333,39 +310,15 @@ class _StepDecision:
             return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=needs)
         return bounded or failing
 
-    def _binding(self, witness: Counterexample, met: Sequence[Premise], unmet: Sequence[Premise]) -> list[Premise]:
-        """Without those to which the witness can be extended."""
-        spare = self._solvable([*met, *unmet]) if unmet else {}
-
-        def is_defined_there(domain: Term) -> bool:
-            return domain.free <= witness.point.keys() and self._trials.holds(domain, witness.point)
-
-        return [each for each in unmet if each not in spare or not is_defined_there(spare[each])]
-
     def _edit(self, witness: Counterexample, premises: Sequence[Premise]) -> Edit | None:
         flagged = self._job.flagged
         if self._deduction.is_stated and not self._goal.free.isdisjoint(self._deduction.opaque):
             return None  # it would be held against another spelling of itself
+        if self._deduction.has_other_norms and not is_on_a_line(witness.point):
+            return None
         if not self._deduction.may_accuse or any(shares_a_side(self._goal, each.term) for each in flagged):
             return None
         return proved_edit(self._deduction, self._trials, self._shortcuts, premises, witness.point, flagged)
-
-    def _meeting_all(self, witness: Counterexample, met: Sequence[Premise], unmet: Sequence[Premise]) -> Finding | None:
-        """With a witness of all the premises. Balls cannot confirm a tie between irrationals, but a proof can."""
-        trials, terms = self._trials, _terms(met)
-
-        def follows(term: Term) -> bool:
-            if not term.free <= witness.point.keys() or not trials.holds(term, witness.point):
-                return False
-            choices = dict.fromkeys(((), tuple(trials.nearest(term, terms))))
-            return any(trials.proof(term, each).proof for each in choices)
-
-        following = [each for each in unmet if follows(each.term)]
-        if len(following) == len(unmet):
-            return _unsupported(witness, [*met, *following])
-        wanted = [*met, *(each for each in unmet if each not in following)]
-        found = trials.rare_counterexample(self._goal, _terms(wanted), _LONG_CLIMB)
-        return _unsupported(found, wanted) if found else None
 
     def _bounded(self, premises: Sequence[Premise]) -> Finding | None:
         """A proof with bounds on the parameters, which leave room to spare."""
@@ -378,10 +331,10 @@ class _StepDecision:
         ):
             strict = [Apply("<", *each.parts) if each.op == "<=" else each for each in proposed]
             given = [*premises, *_conditions(proposed)]
-            is_likely = proposed and self._trials.seems_to_follow(goal, _terms(given))
+            is_likely = proposed and self._trials.seems_to_follow(goal, terms_of(given))
             if (
                 is_likely
-                and self._trials.example(goal, [*_terms(premises), *strict]) is not None
+                and self._trials.example(goal, [*terms_of(premises), *strict]) is not None
                 and (found := self._tried(given))
             ):
                 return found

@@ -18,6 +18,7 @@ from ..core.traverse import rewrite, subterms
 from ..errors import IllTyped
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "<<": ">>", ">>": "<<"}
+_OTHER_EXTREME = {"Max": "Min", "Min": "Max"}
 _NORMS = ("p_norm", "max_norm")
 _MOST_VECTORS = 4
 _CURVED = ("+", "sqrt", "Sum", "norm", "exp", "log")  # a factor in these is not one of the whole addend
@@ -153,6 +154,8 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
         yield from ((Slip.POWER, each) for each in (term**2, Apply("sqrt", term)))
     if term.op == "sqrt" or (term.op == "**" and isinstance(term.parts[1], Number)):
         yield Slip.POWER, term.parts[0]
+    if term.op in _OTHER_EXTREME:
+        yield Slip.LETTER, Apply(_OTHER_EXTREME[term.op], *term.parts)
     if term.op == "+":
         for at in range(len(term.parts)):
             rest = [*term.parts[:at], *term.parts[at + 1 :]]

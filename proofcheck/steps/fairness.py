@@ -42,6 +42,10 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
     if edit.slip == Slip.FACTOR and edit.old in goal.parts and set(goal.parts) == set(edit.new.parts):
         return False  # a factor that is the other side takes that out of the step
     lost = set(leaves_of(goal)) - set(leaves_of(edit.goal))
+    if edit.slip == Slip.FACTOR and not deduction.unread.isdisjoint(goal.free - edit.goal.free) and has_means([goal]):
+        return False  # the factor's mean may be 1
+    if edit.slip == Slip.LETTER and edit.old.op in ("Max", "Min") and not is_equation:
+        return False  # an order between its terms would make the two one
     if edit.slip == Slip.FACTOR and not is_equation and not all(is_parameter(deduction, each) for each in lost):
         return False  # the factor may have a sign or a bound
     if (not is_equation or edit.slip == Slip.LETTER) and _cancellations(edit.goal) > _cancellations(goal):
@@ -60,7 +64,9 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
 
 
 def _first_terms_of_denominators(term: Term) -> list[Term]:
-    return [addends(each.parts[1])[0] for each in subterms(term) if each.op == "/"]
+    denominators = [each.parts[1] for each in subterms(term) if each.op == "/"]
+    factors = [part for each in denominators if each.op == "*" for part in each.parts if part.op == "+"]
+    return [addends(each)[0] for each in (*denominators, *factors)]
 
 
 def is_out_of_step(goal: Term, edit: Edit) -> bool:

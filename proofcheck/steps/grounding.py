@@ -34,7 +34,7 @@ _MOST_BITS = 2_000
 _MARGIN = fmpq(1, 10**7)  # by which a rounded inequality must hold
 _MINUS_ONE = -ONE
 _ARITHMETIC = frozenset(("+", "neg", "*", "/", "inner"))
-_FUNCTIONS: dict[str, Callable[..., float]] = {
+FUNCTIONS: dict[str, Callable[..., float]] = {
     **{each: getattr(math, each) for each in ("exp", "log", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf")},
     "**": math.pow, "floor": math.floor, "pi": lambda: math.pi,
 }  # fmt: skip
@@ -320,7 +320,7 @@ class Grounding:
 
     def _rounded(self, op: str, numbers: Sequence[fmpq]) -> fmpq:
         try:
-            number = Fraction(_FUNCTIONS[op](*map(float, numbers)))
+            number = Fraction(FUNCTIONS[op](*map(float, numbers)))
         except (KeyError, ValueError, OverflowError, ZeroDivisionError):
             raise Ungroundable from None
         self._is_rounded |= number.denominator != 1

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
+from dataclasses import replace
 
 from ..claims.premises import Deduction, Premise, names_in
 from ..core.terms import Apply, Name, Term
+from ..core.traverse import subterms
 from ..core.types import Type
 from .means import has_means, known_terms
 
@@ -29,6 +31,20 @@ def cases_of_knowledge(deduction: Deduction, goal: Term, hypotheses: Sequence[Te
         for each, name in zip(outside, names, strict=True)
     ]
     return [*cases, ([*fixed, *(each.name for each in names)], known)] if known else cases
+
+
+def with_all_known(deduction: Deduction, goal: Term, indices: Set[str]) -> tuple[Deduction, dict[Term, str]]:
+    """With constant parameters, and with all known that stands outside the goal's means. Each has its need."""
+    parameters = may_be_fixed(deduction)
+    names = names_in([goal, *(each.term for each in deduction.premises)])
+    needs: dict[Term, str] = {e: f"{e} is not random" for e in names if e.name in parameters and not e.type.is_whole}
+    deduction = replace(deduction, fixed=deduction.fixed | parameters)
+    for each in known_terms(goal):
+        if not _is_constant(each, deduction) and not any(e in deduction.varying for e in subterms(each)):
+            needs |= {} if each.free <= indices else {each: f"{each} is known under the mean"}
+            fixed, known = ({each.name}, ()) if isinstance(each, Name) else (set[str](), (each,))
+            deduction = replace(deduction, fixed=deduction.fixed | fixed, known=(*deduction.known, *known))
+    return deduction, needs
 
 
 def may_be_fixed(deduction: Deduction) -> frozenset[str]:

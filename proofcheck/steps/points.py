@@ -145,6 +145,12 @@ class PointSearch:
         return point | {DIMENSION.name: self._dimension} if self._has_sizes else point
 
 
+def is_on_a_line(point: Point) -> bool:
+    """Whether its vectors and matrices have one entry each."""
+    values = (each.otherwise if isinstance(each, Lookup) else each for each in point.values())
+    return all(len(each) == 1 for each in values if type(each) is tuple)
+
+
 def _is_vector(name: Name) -> bool:
     return (name.type.signature.result if name.type.signature else name.type).is_array
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..claims.premises import Deduction
+from ..claims.premises import Deduction, names_in
 from ..core.terms import Term
+from ..core.traverse import subterms
 from .coefficients import is_a_coefficient
 from .combination import with_names_for_repeats, with_names_for_sums
 from .comparing import Comparer
+from .known import with_all_known
 from .means import has_means
 from .moments import Moments
 from .parameters import reasons_for
@@ -74,7 +76,18 @@ class Shortcuts:
 
     def by_moments(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
         """The hypotheses that are used. With no means left, the search can tell which are needed."""
-        moments, trials = Moments(self._deduction), self._trials_of_moments
+        return self._from_moments(Moments(self._deduction), goal, hypotheses)
+
+    def by_moments_if_known(self, goal: Term, hypotheses: Sequence[Term]) -> tuple[list[Term], list[str]] | None:
+        """The same with the needs under which it holds, where the paper does not say what is known."""
+        deduction, needs = with_all_known(self._deduction, goal, self._trials.indices([goal]))
+        if not needs or (used := self._from_moments(Moments(deduction), goal, hypotheses)) is None:
+            return None
+        terms = set(subterms(goal, *used))
+        return used, [need for each, need in needs.items() if each in terms or each in names_in([goal, *used])]
+
+    def _from_moments(self, moments: Moments, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        trials = self._trials_of_moments
         if not has_means([goal]) or (plain := moments.of_goal(goal)) is None:
             return None
         sources = {own: each for each in hypotheses[::-1] if (own := moments.of_premise(each)) is not None}

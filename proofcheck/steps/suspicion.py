@@ -13,13 +13,14 @@ from ..core.traverse import rewrite, subterms
 from .candidates import is_open_to_edits, likely_edits, parameters_beside, shifted_lone_terms
 from .combination import with_names_for_sizes
 from .constants import solved_edits, tightening_edits
-from .copying import is_about_squares, lost_terms, weaker_relations
+from .copying import is_about_squares, lost_terms, weaker_relations, wrong_vectors
 from .edits import Edit, Slip
 from .excuses import follows_without_a_guard, is_beyond_earlier_steps, may_explain
 from .fairness import is_explicable, is_explicable_in_place, is_fair
 from .guards import guards_at
 from .known import cases_of_knowledge
 from .shortcuts import Shortcuts
+from .stray_indices import stray_indices
 from .tightness import Tightness
 from .trials import Trials, is_a_sign
 
@@ -74,10 +75,11 @@ class _EditSearch:
         self._sure = set(ranges) | {
             each.term
             for each in premises
-            if not each.needs or not each.id or each.id in each.needs or (each.steps and not deduction.is_stated)
+            if not each.needs or not each.id or each.id in each.needs or _is_in_scope(deduction, each)
         }
         self._likely = list(likely_edits(deduction, self._hypotheses))
         self._shifted = shifted_lone_terms(deduction, self._hypotheses)
+        self._shifted += stray_indices(deduction, trials.indices(list(subterms(self._goal))))
         self._is_open = is_open_to_edits(deduction, self._hypotheses)
         self._mends: dict[Term, bool] = {}
         # A side that an earlier step reached by an identity has no slip in it.
@@ -105,6 +107,7 @@ class _EditSearch:
 
         solved = tightening_edits(tightness, self._goal, self._likely, parameters_beside(deduction, self._hypotheses))
         copied = [*weaker_relations(deduction), *lost_terms(deduction, self._premises)] if self._is_open else []
+        listed += [each for each in wrong_vectors(deduction) if is_fair(deduction, each)] if self._is_open else []
         edits = chain(
             islice(mending(listed), _MOST_SUMS),
             mending(each for each in solved if is_fair(deduction, each)),
@@ -189,6 +192,11 @@ class _EditSearch:
         return any(self._trials.seems_to_follow(rewrite(edit.goal, {each: ZERO}.get), given) for each in spare)
 
 
+def _is_in_scope(deduction: Deduction, premise: Premise) -> bool:
+    """An earlier step of the proof, unless it may belong to another case."""
+    return bool(premise.steps) and not deduction.is_stated and not any(e.endswith("holds here") for e in premise.needs)
+
+
 def _scales_by_a_number(edit: Edit) -> bool:
     return edit.slip == Slip.FACTOR and edit.old in edit.new.parts and any(not each.free for each in edit.new.parts)
 
@@ -207,6 +215,8 @@ def _is_proved(trials: Trials, shortcuts: Shortcuts, deduction: Deduction, goal:
     if shortcuts.in_general(goal) is not None or shortcuts.by_comparing(goal, given):
         return True
     if shortcuts.by_combining(goal, given) is not None or shortcuts.by_moments(goal, given) is not None:
+        return True
+    if shortcuts.by_moments_if_known(goal, given):
         return True
     for few in (*islice(trials.near_reasons(goal, given), 2), trials.fewest(goal, given)):
         fixed, known = cases_of_knowledge(deduction, goal, few, trials.indices([goal]))[-1]

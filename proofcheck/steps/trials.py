@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial, reduce
+from functools import cache, partial, reduce
 from itertools import chain, islice, product
 from operator import and_
 
@@ -23,6 +23,7 @@ from .combination import combined
 from .means import has_means, known_terms, ties_of, with_two_outcomes, with_varying
 from .points import PointFinder
 from .screening import Screen
+from .solving import PointSolver, Solution
 
 TRUTH = Apply("==", ONE, ONE)
 
@@ -31,6 +32,8 @@ _ROUNDS = 15
 _MORE_ROUNDS = 50
 _EXAMPLE_SEARCHES = ((1, False), (2, False), (1, False), (2, False), (1, True))  # the dimension, and if at the origin
 _DEFINED = (Outcome.HOLDS, Outcome.TOO_CLOSE, Outcome.BREAKS)
+_MOST_TRIES = 4  # of the solver
+_FEW_CONDITIONS = 6
 _MOST_SINGLES = 2
 _MOST_MOMENTS = 4
 _JUDGING_STEPS = 200_000
@@ -51,13 +54,16 @@ def is_defined(goal: Term) -> Term:
     return reduce(and_, (own for each in parts for own in conjuncts(is_defined(each)))) if parts else TRUTH
 
 
+def is_irrational(term: Term) -> bool:
+    return any(each.op in ("log", "exp", "sqrt", "pi") for each in subterms(term))
+
+
 def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[Term, tuple[Term, ...]]:
     """A name that equals a logarithm, say, has no rational value, so the logarithm is put in its place."""
     for at, each in enumerate(hypotheses):
         for name, value in (each.parts, each.parts[::-1]) if each.op == "==" else ():
-            is_irrational = any(part.op in ("log", "exp", "sqrt", "pi") for part in subterms(value))
             if (
-                is_irrational
+                is_irrational(value)
                 and isinstance(name, Name | Call)
                 and name.type is Type.REAL
                 and name.name not in value.free
@@ -128,6 +134,7 @@ class Trials:
     def renew(self) -> None:
         """Allows as much searching again as at the start."""
         self._finder = PointFinder(self._deduction.parameters, self.seed, self._effort)
+        self._solver = PointSolver(self.seed, self._effort)
 
     def judged(self, goal: Term, hypotheses: Sequence[Term], point: Point) -> Judgement:
         return judged(goal, hypotheses, point, self._deduction.varying)
@@ -167,7 +174,9 @@ class Trials:
         """By a slower search, for when the quick one has found none."""
         goal, hypotheses = _without_irrational_names(goal, hypotheses)
         conditions = self._without_means([*hypotheses, ~goal])
-        point = climbed(conditions, self._deduction.parameters, self.seed, effort * self._effort)
+        point, is_certain = self._solved(PointSolver(self.seed, self._effort), conditions, _MOST_TRIES)
+        if point is None and not is_certain:
+            point = climbed(conditions, self._deduction.parameters, self.seed, effort * self._effort)
         return None if point is None else self.judged(goal, hypotheses, point).counterexample
 
     def with_two_outcomes(self, goal: Term, hypotheses: Sequence[Term]) -> Counterexample | None:
@@ -194,18 +203,28 @@ class Trials:
         first, *others = (self._at_outcomes(each, [goal, *hypotheses]) for each in (goal, *hypotheses))
         return first[0], tuple(part for each in others for part in each)
 
-    def _points(self, conditions: Sequence[Term], rounds: int) -> Iterator[Point]:
+    def _points(self, conditions: Sequence[Term], rounds: int, is_shown: bool = True) -> Iterator[Point]:
         """A search is not repeated with more conditions than one that failed."""
         conditions = self._without_means(conditions)
         own, is_met = frozenset(conditions), False
         if any(tried >= rounds and each <= own for each, tried in self._unmet):
             return
         has_vectors = any(each.type.is_array for each in subterms(*conditions))
-        for dimension in (1, 1 + has_vectors):
+        solved = cache(lambda: self._solved(self._solver, conditions, 1 + rounds // _ROUNDS))
+        # Random values are quicker where there are few conditions, and make a witness that is easier to read.
+        point, is_certain = solved() if len(conditions) > _FEW_CONDITIONS else (None, False)
+        dimensions = [1, 1 + has_vectors]
+        if is_certain and not (point and is_shown):
+            dimensions = [2] if has_vectors and not point else []
+        for dimension in dimensions:
             if (point := self._finder.found(conditions, dimension, rounds)) is not None:
                 is_met = True
                 self._met.append(own)
                 yield point
+        if not is_met and (point := solved().point) is not None:
+            is_met = True
+            self._met.append(own)
+            yield point
         if not is_met and (
             ties := ties_of(self._deduction.varying, conditions)
         ):  # a point with one outcome is easier to find
@@ -215,13 +234,21 @@ class Trials:
             yield from [] if point is None else [point]
         self._unmet += [] if is_met else [(own, rounds)]
 
+    def _solved(self, solver: PointSolver, conditions: Sequence[Term], tries: int) -> Solution:
+        """A point that rests on rounded values counts only if it is certified."""
+        for each in solver.solutions(conditions, self.indices(conditions), min(tries, _MOST_TRIES)):
+            if each.is_certain or (each.point and judged(TRUTH, conditions, each.point).outcome in _DEFINED):
+                return each
+        return Solution(None, is_certain=False)
+
     def seems_to_follow(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
         goal, hypotheses = _without_irrational_names(goal, hypotheses)
         return not self._has_point([*hypotheses, ~goal], _ROUNDS)
 
     def _has_point(self, conditions: Sequence[Term], rounds: int) -> bool:
         own = frozenset(self._without_means(conditions))
-        return any(own <= each for each in self._met) or next(self._points(conditions, rounds), None) is not None
+        points = self._points(conditions, rounds, is_shown=False)
+        return any(own <= each for each in self._met) or next(points, None) is not None
 
     def near_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """A few hypotheses about the goal's own terms that rule out a counterexample. The search is good with these."""
@@ -314,6 +341,11 @@ class Trials:
         for (dimension, at_origin), (own, given) in product(_EXAMPLE_SEARCHES, cases):
             conditions = self._without_means((*given, is_defined(own)))
             point = finder.found(conditions, dimension, 2 * _ROUNDS, at_origin)
+            if point is not None and self.judged(own, given, point).outcome in _DEFINED:
+                return point
+        for own, given in cases:
+            conditions = self._without_means((*given, is_defined(own)))
+            point = self._solved(PointSolver(self.seed, self._effort), conditions, _MOST_TRIES).point
             if point is not None and self.judged(own, given, point).outcome in _DEFINED:
                 return point
         return None

@@ -19,14 +19,14 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
     if edit.slip == Slip.INDEX:
         return _has_a_side_within_the_other(edit.goal) and not _has_a_side_within_the_other(goal)
     if edit.slip == Slip.FACTOR:  # a slip adds one letter, and not a formula of its own
-        is_formula = len(goal.free - edit.goal.free) > 1 or _drops_a_rate(edit)
+        is_formula = len(goal.free - edit.goal.free) > 1 or _drops_a_formula(edit)
         return is_formula or _scales_by_a_formula(edit) or _drops_a_copied_factor(goal, edit)
     if edit.slip == Slip.RELATION:
         return _bounds_an_extreme_by_its_part(goal)
     if edit.slip == Slip.SIGN:
         return (
             _negates_a_leading_number(edit)
-            or _negates_a_leading_count(goal, edit)
+            or _negates_a_leading_name(goal, edit)
             or _squares(edit.goal) < _squares(goal)
         )
     return False
@@ -64,10 +64,10 @@ def _scales_by_a_formula(edit: Edit) -> bool:
     )
 
 
-def _drops_a_rate(edit: Edit) -> bool:
-    """Nobody writes a factor (1 - q)^t by a slip."""
+def _drops_a_formula(edit: Edit) -> bool:
+    """Nobody writes a factor (1 - eta mu) or exp(-2 t) by a slip."""
     dropped = (each for each in edit.old.parts if edit.new in edit.old.parts and each != edit.new)
-    return any(each.op == "**" and each.parts[0].op == "+" and each.parts[1].free for each in dropped)
+    return any(each.op in ("exp", "log") or (each.op in ("+", "**") and len(each.free) > 1) for each in dropped)
 
 
 def _drops_a_copied_factor(goal: Term, edit: Edit) -> bool:
@@ -97,10 +97,10 @@ def _negates_a_leading_number(edit: Edit) -> bool:
     return edit.old.op == "+" and isinstance(first, Number) and first.value > 0 and mended != first
 
 
-def _negates_a_leading_count(goal: Term, edit: Edit) -> bool:
+def _negates_a_leading_name(goal: Term, edit: Edit) -> bool:
     """And so does -n + 1 in place of n + 1."""
     firsts = (each.parts[0] for each in subterms(goal) if each.op == "+" and isinstance(each.parts[-1], Number))
-    return isinstance(edit.old, Name) and edit.old in firsts and edit.old.type.is_whole
+    return isinstance(edit.old, Name) and edit.old in firsts
 
 
 def _squares(term: Term) -> int:
