@@ -7,23 +7,24 @@ from collections.abc import Sequence
 from ..claims.premises import Premise
 from ..core.linear import linear_form
 from ..core.terms import Term
-from .facts import Kind, Offer
+from .at_the_optimum import gradients_at_the_optimum
+from .facts import Kind, Offer, latest_steps
 from .general import Targets, occurrences
 from .instances import Instances
 from .meanings import Meanings
 from .relevance import is_trivial
 
 _LATEST = 4  # of the earlier steps
-_MOST = 3
+_MOST = 4
 
 
 def bridging(goal: Term, offers: Sequence[Offer], meanings: Meanings, instances: Instances) -> list[Premise]:
     """Those that are only about the terms in which the goal differs from the latest step like it."""
-    latest = [each.fact for each in offers if each.fact.kind == Kind.STEP][:_LATEST]
-    earlier = (term for each in latest for term in meanings.link(each).terms)
+    earlier = (term for each in latest_steps(offers, _LATEST) for term in meanings.link(each).terms)
     if not (changed := next(filter(None, (_changed(goal, each) for each in earlier)), None)):
         return []
-    targets, objects = Targets(own for each in changed for own in occurrences(each)), instances.relevance.objects
+    terms = [own for each in changed for own in occurrences(each)]
+    targets, objects = Targets([*terms, *gradients_at_the_optimum(terms)]), instances.relevance.objects
     letters = {meanings.vocabulary.meanings[name].letter for each in targets.terms for name in each.free}
     stated = (e for e in offers if e.fact.kind != Kind.MENTION and not letters.isdisjoint(e.fact.letters))
     found = [

@@ -30,6 +30,7 @@ from .sampled_functions import as_estimates
 from .sampling import Sampling
 from .selection import Selection
 from .source.passages import Role
+from .uncorrelated import given_its_point, of_independent_noise
 from .units import Unit
 
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
@@ -67,6 +68,8 @@ class Assembly:
         means = Means(vocabulary, knowledge, terms[:1] if is_in_a_case else terms)
         premises = [own for each in premises for own in self._with_means(each, terms, means, knowledge, parameters)]
         goal, of_means = means.with_doubts(goal)
+        premises += given_its_point(goal, list(premises))
+        premises += of_independent_noise(goal) if self._meanings.randomness.says_independent else ()
         goal, *terms = with_coordinates([goal, *(each.term for each in premises)], self._meanings.vocabulary)
         premises = [
             replace(each, term=term, needs=(*each.needs, *size_doubts(term, goal, vocabulary)))

@@ -111,6 +111,7 @@ class Property:
     lacks_a_domain: bool = False  # the words call it a minimiser, and do not say over what
     estimate: Row = ()  # a stochastic gradient
     mean: Row = ()  # and what it estimates
+    other_constant: Row = ()  # the mu beside an L
     limits: tuple[Row, Row] = ((), ())  # of a sequence, where they are given
 
     def __str__(self) -> str:

@@ -46,7 +46,9 @@ class Fact:
         clause = self.clause
         if clause.property:
             found = clause.property
-            return frozenset(letters_in((found.function, *found.constant, *found.estimate, *found.mean)))
+            return frozenset(
+                letters_in((found.function, *found.constant, *found.other_constant, *found.estimate, *found.mean))
+            )
         rows = [*clause.chain.subjects, *clause.chain.sides_of(self.links)]
         return frozenset().union(*map(letters_in, rows))
 
@@ -130,6 +132,10 @@ class Offer:
 class PaperStep:
     fact: Fact
     offers: list[Offer] = field(default_factory=list)  # the nearest first
+
+
+def latest_steps(offers: Sequence[Offer], count: int = 2) -> list[Fact]:
+    return [each.fact for each in offers if each.fact.kind == Kind.STEP][:count]
 
 
 def heads_in(sides: Sequence[Row], op: str) -> list[Row]:

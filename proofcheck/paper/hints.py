@@ -10,14 +10,13 @@ from itertools import pairwise, zip_longest
 from ..read.latex.nodes import NAMES
 from .clauses import Clause, Use
 from .descriptions import Property
-from .facts import Fact, Kind, Offer, PaperStep
-from .notation.atoms import Atom, rows_in, spelled, split, walk
+from .facts import Fact, Kind, Offer, PaperStep, latest_steps
+from .notation.atoms import Atom, rows_in, spelled, split, walk, written
 from .notation.usage import form_of
 
 _OBJECTIVES = ("f", "F", "L", "L_cal", "ell", "Phi")
 _LEAST = ("*", "inf", "Min", "min", "opt")
 _POINTS = ("x", "w", "theta")
-_LATEST = 2
 _BECAUSE = r"\b(?:by|because|since|using|from|due to)\b[^.,;:]{0,30}?"
 _PROPERTIES = {
     "convex": (r"convex|jensen|(?<!не)выпукл", ()),
@@ -60,8 +59,13 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
             offer = offer_of(fact, Property("bregman", psi, (head,)), is_guessed=head.text not in divergences)
             yield offer if offer.is_guessed else replace(offer, need="")
     starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
-    for function in (each for each in functions.values() if starred and not each.sub):
-        yield offer_of(fact, Property("stationary", function, (starred[0],)))
+    earlier = (row for each in latest_steps(step.offers) for side in each.clause.chain.sides for row in rows_in(side))
+    sloped = {
+        b.text: b for row in earlier for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES
+    } | functions
+    best = [each for each in starred if each.text not in (*_OBJECTIVES, *sloped)]
+    for function in (each for each in sloped.values() if best and not each.sub):
+        yield offer_of(fact, Property("stationary", function, (best[0],)))
     for function, bracket in () if "maxim" in all_words else calls:
         if function.text in _OBJECTIVES and not function.sub and bracket.inside in [(each,) for each in starred]:
             yield offer_of(fact, Property("minimal", replace(function, sup=()), bracket.inside), is_guessed=True)
@@ -73,8 +77,12 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
 
 def _of_best_points(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Offer]:
     """That f^* is f(x^*), where the step or the latest ones before it have both."""
-    latest = [each.fact for each in step.offers if each.fact.kind == Kind.STEP][:_LATEST]
-    rows = [row for each in (step.fact, *latest) for side in each.clause.chain.sides for row in rows_in(side)]
+    rows = [
+        row
+        for each in (step.fact, *latest_steps(step.offers))
+        for side in each.clause.chain.sides
+        for row in rows_in(side)
+    ]
     values = [a for row in rows for a, b in zip_longest(row, row[1:]) if not (b and b.bracket == "(")]
     points = {each for each in values if each.text in _POINTS and _is_least_of(each, Atom(each.kind, each.text))}
     for function in functions if len(points) == 1 else ():
@@ -94,17 +102,31 @@ def _of_least_values(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Off
         for a, b in pairwise(row)
         if a.text == "grad"
     }
-    stated = [own for each in step.offers if (own := each.fact.clause.property) and not each.need]
+    stated = [own for each in step.offers if (own := each.fact.clause.property) and each.need in ("", str(own))]
     for function in functions:
-        if not (least := next((each for each in values if _is_least_of(each, function)), None)):
+        named_ones = [(each,) for each in values if _is_least_of(each, function)]
+        at_best = [(a, b) for row in rows for a, b in pairwise(row) if a == function and _is_a_best_point(b)]
+        if not (least := next(iter((*named_ones, *at_best)), ())):
             continue
-        bound = Property("bounded below", function, (least,))
-        yield from [] if bound in stated else [offer_of(step.fact, bound, is_guessed=True)]
+        bound = Property("bounded below", function, least)
+        yield from [] if bound in stated or not named_ones else [offer_of(step.fact, bound, is_guessed=True)]
         for each in (e for e in stated if e.name == "smooth" and not (e.domain or e.sample) and function in slopes):
             is_alike = form_of(each.function) == form_of(function) and not any(a.sub for a in each.constant)
             if each.function == function or is_alike:
-                offer = offer_of(step.fact, Property("self-bounded", function, each.constant, estimate=(least,)))
+                offer = offer_of(step.fact, Property("self-bounded", function, each.constant, estimate=least))
                 yield replace(offer, need=f"{replace(each, function=function)}, and {bound}")
+        for each in (
+            e for e in stated if e.name == "strongly convex" and e.function == function and function in slopes
+        ):
+            if not (each.domain or each.sample):
+                offer = offer_of(step.fact, replace(each, name="dominated by its gradient", estimate=least))
+                yield replace(offer, need=f"{each}, and its infimum is {written(least)}")
+
+
+def _is_a_best_point(bracket: Atom) -> bool:
+    """As in f(x^*)."""
+    inside = bracket.inside if bracket.bracket == "(" and bracket.is_bare else ()
+    return len(inside) == 1 and "*" in (spelled(inside[0].sup), spelled(inside[0].sub))
 
 
 def _is_least_of(value: Atom, function: Atom) -> bool:

@@ -7,29 +7,35 @@ from dataclasses import replace
 from itertools import pairwise, product
 
 from .descriptions import Property
-from .facts import Fact, Kind, Offer
+from .facts import Fact, Kind, Offer, latest_steps
 from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, walk
 from .notation.chains import Chain
 from .notation.rounds import time_of
 from .notation.usage import ANY_INDEX, letter
 from .notation.vocabulary import Vocabulary
 from .source.passages import Role
+from .spelled_out import spelled_out
 
+_ADDED_UP = {"convex": "monotone", "strongly convex": "monotone", "cocoercive": "cocoercive in a product"}
 _AVERAGED = ("convex", "strongly convex", "smooth", "lipschitz")
 
 
 def implied(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> list[Offer]:
-    averages = list(_of_averages(offers))
-    known = [each for each in (*offers, *averages) if each.fact.clause.property]
+    spelled_ones = list(spelled_out(offers))
+    averages = list(_of_averages([*offers, *spelled_ones]))
+    known = [each for each in (*offers, *spelled_ones, *averages) if each.fact.clause.property]
     sides = step.clause.chain.sides[step.links.start : step.links.stop + 1]
     norms = (each.inside for side in sides for each in walk(side) if each.bracket == "norm")
     has_slopes = any(each.text == "grad" for inside in norms for each in walk(inside))
+    recent = (*sides, *(side for each in latest_steps(offers) for side in each.clause.chain.sides))
     return [
+        *spelled_ones,
         *averages,
         *_of_subgradients(offers),
         *_of_mean_points(sides, offers),
         *_of_minimisers(known, vocabulary),
         *(_of_slopes(known) if has_slopes else ()),
+        *(_of_products(known) if any(map(_has_a_gradient_in_a_product, recent)) else ()),
     ]
 
 
@@ -89,15 +95,42 @@ def _of_minimisers(offers: Sequence[Offer], vocabulary: Vocabulary) -> Iterator[
 
 def _of_slopes(offers: Sequence[Offer]) -> Iterator[Offer]:
     """Bounds on gradients, which need the function on the whole space."""
-    properties = [(each, own) for each in offers if (own := each.fact.clause.property) and not own.domain]
-    for (smooth, one), (convex, other) in product(properties, properties):
+    for smooth, convex in _smooth_and_convex(offers):
+        if found := smooth.fact.clause.property:
+            yield _derived(replace(found, name="cocoercive"), smooth, convex)
+    for each, found in _on_the_whole_space(offers):
+        if found.name == "strongly convex" and not has_kind(found.constant, "SIGN"):
+            yield _derived(replace(found, name="gradient-dominated"), each)
+
+
+def _on_the_whole_space(offers: Sequence[Offer]) -> list[tuple[Offer, Property]]:
+    return [(each, own) for each in offers if (own := each.fact.clause.property) and not own.domain]
+
+
+def _smooth_and_convex(offers: Sequence[Offer]) -> Iterator[tuple[Offer, Offer]]:
+    for (smooth, one), (convex, other) in product(_on_the_whole_space(offers), repeat=2):
         is_same = (one.function, one.sample) == (other.function, other.sample)
         is_as_wide = all(each in smooth.fact.clause.guards for each in convex.fact.clause.guards)
         if one.name == "smooth" and other.name.endswith("convex") and is_same and is_as_wide:
-            yield _derived(replace(one, name="cocoercive"), smooth, convex)
-    for each, found in properties:
-        if found.name == "strongly convex" and not has_kind(found.constant, "SIGN"):
-            yield _derived(replace(found, name="gradient-dominated"), each)
+            yield smooth, convex
+
+
+def _has_a_gradient_in_a_product(side: Row) -> bool:
+    atoms = list(walk(side))
+    is_transposed = any(spelled(each.sup) in ("transpose", "T") for each in atoms)
+    products = [side] if is_transposed else [row for each in atoms if each.bracket == "inner" for row in each.rows]
+    return any(each.text == "grad" for row in products for each in walk(row))
+
+
+def _of_products(offers: Sequence[Offer]) -> Iterator[Offer]:
+    """The inequalities for the two directions between two points, added up."""
+    for each in (*offers, *_of_slopes(offers)):
+        if (found := each.fact.clause.property) and found.name in _ADDED_UP:
+            yield _derived(replace(found, name=_ADDED_UP[found.name]), each)
+    for smooth, convex in _smooth_and_convex(offers):
+        one, other = smooth.fact.clause.property, convex.fact.clause.property
+        if one and other and other.name == "strongly convex":
+            yield _derived(replace(one, name="coercive", other_constant=other.constant), smooth, convex)
 
 
 def _of_subgradients(offers: Sequence[Offer]) -> Iterator[Offer]:
@@ -136,20 +169,14 @@ def _of_mean_points(sides: Sequence[Row], offers: Sequence[Offer]) -> Iterator[O
     )
     for (function, point), offer in product(calls, offers):
         found, definition = offer.fact.clause.property, named.get(point)
+        if not found or found.name not in ("convex", "strongly convex") or found.function != function:
+            continue
         value = definition.fact.clause.chain.sides[1] if definition else point
-        if (
-            found
-            and found.name in ("convex", "strongly convex")
-            and found.function == function
-            and any(e.text == "Sum" for e in value)
-        ):
-            own = _derived(
-                replace(found, name="convex at an average", estimate=point, mean=value),
-                offer,
-                *filter(None, [definition]),
-            )
-            yield (
-                replace(own, need=own.need or f"the averaged points are in {spelled(found.domain)}")
-                if found.domain
-                else own
-            )
+        has_a_sum = any(each.text == "Sum" for each in walk(value))
+        if not has_a_sum or (definition and definition.fact.clause.guards):
+            point, definition = value, None  # the definition is then a premise of its own
+        if has_a_sum or any(each.kind == "SIGN" for each in walk(value)):
+            jensen = replace(found, name="convex at an average", estimate=point, mean=value)
+            own = _derived(jensen, offer, *filter(None, [definition]))
+            is_unsure = found.domain and not own.need
+            yield replace(own, need=f"the averaged points are in {spelled(found.domain)}") if is_unsure else own

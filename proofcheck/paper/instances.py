@@ -11,7 +11,7 @@ from ..core.terms import ZERO, Call, Term
 from ..core.traverse import subterms
 from ..steps.places import placed_need
 from .dependence import is_explicit, is_tied
-from .facts import Fact, Kind, Offer, PaperStep
+from .facts import Fact, Kind, Offer, PaperStep, latest_steps
 from .general import General, Targets, terms_in
 from .in_force import InForce
 from .knowledge import Knowledge
@@ -46,7 +46,7 @@ class Instances:
         self._is_by_contradiction = any("contradict" in part.passage.words for part in unit.parts)
         self._is_explicit = cache(partial(is_explicit, offers=step.offers, meanings=meanings))
         self._is_tied = cache(partial(is_tied, offers=step.offers, meanings=meanings))
-        self.latest = {each.fact for each in [e for e in step.offers if e.fact.kind == Kind.STEP][:_LATEST]}
+        self.latest = set(latest_steps(step.offers, _LATEST))
         self.latest |= {each.fact for each in step.offers if each.fact.saying is step.fact.saying}
 
     def of(self, offer: Offer, targets: Targets) -> Iterator[tuple[int, Premise, Term]]:

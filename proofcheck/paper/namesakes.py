@@ -30,13 +30,17 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
 
 
 def _curvatures(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Premise]:
-    """No function is more strongly convex than it is smooth, which papers take for granted."""
+    """No function is more strongly convex than it is smooth, and kappa is the ratio of the two."""
     of = vocabulary.meanings
     bare = {of[e.name].letter: e for e in names_in(terms) if e.type is Type.REAL and of[e.name].is_bare}
     if "mu" in bare and "L" in bare and bare["mu"].name in terms[0].free:
         order = bare["mu"] <= bare["L"]
         if all(each.free != order.free for each in terms):  # or the paper has its own, or the step is about it
             yield Premise("", order, (str(order),))
+    if {"kappa", "mu", "L"} <= bare.keys() and bare["kappa"].name in terms[0].free:
+        ratio = Apply("==", bare["kappa"], bare["L"] / bare["mu"])
+        if all(each.free != ratio.free for each in terms[1:]) and bare["kappa"] not in terms[0].parts:
+            yield Premise("", ratio, (str(ratio),), is_guessed=True)
 
 
 def _without_arguments(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:

@@ -9,12 +9,12 @@ from ..claims.premises import DIMENSION, EUCLIDEAN
 from ..core.linear import shifted
 from ..core.ops.matrices import eye
 from ..core.ops.norms import inner, norm
-from ..core.terms import ONE, ZERO, Apply, Call, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Call, Term
 from ..core.traverse import replaced
-from ..core.types import Type
 from .descriptions import Property
 from .histories import PAST, Given
-from .notation.atoms import Row, letters_in, spelled, walk
+from .jensen import jensen
+from .notation.atoms import Row, spelled, walk
 from .notation.elaboration import MATRIX, NUMBER, VECTOR, Elaboration
 from .notation.optima import Law, Member, convexity_of
 from .notation.relations import Link
@@ -35,7 +35,7 @@ def link_of_property(found: Property, reader: Elaboration, randomness: PaperRand
         laws = list(_of_estimate(found, reader, randomness))
         return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
     if found.name == "convex at an average":
-        laws = list(_of_average(found, reader))
+        laws = list(jensen(found, reader))
         return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
     x, y, domain = reader.point(), reader.point(OTHER_POINT), spelled(found.domain)
     laws = list(_laws(found, reader, x, y))
@@ -79,6 +79,9 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
         least = reader.number(found.estimate)
         yield Law(dual(grad(x)) ** 2 <= 2 * c * (f(x) - least))
         return
+    if found.name == "dominated by its gradient":
+        yield Law(Apply("<=", 2 * c * (f(x) - reader.number(found.estimate)), dual(grad(x)) ** 2))
+        return
     if found.name == "attained":
         yield Law(Apply("==", c, f(reader.symbol(found.mean[0], VECTOR))))
         return
@@ -93,6 +96,11 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
         )
         return
     excess, square = f(y) - f(x) - inner(grad(x), y - x), size(y - x) ** 2
+    bend = inner(grad(y) - grad(x), y - x)  # the sum of the excesses in both directions
+    if found.name == "coercive":  # which needs an inner product
+        mu, slope = reader.number(found.other_constant), norm(grad(y) - grad(x)) ** 2
+        yield from [Law(mu * c * square + slope <= (mu + c) * bend, guards=(mu >= ZERO,))] if own is None else []
+        return
     terms: dict[str, list[Term]] = {
         "convex": [Apply(">=", excess, 0)],
         "strongly convex": [excess >= c / 2 * square],
@@ -102,6 +110,8 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
         ],
         "lipschitz": [f(y) - f(x) <= c * size(y - x), dual(grad(x)) ** 2 <= c**2],
         "cocoercive": [dual(grad(y) - grad(x)) ** 2 <= 2 * c * excess],
+        "monotone": [bend >= c * square],
+        "cocoercive in a product": [dual(grad(y) - grad(x)) ** 2 <= c * bend],
         "gradient-dominated": [Apply("<=", 2 * c * (f(x) - f(y)), dual(grad(x)) ** 2)],
     }
     yield from map(Law, terms[found.name])
@@ -133,17 +143,6 @@ def _of_monotone(found: Property, reader: Elaboration) -> Iterator[Law]:
             first, last = ([reader.number(each)] if each else [] for each in found.limits)
             guards = (*(index >= each for each in first), *(index + ONE <= each for each in last))
             yield Law(following <= term if found.name == "nonincreasing" else term <= following, guards=guards)
-
-
-def _of_average(found: Property, reader: Elaboration) -> Iterator[Law]:
-    point, value = (reader.read(reader.vocabulary.tree(each), VECTOR) for each in (found.estimate, found.mean))
-    total = value.parts[value.op == "*"] if value.op in ("*", "/") else value
-    if not isinstance(total, Over) or total.op != "Sum" or total.body.type != Type.VECTOR or found.sample:
-        return
-    count = shifted(total.high - total.low, 1)
-    if value in (ONE / count * total, total / count) and total.index not in letters_in((found.function,)):
-        values = total.with_parts(reader.call(found.function, [total.body], NUMBER), total.low, total.high)
-        yield Law(reader.call(found.function, [point], NUMBER) <= ONE / count * values, guards=(count >= ONE,))
 
 
 def _of_estimate(found: Property, reader: Elaboration, randomness: PaperRandomness) -> Iterator[Law]:

@@ -18,6 +18,7 @@ _MORE_OF_THE_NOISE = re.compile(
     r"batch|average of|gaussian|symmetric|heavy.tail|interpolat|growth cond|compress|quanti[sz]|sparsif|clip",
     re.IGNORECASE,
 )
+_INDEPENDENT = re.compile(r"\bindependent(?! of)|\bi\.i\.d|независим", re.IGNORECASE)
 _BIAS = re.compile(rf"\bbias|zeroth|{DEPENDENT.pattern}", re.IGNORECASE)
 
 
@@ -27,6 +28,7 @@ class PaperRandomness:
         self.says_more = any(_MORE_OF_THE_NOISE.search(each.words) for each in proses)
         self.draws = draws_in(proses)
         self.says_unbiased = any("unbiased" in each.words.lower() for each in proses)
+        self.says_independent = self.says_unbiased or any(_INDEPENDENT.search(each.words) for each in proses)
         self.may_be_biased = not self.says_unbiased and any(_BIAS.search(each.words) for each in proses)
         estimates = Estimates(proses).pairs
         rows = (row for prose in proses.values() for chain in prose.chains for row in chain.rows)

@@ -115,9 +115,11 @@ class Relevance:
             )
         )
 
-    def has_stray_index(self, term: Term, names: frozenset[str]) -> bool:
-        """As a fact about round t has for a step about the sum over t."""
-        return any(self._of[each].is_bare and self._of[each].letter in ("t", "k") for each in term.free - names)
+    def has_stray_index(self, term: Term, goal: Term) -> bool:
+        """As a fact about round t, or about term i, has for a step about the sum over it."""
+        others = term.free - goal.free
+        is_a_round = any(self._of[each].is_bare and self._of[each].letter in ("t", "k") for each in others)
+        return is_a_round or not others.isdisjoint(_bound_in(goal))
 
 
 def _named_terms(step: PaperStep, meanings: Meanings) -> set[str]:
@@ -139,6 +141,11 @@ def is_of_other_rounds(term: Term, goal: Term) -> bool:
     """As one with x(t + 2) is, for a goal that has only the rounds t and t + 1."""
     own = _shifts(goal)
     return any(name in own and not min(own[name]) <= by <= max(own[name]) for name, by in _shifted_names(term))
+
+
+@lru_cache(maxsize=64)
+def _bound_in(goal: Term) -> set[str]:
+    return {each.index for each in subterms(goal) if isinstance(each, Over)}
 
 
 def _shifted_names(term: Term) -> set[tuple[str, int]]:

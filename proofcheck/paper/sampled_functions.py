@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from ..read.latex.nodes import NAMES
 from .descriptions import Property
-from .facts import Fact, Kind, Offer
+from .facts import Fact, Kind, Offer, latest_steps
 from .hints import offer_of
 from .notation.atoms import Atom, Row, rows_in, split
 from .notation.rounds import means_in, time_of
 from .randomness import PaperRandomness
 
 _SAMPLES = ("i", "j", "xi", "zeta", "z", "omega", "B_cal")
-_LATEST = 2  # of the earlier steps, whose estimates this one may have replaced
 _MOST = 3
 
 
@@ -25,8 +24,7 @@ def as_estimates(step: Fact, offers: Sequence[Offer], randomness: PaperRandomnes
     if is_said or randomness.may_be_biased or not any(True for side in sides for _ in means_in(side)):
         return []
     defining = (e.fact for e in offers if e.fact.kind == Kind.DEFINITION and e.fact.head[0] in step.letters)
-    latest = [each.fact for each in offers if each.fact.kind == Kind.STEP][:_LATEST]
-    rows = [*sides, *(side for each in (*defining, *latest) for side in each.clause.chain.sides)]
+    rows = [*sides, *(side for each in (*defining, *latest_steps(offers)) for side in each.clause.chain.sides)]
     plain = {(call[:-1], len(split(call[-1].inside, "COMMA"))) for side in sides for call in _calls(side)}
     found = dict.fromkeys(
         Property("unbiased", call[-2], estimate=call, mean=own)

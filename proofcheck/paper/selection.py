@@ -12,6 +12,7 @@ from ..core.linear import constant, linear_form
 from ..core.ops.logic import RELATIONS
 from ..core.terms import Call, Name, Term
 from ..core.types import Type
+from .at_the_optimum import gradients_at_the_optimum
 from .bridging import bridging
 from .facts import Fact, Kind, Offer, PaperStep
 from .general import ANY_ROUND, Occurrence, Targets, occurrences, terms_in
@@ -47,6 +48,7 @@ class Selection:
         assert isinstance(index, Name)
         own = list(occurrences(goal))
         targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])
+        targets |= dict.fromkeys(gradients_at_the_optimum(own))
         found: dict[Term, tuple[float, Premise]] = {}
         latest = self._instances.latest
         offers, followed = (
@@ -77,7 +79,7 @@ class Selection:
                     worth = max(
                         self._relevance.worth(e, wanted.terms, names, offer, offer.fact in latest, round) for e in forms
                     )
-                    worth *= 0.4 if self._relevance.has_stray_index(basis, goal.free) else 1
+                    worth *= 0.4 if self._relevance.has_stray_index(basis, goal) else 1
                     worth *= 0.4 if self._is_moved_away(offer, basis, goal) else 1
                     is_better = premise.term in found and len(premise.needs) < len(found[premise.term][1].needs)
                     score = worth + offer.is_cited - round / 2 - rank / 300 - count / 5 - 0.3 * bool(premise.needs)
@@ -186,7 +188,7 @@ class Selection:
             letters = {self._of[each].letter for each in names}.union(*(self._of[each].hidden for each in names))
             for offer in (each for each in some if not letters.isdisjoint(each.fact.letters)):
                 own = (each for _, each, _ in self._instances.of(offer, wanted) if not each.needs)
-                own = (each for each in own if not self._relevance.has_stray_index(each.term, goal.free))
+                own = (each for each in own if not self._relevance.has_stray_index(each.term, goal))
                 yield from (each for each in own if not any(self._instances.doubts_about(offer.fact, each.term)))
 
         targets |= dict.fromkeys(self._averages(firm, list(targets)))

@@ -240,7 +240,7 @@ class _MeanFacts:
             if not self._session.is_false(self._context, goal):
                 more = (
                     [self._session.law(self._context, "rising-exp", x=level.parts[0], y=size.parts[0])]
-                    if size.op == "exp"
+                    if size.op == level.op == "exp"
                     else []
                 )
                 yield (proved := self._session.closed(self._context, goal, more)) and rules.averaged(
