@@ -150,6 +150,7 @@ class Describer:
         self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
         self._function: Atom | None = None  # the latest symbol that may be one
         self._is_gradient, self._sample = False, Row()
+        self._seen: list[Place] = []
         self.listed: Listed | None = None  # if that function stands for each of a list
         self.objective: Atom | None = None  # what the passage has said that it minimises
 
@@ -197,6 +198,7 @@ class Describer:
         """Each with whether all the words about it were understood. `later` are the places from this one on."""
         if not place.chains:
             return
+        self._seen.append(place)
         first, is_constant = place.chains[0], after.startswith("-")
         is_subject = not is_constant and self._take_function(place)
         named = None if is_subject else _WITH_CONSTANT.search(place.before.lower())
@@ -219,7 +221,8 @@ class Describer:
             is_of_gradient = self._is_gradient or bool(_OF_THE_GRADIENT.search(" ".join(words)))
             name = found[1].lower().replace("-", " ")
             name = "smooth" if name == "lipschitz" and is_of_gradient else name
-            if first.sides[0][0].kind in NAMES or not first.signs:
+            is_weak = name == "strongly convex" and _may_be_negative(first.sides[0], [*self._seen, *later])
+            if (first.sides[0][0].kind in NAMES or not first.signs) and not is_weak:
                 yield said(name, constant=first.sides[0]), is_sure
         is_said = is_constant or (is_subject and re.match(r"(?:be|is|are|and) ", predicate))
         if (is_said and re.search(r"(?<!ly )(?<!ly-)\bconvex\b(?! (?:set|dom|comb|hull|body|sub))", predicate)) or (
@@ -248,6 +251,18 @@ class Describer:
         self._sample = arguments[1] if is_partial else ()
         self.declared.functions |= {named[0].text} if is_typed and len(place.chains) > 1 else set()
         return True
+
+
+def _may_be_negative(constant: Row, places: Sequence[Place]) -> bool:
+    """As a modulus is in "(-mu)-strongly convex", or with "mu < 0" or "mu in R". The function need not be convex."""
+    name = re.escape(spelled(constant))
+    said = (f"{spelled(a)} {op} {spelled(b)}" for e in places for c in e.chains for op, (a, b) in _links(c))
+    signs = re.compile(rf"{name} (?:<=? (?:0|- .*)|>=? - .*|== - .*|in (?:R|R_bb))|(?:0 >=?|- .* <=?) {name}")
+    return spelled(constant).lstrip("({ ").startswith("-") or any(map(signs.fullmatch, said))
+
+
+def _links(chain: Chain) -> Iterator[tuple[str, tuple[Row, Row]]]:
+    return zip(chain.ops, pairwise(chain.sides), strict=False)
 
 
 def _domain_after(places: Sequence[Place]) -> Row | None:

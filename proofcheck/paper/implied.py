@@ -17,6 +17,7 @@ from .source.passages import Role
 from .spelled_out import spelled_out
 
 _ADDED_UP = {"convex": "monotone", "strongly convex": "monotone", "cocoercive": "cocoercive in a product"}
+_CONVEX = ("convex", "strongly convex")
 _AVERAGED = ("convex", "strongly convex", "smooth", "lipschitz")
 
 
@@ -111,8 +112,11 @@ def _smooth_and_convex(offers: Sequence[Offer]) -> Iterator[tuple[Offer, Offer]]
     for (smooth, one), (convex, other) in product(_on_the_whole_space(offers), repeat=2):
         is_same = (one.function, one.sample) == (other.function, other.sample)
         is_as_wide = all(each in smooth.fact.clause.guards for each in convex.fact.clause.guards)
-        if one.name == "smooth" and other.name.endswith("convex") and is_same and is_as_wide:
-            yield smooth, convex
+        if one.name == "smooth" and other.name in _CONVEX and is_same and is_as_wide:
+            is_said_together = smooth.fact.saying is convex.fact.saying
+            indices = letters_in(one.function.sub) - convex.fact.clause.general
+            is_sure = is_said_together or convex.need or not indices
+            yield smooth, convex if is_sure else replace(convex, need=f"{other} for every {', '.join(sorted(indices))}")
 
 
 def _has_a_gradient_in_a_product(side: Row) -> bool:
@@ -169,14 +173,17 @@ def _of_mean_points(sides: Sequence[Row], offers: Sequence[Offer]) -> Iterator[O
     )
     for (function, point), offer in product(calls, offers):
         found, definition = offer.fact.clause.property, named.get(point)
-        if not found or found.name not in ("convex", "strongly convex") or found.function != function:
+        if not found or found.name not in _CONVEX or found.function != function:
             continue
         value = definition.fact.clause.chain.sides[1] if definition else point
         has_a_sum = any(each.text == "Sum" for each in walk(value))
-        if not has_a_sum or (definition and definition.fact.clause.guards):
+        summed = letters_in([atom for each in walk(value) if each.text == "Sum" for atom in each.sub[:1]])
+        # A law is moved to other rounds, and a name that does not show its round would stay behind.
+        hides_a_round = not set("ijkst").isdisjoint(letters_in(value) - letters_in(point) - summed)
+        if not has_a_sum or hides_a_round or (definition and definition.fact.clause.guards):
             point, definition = value, None  # the definition is then a premise of its own
         if has_a_sum or any(each.kind == "SIGN" for each in walk(value)):
             jensen = replace(found, name="convex at an average", estimate=point, mean=value)
             own = _derived(jensen, offer, *filter(None, [definition]))
-            is_unsure = found.domain and not own.need
-            yield replace(own, need=f"the averaged points are in {spelled(found.domain)}") if is_unsure else own
+            inside = f"the averaged points are in {spelled(found.domain)}" if found.domain else ""
+            yield replace(own, need=" and ".join(filter(None, (own.need, inside))))

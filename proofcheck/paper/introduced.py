@@ -24,13 +24,11 @@ class Introduced:
         self._kept = {_form(each) for each in atoms if _form(each)[1] in ("round", "*")} - set(map(_form, subjects))
         self._wholes = {each.text for each in subjects} - {e.text for e in subjects if spelled(e.sub) not in ("i", "j")}
 
-    def hides_the_name_of(self, definition: Fact) -> bool:
-        """A result that only introduces the f_i leaves f(x) their average."""
+    def has_only_the_terms_of(self, definition: Fact) -> bool:
+        """A result that only introduces the f_i may leave f(x) their average."""
         head, *arguments = definition.defined
         is_made_of_them = any(e.text == head.text and e.sub for e in walk(definition.clause.chain.sides[-1]))
-        return self.hides((head,)) and not (
-            arguments and head.is_bare and head.text in self._wholes and is_made_of_them
-        )
+        return bool(arguments) and head.is_bare and head.text in self._wholes and is_made_of_them
 
     def hides(self, row: Row) -> bool:
         return any(each.text in self._letters and _form(each) not in self._kept for each in walk(row))

@@ -75,7 +75,10 @@ class Lasting:
                     is_shown_only = NOT_ADOPTED.search(there.words) or _RIVAL.search(there.words)
                     yield Offer(fact, doubt, is_guessed=bool(is_shown_only) and source not in cited)
             elif fact.kind == Kind.DEFINITION:
-                if introduced.hides_the_name_of(fact) or (fact.head in defined and defined[fact.head] is not source):
+                if fact.head in defined and defined[fact.head] is not source:
+                    continue
+                if introduced.hides(fact.defined[:1]):
+                    yield from [Offer(fact, doubt, is_guessed=True)] if introduced.has_only_the_terms_of(fact) else []
                     continue
                 is_sure, is_likely = self._reach(fact, here, source in cited)
                 is_sure |= len(self._heads[fact.head]) == 1 and self._setting.holds(fact, here)

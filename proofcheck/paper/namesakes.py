@@ -39,7 +39,8 @@ def _curvatures(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Premi
             yield Premise("", order, (str(order),))
     if {"kappa", "mu", "L"} <= bare.keys() and bare["kappa"].name in terms[0].free:
         ratio = Apply("==", bare["kappa"], bare["L"] / bare["mu"])
-        if all(each.free != ratio.free for each in terms[1:]) and bare["kappa"] not in terms[0].parts:
+        has_its_own = any(e.free == ratio.free or (e.op == "==" and bare["kappa"] in e.parts) for e in terms[1:])
+        if not has_its_own and bare["kappa"] not in terms[0].parts:
             yield Premise("", ratio, (str(ratio),), is_guessed=True)
 
 

@@ -99,7 +99,7 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
     bend = inner(grad(y) - grad(x), y - x)  # the sum of the excesses in both directions
     if found.name == "coercive":  # which needs an inner product
         mu, slope = reader.number(found.other_constant), norm(grad(y) - grad(x)) ** 2
-        yield from [Law(mu * c * square + slope <= (mu + c) * bend, guards=(mu >= ZERO,))] if own is None else []
+        yield from [Law(mu * c * square + slope <= (mu + c) * bend)] if own is None else []
         return
     terms: dict[str, list[Term]] = {
         "convex": [Apply(">=", excess, 0)],

@@ -11,6 +11,7 @@ from itertools import islice
 from .descriptions import Property
 from .facts import Fact, Kind, Offer
 from .notation.atoms import Atom, Row, letters_in, spelled, walk
+from .notation.operators import is_space
 
 _NAME, _POINT = r"(?:bold )?\w+(?:_\{\w+\})?", r"(?:bold )?\w+(?:_\{[12]\})?"
 _DISTANCE = r"norm\{(?:(?P=x) - (?P=y)|(?P=y) - (?P=x))\}"
@@ -40,7 +41,9 @@ def spelled_out(offers: Sequence[Offer]) -> Iterator[Offer]:
             and (own := fact.clause.property)
             and (own.name, own.function) not in said
         ):
-            yield Offer(fact, " and ".join(filter(None, (offer.need, str(own)))), is_guessed=offer.is_guessed)
+            dropped = (each for each in offer.fact.clause.guards if each not in fact.clause.guards)
+            need = str(own) if all(is_space(each.sides[-1]) for each in dropped) else f"{own} on the whole space"
+            yield Offer(fact, " and ".join(filter(None, (offer.need, need))), is_guessed=offer.is_guessed)
 
 
 @lru_cache(maxsize=4096)

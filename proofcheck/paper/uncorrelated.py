@@ -39,7 +39,7 @@ def of_independent_noise(goal: Term) -> Iterator[Premise]:
     sums = (each for square in squares for each in subterms(square) if isinstance(each, Over) and each.op == "Sum")
     for total in dict.fromkeys(each for each in sums if each.free <= goal.free and _is_noise(each.body)):
         apart = total.with_parts(Apply("E", norm(total.body) ** 2), total.low, total.high)
-        need = f"the terms {total.body} are uncorrelated"
+        need = f"the terms {total.body} have mean 0 and are uncorrelated"
         yield Premise("", Apply("==", Apply("E", norm(total) ** 2), apart), (need,))
 
 

@@ -88,3 +88,12 @@ def test_markov_for_an_exponential_at_another_level(tmp_path):
     chain = r"\mathbb{P}(X \ge t) = \mathbb{P}(e^{c X} \ge e^{c t}) \le e^{-c t}\mathbb{E}[e^{c X}]"
     found = findings(write(tmp_path, lemma("Let $c>0$.", rf"\[ {chain} \]")))
     assert {each.verdict for each in found.values()} <= {*SETTLED, "unrefuted", "unsupported"}
+
+
+def test_a_need_names_the_domain(tmp_path):
+    before = r"\begin{assumption} $f$ is convex on $C$.\end{assumption}"
+    before += r"\begin{assumption}\label{h} $c > 0$.\end{assumption}"
+    found = finding_of(tmp_path, r"Let Assumption \ref{h} hold.", r"2 f(\frac{x+y}{2}) \le f(x) + f(y)", before)
+    assert "the averaged points are in C" in " ".join(found.needs)
+    words = r"Suppose that for all $x,y\in C$, $f(y) \ge f(x) + \langle\nabla f(x), y-x\rangle$. Let $f$ be $L$-smooth."
+    assert finding_of(tmp_path, words, rf"{SLOPES} \le L {BEND}").needs == ("f is convex on the whole space",)
