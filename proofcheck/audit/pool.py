@@ -13,7 +13,7 @@ from typing import Any
 
 from ..diagnose.inquiry import Inquiry
 from ..engine.job import Job
-from ..engine.worker import TimedOut, Worker, WorkerFailed
+from ..engine.worker import DIED, TimedOut, Worker, WorkerFailed
 from ..steps.job import StepJob, UnconfirmedJob
 
 
@@ -43,6 +43,8 @@ def run_job(job: Job | Inquiry, unwanted: Any) -> Any:
     except WorkerFailed as error:
         if isinstance(job, Job) and job.device == "auto" and _may_have_gpu():
             return run_job(replace(job, device="cpu"), unwanted)  # a GPU's driver can take the process with it
+        if isinstance(job, StepJob) and job.may_solve and str(error) == DIED:
+            return run_job(replace(job, may_solve=False), unwanted)  # so can Z3's procedure for polynomials
         return job.given_up(str(error), time.monotonic() - started, False)
 
 

@@ -26,7 +26,7 @@ DECIDE_STEP = "proofcheck.steps.decide:decide_step"
 
 _START = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import serve; serve(sys.argv[2])"
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_DIED = "the worker process died"
+DIED = "the worker process died"
 _POLL_SECONDS = 0.1
 _ALLOCATIONS = 50_000  # between two collections of garbage
 _RECURSION_LIMIT = 6000
@@ -55,7 +55,7 @@ class Worker:
             self.kill()
             self._process = _started_early.pop(self._function, None) or _spawn(self._function)
             self._replies = replies = SimpleQueue[tuple[bool, Any]]()
-            _listen(self._process.stdout, replies.put, lambda: replies.put((False, _DIED)))
+            _listen(self._process.stdout, replies.put, lambda: replies.put((False, DIED)))
         return self._process
 
     def call(self, argument: object, seconds: float, is_unwanted: Callable[[], bool] = lambda: False) -> Any:
@@ -63,7 +63,7 @@ class Worker:
         try:
             return self._call(argument, seconds, is_unwanted)
         except WorkerFailed as error:
-            if str(error) != _DIED or is_unwanted():
+            if str(error) != DIED or is_unwanted():
                 raise
         return self._call(argument, seconds, is_unwanted)
 

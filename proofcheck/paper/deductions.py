@@ -59,7 +59,8 @@ class Assembly:
         sampling = Sampling(self._meanings, knowledge, round)
         goal, offered = sampling.read(goal), PaperStep(step.fact, offers)
         instances = Instances(self._unit, self._meanings, force, sampling, knowledge, offered, goal)
-        premises = [*own, *Selection(self._unit, self._meanings, instances).premises(goal, offered)]
+        selection = Selection(self._unit, self._meanings, instances)
+        premises = [*own, *selection.premises(goal, offered)]
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
         terms = [goal, *(each.term for each in premises)]
         parameters = frozenset(each.name for each in names_in(terms) if instances.relevance.is_parameter(each))
@@ -113,7 +114,7 @@ class Assembly:
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
             related=frozenset(each for each in names if self._of[each].letter in related),
             is_stated=step.fact.passage.role == Role.RESULT,
-            may_accuse=not link.is_hedged and may_be_accused(step),
+            may_accuse=not (link.is_hedged or selection.restates_the_goal) and may_be_accused(step),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
         )

@@ -41,6 +41,7 @@ class Selection:
         self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
         self._instances, self._relevance = instances, instances.relevance
         self._words = " ".join(part.passage.words for part in unit.parts)
+        self.restates_the_goal = False  # something that the words appeal to, and that was left out for that
 
     def premises(self, goal: Term, step: PaperStep) -> list[Premise]:
         """Those that share terms with the goal, then with what these bring in, and last those about parameters."""
@@ -74,6 +75,7 @@ class Selection:
                         offer.need == offer.fact.id and not offer.is_cited
                     )
                     if is_unstated and _gap(premise.term) == _gap(goal):
+                        self.restates_the_goal = True
                         continue  # to grant it would be to grant the step
                     forms = [premise] if basis == premise.term else [premise, replace(premise, term=basis)]
                     worth = max(

@@ -48,7 +48,8 @@ _remembered: dict[tuple[Question, float], Answer] = {}
 
 
 class Attempts:
-    def __init__(self, effort: float, deadline: float) -> None:
+    def __init__(self, effort: float, deadline: float, may_solve: bool = True) -> None:
+        self.may_solve = may_solve
         self._effort, self._deadline, self._work_left = effort, deadline, _ALL_FULL_WORK * effort
         self._answers: dict[Question, Answer] = {}
         self._unfinished: dict[Question, Callable[[], bool]] = {}

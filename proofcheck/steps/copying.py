@@ -115,7 +115,7 @@ def lost_terms(deduction: Deduction, premises: Sequence[Premise]) -> list[Edit]:
     sizes = dict.fromkeys(e.parts[0] if e.op == "neg" else e for side in sides for e in addends(side))
     lost = [each for each in sizes if each.type.is_number and _is_positive(deduction, each)][:_MOST_TERMS]
     left, side = goal.parts
-    alike = {left}.union(*(e.term.parts for e in premises if e.term.op == "==" and left in e.term.parts))
+    alike = {left}.union(*(e.term.parts for e in premises if e.term.op in ("==", goal.op) and left in e.term.parts))
     for term in (each for each in lost if not {each, -each} & set(addends(side))):
         if term in alike:
             continue  # nothing would be left to bound

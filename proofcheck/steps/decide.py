@@ -41,7 +41,7 @@ _LONG_SEARCH = 150  # rounds, once the prover has failed
 
 def decide_step(job: StepJob) -> Finding:
     started = time.monotonic()
-    attempts = Attempts(job.step_effort, started + job.patience - _CLOSING_SECONDS)
+    attempts = Attempts(job.step_effort, started + job.patience - _CLOSING_SECONDS, job.may_solve)
 
     def decided() -> Finding:
         return decide_exactly(job, attempts, lambda: _StepDecision(job, attempts).finding())

@@ -20,6 +20,7 @@ from .places import moved, place_in
 class StepJob(Job):
     deduction: Deduction = field(kw_only=True)
     flagged: tuple[Premise, ...] = field(default=(), kw_only=True)  # earlier steps, and so no premises
+    may_solve: bool = field(default=True, kw_only=True)  # for points, with Z3
 
     function: ClassVar[str] = DECIDE_STEP
 

@@ -236,7 +236,8 @@ class Trials:
 
     def _solved(self, solver: PointSolver, conditions: Sequence[Term], tries: int) -> Solution:
         """A point that rests on rounded values counts only if it is certified."""
-        for each in solver.solutions(conditions, self.indices(conditions), min(tries, _MOST_TRIES)):
+        tries = min(tries, _MOST_TRIES) if self._attempts.may_solve else 0
+        for each in solver.solutions(conditions, self.indices(conditions), tries):
             if each.is_certain or (each.point and judged(TRUTH, conditions, each.point).outcome in _DEFINED):
                 return each
         return Solution(None, is_certain=False)

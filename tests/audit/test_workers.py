@@ -9,7 +9,11 @@ import pytest
 
 from proofcheck import BadInput, check, read_claim
 from proofcheck.audit import pool
-from proofcheck.engine.worker import TimedOut, Worker, WorkerFailed
+from proofcheck.engine.worker import DIED, TimedOut, Worker, WorkerFailed
+from proofcheck.steps.decide import decide_step
+from proofcheck.steps.job import StepJob
+from proofcheck.steps.solving import PointSolver
+from tests.paper.papers import lemma, steps, write
 
 OPEN = "sin(x*y) + cos(x + y**2) <= 2 + Sum(sin(k*x)/k, (k, 1, 5))**2*exp(-y**2) + Sum(sin(k*z)/k, (k, 1, n))"
 NEEDLES = [read_claim(f"(x - {k}.25)**2 + (y*x - 1)**2 > 1e-9", id=f"needle-{k}") for k in range(4)]
@@ -31,6 +35,19 @@ def test_a_worker_that_hangs_is_killed_and_replaced():
 def test_a_worker_that_fails_says_so(function, message):
     with pytest.raises(WorkerFailed, match=message):
         Worker(function).call(-1, seconds=60)
+
+
+def test_a_step_whose_worker_dies_is_decided_without_the_point_solver(monkeypatch, tmp_path):
+    def call(self, job, *rest):
+        if job.may_solve:
+            raise WorkerFailed(DIED)
+        return decide_step(job)
+
+    monkeypatch.setattr(pool.Worker, "call", call)
+    monkeypatch.setattr(PointSolver, "_check", None)
+    step = steps(write(tmp_path, lemma("Let $a > 0$ and $b = a^2$.", r"\[ (a + 1)^2 = b + 3a + 1 \]")))["L/proof-1"]
+    job = StepJob(step.statement, deduction=step.deduction, device="cpu")
+    assert pool.run_job(job, threading.Event()).verdict == "suspect"
 
 
 def test_an_error_in_one_claim_leaves_the_others(monkeypatch):

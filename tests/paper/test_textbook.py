@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.paper.papers import findings, lemma, write
+from proofcheck.steps.copying import lost_terms
+from tests.paper.papers import findings, lemma, steps, write
 
 pytestmark = pytest.mark.slow
 
@@ -97,3 +98,16 @@ def test_a_need_names_the_domain(tmp_path):
     assert "the averaged points are in C" in " ".join(found.needs)
     words = r"Suppose that for all $x,y\in C$, $f(y) \ge f(x) + \langle\nabla f(x), y-x\rangle$. Let $f$ be $L$-smooth."
     assert finding_of(tmp_path, words, rf"{SLOPES} \le L {BEND}").needs == ("f is convex on the whole space",)
+
+
+def test_an_instance_of_what_the_proof_appeals_to_is_not_suspect(tmp_path):
+    words = r"Let $\mu > 0$. Then \[ g(x) - g(x^*) \le \frac{1}{2\mu} \|\nabla g(x)\|^2. \]"
+    step = r"g(x^*) \ge g(x) + \langle \nabla g(x), x^* - x \rangle + \frac{\mu}{2} \|x^* - x\|^2"
+    path = write(tmp_path, lemma(words, rf"The definition of strong convexity is used. We get \[ {step} \]"))
+    assert not steps(path)["L/proof-1"].deduction.may_accuse
+
+
+def test_a_whole_earlier_bound_is_no_lost_term(tmp_path):
+    proof = r"\[ \|x_t\|^2 \le \gamma \|v_t\|^2 \] Similarly, \[ \|x_t\|^2 \le 3 \gamma^2 n \|u_t\|^2 \]"
+    deduction = steps(write(tmp_path, lemma(r"Let $\gamma > 0$.", proof)))["L/proof-2"].deduction
+    assert not lost_terms(deduction, deduction.premises)
