@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
@@ -221,7 +221,8 @@ class Describer:
             is_of_gradient = self._is_gradient or bool(_OF_THE_GRADIENT.search(" ".join(words)))
             name = found[1].lower().replace("-", " ")
             name = "smooth" if name == "lipschitz" and is_of_gradient else name
-            is_weak = name == "strongly convex" and _may_be_negative(first.sides[0], [*self._seen, *later])
+            chains = (chain for each in (*self._seen, *later) for chain in each.chains)
+            is_weak = name == "strongly convex" and may_be_negative(first.sides[0], chains)
             if (first.sides[0][0].kind in NAMES or not first.signs) and not is_weak:
                 yield said(name, constant=first.sides[0]), is_sure
         is_said = is_constant or (is_subject and re.match(r"(?:be|is|are|and) ", predicate))
@@ -253,10 +254,10 @@ class Describer:
         return True
 
 
-def _may_be_negative(constant: Row, places: Sequence[Place]) -> bool:
+def may_be_negative(constant: Row, chains: Iterable[Chain]) -> bool:
     """As a modulus is in "(-mu)-strongly convex", or with "mu < 0" or "mu in R". The function need not be convex."""
     name = re.escape(spelled(constant))
-    said = (f"{spelled(a)} {op} {spelled(b)}" for e in places for c in e.chains for op, (a, b) in _links(c))
+    said = (f"{spelled(a)} {op} {spelled(b)}" for each in chains for op, (a, b) in _links(each))
     signs = re.compile(rf"{name} (?:<=? (?:0|- .*)|>=? - .*|== - .*|in (?:R|R_bb))|(?:0 >=?|- .* <=?) {name}")
     return spelled(constant).lstrip("({ ").startswith("-") or any(map(signs.fullmatch, said))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
-from .descriptions import Property
+from .descriptions import Property, may_be_negative
 from .facts import Fact, Kind, Offer, latest_steps
 from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, walk
 from .notation.chains import Chain
@@ -38,6 +38,23 @@ def implied(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> list
         *(_of_slopes(known) if has_slopes else ()),
         *(_of_products(known) if any(map(_has_a_gradient_in_a_product, recent)) else ()),
     ]
+
+
+def without_negative_moduli(offers: Sequence[Offer]) -> list[Offer]:
+    """Beside mu < 0, "mu-strongly convex" gives neither convexity nor the usual mu >= 0."""
+    chains = [each.fact.clause.chain for each in offers if not each.need and not each.fact.clause.property]
+    weak = [
+        (each.fact, own.constant)
+        for each in offers
+        if (own := each.fact.clause.property) and own.name == "strongly convex"
+        if may_be_negative(own.constant, chains)
+    ]
+
+    def comes_from(fact: Fact, source: Fact, modulus: Row) -> bool:
+        chain = fact.clause.chain
+        return fact is source or (fact.saying is source.saying and chain.ops == [">="] and chain.sides[0] == modulus)
+
+    return [each for each in offers if not any(comes_from(each.fact, *own) for own in weak)]
 
 
 def _derived(found: Property, source: Offer, *others: Offer) -> Offer:
