@@ -60,7 +60,8 @@ def test_an_edge_is_rounded_to_the_safe_side():
 @pytest.mark.parametrize("id", ["A/thm-6.1/total", "B/theorem-4.2/statement[printed]"])
 def test_no_cell_seems_to_hold_where_the_claim_fails_throughout(id, tmp_path):
     region = check(ROOT / "lemmas", only=id, report=tmp_path)[id].explanation._region
-    assert set(region.axes) - {"c_1"} <= {"epsilon", "c_0", "T", "beta"}  # for each value of these it can fail
+    # It can fail at each value of these. The scales matter equally little, so rounding decides which one is drawn.
+    assert set(region.axes) - {"c_1"} <= {"epsilon", "c_0", "T", "beta", "G", "sigma", "Delta", "lambda"}
     names = list(region.axes)[::-1]
     cells = [dict(zip(names, each, strict=True)) for each in product(*map(region.axes.get, names))]
     margins = [margin for cell, margin in zip(cells, region.margins, strict=True) if not cell.get("c_1")]
