@@ -64,6 +64,7 @@ class Clause:
     is_weakened: bool = False  # by them, and no more than that
     is_antecedent: bool = False  # as A is in "A implies B", which holds only for B
     antecedents: list[Chain] = field(default_factory=list)
+    sign_of: Property | None = None  # if it only says that the constant of this property is not negative
 
     def limit(self, conditions: Sequence[Chain], is_general: bool) -> None:
         self.guards += [each for each in conditions if each.signs or each.problem]
@@ -241,6 +242,7 @@ class _SentenceReader:
                         chain=sign,
                         cue=Cue.LET if place.cue == Cue.WHERE else place.cue,
                         property=None,
+                        sign_of=each,
                         guards=guards,
                     )
                 )

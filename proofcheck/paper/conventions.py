@@ -32,7 +32,7 @@ _OTHER_PROX = re.compile(
 )
 _SHAPES = re.compile(r"\b(subspace|affine|hyperplane|ball|simplex|box|cube|cone|polytope|sphere|orthant|interval)s?\b")
 _SETS = (*EQUALITIES, r"\gets", r"\leftarrow")
-_WITH_CONSTANTS = ("smooth", "strongly convex", "lipschitz")
+_WITH_CONSTANTS = ("smooth", "strongly convex", "curved", "lipschitz")
 _OTHER_NUMBERS = re.compile(
     r"\\math(?:bb|bf)\W*(?:F\W*_|Z\}?\s*(?:/|_\W*[2-9mnpq]))|\bGF\b|\\[pb]?mod\b|\b[Mm]od(?:ulo)?\b"
     r"|(?i:\b(?:finite|galois|binary|prime|residue) (?:field|ring)|\b(?:in|over) (?:an?|any|the|this) (?:field|ring)\b"

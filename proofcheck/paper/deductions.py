@@ -17,7 +17,7 @@ from .accusable import may_be_accused
 from .coordinates import size_doubts, size_equations, with_coordinates
 from .cues import RELATING, UNREAD_REASON, only_asserts
 from .facts import Fact, Kind, PaperStep
-from .implied import implied, without_negative_moduli
+from .implied import implied
 from .in_force import InForce
 from .instances import Instances
 from .knowledge import TOTAL, Knowledge
@@ -50,8 +50,7 @@ class Assembly:
         goal = reduce(and_, link.terms)
         own = [Premise(f"{step.fact.id}/condition", each, guards.doubts, is_stated=True) for each in guards.terms]
         vocabulary = self._meanings.vocabulary
-        offers = without_negative_moduli(step.offers)
-        offers += implied(step.fact, offers, vocabulary)
+        offers = [*step.offers, *implied(step.fact, step.offers, vocabulary)]
         offers += as_estimates(step.fact, step.offers, self._meanings.randomness)
         force = InForce(self._meanings, step.fact, offers)
         knowledge = Knowledge(self._meanings, step.fact, offers, self._introduced, self._picked)

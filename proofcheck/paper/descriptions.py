@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
+from .adjectives import said_after, said_before
 from .notation.atoms import Atom, Row, letters_in, spelled, split, written
 from .notation.chains import Chain
 from .notation.listed import Listed, listed_in
@@ -20,8 +21,9 @@ from .sentences import Place
 from .source.passages import Passage
 
 MONOTONE = r"(?:(?:strictly|monotone|monotonically) )?(?:non[- ]?)?(?:in|de)creasing"
-_SIGN = r"(?<!non-)(?<!non )(?<!not )\b(?P<sign>positive|negative|non-?negative)(?![ -](?:semi|def|part|homog))"
+_SIGN = r"(?<!non-)(?<!non )(?<!not )\b(?P<sign>(?:non-?)?(?:positive|negative))(?![ -](?:semi|def|part|homog))"
 _SIGN += r"(?: (?:real|constant|scalar|number|sequence|integer|weight|step[- ]?size|learning rate)s?)*"
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 _SIGN_AFTER = re.compile(
     rf"(?:be|is|are) (?:an? |any |two |all )?(?:{MONOTONE},? )?(?:sequences? of )?(?:strictly )?{_SIGN}"
 )
@@ -53,6 +55,7 @@ _TYPE_PATTERNS = {
     type: (re.compile(_IS + _TYPE.format(words)), re.compile(_TYPE.format(words) + "$", re.I))
     for type, words in _TYPES.items()
 }
+_RESTRICTING = ("integers", "fixed")  # the types that a proof can use
 _LONGEST_TYPE = 30  # characters
 _ONLY_IN_PART = re.compile(
     r"\b(?:not|conditionally|piecewise|local\w*|random|estimated|empirical) (?:\w+ )?(?:constant|deterministic)"
@@ -86,6 +89,7 @@ _SAID = {
     "nondecreasing": "{0} does not decrease",
     "self-bounded": "the gradient of a smooth function is bounded by its gap to {0}",
     "convex set": "{0} is convex",
+    "curved": "{0} is {1}-strongly convex",  # with a modulus that may be negative
     "diameter": "the diameter of {0} is at most {1}",
     "known": "{0} is known at {1}",
     "unbiased": "{0} is unbiased",
@@ -141,6 +145,18 @@ def _is_of_another(before: str, after: str) -> bool:
     return bool(re.match(r"(?:is|be)\b", after) and _OF_ANOTHER.search(before))
 
 
+def _signs_of(chain: Chain, before: str, after: str) -> list[Chain]:
+    """One that other words hedge or limit is a need."""
+    own = "" if _is_of_another(before, after) else after
+    if not (found := _SIGN_AFTER.match(own) or _SIGN_BEFORE.search(before)):
+        return []
+    op = _SIGNS[found["sign"].replace("-", "")]
+    is_listed, is_plain = listed_in(chain.rows), said_after(_SIGN_AFTER, own) or said_before(_SIGN_BEFORE, before)
+    rows = chain.sides[:1] if is_listed else [(each,) for each in subjects_of(chain)]
+    signs = [replace(compared(chain, each, op), subjects=chain.subjects if is_listed else []) for each in rows]
+    return signs if is_plain else [replace(each, doubt=f"{each.printed()} holds here") for each in signs]
+
+
 class Describer:
     """Goes through the formulas of one passage."""
 
@@ -150,14 +166,12 @@ class Describer:
         self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
         self._function: Atom | None = None  # the latest symbol that may be one
         self._is_gradient, self._sample = False, Row()
-        self._seen: list[Place] = []
         self.listed: Listed | None = None  # if that function stands for each of a list
         self.objective: Atom | None = None  # what the passage has said that it minimises
 
     def signs(self, place: Place, after: str) -> list[Chain]:
         """Also takes note of types."""
-        said_after = None if _is_of_another(place.before, after) else _SIGN_AFTER.match(after)
-        found, signs = said_after or _SIGN_BEFORE.search(place.before), []
+        signs = []
         for chain in place.chains:
             self._declare(chain, place.before, after)
             is_minimised = re.search(r"minimi[sz](?:e|ing)$", place.before) or place.formula.text.lstrip().startswith(
@@ -165,15 +179,11 @@ class Describer:
             )
             if is_minimised and chain.ops in (["=="], [":="]) and len(named := subjects_of(chain)) == 1:
                 self.objective = named[0]
-            if found and not chain.signs and len(chain.sides[0]) == 1:
-                op = {"positive": ">", "negative": "<"}.get(found["sign"], ">=")
-                if listed_in(chain.rows):
-                    signs.append(replace(compared(chain, chain.sides[0], op), subjects=chain.subjects))
-                else:
-                    signs += [compared(chain, (each,), op) for each in subjects_of(chain)]
+            signs += _signs_of(chain, place.before, after) if not chain.signs and len(chain.sides[0]) == 1 else []
             is_introduced = (not chain.signs and len(chain.sides[0]) == 1) or chain.ops == ["in"]
-            definite = _DEFINITE_AFTER.match(after) or _DEFINITE_BEFORE.search(place.before)
-            if is_introduced and (definite or _SYMMETRIC_AFTER.match(after) or _SYMMETRIC_BEFORE.search(place.before)):
+            definite = said_after(_DEFINITE_AFTER, after) or said_before(_DEFINITE_BEFORE, place.before)
+            is_symmetric = said_after(_SYMMETRIC_AFTER, after) or _SYMMETRIC_BEFORE.search(place.before)
+            if is_introduced and (definite or is_symmetric):
                 self.declared.symmetric |= {form_of(each) for each in subjects_of(chain) if not each.sup}
             if is_introduced and definite:
                 signs += [compared(chain, (each,), ">>" if definite["semi"] else ">>>") for each in subjects_of(chain)]
@@ -184,7 +194,8 @@ class Describer:
         letters = {each.text for each in subjects}
         declared.variables |= {each.text for each in subjects if each.is_bare and not chain.signs}
         for type, (is_after, is_before) in _TYPE_PATTERNS.items():
-            if is_after.match(after) or is_before.search(before, max(0, len(before) - _LONGEST_TYPE)):
+            is_said = is_after.match(after) or is_before.search(before, max(0, len(before) - _LONGEST_TYPE))
+            if is_said and (type not in _RESTRICTING or said_after(is_after, after) or said_before(is_before, before)):
                 if type in ("matrix", "vector"):
                     declared.shapes = dict.fromkeys(letters, Shape(type)) | declared.shapes
                 elif type != "fixed":
@@ -198,7 +209,6 @@ class Describer:
         """Each with whether all the words about it were understood. `later` are the places from this one on."""
         if not place.chains:
             return
-        self._seen.append(place)
         first, is_constant = place.chains[0], after.startswith("-")
         is_subject = not is_constant and self._take_function(place)
         named = None if is_subject else _WITH_CONSTANT.search(place.before.lower())
@@ -221,9 +231,7 @@ class Describer:
             is_of_gradient = self._is_gradient or bool(_OF_THE_GRADIENT.search(" ".join(words)))
             name = found[1].lower().replace("-", " ")
             name = "smooth" if name == "lipschitz" and is_of_gradient else name
-            chains = (chain for each in (*self._seen, *later) for chain in each.chains)
-            is_weak = name == "strongly convex" and may_be_negative(first.sides[0], chains)
-            if (first.sides[0][0].kind in NAMES or not first.signs) and not is_weak:
+            if first.sides[0][0].kind in NAMES or not first.signs:
                 yield said(name, constant=first.sides[0]), is_sure
         is_said = is_constant or (is_subject and re.match(r"(?:be|is|are|and) ", predicate))
         if (is_said and re.search(r"(?<!ly )(?<!ly-)\bconvex\b(?! (?:set|dom|comb|hull|body|sub))", predicate)) or (
@@ -252,18 +260,6 @@ class Describer:
         self._sample = arguments[1] if is_partial else ()
         self.declared.functions |= {named[0].text} if is_typed and len(place.chains) > 1 else set()
         return True
-
-
-def may_be_negative(constant: Row, chains: Iterable[Chain]) -> bool:
-    """As a modulus is in "(-mu)-strongly convex", or with "mu < 0" or "mu in R". The function need not be convex."""
-    name = re.escape(spelled(constant))
-    said = (f"{spelled(a)} {op} {spelled(b)}" for each in chains for op, (a, b) in _links(each))
-    signs = re.compile(rf"{name} (?:<=? (?:0|- .*)|>=? - .*|== - .*|in (?:R|R_bb))|(?:0 >=?|- .* <=?) {name}")
-    return spelled(constant).lstrip("({ ").startswith("-") or any(map(signs.fullmatch, said))
-
-
-def _links(chain: Chain) -> Iterator[tuple[str, tuple[Row, Row]]]:
-    return zip(chain.ops, pairwise(chain.sides), strict=False)
 
 
 def _domain_after(places: Sequence[Place]) -> Row | None:

@@ -138,6 +138,10 @@ def latest_steps(offers: Sequence[Offer], count: int = 2) -> list[Fact]:
     return [each.fact for each in offers if each.fact.kind == Kind.STEP][:count]
 
 
+def latest_sides(offers: Sequence[Offer]) -> list[Row]:
+    return [side for each in latest_steps(offers) for side in each.clause.chain.sides]
+
+
 def heads_in(sides: Sequence[Row], op: str) -> list[Row]:
     """Under :=, a name may also be defined through its negative."""
     negated = [each[1:] for each in sides if op in (":=", "=:") and each[:1] and each[0].text == "-"]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
 from ..read.latex.nodes import NAMES
 from .clauses import Clause, Use
 from .descriptions import Property
-from .facts import Fact, Kind, Offer, PaperStep, latest_steps
+from .facts import Fact, Kind, Offer, PaperStep, latest_sides
 from .notation.atoms import Atom, rows_in, spelled, split, walk, written
 from .notation.usage import form_of
 
@@ -30,7 +30,7 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
     fact, chain = step.fact, step.fact.clause.chain
     words = f"{fact.saying.sentence.words} {chain.formula.text}"
     rows = [row for side in chain.sides for row in rows_in(side)]
-    functions = {b.text: b for row in rows for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES}
+    functions = _differentiated(rows)
     calls = [(a, b) for row in rows for a, b in pairwise(row) if a.kind in NAMES and b.bracket == "("]
     has_both = sum(a.text in functions for a, _ in calls) > sum(a.text == "grad" for row in rows for a in row) > 0
     functions = functions or {a.text: a for a, _ in calls if a.text in _OBJECTIVES}
@@ -58,11 +58,9 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
         if (psi := divergences.get(head.text, named)) and len(split(bracket.inside, "COMMA")) == 2:
             offer = offer_of(fact, Property("bregman", psi, (head,)), is_guessed=head.text not in divergences)
             yield offer if offer.is_guessed else replace(offer, need="")
-    starred = [each for each in atoms if spelled(each.sup) == "*" or spelled(each.sub) == "*"]
-    earlier = (row for each in latest_steps(step.offers) for side in each.clause.chain.sides for row in rows_in(side))
-    sloped = {
-        b.text: b for row in earlier for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES
-    } | functions
+    starred = list(filter(_is_starred, atoms))
+    earlier = [row for side in latest_sides(step.offers) for row in rows_in(side)]
+    sloped = _differentiated(earlier) | functions
     best = [each for each in starred if each.text not in (*_OBJECTIVES, *sloped)]
     for function in (each for each in sloped.values() if best and not each.sub):
         yield offer_of(fact, Property("stationary", function, (best[0],)))
@@ -72,18 +70,23 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
     if "maxim" not in all_words:
         objectives = {a: None for a, _ in calls if a.text in _OBJECTIVES}
         yield from _of_least_values(step, objectives)
-        yield from _of_best_points(step, objectives)
+        yield from _of_best_points(step, objectives, _uncalled([*rows, *earlier]))
 
 
-def _of_best_points(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Offer]:
-    """That f^* is f(x^*), where the step or the latest ones before it have both."""
-    rows = [
-        row
-        for each in (step.fact, *latest_steps(step.offers))
-        for side in each.clause.chain.sides
-        for row in rows_in(side)
-    ]
-    values = [a for row in rows for a, b in zip_longest(row, row[1:]) if not (b and b.bracket == "(")]
+def _differentiated(rows: Iterable[Sequence[Atom]]) -> dict[str, Atom]:
+    return {b.text: b for row in rows for a, b in pairwise(row) if a.text == "grad" and b.kind in NAMES}
+
+
+def _uncalled(rows: Iterable[Sequence[Atom]]) -> list[Atom]:
+    return [a for row in rows for a, b in zip_longest(row, row[1:]) if not (b and b.bracket == "(")]
+
+
+def _is_starred(atom: Atom) -> bool:
+    return "*" in (spelled(atom.sup), spelled(atom.sub))
+
+
+def _of_best_points(step: PaperStep, functions: Iterable[Atom], values: Sequence[Atom]) -> Iterator[Offer]:
+    """That f^* is f(x^*), where the values of the step and of the latest ones before it have both."""
     points = {each for each in values if each.text in _POINTS and _is_least_of(each, Atom(each.kind, each.text))}
     for function in functions if len(points) == 1 else ():
         if least := next((each for each in values if _is_least_of(each, function)), None):
@@ -94,7 +97,7 @@ def _of_least_values(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Off
     """That an unexplained f^* is a lower bound, and what that gives for the gradient of a smooth f."""
     named = (e.fact for e in step.offers if e.fact.kind == Kind.DEFINITION and e.fact.head[0] in step.fact.letters)
     rows = [row for each in (step.fact, *named) for side in each.clause.chain.sides for row in rows_in(side)]
-    values = [a for row in rows for a, b in zip_longest(row, row[1:]) if not (b and b.bracket == "(")]
+    values = _uncalled(rows)
     slopes = {
         b
         for side in step.fact.clause.chain.sides
@@ -126,7 +129,7 @@ def _of_least_values(step: PaperStep, functions: Iterable[Atom]) -> Iterator[Off
 def _is_a_best_point(bracket: Atom) -> bool:
     """As in f(x^*)."""
     inside = bracket.inside if bracket.bracket == "(" and bracket.is_bare else ()
-    return len(inside) == 1 and "*" in (spelled(inside[0].sup), spelled(inside[0].sub))
+    return len(inside) == 1 and _is_starred(inside[0])
 
 
 def _is_least_of(value: Atom, function: Atom) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
-from .descriptions import Property, may_be_negative
-from .facts import Fact, Kind, Offer, latest_steps
-from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, walk
+from .descriptions import Property
+from .facts import Fact, Kind, Offer, latest_sides
+from .notation.atoms import Atom, Row, letters_in, rows_in, spelled, walk
 from .notation.chains import Chain
 from .notation.rounds import time_of
 from .notation.usage import ANY_INDEX, letter
@@ -25,36 +25,20 @@ def implied(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> list
     spelled_ones = list(spelled_out(offers))
     averages = list(_of_averages([*offers, *spelled_ones]))
     known = [each for each in (*offers, *spelled_ones, *averages) if each.fact.clause.property]
-    sides = step.clause.chain.sides[step.links.start : step.links.stop + 1]
+    sides = step.clause.chain.sides_of(step.links)
     norms = (each.inside for side in sides for each in walk(side) if each.bracket == "norm")
     has_slopes = any(each.text == "grad" for inside in norms for each in walk(inside))
-    recent = (*sides, *(side for each in latest_steps(offers) for side in each.clause.chain.sides))
+    has_products = any(map(_has_a_gradient_in_a_product, (*sides, *latest_sides(offers))))
+    slopes = list(_of_slopes(known)) if has_slopes or has_products else []
     return [
         *spelled_ones,
         *averages,
         *_of_subgradients(offers),
         *_of_mean_points(sides, offers),
         *_of_minimisers(known, vocabulary),
-        *(_of_slopes(known) if has_slopes else ()),
-        *(_of_products(known) if any(map(_has_a_gradient_in_a_product, recent)) else ()),
+        *(slopes if has_slopes else ()),
+        *(_of_products([*known, *slopes]) if has_products else ()),
     ]
-
-
-def without_negative_moduli(offers: Sequence[Offer]) -> list[Offer]:
-    """Beside mu < 0, "mu-strongly convex" gives neither convexity nor the usual mu >= 0."""
-    chains = [each.fact.clause.chain for each in offers if not each.need and not each.fact.clause.property]
-    weak = [
-        (each.fact, own.constant)
-        for each in offers
-        if (own := each.fact.clause.property) and own.name == "strongly convex"
-        if may_be_negative(own.constant, chains)
-    ]
-
-    def comes_from(fact: Fact, source: Fact, modulus: Row) -> bool:
-        chain = fact.clause.chain
-        return fact is source or (fact.saying is source.saying and chain.ops == [">="] and chain.sides[0] == modulus)
-
-    return [each for each in offers if not any(comes_from(each.fact, *own) for own in weak)]
 
 
 def _derived(found: Property, source: Offer, *others: Offer) -> Offer:
@@ -117,7 +101,7 @@ def _of_slopes(offers: Sequence[Offer]) -> Iterator[Offer]:
         if found := smooth.fact.clause.property:
             yield _derived(replace(found, name="cocoercive"), smooth, convex)
     for each, found in _on_the_whole_space(offers):
-        if found.name == "strongly convex" and not has_kind(found.constant, "SIGN"):
+        if found.name == "strongly convex":
             yield _derived(replace(found, name="gradient-dominated"), each)
 
 
@@ -145,7 +129,7 @@ def _has_a_gradient_in_a_product(side: Row) -> bool:
 
 def _of_products(offers: Sequence[Offer]) -> Iterator[Offer]:
     """The inequalities for the two directions between two points, added up."""
-    for each in (*offers, *_of_slopes(offers)):
+    for each in offers:
         if (found := each.fact.clause.property) and found.name in _ADDED_UP:
             yield _derived(replace(found, name=_ADDED_UP[found.name]), each)
     for smooth, convex in _smooth_and_convex(offers):

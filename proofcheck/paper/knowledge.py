@@ -25,7 +25,7 @@ from .picked import INDICES
 _DEEPEST = 8
 _COUNTS = frozenset("ktKTNnmd")
 _LABELLED = re.compile(r"_(?:star|inf|min|max|opt)(?:_v\d+)?$")
-_OF_FUNCTIONS = ("convex", "strongly convex", "smooth", "lipschitz", "minimal", "bounded below")
+_OF_FUNCTIONS = ("convex", "strongly convex", "curved", "smooth", "lipschitz", "minimal", "bounded below")
 
 
 @dataclass(frozen=True)

@@ -166,6 +166,7 @@ class Leads:
             if (e := each.fact.clause.property)
             for one in symbols_in([e.function])
         }
+        said |= {("strongly convex", each) for name, each in said if name == "curved"}
         said |= {("convex", each) for name, each in said if name == "strongly convex"}
         changed = [each for each in own.each if each in own.changed]
         for function in {

@@ -15,6 +15,7 @@ from .conventions import conventions_of
 from .existing import Existing
 from .facts import Fact, Kind, Offer, PaperStep
 from .lasting import SETTINGS, Lasting
+from .moduli import allow_negative_moduli
 from .named_conditions import NamedConditions
 from .notation.usage import INDEX_LETTERS, Letter
 from .notation.vocabulary import Declarations
@@ -43,6 +44,7 @@ class Outline:
         self.units: list[Unit] = []
         self._ids, self._unit_ids, self._seen = Ids(), Ids(), set[Letter]()
         self._prose: dict[Passage, Prose] = {each: prose_of(each) for each in document.passages}
+        allow_negative_moduli(self._prose.values())
         self.conventions = conventions_of(self._prose)
         self.randomness = PaperRandomness(self._prose)
         self.conventions.aliases = self.randomness.histories.aliases

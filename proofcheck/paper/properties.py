@@ -104,6 +104,7 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
     terms: dict[str, list[Term]] = {
         "convex": [Apply(">=", excess, 0)],
         "strongly convex": [excess >= c / 2 * square],
+        "curved": [excess >= c / 2 * square],
         "smooth": [
             (excess <= c / 2 * square) & (-excess <= c / 2 * square),
             dual(grad(y) - grad(x)) ** 2 <= c**2 * square,

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..read.latex.nodes import NAMES
 from .descriptions import Property
-from .facts import Fact, Kind, Offer, latest_steps
+from .facts import Fact, Kind, Offer, latest_sides
 from .hints import offer_of
 from .notation.atoms import Atom, Row, rows_in, split
 from .notation.rounds import means_in, time_of
@@ -24,7 +24,7 @@ def as_estimates(step: Fact, offers: Sequence[Offer], randomness: PaperRandomnes
     if is_said or randomness.may_be_biased or not any(True for side in sides for _ in means_in(side)):
         return []
     defining = (e.fact for e in offers if e.fact.kind == Kind.DEFINITION and e.fact.head[0] in step.letters)
-    rows = [*sides, *(side for each in (*defining, *latest_steps(offers)) for side in each.clause.chain.sides)]
+    rows = [*sides, *(side for each in defining for side in each.clause.chain.sides), *latest_sides(offers)]
     plain = {(call[:-1], len(split(call[-1].inside, "COMMA"))) for side in sides for call in _calls(side)}
     found = dict.fromkeys(
         Property("unbiased", call[-2], estimate=call, mean=own)

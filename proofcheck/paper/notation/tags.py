@@ -1,9 +1,9 @@
-"""The tags that a proof gives to terms under braces, such as (I), as names."""
+"""The tags that a proof gives to its terms, such as (I) under a brace, as names."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ...read.latex.nodes import NAMES
@@ -13,7 +13,10 @@ _CIRCLED = re.compile(r"\\\w*circled\w*", re.IGNORECASE)
 _SUITS = re.compile(r"\\(?:club|spade|heart|diamond)suit|\\(?:bigstar|blacktriangle|triangle)")
 _SHORT = re.compile(r"[A-Za-z]|[ivxIVX]+|\d{1,2}|[A-Za-z]\d|\*+|dagger")
 _IN_WORDS = re.compile(r"(?:term|part|error)(?:[a-z]|[ivx]+|\d{1,2})", re.IGNORECASE)
+_COUNTED = re.compile(r"[a-d]|i{1,3}|iv|vi{1,3}|\d{1,2}", re.IGNORECASE)
 _JOINING = ("SIGN", "TIMES", "RELATION")
+_COMPARING = ("==", ":=", "=:", "<", "<=", ">", ">=")
+_PAUSES = ("GAP", "ROW", "PERIOD", "COMMA", "LABEL", "IMPLIES")
 
 
 class Tags:
@@ -41,8 +44,6 @@ class Tags:
 
     def named(self, row: Row, is_inside: bool = False) -> Row:
         """A tag is a term where it is added or compared. In the margin it marks a line, and after a name it calls."""
-        if not self._names:
-            return row
         found = []
         for at, atom in enumerate(row):
             before = [each for each in row[max(0, at - 2) : at] if each.kind != "CELL"][-1:]
@@ -51,12 +52,22 @@ class Tags:
             is_argument = atom.bracket and (
                 has_kind(before, *NAMES, "UNKNOWN") or any(e.kind == "OPERATOR" and e.text != "Sum" for e in before)
             )
+            if _is_a_lone_tag(before, atom, after) and (name := _name_of(atom)) not in self._places:
+                self.take((atom,), None)  # the words, or an equation's number, say what it stands for
             if is_term and not is_argument and (name := _name_of(atom)) in self._names:
                 atom = replace(self._names[name], start=atom.start, end=atom.end)
             elif atom.rows:
                 atom = replace(atom, rows=tuple(self.named(each, is_inside=True) for each in atom.rows))
             found.append(atom)
         return tuple(found)
+
+
+def _is_a_lone_tag(before: Sequence[Atom], atom: Atom, after: Sequence[Atom]) -> bool:
+    """Nobody puts the number 2, or the product of i and i, in brackets to add or compare it."""
+    beside = [each for each in (*before, *after) if each.kind not in _PAUSES]
+    is_joined = bool(beside) and all(each.kind == "SIGN" or each.text in _COMPARING for each in beside)
+    text = "".join(each.spelling for each in atom.inside) if atom.bracket in ("(", "[") and atom.is_bare else ""
+    return is_joined and bool(_COUNTED.fullmatch(text)) and (atom.bracket == "(" or text.isdigit())
 
 
 def _name_of(atom: Atom) -> str:
