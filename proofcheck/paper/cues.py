@@ -120,7 +120,9 @@ ALTERNATIVES = re.compile(r"\bfollowing(?: \w+){0,2} are equivalent|\bone of the
 # Those under which it is only weaker, so that a proof of the formula itself proves what is said.
 WEAKENING = re.compile(r"with (?:\w+ )?probability|w\.h?\.?p|on the event", re.IGNORECASE)
 EXISTENCE = re.compile(
-    r"there (?:exists?|is an?|are)\b|for some|exists? (?:an? |some )?(?:positive )?constant", re.IGNORECASE
+    r"there (?:exists?|is an?|are)\b|for some(?!(?<=\bif for some) +… +(?:it|this|the \w+) (?:is true|holds))"
+    r"|exists? (?:an? |some )?(?:positive )?constant",
+    re.IGNORECASE,
 )
 # Words that bound how often it holds from above, which a proof that it always holds does not show.
 SELDOM = re.compile(

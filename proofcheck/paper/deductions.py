@@ -20,6 +20,7 @@ from .facts import Fact, Kind, PaperStep
 from .implied import implied
 from .in_force import InForce
 from .instances import Instances
+from .integrals import lacks_a_moment, with_integrals
 from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
@@ -61,6 +62,7 @@ class Assembly:
         instances = Instances(self._unit, self._meanings, force, sampling, knowledge, offered, goal)
         selection = Selection(self._unit, self._meanings, instances)
         premises = [*own, *selection.premises(goal, offered)]
+        premises = with_integrals(goal, premises, vocabulary)
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
         terms = [goal, *(each.term for each in premises)]
         parameters = frozenset(each.name for each in names_in(terms) if instances.relevance.is_parameter(each))
@@ -114,7 +116,8 @@ class Assembly:
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
             related=frozenset(each for each in names if self._of[each].letter in related),
             is_stated=step.fact.passage.role == Role.RESULT,
-            may_accuse=not (link.is_hedged or selection.restates_the_goal) and may_be_accused(step),
+            may_accuse=not (link.is_hedged or selection.restates_the_goal or lacks_a_moment([goal, *terms], vocabulary))
+            and may_be_accused(step),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
         )

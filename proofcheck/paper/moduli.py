@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from .clauses import Prose
+from .clauses import Prose, Saying
 from .notation.atoms import Row, spelled
 from .notation.chains import Chain
+from .source.passages import Passage, Role
 
 _REALS = r"R|R_bb|[(\[]+\{- .*"  # or an interval that starts below 0
 _BELOW_ZERO = (
@@ -17,29 +19,37 @@ _BELOW_ZERO = (
     re.compile(r"(?:0 >=?|- .* <=?) (?P<name>.+)"),
 )
 _IN_WORDS = re.compile(r"(?<!non-)\bnegative\b")
+_IS_ABOUT_IT = re.compile(r"(?:strong|weak)(?:ly)?[- ]convex|modulus|throughout", re.IGNORECASE)
 
 
-def allow_negative_moduli(proses: Collection[Prose]) -> None:
-    """Where any passage lets mu be negative, "mu-strongly convex" gives neither convexity nor mu >= 0."""
-    names = {name for each in proses for name in _maybe_negative(each)}
-    for saying in (saying for each in proses for saying in each.sayings):
-        for clause in list(saying.clauses):
-            if (found := clause.property) and found.name == "strongly convex" and _is_among(found.constant, names):
+def allow_negative_moduli(proses: Mapping[Passage, Prose]) -> None:
+    """Where the paper lets mu be negative, "mu-strongly convex" gives neither convexity nor mu >= 0."""
+    names: dict[int | None, set[str]] = defaultdict(set)  # for each section, and for the whole paper
+    for passage, prose in proses.items():
+        for saying in prose.sayings:
+            is_for_all = passage.role == Role.ASSUMPTION or _IS_ABOUT_IT.search(saying.sentence.words)
+            names[None if is_for_all else passage.section[0]].update(_maybe_negative(saying))
+    for passage, prose in proses.items():
+        for saying in prose.sayings:
+            _weaken(saying, names[None] | names[passage.section[0]])
+
+
+def _weaken(saying: Saying, names: set[str]) -> None:
+    for clause in list(saying.clauses):
+        if (found := clause.property) and found.name == "strongly convex":
+            modulus = spelled(found.constant)
+            if modulus.lstrip("({ ").startswith("-") or modulus in names:
                 clause.property = replace(found, name="curved")
-                saying.clauses[:] = [e for e in saying.clauses if e.sign_of != found]
+                saying.clauses[:] = [each for each in saying.clauses if each.sign_of != found]
 
 
-def _is_among(modulus: Row, names: set[str]) -> bool:
-    text = spelled(modulus)
-    return text.lstrip("({ ").startswith("-") or text in names
-
-
-def _maybe_negative(prose: Prose) -> Iterator[str]:
-    for chain in prose.chains:
-        said = (f"{spelled(a)} {op} {spelled(b)}" for op, (a, b) in _links(chain))
-        yield from (found["name"] for each in said for pattern in _BELOW_ZERO if (found := pattern.fullmatch(each)))
-    for sentence in (each.sentence for each in prose.sayings if _IN_WORDS.search(each.sentence.words)):
-        yield from (spelled(row) for place in sentence.places for each in place.chains for row in each.rows)
+def _maybe_negative(saying: Saying) -> Iterator[str]:
+    for place in saying.sentence.places:
+        for chain in (own for each in place.chains for own in (each, *each.conditions)):
+            said = (f"{spelled(a)} {op} {spelled(b)}" for op, (a, b) in _links(chain))
+            yield from (found["name"] for each in said for form in _BELOW_ZERO if (found := form.fullmatch(each)))
+            if _IN_WORDS.search(f"{place.before} {place.after}"):
+                yield from map(spelled, chain.rows)
 
 
 def _links(chain: Chain) -> Iterator[tuple[str, tuple[Row, Row]]]:

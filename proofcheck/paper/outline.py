@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 from operator import attrgetter
 
 from .backgrounds import Background
@@ -44,7 +45,7 @@ class Outline:
         self.units: list[Unit] = []
         self._ids, self._unit_ids, self._seen = Ids(), Ids(), set[Letter]()
         self._prose: dict[Passage, Prose] = {each: prose_of(each) for each in document.passages}
-        allow_negative_moduli(self._prose.values())
+        allow_negative_moduli(self._prose)
         self.conventions = conventions_of(self._prose)
         self.randomness = PaperRandomness(self._prose)
         self.conventions.aliases = self.randomness.histories.aliases
@@ -163,6 +164,7 @@ class Outline:
         for source, facts in (self._labelled[each] for each in dict.fromkeys(labels) if each in self._labelled):
             if source is unit:
                 yield from (Offer(e.fact, e.need, is_near) for e in step.offers if e.fact in facts)
+                yield from _of_ended_cases(unit, step, facts) if is_near else ()
                 continue
             if source.rests_on(unit):
                 continue
@@ -186,6 +188,15 @@ class Outline:
                 lacking = tuple(sorted(unmet, key=attrgetter("id")))
                 is_sure = not is_limited and (not lacking or fact.passage.role in SETTINGS)
                 yield Offer(fact, "" if is_sure else f"the hypotheses of {fact.id} hold here", is_near, lacking=lacking)
+
+
+def _of_ended_cases(unit: Unit, step: PaperStep, cited: Sequence[Fact]) -> Iterator[Offer]:
+    """A proof may come back to a case, and then cites what it showed there."""
+    offered = {each.fact for each in step.offers}
+    for proof in (each for each in unit.proofs if each.passage is step.fact.passage):
+        earlier = takewhile(lambda each: each.clause is not step.fact.clause, proof.facts)
+        own = (each for each in earlier if each in cited and each.kind == Kind.STEP and not each.problem)
+        yield from (Offer(each, f"{each.printed} holds here", is_cited=True) for each in own if each not in offered)
 
 
 def _only_whole_in(source: Unit, unit: Unit) -> set[str]:

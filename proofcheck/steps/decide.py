@@ -27,7 +27,7 @@ from .means import has_means
 from .points import is_on_a_line
 from .shortcuts import Shortcuts
 from .suspicion import proved_edit
-from .trials import TRUTH, Trials
+from .trials import TRUTH, Trials, is_a_sign
 from .witnesses import LONGER_SEARCH, MOST_UNMET, Witnesses
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
@@ -166,7 +166,7 @@ class _StepDecision:
             goal, terms_of(kept), LONGER_SEARCH
         )
         if not witness and (of_two := trials.with_two_outcomes(goal, terms_of(kept))):
-            return Finding(Verdict.UNSUPPORTED, of_two, of_two, premises=_ids(kept))
+            return self._failing_at_two_outcomes(of_two, kept, unmet)
         if witness := witness or trials.rare_counterexample(goal, terms_of(kept)):
             # The search cannot meet an equation between squares, say, though the prover can use it.
             found = (self._by_form(firm, conditions) or self._tried([*firm, *conditions])) if unmet else None
@@ -309,6 +309,21 @@ class _StepDecision:
             needs = bounded.needs if bounded else deduction.doubts
             return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=needs)
         return bounded or failing
+
+    def _failing_at_two_outcomes(self, witness: Counterexample, met: list[Premise], unmet: list[Premise]) -> Finding:
+        """An edit is sought at one outcome, so only for a goal with no means, and without the premises that have."""
+        failing = Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(met))
+        if unmet or has_means([self._goal]) or not self._job.proves:
+            return failing
+        self._trials.renew()
+        plain = [each for each in met if not has_means([each.term])]
+        other = self._trials.counterexample(self._goal, terms_of(plain), LONGER_SEARCH)
+        if not other:
+            plain = [each for each in plain if is_a_sign(each.term)]
+            other = self._trials.counterexample(self._goal, terms_of(plain))
+        if not other or not (edit := self._edit(other, plain)):
+            return failing
+        return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=self._deduction.doubts)
 
     def _edit(self, witness: Counterexample, premises: Sequence[Premise]) -> Edit | None:
         flagged = self._job.flagged

@@ -15,6 +15,7 @@ from ..core.linear import shifted
 from ..core.operations import Form, form_of
 from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import rewrite, subterms
+from ..core.types import Type
 from ..errors import IllTyped
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "<<": ">>", ">>": "<<"}
@@ -154,6 +155,8 @@ def _changes(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[t
         yield from ((Slip.POWER, each) for each in (term**2, Apply("sqrt", term)))
     if term.op == "sqrt" or (term.op == "**" and isinstance(term.parts[1], Number)):
         yield Slip.POWER, term.parts[0]
+    if term.op == "inv" or (isinstance(term, Name | Call) and term.type == Type.MATRIX):
+        yield Slip.POWER, term.parts[0] if term.op == "inv" else Apply("inv", term)
     if term.op in _OTHER_EXTREME:
         yield Slip.LETTER, Apply(_OTHER_EXTREME[term.op], *term.parts)
     if term.op == "+":

@@ -136,3 +136,17 @@ def test_a_property_whose_constant_comes_last(tmp_path, words, count):
     body = lemma(rf"Suppose that $h$ {words} $L$. Then \[ h(v) \le h(u) + \langle \nabla h(u), v - u \rangle . \]")
     premises = firm(steps(write(tmp_path, body))["L"])
     assert sum(each.startswith("h(v) - h(u) - inner(grad_h(u), v - u) <= L/2*") for each in premises) == count
+
+
+def test_a_cited_step_of_a_case_that_has_ended_is_a_need(tmp_path):
+    proof = r"""Case 1: suppose that $L > \mu$. Then \begin{equation}\label{a} \|x\| \le \|y\| . \end{equation}
+        Case 2: suppose that $L = \mu$. Done. Case 3: by \eqref{a}, so \[ 2 \|x\| \le 2 \|y\| . \]"""
+    found = list(findings(write(tmp_path, lemma("", proof))).values())[-1]
+    assert (found.verdict, found.premises) == ("conditional", ("L/a",))
+
+
+@pytest.mark.slow
+def test_a_lost_inverse_is_an_edit(tmp_path):
+    words = r"Let $A \in \mathbb{R}^{d \times d}$, and let $x, y \in \mathbb{R}^d$. Suppose that $y = A^{-1} x$."
+    found = findings(write(tmp_path, lemma(words, r"We have \[ \|y\| \le \|A\|_{op} \|x\| . \]")))["L/proof-1"]
+    assert found.verdict == "suspect" and found.edit.startswith("inv(A) in place of A")

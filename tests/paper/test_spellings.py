@@ -216,3 +216,20 @@ def test_a_definition_in_the_display_of_a_rule(tmp_path, bound, is_settled):
 def test_a_label_is_not_that_of_a_reason(tmp_path):
     proof = r"We have \begin{align} a &\le b \\ &\le c && \text{since } u \le 1 \label{q} \end{align}"
     assert list(steps(write(tmp_path, lemma("", proof)))) == ["L/proof-1", "L/q/step-1", "L/q/step-2"]
+
+
+@pytest.mark.parametrize(
+    ("words", "formula", "goal"),
+    [
+        ("", r"\min_{t \in \overline{0, T}} a_t \le 1", "MinOver(a(t), (t, 0, T)) <= 1"),
+        ("", r"\beta (a_t)^2 \le (1 - \beta) b", "beta*a(t)**2 <= (1 - beta)*b"),
+        ("", r"\beta (a_t)^2 \le b", "beta(a(t))**2 <= b"),
+        (
+            r"Let $x \in \mathbb{R}^d$.",
+            r"\|x\|^2 = \sum_{i=1}^d x(i)^2",
+            "norm(x)**2 == Sum(x[i]**2, (i, 1, dimension))",
+        ),
+    ],
+)
+def test_a_bar_lists_integers_and_brackets_may_hold_a_base_or_a_place(tmp_path, words, formula, goal):
+    assert goals(write(tmp_path, lemma(words, rf"We have \[ {formula} . \]"))) == [goal]

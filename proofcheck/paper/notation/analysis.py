@@ -49,7 +49,12 @@ class AnalysisReader(Elaboration):
         found = None
         if shape == NUMBER and tree.kind == "order":
             found = self._order(*tree.row)
-        elif shape == NUMBER and tree.kind in ("opaque", "extreme", "over") and tree.row and tree.row[0].text in RANGED:
+        elif (
+            shape == NUMBER
+            and tree.kind in ("opaque", "extreme", "over", "integral")
+            and tree.row
+            and tree.row[0].text in RANGED
+        ):
             found = self._ranged(tree.row[0], tree.row[1:])
         elif shape == NUMBER and tree.kind == "opaque" and len(tree.row) == 1:
             found = self._bracketed(tree.row[0])

@@ -23,7 +23,7 @@ from .usage import letter
 from .vocabulary import Meaning
 
 NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
-_MATRIX_NORMS = {"": "opnorm", "F": "frobenius", "2": "opnorm", "op": "opnorm", "*": "nuclear"}
+_MATRIX_NORMS = {"": "opnorm", "F": "frobenius", "2": "opnorm", "op": "opnorm", "o p": "opnorm", "*": "nuclear"}
 
 
 class ArrayReader(SymbolReader):

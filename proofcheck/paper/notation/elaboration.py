@@ -14,8 +14,8 @@ from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, has_kind, letters_in, spelled, walk
 from .dots import with_sums
+from .integrals import IntegralReader
 from .optima import Law, OptimumReader
-from .ranges import RangeReader
 from .rounds import form_of_mean
 from .shapes import OF_A_MATRIX, Shape, is_capital, is_eye, is_transposed
 from .symbols import HESSIAN, TYPES
@@ -29,7 +29,7 @@ _EUCLIDEAN = ("", "2", "ell_{2}")
 _LARGEST_EXPONENT = 64
 
 
-class Elaboration(OptimumReader, RangeReader):
+class Elaboration(OptimumReader, IntegralReader):
     sign: int | None = None  # that is taken for each plus-or-minus. With 0 its term is added and subtracted.
 
     def shape(self, tree: Tree) -> Shape | None:
@@ -73,6 +73,8 @@ class Elaboration(OptimumReader, RangeReader):
                 return self.read(parts[0], shape) / self.read(parts[1], NUMBER)
             case "over":
                 return self._over(tree, shape)
+            case "integral":
+                return self._integral(tree, shape)
             case "cases":
                 return self._cases(tree, shape)
             case "mean":
@@ -157,6 +159,8 @@ class Elaboration(OptimumReader, RangeReader):
         arguments = self.arguments(tree)
         if tree.kind == "call":
             found = self.call(tree.head, arguments, shape)
+            if shape == NUMBER and len(tree.parts) == 1:  # as p_t(i) and x[i] may be
+                self._as_a_coordinate(found, self._vector_named(tree.head, tree.parts[0].row))
             if is_sign(tree.head) and not self.bound and "sign" not in self.vocabulary.paper_usage.redefined:
                 self.laws += _laws_of_sign(found, arguments)
             return found

@@ -63,6 +63,11 @@ def _is_a_step(atom: Atom) -> bool:
     return atom.text in ("s", "t") or (is_parameter(atom.text) and atom.text not in ("R", "G"))
 
 
+def is_a_step_size(atom: Atom) -> bool:
+    """A Latin letter may count something."""
+    return atom.text in ("alpha", "beta", "gamma", "delta", "eta", "lambda", "rho", "theta", "tau", "h")
+
+
 def extreme_of(row: Row) -> Extreme | None:
     """If the row starts with one. Its body is all the rest."""
     words, sub, at = "", Row(), 0
@@ -76,7 +81,11 @@ def extreme_of(row: Row) -> Extreme | None:
         return None
     listed, *domains = split(sub, "RELATION")
     variables = split(listed, "COMMA")
-    if [each.text for each in sub if each.kind == "RELATION"] not in ([], ["in"]):
+    signs = [each.text for each in sub if each.kind == "RELATION"]
+    if signs in ([">"], [">="]) and spelled(domains[0]) == "0" and len(listed) == 1 and is_a_step_size(listed[0]):
+        ends = (*domains[0], Atom("COMMA", ","), Atom("MARK", "infinity"))
+        domains = [(Atom("FENCED", "(" if signs == [">"] else "[(", rows=(ends,)),)]
+    elif signs not in ([], ["in"]):
         return None
     if not all(len(each) == 1 and each[0].kind in NAMES and each[0].is_bare for each in variables):
         return None

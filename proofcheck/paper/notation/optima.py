@@ -15,11 +15,13 @@ from ...core.traverse import rewrite, substitute, subterms
 from ...core.types import Type
 from ...read.latex.nodes import NAMES
 from .arrays import NUMBER, VECTOR, ArrayReader
-from .atoms import Atom, Row, letters_in, spelled
-from .operators import Extreme, extreme_of, is_projection, prox_parts, set_name
+from .atoms import Atom, Row, letters_in, spelled, split
+from .operators import Extreme, extreme_of, is_a_step_size, is_projection, prox_parts, set_name
 from .trees import Tree
 from .usage import letter
 from .vocabulary import ANY_POINT, OTHER_POINT, Meaning, Vocabulary
+
+_INTERVALS = ("(", "[", "([", "[(")
 
 
 @dataclass(frozen=True)
@@ -109,6 +111,9 @@ class OptimumReader(ArrayReader):
         extreme, variables = extreme_of(tree.row), tree.parts[1:]
         assert extreme is not None
         domain = set_name(extreme.domain)
+        if not self.bound and [self.shape(each) for each in variables] == [NUMBER] and found.type.is_number:
+            self.laws += self._laws_on_an_interval(tree, extreme, found)
+            return found
         if self.bound or len(variables) > 2 - extreme.is_attained or (extreme.domain and not domain):
             return found
         if any(self.shape(each) != VECTOR for each in variables) or found.type.is_array != extreme.is_attained:
@@ -133,6 +138,32 @@ class OptimumReader(ArrayReader):
             for each in self._laws_of_least(body, found, extreme, tree.parts[0])
         )
         return found
+
+    def _laws_on_an_interval(self, tree: Tree, extreme: Extreme, found: Term) -> Iterator[Law]:
+        """Of a line search: no other step size in the interval does better."""
+        [variable], interval = extreme.variables, extreme.domain[0] if len(extreme.domain) == 1 else Atom("", "")
+        ends = split(interval.inside, "COMMA") if interval.bracket in _INTERVALS and interval.is_bare else []
+        if len(ends) != 2 or not all(ends) or not is_a_step_size(variable) or variable.text in letters_in([interval]):
+            return
+        if variable.text in self.vocabulary.integers:
+            return
+        point = self.vocabulary.term(ANY_POINT, "point", Meaning(ANY_POINT), (), Type.REAL)
+        doubts, is_hedged, self.doubts = self.doubts, self.is_hedged, []
+        body, name = self.read(tree.parts[0], NUMBER), self.index(variable.text)
+        low, high = (None if spelled(each).endswith("infinity") else self.number(each) for each in ends)
+        needs, self.doubts, self.is_hedged = tuple(self.doubts), doubts, is_hedged
+        if self._hides(body, {variable.text}) or not name.free <= body.free:
+            return
+
+        def within(value: Term) -> Iterator[Term]:
+            yield from [] if low is None else [Apply("<" if interval.bracket[0] == "(" else "<=", low, value)]
+            yield from [] if high is None else [Apply("<" if interval.bracket[-1] == "(" else "<=", value, high)]
+
+        self.optima.append(found)
+        best = rewrite(body, {name: found}.get) if extreme.is_attained else found
+        other = rewrite(body, {name: point}.get)
+        yield Law(best <= other if extreme.is_least else other <= best, needs=needs, guards=tuple(within(point)))
+        yield from (Law(each, needs=needs) for each in (within(found) if extreme.is_attained else ()))
 
     def _hides(self, body: Term, letters: set[str]) -> bool:
         """Whether some part depends on these letters in a way that the term does not show."""

@@ -217,14 +217,14 @@ def _in_set(reader: Elaboration, member: Row, row: Row, is_assumed: bool) -> lis
         return [inequality]
     if is_assumed and size_of_set(row) and (terms := of_entries(member, row, reader.vocabulary, reader.place)):
         return terms
-    if is_assumed and reader.shape(point := reader.vocabulary.tree(member)) == VECTOR:
-        if name := set_name(row):
+    if is_assumed and (shape := reader.shape(point := reader.vocabulary.tree(member))) in (NUMBER, VECTOR):
+        if shape == VECTOR and (name := set_name(row)):
             reader.members.append(Member(reader.read(point, VECTOR), name))
             return []
         if (best := reader.vocabulary.tree(row)).kind == "argmin" and (
-            found := reader.read(best, VECTOR)
+            found := reader.read(best, shape)
         ) in reader.optima:
-            reader.name_optimum(found, reader.read(point, VECTOR))
+            reader.name_optimum(found, reader.read(point, shape))
             return []
     if atom and atom.kind == "SET" and is_assumed:
         sign = re.fullmatch(r"[RNZ](?:[_^](\+\+?|>=?0))?", atom.text)

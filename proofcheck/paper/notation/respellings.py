@@ -12,11 +12,12 @@ from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, spelled, split
 
 _MAY_HAVE_ONE = re.compile(
     r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)"
-    r"|\\(?:sum|prod|max|min)[^=<>]{0,20}(?:\\in\W*\[|(?:=|\\in).{1,20}(?:dots|\.\.\.))",
+    r"|\\(?:sum|prod|max|min)[^=<>]{0,20}(?:\\in\W*\[|(?:=|\\in).{1,20}(?:dots|\.\.\.)|(?:=|\\in)\W*overline)",
     re.S,
 )
 _BIG_LETTERS = {"Pi": "Product", "Sigma": "Sum"}
 _ORDERS = ("O", "O_cal", "O_tilde", "O_cal_tilde")
+_COMMA = Atom("COMMA", ",")
 _ESTIMATE = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline)")
 
 
@@ -60,7 +61,7 @@ def _as_extreme(side: Row, source: str) -> Row:
     is_plain = all(own and all(each.kind in (*OPERANDS, "SLASH") for each in own) for own in operands)
     if signs not in ({r"\wedge"}, {r"\vee"}) or not is_plain:
         return side
-    listed = (*first, *(atom for each in others for atom in (Atom("COMMA", ","), *each)))
+    listed = (*first, *(atom for each in others for atom in (_COMMA, *each)))
     start, end = side[0].start, side[-1].end
     name = "Min" if signs == {r"\wedge"} else "Max"
     return Atom("OPERATOR", name, start, start), Atom("FENCED", "(", start, end, (listed,))
@@ -101,6 +102,8 @@ def _with_limits(operator: Atom) -> Atom:
     sub = operator.sub
     if len(sub) < 3 or sub[0].kind != "LETTER" or not sub[0].is_bare or sub[1].text not in ("==", "in"):
         return operator
+    if len(sub) == 3 and sub[2].text == r"\overline" and len(ends := split(sub[2].inside, "COMMA")) == 2:
+        sub = (*sub[:2], *ends[0], _COMMA, Atom("MARK", "dots"), _COMMA, *ends[1])  # the Russian way to list integers
     is_fenced = sub[1].text == "in" and len(sub) == 3 and sub[2].bracket in ("{", "[") and sub[2].is_bare
     first, *rest = split(sub[2].inside if is_fenced else sub[2:], "COMMA")
     if is_fenced and sub[2].bracket == "[" and operator.text in ("Sum", "Product") and not rest:

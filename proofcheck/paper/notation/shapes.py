@@ -15,7 +15,7 @@ OF_A_MATRIX = ("trace", "det", "eig_min", "eig_max")
 _MOST_ROUNDS = 6
 _STEP_SIZES = ("h", "r", "s", "t", "theta", "epsilon", "varepsilon")
 _NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "variance", "positive", "coordinate")
-_TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add", "nearest")
+_TRANSPARENT = ("neg", "either", "bracket", "mean", "over", "add", "nearest", "integral")
 _BOUNDS = ("C", "D", "G", "K")  # a paper may have both the number G and the matrix G_t
 _OF_MATRICES = MATRICES | {"X", "Y", "Z", "J", "R", "T", "Gamma", "Phi", "Pi"}
 
@@ -251,7 +251,7 @@ class Shapes:
             case "odot" | "coordinate":
                 for part in parts:
                     self._demand(part, Shape.VECTOR)
-            case "apply" | "norm" if tree.head.text in OF_A_MATRIX or spelled(tree.head.sub) in ("F", "op"):
+            case "apply" | "norm" if tree.head.text in OF_A_MATRIX or spelled(tree.head.sub) in ("F", "op", "o p"):
                 self._demand(parts[0], Shape.MATRIX)
             case "norm" | "inner":
                 for part in parts:
@@ -266,6 +266,9 @@ class Shapes:
             case "argmin" | "extreme":
                 self._demand(parts[0], Shape.NUMBER)
                 self._demand(parts[1], shape if tree.kind == "argmin" and len(parts) == 2 else None)
+            case "integral":
+                self.known.setdefault(symbol_of(tree.head), Shape.NUMBER)
+                self._demand(parts[0], shape or self._found(tree))
             case "variance":
                 self._demand(parts[0], self._found(parts[0]))
             case "transpose":

@@ -67,7 +67,9 @@ class SymbolReader(ABC):
                 return Apply("exp", ONE) if atom.text == "e" else Apply("pi")
             return self.index(atom.text)
         vector = self._vector_of(atom) if shape == Shape.NUMBER else None
-        term = self.call(atom, (), shape)
+        return self._as_a_coordinate(self.call(atom, (), shape), vector)
+
+    def _as_a_coordinate(self, term: Term, vector: Name | None) -> Term:
         if isinstance(term, Call) and vector is not None:
             self.vocabulary.coordinates[term.name] = vector
         return term
@@ -75,13 +77,13 @@ class SymbolReader(ABC):
     def _vector_of(self, atom: Atom) -> Name | None:
         """The name of g_t, if the atom is its coordinate g_{t,i}."""
         *_, last = phrases = split(atom.sub, "COMMA")
-        whole = replace(atom, sub=atom.sub[: -2 if phrases[1:] else 0])
+        return self._vector_named(replace(atom, sub=atom.sub[: -2 if phrases[1:] else 0]), last)
+
+    def _vector_named(self, whole: Atom, index: Row) -> Name | None:
+        """If it is a vector, and the index runs over the dimension."""
         is_vector = self.vocabulary.shapes.anywhere(symbol_of(whole)) == Shape.VECTOR
-        if (
-            spelled(atom.sup) not in ("", "*")
-            or not is_vector
-            or spelled(last) not in self.vocabulary.usage.coordinates
-        ):
+        is_entry = spelled(whole.sup) in ("", "*") and spelled(index) in self.vocabulary.usage.coordinates
+        if not (is_vector and is_entry):
             return None
         vector = self.call(whole, (), Shape.VECTOR)
         name = vector.parts[0] if vector.parts else vector

@@ -25,6 +25,7 @@ from .usage import (
     letter,
     may_be_applied,
     of_a_matrix,
+    scales_a_power,
 )
 
 _SIZES = ("d", "m", "n", "N")  # below a vector of ones
@@ -150,6 +151,8 @@ class TreeReader:
             return self._signed(row)
         if (extreme := extreme_of(row)) and not extreme.is_attained and (tree := self._extreme(extreme, row)):
             return tree
+        if first.text == r"\int" and (integral := self._integral(row)):
+            return integral
         if first.text == "indicator" and (indicator := self._indicator(first, row)):
             return indicator
         is_sized = not first.sub or spelled(first.sub) in _SIZES
@@ -165,9 +168,25 @@ class TreeReader:
             return self._named(first, row)
         if first.kind not in OPERANDS or (first.kind == "UNKNOWN" and not first.rows) or _is_derivative(first):
             return Tree("opaque", row)
+        if first.text.startswith(r"\underset") and has_kind(row[1:2], *OPERANDS, "OPERATOR"):
+            return Tree("opaque", row)  # an operator with its range below it
         if has_kind(row[1:2], "BANG"):
             return Tree("opaque", row[:2])
         return self._raised(self._atom(first, row[:1]), first, row)
+
+    def _integral(self, row: Row) -> Tree | None:
+        """One from 0 to 1. Its head is its variable, which is a factor before a bracket."""
+        end = next((at for at, each in enumerate(row) if "d" in each.letters and at), len(row))
+        if (spelled(row[0].sub), spelled(row[0].sup)) != ("0", "1") or end < 2 or len(row) < end + 2:
+            return None
+        sign, variable, *rest = row[end:]
+        if sign.spelling != "d" or variable.kind != "LETTER" or not variable.is_bare or variable.text[0].isupper():
+            return None
+        if variable.text in letters_in(rest) or (has_kind(rest[:1], "FENCED") and is_lone(rest[0].inside)):
+            return None  # it may be a measure, as in d mu(x)
+        factors = self._factors | {variable.text}
+        body = TreeReader(self._own, self._paper, self._functions, factors, self._has_projections).read(row[1:end])
+        return None if body.kind == "opaque" else Tree("integral", row[: end + 2], (body,), variable)
 
     def _indicator(self, one: Atom, row: Row) -> Tree | None:
         """Of a relation. A 1 with anything else below or after it may be a vector."""
@@ -300,6 +319,7 @@ class TreeReader:
                 return replace(increment, row=row[:2], is_hedged=True)
         is_applied = has_kind(row[1:2], *NAMES, "OPERATOR", *(("NUMBER",) if is_word else ()))
         is_a_value = letter(name) in self._own.alone or letter(name) in self._paper.alone
+        is_a_value &= not has_kind(name.sub, "RELATION") and not name.text.lower().startswith("arg")
         is_named = may_be_applied(name, row[1] if row[1:] else None) and not is_a_value
         if ((is_operator and is_applied) or is_named) and name.text not in self._factors:
             return Tree("opaque", row)
@@ -320,6 +340,9 @@ class TreeReader:
             return False, ""
         if acts_on_a_transpose(name, bracket) and key in own.alone and key not in own.called:
             return False, ""
+        if scales_a_power(name, bracket) and key in own.alone and key not in own.called:
+            is_sure = key not in paper.called and name.text not in self._functions
+            return False, "" if is_sure else f"{name.text} is a factor, and no function"
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
             return True, ""

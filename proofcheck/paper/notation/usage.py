@@ -20,6 +20,7 @@ _ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subs
 _FRACTIONS = ("s", "t", "theta")  # of the way along a segment
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
+_RATES = ("alpha", "beta", "gamma", "eta")
 _BARS = ("Abs", "norm")
 
 DEFINITE = ("<<", ">>", "<<<", ">>>")
@@ -58,10 +59,20 @@ def acts_on_a_transpose(name: Atom, bracket: Atom) -> bool:
     return is_matrix and len(bracket.inside) == 1 and bool(bracket.inside[0].sup) and bracket.inside[0].text.isupper()
 
 
+def scales_a_power(name: Atom, bracket: Atom) -> bool:
+    """As beta may in beta (g_t^i)^2, where the brackets only make room for the power."""
+    is_scripted = bracket.bracket == "(" and len(bracket.inside) == 1 and not bracket.inside[0].is_bare
+    return name.text in _RATES and is_scripted and spelled(bracket.sup).isdigit()
+
+
 def of_a_matrix(atom: Atom) -> Atom | None:
     """The operator that takes a matrix to a number, if the atom is one."""
     op = _OF_A_MATRIX.get((atom.text.removeprefix("\\"), spelled(atom.sub).lower()))
     return None if op is None or atom.rows else replace(atom, kind="OPERATOR", text=op, sub=())
+
+
+def _is_a_hessian(row: Row) -> bool:
+    return len(row) == 3 and row[0].spelling == "grad^{2}" and row[2].bracket == "("
 
 
 def sizes_of(atom: Atom) -> set[str]:
@@ -234,8 +245,10 @@ class Usage:
         self._sizes_of_sets |= {size_of_set([after])} if after and atom.text == "in" else set()
         is_applied = of_a_matrix(atom) and after and (atom.text != "lambda" or after.bracket == "(")
         is_sized = atom.bracket == "norm" and (
-            spelled(atom.sub) in ("F", "op") or any(letter_of(each) in MATRICES for each in letters_in(atom.sub[:1]))
+            spelled(atom.sub) in ("F", "op", "o p")
+            or any(letter_of(each) in MATRICES for each in letters_in(atom.sub[:1]))
         )
+        is_sized |= atom.bracket == "norm" and all(map(_is_a_hessian, split(atom.inside, "SIGN")))
         self.has_matrices |= bool(is_applied or is_sized or (atom.kind == "RELATION" and atom.text in DEFINITE))
         self.has_products_by_coordinates |= atom.text == "odot"
 
@@ -244,7 +257,7 @@ class Usage:
         is_differentiated = before is not None and before.text == "grad"
         self.differentiated |= {letter(atom)} if is_differentiated else set()
         self.curved |= {letter(atom)} if before and is_differentiated and before.sup else set()
-        if after and acts_on_a_transpose(atom, after) and not is_differentiated:
+        if after and (acts_on_a_transpose(atom, after) or scales_a_power(atom, after)) and not is_differentiated:
             pass  # it may be a product or a call
         elif is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
             self.called.add(letter(atom))

@@ -14,7 +14,7 @@ from ...core.traverse import operands
 from ...core.types import FunctionType, Sizes, Type
 from ...read.latex.nodes import NAMES
 from ...syntax.words import RESERVED, WHEN_CALLED
-from .atoms import Atom, Row, letters_in, spelled
+from .atoms import Atom, Row, letters_in, spelled, walk
 from .chains import Chain
 from .questions import Questions
 from .rounds import means_in
@@ -126,6 +126,7 @@ class Vocabulary:
             declared.accumulators,
         )
         self.coefficients = self.shapes.coefficients_in(trees)
+        self.segment_ends = _segment_ends(trees)
         if paper is None and self.size:
             self.members = with_those_added(self.members, relations, self.shapes)
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
@@ -179,8 +180,31 @@ class Vocabulary:
 
     def are_spelled_alike(self, name: Name, call: Call) -> bool:
         """But for the arguments."""
-        keys = {own.name: key for (key, _), own in self._names.items() if isinstance(key, tuple)}
-        return name.name in keys and call.name in keys and keys[name.name][0] == keys[call.name][0]
+        keys = self._spellings
+        return name.name in keys and call.name in keys and keys[name.name] == keys[call.name]
+
+    def primitive(self, derivative: Call) -> Name | None:
+        """The f of grad f, the grad f of its Hessian and the g of g'(t), if those were used with such arguments."""
+        meaning, key = self.meanings[derivative.name], self._spellings.get(derivative.name)
+        if not isinstance(key, tuple) or len(derivative.arguments) <= meaning.places:
+            return None
+        letter, arguments = meaning.letter, derivative.arguments
+        is_of_a_number = derivative.type.is_number and [each.type.rank for each in arguments[meaning.places :]] == [0]
+        if key[0] == f"grad_{letter}" and arguments[meaning.places].type.is_array:
+            stem, value = letter, Type.REAL
+        elif key[0] == f"hessian_{letter}":
+            stem, value, arguments = f"grad_{letter}", Type.VECTOR, arguments[: meaning.places + 1]
+        elif key[0] == letter and letter.endswith("_prime") and is_of_a_number:
+            stem, value = letter.removesuffix("_prime"), Type.REAL
+        else:
+            return None
+        type = FunctionType(tuple(each.type if each.type.is_array else Type.REAL for each in arguments), value)
+        return self._names.get((((stem, *key[1:]), len(arguments) - meaning.places), type))
+
+    @property
+    def _spellings(self) -> dict[str, Hashable]:
+        """For each name of a symbol, its letter and the forms of its scripts."""
+        return {own.name: key[0] for (key, _), own in self._names.items() if isinstance(key, tuple)}
 
     def occurrence(self, place: Hashable) -> int:
         """A number for each place at which something stands that differs wherever it occurs."""
@@ -237,6 +261,17 @@ def _acting(trees: Sequence[Tree]) -> set[Symbol]:
     factors = (e.head for each in products for e in each.parts[:-1] or each.parts if e.kind == "symbol")
     weights = (e for each in trees if each.kind == "norm" for e in each.head.sub[:1] if e.kind in NAMES)
     return set(map(symbol_of, (*factors, *weights)))
+
+
+def _segment_ends(trees: Sequence[Tree]) -> set[str]:
+    """The x and y of each f(x + t (y - x)) in an integral over t."""
+    return {
+        name
+        for integral in (each for each in trees if each.kind == "integral")
+        for call in (each for each in integral.walk() if each.kind in ("call", "gradient", "hessian"))
+        for point in (each for each in call.parts if each.kind == "add" and integral.head in walk(each.row))
+        for name in letters_in(point.row)
+    }
 
 
 def _members(chain: Chain) -> set[str]:
