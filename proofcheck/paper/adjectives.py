@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import re
 
-_HEDGES = r"not|or|maybe|perhaps|often|sometimes|almost(?! surely)|not always"
-_FIRM_ADVERBS = r"strictly|sufficiently|arbitrarily|uniformly|monotonically|surely|respectively|clearly|obviously"
+from .cues import is_neutral
+
+_FIRM_ADVERBS = r"strictly|sufficiently|suitably|arbitrarily|uniformly|monotonically|appropriately|clearly|obviously"
 _ADVERB = rf"(?!(?:{_FIRM_ADVERBS}|family|only)\b)[a-z]+ly"
-_HEDGE = re.compile(rf"\b(?:{_HEDGES}|{_ADVERB})\b", re.IGNORECASE)
-_HEDGE_AT_THE_END = re.compile(rf"{_HEDGE.pattern}\)? (?:an? |strictly )?$", re.IGNORECASE)
-# A preposition with words after it names some rounds or points. With a formula after it, that is read by itself.
-_LIMIT = re.compile(
-    r"\b(?:for(?! (?:all|any|each|every|which)\b)|on|in|at(?! (?:all|any|each|every|least|most)\b)|after|until|during"
-    r"|near|outside|beyond|except) \w",
-    re.IGNORECASE,
-)
+_HEDGE = rf"\b(?:not(?: always)?|or|maybe|perhaps|often|sometimes|almost|(?:positive|negative) and|{_ADVERB})\b"
+_HEDGE_AT_THE_END = re.compile(rf"{_HEDGE}\)? (?:an? |strictly )?$", re.IGNORECASE)
+_NO_FILLER = re.compile(
+    rf"{_HEDGE}|\b(?:to|than|that|from|by|with|near)\b", re.IGNORECASE
+)  # as in "close to an integer"
+_OTHER_SIGN = r" (?:or|zero|positive|negative)\b"
+# What follows these is another assertion, or says where the thing comes from.
 _PHRASE_END = re.compile(
-    r"[.;:(]|,(?! or\b)|\b(?:and|with|such|that|which|where|then|so|we|since|because|by|as|to|\w+ing|(?:in)?depend\w+"
-    r"|(?:less|smaller|greater|larger) than|specified|defined|chosen|given|used)\b"
+    rf"[.;:]|(?:,|\band\b)(?!{_OTHER_SIGN})|\b(?:such|that|which|whose|where|then|so|we|since|because|satisfying"
+    r"|(?:in)?depend\w+|(?:less|smaller|greater|larger) than|specified|defined|chosen|given|used|controlling|summing"
+    r"|bounded|if|when(?:ever)?|for simplicity|(?:with|as|by|in|on|for|of|from)$)\b"
+)
+_HARMLESS = re.compile(
+    r"\b(?:for (?:all|any|each|every)|to be|later|see|cf|say|respectively|valued|random|variables?|learning|rates?"
+    r"|(?:step)?sizes|weights?|coefficients?|reals|absolute|universal|numerical|finite|tuning|penalty|regulari[sz]ation"
+    r"|hyper-?parameters?|values?|quantit(?:y|ies)|symmetric|(?:strictly |non-?)?(?:in|de)creasing)\b|-"
 )
 
 
@@ -28,8 +34,8 @@ def said_before(pattern: re.Pattern[str], before: str) -> re.Match[str] | None:
 
 
 def said_after(pattern: re.Pattern[str], after: str) -> re.Match[str] | None:
-    """Not as in "c is positive or zero" and "c_t is positive on average"."""
-    if not (found := pattern.match(after)):
+    """Only if the rest of its phrase is known to be harmless, unlike "or zero" and "on average"."""
+    if not (found := pattern.match(after)) or _NO_FILLER.search(found[0]):
         return None
     rest = _PHRASE_END.split(after[found.end() :])[0]
-    return None if _HEDGE.search(found[0] + rest) or _LIMIT.search(rest) else found
+    return found if is_neutral(_HARMLESS.sub(" ", rest)) and not re.search(_OTHER_SIGN, rest) else None

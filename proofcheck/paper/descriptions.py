@@ -79,6 +79,8 @@ _PLAIN_WORDS = """
     subgradients
 """
 _PLAIN = frozenset(_PLAIN_WORDS.split())
+_OF_ANOTHER_SUBJECT = re.compile(r"\b(?:the|each|a) (?!gradients?\b)\w+ (?:is|be|are)\b")
+_AT_A_POINT = re.compile(r"(?:convex|smooth|lipschitz|continuous) at\b(?! (?:all|any|each|every)\b)")
 _OTHER_NORM = re.compile(r"(?:any|arbitrary|general|some|dual|given|\ba|…) norm\b(?! of)|banach|normed", re.I)
 _SAID = {
     "stationary": "the gradient of {0} is 0 at {1}",
@@ -223,9 +225,7 @@ class Describer:
         words = re.findall(r"[a-z]+", f"{lead} {predicate}")
         domain = _domain_after(later)
         is_sure = domain is not None and _PLAIN.issuperset(words[: -1 if words[-1:] in (["on"], ["over"]) else None])
-        is_sure &= not re.search(
-            r"\b(?:the|each|a) (?!gradients?\b)\w+ (?:is|be|are)\b", predicate
-        )  # of another subject
+        is_sure &= not _OF_ANOTHER_SUBJECT.search(predicate) and not _AT_A_POINT.search(predicate)
         said = partial(Property, function=self._function, domain=domain or (), sample=self._sample)
         if not is_subject and (found := named or _PROPERTY.match(after)):
             is_of_gradient = self._is_gradient or bool(_OF_THE_GRADIENT.search(" ".join(words)))

@@ -60,7 +60,9 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
             yield offer if offer.is_guessed else replace(offer, need="")
     starred = list(filter(_is_starred, atoms))
     earlier = [row for side in latest_sides(step.offers) for row in rows_in(side)]
-    sloped = _differentiated(earlier) | functions
+    curved = {function for name, function, _ in stated if name in ("smooth", "strongly convex")}
+    sloped = {a.text: a for a, b in calls if a.text in curved and _is_a_best_point(b)}
+    sloped |= _differentiated(earlier) | functions
     best = [each for each in starred if each.text not in (*_OBJECTIVES, *sloped)]
     for function in (each for each in sloped.values() if best and not each.sub):
         yield offer_of(fact, Property("stationary", function, (best[0],)))

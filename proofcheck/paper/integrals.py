@@ -25,11 +25,10 @@ def with_integrals(goal: Term, premises: Sequence[Premise], vocabulary: Vocabula
         return list(premises)
     rule = Quadrature.of(vocabulary)
     kept = [each for each in premises if not _is_nested(rule, each.term)]
-    integrands = (rule.integrand(each) for each in subterms(goal, *terms_of(kept)))
-    highest = min(HIGHEST_MOMENT, max((rule.degree(each) for each in integrands if each is not None), default=0))
+    highest = min(HIGHEST_MOMENT, max(map(rule.degree, (goal, *terms_of(kept)))))
     facts = [rule.everywhere(each) for each in (rule.weight >= ZERO, rule.node >= ZERO, rule.node <= ONE)]
     facts += [_moment(rule, power) for power in range(int(highest) + 1)]
-    facts += _bounds_on_sizes(rule, goal)
+    facts += [rule.count > ZERO, *_bounds_on_sizes(rule, goal)]
     along = dict.fromkeys(_along_segments(rule, goal, vocabulary))
     added = [replace(each, term=own) for each in kept if (own := _added_up(rule, each.term)) is not None]
     return [*along, *added, *kept, *(Premise(_RULE, each) for each in facts)]
@@ -74,12 +73,16 @@ def _bounds_on_sizes(rule: Quadrature, goal: Term) -> Iterator[Term]:
     """|integral of g - c| <= integral of |g - c|, and Cauchy-Schwarz under an integral."""
     sizes = (e for e in subterms(goal) if e.op in ("Abs", "norm") and e.free <= goal.free and rule.count.free <= e.free)
     for term in (each for each in subterms(goal) if each.free <= goal.free):
-        if (product := rule.integrand(term)) is not None and product.op == "inner":
+        if (product := rule.integrand(term)) is not None and _is_a_product_of_vectors(product):
             yield abs(term) <= rule.integral(norm(product.parts[0]) * norm(product.parts[1]))
     for size in (each for each in sizes if len(each.parts) == 1):
         parts = [_under_the_integral(rule, each) for each in addends(size.parts[0])]
         if not any(rule.count.free <= each.free for each in parts):
             yield from _bounded(rule, size, Apply("+", *parts) if parts[1:] else parts[0])
+
+
+def _is_a_product_of_vectors(term: Term) -> bool:
+    return term.op == "inner" and all(each.type == Type.VECTOR for each in term.parts)
 
 
 def _under_the_integral(rule: Quadrature, addend: Term) -> Term:
@@ -92,7 +95,7 @@ def _bounded(rule: Quadrature, size: Term, integrand: Term) -> Iterator[Term]:
     """For the size of an integral. Products that share a vector are also bounded by Cauchy-Schwarz."""
     yield size <= rule.integral(size.with_parts(integrand))
     products = linear_form(integrand)
-    for shared in next(iter(products)).parts if products and all(e.op == "inner" for e in products) else ():
+    for shared in next(iter(products)).parts if products and all(map(_is_a_product_of_vectors, products)) else ():
         if all(shared in each.parts for each in products):
             others = [Number(weight) * each.parts[each.parts[0] == shared] for each, weight in products.items()]
             if (other := _tidy(reduce(add, others))).type.is_array:

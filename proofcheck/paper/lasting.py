@@ -11,7 +11,6 @@ from ..steps.places import placed_need
 from .clauses import Use
 from .cues import NOT_ADOPTED, Cue
 from .facts import Fact, Kind, Offer
-from .introduced import Introduced
 from .notation.atoms import spelled
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES
@@ -62,8 +61,7 @@ class Lasting:
 
     def _offers(self, unit: Unit, before: Sequence[tuple[Unit, Fact]], cited: set[Unit]) -> Iterator[Offer]:
         """The latest definition of each thing, the assumptions, and what the text of the same section has said."""
-        sayings = [each for part in unit.parts for each in part.prose.sayings] if unit.is_result else []
-        introduced, own = Introduced(sayings, unit.chains), {each.head for each in unit.local}
+        introduced, own = unit.introduced, {each.head for each in unit.local}
         here, defined = unit.head.passage, dict.fromkeys(own, unit)
         latest_first = before[::-1]
         names_assumptions = any(each.head.passage.role == Role.ASSUMPTION for each in cited)

@@ -196,7 +196,7 @@ class Meanings:
             if letter in stated:
                 is_averaged = name.name in in_means and name.type.is_array
                 yield name, (at_random_points(fact),) if is_averaged else ()
-            elif letter in loose - _supposed(fact) and name not in term.parts:
+            elif letter in loose - _supposed(fact, but_for_names=True) and name not in term.parts:
                 yield name, (f"{fact.id} holds for every {letter}",)
             elif (
                 is_cited
@@ -255,14 +255,23 @@ def _is_an_end(term: Term, index: Name) -> bool:
     return sum(index.name in each.free for each in term.parts) == 1 and term.parts[0].type.is_array
 
 
-def _supposed(fact: Fact) -> set[str]:
+def _supposed(fact: Fact, but_for_names: bool = False) -> set[str]:
     """The letters of the suppositions that it stands under, but for ranges of indices."""
     own = [
         e for e in fact.under if e.kind == Kind.SUPPOSITION and not e.clause.general and not e.clause.chain.is_simple
     ]
+    own = [each for each in own if not (but_for_names and _is_about_a_name(each))]
     return {
         name for each in own if each.clause.chain.signs and not each.letters <= INDEX_LETTERS for name in each.letters
     }
+
+
+def _is_about_a_name(supposition: Fact) -> bool:
+    """As the second equation of "let g(y) = ..., so that grad g(y) = ..." is, which says nothing of y."""
+    chain = supposition.clause.chain
+    names = {each.defined[0].text for each in supposition.under if each.kind == Kind.DEFINITION}
+    is_named = any(each.text in names or each.text.startswith("tag_") for each in chain.sides[0])
+    return supposition.clause.cue == Cue.LET and chain.ops[:1] in (["=="], [":="]) and is_named
 
 
 def _is_for_every(fact: Fact, index: str, is_defined_by_it: bool) -> bool:

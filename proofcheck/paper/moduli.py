@@ -8,17 +8,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
+from ..read.latex.nodes import NAMES
 from .clauses import Prose, Saying
-from .notation.atoms import Row, spelled
+from .notation.atoms import Row, spelled, walk
 from .notation.chains import Chain
 from .source.passages import Passage, Role
 
-_REALS = r"R|R_bb|[(\[]+\{- .*"  # or an interval that starts below 0
-_BELOW_ZERO = (
-    re.compile(rf"(?P<name>.+) (?:<=? (?:0|- .*)|(?:>=?|:?==?) - .*|in (?:{_REALS}))"),
-    re.compile(r"(?:0 >=?|- .* <=?) (?P<name>.+)"),
-)
-_IN_WORDS = re.compile(r"(?<!non-)\bnegative\b")
+_REALS = r"(?:R|R_bb)(?: .*)?|[(\[]+\{- .*"  # or an interval that starts below 0
+_BELOW_ZERO = re.compile(rf"(?:<=? (?:0|- .*)|(?:>=?|:?==?) - .*|in (?:{_REALS}))")  # after a name
+_NOT_ABOVE_ZERO = re.compile(r"0 >=?|- .* <=?")  # before one
+_IN_WORDS = re.compile(r"(?<!non-)\bnegative\b|\bnon-?positive|\bnot (?:\w+ )?positive|\bsign\b")
+_ANY_REAL = re.compile(r"(?:is|be|are) (?:an?|any|arbitrary| )*real\b")
 _IS_ABOUT_IT = re.compile(r"(?:strong|weak)(?:ly)?[- ]convex|modulus|throughout", re.IGNORECASE)
 
 
@@ -31,27 +31,31 @@ def allow_negative_moduli(proses: Mapping[Passage, Prose]) -> None:
             names[None if is_for_all else passage.section[0]].update(_maybe_negative(saying))
     for passage, prose in proses.items():
         for saying in prose.sayings:
-            _weaken(saying, names[None] | names[passage.section[0]])
+            _weaken(saying, {"-"} | names[None] | names[passage.section[0]])
 
 
 def _weaken(saying: Saying, names: set[str]) -> None:
     for clause in list(saying.clauses):
-        if (found := clause.property) and found.name == "strongly convex":
-            modulus = spelled(found.constant)
-            if modulus.lstrip("({ ").startswith("-") or modulus in names:
-                clause.property = replace(found, name="curved")
-                saying.clauses[:] = [each for each in saying.clauses if each.sign_of != found]
+        found = clause.property
+        if found and found.name == "strongly convex" and names & {each.text for each in walk(found.constant)}:
+            clause.property = replace(found, name="curved")
+            saying.clauses[:] = [each for each in saying.clauses if each.sign_of != found]
 
 
 def _maybe_negative(saying: Saying) -> Iterator[str]:
     for place in saying.sentence.places:
         for chain in (own for each in place.chains for own in (each, *each.conditions)):
-            said = (f"{spelled(a)} {op} {spelled(b)}" for op, (a, b) in _links(chain))
-            yield from (found["name"] for each in said for form in _BELOW_ZERO if (found := form.fullmatch(each)))
-            if _IN_WORDS.search(f"{place.before} {place.after}"):
-                yield from map(spelled, chain.rows)
+            is_any = not chain.signs and _ANY_REAL.match(place.after)
+            rows = chain.rows if is_any or _IN_WORDS.search(f"{place.before} {place.after}") else _unsigned(chain)
+            yield from (each[0].text for each in rows if len(each) == 1 and each[0].kind in NAMES)
 
 
-def _links(chain: Chain) -> Iterator[tuple[str, tuple[Row, Row]]]:
-    yield from zip(chain.ops, pairwise(chain.sides), strict=False)
-    yield from ((chain.ops[0], (each, chain.sides[1])) for each in chain.subjects if chain.signs)
+def _unsigned(chain: Chain) -> Iterator[Row]:
+    """The sides that it lets be negative. Nobody takes the absolute value of a positive number."""
+    for at, (op, (left, right)) in enumerate(zip(chain.ops, pairwise(chain.sides), strict=False)):
+        if _BELOW_ZERO.fullmatch(f"{op} {spelled(right)}"):
+            yield from (left, *(() if at else chain.subjects))
+        if _NOT_ABOVE_ZERO.fullmatch(f"{spelled(left)} {op}"):
+            yield right
+        if len(left) == 1 and left[0].bracket == "Abs" and op in ("<", "<="):
+            yield left[0].inside

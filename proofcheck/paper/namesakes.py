@@ -22,7 +22,7 @@ _MOST = 4
 def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list[Premise]:
     """`terms` are the goal and its premises, and `words` those of its result and proof."""
     found = dict.fromkeys(each for term in terms for each in occurrences(term))
-    said = [*_without_arguments(list(occurrences(terms[0])), vocabulary)]
+    said = [*_without_arguments(list(occurrences(terms[0])), list(found), vocabulary)]
     said += _constant_rates(list(found), vocabulary, _scheduled(terms[1:])) if _CONSTANT_RATE.search(words) else []
     said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
     guessed = [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
@@ -44,18 +44,32 @@ def _curvatures(terms: Sequence[Term], vocabulary: Vocabulary) -> Iterator[Premi
             yield Premise("", ratio, (str(ratio),), is_guessed=True)
 
 
-def _without_arguments(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:
-    """G_a beside G_a(x), where that is the only point at which the step takes it."""
-    for name in (each.term for each in found if isinstance(each.term, Name) and each.term.type == Type.VECTOR):
-        own = vocabulary.meanings[name.name]
+def _without_arguments(
+    own: Sequence[Occurrence], found: Sequence[Occurrence], vocabulary: Vocabulary
+) -> Iterator[tuple[Term, str]]:
+    """G_a of the goal beside G_a(x), where that is the only point at which the step takes it."""
+    for short in own:
+        name = short.term
+        if not isinstance(name, Name | Call) or not _has_only_indices(name, vocabulary):
+            continue
+        indices, bound = name.parts[1:], {each.index for each in short.scope}
+        # Of a plain letter, such as x beside x(t), the two often mean different things.
+        others = own if vocabulary.meanings[name.name].is_bare else found
         calls = {
-            each.term
-            for each in found
-            if isinstance(each.term, Call) and not each.scope and each.term.type == name.type
-            if not vocabulary.meanings[each.term.name].places and vocabulary.are_spelled_alike(name, each.term)
+            call
+            for call, scope in others
+            if isinstance(call, Call) and call.type == name.type and vocabulary.are_spelled_alike(name, call)
+            if not _has_only_indices(call, vocabulary) and call.arguments[: len(indices)] == indices
+            if all(each.index in bound or each.index not in call.free for each in scope)
         }
-        if len(calls) == 1 and not own.opaque and name.name not in (call := calls.pop()).free:
-            yield Apply("==", name, call), f"{name} stands for {call}"
+        is_plain_number = name.type.is_number and vocabulary.meanings[name.name].is_bare
+        if len(calls) == 1 and not is_plain_number and name.name not in (call := calls.pop()).free:
+            yield _in_scope(Apply("==", name, call), short), f"{name} stands for {call}"
+
+
+def _has_only_indices(term: Name | Call, vocabulary: Vocabulary) -> bool:
+    meaning = vocabulary.meanings[term.name]
+    return len(term.parts[1:]) == meaning.places and not meaning.opaque
 
 
 def _scheduled(premises: Sequence[Term]) -> set[str]:

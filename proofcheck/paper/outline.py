@@ -13,6 +13,7 @@ from operator import attrgetter
 from .backgrounds import Background
 from .clauses import Prose, Use, prose_of
 from .conventions import conventions_of
+from .defined_terms import DefinedTerms
 from .existing import Existing
 from .facts import Fact, Kind, Offer, PaperStep
 from .lasting import SETTINGS, Lasting
@@ -58,7 +59,7 @@ class Outline:
                 self._add(passage, proofs[passage])
         self._lasting, self._background = Lasting(self.units, Setting(self._prose)), cache(self._background_of)
         self._other_rules, self._existing = OtherRules(self.units), Existing(self.units)
-        self._named = NamedConditions(self.units)
+        self._named, self._defined = NamedConditions(self.units), DefinedTerms(self.units)
         self._restated = restatements(self.units, self._background)
         for unit in self._restated.values():
             self._labelled[_as_restated(unit)] = (unit, [each for each in unit.head.facts if each.kind == Kind.STEP])
@@ -127,6 +128,7 @@ class Outline:
 
     def _offer(self, unit: Unit) -> None:
         standing = [*self._named.assumed_by(unit), *self._lasting.in_force(unit, self._cited_in(unit.parts))]
+        standing += list(self._defined.used_by(unit, standing))
         again = [_as_restated(self._restated[unit])] if unit in self._restated else []
         stated = [label for each in unit.head.prose.sayings for label in each.sentence.cites] if unit.is_result else []
         for part in unit.parts:

@@ -106,13 +106,12 @@ class Relevance:
             and any(a.type.is_array for a in e.arguments)
             for e in terms
         )
-        return (
-            is_average
-            and not has_samples
-            and any(
-                isinstance(e, Call) and len(e.arguments) > 1 and left.parts[-1] in e.arguments
-                for e in self._meanings.vocabulary.outermost(right)
-            )
+        vocabulary = self._meanings.vocabulary
+        calls = (each for each in vocabulary.outermost(right) if isinstance(each, Call) and len(each.arguments) > 1)
+        summed = [each for each in calls if left.parts[-1] in each.arguments] if is_average and not has_samples else []
+        # The step may have those terms without their argument.
+        return bool(summed) and not any(
+            isinstance(each, Call) and vocabulary.are_spelled_alike(each, summed[0]) for each in terms
         )
 
     def has_stray_index(self, term: Term, goal: Term) -> bool:

@@ -23,6 +23,7 @@ from .notation.vocabulary import Meaning
 from .recurrences import rounds_between, rounds_counted_back
 from .relevance import body_of, goes_back, is_of_other_rounds, is_trivial
 from .sequences import arbitrary_in, instances_at
+from .source.passages import Role
 from .units import Unit
 
 _ROUNDS = 3
@@ -56,8 +57,9 @@ class Selection:
             [*step.offers, *hinted(step, self._words, self._meanings.vocabulary.declared.divergences)],
             set[Fact](),
         )
-        # A label on a chain means what it says of its ends.
-        links = {link for each in offers if each.is_cited for link in each.fact.steps}
+        links = {
+            link for each in offers if each.is_cited and _is_cited_for_its_ends(each.fact) for link in each.fact.steps
+        }
         offers = [replace(each, is_cited=False) if each.fact in links else each for each in offers]
         offers = [*([Offer(step.fact)] if self._meanings.link(step.fact).laws else []), *offers]
         for round in range(_ROUNDS):
@@ -71,10 +73,7 @@ class Selection:
                 for count, premise, basis in self._instances.of(offer, wanted):
                     if doubts := tuple(self._instances.doubts_about(offer.fact, premise.term)):
                         premise = replace(premise, needs=(*premise.needs, *doubts))
-                    is_unstated = offer.fact.kind == Kind.MENTION or (
-                        offer.need == offer.fact.id and not offer.is_cited
-                    )
-                    if is_unstated and _gap(premise.term) == _gap(goal):
+                    if _is_unstated(offer, step.fact) and _gap(premise.term) == _gap(goal):
                         self.restates_the_goal = True
                         continue  # to grant it would be to grant the step
                     forms = [premise] if basis == premise.term else [premise, replace(premise, term=basis)]
@@ -263,6 +262,18 @@ class Selection:
                     for e in points
                     if not any(o.index in e.free for o in target.scope)
                 )
+
+
+def _is_unstated(offer: Offer, step: Fact) -> bool:
+    """It is only mentioned, appealed to, or shown in another case."""
+    fact = offer.fact
+    is_of_a_case = fact.kind == Kind.STEP and fact.passage is step.passage and offer.is_cited and bool(offer.need)
+    return fact.kind == Kind.MENTION or is_of_a_case or (offer.need == fact.id and not offer.is_cited)
+
+
+def _is_cited_for_its_ends(chain: Fact) -> bool:
+    """As a derivation with one label is. Each link of a statement is a conclusion."""
+    return len(chain.clause.chain.labels) < 2 and chain.passage.role != Role.RESULT
 
 
 def _changed(goal: Term) -> list[Term]:

@@ -7,6 +7,7 @@ from functools import cached_property, reduce
 from operator import or_
 
 from .facts import Fact, Kind, PaperStep
+from .introduced import Introduced
 from .notation.chains import Chain
 from .notation.vocabulary import Declarations
 from .passage_facts import PassageFacts
@@ -55,6 +56,11 @@ class Unit:
     def local(self) -> list[Fact]:
         """The definitions in a result's statement, which mean something else elsewhere."""
         return [each for each in self.head.facts if each.kind == Kind.DEFINITION] if self.is_result else []
+
+    @property
+    def introduced(self) -> Introduced:
+        sayings = [each for part in self.parts for each in part.prose.sayings] if self.is_result else []
+        return Introduced(sayings, self.chains)
 
     def rests_on(self, other: Unit) -> bool:
         pending, seen = [self], set[Unit]()

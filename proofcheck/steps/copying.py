@@ -110,7 +110,8 @@ def lost_terms(deduction: Deduction, premises: Sequence[Premise]) -> list[Edit]:
     goal, found = deduction.goal, list[Edit]()
     if not all(each.type.is_number and each.free for each in goal.parts):
         return []  # a sign is claimed for reasons of its own, such as convexity
-    earlier = (part for each in premises if each.steps for part in conjuncts(_unguarded(each.term)))
+    unmoved = (each for each in premises if each.steps and not any(" holds for every " in e for e in each.needs))
+    earlier = (part for each in unmoved for part in conjuncts(_unguarded(each.term)))
     sides = [side for each in (goal, *earlier) if each.op in ("==", "<=", "<", ">=", ">") for side in each.parts]
     sizes = dict.fromkeys(e.parts[0] if e.op == "neg" else e for side in sides for e in addends(side))
     lost = [each for each in sizes if each.type.is_number and _is_positive(deduction, each)][:_MOST_TERMS]

@@ -87,6 +87,7 @@ class _StepDecision:
         conditions += _conditions([*positive_rates(deduction.premises), *rounds_in_range(goal)])
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
+        conditions = [each for each in conditions if each.term not in terms_of(firm)]
         offered = [*firm, *([] if deduction.is_confirmed else conditions), *weak]
         first, *levels = dict.fromkeys(map(tuple, (firm, [*firm, *conditions], offered)))
         if (compared := self._by_comparing([first, *levels])) and compared.is_final:

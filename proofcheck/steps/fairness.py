@@ -16,6 +16,7 @@ from .means import has_means
 from .weakening import only_weakens
 
 _INEXPLICABLE = (Slip.RELATION, Slip.SIGN, Slip.POWER, Slip.BRACKETS, Slip.LETTER)  # by a bound that was not read
+_EXTREMES = ("Min_", "Max_", "inf_", "sup_")  # as opaque terms start
 _COUNTS = frozenset((*"bdkmnpqBEHIKMNPQRST", "tau"))
 _MOST_REMEMBERED = 4096  # terms, most of which the edits of a goal share
 
@@ -37,6 +38,8 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
         edit.slip == Slip.INDEX and not linear_form(sub(*edit.goal.parts))
     ):
         return False
+    if edit.slip == Slip.RELATION and any(deduction.opaque.get(each, "").startswith(_EXTREMES) for each in goal.free):
+        return False  # only its bound on one side is known, though it may be attained
     if edit.slip == Slip.FACTOR and all(isinstance(each, Name) for each in goal.parts):
         return False  # it is likelier a range or a condition
     if edit.slip == Slip.FACTOR and edit.old in goal.parts and set(goal.parts) == set(edit.new.parts):

@@ -386,3 +386,38 @@ def test_a_part_is_not_taken_for_the_whole(tmp_path, proof):
 
 def test_a_wish_is_not_accused(tmp_path):
     assert last(tmp_path, r"Изменим шаг так, чтобы \[ 1 \ge 2. \]").verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("members", "needs"),
+    [
+        (r"\mathcal{F}_L^{1,1}(\mathbb{R}^d)", ("f is convex",)),
+        (r"\mathcal{F}_{0,L}", ("f is convex",)),
+        (r"\mathcal{S}_{\mu,L}^{1,1}", ("f is mu-strongly convex", "mu > 0")),
+        (r"C_L^{1,1}", None),
+        (r"\mathcal{F}_t", None),
+    ],
+)
+def test_a_class_of_functions_gives_its_properties_as_needs(tmp_path, members, needs):
+    body = lemma(rf"Let $f \in {members}$.", r"We have \[ 0 \le f(y) - f(x) - \langle \nabla f(x), y - x \rangle . \]")
+    found = findings(write(tmp_path, body))["L/proof-1"]
+    assert (set(found.needs) if found.verdict == "conditional" else None) == (needs and set(needs))
+
+
+@pytest.mark.parametrize(
+    ("words", "verdict"), [("The regret is", "conditional"), ("We call the run exact if", "unsupported")]
+)
+def test_a_symbol_that_a_definition_sets_out_is_a_need(tmp_path, words, verdict):
+    definition = rf"\begin{{definition}} {words} \[ R_T = \sum_{{t=1}}^T a_t . \] \end{{definition}}"
+    found = findings(write(tmp_path, definition + lemma("", r"We have \[ 2 R_T = \sum_{t=1}^T 2 a_t . \]")))
+    assert found["L/proof-1"].verdict == verdict
+
+
+def test_a_term_may_stand_for_the_one_with_an_argument(tmp_path):
+    body = lemma(r"Suppose that $h_i(\theta) \le 1$ and $c = h_i(\theta)$.", r"We have \[ c + h_i \le 2 . \]")
+    assert findings(write(tmp_path, body))["L/proof-1"].needs == ("h(i) stands for h_v2(i, theta)",)
+
+
+def test_a_constant_is_a_factor_beside_a_function_with_its_letter(tmp_path):
+    proof = r"We have \[ L_S(w) + L_g (a + b) = L_S(w) + a L_g + b L_g . \]"
+    assert findings(write(tmp_path, lemma("", proof)))["L/proof-1"].needs == ("L_{g} is a factor, and no function",)

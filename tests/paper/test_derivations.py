@@ -150,3 +150,15 @@ def test_a_lost_inverse_is_an_edit(tmp_path):
     words = r"Let $A \in \mathbb{R}^{d \times d}$, and let $x, y \in \mathbb{R}^d$. Suppose that $y = A^{-1} x$."
     found = findings(write(tmp_path, lemma(words, r"We have \[ \|y\| \le \|A\|_{op} \|x\| . \]")))["L/proof-1"]
     assert found.verdict == "suspect" and found.edit.startswith("inv(A) in place of A")
+
+
+def test_a_step_of_an_ended_case_is_no_need_of_its_own_copy(tmp_path):
+    proof = r"""Case 1: suppose that $L > \mu$. Then \begin{equation}\label{a} \|x\| \le \|y\| . \end{equation}
+        Case 2: suppose that $L = \mu$. Done. Case 3: by \eqref{a}, \[ \|x\| \le \|y\| . \]"""
+    assert list(findings(write(tmp_path, lemma("", proof))).values())[-1].verdict == "unsupported"
+
+
+def test_each_link_of_a_cited_statement_is_a_premise(tmp_path):
+    cited = lemma(r"For any $w$, we have \[ \|\nabla f(w)\|^2 \le f(w) \le \|w\|^2 . \]", label="A")
+    found = findings(write(tmp_path, cited + lemma("", r"By Lemma \ref{A}, \[ 2 f(x_0) \le 2 \|x_0\|^2 . \]")))
+    assert found["L/proof-1"].premises == ("A/step-2",)

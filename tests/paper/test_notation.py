@@ -42,7 +42,7 @@ def test_what_the_language_has(tmp_path, formula, goal):
 @pytest.mark.parametrize(
     "part",
     [
-        r"\int_0^1 h(s) \, ds",
+        r"\int_0^2 h(s) \, ds",
         r"\|u\|_{\mathrm{TV}}",
         r"\sup_{u \in U} h(u)",
         r"\unknown{u}",

@@ -13,7 +13,7 @@ from tests.paper.papers import findings, firm, lemma, steps, write
 DESCENT = (
     r"Then \[ f(x_{t+1}) \le f(x_t) + \langle \nabla f(x_t), x_{t+1} - x_t \rangle + \frac L2 \|x_{t+1} - x_t\|^2 \]"
 )
-DEFINED = r"\begin{definition} The gap is \[ d_t = a_t^2 + b_t^2. \label{gap} \] \end{definition}"
+DEFINED = r"\begin{definition} A run is plain if \[ d_t = a_t^2 + b_t^2. \label{gap} \] \end{definition}"
 GAP = lemma(r"Then \[ d_{t+1} + c \ge 2 a_{t+1} b_{t+1} + c \]")
 APART = (
     lemma(r"Let $a \le b$. Then \[ a + b \le 2b. \]")

@@ -14,7 +14,6 @@ from ...core.ops.logic import RELATIONS
 from ...core.terms import ONE, Call, Name, Over, Term
 from ...core.traverse import subterms
 from ...core.types import Type
-from ...syntax.conventions import is_parameter
 from .ranges import RangeReader
 from .shapes import Shape
 from .trees import Tree
@@ -57,7 +56,7 @@ class Quadrature:
         """In the node, with the bounds that smoothness gives for unknown functions. Infinite if it is no polynomial."""
         if isinstance(term, Call):
             is_a_value = term.type.is_number and any(each.type.is_array for each in term.arguments)
-            return (1 + is_a_value) * (self.node in subterms(term))
+            return max([(1 + is_a_value) * (self.node in subterms(term)), *map(self.degree, term.arguments)])
         degrees = list(map(self.degree, term.parts))
         if not any(degrees) or term.op in _AS_ITS_PARTS:
             return max(degrees, default=0)
@@ -81,14 +80,5 @@ class IntegralReader(RangeReader):
         body, self.bound = self.read(tree.parts[0], shape), outer
         if not body.type.is_array and shape != Shape.NUMBER:
             return body  # 0
-        self.doubts += [f"{each} does not depend on {letter}" for each in self._maybe_moving(body, letter)]
+        self.doubts += [f"{each} does not depend on {letter}" for each in self.vocabulary.segments.maybe_moving(tree)]
         return rule.integral(body)
-
-    def _maybe_moving(self, body: Term, variable: str) -> list[str]:
-        """Authors leave out the t of u(t), but the ends of a segment x + t (y - x) have none, nor do its constants."""
-        vocabulary, ends = self.vocabulary, self.vocabulary.segment_ends
-        own = [(e, vocabulary.meanings[e.name]) for e in subterms(body) if isinstance(e, Name | Call)]
-        values = {m.letter for e, m in own if not e.type.signature and len(e.parts[1:]) <= m.places}
-        values |= {name for _, meaning in own if meaning.opaque for name in meaning.hidden}
-        constants = {each for each in values if ends and is_parameter(each) and each not in vocabulary.usage.defined}
-        return sorted(values - ends - constants - vocabulary.indices - {"", variable})

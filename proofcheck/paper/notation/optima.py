@@ -125,6 +125,7 @@ class OptimumReader(ArrayReader):
             needs += (f"the extreme over {spelled(extreme.variables)} is over the whole space",)
         if self._hides(body, letters_in(extreme.variables)):
             return found
+        needs += self._under_means(body, extreme)
         points = [self.point(each) for each in (ANY_POINT, OTHER_POINT)[: len(names)]]
         body = rewrite(body if extreme.is_least else -body, dict(zip(names, points, strict=True)).get)
         members = tuple(Member(each, domain) for each in points if domain)
@@ -154,6 +155,7 @@ class OptimumReader(ArrayReader):
         needs, self.doubts, self.is_hedged = tuple(self.doubts), doubts, is_hedged
         if self._hides(body, {variable.text}) or not name.free <= body.free:
             return
+        needs += self._under_means(body, extreme)
 
         def within(value: Term) -> Iterator[Term]:
             yield from [] if low is None else [Apply("<" if interval.bracket[0] == "(" else "<=", low, value)]
@@ -164,6 +166,13 @@ class OptimumReader(ArrayReader):
         other = rewrite(body, {name: point}.get)
         yield Law(best <= other if extreme.is_least else other <= best, needs=needs, guards=tuple(within(point)))
         yield from (Law(each, needs=needs) for each in (within(found) if extreme.is_attained else ()))
+
+    def _under_means(self, body: Term, extreme: Extreme) -> tuple[str, ...]:
+        """A value that depends on the noise can do better than each fixed one."""
+        meanings, letters = self.vocabulary.meanings, letters_in(extreme.variables)
+        means = (each for each in subterms(body) if isinstance(each, Call) and meanings[each.name].is_mean)
+        is_averaged = any(meanings[name].letter in letters for each in means for name in each.free)
+        return (f"what is put for {spelled(extreme.variables)} is known under the mean",) * is_averaged
 
     def _hides(self, body: Term, letters: set[str]) -> bool:
         """Whether some part depends on these letters in a way that the term does not show."""

@@ -11,9 +11,9 @@ from .atoms import Atom, Row, has_kind, spelled
 
 _CIRCLED = re.compile(r"\\\w*circled\w*", re.IGNORECASE)
 _SUITS = re.compile(r"\\(?:club|spade|heart|diamond)suit|\\(?:bigstar|blacktriangle|triangle)")
-_SHORT = re.compile(r"[A-Za-z]|[ivxIVX]+|\d{1,2}|[A-Za-z]\d|\*+|dagger")
+_SHORT = re.compile(r"[A-Za-z]|[ivxIVX]+|\d{1,2}|[A-Za-z]\d|\*+|dagger|\d+\.\d+")
 _IN_WORDS = re.compile(r"(?:term|part|error)(?:[a-z]|[ivx]+|\d{1,2})", re.IGNORECASE)
-_COUNTED = re.compile(r"[a-d]|i{1,3}|iv|vi{1,3}|\d{1,2}", re.IGNORECASE)
+_COUNTED = re.compile(r"[a-d]|i{1,3}|iv|vi{1,3}|\d{1,2}|[1-9]\d?\.\d{1,2}", re.IGNORECASE)
 _JOINING = ("SIGN", "TIMES", "RELATION")
 _COMPARING = ("==", ":=", "=:", "<", "<=", ">", ">=")
 _PAUSES = ("GAP", "ROW", "PERIOD", "COMMA", "LABEL", "IMPLIES")
@@ -52,21 +52,25 @@ class Tags:
             is_argument = atom.bracket and (
                 has_kind(before, *NAMES, "UNKNOWN") or any(e.kind == "OPERATOR" and e.text != "Sum" for e in before)
             )
-            if _is_a_lone_tag(before, atom, after) and (name := _name_of(atom)) not in self._places:
-                self.take((atom,), None)  # the words, or an equation's number, say what it stands for
-            if is_term and not is_argument and (name := _name_of(atom)) in self._names:
-                atom = replace(self._names[name], start=atom.start, end=atom.end)
+            base = replace(atom, sup=()) if atom.bracket and spelled(atom.sup) == "2" else atom
+            if _is_a_lone_tag(before, base, after, is_inside) and _name_of(base) not in self._places:
+                self.take((base,), None)  # the words, or an equation's number, say what it stands for
+            if is_term and not is_argument and (name := _name_of(base)) in self._names:
+                atom = replace(self._names[name], start=atom.start, end=atom.end, sup=atom.sup)
             elif atom.rows:
                 atom = replace(atom, rows=tuple(self.named(each, is_inside=True) for each in atom.rows))
             found.append(atom)
         return tuple(found)
 
 
-def _is_a_lone_tag(before: Sequence[Atom], atom: Atom, after: Sequence[Atom]) -> bool:
+def _is_a_lone_tag(before: Sequence[Atom], atom: Atom, after: Sequence[Atom], is_inside: bool) -> bool:
     """Nobody puts the number 2, or the product of i and i, in brackets to add or compare it."""
     beside = [each for each in (*before, *after) if each.kind not in _PAUSES]
-    is_joined = bool(beside) and all(each.kind == "SIGN" or each.text in _COMPARING for each in beside)
+    is_joined = all(each.kind == "SIGN" or each.text in (*_COMPARING, "Sum") for each in beside)
+    is_joined &= bool(beside) or (is_inside and not before and not after)
     text = "".join(each.spelling for each in atom.inside) if atom.bracket in ("(", "[") and atom.is_bare else ""
+    if "." in text and not all(each.text in _COMPARING for each in beside):
+        return False  # only a whole side such as (3.2) is the number of an equation
     return is_joined and bool(_COUNTED.fullmatch(text)) and (atom.bracket == "(" or text.isdigit())
 
 
@@ -89,4 +93,4 @@ def _name_of(atom: Atom) -> str:
 
 
 def _name(text: str) -> str:
-    return "tag_" + text.replace("*", "star")
+    return "tag_" + text.replace("*", "star").replace(".", "_")

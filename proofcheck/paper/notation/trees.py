@@ -11,7 +11,7 @@ from ...core.ops.logic import RELATIONS
 from ...read.latex.nodes import NAMES
 from ...read.latex.reach import OF_ONE_NUMBER
 from ...syntax.conventions import MATRICES, is_parameter, letter_of
-from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split
+from .atoms import OPERANDS, Atom, Row, has_kind, letters_in, spelled, split, walk
 from .operators import Extreme, extreme_of, is_projection, is_prox
 from .reach import addends_of, has_signs
 from .usage import (
@@ -21,6 +21,7 @@ from .usage import (
     Usage,
     acts_on_a_transpose,
     bound_by,
+    form_of,
     is_lone,
     letter,
     may_be_applied,
@@ -49,6 +50,8 @@ _LOOSE = (
 )
 # Any other name in upright type is a factor if it also stands alone, as lr may.
 _NAMED_FUNCTIONS = ("relu", "gelu", "erf", "erfc", "sigmoid", "logit", "softmax", "softplus", "sinc")
+# The variables of integrals. After another letter, the d may be that of a measure.
+_INTEGRATED = (*"rstuxyz", "alpha", "beta", "gamma", "eta", "theta", "lambda", "xi", "tau")
 _BRACKETS = ("(", "[", "{")
 
 
@@ -180,8 +183,10 @@ class TreeReader:
         if (spelled(row[0].sub), spelled(row[0].sup)) != ("0", "1") or end < 2 or len(row) < end + 2:
             return None
         sign, variable, *rest = row[end:]
-        if sign.spelling != "d" or variable.kind != "LETTER" or not variable.is_bare or variable.text[0].isupper():
+        if sign.spelling != "d" or variable.spelling not in _INTEGRATED or "d" in letters_in(rest):
             return None
+        if any(variable.text in letters_in(each.sub) for each in walk(row[1:end])):
+            return None  # it may also be a round
         if variable.text in letters_in(rest) or (has_kind(rest[:1], "FENCED") and is_lone(rest[0].inside)):
             return None  # it may be a measure, as in d mu(x)
         factors = self._factors | {variable.text}
@@ -341,11 +346,13 @@ class TreeReader:
         if acts_on_a_transpose(name, bracket) and key in own.alone and key not in own.called:
             return False, ""
         if scales_a_power(name, bracket) and key in own.alone and key not in own.called:
-            is_sure = key not in paper.called and name.text not in self._functions
+            is_sure = name.text == "beta" and key not in paper.called and name.text not in self._functions
             return False, "" if is_sure else f"{name.text} is a factor, and no function"
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
             return True, ""
+        if key in own.called and form_of(name) in own.only_alone:
+            return False, f"{name.spelling} is a factor, and no function"
         if key in own.called:
             return True, f"{name.text} is a function here" if key in own.alone else ""
         is_alone = key in own.alone or (key in paper.alone and key not in paper.called)

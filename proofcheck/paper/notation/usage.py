@@ -154,6 +154,8 @@ class Usage:
         self.differentiated: set[Letter] = set()
         self.curved: set[Letter] = set()  # of which the Hessian is taken
         self.alone: set[Letter] = set()  # in arithmetic, with no bracket after it
+        self.only_alone: set[tuple[str, str]] = set()  # forms, such as L_g beside a function L_pop
+        self._called_forms: set[tuple[str, str]] = set()
         self.unraised: set[Letter] = set()  # with no letter above
         self.iterates: set[Letter] = set()  # surely with an index above
         self.indexed: set[str] = set()  # with an index below
@@ -189,6 +191,7 @@ class Usage:
                     self.averaged |= {each.text for each in atom.sub[:1] if each.is_bare} & set("ijlm")
                 elif atom.bracket == "norm":
                     self.norms.add(spelled(atom.sub))
+        self.only_alone -= self._called_forms
         for atom in scripted:
             self._take_scripts(atom)
         counted = {each.text for each in scripted if letters_in(each.sub) & set("kt")}
@@ -261,12 +264,14 @@ class Usage:
             pass  # it may be a product or a call
         elif is_differentiated or (bracket and (is_lone(bracket) or has_kind(bracket, "COMMA"))):
             self.called.add(letter(atom))
+            self._called_forms.add(form_of(atom))
         elif (atom.kind, atom.text) == ("BOLD", "E") and after and (after.bracket == "norm" or after.text == "Sum"):
             pass  # a mean, since no matrix stands before those
         elif may_be_applied(atom, after):
             pass
         elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):
             self.alone |= set() if spelled(atom.sup) in ("*", "inf", "Min") else {letter(atom)}  # f^* is not f
+            self.only_alone |= {form_of(atom)} if atom.sub and not atom.sup and is_parameter(atom.text) else set()
         if not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "*"):
             self.unraised.add(letter(atom))
         if after and after.kind == "RELATION":

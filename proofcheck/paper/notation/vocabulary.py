@@ -14,10 +14,11 @@ from ...core.traverse import operands
 from ...core.types import FunctionType, Sizes, Type
 from ...read.latex.nodes import NAMES
 from ...syntax.words import RESERVED, WHEN_CALLED
-from .atoms import Atom, Row, letters_in, spelled, walk
+from .atoms import Atom, Row, letters_in, spelled
 from .chains import Chain
 from .questions import Questions
 from .rounds import means_in
+from .segments import Segments
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .spaces import with_those_added
 from .trees import Tree, TreeReader
@@ -126,7 +127,7 @@ class Vocabulary:
             declared.accumulators,
         )
         self.coefficients = self.shapes.coefficients_in(trees)
-        self.segment_ends = _segment_ends(trees)
+        self.segments = Segments(chains, trees)
         if paper is None and self.size:
             self.members = with_those_added(self.members, relations, self.shapes)
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
@@ -178,7 +179,7 @@ class Vocabulary:
             found |= {(letter, scripts, False): shape for scripts in ("", "#")}
         return found
 
-    def are_spelled_alike(self, name: Name, call: Call) -> bool:
+    def are_spelled_alike(self, name: Name | Call, call: Call) -> bool:
         """But for the arguments."""
         keys = self._spellings
         return name.name in keys and call.name in keys and keys[name.name] == keys[call.name]
@@ -261,17 +262,6 @@ def _acting(trees: Sequence[Tree]) -> set[Symbol]:
     factors = (e.head for each in products for e in each.parts[:-1] or each.parts if e.kind == "symbol")
     weights = (e for each in trees if each.kind == "norm" for e in each.head.sub[:1] if e.kind in NAMES)
     return set(map(symbol_of, (*factors, *weights)))
-
-
-def _segment_ends(trees: Sequence[Tree]) -> set[str]:
-    """The x and y of each f(x + t (y - x)) in an integral over t."""
-    return {
-        name
-        for integral in (each for each in trees if each.kind == "integral")
-        for call in (each for each in integral.walk() if each.kind in ("call", "gradient", "hessian"))
-        for point in (each for each in call.parts if each.kind == "add" and integral.head in walk(each.row))
-        for name in letters_in(point.row)
-    }
 
 
 def _members(chain: Chain) -> set[str]:
