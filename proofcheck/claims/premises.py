@@ -18,6 +18,7 @@ ONE_SIZE = "every vector and matrix here has the size"  # before its letter
 DOTS = "the dots only stand for steps from one side to the other"
 EUCLIDEAN = "the norm is the Euclidean one"
 OPERATOR_NORM = "the norm of a matrix is its operator norm"
+FOR_EVERY = "holds for every"  # between the id of a fact and the letter that is replaced in it
 IS_CONDITIONAL = "is a conditional mean"  # after the sign of a mean
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby, pairwise
 
-from ..claims.premises import names_in
+from ..claims.premises import FOR_EVERY, names_in
 from ..core.terms import Apply, Call, Name, Over, Term
 from ..core.traverse import subterms
 from ..core.types import Type
@@ -197,7 +197,7 @@ class Meanings:
                 is_averaged = name.name in in_means and name.type.is_array
                 yield name, (at_random_points(fact),) if is_averaged else ()
             elif letter in loose - _supposed(fact, but_for_names=True) and name not in term.parts:
-                yield name, (f"{fact.id} holds for every {letter}",)
+                yield name, (f"{fact.id} {FOR_EVERY} {letter}",)
             elif (
                 is_cited
                 and name.type == Type.VECTOR
@@ -206,7 +206,7 @@ class Meanings:
                 and (term.op != "==" or (calls and name not in term.parts))  # a whole side is what the equation defines
             ):
                 is_any = name.name not in in_means and _is_arbitrary_point(fact, letter)
-                yield name, () if is_any else (f"{fact.id} holds for every {letter}",)
+                yield name, () if is_any else (f"{fact.id} {FOR_EVERY} {letter}",)
             elif letter in self.vocabulary.indices and fact.kind != Kind.SUPPOSITION and letter not in _supposed(fact):
                 is_own = fact.kind == Kind.DEFINITION and letter in letters_in(fact.defined)
                 if is_own or (
@@ -217,7 +217,7 @@ class Meanings:
                     is_sure = _is_for_every(fact, letter, is_own) and (is_own or name.name not in in_limits)
                     is_sure &= fact.kind != Kind.STEP or letter not in self._picked_for(fact)
                     is_sure &= is_own or not _is_behind_a_name(fact, letter)
-                    yield name, () if is_sure else (f"{fact.id} holds for every {letter}",)
+                    yield name, () if is_sure else (f"{fact.id} {FOR_EVERY} {letter}",)
 
     def changing_names(self, step: Fact, goal: Term) -> Iterator[str]:
         """A name for a_t that stands in a sum over t may be meant to change with t."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..audit.results import Result
+from ..claims.premises import FOR_EVERY
 from ..verdicts import Verdict
 from .answers import Question, entry_lines, steps, symbol_lines
 
@@ -42,7 +43,7 @@ def _questions(need: str, result: Result) -> Iterator[Question]:
             return
     for premise in deduction.premises:
         if (need in premise.needs and need.endswith(("here", "points"))) or need.startswith(
-            f"{premise.id} holds for every"
+            f"{premise.id} {FOR_EVERY}"
         ):
             yield Question(f"May {place} use {premise.id}?", entry_lines(place, "uses", premise.id))
             return

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 
-from ..claims.premises import Deduction, Premise
+from ..claims.premises import FOR_EVERY, Deduction, Premise
 from ..core.linear import linear_form
 from ..core.terms import Apply, Call, Name, Number, Over, Term, addends
 from ..core.traverse import conjuncts, operands, subterms
@@ -110,7 +110,7 @@ def lost_terms(deduction: Deduction, premises: Sequence[Premise]) -> list[Edit]:
     goal, found = deduction.goal, list[Edit]()
     if not all(each.type.is_number and each.free for each in goal.parts):
         return []  # a sign is claimed for reasons of its own, such as convexity
-    unmoved = (each for each in premises if each.steps and not any(" holds for every " in e for e in each.needs))
+    unmoved = (each for each in premises if each.steps and not any(FOR_EVERY in e for e in each.needs))
     earlier = (part for each in unmoved for part in conjuncts(_unguarded(each.term)))
     sides = [side for each in (goal, *earlier) if each.op in ("==", "<=", "<", ">=", ">") for side in each.parts]
     sizes = dict.fromkeys(e.parts[0] if e.op == "neg" else e for side in sides for e in addends(side))

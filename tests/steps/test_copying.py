@@ -127,3 +127,20 @@ def test_a_true_step_with_such_a_step_size_is_not_accused(tmp_path):
 def test_a_lost_square_is_found_though_the_other_side_has_it(tmp_path):
     formula = r"L^2 \|u + v\|^2 \le 2 L \|u\|^2 + 2 L \|v\|^2"
     assert "L**2 in place of L" in last(tmp_path, "", formula, "Let $L > 0$.").edit
+
+
+def test_no_term_is_missed_from_a_theorem_that_was_moved_to_other_points(tmp_path):
+    # The step holds by an update rule that is not given.
+    bounds = r"\[ \frac{1}{2L} \|\nabla f(x)\|^2 \le f(x) - f(x^*) \le \frac L2 \|x - x^*\|^2 \]"
+    theorem = rf"Here $\|x - y\|$ is small. \begin{{theorem}}\label{{c}} We have {bounds} \end{{theorem}}"
+    proof = r"By Theorem \ref{c}, \[ f(w_{n+1}) - f(w_n) \le -\frac{1}{2L} \|\nabla f(w_n)\|^2 \]"
+    assert findings(write(tmp_path, theorem + lemma("Let $L > 0$.", proof)))["L/proof-1"].verdict == "unsupported"
+
+
+def test_a_slip_in_plain_numbers_is_found_beside_premises_that_need_two_outcomes(tmp_path):
+    earlier = (
+        r"\[ \mathbb E[s_i] = 0 \] and \[ \mathbb E[s_i^2] = C^2 \] and \[ C > 0 \] and "
+        r"\[ C \rho \le \mathbb E[s_i^2] \sqrt n \]"
+    )
+    step = last(tmp_path, earlier, r"\frac{\rho}{n} \sqrt n C + \rho^2 = \frac{\rho C}{n} + \rho^2")
+    assert step.verdict == "suspect" and "sqrt(n)" in step.edit

@@ -13,9 +13,25 @@ from ...read.latex.nodes import NAMES, Node
 
 SPACING = ("GAP", "CELL", "ROW", "LABEL")
 OPERANDS = (*NAMES, "NUMBER", "FENCED", "GROUP", "FRACTION", "ROOT", "SET", "MARK", "UNKNOWN")
+BRACKETS = ("(", "[", "{")
+# What binds less tightly than a plus.
+LOOSE = (
+    "RELATION",
+    "COMMA",
+    "COLON",
+    "BAR",
+    "PROSE",
+    "AND",
+    "OR",
+    "IF",
+    "FORALL",
+    "EXISTS",
+    "IMPLIES",
+    "NOT",
+    "PERIOD",
+)
 
 _BARS = ("BAR", "LEFT", "RIGHT")
-_ROUND = ("(", "[", "{")
 
 
 @dataclass(frozen=True)
@@ -137,7 +153,7 @@ def atoms_of(tokens: Sequence[Node]) -> Row:
 def _match(opening: Node, closing: Node) -> bool:
     if opening.kind == "LBRACE" or closing.kind == "RBRACE":
         return (opening.kind, closing.kind) == ("LBRACE", "RBRACE")
-    return opening.text == closing.text or (opening.text in _ROUND and closing.text in _ROUND)
+    return opening.text == closing.text or (opening.text in BRACKETS and closing.text in BRACKETS)
 
 
 def _unspaced(row: Sequence[Atom]) -> list[Atom]:
@@ -242,3 +258,12 @@ def written(row: Sequence[Atom]) -> str:
         own = f"({written(atom.inside)})" if is_round else atom.spelling
         text += own if is_round or atom.kind == "COMMA" or not text else f" {own}"
     return text
+
+
+def ungrouped(atom: Atom) -> Atom:
+    """{x_t}^2 is x_t^2."""
+    if atom.kind == "GROUP" and len(atom.inside) == 1:
+        inner = ungrouped(atom.inside[0])
+        if not (inner.sub and atom.sub) and not (inner.sup and atom.sup):
+            return replace(inner, sub=inner.sub or atom.sub, sup=inner.sup or atom.sup)
+    return atom

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...read.latex.nodes import NAMES
-from .atoms import Atom, Row, rows_in, spelled, split, walk
+from .atoms import BRACKETS, Atom, Row, rows_in, spelled, split, walk
 
 ROUND_LETTERS = frozenset("knrst")
 
@@ -66,6 +66,6 @@ def means_in(row: Row) -> Iterator[tuple[Atom, Row]]:
             if atom.text not in ("E", "E_cal") or atom.sup:
                 continue
             rest = split(own[at + 1 :], "SIGN", "RELATION", "COMMA")[0]
-            body, *given = split(rest[0].inside, "BAR") if rest and rest[0].bracket in ("(", "[", "{") else [rest]
+            body, *given = split(rest[0].inside, "BAR") if rest and rest[0].bracket in BRACKETS else [rest]
             if atom.kind == "OPERATOR" or (rest and rest[0].bracket in ("[", "norm")):
                 yield replace(atom, rows=tuple(given)), body

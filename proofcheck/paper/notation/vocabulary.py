@@ -21,7 +21,8 @@ from .rounds import means_in
 from .segments import Segments
 from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .spaces import with_those_added
-from .trees import Tree, TreeReader
+from .tree_reader import TreeReader
+from .trees import Tree
 from .usage import ANY_INDEX, DEFINITE, PaperUsage, Usage, form_of, size_of_set, sizes_of
 
 ORDERS = ("<", "<=", ">", ">=")
