@@ -18,8 +18,11 @@ _OTHER_SIGN = r" (?:or|zero|positive|negative)\b"
 _PHRASE_END = re.compile(
     rf"[.;:]|(?:,|\band\b)(?!{_OTHER_SIGN})|\b(?:such|that|which|whose|where|then|so|we|since|because|satisfying"
     r"|(?:in)?depend\w+|(?:less|smaller|greater|larger) than|specified|defined|chosen|given|used|controlling|summing"
-    r"|bounded|if|when(?:ever)?|for simplicity|(?:with|as|by|in|on|for|of|from)$)\b"
+    r"|bounded|for simplicity|(?:if|when(?:ever)?|with|as|by|in|for|of|from)$)\b"
 )
+# A limit that comes in a later phrase of the sentence, or a set on which alone it holds.
+_LATE_LIMIT = re.compile(r"[^.;]*\b(?:but|possibly|perhaps|except|unless|otherwise|(?:al)?though)\b")
+_ON_A_SET = re.compile(r"(?:positive|negative|definite|deterministic) in$")
 _HARMLESS = re.compile(
     r"\b(?:for (?:all|any|each|every)|to be|later|see|cf|say|respectively|valued|random|variables?|learning|rates?"
     r"|(?:step)?sizes|weights?|coefficients?|reals|absolute|universal|numerical|finite|tuning|penalty|regulari[sz]ation"
@@ -36,6 +39,8 @@ def said_before(pattern: re.Pattern[str], before: str) -> re.Match[str] | None:
 def said_after(pattern: re.Pattern[str], after: str) -> re.Match[str] | None:
     """Only if the rest of its phrase is known to be harmless, unlike "or zero" and "on average"."""
     if not (found := pattern.match(after)) or _NO_FILLER.search(found[0]):
+        return None
+    if _LATE_LIMIT.match(after, found.end()) or _ON_A_SET.search(after):
         return None
     rest = _PHRASE_END.split(after[found.end() :])[0]
     return found if is_neutral(_HARMLESS.sub(" ", rest)) and not re.search(_OTHER_SIGN, rest) else None

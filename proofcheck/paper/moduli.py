@@ -10,15 +10,15 @@ from itertools import pairwise
 
 from ..read.latex.nodes import NAMES
 from .clauses import Prose, Saying
-from .notation.atoms import Row, spelled, walk
+from .notation.atoms import Row, has_kind, letters_in, spelled, split, walk
 from .notation.chains import Chain
 from .source.passages import Passage, Role
 
-_REALS = r"(?:R|R_bb)(?: .*)?|[(\[]+\{- .*"  # or an interval that starts below 0
+_REALS = r"(?:R|R_bb)(?: .*|\^\{?\w.*)?|[(\[]+\{- .*"  # or an interval that starts below 0
 _BELOW_ZERO = re.compile(rf"(?:<=? (?:0|- .*)|(?:>=?|:?==?) - .*|in (?:{_REALS}))")  # after a name
 _NOT_ABOVE_ZERO = re.compile(r"0 >=?|- .* <=?")  # before one
 _IN_WORDS = re.compile(r"(?<!non-)\bnegative\b|\bnon-?positive|\bnot (?:\w+ )?positive|\bsign\b")
-_ANY_REAL = re.compile(r"(?:is|be|are) (?:an?|any|arbitrary| )*real\b")
+_ANY_REAL = re.compile(r"(?:is|(?:can |may )?be|are) (?:an?|any|arbitrary| )*real\b")
 _IS_ABOUT_IT = re.compile(r"(?:strong|weak)(?:ly)?[- ]convex|modulus|throughout", re.IGNORECASE)
 
 
@@ -43,11 +43,24 @@ def _weaken(saying: Saying, names: set[str]) -> None:
 
 
 def _maybe_negative(saying: Saying) -> Iterator[str]:
+    is_about_it = bool(_IS_ABOUT_IT.search(saying.sentence.words))
     for place in saying.sentence.places:
         for chain in (own for each in place.chains for own in (each, *each.conditions)):
             is_any = not chain.signs and _ANY_REAL.match(place.after)
             rows = chain.rows if is_any or _IN_WORDS.search(f"{place.before} {place.after}") else _unsigned(chain)
-            yield from (each[0].text for each in rows if len(each) == 1 and each[0].kind in NAMES)
+            yield from (name for each in rows for name in _names_signed_by(each))
+            yield from _in_doubt(chain) if is_about_it else ()
+
+
+def _names_signed_by(row: Row) -> list[str]:
+    """The mu of mu, 2 mu, mu / L, mu(x) and (mu, L)."""
+    if len(row) == 1 and row[0].bracket == "(":
+        return [name for each in split(row[0].inside, "COMMA") for name in _names_signed_by(each)]
+    if len(row) == 1 and row[0].kind == "FRACTION":
+        return _names_signed_by(row[0].rows[0])
+    row = row[1:] if has_kind(row[:1], "NUMBER") else row
+    is_plain = not row[1:] or row[1].kind == "SLASH" or (len(row) == 2 and row[1].bracket == "(")
+    return [row[0].text] if has_kind(row[:1], *NAMES) and is_plain else []
 
 
 def _unsigned(chain: Chain) -> Iterator[Row]:
@@ -57,5 +70,17 @@ def _unsigned(chain: Chain) -> Iterator[Row]:
             yield from (left, *(() if at else chain.subjects))
         if _NOT_ABOVE_ZERO.fullmatch(f"{spelled(left)} {op}"):
             yield right
-        if len(left) == 1 and left[0].bracket == "Abs" and op in ("<", "<="):
-            yield left[0].inside
+        smaller = left if op in ("<", "<=") else right if op in (">", ">=") else ()
+        if len(smaller) == 1 and smaller[0].bracket == "Abs":
+            yield smaller[0].inside
+
+
+def _in_doubt(chain: Chain) -> set[str]:
+    """Nobody asks that a sum of positive numbers be positive. And a difference may have either sign."""
+    if len(chain.sides) != 2:
+        return set()
+    left, right = chain.sides[:: -1 if chain.ops[0] in ("<", "<=") else 1]
+    signs = [{each.text for each in side if each.kind == "SIGN"} for side in (left, right)]
+    is_a_sum = signs[0] == {"+"} and spelled(right) == "0" and chain.ops[0] in ("<", "<=", ">", ">=")
+    is_a_difference = len(left) == 1 and "-" in signs[1] and chain.ops[0] in ("==", ":=")
+    return letters_in(left) if is_a_sum or is_a_difference else set()

@@ -2,36 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
 from ...syntax.conventions import is_parameter
-from .atoms import Atom, Row, letters_in, spelled, walk
+from .atoms import Atom, Row, letters_in, rows_in, spelled, split, walk
 from .chains import Chain
 from .trees import Tree
 
+_CALLS = ("call", "gradient", "hessian")
 _NEAR = 2  # formulas, between a name and what the words say that it stands for
 
 
 class Segments:
     """Those of one result. The ends of a segment x + t (y - x) and the constants beside it do not depend on t."""
 
-    def __init__(self, chains: Sequence[Chain], trees: Sequence[Tree]) -> None:
+    def __init__(self, chains: Sequence[Chain], trees: Sequence[Tree], elsewhere: Container[tuple[str, str]]) -> None:
+        """`elsewhere` has the `definitions` of the whole paper."""
         integrals = [each for each in trees if each.kind == "integral"]
+        self._chains, self._elsewhere = chains, elsewhere
         self._ends = {_without_power(symbol) for each in integrals for symbol in _ends_in(each)}
         self._tied = {variable: _tied_to(variable, chains) for variable in sorted({e.head.text for e in integrals})}
 
     def tied_to(self, variable: str) -> set[str]:
         return self._tied.get(variable, set()) - {variable}
 
+    def definitions(self) -> set[tuple[str, str]]:
+        """Each variable with a letter that is defined by it, where it is more than an index."""
+        return {
+            (variable, name)
+            for variable in self._tied
+            for chain in self._chains
+            if any(variable in _unscripted(each) and not _binds(each, variable) for each in chain.sides)
+            for name in _defined_in(chain, variable, is_bare=True)
+        }
+
     def maybe_moving(self, integral: Tree) -> list[str]:
-        variable, found = integral.head.text, set[str]()
+        variable, tied = integral.head.text, self.tied_to(integral.head.text)
+        calls = (each.head for each in integral.parts[0].walk() if each.kind in _CALLS)
+        found = {each.spelling for each in calls if not tied.isdisjoint(each.letters)}
         for symbol in (each for each in _symbols_in(integral) if each.text != variable):
-            is_constant = _without_power(symbol) in self._ends or (self._ends and is_parameter(symbol.text))
-            if not is_constant or not self.tied_to(variable).isdisjoint(symbol.letters):
+            is_usual = self._ends and is_parameter(symbol.text) and (variable, symbol.text) not in self._elsewhere
+            is_constant = _without_power(symbol) in self._ends or is_usual
+            if not is_constant or not tied.isdisjoint(symbol.letters) or self._is_called_at(symbol, variable):
                 found.add(_without_power(symbol))
         return sorted(found)
+
+    def _is_called_at(self, symbol: Atom, variable: str) -> bool:
+        """Whether it is also written as G(t)."""
+        rows = (row for chain in self._chains for side in chain.sides for row in rows_in(side))
+        pairs = (pair for row in rows for pair in pairwise(row))
+        return any(a.text == symbol.text and b.bracket == "(" and spelled(b.inside) == variable for a, b in pairs)
 
 
 def _without_power(symbol: Atom) -> str:
@@ -44,27 +67,57 @@ def _symbols_in(tree: Tree) -> Iterator[Atom]:
             yield each.head
         elif each.kind in ("opaque", "size", "order"):
             yield from (atom for atom in walk(each.row) if atom.kind in NAMES)
+        elif each.kind in ("norm", "mean"):
+            yield from (atom for row in (each.head.sub, *_given(each)) for atom in walk(row) if atom.kind in NAMES)
+
+
+def _given(tree: Tree) -> Sequence[Row]:
+    return tree.head.rows if tree.kind == "mean" else ()
 
 
 def _ends_in(integral: Tree) -> Iterator[Atom]:
-    calls = (each for each in integral.walk() if each.kind in ("call", "gradient", "hessian"))
+    calls = (each for each in integral.walk() if each.kind in _CALLS)
     points = (each for call in calls for each in call.parts if each.kind == "add" and integral.head in walk(each.row))
     return (symbol for each in points for symbol in _symbols_in(each))
 
 
+def _unscripted(row: Row) -> set[str]:
+    return {each.text for each in row}.union(*(_unscripted(own) for each in row for own in each.rows))
+
+
+def _binds(row: Row, variable: str) -> bool:
+    """Whether it has an integral over the variable."""
+    pairs = (pair for each in rows_in(row) for pair in pairwise(each))
+    is_closed = any(sign.text == "d" and letter.text == variable for sign, letter in pairs)
+    return is_closed and any(each.text == r"\int" for each in walk(row))
+
+
+def _defined_in(chain: Chain, variable: str, is_bare: bool = False) -> set[str]:
+    """The p and q of p = ..., p in ..., (p, q) = ... and p(v) = ..."""
+    if not {"==", ":=", "=:", "in"}.intersection(chain.ops):
+        return set()
+    rows = chain.rows[:-1] if chain.ops[-1] == "in" else chain.rows
+    parts = [e for row in rows for e in (split(row[0].inside, "COMMA") if _is_a_tuple(row) else [row]) if e]
+    names = [each for each in parts if each[0].kind in NAMES and (each[0].is_bare or not is_bare)]
+    calls = (each for each in names if len(each) == 2 and each[1].bracket == "(" and variable not in each[1].letters)
+    is_direct = any(variable in letters_in(each) for each in chain.sides)
+    return {each[0].text for each in (*(e for e in names if len(e) == 1), *(calls if is_direct else ()))}
+
+
+def _is_a_tuple(row: Row) -> bool:
+    return len(row) == 1 and row[0].bracket == "("
+
+
 def _tied_to(variable: str, chains: Sequence[Chain]) -> set[str]:
-    """The letters that an equation or the words define by the variable, or by such a letter."""
+    """The letters that a formula or the words define by the variable, or by such a letter."""
     found, count = {variable}, 0
-
-    def has_one(row: Row) -> bool:
-        return not found.isdisjoint(letters_in(row)) and all(each.text != r"\int" for each in walk(row))
-
     while count < len(found):
         count = len(found)
         for at, chain in enumerate(chains):
-            if not {"==", ":=", "=:"}.isdisjoint(chain.ops) and any(map(has_one, chain.sides)):
-                found |= {each[0].text for each in chain.sides if len(each) == 1 and each[0].kind in NAMES}
-            elif not chain.signs and len(chain.sides[0]) > 1 and variable in letters_in(chain.sides[0]):
+            if any(not found.isdisjoint(letters_in(each)) and not _binds(each, variable) for each in chain.sides):
+                is_a_range = chain.ops == ["in"] and found.isdisjoint(letters_in(chain.sides[1]))
+                found |= set() if is_a_range else _defined_in(chain, variable)
+            if not chain.signs and variable in letters_in(chain.sides[0]):
                 near = (each for each in chains[max(0, at - _NEAR) : at + _NEAR + 1] if not each.signs)
                 found |= {row[0].text for each in near for row in each.rows if len(row) == 1}
     return found

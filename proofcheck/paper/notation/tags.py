@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, Row, has_kind, spelled
+from .usage import BINDERS, bound_by
 
 _CIRCLED = re.compile(r"\\\w*circled\w*", re.IGNORECASE)
 _SUITS = re.compile(r"\\(?:club|spade|heart|diamond)suit|\\(?:bigstar|blacktriangle|triangle)")
@@ -25,6 +26,7 @@ class Tags:
     def __init__(self) -> None:
         self._names: dict[str, Atom] = {}  # for each tag, its latest name
         self._places: dict[str, list[object]] = {}  # and the formulas that gave it
+        self._unseen: set[str] = set()  # the names of terms that no brace shows, and that may have any index
 
     def take(self, label: Row, formula: object, indices: Iterable[str] = ()) -> Row:
         """What stands under a brace, with a new name for its tag. One that a formula gives twice names nothing.
@@ -35,43 +37,54 @@ class Tags:
         if not is_named or not (name := _name_of(label[-1])):
             return self.named(label)
         places = self._places.setdefault(name, [])
-        sub = tuple(each for index in sorted(indices) for each in (Atom("COMMA", ","), Atom("LETTER", index)))[1:]
-        own = self._names[name] = Atom("LETTER", f"{name}_{len(places) + 1}" if places else name, sub=sub)
+        own = self._names[name] = Atom("LETTER", f"{name}_{len(places) + 1}" if places else name, sub=_listed(indices))
         if places and places[-1] is formula:
             del self._names[name]
         places.append(formula)
         return (replace(own, start=label[-1].start, end=label[-1].end),)
 
-    def named(self, row: Row, is_inside: bool = False) -> Row:
+    def named(self, row: Row, is_inside: bool = False, bound: frozenset[str] = frozenset()) -> Row:
         """A tag is a term where it is added or compared. In the margin it marks a line, and after a name it calls."""
         found = []
         for at, atom in enumerate(row):
             before = [each for each in row[max(0, at - 2) : at] if each.kind != "CELL"][-1:]
             after = [each for each in row[at + 1 : at + 3] if each.kind != "CELL"][:1]
-            is_term = has_kind(before, *_JOINING) or has_kind(after, *_JOINING) or (is_inside and len(row) == 1)
+            over_terms = ("Sum", "E") if atom.bracket and spelled(atom.inside).isdigit() else ("Sum",)
             is_argument = atom.bracket and (
-                has_kind(before, *NAMES, "UNKNOWN") or any(e.kind == "OPERATOR" and e.text != "Sum" for e in before)
+                has_kind(before, *NAMES, "UNKNOWN")
+                or any(each.kind == "OPERATOR" and each.text not in over_terms for each in before)
             )
-            base = replace(atom, sup=()) if atom.bracket and spelled(atom.sup) == "2" else atom
-            if _is_a_lone_tag(before, base, after, is_inside) and _name_of(base) not in self._places:
-                self.take((base,), None)  # the words, or an equation's number, say what it stands for
-            if is_term and not is_argument and (name := _name_of(base)) in self._names:
-                atom = replace(self._names[name], start=atom.start, end=atom.end, sup=atom.sup)
+            base = replace(atom, sup=()) if atom.bracket and not has_kind(atom.sup, "FENCED") else atom
+            is_lone = not is_argument and _is_a_lone_tag(before, atom, after, is_inside)
+            if is_lone and _name_of(base) not in self._places:
+                self._unseen.add(self.take((base,), None)[0].text)  # the words, or an equation's number, say what it is
+            is_term = has_kind(before, *_JOINING) or has_kind(after, *_JOINING) or (is_inside and len(row) == 1)
+            if (is_term or is_lone) and not is_argument and (own := self._names.get(_name_of(base))):
+                sub = _listed(bound) if own.text in self._unseen else own.sub
+                atom = replace(own, start=atom.start, end=atom.end, sub=sub, sup=atom.sup)
             elif atom.rows:
-                atom = replace(atom, rows=tuple(self.named(each, is_inside=True) for each in atom.rows))
+                atom = replace(atom, rows=tuple(self.named(each, True, bound) for each in atom.rows))
+            bound |= bound_by(atom) if atom.kind == "OPERATOR" and atom.text in BINDERS else set()
             found.append(atom)
         return tuple(found)
 
 
+def _listed(indices: Iterable[str]) -> Row:
+    return tuple(each for index in sorted(indices) for each in (Atom("COMMA", ","), Atom("LETTER", index)))[1:]
+
+
 def _is_a_lone_tag(before: Sequence[Atom], atom: Atom, after: Sequence[Atom], is_inside: bool) -> bool:
     """Nobody puts the number 2, or the product of i and i, in brackets to add or compare it."""
+    text = "".join(each.spelling for each in atom.inside) if atom.bracket in ("(", "[") and not atom.sub else ""
+    if not _COUNTED.fullmatch(text) or (atom.bracket == "[" and not text.isdigit()):
+        return False
     beside = [each for each in (*before, *after) if each.kind not in _PAUSES]
+    if text.isdigit() or (len(text) > 1 and "." not in text):
+        return bool(beside) or is_inside
+    # A letter or a decimal may be in brackets as a factor or a base.
     is_joined = all(each.kind == "SIGN" or each.text in (*_COMPARING, "Sum") for each in beside)
-    is_joined &= bool(beside) or (is_inside and not before and not after)
-    text = "".join(each.spelling for each in atom.inside) if atom.bracket in ("(", "[") and atom.is_bare else ""
-    if "." in text and not all(each.text in _COMPARING for each in beside):
-        return False  # only a whole side such as (3.2) is the number of an equation
-    return is_joined and bool(_COUNTED.fullmatch(text)) and (atom.bracket == "(" or text.isdigit())
+    is_joined &= not atom.sup or (spelled(atom.sup) == "2" and "." not in text)
+    return is_joined and (bool(beside) or (is_inside and not before and not after))
 
 
 def _name_of(atom: Atom) -> str:

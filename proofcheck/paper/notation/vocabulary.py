@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...claims.premises import DIMENSION
@@ -87,6 +87,7 @@ class PaperLetters:
     shapes: Callable[[Symbol], Shape | None]
     members: set[str]
     sure_shapes: Callable[[Symbol], Shape | None]  # of capitals, which may be vectors or matrices
+    defined_by: Container[tuple[str, str]]  # the variable of an integral, and a letter that is defined by it
 
 
 class Vocabulary:
@@ -128,7 +129,7 @@ class Vocabulary:
             declared.accumulators,
         )
         self.coefficients = self.shapes.coefficients_in(trees)
-        self.segments = Segments(chains, trees)
+        self.segments = Segments(chains, trees, paper.defined_by if paper else ())
         if paper is None and self.size:
             self.members = with_those_added(self.members, relations, self.shapes)
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
@@ -139,7 +140,8 @@ class Vocabulary:
 
     def letters(self, questions: Questions) -> PaperLetters:
         shapes, sure = questions.topic("shape", self.shapes.known.get), questions.topic("sure", self._sure_shapes.get)
-        return PaperLetters(self.usage.as_paper(questions), shapes, self.members, sure)
+        defined_by = questions.topic("defined by", self.segments.definitions().__contains__)
+        return PaperLetters(self.usage.as_paper(questions), shapes, self.members, sure, defined_by)
 
     def outermost(self, term: Term) -> list[Name | Call]:
         """Its names and calls that are no integers, no means, and no arguments of other calls."""
