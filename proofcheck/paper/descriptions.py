@@ -60,8 +60,9 @@ _LONGEST_TYPE = 30  # characters
 _ONLY_IN_PART = re.compile(
     r"\b(?:not|conditionally|piecewise|local\w*|random|estimated|empirical) (?:\w+ )?(?:constant|deterministic)"
     r"|(?:constants?|deterministic) (?:given|condition\w+|once|when|within|during|between|at|on (?:each|the))\b"
+    r"|(?:constants?|deterministic) (?:per|(?:for|in|over|throughout|across) (?:each|every|an?|one)) \w"
     r"|constants?,? (?:that |which )?(?:may |can )?depend"
-    r"|deterministic (?:function|map|rule|algorithm)s? (?:of|applied)"
+    r"|deterministic (?:function|map|rule|algorithm)s? (?:of|applied|(?:that |which )?depend)"
 )
 _PROPERTY = re.compile(r"[-–]{0,2} ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
 _WITH_CONSTANT = re.compile(

@@ -138,7 +138,7 @@ class AnalysisReader(Elaboration):
         # An open end is read as a closed one, which makes no difference to a continuous body.
         if is_extreme and not all(_is_continuous(each, variable) for each in subterms(body)):
             return None
-        moving = sorted(self.vocabulary.segments.tied_to(letter) & letters_in(row))
+        moving = self.vocabulary.segments.tied_in(row, letter)
         self.doubts += [f"{each} does not depend on {letter}" for each in moving]
         term = ranged(op, body, (variable, low, high))
         if term.free and not is_extreme and Type.INFINITY in (low.type, high.type):

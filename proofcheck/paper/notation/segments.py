@@ -26,8 +26,11 @@ class Segments:
         self._ends = {_without_power(symbol) for each in integrals for symbol in _ends_in(each)}
         self._tied = {variable: _tied_to(variable, chains) for variable in sorted({e.head.text for e in integrals})}
 
-    def tied_to(self, variable: str) -> set[str]:
-        return self._tied.get(variable, set()) - {variable}
+    def tied_in(self, row: Row, variable: str) -> list[str]:
+        """Those of its letters that the result defines by the variable, or also writes as functions of it."""
+        tied, names = self._tied.get(variable, set()), [each for each in walk(row) if each.kind in NAMES]
+        found = {each.text for each in names if each.text in tied or self._is_called_at(each, variable)}
+        return sorted(found - {variable, *_called_at(row, variable)})
 
     def definitions(self) -> set[tuple[str, str]]:
         """Each variable with a letter that is defined by it, where it is more than an index."""
@@ -40,7 +43,7 @@ class Segments:
         }
 
     def maybe_moving(self, integral: Tree) -> list[str]:
-        variable, tied = integral.head.text, self.tied_to(integral.head.text)
+        variable, tied = integral.head.text, self._tied.get(integral.head.text, set()) - {integral.head.text}
         calls = (each.head for each in integral.parts[0].walk() if each.kind in _CALLS)
         found = {each.spelling for each in calls if not tied.isdisjoint(each.letters)}
         for symbol in (each for each in _symbols_in(integral) if each.text != variable):
@@ -52,9 +55,12 @@ class Segments:
 
     def _is_called_at(self, symbol: Atom, variable: str) -> bool:
         """Whether it is also written as G(t)."""
-        rows = (row for chain in self._chains for side in chain.sides for row in rows_in(side))
-        pairs = (pair for row in rows for pair in pairwise(row))
-        return any(a.text == symbol.text and b.bracket == "(" and spelled(b.inside) == variable for a, b in pairs)
+        return any(symbol.text in _called_at(side, variable) for chain in self._chains for side in chain.sides)
+
+
+def _called_at(row: Row, variable: str) -> set[str]:
+    pairs = (pair for each in rows_in(row) for pair in pairwise(each))
+    return {name.text for name, after in pairs if after.bracket == "(" and spelled(after.inside) == variable}
 
 
 def _without_power(symbol: Atom) -> str:

@@ -155,8 +155,8 @@ class TreeReader:
             return None  # it may also be a round
         if variable.text in letters_in(rest) or (has_kind(rest[:1], "FENCED") and is_lone(rest[0].inside)):
             return None  # it may be a measure, as in d mu(x)
-        is_greek, is_used = len(variable.text) > 1, variable.text in letters_in(row[1:end])
-        if is_greek and (not is_used or letter(variable) in self._own.called or variable.text in self._functions):
+        is_unused = len(variable.text) > 1 and variable.text not in letters_in(row[1:end])
+        if is_unused or letter(variable) in self._own.called or variable.text in self._functions:
             return None  # or the function of a Stieltjes integral
         factors = self._factors | {variable.text}
         body = TreeReader(self._own, self._paper, self._functions, factors, self._has_projections).read(row[1:end])
