@@ -144,3 +144,15 @@ def test_a_slip_in_plain_numbers_is_found_beside_premises_that_need_two_outcomes
     )
     step = last(tmp_path, earlier, r"\frac{\rho}{n} \sqrt n C + \rho^2 = \frac{\rho C}{n} + \rho^2")
     assert step.verdict == "suspect" and "sqrt(n)" in step.edit
+
+
+def test_an_equation_with_a_second_reading_is_accused_if_an_edit_makes_it_an_identity(tmp_path):
+    step = last(tmp_path, "", r"\sum_{k=1}^n a_k - b_k = \sum_{k=1}^n (a_k) + \sum_{j=1}^n b_j")
+    assert step.verdict == "suspect" and step.needs == ("the operator over k reaches past the next sign",)
+
+
+@pytest.mark.parametrize(
+    "formula", [r"1/2L \cdot x + L x = 3 L x / 2", r"1/2L + y = y + \frac12 L", r"\log 2x + y = y + x \log 2"]
+)
+def test_an_equation_that_holds_in_its_second_reading_is_not(tmp_path, formula):
+    assert last(tmp_path, "", formula).verdict == "unsupported"
