@@ -57,6 +57,7 @@ _TYPE_PATTERNS = {
 }
 _RESTRICTING = ("integers", "fixed")  # the types that a proof can use
 _LONGEST_TYPE = 30  # characters
+_CLAUSE_END = re.compile(r"[.;]|,(?! (?:which|depend))| and ")
 _ONLY_IN_PART = re.compile(
     r"\b(?:not|conditionally|piecewise|local\w*|random|estimated|empirical) (?:\w+ )?(?:constant|deterministic)"
     r"|(?:constants?|deterministic) (?:given|condition\w+|once|when|within|during|between|at|on (?:each|the))\b"
@@ -204,9 +205,7 @@ class Describer:
                     declared.shapes = dict.fromkeys(letters, Shape(type)) | declared.shapes
                 elif type != "fixed":
                     getattr(declared, type).update(letters)
-                elif not _ONLY_IN_PART.search(
-                    " ".join((*before.split()[-3:], re.split(r"[.;]|,(?! (?:which|depend))| and ", after)[0]))
-                ):
+                elif not _ONLY_IN_PART.search(" ".join((*before.split()[-3:], _CLAUSE_END.split(after)[0]))):
                     for each in subjects:
                         has_index = letters_in((*each.sub, *each.sup)) & INDEX_LETTERS - set("KNT")  # x_T is one term
                         (declared.fixed if has_index else declared.constants).add(each.text)

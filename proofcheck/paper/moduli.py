@@ -54,7 +54,8 @@ def _maybe_negative(saying: Saying) -> Iterator[str]:
 
 def _names_signed_by(row: Row) -> list[str]:
     """The mu of mu, 2 mu, mu / L, mu(x), mu + c and (mu, L)."""
-    if len(addends := split(row, "SIGN")) > 1 and all(len(each) == 1 for each in addends):
+    addends, is_a_difference = split(row, "SIGN"), any(each.text == "-" for each in row)
+    if len(addends) > 1 and all(len(each) == 1 for each in addends) and not is_a_difference:
         return [name for each in addends for name in _names_signed_by(each)]
     if len(row) == 1 and row[0].bracket == "(":
         return [name for each in split(row[0].inside, "COMMA") for name in _names_signed_by(each)]
