@@ -46,7 +46,7 @@ def proved_edit(
     flagged: Sequence[Premise] = (),
 ) -> Edit | None:
     """The witness meets the premises, but maybe not the `flagged` steps."""
-    is_in_doubt = deduction.has_other_readings and deduction.goal.op == "=="
+    is_in_doubt = deduction.doubts_only_its_layout and deduction.goal.op == "=="
     read = replace(deduction, doubts=()) if is_in_doubt else deduction
     search = _EditSearch(read, trials, shortcuts, premises, witness, bool(flagged))
     if (edit := search.to_an_identity() if is_in_doubt else search.best()) is None:
