@@ -293,8 +293,7 @@ class TreeReader:
         if acts_on_a_transpose(name, bracket) and key in own.alone and key not in own.called:
             return False, ""
         if scales_a_power(name, bracket) and key in own.alone and key not in own.called:
-            is_sure = name.text == "beta" and key not in paper.called and name.text not in self._functions
-            return False, "" if is_sure else f"{name.text} is a factor, and no function"
+            return False, f"{name.text} is a factor, and no function"
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
             return True, ""
