@@ -135,6 +135,7 @@ class Vocabulary:
         self.meanings: dict[str, Meaning] = defaultdict(lambda: Meaning(""))  # a renamed index has none
         self.heads = [head for chain in chains for row in chain.rows for head, _ in means_in(row)]  # of its means
         self._names: dict[tuple[Hashable, Hashable], Name] = {}
+        self._spellings: dict[str, Hashable] = {}  # for the name of a symbol, its letter and the forms of its scripts
         self._occurrences: dict[Hashable, int] = {}
         self._outermost: dict[Term, list[Name | Call]] = {}
 
@@ -205,11 +206,6 @@ class Vocabulary:
         type = FunctionType(tuple(each.type if each.type.is_array else Type.REAL for each in arguments), value)
         return self._names.get((((stem, *key[1:]), len(arguments) - meaning.places), type))
 
-    @property
-    def _spellings(self) -> dict[str, Hashable]:
-        """For each name of a symbol, its letter and the forms of its scripts."""
-        return {own.name: key[0] for (key, _), own in self._names.items() if isinstance(key, tuple)}
-
     def occurrence(self, place: Hashable) -> int:
         """A number for each place at which something stands that differs wherever it occurs."""
         return self._occurrences.setdefault(place, len(self._occurrences) + 1)
@@ -229,6 +225,8 @@ class Vocabulary:
             is_symmetric = type == Type.MATRIX and meaning.is_symmetric
             own = Declared(name, whole, Sizes(is_symmetric=True)) if is_symmetric else Name(name, whole)
             self._names[key, whole], self.meanings[name] = own, meaning
+            if isinstance(key, tuple):
+                self._spellings[name] = key[0]
         return Call(self._names[key, whole], *arguments) if arguments else self._names[key, whole]
 
 
