@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import add
 
 from ..certify.judge import Outcome
 from ..claims.premises import Premise
 from ..core.points import Point
-from ..core.terms import Term
+from ..core.terms import Over, Term, addends
 from ..core.traverse import subterms
 from .combination import with_names_for_irrationals
 from .edits import Edit, Slip
@@ -44,3 +46,16 @@ def follows_without_a_guard(trials: Trials, goal: Term, met: Sequence[Term], wit
     # One that holds at the witness cannot give the step, whatever the search says.
     choices = ([each, *signs] for each in guarded if trials.judged(each, (), witness).outcome != Outcome.HOLDS)
     return any(trials.seems_to_follow(goal, each) and trials.may_all_hold(each) for each in choices)
+
+
+def follows_if_a_sum_reaches_further(trials: Trials, goal: Term, met: Sequence[Term]) -> bool:
+    """Authors start from "sum a_k - b" for the sum of a_k - b. On the side that they reach, it is a lost factor."""
+    terms = addends(goal.parts[0])
+    for at, total in enumerate(terms[:-1]):
+        following = terms[at + 1]
+        if isinstance(total, Over) and total.op == "Sum" and total.index not in following.free:
+            wider = total.with_parts(total.body + following, total.low, total.high)
+            side = reduce(add, (*terms[:at], wider, *terms[at + 2 :]))
+            if trials.seems_to_follow(goal.with_parts(side, *goal.parts[1:]), met):
+                return True
+    return False

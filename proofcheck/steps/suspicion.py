@@ -16,7 +16,7 @@ from .combination import with_names_for_sizes
 from .constants import solved_edits, tightening_edits
 from .copying import is_about_squares, lost_terms, weaker_relations, wrong_vectors
 from .edits import Edit, Slip
-from .excuses import follows_without_a_guard, is_beyond_earlier_steps, may_explain
+from .excuses import follows_if_a_sum_reaches_further, follows_without_a_guard, is_beyond_earlier_steps, may_explain
 from .fairness import is_explicable, is_explicable_in_place, is_fair
 from .guards import guards_at
 from .known import cases_of_knowledge
@@ -53,8 +53,12 @@ def proved_edit(
         return None
     trials.renew()  # to a search that is spent, anything seems to follow
     all_read = [each.term for each in premises]
-    is_explained = follows_without_a_guard(trials, deduction.goal, all_read, witness)
-    return None if is_explained or may_explain(trials, deduction.goal, flagged, all_read) else edit
+    is_explained = (
+        follows_without_a_guard(trials, deduction.goal, all_read, witness)
+        or follows_if_a_sum_reaches_further(trials, deduction.goal, all_read)
+        or may_explain(trials, deduction.goal, flagged, all_read)
+    )
+    return None if is_explained else edit
 
 
 class _EditSearch:

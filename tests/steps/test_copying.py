@@ -156,3 +156,15 @@ def test_an_equation_with_a_second_reading_is_accused_if_an_edit_makes_it_an_ide
 )
 def test_an_equation_that_holds_in_its_second_reading_is_not(tmp_path, formula):
     assert last(tmp_path, "", formula).verdict == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("formula", "verdict"),
+    [
+        (r"\sum_{k=1}^n a_k - b = \sum_{k=1}^n (a_k - b)", "unsupported"),
+        (r"\sum_{k=1}^n a_k + b = \sum_{k=1}^n (a_k) + n b", "unsupported"),
+        (r"\sum_{k=1}^n (a_k + b) = \sum_{k=1}^n a_k + b", "suspect"),
+    ],
+)
+def test_a_sum_that_a_step_starts_from_may_cover_the_next_term(tmp_path, formula, verdict):
+    assert last(tmp_path, "", formula).verdict == verdict

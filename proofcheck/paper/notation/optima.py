@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
@@ -118,9 +119,9 @@ class OptimumReader(ArrayReader):
             return found
         if any(self.shape(each) != VECTOR for each in variables) or found.type.is_array != extreme.is_attained:
             return found
-        doubts, is_hedged, self.doubts = self.doubts, self.is_hedged, []
-        body, names = self.read(tree.parts[0], NUMBER), [self.symbol(each.head, VECTOR) for each in variables]
-        needs, self.doubts, self.is_hedged = tuple(self.doubts), doubts, is_hedged
+        with self._doubts_apart() as doubts:
+            body, names = self.read(tree.parts[0], NUMBER), [self.symbol(each.head, VECTOR) for each in variables]
+        needs = tuple(doubts)
         if extreme.lacks_a_domain and self.vocabulary.declared.has_constraints:
             needs += (f"the extreme over {spelled(extreme.variables)} is over the whole space",)
         if self._hides(body, letters_in(extreme.variables)):
@@ -149,10 +150,10 @@ class OptimumReader(ArrayReader):
         if variable.text in self.vocabulary.integers:
             return
         point = self.vocabulary.term(ANY_POINT, "point", Meaning(ANY_POINT), (), Type.REAL)
-        doubts, is_hedged, self.doubts = self.doubts, self.is_hedged, []
-        body, name = self.read(tree.parts[0], NUMBER), self.index(variable.text)
-        low, high = (None if spelled(each).endswith("infinity") else self.number(each) for each in ends)
-        needs, self.doubts, self.is_hedged = tuple(self.doubts), doubts, is_hedged
+        with self._doubts_apart() as doubts:
+            body, name = self.read(tree.parts[0], NUMBER), self.index(variable.text)
+            low, high = (None if spelled(each).endswith("infinity") else self.number(each) for each in ends)
+        needs = tuple(doubts)
         if self._hides(body, {variable.text}) or not name.free <= body.free:
             return
         needs += self._under_means(body, extreme)
@@ -166,6 +167,15 @@ class OptimumReader(ArrayReader):
         other = rewrite(body, {name: point}.get)
         yield Law(best <= other if extreme.is_least else other <= best, needs=needs, guards=tuple(within(point)))
         yield from (Law(each, needs=needs) for each in (within(found) if extreme.is_attained else ()))
+
+    @contextmanager
+    def _doubts_apart(self) -> Iterator[list[str]]:
+        """Doubts about an extreme's body are needs of its laws, and not of the formula that it stands in."""
+        outer, is_hedged, self.doubts = self.doubts, self.is_hedged, []
+        try:
+            yield self.doubts
+        finally:
+            self.doubts, self.is_hedged = outer, is_hedged
 
     def _under_means(self, body: Term, extreme: Extreme) -> tuple[str, ...]:
         """A value that depends on the noise can do better than each fixed one."""
