@@ -18,7 +18,6 @@ ONE_SIZE = "every vector and matrix here has the size"  # before its letter
 DOTS = "the dots only stand for steps from one side to the other"
 EUCLIDEAN = "the norm is the Euclidean one"
 OPERATOR_NORM = "the norm of a matrix is its operator norm"
-_OF_LAYOUT = ("reaches past the next sign", "is a factor, and no function", "is a power")  # the ends of doubts
 FOR_EVERY = "holds for every"  # between the id of a fact and the letter that is replaced in it
 IS_CONDITIONAL = "is a conditional mean"  # after the sign of a mean
 
@@ -77,11 +76,6 @@ class Deduction:
         """Under which a witness may be none. With one outcome all means are alike, as norms are in one dimension."""
         others = (each for each in self.doubts if each not in (SQUARE, DOTS, EUCLIDEAN, OPERATOR_NORM))
         return not all(each.startswith(ONE_SIZE) or each.endswith(IS_CONDITIONAL) for each in others)
-
-    @property
-    def doubts_only_its_layout(self) -> bool:
-        """How far an operator reaches, or what is a factor or a power. What the symbols stand for is clear."""
-        return self.has_other_readings and all(each.endswith(_OF_LAYOUT) for each in self.doubts)
 
     @property
     def has_other_norms(self) -> bool:

@@ -21,8 +21,11 @@ _PHRASE_END = re.compile(
     r"|bounded|for simplicity|(?:if|when(?:ever)?|with|as|by|in|for|of|from)$)\b"
 )
 # A limit that comes in a later phrase of the sentence, or a set on which alone it holds.
-_LATE_LIMIT = re.compile(r"[^.;]*\b(?:but|possibly|perhaps|except|unless|otherwise|(?:al)?though)\b")
-_ON_A_SET = re.compile(r"(?:positive|negative|definite|deterministic) in$")
+_LATE_LIMIT = re.compile(
+    r"[^.;]*\b(?:but\b|(?:possibly|perhaps)(?! (?:very )?(?:large|small))|except|unless|otherwise|(?:al)?though"
+    r"|(?:if|provided|when(?:ever)?) [a-z]|for (?:\w+ )?(?:large|small)\b|eventually)"
+)
+_ON_A_SET = re.compile(r"(?:positive|negative|definite|deterministic) in$|^(?!.*\b(?:depend|based|defined))[^.;]* on$")
 _HARMLESS = re.compile(
     r"\b(?:for (?:all|any|each|every)|to be|later|see|cf|say|respectively|valued|random|variables?|learning|rates?"
     r"|(?:step)?sizes|weights?|coefficients?|reals|absolute|universal|numerical|finite|tuning|penalty|regulari[sz]ation"

@@ -62,9 +62,10 @@ _ONLY_IN_PART = re.compile(
     r"\b(?:not|conditionally|piecewise|local\w*|random|estimated|empirical) (?:\w+ )?(?:constant|deterministic)"
     r"|(?:constants?|deterministic) (?:given|condition\w+|once|when|within|during|between|at|on (?:each|the))\b"
     r"|(?:constants?|deterministic) (?:per|(?:for|in|over|throughout|across) (?:each|every|an?|one)) \w"
-    r"|constants?,? (?:that |which )?(?:may |can )?depend"
-    r"|deterministic (?:function|map|rule|algorithm)s? (?:of|applied|(?:that |which )?depend)"
+    r"|(?<!not )\bdepend|constant in$"
+    r"|deterministic (?:function|map|rule|algorithm)s? (?:of|applied)"
 )
+_LATE_DEPENDENCE = re.compile(r"(?:independent of|not depend on) …[^.;]*(?<!not )\bdepend")
 _PROPERTY = re.compile(r"[-–]{0,2} ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
 _WITH_CONSTANT = re.compile(
     r"\b(smooth|strongly[- ]convex|lipschitz)(?: continuous)?(?: gradients?| functions?)?,? with (?:an? |the )?"
@@ -169,6 +170,7 @@ class Describer:
         words = " … ".join([*(each.before.strip() for each in passage.formulas), passage.after.strip()])
         self.declared = Declarations(has_other_norm=bool(_OTHER_NORM.search(words)))
         self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
+        self._has_late_dependence = bool(_LATE_DEPENDENCE.search(words))
         self._function: Atom | None = None  # the latest symbol that may be one
         self._is_gradient, self._sample = False, Row()
         self.listed: Listed | None = None  # if that function stands for each of a list
@@ -205,6 +207,8 @@ class Describer:
                     declared.shapes = dict.fromkeys(letters, Shape(type)) | declared.shapes
                 elif type != "fixed":
                     getattr(declared, type).update(letters)
+                elif self._has_late_dependence and after.endswith(("independent of", "depend on")):
+                    continue
                 elif not _ONLY_IN_PART.search(" ".join((*before.split()[-3:], _CLAUSE_END.split(after)[0]))):
                     for each in subjects:
                         has_index = letters_in((*each.sub, *each.sup)) & INDEX_LETTERS - set("KNT")  # x_T is one term

@@ -53,7 +53,7 @@ def _maybe_negative(saying: Saying) -> Iterator[str]:
 
 
 def _names_signed_by(row: Row) -> list[str]:
-    """The mu of mu, 2 mu, mu / L, mu(x), mu + c and (mu, L)."""
+    """The mu of mu, 2 mu, eta mu, mu / L, mu(x), mu + c and (mu, L)."""
     addends, is_a_difference = split(row, "SIGN"), any(each.text == "-" for each in row)
     if len(addends) > 1 and all(len(each) == 1 for each in addends) and not is_a_difference:
         return [name for each in addends for name in _names_signed_by(each)]
@@ -62,7 +62,9 @@ def _names_signed_by(row: Row) -> list[str]:
     if len(row) == 1 and row[0].kind == "FRACTION":
         return _names_signed_by(row[0].rows[0])
     row = row[1:] if has_kind(row[:1], "NUMBER") else row
-    is_plain = not row[1:] or row[1].kind == "SLASH" or (len(row) == 2 and row[1].bracket == "(")
+    if row and all(each.kind in NAMES for each in row):
+        return [each.text for each in row]
+    is_plain = has_kind(row[1:2], "SLASH") or (len(row) == 2 and row[1].bracket == "(")
     return [row[0].text] if has_kind(row[:1], *NAMES) and is_plain else []
 
 

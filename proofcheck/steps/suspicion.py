@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, islice
 
 from ..certify.judge import Outcome
@@ -33,7 +32,6 @@ _FEW_PREMISES = 1
 _MOST_REARRANGED = 2  # earlier steps
 _MOST_SUMS = 60  # edits that are tried as sums of the premises
 _NEARLY = 10  # a mended inequality's slack must be this many times less than its sides, and than the printed failure
-_IN_EVERY_READING = (Slip.SIGN, Slip.INDEX, Slip.POWER, Slip.CONSTANT)
 _FAILING = {"<": ">", "<=": ">", ">": "<", ">=": "<"}
 
 
@@ -46,10 +44,7 @@ def proved_edit(
     flagged: Sequence[Premise] = (),
 ) -> Edit | None:
     """The witness meets the premises, but maybe not the `flagged` steps."""
-    is_in_doubt = deduction.doubts_only_its_layout and deduction.goal.op == "=="
-    read = replace(deduction, doubts=()) if is_in_doubt else deduction
-    search = _EditSearch(read, trials, shortcuts, premises, witness, bool(flagged))
-    if (edit := search.to_an_identity() if is_in_doubt else search.best()) is None:
+    if (edit := _EditSearch(deduction, trials, shortcuts, premises, witness, bool(flagged)).best()) is None:
         return None
     trials.renew()  # to a search that is spent, anything seems to follow
     all_read = [each.term for each in premises]
@@ -96,12 +91,6 @@ class _EditSearch:
         # A constant that is solved for reads better than one constant times another.
         is_best = exact is not None and not _scales_by_a_number(exact)
         return exact if is_best else self.tight() or exact or self.plain() or self.sharp()
-
-    def to_an_identity(self) -> Edit | None:
-        """A wrong reading is seldom so near to an identity. But it may differ by a factor, a term or brackets."""
-        signs = list(filter(is_a_sign, self._given(is_strict=True)))
-        edits = (each for each in self._likely if each.slip in _IN_EVERY_READING)
-        return self._first_sharp(edits, signs, lambda _: signs, _FEW_PROOFS)
 
     def exact(self) -> Edit | None:
         """An edit after which the step has the very coefficients of a sum of its premises."""

@@ -94,3 +94,9 @@ def test_a_tag_has_the_round_of_its_term(tmp_path):
     proof = r"\[ a_t \le \underbrace{a_t + 1}_{(I)} \] Now \[ (I) \ge a_t \] and "
     proof += r"\[ \sum_{t=1}^T (I) \ge \sum_{t=1}^T a_t. \]"
     assert verdicts(write(tmp_path, lemma("", proof))) == ["proved"] * 3
+
+
+@pytest.mark.parametrize("left", [r"\sum_{t=1}^T a_t", "a_{t+1} - a_t"])
+def test_bounds_on_tags_with_no_brace_add_up(tmp_path, left):
+    proof = rf"\[ {left} \le (I) + (II) \] and \[ (I) \le b \] and \[ (II) \le c \] Hence \[ {left} \le b + c \]"
+    assert findings(write(tmp_path, lemma("Let $T > 1$.", proof)))["L/proof-4"].verdict == "proved"

@@ -146,15 +146,19 @@ def test_a_slip_in_plain_numbers_is_found_beside_premises_that_need_two_outcomes
     assert step.verdict == "suspect" and "sqrt(n)" in step.edit
 
 
-def test_an_equation_with_a_second_reading_is_accused_if_an_edit_makes_it_an_identity(tmp_path):
-    step = last(tmp_path, "", r"\sum_{k=1}^n a_k - b_k = \sum_{k=1}^n (a_k) + \sum_{j=1}^n b_j")
-    assert step.verdict == "suspect" and step.needs == ("the operator over k reaches past the next sign",)
-
-
 @pytest.mark.parametrize(
-    "formula", [r"1/2L \cdot x + L x = 3 L x / 2", r"1/2L + y = y + \frac12 L", r"\log 2x + y = y + x \log 2"]
+    "formula",
+    [
+        r"1/2L \cdot x + L x = 3 L x / 2",
+        r"1/2L + y = y + \frac12 L",
+        r"\log 2x + y = y + x \log 2",
+        r"-\frac1n\sum_{i=1}^n (a_i-m)^2 = -\frac1n\sum_{i=1}^n a_i^2 - 2a_i m + m^2",
+        r"\sum_{t=1}^T 2\eta_t a_t + \eta_t b = 2\sum_{t=1}^T \eta_t a_t + \eta_t b",
+        r"\sigma_{\max}(-A-B) = \sigma_{\max}(A+B)",
+        r"K(x-y) + K(y-x) = 2K(x-y)",
+    ],
 )
-def test_an_equation_that_holds_in_its_second_reading_is_not(tmp_path, formula):
+def test_an_equation_that_holds_in_its_second_reading_is_not_accused(tmp_path, formula):
     assert last(tmp_path, "", formula).verdict == "unsupported"
 
 

@@ -138,7 +138,7 @@ class AnalysisReader(Elaboration):
         # An open end is read as a closed one, which makes no difference to a continuous body.
         if is_extreme and not all(_is_continuous(each, variable) for each in subterms(body)):
             return None
-        moving = self.vocabulary.segments.tied_in(row, letter)
+        moving = self.vocabulary.segments.tied_in(row, letter, op == "Integral")
         self.doubts += [f"{each} does not depend on {letter}" for each in moving]
         term = ranged(op, body, (variable, low, high))
         if term.free and not is_extreme and Type.INFINITY in (low.type, high.type):

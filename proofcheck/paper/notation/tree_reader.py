@@ -34,7 +34,8 @@ _INFIXES = (r"\circ", r"\otimes", r"\partial", r"\oslash", r"\#", r"\Re", r"\Im"
 # Any other name in upright type is a factor if it also stands alone, as lr may.
 _NAMED_FUNCTIONS = ("relu", "gelu", "erf", "erfc", "sigmoid", "logit", "softmax", "softplus", "sinc")
 # The variables of integrals. After another letter, the d may be that of a measure.
-_INTEGRATED = (*"rstuxyz", "alpha", "beta", "gamma", "eta", "theta", "lambda", "xi", "tau")
+_CUSTOMARY = (*"rstuxyz", "tau")  # variables of integration, which are never a measure
+_INTEGRATED = (*_CUSTOMARY, "alpha", "beta", "gamma", "eta", "theta", "lambda", "xi")
 
 
 class TreeReader:
@@ -155,7 +156,7 @@ class TreeReader:
             return None  # it may also be a round
         if variable.text in letters_in(rest) or (has_kind(rest[:1], "FENCED") and is_lone(rest[0].inside)):
             return None  # it may be a measure, as in d mu(x)
-        is_unused = len(variable.text) > 1 and variable.text not in letters_in(row[1:end])
+        is_unused = variable.text not in _CUSTOMARY and variable.text not in letters_in(row[1:end])
         if is_unused or letter(variable) in self._own.called or variable.text in self._functions:
             return None  # or the function of a Stieltjes integral
         factors = self._factors | {variable.text}
