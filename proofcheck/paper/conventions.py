@@ -19,6 +19,7 @@ from .notation.usage import INDEX_LETTERS, Usage
 from .notation.vocabulary import EQUALITIES, Declarations
 from .source.passages import Passage, Role
 
+_MIXING = re.compile(r"\b(?:doubly|row|column)[ -]stochastic|\b(?:mixing|gossip|consensus) (?:matri|weight)", re.I)
 _OTHER_KIND = r"bregman|generali[sz]ed|weighted|approximate|inexact|mirror|entropic|\bkl|scaled|preconditioned|metric"
 _IN_ANOTHER_WAY = (
     r"(?:[^.]{0,60}(?: norm\b|divergence|\bmetric|entropy|geometry|with respect to|w\.r\.t|induced by)"
@@ -99,7 +100,7 @@ def _diagonals(chains: Sequence[Chain], stated: Set[Chain]) -> dict[str, str]:
 
 def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     words = " ".join(each.words for each in proses)
-    found = Declarations(has_projections="projection" in words.lower())
+    found = Declarations(has_projections="projection" in words.lower(), has_mixing=bool(_MIXING.search(words)))
     found.shapes_of_sets = set(_SHAPES.findall(words.lower()))
     atoms = [atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row)]
     found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))

@@ -102,7 +102,7 @@ class General:
             best = sorted(alike, key=lambda each: (-found[each][0], len(found[each][1])))[:_MOST_INSTANCES]
             shares = [each for each in best if found[each][0] >= 0.75 * found[best[0]][0]]
             # The rounds between a step's end points may be the right ones where the limits of its sums are wrong.
-            between = [each for each in alike if isinstance(each, Over) and each.index == ANY_ROUND]
+            between = [each for each in alike if _is_over_implied_rounds(each)]
             between = sorted(between, key=lambda each: -found[each][0])[:1]
             shares += [each for each in between if each not in shares and found[each][0] >= found[best[0]][0] / 2]
             yield from ((rank, each, found[each][1]) for rank, each in enumerate(shares))
@@ -228,6 +228,14 @@ class General:
             term = Over("ForAll", each.index, term, each.low, each.high)
         needs = (need for name, own in self.variables.items() if name.name in values for need in own)
         return term, body, (*self.needs, *needs)
+
+
+def _is_over_implied_rounds(term: Term) -> bool:
+    """Those between a step's end points, or those up to each term of a sum."""
+    if not isinstance(term, Over):
+        return False
+    is_nested = isinstance(term.body, Over) and term.index in term.body.high.free
+    return term.index == ANY_ROUND or is_nested or _is_over_implied_rounds(term.body)
 
 
 def _at_choice(point: Term, choice: Mapping[Name, Occurrence]) -> Occurrence:

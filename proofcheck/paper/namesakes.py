@@ -11,11 +11,14 @@ from ..core.traverse import subterms
 from ..core.types import Type
 from .cues import RATE
 from .general import Occurrence, occurrences
+from .notation.shapes import MIXING
 from .notation.vocabulary import Vocabulary
 
 _CONSTANT_RATE = re.compile(rf"(?<!non-)(?<!not )\b(?:constant|fixed) {RATE}", re.IGNORECASE)
 _UNIT_VECTORS = re.compile(r"\b(?:basis|coordinate|unit vector)", re.IGNORECASE)
 _RATES = ("alpha", "eta", "gamma", "h")
+_PROBABILITIES, _WEIGHTS = ("p", "q", "pi"), ("w", "omega", "lambda", "alpha")
+_AVERAGES = re.compile(r"\b(?:jensen|convex combination|probabilit|weighted average)", re.IGNORECASE)
 _MOST = 4
 
 
@@ -25,6 +28,7 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
     said = [*_without_arguments(list(occurrences(terms[0])), list(found), vocabulary)]
     said += _constant_rates(list(found), vocabulary, _scheduled(terms[1:])) if _CONSTANT_RATE.search(words) else []
     said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
+    said += _weights(terms, vocabulary, words)
     guessed = [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
     return [*guessed, *_curvatures(terms, vocabulary)]
 
@@ -98,6 +102,29 @@ def _unit_vectors(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterat
         is_named = vocabulary.meanings[call.name].letter == "e" and call.arguments[0].free <= set("ij")
         if is_named and call.type == Type.VECTOR:
             yield _in_scope(Apply("==", Apply("norm", call), ONE), each), "each e_i is a unit vector"
+
+
+def _weights(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> Iterator[tuple[Term, str]]:
+    """A factor p_i or W_ij of a sum's terms adds up to 1, unless a formula gives its total."""
+    letters = (*_PROBABILITIES, *(_WEIGHTS if _AVERAGES.search(words) else ()))
+    totals = (e.body for e in subterms(*terms[1:]) if isinstance(e, Over) and e.op == "Sum")
+    known = {each.name for each in totals if isinstance(each, Call)}
+    for found in occurrences(terms[0]):
+        if not isinstance(call := found.term, Call) or call.type is not Type.REAL or call.name in known:
+            continue
+        own = vocabulary.meanings[call.name]
+        is_mixing = own.letter in (*MIXING, "w", "a") or "W" in own.hidden
+        is_mixing &= vocabulary.declared.has_mixing and own.places > 1
+        if len(call.arguments) != own.places or not (is_mixing or own.letter in letters):
+            continue
+        for at, over in enumerate(found.scope):
+            others = {each.index for each in found.scope[at + 1 :]} & (over.low.free | over.high.free)
+            is_of_nodes = vocabulary.meanings[over.index].letter in ("ijkl" if over.low == ONE else "ij")
+            if over.op == "Sum" and over.variable in call.arguments and is_of_nodes and not others:
+                total = Apply("==", over.with_parts(call, over.low, over.high), ONE)
+                if total != terms[0]:
+                    rest = tuple(each for each in found.scope if each is not over)
+                    yield _in_scope(total, Occurrence(call, rest)), str(total)
 
 
 def _with_one_index(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Call, Occurrence]]:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ..core.linear import constant, linear_form, offset, shifted, with_tidy_indices
 from ..core.terms import ONE, ZERO, Apply, Call, Name, Over, Term
-from ..core.traverse import substitute, subterms
-from .general import Occurrence, terms_in
+from ..core.traverse import replaced, substitute, subterms
+from .general import ANY_ROUND, Occurrence, terms_in
 
 _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "==": "=="}
 
@@ -48,14 +48,21 @@ def rounds_counted_back(targets: Sequence[Occurrence], index: Name) -> Iterator[
 
 def rounds_between(targets: Sequence[Occurrence], index: Name) -> Iterator[Occurrence]:
     """For r(0) and r(K): r(k) for k from 0 to K - 1, so that a recurrence is taken over those rounds."""
-    calls = dict.fromkeys(each.term for each in targets if isinstance(each.term, Call) and not each.scope)
-    for first, last in permutations(calls, 2):
+    calls = dict.fromkeys(each for each in targets if isinstance(each.term, Call))
+    for (first, outer), (last, scope) in permutations(calls, 2):
+        if first.parts[0] != last.parts[0] or scope != outer:
+            continue
         places = [at for at, pair in enumerate(zip(first.parts, last.parts, strict=False)) if pair[0] != pair[1]]
-        if first.parts[0] == last.parts[0] and len(places) == 1:
-            low, high = first.parts[places[0]], last.parts[places[0]]
-            if not low.free and high.free and low.type.is_whole and high.type.is_whole:
-                call = first.with_parts(*first.parts[: places[0]], index, *first.parts[places[0] + 1 :])
-                yield Occurrence(call, (Over("Sum", index.name, call, low, shifted(high, -1)),))
+        low, high = first.parts[places[0]], last.parts[places[0]]
+        if len(places) == 1 and not low.free and high.free and low.type.is_whole and high.type.is_whole:
+            call = first.with_parts(*first.parts[: places[0]], index, *first.parts[places[0] + 1 :])
+            around = tuple(each for each in scope if each.index in last.free)
+            rounds = (*around, Over("Sum", index.name, call, low, shifted(high, -1)))
+            yield Occurrence(call, rounds)
+            # As f(x(k)) is, between f(x(0)) and f(x(K)).
+            values = (e.term for e in calls if e.term != first and first in terms_in(e.term))
+            both = (each for each in values if Occurrence(replaced(each, first, last), scope) in calls)
+            yield from (Occurrence(replaced(each, first, call), rounds) for each in both)
 
 
 def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iterator[Term]:
@@ -67,7 +74,7 @@ def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iter
         return
     forms = forms or Forms()
     if isinstance(inner := term.body, Over):  # each term of a sum over t may be unrolled up to t
-        if term.index in inner.high.free:
+        if term.index in inner.high.free or inner.index == ANY_ROUND:
             own = consequences(inner, ends | forms.summed, Forms(counts_back=forms.counts_back))
             yield from (term.with_parts(each, term.low, term.high) for each in islice(own, 1))
         return

@@ -102,6 +102,7 @@ class _Shapes:
         yield from self._of_norms()
         if self._is_inequality:
             yield from self._of_sums()
+            yield from self._of_paths()
             yield from self._of_images()
 
     def _law(self, name: str, **values: Term) -> Callable[[], Theorem | None]:
@@ -307,6 +308,24 @@ class _Shapes:
         if any(_is_square_of_norm(e) for each in _overs(self._large, "Sum") for e in inside(each.body)):
             law = self._law("square-of-a-weighted-sum", a=slotted(a), g=slotted(g), lo=total.low, hi=total.high)
             yield Bound(square, a * squares, "<=", law)
+
+    def _of_paths(self) -> Iterator[Bound]:
+        """The distance between two terms of a sequence, by the lengths of the moves from one to the other."""
+        sizes = [each for each in self._small if each.op == "norm" or _is_square_of_norm(each)]
+        for size, total in product(sizes, _overs(self._large, "Sum")):
+            is_square, span = size.op == "**", {"lo": total.low, "hi": total.high}
+            lengths = (each for each, _ in _signed(slotted(total)) if each.op == "norm" or _is_square_of_norm(each))
+            for length in (each for each in lengths if (each.op == "**") == is_square):
+                move = (length.parts[0] if is_square else length).parts[0]
+                if move.op != "+" or move.type != Type.VECTOR or any(e.op == "Sum" for e in inside(size)):
+                    continue
+                if is_square:
+                    law = "weighted-cauchy-schwarz-for-vectors"
+                    proof = self._law(law, a=ONE, b=length, g=move, **span)
+                else:
+                    proof = self._law("triangle-for-sums", g=move, **span)
+                added = total.with_parts(substitute(length, {rules.SLOT.name: total.variable}), *total.parts[1:])
+                yield Bound(size, (total.high - total.low + 1) * added if is_square else added, "<=", proof)
 
     def _of_images(self) -> Iterator[Bound]:
         """A vector that is known to be a matrix times another."""

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
 
 from ..claims.premises import statement_of
-from ..core.linear import from_linear_form, linear_form, offset
+from ..core.linear import constant, from_linear_form, linear_form, offset
 from ..core.terms import ZERO, Bind, Call, Name, Number, Over, Term
-from ..core.traverse import operands, subterms
+from ..core.traverse import operands, substitute, subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from ..meter import SECOND, Meter
@@ -42,6 +42,24 @@ def rounds_in_range(goal: Term) -> list[Term]:
     shifts = ((name, offset(each, name)) for each in indices for name in sorted(each.free & goal.free))
     least = dict(sorted((name, -shift) for name, shift in shifts if shift and shift < -1))
     return [Name(name, Type.INT) >= each for name, each in least.items()]
+
+
+def limits_in_order(goal: Term) -> list[Term]:
+    """That a sum which starts at a named index has terms, and that a single term is one of an extreme's."""
+    ranged = [e for e in subterms(goal) if isinstance(e, Over) and e.low.free | e.high.free <= goal.free]
+    ranged = [each for each in ranged if not _binds(goal, each.low - each.high)]
+    found = [each.low <= each.high for each in ranged if each.low.free and (each.high - each.low).free]
+    found = [each for each in found if constant(each.parts[1] - each.parts[0]) is None]
+    indices = {e for each in subterms(goal) if isinstance(each, Call) for e in each.arguments if isinstance(e, Name)}
+    for extreme in (each for each in ranged if each.op in ("MaxOver", "MinOver")):
+        for index in sorted((e for e in indices if e.type.is_whole and not _binds(goal, e)), key=str):
+            if index != extreme.high and substitute(extreme.body, {extreme.index: index}) in subterms(goal):
+                found += [extreme.low <= index, index <= extreme.high]
+    return list(dict.fromkeys(found))
+
+
+def _binds(goal: Term, part: Term) -> bool:
+    return any(isinstance(each, Over) and each.index in part.free for each in subterms(goal))
 
 
 def below_one(goal: Term) -> list[Term]:

@@ -15,7 +15,7 @@ from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .attempts import Attempts
-from .conditions import below_one, bounds, rounds_in_range, shared_coefficients, signs
+from .conditions import below_one, bounds, limits_in_order, rounds_in_range, shared_coefficients, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
@@ -84,7 +84,7 @@ class _StepDecision:
             deduction, premises=tuple(map(self._without_met_need, deduction.premises))
         )
         conditions = _conditions(signs(goal, terms_of(deduction.premises), deduction.parameters))
-        conditions += _conditions([*positive_rates(deduction.premises), *rounds_in_range(goal)])
+        conditions += _conditions([*positive_rates(deduction.premises), *rounds_in_range(goal), *limits_in_order(goal)])
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
         conditions = [each for each in conditions if each.term not in terms_of(firm)]
@@ -152,6 +152,12 @@ class _StepDecision:
         used = self._shortcuts.by_form(self._goal, terms_of(firm), list(sources)) if self._job.proves else None
         return None if used is None else self._following([sources[each] for each in used], ("bounds on parameters",))
 
+    def _by_terms(self, premises: Sequence[Premise]) -> Finding | None:
+        self._trials.renew()
+        sources = {each.term: each for each in premises[::-1]}
+        used = self._shortcuts.by_terms(self._goal, terms_of(premises)) if self._job.proves else None
+        return None if used is None else self._following([sources[each] for each in used], ("term by term",))
+
     def _in_range(self, premises: Sequence[Premise]) -> Finding | None:
         """With brief attempts and a search of its own, so that it takes no work from the other ways."""
         selections = selections_in_range(self._deduction, self._trials_in_range, premises) if self._job.proves else ()
@@ -175,6 +181,8 @@ class _StepDecision:
         levels = ([each for each in own if each in kept] for own in (firm, [*firm, *conditions]))
         likely = next((each for each in levels if not trials.counterexample(goal, terms_of(each))), kept)
         if found := self._by_form(firm, conditions) or self._tried(likely) or self._tried(kept):
+            return found
+        if found := self._by_terms(likely) or (None if likely == kept else self._by_terms(kept)):
             return found
         for given in dict.fromkeys(map(tuple, (offered, kept))):
             if witness := trials.counterexample(goal, terms_of(given), _LONG_SEARCH):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 from ..claims.premises import Deduction, names_in
 from ..core.terms import Term
@@ -15,7 +16,11 @@ from .known import with_all_known
 from .means import has_means
 from .moments import Moments
 from .parameters import reasons_for
+from .summands import summands
 from .trials import Trials
+
+_MOST_NESTED = 2  # sums
+_MOST_CHOICES = 2  # of hypotheses, for one pair of terms
 
 
 class Shortcuts:
@@ -47,6 +52,24 @@ class Shortcuts:
             return None
         own = [sources[each] for each in given if each in sources]
         return None if trials.example(goal, own) is None else own
+
+    def by_terms(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        """The hypotheses that are used, where each term of a sum on one side is bounded by its match on the other."""
+        used = self._term_by_term(goal, hypotheses, _MOST_NESTED)
+        return None if used is None or self._trials.example(goal, used) is None else used
+
+    def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], depth: int) -> list[Term] | None:
+        trials = self._trials
+        for own, bounds, sources in summands(goal, hypotheses) if depth else ():
+            terms = [*sources, *bounds]
+            if not trials.seems_to_follow(own, terms):
+                continue
+            choices = ([*bounds, *(e for e in each if e not in bounds)] for each in trials.likely_reasons(own, terms))
+            used = self._term_by_term(own, terms, depth - 1)
+            proofs = (trials.used_in_proof(own, each) for each in islice(choices, _MOST_CHOICES))
+            if (used := next((e for e in chain([used], proofs) if e is not None), None)) is not None:
+                return [sources[each] for each in used if each in sources]
+        return None
 
     def comparer(self, hypotheses: Sequence[Term]) -> Comparer:
         if (key := tuple(hypotheses)) not in self._comparers:

@@ -229,7 +229,7 @@ def _is_proved(trials: Trials, shortcuts: Shortcuts, deduction: Deduction, goal:
         own = [*few, *(each.term for each in known)]
         if trials.proof(goal, own, deduction.parameters.union(fixed)).proof and trials.example(goal, own) is not None:
             return True
-    return False
+    return shortcuts.by_terms(goal, given) is not None
 
 
 def _is_exact(trials: Trials, deduction: Deduction, edit: Edit, premises: Sequence[Premise]) -> bool:

@@ -99,7 +99,7 @@ class RangeReader(SymbolReader):
             found = [self._ranges(each, [name]) for name, each in usual.items()]
             return [each for own in found for each in own or ()] if all(found) else None
         if limits := self._limits(operator, names):
-            if any(not letters_in(each).isdisjoint(names) for each in limits):
+            if any(e.text in names and not spelled(e.sub).isdigit() for each in limits for e in walk(each)):
                 return None
             first = spelled(operator.sub[:1])
             if first in ("i", "j") and first not in (*names, *self.bound):  # as in i < j <= n

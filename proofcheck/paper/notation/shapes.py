@@ -9,9 +9,11 @@ from functools import lru_cache
 from ...syntax.conventions import CONSTANTS, MATRICES, RANDOM, is_parameter, letter_of
 from .atoms import Atom, has_kind, letters_in, spelled, split
 from .trees import Tree
-from .usage import ANY_INDEX, INDEX_LETTERS
+from .usage import ANY_INDEX, INDEX_LETTERS, is_an_entry
 
 OF_A_MATRIX = ("trace", "det", "eig_min", "eig_max")
+MIXING = ("W", "P", "A", "M", "Pi")  # matrices of weights between nodes
+ENTRY = "ij"  # the form of the scripts of one weight
 _MOST_ROUNDS = 6
 _STEP_SIZES = ("h", "r", "s", "t", "theta", "epsilon", "varepsilon")
 _NUMBERS = ("number", "norm", "Abs", "inner", "apply", "size", "variance", "positive", "coordinate")
@@ -33,6 +35,8 @@ Relation = tuple[Sequence[Tree], Shape | None]  # its sides, and the shape that 
 @lru_cache(maxsize=4096)
 def symbol_of(atom: Atom, is_called: bool = False) -> Symbol:
     script = spelled(atom.sub)
+    if atom.text in MIXING and is_an_entry(atom):
+        return atom.text, ENTRY, is_called
     is_index = bool(letters_in(atom.sub) & INDEX_LETTERS) or script.isdigit() or script == ANY_INDEX
     commas = sum(each.kind == "COMMA" for each in atom.sub)
     form = ":" * (commas and has_kind(atom.sub, "COLON")) + "#" * (1 + commas)  # g_{1:t,i} lists the g_{s,i}

@@ -15,7 +15,7 @@ from ...syntax.conventions import is_parameter
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .shapes import Shape, symbol_of
 from .trees import Tree
-from .usage import INDEX_LETTERS, bound_by, letter
+from .usage import INDEX_LETTERS, bound_by, form_of, letter
 from .vocabulary import Meaning, Vocabulary
 
 TYPES = {Shape.NUMBER: Type.REAL, Shape.VECTOR: Type.VECTOR, Shape.MATRIX: Type.MATRIX}
@@ -148,7 +148,7 @@ class SymbolReader(ABC):
         else:
             below, low, hidden = self._script(_with_comma(atom), is_indexed)
         above, high, more = self._script(atom.sup[0].inside if is_bracketed else atom.sup, True)
-        if atom.text in self.bound:
+        if atom.text in self.bound and (low or form_of(atom) not in self.vocabulary.usage.limits):
             low = [*low, self.bound[atom.text]]
         key = (prefix + atom.text + " bold" * (atom.kind == "BOLD"), below, above + "()" * is_bracketed)
         stem = "_".join(filter(None, (prefix + atom.text, *re.findall(r"\w+", f"{below} {above}"))))
@@ -164,8 +164,9 @@ class SymbolReader(ABC):
             is_symmetric=is_symmetric,
             is_operator=is_operator,
         )
-        is_start = is_plain and not low and spelled(atom.sub) == "0" and atom.text in self.vocabulary.usage.starts
-        type = Type.INT if is_start and shape == Shape.NUMBER else TYPES[shape]
+        is_a_limit = is_plain and form_of(atom) in self.vocabulary.usage.limits
+        is_a_limit &= atom.text not in self.vocabulary.declared.random
+        type = Type.INT if is_a_limit and shape == Shape.NUMBER else TYPES[shape]
         return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], type)
 
     def _script(self, script: Row, is_indexed: bool) -> tuple[str, list[Term], set[str]]:

@@ -21,6 +21,7 @@ from .usage import (
     Usage,
     acts_on_a_transpose,
     form_of,
+    is_an_entry,
     is_lone,
     letter,
     may_be_applied,
@@ -174,6 +175,8 @@ class TreeReader:
             return Tree(atom.bracket, own, (self.read(atom.inside),), atom)
         if atom.bracket in ("(", "[") and spelled(atom.sub) in self._own.coordinates:
             return Tree("coordinate", own, (self.read(atom.inside),), atom)
+        if atom.bracket in ("(", "[") and is_an_entry(atom) and "W" in letters_in(atom.inside):
+            return Tree("size", own)  # a weight, and no block of a matrix
         if atom.sub and not (atom.bracket in BRACKETS and spelled(atom.sub) == "+"):
             return Tree("opaque", own)
         if atom.kind == "NUMBER" or (atom.kind, atom.text) == ("MARK", "dots"):

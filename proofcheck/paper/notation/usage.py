@@ -17,6 +17,7 @@ from .questions import Questions
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
 _ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subscript adds a number to them
+_COUNTS = _ROUND_COUNTS | {"d", "B", "E", "H", "M", "tau"}  # and in the limit of a sum
 _FRACTIONS = ("s", "t", "theta")  # of the way along a segment
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
@@ -90,6 +91,11 @@ def size_of_set(row: Sequence[Atom]) -> str:
     return size if size in ("d", "m", "n", "K", "N") else ""
 
 
+def is_an_entry(atom: Atom) -> bool:
+    """By its subscript. The k of W_{k,i} may be a round."""
+    return bool(re.fullmatch(r"([ijkl]) (?!\1)[ijkl]|([ijl]) , (?!\2)[ijl]", spelled(atom.sub)))
+
+
 def is_sign(atom: Atom) -> bool:
     return atom.is_bare and atom.text.lstrip("\\").lower() in ("sign", "sgn")
 
@@ -106,6 +112,13 @@ def _redefined_in(row: Sequence[Atom]) -> Iterator[str]:
     is_other = is_defined and all(each.bracket != "cases" and not is_sign(each) for each in row[3:])
     if is_other and is_lone(row[1].inside) and letters_in(row[3:]):
         yield "sign"
+
+
+def _counts_in(limit: Row) -> Iterator[Atom]:
+    """The names that must be whole for it to be. The alpha of alpha T and the epsilon of 1/epsilon need not."""
+    for addend in split(limit, "SIGN", "RELATION", "COMMA"):
+        usual = INDEX_LETTERS if has_kind(addend, "SLASH") else _COUNTS
+        yield from (each for each in addend if each.kind in NAMES and (len(addend) == 1 or each.text in usual))
 
 
 def _lone_values(atom: Atom) -> set[Letter]:
@@ -162,7 +175,7 @@ class Usage:
         self.indices: set[str] = set()
         self.integers: set[str] = set()
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
-        self.starts: set[str] = set()  # the t of a t_0 from which a sum runs
+        self.limits: set[tuple[str, str]] = set()  # forms that are whole as limits of a sum, such as t_0 and tau_t
         self.summed: set[tuple[str, str]] = set()  # the forms of the sets over which a sum runs
         self.averaged: set[str] = set()  # indices that a mean is over
         self.norms: set[str] = set()  # their subscripts
@@ -286,8 +299,9 @@ class Usage:
             self.indices |= bound
             self.summed |= {form_of(atom.sub[2])} if len(atom.sub) == 3 and atom.sub[1].text == "in" else set()
             if atom.sup and len(bound) == 1:
-                self.integers |= {each.text for each in (*atom.sub, *atom.sup) if each.kind in NAMES and each.is_bare}
-                self.starts |= {each.text for each in atom.sub if each.text in "kt" and spelled(each.sub) == "0"}
+                counts = [each for limit in (atom.sub, atom.sup) for each in _counts_in(limit)]
+                self.integers |= {each.text for each in counts if each.is_bare}
+                self.limits |= {form_of(each) for each in counts if each.text in _COUNTS and each.sub and not each.sup}
                 self.ranges[min(bound)][spelled(atom.sub) + spelled(atom.sup)] = atom
 
     def _take_scripts(self, atom: Atom) -> None:

@@ -19,7 +19,7 @@ from .chains import Chain
 from .questions import Questions
 from .rounds import means_in
 from .segments import Segments
-from .shapes import Relation, Shape, Shapes, Symbol, is_capital, symbol_of
+from .shapes import ENTRY, MIXING, Relation, Shape, Shapes, Symbol, is_capital, is_eye, symbol_of
 from .spaces import with_those_added
 from .tree_reader import TreeReader
 from .trees import Tree
@@ -28,6 +28,7 @@ from .usage import ANY_INDEX, DEFINITE, PaperUsage, Usage, form_of, size_of_set,
 ORDERS = ("<", "<=", ">", ">=")
 EQUALITIES = ("==", ":=", "=:")
 ANY_POINT, OTHER_POINT = "a point", "another point"  # the letters of those at which a general fact is stated
+_SCALARS = ("B", "H", "M", "Q", "S", "Gamma", "Lambda")  # letters of numbers and of matrices alike
 
 
 @dataclass
@@ -55,6 +56,7 @@ class Declarations:
         default_factory=set
     )  # words such as ball, which say more than that a set is convex
     has_projections: bool = False
+    has_mixing: bool = False  # so W_{ij} is a weight, and no block of a matrix
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
     has_other_numbers: bool = False  # such as those of a finite field, in which 1 + 1 may be 0
@@ -123,7 +125,7 @@ class Vocabulary:
         self.usage.has_matrices |= Shape.MATRIX in sure.values()
         self.shapes: Shapes = Shapes(
             relations,
-            {**{symbol: shape for symbol, shape in sure.items() if shape}, **own},
+            {**{symbol: shape for symbol, shape in sure.items() if shape}, **self._numbers_by_custom(trees), **own},
             paper.shapes if paper else None,
             self.usage.coordinates,
             declared.accumulators,
@@ -168,6 +170,16 @@ class Vocabulary:
             return [([trees[0], *map(self.tree, points)], Shape.VECTOR)]
         is_attained = chain.ops == ["in"] and trees[1].kind == "argmin"
         return [(trees, None)] if is_attained else [([each], None) for each in trees]
+
+    def _numbers_by_custom(self, trees: Sequence[Tree]) -> dict[Symbol, Shape]:
+        """Capitals that are no matrices: the limit of a sum, the factor of the identity, and a mixing weight."""
+        limits = (each for sums in self.usage.ranges.values() for own in sums.values() for each in own.sup)
+        counts = [each for each in limits if each.is_bare and each.text in self.usage.integers]
+        products = (each.parts for each in trees if each.kind == "mul" and len(each.parts) == 2)
+        scales = [scale.head for scale, last in products if scale.kind == "symbol" and is_eye(last)]
+        found = [symbol_of(each) for each in (*counts, *scales) if each.kind == "LETTER" and each.text in _SCALARS]
+        found += [(each, ENTRY, False) for each in MIXING if self.declared.has_mixing]
+        return dict.fromkeys(found, Shape.NUMBER)
 
     def _declared_shapes(self, chains: Sequence[Chain]) -> Mapping[Symbol, Shape]:
         found: dict[Symbol, Shape] = {}
