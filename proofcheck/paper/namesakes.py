@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from ..claims.premises import Premise, names_in
 from ..core.terms import ONE, Apply, Call, Name, Over, Term
@@ -19,7 +20,8 @@ _UNIT_VECTORS = re.compile(r"\b(?:basis|coordinate|unit vector)", re.IGNORECASE)
 _RATES = ("alpha", "eta", "gamma", "h")
 _PROBABILITIES, _WEIGHTS = ("p", "q", "pi"), ("w", "omega", "lambda", "alpha")
 _AVERAGES = re.compile(r"\b(?:jensen|convex combination|probabilit|weighted average)", re.IGNORECASE)
-_MOST = 4
+_EXTREME = re.compile(r"_(max|min)$")
+_MOST = 6
 
 
 def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list[Premise]:
@@ -29,6 +31,7 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
     said += _constant_rates(list(found), vocabulary, _scheduled(terms[1:])) if _CONSTANT_RATE.search(words) else []
     said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
     said += _weights(terms, vocabulary, words)
+    said += _extremes(list(occurrences(terms[0])), vocabulary)
     guessed = [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
     return [*guessed, *_curvatures(terms, vocabulary)]
 
@@ -104,18 +107,37 @@ def _unit_vectors(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterat
             yield _in_scope(Apply("==", Apply("norm", call), ONE), each), "each e_i is a unit vector"
 
 
+def _extremes(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:
+    """L_max bounds each L_i. And the first and last step sizes bound those of a sum, if they do not increase."""
+    of = vocabulary.meanings
+    for (call, each), (other, scope) in product(_with_one_index(found, vocabulary), found):
+        is_namesake = isinstance(other, Name | Call) and of[other.name].letter == of[call.name].letter
+        if not is_namesake or call.type is not Type.REAL or other.type is not Type.REAL:
+            continue
+        if isinstance(other, Name) and (end := _EXTREME.search(other.name)):
+            bound = Apply("<=" if end[1] == "max" else ">=", call, other)
+            yield _in_scope(bound, each), str(bound)
+        is_a_rate = of[call.name].letter in _RATES and isinstance(other, Call) and other.name == call.name and not scope
+        for over in (e for e in each.scope if is_a_rate and call.arguments == (e.variable,)):
+            if other.parts[1] in (over.low, over.high):
+                bound = Apply("<=" if other.parts[1] == over.low else ">=", call, other)
+                yield _in_scope(bound, each), f"the step size {of[call.name].letter} does not increase"
+
+
 def _weights(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> Iterator[tuple[Term, str]]:
     """A factor p_i or W_ij of a sum's terms adds up to 1, unless a formula gives its total."""
     letters = (*_PROBABILITIES, *(_WEIGHTS if _AVERAGES.search(words) else ()))
     totals = (e.body for e in subterms(*terms[1:]) if isinstance(e, Over) and e.op == "Sum")
     known = {each.name for each in totals if isinstance(each, Call)}
-    for found in occurrences(terms[0]):
+    # A mixing weight may stand only in the rule that the step applies.
+    mixed = (each for term in terms[1:] for each in occurrences(term) if vocabulary.declared.has_mixing)
+    for found in (*(of_goal := list(occurrences(terms[0]))), *mixed):
         if not isinstance(call := found.term, Call) or call.type is not Type.REAL or call.name in known:
             continue
         own = vocabulary.meanings[call.name]
         is_mixing = own.letter in (*MIXING, "w", "a") or "W" in own.hidden
         is_mixing &= vocabulary.declared.has_mixing and own.places > 1
-        if len(call.arguments) != own.places or not (is_mixing or own.letter in letters):
+        if len(call.arguments) != own.places or not (is_mixing or (own.letter in letters and found in of_goal)):
             continue
         for at, over in enumerate(found.scope):
             others = {each.index for each in found.scope[at + 1 :]} & (over.low.free | over.high.free)
@@ -124,7 +146,26 @@ def _weights(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> Itera
                 total = Apply("==", over.with_parts(call, over.low, over.high), ONE)
                 if total != terms[0]:
                     rest = tuple(each for each in found.scope if each is not over)
-                    yield _in_scope(total, Occurrence(call, rest)), str(total)
+                    averaged = [*_mixed(call, over, found.scope)] or [_in_scope(total, Occurrence(call, rest))]
+                    yield averaged[0], str(total)
+
+
+def _mixed(weight: Call, outer: Over, scope: Sequence[Over]) -> Iterator[Term]:
+    """If the W_ij add up to 1 over i, then the sum of W_ij x_j over i and j is that of the x_j."""
+    inner = scope[-1]
+    is_nested = (
+        scope[-2:] == (outer, inner) and inner.op == "Sum" and outer.index not in inner.low.free | inner.high.free
+    )
+    if (
+        is_nested
+        and inner.body.op == "*"
+        and inner.body.parts[0] == weight
+        and outer.index not in inner.body.parts[1].free
+    ):
+        plain = inner.with_parts(inner.body.parts[1], inner.low, inner.high)
+        yield _in_scope(
+            Apply("==", outer.with_parts(inner, outer.low, outer.high), plain), Occurrence(weight, tuple(scope[:-2]))
+        )
 
 
 def _with_one_index(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Call, Occurrence]]:

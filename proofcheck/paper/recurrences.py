@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ..core.linear import constant, linear_form, offset, shifted, with_tidy_indices
 from ..core.terms import ONE, ZERO, Apply, Call, Name, Over, Term
-from ..core.traverse import replaced, substitute, subterms
-from .general import ANY_ROUND, Occurrence, terms_in
+from ..core.traverse import replaced, substitute, subterms, unused_name
+from ..core.types import Type
+from .general import ANY_ROUND, Occurrence, occurrences, terms_in
 
 _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "==": "=="}
 
@@ -20,6 +21,7 @@ class Forms(NamedTuple):
     summed: frozenset[str] = frozenset()  # the sequences that stand under one
     averaged: frozenset[str] = frozenset()  # the sequences of vectors that are a whole summand
     counts_back: bool = False  # it has a sum of rho^j, where an unrolled recurrence has rho^(t - j)
+    has_products: bool = False
 
     @staticmethod
     def of(goal: Term) -> Forms:
@@ -32,6 +34,7 @@ class Forms(NamedTuple):
             frozenset(call.name for call, _ in calls),
             frozenset(call.name for call, total in calls if call == total.body and call.type.is_array),
             any(offset(*each) is not None for each in powers),
+            any(each.op == "Product" for each in subterms(goal)),
         )
 
 
@@ -44,6 +47,17 @@ def rounds_counted_back(targets: Sequence[Occurrence], index: Name) -> Iterator[
             if low.type.is_whole and high.type.is_whole and total.index not in low.free:
                 own = call.with_parts(*call.parts[: places[0]], index, *call.parts[places[0] + 1 :])
                 yield Occurrence(own, (Over("Sum", index.name, own, low, high),))
+
+
+def rounds_of_powers(goal: Term, index: Name) -> Iterator[Occurrence]:
+    """For e(k) beside a sum of rho^j for j from 0 to k - 1: e(i) for i from 1 to k."""
+    totals = (e for e in subterms(goal) if isinstance(e, Over) and e.op == "Sum" and e.low == ZERO)
+    geometric = (e for e in totals if any(own.op == "**" and own.parts[1] == e.variable for own in subterms(e)))
+    ends = dict.fromkeys(shifted(each.high, 1) for each in geometric)
+    for call, scope in occurrences(goal.parts[0]) if ends else ():
+        for end in (each for each in ends if isinstance(each, Name) and isinstance(call, Call) and each in call.parts):
+            own, around = replaced(call, end, index), tuple(each for each in scope if each.index in call.free)
+            yield Occurrence(own, (*around, Over("Sum", index.name, own, ONE, end)))
 
 
 def rounds_between(targets: Sequence[Occurrence], index: Name) -> Iterator[Occurrence]:
@@ -75,7 +89,7 @@ def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iter
     forms = forms or Forms()
     if isinstance(inner := term.body, Over):  # each term of a sum over t may be unrolled up to t
         if term.index in inner.high.free or inner.index == ANY_ROUND:
-            own = consequences(inner, ends | forms.summed, Forms(counts_back=forms.counts_back))
+            own = consequences(inner, ends | forms.summed, forms._replace(summed=frozenset(), averaged=frozenset()))
             yield from (term.with_parts(each, term.low, term.high) for each in islice(own, 1))
         return
     *exceptions, relation = term.body.parts if term.body.op == "or" else (term.body,)
@@ -89,7 +103,7 @@ def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iter
     if not (has_ends or is_averaged or (is_summed and relation.op != "==")):
         return
     outside = [case for each in exceptions for case in _somewhere(each, term)]
-    unrolled = _unrolled(relation, term, forms.counts_back) if tied else []
+    unrolled = _unrolled(relation, term, forms) if tied else []
     if unrolled and has_ends:
         yield Apply("or", *outside, *unrolled)
     is_contraction = len(unrolled) > 2
@@ -115,19 +129,28 @@ def _somewhere(exception: Term, rounds: Over) -> list[Term]:
     return [~Over("ForAll", rounds.index, guard, rounds.low, rounds.high)]
 
 
-def _unrolled(relation: Term, rounds: Over, counts_back: bool) -> list[Term]:
-    """From u(t) <= a u(t - 1) + b(t): u(hi) <= a^(hi - lo + 1) u(lo - 1) + sum of a^(hi - t) b(t), or an exception."""
+def _unrolled(relation: Term, rounds: Over, forms: Forms) -> list[Term]:
+    """From u(t) <= a u(t - 1) + b(t): u(hi) <= a^(hi - lo + 1) u(lo - 1) + sum of a^(hi - t) b(t), or an exception.
+
+    Where a changes with the round, products of it stand in place of its powers.
+    """
     current, low, high = relation.parts[0], rounds.low, rounds.high
     if rounds.index not in current.free - low.free - high.free or not (low.type.is_whole and high.type.is_whole):
         return []
     rates, rest = _split(relation.parts[1], _at(current, rounds, rounds.variable - 1))
-    if not rates or any(rounds.index in each.free for each in rates):
+    is_varying = any(rounds.index in each.free for each in rates)
+    if not rates or (is_varying and not forms.has_products):
         return []
     rate, first, exceptions = _total(rates), _at(current, rounds, low - 1), [high < shifted(low, -1)]
     span = low, high
-    if constant(rate) != 1:
+    if is_varying:
+        later = Name(unused_name("later", relation.free | low.free | high.free), Type.INT)
+        factors = Over("Product", later.name, _at(rate, rounds, later), rounds.variable + 1, high)
+        first, rest = Over("Product", rounds.index, rate, low, high) * first, [each * factors for each in rest]
+        exceptions += [] if relation.op == "==" else [~Over("ForAll", rounds.index, rate >= ZERO, low, high)]
+    elif constant(rate) != 1:
         first, exceptions = rate ** shifted(high - low, 1) * first, [*exceptions, rate <= ZERO]
-        if counts_back:
+        if forms.counts_back:
             rest = [rate**rounds.variable * _at(each, rounds, high - rounds.variable) for each in rest]
             span = ZERO, shifted(high - low, 0)
         else:

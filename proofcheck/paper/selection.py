@@ -10,7 +10,8 @@ from itertools import product
 from ..claims.premises import Premise, names_in
 from ..core.linear import constant, linear_form
 from ..core.ops.logic import RELATIONS
-from ..core.terms import Call, Name, Term
+from ..core.terms import Call, Name, Over, Term
+from ..core.traverse import rewrite, substitute
 from ..core.types import Type
 from .at_the_optimum import gradients_at_the_optimum
 from .bridging import bridging
@@ -20,7 +21,7 @@ from .hints import hinted
 from .instances import Instances
 from .meanings import Meanings
 from .notation.vocabulary import Meaning
-from .recurrences import rounds_between, rounds_counted_back
+from .recurrences import rounds_between, rounds_counted_back, rounds_of_powers
 from .relevance import body_of, goes_back, is_of_other_rounds, is_trivial
 from .sequences import arbitrary_in, instances_at
 from .source.passages import Role
@@ -50,7 +51,7 @@ class Selection:
         assert isinstance(index, Name)
         own = list(occurrences(goal))
         targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])
-        targets |= dict.fromkeys(gradients_at_the_optimum(own))
+        targets |= dict.fromkeys([*rounds_of_powers(goal, index), *gradients_at_the_optimum(own)])
         found: dict[Term, tuple[float, Premise]] = {}
         latest = self._instances.latest
         offers, followed = (
@@ -97,7 +98,7 @@ class Selection:
             targets |= dict.fromkeys(each for term in best for each in occurrences(term))
             followed |= set(new.values())
         ranked = [*self._of_any_sequence(goal, offers)]
-        ranked += [premise for _, premise in sorted(found.values(), key=lambda each: -each[0])]
+        ranked += _distinct(premise for _, premise in sorted(found.values(), key=lambda each: -each[0]))
         close = self._close(goal, offers)
         bridges = bridging(goal, offers, self._meanings, self._instances)
         close += [each for each in bridges if all(each.term != e.term for e in close)]
@@ -262,6 +263,25 @@ class Selection:
                     for e in points
                     if not any(o.index in e.free for o in target.scope)
                 )
+
+
+def _distinct(premises: Iterable[Premise]) -> list[Premise]:
+    """Without those that differ from an earlier one only in the name of an index."""
+    found: dict[tuple[Term, tuple[str, ...]], Premise] = {}
+    for each in premises:
+        found.setdefault((_with_plain_indices(each.term), each.needs), each)
+    return list(found.values())
+
+
+def _with_plain_indices(term: Term, depth: int = 0) -> Term:
+    def renamed(part: Term) -> Term | None:
+        if not isinstance(part, Over):
+            return None
+        index = Name(f"#{depth}", Type.INT)
+        body = _with_plain_indices(substitute(part.body, {part.index: index}), depth + 1)
+        return Over(part.op, index.name, body, part.low, part.high)
+
+    return rewrite(term, renamed)
 
 
 def _is_unstated(offer: Offer, step: Fact) -> bool:

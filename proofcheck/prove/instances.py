@@ -26,10 +26,16 @@ def unguarded(session: Session, context: Context, theorem: Theorem) -> list[Theo
     if plain.statement.op != "or":
         return [plain]
     *guards, last = plain.statement.parts
-    failures = (session.side_condition(context, e.parts[0] if e.op == "not" else ~e) for e in guards)
+    failures = (at_each_index(session, context, e.parts[0] if e.op == "not" else ~e) for e in guards)
     known = list(takewhile(bool, failures))
     proved = session.linear(context, last, [plain, *known]) if len(known) == len(guards) else None
     return unguarded(session, context, proved) if proved else []
+
+
+def without_exceptions(session: Session, context: Context) -> list[Theorem]:
+    """What the hypotheses say whose exceptions are ruled out by the others."""
+    guarded = (each for each in session.facts(context) if each.statement.op == "or" and each.rule == "assumed")
+    return [own for each in guarded for own in unguarded(session, context, each)]
 
 
 def facts_about(

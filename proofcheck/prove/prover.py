@@ -22,6 +22,7 @@ from .coordinate_facts import learn_coordinates
 from .facts import as_written, atom_facts
 from .foldings import foldings
 from .functions import has_property, learn_constants
+from .instances import without_exceptions
 from .invariants import learn_signs, learn_sizes
 from .logic.context import Context, Theorem
 from .logic.sequents import Proof
@@ -133,6 +134,11 @@ class _ProofSearch:
                 chained = self.chaining.prove(root, goal)
                 if chained:
                     break
+            found = None
+            with suppress(IllFormed), session.meter.allowing(effort.work):
+                plain = without_exceptions(session, root)
+                found = self._prover.given(root, goal, plain, effort.depth) if plain else None
+            yield found
             yield self._prover.prove(root, goal, effort.depth)
             if effort == _EFFORTS[0]:
                 yield self._exhausted()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..core.linear import constant, folded, from_linear_form, linear_form
 from ..core.ops.powers import exp, log
-from ..core.terms import ONE, ZERO, Apply, Number, Over, Term
+from ..core.terms import ONE, ZERO, Apply, Number, Over, Term, addends
 from ..core.traverse import replaced, substitute
 from ..core.types import Type
 from .facts import for_all
@@ -22,6 +22,7 @@ from .session import Prover
 from .triggers import slotted
 
 _TWO = Number(2)
+_CAUCHY_SCHWARZ = "weighted-cauchy-schwarz-for-vectors"
 _GEOMETRIC = {Fraction(1): "geometric-tail", Fraction(-1): "discounted-sum"}  # by the weight of the index
 
 
@@ -102,8 +103,11 @@ class _Shapes:
         yield from self._of_norms()
         if self._is_inequality:
             yield from self._of_sums()
+            yield from self._of_differences()
             yield from self._of_paths()
+            yield from self._of_stated_moves()
             yield from self._of_images()
+            yield from self._of_matrix_products()
 
     def _law(self, name: str, **values: Term) -> Callable[[], Theorem | None]:
         def proof() -> Theorem | None:
@@ -309,6 +313,18 @@ class _Shapes:
             law = self._law("square-of-a-weighted-sum", a=slotted(a), g=slotted(g), lo=total.low, hi=total.high)
             yield Bound(square, a * squares, "<=", law)
 
+    def _of_differences(self) -> Iterator[Bound]:
+        """Of two squared norms, where the other side has the distance between their vectors, and not its square."""
+        ones, others = ([e for e in side if _is_square_of_norm(e)] for side in (self._small, self._large))
+        normal = self._context.algebra.normal
+        for one, other, size in product(ones, others, [each for each in self._large if each.op == "norm"]):
+            u, v, w = one.parts[0].parts[0], other.parts[0].parts[0], size.parts[0]
+            norms = (one.parts[0], other.parts[0], size)
+            is_plain = all(len(each.parts) == 1 and each.parts[0].type == Type.VECTOR for each in norms)
+            if is_plain and not (normal(u - v - w) and normal(u - v + w)):
+                new = other + (one.parts[0] + other.parts[0]) * size
+                yield Bound(one, new, "<=", self._law("difference-of-squares", u=u, v=v))
+
     def _of_paths(self) -> Iterator[Bound]:
         """The distance between two terms of a sequence, by the lengths of the moves from one to the other."""
         sizes = [each for each in self._small if each.op == "norm" or _is_square_of_norm(each)]
@@ -320,12 +336,22 @@ class _Shapes:
                 if move.op != "+" or move.type != Type.VECTOR or any(e.op == "Sum" for e in inside(size)):
                     continue
                 if is_square:
-                    law = "weighted-cauchy-schwarz-for-vectors"
-                    proof = self._law(law, a=ONE, b=length, g=move, **span)
+                    proof = self._law(_CAUCHY_SCHWARZ, a=ONE, b=length, g=move, **span)
                 else:
                     proof = self._law("triangle-for-sums", g=move, **span)
                 added = total.with_parts(substitute(length, {rules.SLOT.name: total.variable}), *total.parts[1:])
                 yield Bound(size, (total.high - total.low + 1) * added if is_square else added, "<=", proof)
+
+    def _of_stated_moves(self) -> Iterator[Bound]:
+        """A squared distance that an equation gives as that of a sum, as after some local steps."""
+        squares = [each for each in self._small if _is_square_of_norm(each) and _overs(self._large, "Sum")]
+        for square, (_, _, value) in product(squares, self._equal_vectors() if squares else ()):
+            for total in _overs(list(addends(value)), "Sum"):
+                if not self._context.algebra.normal(square - Apply("norm", total) ** 2):
+                    move, span = slotted(total), {"lo": total.low, "hi": total.high}
+                    law = self._law(_CAUCHY_SCHWARZ, a=ONE, b=Apply("norm", move) ** 2, g=move, **span)
+                    added = total.with_parts(Apply("norm", total.body) ** 2, total.low, total.high)
+                    yield Bound(square, (total.high - total.low + 1) * added, "<=", law)
 
     def _of_images(self) -> Iterator[Bound]:
         """A vector that is known to be a matrix times another."""
@@ -338,6 +364,31 @@ class _Shapes:
                     yield Bound(size, image, "==", partial(self._equal_norms, fact))
             if not self._context.algebra.normal(size - image):
                 yield Bound(size, Apply("opnorm", matrix) * Apply("norm", vector), "<=", law)
+
+    def _of_matrix_products(self) -> Iterator[Bound]:
+        """The factor whose Frobenius norm is on the other side keeps it, and the other gets its operator norm."""
+        kept = {e.parts[0] for each in self._large for e in inside(each) if e.op == "frobenius"}
+        for old in self._small:
+            size = old.parts[0] if old.op == "**" and old.parts[1] == _TWO else old
+            if size.op == "frobenius" and size.parts[0].op == "@" and not kept.isdisjoint(size.parts[0].parts):
+                one, other = size.parts[0].parts
+                ops = ("frobenius", "opnorm") if one in kept else ("opnorm", "frobenius")
+                new = Apply(ops[0], one) * Apply(ops[1], other)
+                law = self._law("frobenius-norm-of-a-product", A=one, B=other)
+                yield (
+                    Bound(old, new, "<=", law)
+                    if old == size
+                    else Bound(old, new**2, "<=", partial(self._squared, law, size, new))
+                )
+
+    def _squared(self, bound: Callable[[], Theorem | None], small: Term, large: Term) -> Theorem | None:
+        session, fact = self._session, bound()
+        law = session.law(self._context, "larger-base", x=small, y=large, r=_TWO)
+        return fact and session.applied(
+            self._context,
+            law,
+            lambda context, each: session.linear(context, each, [fact]) or self._premise(context, each),
+        )
 
 
 def _without_last(factors: Over) -> Term:

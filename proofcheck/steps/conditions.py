@@ -24,14 +24,14 @@ _MOST_BOUNDS = 3
 
 
 def signs(goal: Term, others: list[Term], parameters: Set[str]) -> list[Term]:
-    """That each parameter is positive unless a premise denies it, and no other number of the goal is negative."""
+    """That each parameter and divisor is positive unless a premise denies it, and no other number is negative."""
     own = list(_numbers(goal))
     if len({number for number, _ in own}) == 1 and all(isinstance(e, Name | Call | Number) for e in goal.parts):
         return []  # which would restate the step
-    found = [
-        _quantified(x > ZERO if _name(x) in parameters or x.type.is_whole else x >= ZERO, scope) for x, scope in own
-    ]
-    found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in parameters]
+    divisors = {_name(each.parts[1]) for each in subterms(goal) if each.op == "/"} - {""}
+    positive = {*parameters, *divisors}
+    found = [_quantified(x > ZERO if _name(x) in positive or x.type.is_whole else x >= ZERO, scope) for x, scope in own]
+    found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in positive]
     below = {each.parts[0] for each in others if each.op in ("<", "<=") and each.parts[1] == ZERO}
     return [each for each in dict.fromkeys(found) if each.op != ">" or each.parts[0] not in below]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -140,12 +140,9 @@ class _StepDecision:
     def _by_comparing(self, levels: Sequence[Sequence[Premise]]) -> _Compared | None:
         if not self._job.proves or not (found := self._shortcuts.by_comparing(self._goal, *map(terms_of, levels))):
             return None
-        (used, fixed), sources = found, {each.term: each for each in levels[-1][::-1]}
-        needs = [f"{each} is not random" for each in sorted(fixed)]
-        given = [sources[each] for each in used]
         is_long = len(list(subterms(self._goal))) > _LONG_GOAL and not self._goal.free <= self._deduction.parameters
-        is_final = is_long or set(given) <= set(levels[0])
-        return _Compared(self._following(given, ("a comparison of coefficients",), needs), is_final)
+        is_final = is_long or set(found[0]) <= set(terms_of(levels[0]))
+        return _Compared(self._from_shortcut(found, levels[-1], "a comparison of coefficients"), is_final)
 
     def _by_form(self, firm: list[Premise], conditions: list[Premise]) -> Finding | None:
         sources = {each.term: each for each in (*conditions, *firm)}
@@ -153,10 +150,13 @@ class _StepDecision:
         return None if used is None else self._following([sources[each] for each in used], ("bounds on parameters",))
 
     def _by_terms(self, premises: Sequence[Premise]) -> Finding | None:
-        self._trials.renew()
-        sources = {each.term: each for each in premises[::-1]}
-        used = self._shortcuts.by_terms(self._goal, terms_of(premises)) if self._job.proves else None
-        return None if used is None else self._following([sources[each] for each in used], ("term by term",))
+        if not self._job.proves or not (found := self._shortcuts.by_terms(self._goal, terms_of(premises))):
+            return None
+        return self._from_shortcut(found, premises, "a comparison of the sums' terms")
+
+    def _from_shortcut(self, found: tuple[list[Term], Set[str]], premises: Sequence[Premise], way: str) -> Finding:
+        (used, fixed), sources = found, {each.term: each for each in premises[::-1]}
+        return self._following([sources[e] for e in used], (way,), [f"{each} is not random" for each in sorted(fixed)])
 
     def _in_range(self, premises: Sequence[Premise]) -> Finding | None:
         """With brief attempts and a search of its own, so that it takes no work from the other ways."""

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..claims.premises import Deduction, Premise
+from ..claims.premises import Deduction, Premise, terms_of
 from ..core.ops.logic import NEGATED
 from ..core.points import Point
-from ..core.terms import ZERO, Apply, Call, Term
+from ..core.terms import ONE, ZERO, Apply, Call, Term, addends
 from ..core.traverse import subterms
 from .trials import Trials
 
@@ -16,10 +16,19 @@ _INEQUALITIES = ("<", "<=", ">", ">=")
 
 def positive_rates(premises: Sequence[Premise]) -> list[Term]:
     """A recurrence is unrolled only where its rate is positive, which papers take for granted."""
-    exceptions = (e for each in premises if each.term.op == "or" for e in each.term.parts[:-1])
-    rates = (each.parts[0] for each in exceptions if each.op == "<=" and each.parts[1] == ZERO)
+    exceptions = [e for each in premises if each.term.op == "or" for e in each.term.parts[:-1]]
+    rates = [each.parts[0] for each in exceptions if each.op == "<=" and each.parts[1] == ZERO]
+    powers = (e for e in subterms(*terms_of(premises)) if e.op == "**" and e.parts[1].op == "neg" and e.parts[1].free)
+    rates += [each.parts[0] for each in powers]  # as in the weights (1 - mu eta)^(-t)
     plain = (each for each in rates if each.op == "+" and not any(isinstance(e, Call) for e in subterms(each)))
-    return list(dict.fromkeys(each > ZERO for each in plain if each.free))
+    varying = (each.parts[0] for each in exceptions if each.op == "not" and _is_about_a_rate(each.parts[0]))
+    return list(dict.fromkeys([*(each > ZERO for each in plain if each.free), *varying]))
+
+
+def _is_about_a_rate(guard: Term) -> bool:
+    """That 1 - a(t) is not negative in any round."""
+    body = guard.parts[0] if guard.op == "ForAll" else guard
+    return body is not guard and body.op == ">=" and body.parts[1] == ZERO and ONE in addends(body.parts[0])
 
 
 def guards_at(deduction: Deduction, trials: Trials, premises: Sequence[Premise], witness: Point) -> dict[Term, bool]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 from ..claims.premises import Deduction, names_in
 from ..core.terms import Term
@@ -12,7 +12,7 @@ from ..core.traverse import subterms
 from .coefficients import is_a_coefficient
 from .combination import with_names_for_repeats, with_names_for_sums
 from .comparing import Comparer
-from .known import with_all_known
+from .known import may_be_fixed, with_all_known
 from .means import has_means
 from .moments import Moments
 from .parameters import reasons_for
@@ -53,23 +53,33 @@ class Shortcuts:
         own = [sources[each] for each in given if each in sources]
         return None if trials.example(goal, own) is None else own
 
-    def by_terms(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
-        """The hypotheses that are used, where each term of a sum on one side is bounded by its match on the other."""
-        used = self._term_by_term(goal, hypotheses, _MOST_NESTED)
-        return None if used is None or self._trials.example(goal, used) is None else used
+    def by_terms(self, goal: Term, hypotheses: Sequence[Term]) -> tuple[list[Term], frozenset[str]] | None:
+        """The hypotheses that are used, and the names that must not be random, where the sums' terms are compared."""
+        fixed = may_be_fixed(self._deduction)
+        deduction = replace(self._deduction, fixed=self._deduction.fixed | fixed)
+        used = Shortcuts(deduction, self._trials.of(deduction))._term_by_term(goal, hypotheses, _MOST_NESTED)
+        if used is None or self._trials.example(goal, used) is None:
+            return None
+        names = [each.name for each in names_in([goal, *used]) if not each.type.is_whole]
+        return used, fixed.intersection(names if has_means([goal, *used]) else ())
 
     def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], depth: int) -> list[Term] | None:
-        trials = self._trials
         for own, bounds, sources in summands(goal, hypotheses) if depth else ():
-            terms = [*sources, *bounds]
-            if not trials.seems_to_follow(own, terms):
-                continue
-            choices = ([*bounds, *(e for e in each if e not in bounds)] for each in trials.likely_reasons(own, terms))
-            used = self._term_by_term(own, terms, depth - 1)
-            proofs = (trials.used_in_proof(own, each) for each in islice(choices, _MOST_CHOICES))
-            if (used := next((e for e in chain([used], proofs) if e is not None), None)) is not None:
-                return [sources[each] for each in used if each in sources]
+            if self._trials.seems_to_follow(own, terms := [*sources, *bounds]):
+                used = next((each for each in self._of_terms(own, terms, bounds, depth) if each is not None), None)
+                if used is not None:
+                    return [sources[each] for each in used if each in sources]
         return None
+
+    def _of_terms(
+        self, goal: Term, given: list[Term], bounds: Sequence[Term], depth: int
+    ) -> Iterator[list[Term] | None]:
+        """For each way to prove it, the hypotheses that are used if that succeeds."""
+        yield self._term_by_term(goal, given, depth - 1)
+        yield self.by_moments(goal, given)
+        for some in islice(self._trials.likely_reasons(goal, given), _MOST_CHOICES):
+            yield self._trials.used_in_proof(goal, list(dict.fromkeys([*bounds, *some])))
+        yield self._trials.used_in_proof(goal, self._trials.nearest(goal, given))
 
     def comparer(self, hypotheses: Sequence[Term]) -> Comparer:
         if (key := tuple(hypotheses)) not in self._comparers:

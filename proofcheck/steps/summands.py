@@ -52,7 +52,7 @@ def summand(term: Term, index: Name, low: Term, high: Term, exchanges: bool) -> 
         if exchanged is None and (term.low, term.high) == (low, high):
             return substitute(term.body, {term.index: index})
         return exchanged
-    if term.op in ("+", "neg"):
+    if term.op in ("+", "neg") or (term.op == "E" and len(term.parts) == 1):
         parts = [own for each in term.parts if (own := of(each)) is not None]
         return term.with_parts(*parts) if len(parts) == len(term.parts) else None
     for at in {"*": (1, 0), "/": (0,)}.get(term.op, ()):
@@ -64,6 +64,8 @@ def summand(term: Term, index: Name, low: Term, high: Term, exchanges: bool) -> 
 def _exchanged(outer: Over, index: Name, low: Term, high: Term) -> Term | None:
     """The terms whose inner index is `index`, added up over the outer one."""
     if outer.index in low.free | high.free:
+        return None
+    if has_means([outer.body]) and not (_is_fixed(outer.low) and _is_fixed(outer.high)):
         return None
     if (body := summand(outer.body, index, low, high, exchanges=False)) is not None:
         return outer.with_parts(body, outer.low, outer.high)

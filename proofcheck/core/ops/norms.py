@@ -57,6 +57,7 @@ lemma("vector-square", [], inner(u, u) >= 0)
 axiom("cauchy-schwarz", [], inner(u, v) ** 2 <= inner(u, u) * inner(v, v), always(inner(u, v)))
 lemma("inner-bound", [], inner(u, v) <= norm(u) * norm(v))
 lemma("triangle", [], norm(u + v) <= norm(u) + norm(v))
+lemma("difference-of-squares", [], norm(u) ** 2 <= norm(v) ** 2 + (norm(u) + norm(v)) * norm(u - v))
 axiom(
     "gram",
     [],

@@ -25,6 +25,7 @@ from .usage import (
     is_lone,
     letter,
     may_be_applied,
+    multiplies_matrices,
     of_a_matrix,
     scales_a_power,
 )
@@ -297,6 +298,8 @@ class TreeReader:
         if acts_on_a_transpose(name, bracket) and key in own.alone and key not in own.called:
             return False, ""
         if scales_a_power(name, bracket) and key in own.alone and key not in own.called:
+            return False, f"{name.text} is a factor, and no function"
+        if key not in own.called and name.text not in self._functions and multiplies_matrices(name, bracket):
             return False, f"{name.text} is a factor, and no function"
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):

@@ -60,6 +60,13 @@ def acts_on_a_transpose(name: Atom, bracket: Atom) -> bool:
     return is_matrix and len(bracket.inside) == 1 and bool(bracket.inside[0].sup) and bracket.inside[0].text.isupper()
 
 
+def multiplies_matrices(name: Atom, bracket: Atom) -> bool:
+    """As X does in X (W - I)."""
+    addends = split(bracket.inside, "SIGN")
+    has_matrices = len(addends) > 1 and any(each[0].text in ("W", "I") for each in addends if len(each) == 1)
+    return has_matrices and (name.text in MATRICES or name.text in ("G", "X", "Y", "Z")) and bracket.bracket == "("
+
+
 def scales_a_power(name: Atom, bracket: Atom) -> bool:
     """As beta may in beta (g_t^i)^2, where the brackets only make room for the power."""
     is_scripted = bracket.bracket == "(" and len(bracket.inside) == 1 and not bracket.inside[0].is_bare
@@ -126,7 +133,9 @@ def _lone_values(atom: Atom) -> set[Letter]:
     if atom.kind != "FRACTION" and atom.bracket != "(":
         return set()
     lone = (each[0] for each in atom.rows if len(each) == 1 and each[0].kind == "LETTER" and each[0].is_bare)
-    return {letter(e) for e in lone if e.text in _FRACTIONS or (atom.kind == "FRACTION" and is_parameter(e.text))}
+    found = {letter(e) for e in lone if e.text in _FRACTIONS or (atom.kind == "FRACTION" and is_parameter(e.text))}
+    divisor = atom.rows[-1] if atom.kind == "FRACTION" else ()
+    return found | {letter(each) for each in divisor if len(divisor) == 1 and each.kind == "LETTER" and each.sub}
 
 
 def form_of(atom: Atom) -> tuple[str, str]:
