@@ -21,7 +21,7 @@ class Forms(NamedTuple):
     summed: frozenset[str] = frozenset()  # the sequences that stand under one
     averaged: frozenset[str] = frozenset()  # the sequences of vectors that are a whole summand
     counts_back: bool = False  # it has a sum of rho^j, where an unrolled recurrence has rho^(t - j)
-    has_products: bool = False
+    has_products: bool = False  # or an exponential
 
     @staticmethod
     def of(goal: Term) -> Forms:
@@ -34,7 +34,7 @@ class Forms(NamedTuple):
             frozenset(call.name for call, _ in calls),
             frozenset(call.name for call, total in calls if call == total.body and call.type.is_array),
             any(offset(*each) is not None for each in powers),
-            any(each.op == "Product" for each in subterms(goal)),
+            any(each.op in ("Product", "exp") for each in subterms(goal)),
         )
 
 
@@ -109,7 +109,7 @@ def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iter
     is_contraction = len(unrolled) > 2
     is_monotone = all(each in calls for each in relation.parts)  # its sum says less than its unrolled form
     if is_averaged or (left.type.is_number and not is_monotone and (is_summed if is_contraction else has_ends)):
-        sums = (Over("Sum", term.index, side, term.low, term.high) for side in relation.parts)
+        sums = (e if e == ZERO else Over("Sum", term.index, e, term.low, term.high) for e in relation.parts)
         summed = Apply(_WEAK[relation.op], *sums)
         yield Apply("or", *outside, summed) if outside else summed
 
@@ -143,7 +143,9 @@ def _unrolled(relation: Term, rounds: Over, forms: Forms) -> list[Term]:
         return []
     rate, first, exceptions = _total(rates), _at(current, rounds, low - 1), [high < shifted(low, -1)]
     span = low, high
-    if is_varying:
+    if is_varying and rate.op == "exp" and not rest:
+        first = Apply("exp", Over("Sum", rounds.index, rate.parts[0], low, high)) * first
+    elif is_varying:
         later = Name(unused_name("later", relation.free | low.free | high.free), Type.INT)
         factors = Over("Product", later.name, _at(rate, rounds, later), rounds.variable + 1, high)
         first, rest = Over("Product", rounds.index, rate, low, high) * first, [each * factors for each in rest]

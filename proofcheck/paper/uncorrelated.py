@@ -11,7 +11,9 @@ from ..core.ops.norms import inner, norm
 from ..core.terms import ZERO, Apply, Call, Name, Over, Term, addends
 from ..core.traverse import subterms
 from ..core.types import Type
+from ..syntax.conventions import letter_of
 
+_NOISES = ("xi", "zeta", "epsilon", "varepsilon")
 _MOST_VECTORS = 4
 
 
@@ -44,7 +46,11 @@ def of_independent_noise(goal: Term) -> Iterator[Premise]:
 
 
 def _is_noise(term: Term) -> bool:
-    """An estimate less a gradient. Two gradients at different points differ by a drift, which is no noise."""
+    """A letter for noise, or an estimate less a gradient. Two gradients at different points differ by a drift."""
+    if term.op == "*" and term.parts[0].type.is_number and term.parts[1].type == Type.VECTOR:
+        return _is_noise(term.parts[1])
+    if isinstance(term, Call):
+        return letter_of(term.name) in _NOISES
     sizes = [each.parts[0] if each.op == "neg" else each for each in addends(term)]
     calls = sorted((each for each in sizes if isinstance(each, Call)), key=lambda e: (_is_a_gradient(e), -len(e.parts)))
     if len(sizes) != 2 or len(calls) != 2 or sum(each.op == "neg" for each in addends(term)) != 1:

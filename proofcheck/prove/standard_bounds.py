@@ -8,7 +8,7 @@ from functools import partial, reduce
 from itertools import chain, permutations, product
 from typing import NamedTuple
 
-from ..core.linear import constant, folded, from_linear_form, linear_form
+from ..core.linear import constant, folded, from_linear_form, linear_form, offset
 from ..core.ops.powers import exp, log
 from ..core.terms import ONE, ZERO, Apply, Number, Over, Term, addends
 from ..core.traverse import replaced, substitute
@@ -102,6 +102,7 @@ class _Shapes:
         yield from self._of_products()
         yield from self._of_norms()
         if self._is_inequality:
+            yield from self._by_parabolas()
             yield from self._of_sums()
             yield from self._of_differences()
             yield from self._of_paths()
@@ -129,6 +130,18 @@ class _Shapes:
             for other in (each for each in self._large if each.op == "**" and each not in self._small):
                 if other.parts[1] == r:
                     yield Bound(power, other, "<=", self._law("larger-base", x=x, y=other.parts[0], r=r))
+
+    def _by_parabolas(self) -> Iterator[Bound]:
+        """For an exponential or a logarithm that the other side replaces by a polynomial."""
+        if any(each.op in ("exp", "log") for each in self._large) == any(e.op in ("exp", "log") for e in self._small):
+            return
+        for old in (each for each in self._small if each.op == "exp" and each.parts[0].parts):
+            x = old.parts[0]
+            yield Bound(old, ONE + x + x**2 / 2, "<=", self._law("exp-of-a-loss", x=x))
+            yield Bound(old, ONE + x + x**2, "<=", self._law("exp-below-a-parabola", x=x))
+        for old in (each for each in self._large if each.op == "log" and ONE in addends(each.parts[0])):
+            x = folded(old.parts[0] - 1)
+            yield Bound(old, x - x**2, ">=", self._law("log-above-a-parabola", x=x))
 
     def _of_products(self) -> Iterator[Bound]:
         products = _overs(self._all, "Product")
@@ -222,6 +235,12 @@ class _Shapes:
 
     def _of_geometric_sum(self, total: Over) -> Iterator[Bound]:
         """Normal forms add it up only if its rate is not 0."""
+        if total.body.op == "*" and total.variable in total.body.parts:
+            for power in (each for each in total.body.parts if each.op == "**"):
+                x, shift = power.parts[0], offset(power.parts[1], total.index)
+                if shift in (0, -1) and total.index not in x.free:
+                    law = self._law("counted-geometric-tail", x=x, lo=total.low, hi=total.high)
+                    yield Bound(total, (ONE if shift else x) / (1 - x) ** 2, "<=", law)
         if total.body.op != "**" or total.index in total.body.parts[0].free:
             return
         x, form = total.body.parts[0], linear_form(total.body.parts[1])

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Set
 from contextlib import suppress
+from itertools import product
 
 from ..claims.premises import statement_of
 from ..core.linear import constant, from_linear_form, linear_form, offset
 from ..core.terms import ZERO, Bind, Call, Name, Number, Over, Term
-from ..core.traverse import operands, substitute, subterms
+from ..core.traverse import operands, replaced, subterms
 from ..core.types import Type
 from ..errors import IllFormed
 from ..meter import SECOND, Meter
@@ -32,6 +33,8 @@ def signs(goal: Term, others: list[Term], parameters: Set[str]) -> list[Term]:
     positive = {*parameters, *divisors}
     found = [_quantified(x > ZERO if _name(x) in positive or x.type.is_whole else x >= ZERO, scope) for x, scope in own]
     found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in positive]
+    roots = {_name(each.parts[0]) for each in subterms(goal) if each.op == "sqrt"} - {"", *positive}
+    found += [_quantified(x >= ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in roots]
     below = {each.parts[0] for each in others if each.op in ("<", "<=") and each.parts[1] == ZERO}
     return [each for each in dict.fromkeys(found) if each.op != ">" or each.parts[0] not in below]
 
@@ -45,16 +48,19 @@ def rounds_in_range(goal: Term) -> list[Term]:
 
 
 def limits_in_order(goal: Term) -> list[Term]:
-    """That a sum which starts at a named index has terms, and that a single term is one of an extreme's."""
+    """That a sum which starts at a named index has terms, and that a single term with an i or j is one of a sum's."""
     ranged = [e for e in subterms(goal) if isinstance(e, Over) and e.low.free | e.high.free <= goal.free]
     ranged = [each for each in ranged if not _binds(goal, each.low - each.high)]
     found = [each.low <= each.high for each in ranged if each.low.free and (each.high - each.low).free]
     found = [each for each in found if constant(each.parts[1] - each.parts[0]) is None]
     indices = {e for each in subterms(goal) if isinstance(each, Call) for e in each.arguments if isinstance(e, Name)}
-    for extreme in (each for each in ranged if each.op in ("MaxOver", "MinOver")):
-        for index in sorted((e for e in indices if e.type.is_whole and not _binds(goal, e)), key=str):
-            if index != extreme.high and substitute(extreme.body, {extreme.index: index}) in subterms(goal):
-                found += [extreme.low <= index, index <= extreme.high]
+    singles = sorted((e for e in indices if e.name in ("i", "j") and not _binds(goal, e)), key=str)
+    for over, index in product(ranged, singles):
+        terms = (e for e in subterms(over.body) if isinstance(e, Call) and over.variable in e.arguments)
+        if index not in (over.low, over.high) and any(
+            replaced(e, over.variable, index) in subterms(goal) for e in terms
+        ):
+            found += [over.low <= index, index <= over.high]
     return list(dict.fromkeys(found))
 
 

@@ -16,7 +16,7 @@ from .known import may_be_fixed, with_all_known
 from .means import has_means
 from .moments import Moments
 from .parameters import reasons_for
-from .summands import summands
+from .summands import summands, with_sums_for_bounds
 from .trials import Trials
 
 _MOST_NESTED = 2  # sums
@@ -57,18 +57,33 @@ class Shortcuts:
         """The hypotheses that are used, and the names that must not be random, where the sums' terms are compared."""
         fixed = may_be_fixed(self._deduction)
         deduction = replace(self._deduction, fixed=self._deduction.fixed | fixed)
-        used = Shortcuts(deduction, self._trials.of(deduction))._term_by_term(goal, hypotheses, _MOST_NESTED)
+        own = Shortcuts(deduction, self._trials.of(deduction))
+        used = own._term_by_term(goal, hypotheses, _MOST_NESTED)
+        used = own._through_sums(goal, hypotheses) if used is None else used
         if used is None or self._trials.example(goal, used) is None:
             return None
         names = [each.name for each in names_in([goal, *used]) if not each.type.is_whole]
         return used, fixed.intersection(names if has_means([goal, *used]) else ())
 
+    def _through_sums(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        stronger = with_sums_for_bounds(goal, hypotheses)
+        if stronger == goal or (first := self._term_by_term(stronger, hypotheses, _MOST_NESTED)) is None:
+            return None
+        second = self.by_combining(goal, [stronger, *hypotheses])
+        return None if second is None else [each for each in hypotheses if each in first or each in second]
+
     def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], depth: int) -> list[Term] | None:
-        for own, bounds, sources in summands(goal, hypotheses) if depth else ():
-            if self._trials.seems_to_follow(own, terms := [*sources, *bounds]):
-                used = next((each for each in self._of_terms(own, terms, bounds, depth) if each is not None), None)
-                if used is not None:
-                    return [sources[each] for each in used if each in sources]
+        trials = self._trials
+        for own, bounds, sources, provided in summands(goal, hypotheses) if depth else ():
+            if not trials.seems_to_follow(own, terms := [*sources, *bounds]):
+                continue
+            reasons = [] if provided is None else trials.used_in_proof(provided, trials.nearest(provided, hypotheses))
+            if reasons is None:
+                continue
+            if (
+                used := next((e for e in self._of_terms(own, terms, bounds, depth) if e is not None), None)
+            ) is not None:
+                return list(dict.fromkeys([*(sources[each] for each in used if each in sources), *reasons]))
         return None
 
     def _of_terms(

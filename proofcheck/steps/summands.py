@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import product
+from operator import add
 from typing import NamedTuple
 
-from ..core.linear import constant, from_linear_form, linear_form, offset, shifted
-from ..core.terms import ZERO, Call, Name, Over, Term
-from ..core.traverse import substitute, subterms, unused_name
+from ..core.linear import constant, folded, from_linear_form, linear_form, offset, shifted
+from ..core.terms import ONE, ZERO, Apply, Call, Name, Over, Term, addends
+from ..core.traverse import rewrite, substitute, subterms, unused_name
 from ..core.types import Type
 from .means import has_means
 
@@ -18,6 +21,7 @@ class Summands(NamedTuple):
     goal: Term  # at one index
     bounds: tuple[Term, Term]  # of that index
     sources: dict[Term, Term]  # for each hypothesis at that index, the one that it comes from
+    provided: Term | None  # what must also follow from the hypotheses
 
 
 def summands(goal: Term, hypotheses: Sequence[Term]) -> Iterator[Summands]:
@@ -33,12 +37,55 @@ def summands(goal: Term, hypotheses: Sequence[Term]) -> Iterator[Summands]:
         # Where a limit may be random, it is an event that the index is in range.
         if has_means([goal, *hypotheses]) and not (_is_fixed(low) and _is_fixed(high)):
             continue
-        for exchanges in (False, True):
-            left, right = (summand(each, index, low, high, exchanges) for each in sides)
+        sources = {_at(each, index, low, high): each for each in hypotheses}
+        for (share, provided), exchanges in product(_shares(hypotheses, index, low, high), (False, True)):
+            left, right = (
+                _with_shares(each, share, partial(summand, index=index, low=low, high=high, exchanges=exchanges))
+                for each in sides
+            )
             if left is not None and right is not None and (own := goal.with_parts(left, right)) not in found:
                 found.add(own)
-                sources = {_at(each, index, low, high): each for each in hypotheses}
-                yield Summands(own, (low <= index, index <= high), sources)
+                yield Summands(own, (low <= index, index <= high), sources, provided)
+
+
+def with_sums_for_bounds(goal: Term, hypotheses: Sequence[Term]) -> Term:
+    """A guess at a stronger goal: where a sum is at most B, the sum stands for the B on the larger side."""
+    if goal.op not in ("<=", ">="):
+        return goal
+    small, large = goal.parts[:: 1 if goal.op == "<=" else -1]
+    bounds = (each.parts for each in hypotheses if each.op == "<=" and each.parts[1].free)
+    totals = {bound: total for total, bound in bounds if _sums_in(total) and _sums_in(total).isdisjoint(_sums_in(goal))}
+    stronger = rewrite(large, totals.get)
+    return small <= stronger if _sums_in(small) and stronger != large else goal
+
+
+def _sums_in(term: Term) -> set[Term]:
+    return {each for each in subterms(term) if each.op == "Sum"}
+
+
+def _shares(
+    hypotheses: Sequence[Term], index: Name, low: Term, high: Term
+) -> Iterator[tuple[Term | None, Term | None]]:
+    """None at first. Then weights that add up to 1 over the range, each with the condition under which they do."""
+    yield None, None
+    for total in (each.parts[0] for each in hypotheses if each.op == "==" and each.parts[1] == ONE):
+        if isinstance(total, Over) and (total.op, total.low, total.high) == ("Sum", low, high):
+            yield substitute(total.body, {total.index: index}), Apply("==", total, ONE)
+    if low.type.is_whole and high.type.is_whole:
+        yield ONE / folded(high - low + 1), low <= high
+
+
+def _with_shares(side: Term, share: Term | None, summand_of: Callable[[Term], Term | None]) -> Term | None:
+    """An addend with no sum is spread over the range, if there are shares."""
+    found = []
+    for each in addends(side):
+        if (own := summand_of(each)) is not None:
+            found.append(own)
+        elif share is not None and not _sums_in(each):
+            found.append(share * each)
+        else:
+            return None
+    return reduce(add, found)
 
 
 def summand(term: Term, index: Name, low: Term, high: Term, exchanges: bool) -> Term | None:

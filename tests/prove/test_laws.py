@@ -27,6 +27,9 @@ STARTS = {
     ],
     "discounted-sum": [("telescoping", {"a": x ** (n - SLOT), "b": x ** (n - SLOT) / (1 - x)})],
     "geometric-tail": [("telescoping", {"a": x ** (SLOT + n), "b": -(x ** (SLOT + n + 1)) / (1 - x)})],
+    "counted-geometric-tail": [
+        ("telescoping", {"a": SLOT * x ** (SLOT - 1), "b": -(x**SLOT) * (1 + SLOT * (1 - x)) / (1 - x) ** 2}),
+    ],
     "falling-harmonic-sum": [
         ("telescoping", {"a": 1 / (SLOT + z), "b": log(SLOT + z), "lo": lo + 1}),
         ("rising-log", {"x": hi + z, "y": y}),

@@ -14,6 +14,9 @@ lemma("by-an-equation", [Eq(x, y), z >= r * (y - x)], z >= 0)
 lemma("equal-norms", [Eq(u, v)], Eq(norm(u), norm(v)) & Eq(norm(u) ** 2, norm(v) ** 2))
 lemma("young-for-vectors", [r > 0], norm(u + v) ** 2 <= (1 + r) * norm(u) ** 2 + (1 + 1 / r) * norm(v) ** 2)
 lemma("power-below-exp", [x >= 0, r >= 0], x**r <= exp(r * (x - 1)))
+lemma("exp-of-a-loss", [x <= 0], exp(x) <= 1 + x + x**2 / 2)
+lemma("exp-below-a-parabola", [x <= 1], exp(x) <= 1 + x + x**2)
+lemma("log-above-a-parabola", [x * 2 >= -1], log(1 + x) >= x - x**2)
 
 # A falling function's sum lies between two integrals. The upper one may go on to y, so the sum may be empty.
 _FROM: Term = lo + z
@@ -36,6 +39,7 @@ axiom(
 _RATE = [x >= 0, x < 1, lo <= hi + 1]
 lemma("discounted-sum", [*_RATE, n >= hi], Sum(x ** (n - k), _K) <= 1 / (1 - x))
 lemma("geometric-tail", [*_RATE, lo + n >= 0], Sum(x ** (k + n), _K) <= 1 / (1 - x))
+lemma("counted-geometric-tail", [x > 0, x < 1, lo >= 0, lo <= hi + 1], Sum(k * x ** (k - 1), _K) <= 1 / (1 - x) ** 2)
 
 _NOT_NEGATIVE, _PRODUCT = ForAll(a[k] >= 0, _K), Product(a[k], _K)
 lemma("product-of-exponentials", [], Eq(Product(exp(a[k]), _K), exp(Sum(a[k], _K))))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
-from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, spelled, split
+from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, letters_in, spelled, split
 
 _MAY_HAVE_ONE = re.compile(
     r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)"
@@ -22,7 +22,21 @@ _ESTIMATE = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline)")
 
 
 def respelled(row: Row, source: str) -> Row:
-    return _respelled(_with_extremes(row, source)) if _MAY_HAVE_ONE.search(source) else row
+    return _with_a_point(_respelled(_with_extremes(row, source)) if _MAY_HAVE_ONE.search(source) else row)
+
+
+def _with_a_point(row: Row) -> Row:
+    """f = 1/n sum f_i says the same of f(x) and the f_i(x)."""
+    end = len(row) - has_kind(row[-1:], "COMMA", "PERIOD")
+    if end < 4 or row[0].spelling not in ("f", "F") or row[1].text not in ("==", ":="):
+        return row
+    *between, last = row[2:end]
+    is_a_term = last.kind == "LETTER" and last.text in ("f", "F") and bool(last.sub) and not last.sup
+    is_plain = not has_kind(between, "RELATION", "SIGN", "FENCED") and letters_in(between).isdisjoint("fFx")
+    if not (is_a_term and is_plain and any(each.text == "Sum" for each in between)):
+        return row
+    points = (Atom("FENCED", "(", rows=((Atom("LETTER", "x"),),), start=e.end, end=e.end) for e in (row[0], last))
+    return (row[0], next(points), *row[1:end], next(points), *row[end:])
 
 
 def _with_extremes(row: Row, source: str, is_nested: bool = False) -> Row:
