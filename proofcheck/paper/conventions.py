@@ -15,11 +15,14 @@ from .notation.atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, s
 from .notation.chains import Chain
 from .notation.operators import divergence_of, extreme_of, is_projection, is_prox, is_space, is_usual_operator
 from .notation.rounds import time_of
-from .notation.usage import INDEX_LETTERS, Usage
+from .notation.shapes import MIXING
+from .notation.usage import DEFINITE, INDEX_LETTERS, Usage, is_an_entry
 from .notation.vocabulary import EQUALITIES, Declarations
 from .source.passages import Passage, Role
 
-_MIXING = re.compile(r"\b(?:doubly|row|column)[ -]stochastic|\b(?:mixing|gossip|consensus) (?:matri|weight)", re.I)
+_MIXING = r"(?:(?:doubly|row|column)[ -]stochastic|(?:mixing|gossip|consensus) (?:weight )?matri(?:x|ces))"
+_MIXING_BEFORE = re.compile(rf"{_MIXING}(?: \w+){{0,2}}$", re.IGNORECASE)
+_MIXING_AFTER = re.compile(rf"(?:be|is|are|denotes?) (?:[\w-]+,? ){{0,6}}?{_MIXING}", re.IGNORECASE)
 _OTHER_KIND = r"bregman|generali[sz]ed|weighted|approximate|inexact|mirror|entropic|\bkl|scaled|preconditioned|metric"
 _IN_ANOTHER_WAY = (
     r"(?:[^.]{0,60}(?: norm\b|divergence|\bmetric|entropy|geometry|with respect to|w\.r\.t|induced by)"
@@ -98,9 +101,23 @@ def _diagonals(chains: Sequence[Chain], stated: Set[Chain]) -> dict[str, str]:
     return {matrix: min(own) for matrix, own in values.items() if len(own) == 1 and all(own) and matrix in letters}
 
 
+def _mixing_matrices(proses: Mapping[Passage, Prose]) -> set[str]:
+    """But not where W_{ij} is itself a matrix, such as that of one edge."""
+    places = [place for prose in proses.values() for each in prose.sayings for place in each.sentence.places]
+    said = (e for e in places if _MIXING_BEFORE.search(e.before) or _MIXING_AFTER.match(e.after))
+    named = [each.sides[0][0] for place in said for each in place.chains[:1] if each.sides[0]]
+    blocks = {each.text for each in named if is_an_entry(each)}
+    for chain in (each for prose in proses.values() for each in prose.chains):
+        has_matrices = not set(chain.ops).isdisjoint(DEFINITE) or any(
+            each.spelling == "I" or spelled(each.sup) == "transpose" for side in chain.sides for each in walk(side)
+        )
+        blocks |= {e[0].text for e in chain.sides[:1] if has_matrices and len(e) == 1 and is_an_entry(e[0])}
+    return {each.text for each in named}.intersection(MIXING) - blocks
+
+
 def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     words = " ".join(each.words for each in proses)
-    found = Declarations(has_projections="projection" in words.lower(), has_mixing=bool(_MIXING.search(words)))
+    found = Declarations(has_projections="projection" in words.lower(), mixing=_mixing_matrices(proses))
     found.shapes_of_sets = set(_SHAPES.findall(words.lower()))
     atoms = [atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row)]
     found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))

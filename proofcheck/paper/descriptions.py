@@ -65,7 +65,7 @@ _ONLY_IN_PART = re.compile(
     r"|(?<!not )\bdepend|constant in$"
     r"|deterministic (?:function|map|rule|algorithm)s? (?:of|applied)"
 )
-_LATE_DEPENDENCE = re.compile(r"(?:independent of|not depend on) …[^.;]*(?<!not )\bdepend")
+_LATE_DEPENDENCE = re.compile(r"(?:independent of|not depend on) …[^.;]*(?:(?<!not )\bdepend|\b(?:only|but) on\b)")
 _PROPERTY = re.compile(r"[-–]{0,2} ?(smooth|strongly[- ]convex|lipschitz)", re.IGNORECASE)
 _WITH_CONSTANT = re.compile(
     r"\b(smooth|strongly[- ]convex|lipschitz)(?: continuous)?(?: gradients?| functions?)?,? with (?:an? |the )?"

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from ..claims.premises import Premise, names_in
 from ..core.linear import constant
-from ..core.terms import ZERO, Call, Term
+from ..core.terms import ZERO, Call, Name, Term
 from ..core.traverse import subterms
 from ..steps.places import placed_need
 from .dependence import is_explicit, is_tied
@@ -110,6 +110,11 @@ class Instances:
             yield f"{min(rebound)} is the one of {fact.id} here"
         if self._ranges.replaces(fact, body_of(term)):
             yield placed_need(fact.printed, fact.where)
+        if (body := body_of(term)).op == "==" and fact.kind != Kind.STEP:
+            for count, value in (body.parts, body.parts[::-1]):
+                # Authors leave out the ceiling in T = 1/epsilon.
+                if isinstance(count, Name) and count.type.is_whole and not value.type.is_whole:
+                    yield f"{count} is a whole number"
         is_case = fact.kind == Kind.SUPPOSITION and self.relevance.objects(term) and not self._has_means(term)
         if is_case and self._has_means(goal):
             yield f"{fact.printed} holds at every outcome here"

@@ -12,7 +12,6 @@ from ..core.traverse import subterms
 from ..core.types import Type
 from .cues import RATE
 from .general import Occurrence, occurrences
-from .notation.shapes import MIXING
 from .notation.vocabulary import Vocabulary
 
 _CONSTANT_RATE = re.compile(rf"(?<!non-)(?<!not )\b(?:constant|fixed) {RATE}", re.IGNORECASE)
@@ -20,6 +19,8 @@ _UNIT_VECTORS = re.compile(r"\b(?:basis|coordinate|unit vector)", re.IGNORECASE)
 _RATES = ("alpha", "eta", "gamma", "h")
 _PROBABILITIES, _WEIGHTS = ("p", "q", "pi"), ("w", "omega", "lambda", "alpha")
 _AVERAGES = re.compile(r"\b(?:jensen|convex combination|probabilit|weighted average)", re.IGNORECASE)
+_ENTRY = re.compile(r"[(\[]\{[^{} ]+(?:[_^]\{.*\})?\}_\{[ijkl ,]+\}")  # as it is spelled
+_RISING = re.compile(r"(?<!non-)(?<!non)increasing|non-?decreasing", re.IGNORECASE)
 _EXTREME = re.compile(r"_(max|min)$")
 _MOST = 6
 
@@ -31,7 +32,7 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
     said += _constant_rates(list(found), vocabulary, _scheduled(terms[1:])) if _CONSTANT_RATE.search(words) else []
     said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
     said += _weights(terms, vocabulary, words)
-    said += _extremes(list(occurrences(terms[0])), vocabulary)
+    said += _extremes(list(occurrences(terms[0])), vocabulary, () if _RISING.search(words) else _RATES)
     guessed = [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
     return [*guessed, *_curvatures(terms, vocabulary)]
 
@@ -107,7 +108,7 @@ def _unit_vectors(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterat
             yield _in_scope(Apply("==", Apply("norm", call), ONE), each), "each e_i is a unit vector"
 
 
-def _extremes(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Term, str]]:
+def _extremes(found: Sequence[Occurrence], vocabulary: Vocabulary, rates: Sequence[str]) -> Iterator[tuple[Term, str]]:
     """L_max bounds each L_i. And the first and last step sizes bound those of a sum, if they do not increase."""
     of = vocabulary.meanings
     for (call, each), (other, scope) in product(_with_one_index(found, vocabulary), found):
@@ -117,7 +118,7 @@ def _extremes(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[t
         if isinstance(other, Name) and (end := _EXTREME.search(other.name)):
             bound = Apply("<=" if end[1] == "max" else ">=", call, other)
             yield _in_scope(bound, each), str(bound)
-        is_a_rate = of[call.name].letter in _RATES and isinstance(other, Call) and other.name == call.name and not scope
+        is_a_rate = of[call.name].letter in rates and isinstance(other, Call) and other.name == call.name and not scope
         for over in (e for e in each.scope if is_a_rate and call.arguments == (e.variable,)):
             if other.parts[1] in (over.low, over.high):
                 bound = Apply("<=" if other.parts[1] == over.low else ">=", call, other)
@@ -130,13 +131,14 @@ def _weights(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> Itera
     totals = (e.body for e in subterms(*terms[1:]) if isinstance(e, Over) and e.op == "Sum")
     known = {each.name for each in totals if isinstance(each, Call)}
     # A mixing weight may stand only in the rule that the step applies.
-    mixed = (each for term in terms[1:] for each in occurrences(term) if vocabulary.declared.has_mixing)
+    mixed = (each for term in terms[1:] for each in occurrences(term) if vocabulary.declared.mixing)
     for found in (*(of_goal := list(occurrences(terms[0]))), *mixed):
         if not isinstance(call := found.term, Call) or call.type is not Type.REAL or call.name in known:
             continue
         own = vocabulary.meanings[call.name]
-        is_mixing = own.letter in (*MIXING, "w", "a") or "W" in own.hidden
-        is_mixing &= vocabulary.declared.has_mixing and own.places > 1
+        # The entries of W may be written w_ij or [W]_ij.
+        matrices = {own.letter.capitalize()} if own.letter else own.hidden if _ENTRY.fullmatch(own.opaque) else set()
+        is_mixing = own.places > 1 and not vocabulary.declared.mixing.isdisjoint(matrices)
         if len(call.arguments) != own.places or not (is_mixing or (own.letter in letters and found in of_goal)):
             continue
         for at, over in enumerate(found.scope):

@@ -83,7 +83,7 @@ def _symbols_in(tree: Tree) -> Iterator[Atom]:
     for each in tree.walk():
         if each.kind == "symbol":
             yield each.head
-        elif each.kind in ("opaque", "size", "order"):
+        elif each.kind in ("opaque", "size", "order", "entry"):
             yield from (atom for atom in walk(each.row) if atom.kind in NAMES)
         elif each.kind in ("norm", "mean"):
             yield from (atom for row in (each.head.sub, *_given(each)) for atom in walk(row) if atom.kind in NAMES)

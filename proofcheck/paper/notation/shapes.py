@@ -184,6 +184,8 @@ class Shapes:
                 return shape
             elsewhere = self._paper(symbol) if self._paper else None
             return elsewhere or (Shape.MATRIX if self._may_be_a_matrix(symbol) else Shape.NUMBER)
+        if tree.kind == "entry":  # or a block, if the matrix is not one of weights
+            return Shape.NUMBER if self.known.get((tree.head.text, ENTRY, False)) == Shape.NUMBER else None
         if tree.kind == "odot":
             return Shape.VECTOR
         if tree.kind == "argmin":

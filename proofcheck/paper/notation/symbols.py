@@ -164,8 +164,10 @@ class SymbolReader(ABC):
             is_symmetric=is_symmetric,
             is_operator=is_operator,
         )
-        is_a_limit = is_plain and form_of(atom) in self.vocabulary.usage.limits
-        is_a_limit &= atom.text not in self.vocabulary.declared.random
+        usage = self.vocabulary.usage
+        # A whole number is never random. Beside a mean, a T_1 may be a stopping time, though the start t_0 is none.
+        is_a_limit = is_plain and form_of(atom) in usage.limits and atom.text not in self.vocabulary.declared.random
+        is_a_limit &= not usage.has_means or atom.spelling in ("t_{0}", "k_{0}")
         type = Type.INT if is_a_limit and shape == Shape.NUMBER else TYPES[shape]
         return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], type)
 

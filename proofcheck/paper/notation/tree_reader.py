@@ -176,8 +176,8 @@ class TreeReader:
             return Tree(atom.bracket, own, (self.read(atom.inside),), atom)
         if atom.bracket in ("(", "[") and spelled(atom.sub) in self._own.coordinates:
             return Tree("coordinate", own, (self.read(atom.inside),), atom)
-        if atom.bracket in ("(", "[") and is_an_entry(atom) and "W" in letters_in(atom.inside):
-            return Tree("size", own)  # a weight, and no block of a matrix
+        if atom.bracket in ("(", "[") and is_an_entry(atom) and len(atom.inside) == 1:
+            return Tree("entry", own, head=atom.inside[0])
         if atom.sub and not (atom.bracket in BRACKETS and spelled(atom.sub) == "+"):
             return Tree("opaque", own)
         if atom.kind == "NUMBER" or (atom.kind, atom.text) == ("MARK", "dots"):
@@ -311,7 +311,7 @@ class TreeReader:
         is_alone = key in own.alone or (key in paper.alone and key not in paper.called)
         if is_alone and (key not in paper.called or is_parameter(name.text) or spelled(name.sup) == "2"):
             return False, ""
-        if is_alone or (is_parameter(name.text) and key not in paper.called):
+        if is_alone or ((is_parameter(name.text) or key in own.divisors) and key not in paper.called):
             return False, f"{name.text} is a factor, and no function"
         return True, "" if key in paper.called else f"{name.text} is a function"
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
-from ...syntax.conventions import MATRICES, is_parameter, letter_of
+from ...syntax.conventions import CONSTANTS, MATRICES, is_parameter, letter_of
 from ...syntax.greek import LETTERS
 from .atoms import Atom, Row, has_kind, letters_in, rows_in, spelled, split
 from .operators import is_projection
@@ -17,7 +17,7 @@ from .questions import Questions
 
 INDEX_LETTERS = frozenset("ijklmnstKNT")
 _ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subscript adds a number to them
-_COUNTS = _ROUND_COUNTS | {"d", "B", "E", "H", "M", "tau"}  # and in the limit of a sum
+_PERIODS = (*"dBEHKMRST", "tau")  # counts of which a limit may be a multiple
 _FRACTIONS = ("s", "t", "theta")  # of the way along a segment
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
@@ -124,8 +124,22 @@ def _redefined_in(row: Sequence[Atom]) -> Iterator[str]:
 def _counts_in(limit: Row) -> Iterator[Atom]:
     """The names that must be whole for it to be. The alpha of alpha T and the epsilon of 1/epsilon need not."""
     for addend in split(limit, "SIGN", "RELATION", "COMMA"):
-        usual = INDEX_LETTERS if has_kind(addend, "SLASH") else _COUNTS
-        yield from (each for each in addend if each.kind in NAMES and (len(addend) == 1 or each.text in usual))
+        names = [each for each in addend if each.kind in NAMES]
+        if len(addend) == 1:
+            yield from (each for each in names if each.text in _PERIODS or each.text not in CONSTANTS)
+        elif len(addend) == 2 and addend[1].text in _PERIODS and _counts_periods(addend[0]):
+            yield from names
+        else:
+            yield from (each for each in names if each.text in INDEX_LETTERS)
+
+
+def _is_numbered(atom: Atom) -> bool:
+    return spelled(atom.sub).isdigit() and not atom.sup
+
+
+def _counts_periods(factor: Atom) -> bool:
+    """As the r of r H and the (r + 1) of (r + 1) H do."""
+    return bool(re.fullmatch(r"\d+|[ijkmnrst](?: [-+] \d)?", spelled(factor.inside if factor.bracket else (factor,))))
 
 
 def _lone_values(atom: Atom) -> set[Letter]:
@@ -133,9 +147,7 @@ def _lone_values(atom: Atom) -> set[Letter]:
     if atom.kind != "FRACTION" and atom.bracket != "(":
         return set()
     lone = (each[0] for each in atom.rows if len(each) == 1 and each[0].kind == "LETTER" and each[0].is_bare)
-    found = {letter(e) for e in lone if e.text in _FRACTIONS or (atom.kind == "FRACTION" and is_parameter(e.text))}
-    divisor = atom.rows[-1] if atom.kind == "FRACTION" else ()
-    return found | {letter(each) for each in divisor if len(divisor) == 1 and each.kind == "LETTER" and each.sub}
+    return {letter(e) for e in lone if e.text in _FRACTIONS or (atom.kind == "FRACTION" and is_parameter(e.text))}
 
 
 def form_of(atom: Atom) -> tuple[str, str]:
@@ -176,6 +188,7 @@ class Usage:
         self.differentiated: set[Letter] = set()
         self.curved: set[Letter] = set()  # of which the Hessian is taken
         self.alone: set[Letter] = set()  # in arithmetic, with no bracket after it
+        self.divisors: set[Letter] = set()  # a whole denominator, as a density may be too
         self.only_alone: set[tuple[str, str]] = set()  # forms, such as L_g beside a function L_pop
         self._called_forms: set[tuple[str, str]] = set()
         self.unraised: set[Letter] = set()  # with no letter above
@@ -184,12 +197,13 @@ class Usage:
         self.indices: set[str] = set()
         self.integers: set[str] = set()
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
-        self.limits: set[tuple[str, str]] = set()  # forms that are whole as limits of a sum, such as t_0 and tau_t
+        self.limits: set[tuple[str, str]] = set()  # forms that are whole as limits of a sum, such as t_0
         self.summed: set[tuple[str, str]] = set()  # the forms of the sets over which a sum runs
-        self.averaged: set[str] = set()  # indices that a mean is over
+        self.averaged: set[str] = set()  # indices that a mean is over, and counts that it is of
         self.norms: set[str] = set()  # their subscripts
         self.sizes: set[str] = set()  # the d of each R^d
         self._sizes_of_sets: set[str] = set()  # which count where there is no R^d
+        self.has_means = False
         self.has_matrices = False  # and says more of them than that they act on vectors
         self.has_products_by_coordinates = self.has_a_dual_norm = False
         self.defined: set[str] = set()  # bare letters before an equals sign
@@ -204,12 +218,20 @@ class Usage:
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
                 self._take_arrays(atom, after)
                 self.alone |= _lone_values(atom)
+                self.divisors |= (
+                    {letter(atom.rows[1][0])}
+                    if atom.text == "/" and len(atom.rows) == 2 and len(atom.rows[1]) == 1
+                    else set()
+                )
                 if atom.kind in NAMES:
                     self._take_name(before, atom, after)
                     scripted += [atom] if not atom.is_bare and not (is_projection(atom) and atom.text != "P") else []
                 elif atom.kind == "OPERATOR" and atom.text in BINDERS:
                     self._take_binder(atom)
                 elif atom.text == "E":
+                    self.has_means = True
+                    # Nobody takes the mean of a count alone unless it is random.
+                    self.averaged |= own if after and after.bracket and len(own := after.letters) == 1 else set()
                     self.averaged |= {each.text for each in atom.sub[:1] if each.is_bare} & set("ijlm")
                 elif atom.bracket == "norm":
                     self.norms.add(spelled(atom.sub))
@@ -310,7 +332,9 @@ class Usage:
             if atom.sup and len(bound) == 1:
                 counts = [each for limit in (atom.sub, atom.sup) for each in _counts_in(limit)]
                 self.integers |= {each.text for each in counts if each.is_bare}
-                self.limits |= {form_of(each) for each in counts if each.text in _COUNTS and each.sub and not each.sup}
+                self.limits |= {
+                    form_of(each) for each in counts if each.text in _ROUND_COUNTS | {"tau"} and _is_numbered(each)
+                }
                 self.ranges[min(bound)][spelled(atom.sub) + spelled(atom.sup)] = atom
 
     def _take_scripts(self, atom: Atom) -> None:

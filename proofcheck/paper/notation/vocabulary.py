@@ -19,7 +19,7 @@ from .chains import Chain
 from .questions import Questions
 from .rounds import means_in
 from .segments import Segments
-from .shapes import ENTRY, MIXING, Relation, Shape, Shapes, Symbol, is_capital, is_eye, symbol_of
+from .shapes import ENTRY, Relation, Shape, Shapes, Symbol, is_capital, symbol_of
 from .spaces import with_those_added
 from .tree_reader import TreeReader
 from .trees import Tree
@@ -56,7 +56,7 @@ class Declarations:
         default_factory=set
     )  # words such as ball, which say more than that a set is convex
     has_projections: bool = False
-    has_mixing: bool = False  # so W_{ij} is a weight, and no block of a matrix
+    mixing: set[str] = field(default_factory=set)  # matrices whose W_{ij} is a weight, and no block
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
     has_other_numbers: bool = False  # such as those of a finite field, in which 1 + 1 may be 0
@@ -125,7 +125,7 @@ class Vocabulary:
         self.usage.has_matrices |= Shape.MATRIX in sure.values()
         self.shapes: Shapes = Shapes(
             relations,
-            {**{symbol: shape for symbol, shape in sure.items() if shape}, **self._numbers_by_custom(trees), **own},
+            {**self._numbers_by_custom(chains), **{symbol: shape for symbol, shape in sure.items() if shape}, **own},
             paper.shapes if paper else None,
             self.usage.coordinates,
             declared.accumulators,
@@ -171,14 +171,14 @@ class Vocabulary:
         is_attained = chain.ops == ["in"] and trees[1].kind == "argmin"
         return [(trees, None)] if is_attained else [([each], None) for each in trees]
 
-    def _numbers_by_custom(self, trees: Sequence[Tree]) -> dict[Symbol, Shape]:
+    def _numbers_by_custom(self, chains: Sequence[Chain]) -> dict[Symbol, Shape]:
         """Capitals that are no matrices: the limit of a sum, the factor of the identity, and a mixing weight."""
         limits = (each for sums in self.usage.ranges.values() for own in sums.values() for each in own.sup)
         counts = [each for each in limits if each.is_bare and each.text in self.usage.integers]
-        products = (each.parts for each in trees if each.kind == "mul" and len(each.parts) == 2)
-        scales = [scale.head for scale, last in products if scale.kind == "symbol" and is_eye(last)]
+        bounds = (side for each in chains if set(each.ops) <= set(DEFINITE) for side in each.sides if each.ops)
+        scales = [each[0] for each in bounds if len(each) == 2 and each[1].spelling in ("I", "I_{d}", "I_{n}")]
         found = [symbol_of(each) for each in (*counts, *scales) if each.kind == "LETTER" and each.text in _SCALARS]
-        found += [(each, ENTRY, False) for each in MIXING if self.declared.has_mixing]
+        found += [(each, ENTRY, False) for each in self.declared.mixing]
         return dict.fromkeys(found, Shape.NUMBER)
 
     def _declared_shapes(self, chains: Sequence[Chain]) -> Mapping[Symbol, Shape]:
