@@ -11,8 +11,9 @@ from ..errors import IllFormed
 from ..meter import MILLISECOND
 from .goals import gap_of
 from .logic.context import Context, Theorem
+from .printed_shapes import Bound
 from .session import Prover
-from .standard_bounds import Bound, standard_bounds
+from .standard_bounds import standard_bounds
 
 _WORK = 150 * MILLISECOND  # for one bound, with all that follows it
 _MOST_BOUNDS = 4

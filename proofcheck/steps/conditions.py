@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from itertools import product
 
@@ -35,8 +35,35 @@ def signs(goal: Term, others: list[Term], parameters: Set[str]) -> list[Term]:
     found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in positive]
     roots = {_name(each.parts[0]) for each in subterms(goal) if each.op == "sqrt"} - {"", *positive}
     found += [_quantified(x >= ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in roots]
+    # A telescoping sum drops its last term, which the goal no longer has.
+    sequences = {_name(x) for x, scope in own if isinstance(x, Call) and not scope} - positive
+    found += [
+        x >= ZERO
+        for each in others
+        for x, scope in _numbers(each)
+        if _name(x) in sequences and x.free <= goal.free and not scope
+    ]
+    limits = (e.high for e in subterms(*others) if isinstance(e, Over) and e.op in ("Sum", "Product"))
+    found += [each > ZERO for each in limits if isinstance(each, Name) and each.name in goal.free]
     below = {each.parts[0] for each in others if each.op in ("<", "<=") and each.parts[1] == ZERO}
     return [each for each in dict.fromkeys(found) if each.op != ">" or each.parts[0] not in below]
+
+
+def domains(goal: Term, premises: Sequence[Term]) -> list[Term]:
+    """That a divisor with a sum in it is positive, in the definition of one of the goal's sequences."""
+    bodies = ((each, each.parts[0] if each.op == "ForAll" else each) for each in premises)
+    equations = ((each, body.parts[-1] if body.op == "or" else body) for each, body in bodies)
+    defining = [each for each, body in equations if body.op == "==" and _name(body.parts[0]) in goal.free]
+    found = (_quantified(x > ZERO, scope) for each in defining for x, scope in _summed_divisors(each))
+    return [each for each in dict.fromkeys(found) if each.free <= goal.free]
+
+
+def _summed_divisors(term: Term, scope: tuple[Over, ...] = ()) -> Iterator[tuple[Term, tuple[Over, ...]]]:
+    if term.op == "/":
+        divisor = term.parts[1].parts[0] if term.parts[1].op == "sqrt" else term.parts[1]
+        yield from [(divisor, scope)] if divisor.op == "Sum" and divisor.type.is_number else []
+    for at, part in enumerate(() if isinstance(term, Call | Bind) else term.parts):
+        yield from _summed_divisors(part, (*scope, term) if isinstance(term, Over) and not at else scope)
 
 
 def rounds_in_range(goal: Term) -> list[Term]:

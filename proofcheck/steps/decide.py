@@ -15,7 +15,7 @@ from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .attempts import Attempts
-from .conditions import below_one, bounds, limits_in_order, rounds_in_range, shared_coefficients, signs
+from .conditions import below_one, bounds, domains, limits_in_order, rounds_in_range, shared_coefficients, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
@@ -85,6 +85,7 @@ class _StepDecision:
         )
         conditions = _conditions(signs(goal, terms_of(deduction.premises), deduction.parameters))
         conditions += _conditions([*positive_rates(deduction.premises), *rounds_in_range(goal), *limits_in_order(goal)])
+        conditions += _conditions(domains(goal, terms_of(deduction.premises)))
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
         conditions = [each for each in conditions if each.term not in terms_of(firm)]
@@ -176,7 +177,8 @@ class _StepDecision:
             return self._failing_at_two_outcomes(of_two, kept, unmet)
         if witness := witness or trials.rare_counterexample(goal, terms_of(kept)):
             # The search cannot meet an equation between squares, say, though the prover can use it.
-            found = (self._by_form(firm, conditions) or self._tried([*firm, *conditions])) if unmet else None
+            given = [*firm, *conditions]
+            found = (self._by_form(firm, conditions) or self._tried(given) or self._by_terms(given)) if unmet else None
             return found or self._failing(witness, kept, unmet)
         levels = ([each for each in own if each in kept] for own in (firm, [*firm, *conditions]))
         likely = next((each for each in levels if not trials.counterexample(goal, terms_of(each))), kept)
@@ -184,9 +186,9 @@ class _StepDecision:
             return found
         if found := self._by_terms(likely) or (None if likely == kept else self._by_terms(kept)):
             return found
-        for given in dict.fromkeys(map(tuple, (offered, kept))):
-            if witness := trials.counterexample(goal, terms_of(given), _LONG_SEARCH):
-                return self._failing(witness, given, [each for each in unmet if each not in given])
+        for some in dict.fromkeys(map(tuple, (offered, kept))):
+            if witness := trials.counterexample(goal, terms_of(some), _LONG_SEARCH):
+                return self._failing(witness, some, [each for each in unmet if each not in some])
         trials.renew()
         if (other := witnesses.but_for_ties(kept) or witnesses.but_for_solvable(offered)) is not None:
             ties = [each for each in firm if each in other.unmet]

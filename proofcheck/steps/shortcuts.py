@@ -12,6 +12,7 @@ from ..core.traverse import subterms
 from .coefficients import is_a_coefficient
 from .combination import with_names_for_repeats, with_names_for_sums
 from .comparing import Comparer
+from .definitions import with_definitions
 from .known import may_be_fixed, with_all_known
 from .means import has_means
 from .moments import Moments
@@ -58,8 +59,8 @@ class Shortcuts:
         fixed = may_be_fixed(self._deduction)
         deduction = replace(self._deduction, fixed=self._deduction.fixed | fixed)
         own = Shortcuts(deduction, self._trials.of(deduction))
-        used = own._term_by_term(goal, hypotheses, _MOST_NESTED)
-        used = own._through_sums(goal, hypotheses) if used is None else used
+        ways = (own._term_by_term, own._through_sums, own._through_definitions)
+        used = next((found for each in ways if (found := each(goal, hypotheses)) is not None), None)
         if used is None or self._trials.example(goal, used) is None:
             return None
         names = [each.name for each in names_in([goal, *used]) if not each.type.is_whole]
@@ -67,12 +68,25 @@ class Shortcuts:
 
     def _through_sums(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
         stronger = with_sums_for_bounds(goal, hypotheses)
-        if stronger == goal or (first := self._term_by_term(stronger, hypotheses, _MOST_NESTED)) is None:
+        if stronger == goal or (first := self._term_by_term(stronger, hypotheses)) is None:
             return None
         second = self.by_combining(goal, [stronger, *hypotheses])
         return None if second is None else [each for each in hypotheses if each in first or each in second]
 
-    def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], depth: int) -> list[Term] | None:
+    def _through_definitions(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        (own, used, guards), trials = with_definitions(goal, hypotheses), self._trials
+        if not used:
+            return None
+        others = [each for each in hypotheses if each not in used]
+        for each in (own, *guards):
+            choices = (trials.nearest(each, others), *islice(trials.near_reasons(each, others), 1))
+            proofs = (trials.used_in_proof(each, some, is_likely=each is own) for some in choices)
+            if (reasons := [each] if each in others else next((e for e in proofs if e is not None), None)) is None:
+                return None
+            used += reasons
+        return list(dict.fromkeys(used))
+
+    def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], depth: int = _MOST_NESTED) -> list[Term] | None:
         trials = self._trials
         for own, bounds, sources, provided in summands(goal, hypotheses) if depth else ():
             if not trials.seems_to_follow(own, terms := [*sources, *bounds]):

@@ -35,7 +35,7 @@ def summands(goal: Term, hypotheses: Sequence[Term]) -> Iterator[Summands]:
     index, found = Name(unused_name("j", taken), Type.INT), set[Term]()
     for low, high in list(spans)[:_MOST_RANGES]:
         # Where a limit may be random, it is an event that the index is in range.
-        if has_means([goal, *hypotheses]) and not (_is_fixed(low) and _is_fixed(high)):
+        if has_means([goal, *hypotheses]) and not (is_fixed(low) and is_fixed(high)):
             continue
         sources = {_at(each, index, low, high): each for each in hypotheses}
         for (share, provided), exchanges in product(_shares(hypotheses, index, low, high), (False, True)):
@@ -112,7 +112,7 @@ def _exchanged(outer: Over, index: Name, low: Term, high: Term) -> Term | None:
     """The terms whose inner index is `index`, added up over the outer one."""
     if outer.index in low.free | high.free:
         return None
-    if has_means([outer.body]) and not (_is_fixed(outer.low) and _is_fixed(outer.high)):
+    if has_means([outer.body]) and not (is_fixed(outer.low) and is_fixed(outer.high)):
         return None
     if (body := summand(outer.body, index, low, high, exchanges=False)) is not None:
         return outer.with_parts(body, outer.low, outer.high)
@@ -137,7 +137,7 @@ def _without_shared(left: Term, right: Term) -> tuple[Term, Term]:
     return left, right
 
 
-def _is_fixed(limit: Term) -> bool:
+def is_fixed(limit: Term) -> bool:
     return limit.type.is_whole and not any(
         isinstance(each, Call) or (isinstance(each, Name) and each.type is not Type.INT) for each in subterms(limit)
     )

@@ -9,6 +9,7 @@ from operator import and_
 
 from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judge
 from ..claims.premises import Deduction, names_in, statement_of
+from ..core.linear import constant
 from ..core.orders import orders_in
 from ..core.points import Point
 from ..core.terms import ONE, ZERO, Apply, Bind, Call, Name, Number, Over, Term
@@ -58,21 +59,31 @@ def is_irrational(term: Term) -> bool:
     return any(each.op in ("log", "exp", "sqrt", "pi") for each in subterms(term))
 
 
-def _without_irrational_names(goal: Term, hypotheses: Sequence[Term]) -> tuple[Term, tuple[Term, ...]]:
-    """A name that equals a logarithm, say, has no rational value, so the logarithm is put in its place."""
+def _without_irrational_names(
+    goal: Term, hypotheses: Sequence[Term], by_terms: bool = False
+) -> tuple[Term, tuple[Term, ...]]:
+    """A name that equals a logarithm, say, has no rational value, so the logarithm is put in its place.
+
+    `by_terms`, so is one term of a sequence whose other terms remain. A point then has a wrong value for that term.
+    """
     for at, each in enumerate(hypotheses):
         for name, value in (each.parts, each.parts[::-1]) if each.op == "==" else ():
-            if (
-                is_irrational(value)
-                and isinstance(name, Name | Call)
-                and name.type is Type.REAL
-                and name.name not in value.free
-            ):
+            if is_irrational(value) and isinstance(name, Name | Call) and name.type is Type.REAL:
                 others = (goal, *hypotheses[:at], *hypotheses[at + 1 :])
                 first, *rest = (rewrite(other, {name: value}.get) for other in others)
-                if not any(name.name in other.free for other in (first, *rest)):
-                    return _without_irrational_names(first, [*rest, is_defined(Apply("==", value, value))])
+                left = [value, first, *rest]
+                if not any(name.name in e.free for e in left) or (by_terms and _is_another_term(name, left)):
+                    return _without_irrational_names(first, [*rest, is_defined(Apply("==", value, value))], by_terms)
     return goal, tuple(hypotheses)
+
+
+def _is_another_term(term: Name | Call, terms: Sequence[Term]) -> bool:
+    """Whether its index differs by a constant from that of each term of its sequence in these."""
+    parts = list(subterms(*terms))
+    if len(term.parts) != 2 or any(isinstance(each, Over | Bind) and term.name in each.free for each in parts):
+        return False
+    indices = (each.parts[1] for each in parts if isinstance(each, Call) and each.name == term.name)
+    return term.parts[1].type.is_number and all(constant(each - term.parts[1]) for each in indices)
 
 
 def _running(over: Over) -> set[str]:
@@ -93,6 +104,8 @@ def _has_equations(condition: Term) -> bool:
 def is_a_sign(condition: Term) -> bool:
     if isinstance(condition, Over):
         return is_a_sign(condition.body)
+    if condition.op == ">" and (condition.parts[0].op, condition.parts[1]) == ("Sum", ZERO):  # of a divisor
+        return True
     if condition.op == "<=" and condition.parts[0].op in ("norm", "Abs"):  # or a plain bound on a size
         return all(isinstance(each, Name | Call) for each in (condition.parts[0].parts[0], condition.parts[1]))
     return condition.op in ("<", "<=", ">", ">=") and {type(e) for e in condition.parts} in (
@@ -332,7 +345,7 @@ class Trials:
 
     def example(self, goal: Term, hypotheses: Sequence[Term]) -> Point | None:
         """A certified point that meets the hypotheses, and at which both sides are defined."""
-        goal, hypotheses = _without_irrational_names(goal, hypotheses)
+        goal, hypotheses = _without_irrational_names(goal, hypotheses, by_terms=True)
         cases = [(goal, hypotheses)]
         if has_means(hypotheses) and not self._deduction.varying:
             cases.append(self._doubled(goal, hypotheses))

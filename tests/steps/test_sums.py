@@ -81,6 +81,14 @@ def test_what_a_step_takes_for_granted_is_its_need(tmp_path, words, formula, nee
         (r"Let $\|x - u\| \le D$ and $\|x - v\| \le D$.", r"\|x - u\|^2 - \|x - v\|^2 \le 2D \|u - v\|"),
         (r"Let $0 \le \eta \le 1/2$ and $|r| \le 1$.", r"\log(1 + \eta r) \ge \eta r - \eta^2 r^2"),
         (r"Let $\frac12 I \preceq D_t \preceq \Gamma I$.", r"\|x\|_{D_t^{-1}}^2 \ge \frac1\Gamma \|x\|^2"),
+        (r"Let $t_{k+1} = \frac{1 + \sqrt{1 + 4 t_k^2}}{2}$.", r"t_{k+1}^2 - t_{k+1} = t_k^2"),
+        (r"Let $A_k = \sum_{i=1}^k a_i$.", r"A_{k+1} - A_k = a_{k+1}"),
+        ("", r"\sum_{t=1}^T \frac{\|g_t\|^2}{\sqrt{\sum_{s=1}^t \|g_s\|^2}} \le 2 \sqrt{\sum_{t=1}^T \|g_t\|^2}"),
+        (
+            r"Let $\eta_t = \frac{D}{G \sqrt t}$ and $\|g_t\| \le G$ for all $t$.",
+            r"\frac{D^2}{2 \eta_T} + \sum_{t=1}^T \frac{\eta_t}{2} \|g_t\|^2 \le \frac32 D G \sqrt T",
+        ),
+        (r"Let $w_t = (1 - \mu \eta)^{-t}$.", r"\sum_{t=1}^T w_t ((1 - \mu \eta) r_{t-1} - r_t) = w_0 r_0 - w_T r_T"),
         (r"Let $\|W - J\| \le \rho$.", r"\|X (W - J)\|_F^2 \le \rho^2 \|X\|_F^2"),
     ],
 )  # fmt: skip
@@ -96,6 +104,8 @@ def test_a_standard_bound_is_settled(tmp_path, words, formula):
             r"a_{t+1} \le (1-\gamma_t) a_t + b_t",
             r"a_{T+1} \le a_1 \prod_{t=1}^T (1-\gamma_t) + \sum_{t=1}^T b_t \prod_{s=t+1}^T (1-\gamma_s)",
         ),
+        (r"a_{k+1} \le (1 + c) a_k + b", r"a_K \le (1 + c)^K a_0 + \frac{(1 + c)^K - 1}{c} b"),
+        (r"V_{t+1} \le V_t - \eta G_t", r"\frac1T \sum_{t=0}^{T-1} G_t \le \frac{V_0}{\eta T}"),
         (r"W_{t+1} \le W_t e^{-\eta a_t}", r"W_{T+1} \le W_1 \exp(-\eta \sum_{t=1}^T a_t)"),
         (r"r_k \le (1 + \frac1n) r_{k-1} + c", r"r_k \le \sum_{j=0}^{k-1} (1 + \frac1n)^j c"),
     ],

@@ -5,7 +5,7 @@ from ..terms import ONE, Term
 from .binders import ForAll, MaxOver, Product, Sum
 from .logic import Eq, Ne
 from .norms import norm
-from .powers import exp, log
+from .powers import exp, log, sqrt
 
 _K = (k, lo, hi)
 
@@ -42,6 +42,12 @@ lemma("geometric-tail", [*_RATE, lo + n >= 0], Sum(x ** (k + n), _K) <= 1 / (1 -
 lemma("counted-geometric-tail", [x > 0, x < 1, lo >= 0, lo <= hi + 1], Sum(k * x ** (k - 1), _K) <= 1 / (1 - x) ** 2)
 
 _NOT_NEGATIVE, _PRODUCT = ForAll(a[k] >= 0, _K), Product(a[k], _K)
+_SO_FAR: Term = z + Sum(a[j], (j, lo, k))
+axiom(
+    "sum-over-roots",
+    [z >= 0, _NOT_NEGATIVE, ForAll(_SO_FAR > 0, _K)],
+    Sum(a[k] / sqrt(_SO_FAR), _K) <= 2 * sqrt(z + Sum(a[k], _K)) - 2 * sqrt(z),
+)
 lemma("product-of-exponentials", [], Eq(Product(exp(a[k]), _K), exp(Sum(a[k], _K))))
 lemma("product-below-exp", [_NOT_NEGATIVE], exp(Sum(a[k] - 1, _K)) >= _PRODUCT)
 lemma("first-factor", [lo <= hi], Eq(_PRODUCT, a[lo] * Product(a[k], (k, lo + 1, hi))))

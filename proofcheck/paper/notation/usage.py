@@ -238,8 +238,9 @@ class Usage:
         self.only_alone -= self._called_forms
         for atom in scripted:
             self._take_scripts(atom)
-        counted = {each.text for each in scripted if letters_in(each.sub) & set("kt")}
-        self.integers |= {"T"} & {spelled(each.sub) for each in scripted if each.text in counted}  # x_T beside x_t
+        for rounds, last in (("kt", "T"), ("k", "K"), ("kn", "N")):  # x_T beside x_t
+            counted = {each.text for each in scripted if letters_in(each.sub) & set(rounds)}
+            self.integers |= {last} & {spelled(each.sub) for each in scripted if each.text in counted}
         self.sizes = self.sizes or self._sizes_of_sets - {""}
         self.indices |= self.integers
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
