@@ -21,8 +21,12 @@ from .notation.vocabulary import EQUALITIES, Declarations
 from .source.passages import Passage, Role
 
 _MIXING = r"(?:(?:doubly|row|column)[ -]stochastic|(?:mixing|gossip|consensus) (?:weight )?matri(?:x|ces))"
-_MIXING_BEFORE = re.compile(rf"{_MIXING}(?: \w+){{0,2}}$", re.IGNORECASE)
-_MIXING_AFTER = re.compile(rf"(?:be|is|are|denotes?) (?:[\w-]+,? ){{0,6}}?{_MIXING}", re.IGNORECASE)
+_MIXING_BEFORE = re.compile(
+    rf"(?<!block )(?<!not ){_MIXING}(?: matri(?:x|ces)| weights?)?(?: denoted by)?$", re.IGNORECASE
+)
+_MIXING_AFTER = re.compile(
+    rf"(?:be|is|are|denotes?) (?:(?!not\b|block|that\b|which\b)[\w-]+,? ){{0,6}}?{_MIXING}", re.IGNORECASE
+)
 _OTHER_KIND = r"bregman|generali[sz]ed|weighted|approximate|inexact|mirror|entropic|\bkl|scaled|preconditioned|metric"
 _IN_ANOTHER_WAY = (
     r"(?:[^.]{0,60}(?: norm\b|divergence|\bmetric|entropy|geometry|with respect to|w\.r\.t|induced by)"

@@ -12,6 +12,7 @@ from ..claims.premises import Deduction, Premise, names_in
 from ..core.shapes import names_sizes
 from ..core.terms import Call, Term
 from ..core.traverse import subterms
+from ..core.types import Type
 from ..syntax.conventions import letter_of
 from .accusable import may_be_accused
 from .coordinates import size_doubts, size_equations, with_coordinates
@@ -117,10 +118,17 @@ class Assembly:
             related=frozenset(each for each in names if self._of[each].letter in related),
             is_stated=step.fact.passage.role == Role.RESULT,
             may_accuse=not (link.is_hedged or selection.restates_the_goal or lacks_a_moment([goal, *terms], vocabulary))
-            and may_be_accused(step),
+            and may_be_accused(step)
+            and not self._may_be_whole(goal),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
         )
+
+    def _may_be_whole(self, goal: Term) -> bool:
+        """Whether a witness may give a fraction to a name that the paper uses as the limit of a sum."""
+        usage = self._meanings.vocabulary.usage
+        reals = (each for each in names_in([goal]) if each.type is Type.REAL)
+        return any(self._of[each.name].letter in usage.ends - self._meanings.vocabulary.integers for each in reals)
 
     def _with_means(
         self, premise: Premise, terms: Sequence[Term], means: Means, knowledge: Knowledge, parameters: frozenset[str]

@@ -12,7 +12,7 @@ from .descriptions import subjects_of
 from .notation.atoms import has_kind, letters_in, walk
 from .notation.chains import Chain
 from .notation.rounds import time_of
-from .notation.usage import INDEX_LETTERS
+from .notation.usage import INDEX_LETTERS, STARTS
 from .notation.vocabulary import EQUALITIES
 from .sentences import Place
 from .source.passages import Passage, Role
@@ -22,10 +22,11 @@ INDICES = INDEX_LETTERS | {"tau", "r", "R"}
 _RUNNING = frozenset("ijklst")  # which one proof may pick, and the next take as any index
 _ROUND = r"(?:round|time|iteration|iterate|index|step|epoch|instant)"
 _ALWAYS = re.compile(
-    rf"\b(?:stopping|hitting|exit|random|best|worst|output|returned) (?:\w+ )?{_ROUND}\b"
+    rf"\b(?:stopping|hitting|exit|restart|random|best|worst|output|returned) (?:\w+ )?{_ROUND}\b"
     r"|\b(?:is|be) (?:\w+ )?(?:drawn|sampled|random|(?:chosen|picked|selected) (?:uniformly|at random|random))"
     rf"|\b(?:first|last|earliest|latest) {_ROUND} (?:at which|in which|for which|when|where|that|such that|with)\b"
     r"|\b(?:stops|terminates|halts)\b"
+    r"|\bnumber of (?:accepted|rejected|(?:un)?successful|pulls|times|visits|mistakes|errors|restarts)\b"
 )
 _SAYS = re.compile(r"(?:is|be|to be|denotes?|as|such that|so that|for which|at which|(?:min|max)imi[sz]\w+)\b")
 _CHOOSES = re.compile(
@@ -44,7 +45,7 @@ _ALL_RETURNED = re.compile(r"\b(?:iterates|points|sequences?)\b(?: \S+){0,3}? (?
 class Picked:
     def __init__(self, proses: Mapping[Passage, Prose], constants: Constants) -> None:
         self._constants = constants
-        self._in = {passage: set(self._picked(prose)) & INDICES for passage, prose in proses.items()}
+        self._in = {passage: set(self._picked(prose)) & (INDICES | STARTS) for passage, prose in proses.items()}
         ends = set[str]().union(*self._in.values()) - _RUNNING
         for passage, prose in proses.items():
             self._in[passage] |= set(_made_from(prose.chains, ends | self._in[passage])) & INDICES
@@ -71,7 +72,7 @@ class Picked:
                 for chain in place.chains:
                     subjects = subjects_of(chain)
                     if self._is_set_by_the_run(chain) or self._is_said_to_be(place, following):
-                        yield from (each.text for each in subjects if each.is_bare)
+                        yield from (each.spelling for each in subjects if each.is_bare or each.spelling in STARTS)
                     if re.match(r"(?:is|be|denotes?) (?:the|an?) (?:best|worst|(?:iterate|point) with)", place.after):
                         yield from (name for each in subjects for name in letters_in((*each.sub, *each.sup)))
 

@@ -81,7 +81,7 @@ def limits_in_order(goal: Term) -> list[Term]:
     found = [each.low <= each.high for each in ranged if each.low.free and (each.high - each.low).free]
     found = [each for each in found if constant(each.parts[1] - each.parts[0]) is None]
     indices = {e for each in subterms(goal) if isinstance(each, Call) for e in each.arguments if isinstance(e, Name)}
-    singles = sorted((e for e in indices if e.name in ("i", "j") and not _binds(goal, e)), key=str)
+    singles = sorted((e for e in indices if e.name in ("i", "j") and e.type.is_number and not _binds(goal, e)), key=str)
     for over, index in product(ranged, singles):
         terms = (e for e in subterms(over.body) if isinstance(e, Call) and over.variable in e.arguments)
         if index not in (over.low, over.high) and any(

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
-from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, letters_in, spelled, split
+from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, spelled, split
 
 _MAY_HAVE_ONE = re.compile(
     r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)"
@@ -32,8 +32,8 @@ def _with_a_point(row: Row) -> Row:
         return row
     *between, last = row[2:end]
     is_a_term = last.kind == "LETTER" and last.text in ("f", "F") and bool(last.sub) and not last.sup
-    is_plain = not has_kind(between, "RELATION", "SIGN", "FENCED") and letters_in(between).isdisjoint("fFx")
-    if not (is_a_term and is_plain and any(each.text == "Sum" for each in between)):
+    is_an_average = len(between) == 2 and between[0].spelling.startswith("/{1}") and between[1].text == "Sum"
+    if not (is_a_term and is_an_average):
         return row
     points = (Atom("FENCED", "(", rows=((Atom("LETTER", "x"),),), start=e.end, end=e.end) for e in (row[0], last))
     return (row[0], next(points), *row[1:end], next(points), *row[end:])

@@ -15,7 +15,7 @@ from ...syntax.conventions import is_parameter
 from .atoms import Atom, Row, has_kind, letters_in, spelled, split, walk
 from .shapes import Shape, symbol_of
 from .trees import Tree
-from .usage import INDEX_LETTERS, bound_by, form_of, letter
+from .usage import INDEX_LETTERS, STARTS, bound_by, form_of, letter
 from .vocabulary import Meaning, Vocabulary
 
 TYPES = {Shape.NUMBER: Type.REAL, Shape.VECTOR: Type.VECTOR, Shape.MATRIX: Type.MATRIX}
@@ -165,9 +165,9 @@ class SymbolReader(ABC):
             is_operator=is_operator,
         )
         usage = self.vocabulary.usage
-        # A whole number is never random. Beside a mean, a T_1 may be a stopping time, though the start t_0 is none.
+        # A whole number is never random. Beside a mean, T_1 may be a stopping time. So may t_0, if the words say so.
         is_a_limit = is_plain and form_of(atom) in usage.limits and atom.text not in self.vocabulary.declared.random
-        is_a_limit &= not usage.has_means or atom.spelling in ("t_{0}", "k_{0}")
+        is_a_limit &= not usage.has_means or atom.spelling in STARTS - self.vocabulary.declared.random
         type = Type.INT if is_a_limit and shape == Shape.NUMBER else TYPES[shape]
         return self.vocabulary.term((key, len(arguments)), stem, meaning, [*low, *high, *arguments], type)
 

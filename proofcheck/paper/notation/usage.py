@@ -18,6 +18,7 @@ from .questions import Questions
 INDEX_LETTERS = frozenset("ijklmnstKNT")
 _ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subscript adds a number to them
 _PERIODS = (*"dBEHKMRST", "tau")  # counts of which a limit may be a multiple
+STARTS = frozenset(("t_{0}", "k_{0}"))  # as they are spelled
 _FRACTIONS = ("s", "t", "theta")  # of the way along a segment
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
@@ -121,6 +122,13 @@ def _redefined_in(row: Sequence[Atom]) -> Iterator[str]:
         yield "sign"
 
 
+def _below_one(row: Sequence[Atom]) -> set[str]:
+    """The tau of tau in (0, 1) and of 0 < tau < 1. An index may have that use too."""
+    text = spelled(row) if 3 <= len(row) <= 6 and has_kind(row[1:2], "RELATION") else ""
+    found = re.match(r"(\w+) in \(\{0 , 1\}|0 < (\w+) < 1\b", text)
+    return {found[1] or found[2]} - INDEX_LETTERS if found else set()
+
+
 def _counts_in(limit: Row) -> Iterator[Atom]:
     """The names that must be whole for it to be. The alpha of alpha T and the epsilon of 1/epsilon need not."""
     for addend in split(limit, "SIGN", "RELATION", "COMMA"):
@@ -139,7 +147,7 @@ def _is_numbered(atom: Atom) -> bool:
 
 def _counts_periods(factor: Atom) -> bool:
     """As the r of r H and the (r + 1) of (r + 1) H do."""
-    return bool(re.fullmatch(r"\d+|[ijkmnrst](?: [-+] \d)?", spelled(factor.inside if factor.bracket else (factor,))))
+    return bool(re.fullmatch(r"\d+|[ijkrst](?: [-+] \d)?", spelled(factor.inside if factor.bracket else (factor,))))
 
 
 def _lone_values(atom: Atom) -> set[Letter]:
@@ -198,6 +206,7 @@ class Usage:
         self.integers: set[str] = set()
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
         self.limits: set[tuple[str, str]] = set()  # forms that are whole as limits of a sum, such as t_0
+        self.ends: set[str] = set()  # letters that stand alone in a limit, and may be meant as whole
         self.summed: set[tuple[str, str]] = set()  # the forms of the sets over which a sum runs
         self.averaged: set[str] = set()  # indices that a mean is over, and counts that it is of
         self.norms: set[str] = set()  # their subscripts
@@ -208,6 +217,7 @@ class Usage:
         self.has_products_by_coordinates = self.has_a_dual_norm = False
         self.defined: set[str] = set()  # bare letters before an equals sign
         self.redefined: set[str] = set()
+        self._fractions: set[str] = set()  # letters that are put between 0 and 1
         self._related: set[str] = set()  # letters before a relation
         self._above: dict[Letter, set[str]] = defaultdict(set)
         self._firsts: set[Letter] = set()  # with a 1 above, which nobody writes as a power
@@ -215,6 +225,7 @@ class Usage:
         scripted: list[Atom] = []
         for row in (nested for each in rows for nested in rows_in(each)):
             self.redefined.update(_redefined_in(row))
+            self._fractions.update(_below_one(row))
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
                 self._take_arrays(atom, after)
                 self.alone |= _lone_values(atom)
@@ -238,9 +249,10 @@ class Usage:
         self.only_alone -= self._called_forms
         for atom in scripted:
             self._take_scripts(atom)
-        for rounds, last in (("kt", "T"), ("k", "K"), ("kn", "N")):  # x_T beside x_t
-            counted = {each.text for each in scripted if letters_in(each.sub) & set(rounds)}
+        for rounds, last in ((r".*\b[kt]\b.*", "T"), (r"k [-+] 1", "K"), (r"[kn] [-+] 1", "N")):  # x_T beside x_t
+            counted = {each.text for each in scripted if re.fullmatch(rounds, spelled(each.sub))}
             self.integers |= {last} & {spelled(each.sub) for each in scripted if each.text in counted}
+        self.integers -= self._fractions
         self.sizes = self.sizes or self._sizes_of_sets - {""}
         self.indices |= self.integers
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
@@ -333,6 +345,9 @@ class Usage:
             if atom.sup and len(bound) == 1:
                 counts = [each for limit in (atom.sub, atom.sup) for each in _counts_in(limit)]
                 self.integers |= {each.text for each in counts if each.is_bare}
+                self.ends |= {
+                    e[0].text for limit in (atom.sub[2:], atom.sup) for e in split(limit, "SIGN") if len(e) == 1
+                }
                 self.limits |= {
                     form_of(each) for each in counts if each.text in _ROUND_COUNTS | {"tau"} and _is_numbered(each)
                 }
