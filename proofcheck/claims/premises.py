@@ -67,6 +67,7 @@ class Deduction:
     is_confirmed: bool = False  # the premises are all that the step may use
     gap: str = ""  # why a point that meets the premises may not meet all the hypotheses
     may_accuse: bool = True
+    is_against_its_chain: bool = False  # the other inequalities of its chain point the other way
     is_supposed: bool = False
     exact: Exact | None = None
     caveat: str = ""  # the words say less than the goal does, so it is untested unless it is proved

@@ -27,6 +27,7 @@ from .meanings import Meanings
 from .means import Means
 from .namesakes import by_custom
 from .notation.relations import Link
+from .notation.vocabulary import ORDERS
 from .outcomes import outside_means, round_of, sorted_terms
 from .sampled_functions import as_estimates
 from .sampling import Sampling
@@ -120,6 +121,7 @@ class Assembly:
             may_accuse=not (link.is_hedged or selection.restates_the_goal or lacks_a_moment([goal, *terms], vocabulary))
             and may_be_accused(step)
             and not self._may_be_whole(goal),
+            is_against_its_chain=_is_against_its_chain(step.fact),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
         )
@@ -199,6 +201,12 @@ class Assembly:
         related = set[str]().union(*(each.related for each in relating), *(each.letters for each in listed))
         indices = self._meanings.vocabulary.indices
         return related.union(*(each.letters for each in lost)) - indices, related - indices
+
+
+def _is_against_its_chain(step: Fact) -> bool:
+    directions = {at: op[0] for at, op in enumerate(step.clause.chain.ops) if op in ORDERS}
+    own = {directions.pop(at) for at in step.links if at in directions}
+    return len(own) == 1 and bool(directions) and own.isdisjoint(directions.values())
 
 
 def _stands_plainly(step: Fact) -> bool:

@@ -12,7 +12,7 @@ from ..core.traverse import subterms
 from ..core.types import Type
 from .cues import RATE
 from .general import Occurrence, occurrences
-from .notation.vocabulary import Vocabulary
+from .notation.vocabulary import Meaning, Vocabulary
 
 _CONSTANT_RATE = re.compile(rf"(?<!non-)(?<!not )\b(?:constant|fixed) {RATE}", re.IGNORECASE)
 _UNIT_VECTORS = re.compile(r"\b(?:basis|coordinate|unit vector)", re.IGNORECASE)
@@ -33,7 +33,10 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
     said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
     said += _weights(terms, vocabulary, words)
     said += _extremes(list(occurrences(terms[0])), vocabulary, () if _RISING.search(words) else _RATES)
-    guessed = [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
+    guessed = [
+        Premise(need, term, (need,), is_guessed=not _is_of_mixing(term, vocabulary))
+        for term, need in dict(said).items()
+    ][:_MOST]
     return [*guessed, *_curvatures(terms, vocabulary)]
 
 
@@ -136,9 +139,7 @@ def _weights(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> Itera
         if not isinstance(call := found.term, Call) or call.type is not Type.REAL or call.name in known:
             continue
         own = vocabulary.meanings[call.name]
-        # The entries of W may be written w_ij or [W]_ij.
-        matrices = {own.letter.capitalize()} if own.letter else own.hidden if _ENTRY.fullmatch(own.opaque) else set()
-        is_mixing = own.places > 1 and not vocabulary.declared.mixing.isdisjoint(matrices)
+        is_mixing = _is_a_mixing_weight(own, vocabulary)
         if len(call.arguments) != own.places or not (is_mixing or (own.letter in letters and found in of_goal)):
             continue
         for at, over in enumerate(found.scope):
@@ -150,6 +151,17 @@ def _weights(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> Itera
                     rest = tuple(each for each in found.scope if each is not over)
                     averaged = [*_mixed(call, over, found.scope)] or [_in_scope(total, Occurrence(call, rest))]
                     yield averaged[0], str(total)
+
+
+def _is_a_mixing_weight(own: Meaning, vocabulary: Vocabulary) -> bool:
+    """The entries of W may be written w_ij or [W]_ij."""
+    matrices = {own.letter.capitalize()} if own.letter else own.hidden if _ENTRY.fullmatch(own.opaque) else set()
+    return own.places > 1 and not vocabulary.declared.mixing.isdisjoint(matrices)
+
+
+def _is_of_mixing(term: Term, vocabulary: Vocabulary) -> bool:
+    """The paper then says that the weights add up to 1, though not which way."""
+    return any(_is_a_mixing_weight(vocabulary.meanings[each], vocabulary) for each in term.free)
 
 
 def _mixed(weight: Call, outer: Over, scope: Sequence[Over]) -> Iterator[Term]:

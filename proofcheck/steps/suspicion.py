@@ -177,7 +177,7 @@ class _EditSearch:
 
     def _is_strict(self, edit: Edit | None) -> bool:
         """Whether it must be proved without the premises that may not be in force."""
-        is_reversed = edit is not None and edit.slip == Slip.RELATION
+        is_reversed = edit is not None and edit.slip == Slip.RELATION and not self._deduction.is_against_its_chain
         return self._deduction.is_stated or is_reversed or (self._is_after_flagged and self._goal.op != "==")
 
     def _given(self, is_strict: bool) -> list[Term]:
