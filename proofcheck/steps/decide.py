@@ -26,7 +26,7 @@ from .known import cases_of_knowledge
 from .means import has_means
 from .points import is_on_a_line
 from .shortcuts import Shortcuts
-from .suspicion import proved_edit
+from .suspicion import proved_edit, reversed_edit
 from .trials import TRUTH, Trials, is_a_sign
 from .witnesses import LONGER_SEARCH, MOST_UNMET, Witnesses
 
@@ -322,19 +322,28 @@ class _StepDecision:
         return bounded or failing
 
     def _failing_at_two_outcomes(self, witness: Counterexample, met: list[Premise], unmet: list[Premise]) -> Finding:
-        """An edit is sought at one outcome, so only for a goal with no means, and without the premises that have."""
+        """Most edits are sought at one outcome, so for a goal with no means, and without the premises that have."""
         failing = Finding(Verdict.UNSUPPORTED, witness, witness, premises=_ids(met))
-        if unmet or has_means([self._goal]) or not self._job.proves:
+        if unmet or not self._job.proves:
             return failing
         self._trials.renew()
         plain = [each for each in met if not has_means([each.term])]
-        other = self._trials.counterexample(self._goal, terms_of(plain), LONGER_SEARCH)
-        if not other:
-            plain = [each for each in plain if is_a_sign(each.term)]
-            other = self._trials.counterexample(self._goal, terms_of(plain))
-        if not other or not (edit := self._edit(other, plain)):
+        if not (edit := self._reversal(plain) if has_means([self._goal]) else self._edit_at_one_outcome(plain)):
             return failing
         return replace(failing, verdict=Verdict.SUSPECT, edit=str(edit), edited=edit.goal, needs=self._deduction.doubts)
+
+    def _edit_at_one_outcome(self, premises: list[Premise]) -> Edit | None:
+        witness = self._trials.counterexample(self._goal, terms_of(premises), LONGER_SEARCH)
+        if not witness:
+            premises = [each for each in premises if is_a_sign(each.term)]
+            witness = self._trials.counterexample(self._goal, terms_of(premises))
+        return self._edit(witness, premises) if witness else None
+
+    def _reversal(self, premises: Sequence[Premise]) -> Edit | None:
+        if not self._deduction.may_accuse or self._deduction.doubts or self._job.flagged:
+            return None
+        signs = [each.term for each in premises if is_a_sign(each.term) and not each.is_guessed]
+        return reversed_edit(self._deduction, self._trials, self._shortcuts, signs)
 
     def _edit(self, witness: Counterexample, premises: Sequence[Premise]) -> Edit | None:
         flagged = self._job.flagged

@@ -56,6 +56,14 @@ def proved_edit(
     return None if is_explained else edit
 
 
+def reversed_edit(deduction: Deduction, trials: Trials, shortcuts: Shortcuts, signs: Sequence[Term]) -> Edit | None:
+    """For a step that fails only at two outcomes, as Jensen's inequality does when it is the wrong way round."""
+    edits = (e for e in likely_edits(deduction, signs) if e.slip == Slip.RELATION and deduction.goal.op in _FAILING)
+    edit = next((each for each in edits if _is_proved(trials, shortcuts, deduction, each.goal, signs)), None)
+    # With more known under the mean, it may hold both ways.
+    return None if edit is None or _is_proved(trials, shortcuts, deduction, deduction.goal, signs) else edit
+
+
 class _EditSearch:
     def __init__(
         self,
@@ -69,7 +77,12 @@ class _EditSearch:
         self._deduction, self._goal, self._trials, self._shortcuts = deduction, deduction.goal, trials, shortcuts
         self._premises, self._witness, self._is_after_flagged = premises, witness, is_after_flagged
         self._all_read = [each.term for each in premises]
-        self._hypotheses = [e.term for e in premises if (e.id or e.term.op != ">=") and not e.is_guessed]
+        # A sign that is only proposed counts where the goal has dropped the term, as a telescoping sum does its last.
+        own = set(subterms(self._goal))
+        usable = (
+            e for e in premises if e.id or e.term.op != ">=" or (e.term.parts[1] == ZERO and e.term.parts[0] not in own)
+        )
+        self._hypotheses = [each.term for each in usable if not each.is_guessed]
         ranges = [each for each, holds in guards_at(deduction, trials, premises, witness).items() if holds]
         self._hypotheses += ranges
         self._sure = set(ranges) | {

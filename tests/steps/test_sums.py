@@ -114,6 +114,35 @@ def test_a_recurrence_is_unrolled(tmp_path, rule, unrolled):
     assert last(tmp_path, r"Let $n \ge 1$ and $r_0 = 0$.", rule, unrolled).verdict in ("proved", "conditional")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("displays", "edit"),
+    [
+        ([r"\sum_{t=1}^T (\|x_t\|^2 - \|x_{t+1}\|^2) = \|x_1\|^2 + \|x_{T+1}\|^2"], "a sign"),
+        ([r"\|x_t - x_{t-\tau}\|^2 \le \tau \sum_{k=t-\tau}^{t-1} \|x_{k+1} - x_k\|"], "a power"),
+        ([r"\mathbb E[\|g\|] \ge \sqrt{\mathbb E[\|g\|^2]}"], "<= in place of >="),
+        (
+            [
+                r"\Phi_{t+1} \le \Phi_t - \eta G_t + \eta^2 C",
+                r"\frac1T \sum_{t=0}^{T-1} G_t \le \frac{\Phi_0}{T} + \eta C",
+            ],
+            "a factor",
+        ),
+    ],
+)
+def test_a_slip_in_a_routine_step_is_found(tmp_path, displays, edit):
+    found = last(tmp_path, "", *displays)
+    assert found.verdict == "suspect" and edit in found.edit
+
+
+def test_a_link_that_points_against_its_chain_is_accused_even_by_a_fact_from_the_text(tmp_path):
+    text = r"Here $h_i \le H$ for all $i$, as one finds. " + lemma(
+        "Let $n > 1$.", r"\[ \frac1n \sum_{i=1}^n h_i \ge H %s \]"
+    )
+    alone, chained = ([*findings(write(tmp_path, text % end)).values()] for end in ("", r"< H + 1"))
+    assert "suspect" not in [each.verdict for each in alone] and "suspect" in [each.verdict for each in chained]
+
+
 def test_a_lost_square_beside_a_bounded_sum_is_found(tmp_path):
     found = last(tmp_path, SPREAD, r"\frac1n \sum_{i=1}^n \|\nabla f_i(x_t)\|^2 \le 2 \zeta^2 + 2 \|\nabla f(x_t)\|")
     assert found.verdict == "suspect" and "a power" in found.edit
