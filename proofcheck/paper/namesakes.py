@@ -167,19 +167,12 @@ def _is_of_mixing(term: Term, vocabulary: Vocabulary) -> bool:
 def _mixed(weight: Call, outer: Over, scope: Sequence[Over]) -> Iterator[Term]:
     """If the W_ij add up to 1 over i, then the sum of W_ij x_j over i and j is that of the x_j."""
     inner = scope[-1]
-    is_nested = (
-        scope[-2:] == (outer, inner) and inner.op == "Sum" and outer.index not in inner.low.free | inner.high.free
-    )
-    if (
-        is_nested
-        and inner.body.op == "*"
-        and inner.body.parts[0] == weight
-        and outer.index not in inner.body.parts[1].free
-    ):
-        plain = inner.with_parts(inner.body.parts[1], inner.low, inner.high)
-        yield _in_scope(
-            Apply("==", outer.with_parts(inner, outer.low, outer.high), plain), Occurrence(weight, tuple(scope[:-2]))
-        )
+    if scope[-2:] != (outer, inner) or (inner.op, inner.body.op) != ("Sum", "*") or inner.body.parts[0] != weight:
+        return
+    plain = inner.with_parts(inner.body.parts[1], inner.low, inner.high)
+    if outer.index not in plain.free:
+        double = outer.with_parts(inner, outer.low, outer.high)
+        yield _in_scope(Apply("==", double, plain), Occurrence(weight, tuple(scope[:-2])))
 
 
 def _with_one_index(found: Sequence[Occurrence], vocabulary: Vocabulary) -> Iterator[tuple[Call, Occurrence]]:

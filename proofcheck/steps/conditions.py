@@ -33,20 +33,21 @@ def signs(goal: Term, others: list[Term], parameters: Set[str]) -> list[Term]:
     positive = {*parameters, *divisors}
     found = [_quantified(x > ZERO if _name(x) in positive or x.type.is_whole else x >= ZERO, scope) for x, scope in own]
     found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in positive]
-    roots = {_name(each.parts[0]) for each in subterms(goal) if each.op == "sqrt"} - {"", *positive}
-    found += [_quantified(x >= ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in roots]
-    # A telescoping sum drops its last term, which the goal no longer has.
-    sequences = {_name(x) for x, scope in own if isinstance(x, Call) and not scope} - positive
-    found += [
-        x >= ZERO
-        for each in others
-        for x, scope in _numbers(each)
-        if _name(x) in sequences and x.free <= goal.free and not scope
-    ]
-    limits = (e.high for e in subterms(*others) if isinstance(e, Over) and e.op in ("Sum", "Product"))
-    found += [each > ZERO for each in limits if isinstance(each, Name) and each.name in goal.free]
+    found += _signs_in_premises(goal, others, positive)
     below = {each.parts[0] for each in others if each.op in ("<", "<=") and each.parts[1] == ZERO}
     return [each for each in dict.fromkeys(found) if each.op != ">" or each.parts[0] not in below]
+
+
+def _signs_in_premises(goal: Term, others: Sequence[Term], positive: Set[str]) -> Iterator[Term]:
+    """Of the other terms of a sequence under a root, of the last term of a telescoping sum, and of a sum's end."""
+    roots = {_name(each.parts[0]) for each in subterms(goal) if each.op == "sqrt"} - {"", *positive}
+    yield from (_quantified(x >= ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in roots)
+    sequences = {_name(x) for x, scope in _numbers(goal) if isinstance(x, Call) and not scope}.difference(positive)
+    for premise in others:
+        totals = [each for each in subterms(premise) if isinstance(each, Over) and each.op in ("Sum", "Product")]
+        ends = (x for x, scope in _numbers(premise) if totals and not scope and x.free <= goal.free)
+        yield from (x >= ZERO for x in ends if _name(x) in sequences)
+        yield from (e.high > ZERO for e in totals if isinstance(e.high, Name) and e.high.name in goal.free)
 
 
 def domains(goal: Term, premises: Sequence[Term]) -> list[Term]:

@@ -141,10 +141,6 @@ def _counts_in(limit: Row) -> Iterator[Atom]:
             yield from (each for each in names if each.text in INDEX_LETTERS)
 
 
-def _is_numbered(atom: Atom) -> bool:
-    return spelled(atom.sub).isdigit() and not atom.sup
-
-
 def _counts_periods(factor: Atom) -> bool:
     """As the r of r H and the (r + 1) of (r + 1) H do."""
     return bool(re.fullmatch(r"\d+|[ijkrst](?: [-+] \d)?", spelled(factor.inside if factor.bracket else (factor,))))
@@ -229,11 +225,8 @@ class Usage:
             for before, atom, after in zip((None, *row), row, (*row[1:], None), strict=False):
                 self._take_arrays(atom, after)
                 self.alone |= _lone_values(atom)
-                self.divisors |= (
-                    {letter(atom.rows[1][0])}
-                    if atom.text == "/" and len(atom.rows) == 2 and len(atom.rows[1]) == 1
-                    else set()
-                )
+                divisor = atom.rows[-1] if (atom.kind, atom.text) == ("FRACTION", "/") else ()
+                self.divisors |= {letter(each) for each in divisor if len(divisor) == 1}
                 if atom.kind in NAMES:
                     self._take_name(before, atom, after)
                     scripted += [atom] if not atom.is_bare and not (is_projection(atom) and atom.text != "P") else []
@@ -343,15 +336,16 @@ class Usage:
             self.indices |= bound
             self.summed |= {form_of(atom.sub[2])} if len(atom.sub) == 3 and atom.sub[1].text == "in" else set()
             if atom.sup and len(bound) == 1:
-                counts = [each for limit in (atom.sub, atom.sup) for each in _counts_in(limit)]
-                self.integers |= {each.text for each in counts if each.is_bare}
-                self.ends |= {
-                    e[0].text for limit in (atom.sub[2:], atom.sup) for e in split(limit, "SIGN") if len(e) == 1
-                }
-                self.limits |= {
-                    form_of(each) for each in counts if each.text in _ROUND_COUNTS | {"tau"} and _is_numbered(each)
-                }
+                self._take_limits(atom)
                 self.ranges[min(bound)][spelled(atom.sub) + spelled(atom.sup)] = atom
+
+    def _take_limits(self, operator: Atom) -> None:
+        counts = [each for limit in (operator.sub, operator.sup) for each in _counts_in(limit)]
+        numbered = (each for each in counts if spelled(each.sub).isdigit() and not each.sup)
+        addends = (each for limit in (operator.sub[2:], operator.sup) for each in split(limit, "SIGN"))
+        self.integers |= {each.text for each in counts if each.is_bare}
+        self.limits |= {form_of(each) for each in numbered if each.text in (*_ROUND_COUNTS, "tau")}
+        self.ends |= {each[0].text for each in addends if len(each) == 1}
 
     def _take_scripts(self, atom: Atom) -> None:
         is_bracketed = len(atom.sup) == 1 and atom.sup[0].bracket == "("
