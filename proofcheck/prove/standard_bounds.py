@@ -8,12 +8,12 @@ from itertools import permutations, product
 
 from ..core.linear import constant, folded
 from ..core.ops.powers import exp
-from ..core.terms import ONE, Apply, Over, Term, addends
-from ..core.traverse import replaced, substitute
+from ..core.terms import ONE, Apply, Over, Term
+from ..core.traverse import replaced, substitute, subterms
 from .goals import gap_of, inside
 from .logic import rules
 from .logic.context import Context, Theorem
-from .printed_shapes import Bound, Shapes, overs
+from .printed_shapes import TWO, Bound, Shapes, overs
 from .session import Prover
 from .standard_norms import NormShapes
 from .standard_sums import SumShapes
@@ -45,14 +45,19 @@ class _PowerShapes(Shapes):
                     yield Bound(power, other, "<=", self._law("larger-base", x=x, y=other.parts[0], r=r))
 
     def by_parabolas(self) -> Iterator[Bound]:
-        """For an exponential or a logarithm that the other side replaces by a polynomial."""
-        if any(each.op in ("exp", "log") for each in self._large) == any(e.op in ("exp", "log") for e in self._small):
-            return
-        for old in (each for each in self._small if each.op == "exp" and each.parts[0].parts):
+        """For an exponential or a logarithm that the other side replaces by a polynomial, with a square of its own."""
+
+        def is_replaced(old: Term, side: list[Term]) -> bool:
+            parts = list(subterms(*side))
+            squared = (each.parts[0] for each in parts if each.op == "**" and each.parts[1] == TWO)
+            is_polynomial = all(each.op not in ("exp", "log") for each in parts)
+            return is_polynomial and any(each.free and each.free <= old.free for each in squared)
+
+        for old in (each for each in self._small if each.op == "exp" and is_replaced(each, self._large)):
             x = old.parts[0]
             yield Bound(old, ONE + x + x**2 / 2, "<=", self._law("exp-of-a-loss", x=x))
             yield Bound(old, ONE + x + x**2, "<=", self._law("exp-below-a-parabola", x=x))
-        for old in (each for each in self._large if each.op == "log" and ONE in addends(each.parts[0])):
+        for old in (each for each in self._large if each.op == "log" and is_replaced(each, self._small)):
             x = folded(old.parts[0] - 1)
             yield Bound(old, x - x**2, ">=", self._law("log-above-a-parabola", x=x))
 
