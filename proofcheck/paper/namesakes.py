@@ -28,11 +28,12 @@ _MOST = 6
 def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list[Premise]:
     """`terms` are the goal and its premises, and `words` those of its result and proof."""
     found = dict.fromkeys(each for term in terms for each in occurrences(term))
-    said = [*_without_arguments(list(occurrences(terms[0])), list(found), vocabulary)]
+    of_goal = list(occurrences(terms[0]))
+    said = [*_without_arguments(of_goal, list(found), vocabulary)]
     said += _constant_rates(list(found), vocabulary, _scheduled(terms[1:])) if _CONSTANT_RATE.search(words) else []
-    said += _unit_vectors(list(occurrences(terms[0])), vocabulary) if _UNIT_VECTORS.search(words) else []
-    said += _weights(terms, vocabulary, words)
-    said += _extremes(list(occurrences(terms[0])), vocabulary, () if _RISING.search(words) else _RATES)
+    said += _unit_vectors(of_goal, vocabulary) if _UNIT_VECTORS.search(words) else []
+    said += _weights(terms, of_goal, vocabulary, words)
+    said += _extremes(of_goal, vocabulary, () if _RISING.search(words) else _RATES)
     guessed = [
         Premise(need, term, (need,), is_guessed=not _is_of_mixing(term, vocabulary))
         for term, need in dict(said).items()
@@ -128,14 +129,16 @@ def _extremes(found: Sequence[Occurrence], vocabulary: Vocabulary, rates: Sequen
                 yield _in_scope(bound, each), f"the step size {of[call.name].letter} does not increase"
 
 
-def _weights(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> Iterator[tuple[Term, str]]:
+def _weights(
+    terms: Sequence[Term], of_goal: Sequence[Occurrence], vocabulary: Vocabulary, words: str
+) -> Iterator[tuple[Term, str]]:
     """A factor p_i or W_ij of a sum's terms adds up to 1, unless a formula gives its total."""
     letters = (*_PROBABILITIES, *(_WEIGHTS if _AVERAGES.search(words) else ()))
     totals = (e.body for e in subterms(*terms[1:]) if isinstance(e, Over) and e.op == "Sum")
     known = {each.name for each in totals if isinstance(each, Call)}
     # A mixing weight may stand only in the rule that the step applies.
     mixed = (each for term in terms[1:] for each in occurrences(term) if vocabulary.declared.mixing)
-    for found in (*(of_goal := list(occurrences(terms[0]))), *mixed):
+    for found in (*of_goal, *mixed):
         if not isinstance(call := found.term, Call) or call.type is not Type.REAL or call.name in known:
             continue
         own = vocabulary.meanings[call.name]

@@ -60,6 +60,13 @@ class Shapes:
 
         return proof
 
+    def _applied_with(self, law: Theorem, fact: Theorem) -> Theorem | None:
+        """The law's conclusion, where the fact gives some of its premises."""
+        session = self._session
+        return session.applied(
+            self._context, law, lambda context, e: session.linear(context, e, [fact]) or self._premise(context, e)
+        )
+
     def _premise(self, context: Context, premise: Term) -> Theorem | None:
         proved = for_all(self._session, context, premise)
         return proved or (self._prover.briefly(context, premise) if isinstance(premise, Over) else None)

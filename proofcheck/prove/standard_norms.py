@@ -150,13 +150,8 @@ class NormShapes(Shapes):
                 )
 
     def _squared(self, bound: Callable[[], Theorem | None], small: Term, large: Term) -> Theorem | None:
-        session, fact = self._session, bound()
-        law = session.law(self._context, "larger-base", x=small, y=large, r=TWO)
-        return fact and session.applied(
-            self._context,
-            law,
-            lambda context, each: session.linear(context, each, [fact]) or self._premise(context, each),
-        )
+        fact, law = bound(), self._session.law(self._context, "larger-base", x=small, y=large, r=TWO)
+        return fact and self._applied_with(law, fact)
 
 
 def _weighted(vector: Term) -> tuple[list[Term], Term]:

@@ -65,12 +65,7 @@ class SumShapes(Shapes):
         fact = law()
         if not fact or not (sign := gap_of(fact.statement)):
             return None
-        scaled = self._session.law(self._context, "product", x=c, y=sign[0])
-        return self._session.applied(
-            self._context,
-            scaled,
-            lambda context, each: self._session.linear(context, each, [fact]) or self._premise(context, each),
-        )
+        return self._applied_with(self._session.law(self._context, "product", x=c, y=sign[0]), fact)
 
     def _of_bounded_terms(self, total: Over) -> Iterator[Bound]:
         """With a bound for each squared norm, only a falling power of the index is left to add up."""

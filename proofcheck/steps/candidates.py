@@ -136,13 +136,13 @@ def _lone_terms(goal: Term, hypotheses: Sequence[Term]) -> set[Term]:
     )
     # The end of a sum is one of its terms.
     running = {each.parts[0] for each in leaves_of(goal) if isinstance(each, Call) and not each.free <= goal.free}
-    ends = {each for each in counts if isinstance(each, Call) and each.parts[0] in running}
+    ends: set[Term] = {each for each in counts if isinstance(each, Call) and each.parts[0] in running}
+    ends |= {each.parts[0] for each in ends}
     return {
         each
         for each, count in counts.items()
         if count == 1
         and each not in ends
-        and each not in {end.parts[0] for end in ends}
         and each not in known
         and _without_points(each) not in functions
         and not (isinstance(each, Name) and each.name in names)

@@ -59,12 +59,11 @@ def domains(goal: Term, premises: Sequence[Term]) -> list[Term]:
     return [each for each in dict.fromkeys(found) if each.free <= goal.free]
 
 
-def _summed_divisors(term: Term, scope: tuple[Over, ...] = ()) -> Iterator[tuple[Term, tuple[Over, ...]]]:
-    if term.op == "/":
-        divisor = term.parts[1].parts[0] if term.parts[1].op == "sqrt" else term.parts[1]
-        yield from [(divisor, scope)] if divisor.op == "Sum" and divisor.type.is_number else []
-    for at, part in enumerate(() if isinstance(term, Call | Bind) else term.parts):
-        yield from _summed_divisors(part, (*scope, term) if isinstance(term, Over) and not at else scope)
+def _summed_divisors(term: Term) -> Iterator[tuple[Term, tuple[Over, ...]]]:
+    for quotient, scope in (each for each in _scoped(term) if each[0].op == "/"):
+        divisor = quotient.parts[1].parts[0] if quotient.parts[1].op == "sqrt" else quotient.parts[1]
+        if divisor.op == "Sum" and divisor.type.is_number:
+            yield divisor, scope
 
 
 def rounds_in_range(goal: Term) -> list[Term]:
@@ -77,23 +76,18 @@ def rounds_in_range(goal: Term) -> list[Term]:
 
 def limits_in_order(goal: Term) -> list[Term]:
     """That a sum which starts at a named index has terms, and that a single term with an i or j is one of a sum's."""
-    ranged = [e for e in subterms(goal) if isinstance(e, Over) and e.low.free | e.high.free <= goal.free]
-    ranged = [each for each in ranged if not _binds(goal, each.low - each.high)]
-    found = [each.low <= each.high for each in ranged if each.low.free and (each.high - each.low).free]
-    found = [each for each in found if constant(each.parts[1] - each.parts[0]) is None]
-    indices = {e for each in subterms(goal) if isinstance(each, Call) for e in each.arguments if isinstance(e, Name)}
-    singles = sorted((e for e in indices if e.name in ("i", "j") and e.type.is_number and not _binds(goal, e)), key=str)
+    parts = list(subterms(goal))
+    overs = [each for each in parts if isinstance(each, Over)]
+    outer = goal.free - {each.index for each in overs}
+    ranged = [each for each in overs if each.low.free | each.high.free <= outer]
+    found = [each.low <= each.high for each in ranged if each.low.free and constant(each.high - each.low) is None]
+    indices = {e for each in parts if isinstance(each, Call) for e in each.arguments if isinstance(e, Name)}
+    singles = sorted((e for e in indices if e.name in outer & {"i", "j"} and e.type.is_number), key=str)
     for over, index in product(ranged, singles):
         terms = (e for e in subterms(over.body) if isinstance(e, Call) and over.variable in e.arguments)
-        if index not in (over.low, over.high) and any(
-            replaced(e, over.variable, index) in subterms(goal) for e in terms
-        ):
+        if index not in (over.low, over.high) and any(replaced(e, over.variable, index) in parts for e in terms):
             found += [over.low <= index, index <= over.high]
     return list(dict.fromkeys(found))
-
-
-def _binds(goal: Term, part: Term) -> bool:
-    return any(isinstance(each, Over) and each.index in part.free for each in subterms(goal))
 
 
 def below_one(goal: Term) -> list[Term]:
@@ -123,14 +117,20 @@ def late_rounds(goal: Term, letters: Mapping[str, str]) -> list[Term]:
     return list(dict.fromkeys(each >= 1 for each in wanted)) if gap_of(goal) else []
 
 
-def _bases(term: Term, scope: tuple[Over, ...] = ()) -> Iterator[tuple[Term, tuple[Over, ...]]]:
+def _bases(term: Term) -> Iterator[tuple[Term, tuple[Over, ...]]]:
     """Of its products and its powers with a name in the exponent, and the sums that they stand in."""
-    if term.op == "**" and term.parts[1].free:
-        yield term.parts[0], scope
-    if isinstance(term, Over) and term.op == "Product":
-        yield term.body, (*scope, term)
+    for each, scope in _scoped(term):
+        if each.op == "**" and each.parts[1].free:
+            yield each.parts[0], scope
+        if isinstance(each, Over) and each.op == "Product":
+            yield each.body, (*scope, each)
+
+
+def _scoped(term: Term, scope: tuple[Over, ...] = ()) -> Iterator[tuple[Term, tuple[Over, ...]]]:
+    """Its subterms outside calls, each with the sums that it stands in."""
+    yield term, scope
     for at, part in enumerate(() if isinstance(term, Call | Bind) else term.parts):
-        yield from _bases(part, (*scope, term) if isinstance(term, Over) and not at else scope)
+        yield from _scoped(part, (*scope, term) if isinstance(term, Over) and not at else scope)
 
 
 def _is_of_numbers(term: Term) -> bool:

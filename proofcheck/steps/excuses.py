@@ -49,7 +49,7 @@ def follows_without_a_guard(trials: Trials, goal: Term, met: Sequence[Term], wit
 
 
 def follows_if_a_sum_reaches_further(trials: Trials, goal: Term, met: Sequence[Term]) -> bool:
-    """Authors start from "sum a_k - b" for the sum of a_k - b. On the side that they reach, it is a lost factor."""
+    """On the left, "sum a_k - b" may mean the sum of a_k - b. On the right it is likelier that b lost a factor."""
     terms = addends(goal.parts[0])
     for at, total in enumerate(terms[:-1]):
         following = terms[at + 1]

@@ -58,7 +58,9 @@ def proved_edit(
 
 def reversed_edit(deduction: Deduction, trials: Trials, shortcuts: Shortcuts, signs: Sequence[Term]) -> Edit | None:
     """For a step that fails only at two outcomes, as Jensen's inequality does when it is the wrong way round."""
-    edits = (e for e in likely_edits(deduction, signs) if e.slip == Slip.RELATION and deduction.goal.op in _FAILING)
+    if deduction.goal.op not in _FAILING:
+        return None
+    edits = (each for each in likely_edits(deduction, signs) if each.slip == Slip.RELATION)
     edit = next((each for each in edits if _is_proved(trials, shortcuts, deduction, each.goal, signs)), None)
     # With more known under the mean, it may hold both ways.
     return None if edit is None or _is_proved(trials, shortcuts, deduction, deduction.goal, signs) else edit

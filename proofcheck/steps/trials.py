@@ -60,11 +60,11 @@ def is_irrational(term: Term) -> bool:
 
 
 def _without_irrational_names(
-    goal: Term, hypotheses: Sequence[Term], by_terms: bool = False
+    goal: Term, hypotheses: Sequence[Term], takes_single_terms: bool = False
 ) -> tuple[Term, tuple[Term, ...]]:
     """A name that equals a logarithm, say, has no rational value, so the logarithm is put in its place.
 
-    `by_terms`, so is one term of a sequence whose other terms remain. A point then has a wrong value for that term.
+    If it `takes_single_terms`, the name may be one term of a sequence. A point then has a wrong value for that term.
     """
     for at, each in enumerate(hypotheses):
         for name, value in (each.parts, each.parts[::-1]) if each.op == "==" else ():
@@ -72,8 +72,10 @@ def _without_irrational_names(
                 others = (goal, *hypotheses[:at], *hypotheses[at + 1 :])
                 first, *rest = (rewrite(other, {name: value}.get) for other in others)
                 left = [value, first, *rest]
-                if not any(name.name in e.free for e in left) or (by_terms and _is_another_term(name, left)):
-                    return _without_irrational_names(first, [*rest, is_defined(Apply("==", value, value))], by_terms)
+                if not any(name.name in e.free for e in left) or (takes_single_terms and _is_another_term(name, left)):
+                    return _without_irrational_names(
+                        first, [*rest, is_defined(Apply("==", value, value))], takes_single_terms
+                    )
     return goal, tuple(hypotheses)
 
 
@@ -345,7 +347,7 @@ class Trials:
 
     def example(self, goal: Term, hypotheses: Sequence[Term]) -> Point | None:
         """A certified point that meets the hypotheses, and at which both sides are defined."""
-        goal, hypotheses = _without_irrational_names(goal, hypotheses, by_terms=True)
+        goal, hypotheses = _without_irrational_names(goal, hypotheses, takes_single_terms=True)
         cases = [(goal, hypotheses)]
         if has_means(hypotheses) and not self._deduction.varying:
             cases.append(self._doubled(goal, hypotheses))

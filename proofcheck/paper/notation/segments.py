@@ -57,12 +57,8 @@ class Segments:
 def _functions_of(chains: Sequence[Chain], variable: str) -> set[str]:
     """The letters that are also written as G(t) or G'."""
     sides = [side for chain in chains for side in chain.sides]
-    primed = {e.text.removesuffix("_prime") for side in sides for e in _names(side) if e.text.endswith("_prime")}
+    primed = {e.removesuffix("_prime") for side in sides for e in letters_in(side) if e.endswith("_prime")}
     return primed.union(*(_called_at(each, variable) for each in sides)) - {variable}
-
-
-def _names(row: Row) -> Iterator[Atom]:
-    return (each for each in walk(row) if each.kind in NAMES)
 
 
 def _uncalled(row: Row) -> set[str]:
