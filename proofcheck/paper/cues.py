@@ -168,7 +168,8 @@ EQUATING = re.compile(
 RELATING = re.compile(
     r"\bi\.i\.d|\bindependent(?! of)|uncorrelated|unbiased|orthogonal|orthonormal|perpendicular|eigen\w+|projection"
     r"|\bunit\b|idempotent|bernoulli|binary|rademacher|indicator|mean zero|zero.mean|martingale|\broots?\b|fixed point"
-    r"|(?:numbers|reals|scalars) (?:in|between)\b"
+    r"|(?:numbers|reals|scalars) (?:in|between)\b|laplacian|normali[sz]ed"
+    r"|\b(?:initiali[sz]ed|start\w*) (?:at|to|from|with) (?:the )?(?:zero|origin)\b"
     rf"|periodic|cyclic|{EQUATING.pattern}",
     re.IGNORECASE,
 )

@@ -34,10 +34,7 @@ def by_custom(terms: Sequence[Term], vocabulary: Vocabulary, words: str) -> list
     said += _unit_vectors(of_goal, vocabulary) if _UNIT_VECTORS.search(words) else []
     said += _weights(terms, of_goal, vocabulary, words)
     said += _extremes(of_goal, vocabulary, () if _RISING.search(words) else _RATES)
-    guessed = [
-        Premise(need, term, (need,), is_guessed=not _is_of_mixing(term, vocabulary))
-        for term, need in dict(said).items()
-    ][:_MOST]
+    guessed = [Premise(need, term, (need,), is_guessed=True) for term, need in dict(said).items()][:_MOST]
     return [*guessed, *_curvatures(terms, vocabulary)]
 
 
@@ -160,11 +157,6 @@ def _is_a_mixing_weight(own: Meaning, vocabulary: Vocabulary) -> bool:
     """The entries of W may be written w_ij or [W]_ij."""
     matrices = {own.letter.capitalize()} if own.letter else own.hidden if _ENTRY.fullmatch(own.opaque) else set()
     return own.places > 1 and not vocabulary.declared.mixing.isdisjoint(matrices)
-
-
-def _is_of_mixing(term: Term, vocabulary: Vocabulary) -> bool:
-    """The paper then says that the weights add up to 1, though not which way."""
-    return any(_is_a_mixing_weight(vocabulary.meanings[each], vocabulary) for each in term.free)
 
 
 def _mixed(weight: Call, outer: Over, scope: Sequence[Over]) -> Iterator[Term]:

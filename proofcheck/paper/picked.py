@@ -25,9 +25,20 @@ _ALWAYS = re.compile(
     rf"\b(?:stopping|hitting|exit|restart|random|best|worst|output|returned) (?:\w+ )?{_ROUND}\b"
     r"|\b(?:is|be) (?:\w+ )?(?:drawn|sampled|random|(?:chosen|picked|selected) (?:uniformly|at random|random))"
     rf"|\b(?:first|last|earliest|latest) {_ROUND} (?:at which|in which|for which|when|where|that|such that|with)\b"
+    r"|\b(?:first|last|earliest|latest) time (?!(?:steps?|index|of|in|before|after)\b)\w"
     r"|\b(?:stops|terminates|halts)\b"
-    r"|\bnumber of (?:accepted|rejected|(?:un)?successful|pulls|times|visits|mistakes|errors|restarts)\b"
 )
+# What is counted may depend on the run, unless it is one of the things that a problem or a method is set up with.
+_SET_UP = (
+    r"(?:(?:the|all|total|local|inner|outer|global|training|data|communication|gradient|sgd|time|computing|worker"
+    r"|component|loss|model|stochastic|update) )*"
+    r"(?:iterations|iterates|rounds|steps|epochs|stages|phases|loops|passes|updates|clients|workers|nodes|agents|devices"
+    r"|machines|users|players|samples|points|examples|observations|components|functions|terms|summands|coordinates"
+    r"|features|parameters|dimensions|blocks|layers|arms|actions|experts|states|classes|(?:mini-?)?batches|tasks)"
+)
+_ONLY_SOME = r"(?:that|which|who|whose|where|when|with|until|needed|required|(?:in|at|for) which)"
+_COUNTED_BY_THE_RUN = re.compile(rf"\bnumber of (?!{_SET_UP}\b(?! {_ONLY_SOME}\b))")
+_BY_CHANCE = re.compile(r"with probability|at random|randomly|\bcoin\b|bernoulli|geometric(?:ally)? dist", re.I)
 _SAYS = re.compile(r"(?:is|be|to be|denotes?|as|such that|so that|for which|at which|(?:min|max)imi[sz]\w+)\b")
 _CHOOSES = re.compile(
     r"\b(?:first|last|largest|smallest|least|lowest|highest|(?:min|max)im\w+|attain\w*|achiev\w+|such that|so that"
@@ -45,7 +56,8 @@ _ALL_RETURNED = re.compile(r"\b(?:iterates|points|sequences?)\b(?: \S+){0,3}? (?
 class Picked:
     def __init__(self, proses: Mapping[Passage, Prose], constants: Constants) -> None:
         self._constants = constants
-        self._in = {passage: set(self._picked(prose)) & (INDICES | STARTS) for passage, prose in proses.items()}
+        counts = INDICES | STARTS | set("BEHMS")
+        self._in = {passage: set(self._picked(prose)) & counts for passage, prose in proses.items()}
         ends = set[str]().union(*self._in.values()) - _RUNNING
         for passage, prose in proses.items():
             self._in[passage] |= set(_made_from(prose.chains, ends | self._in[passage])) & INDICES
@@ -67,11 +79,11 @@ class Picked:
         return self._everywhere.union(*(self._in.get(each, ()) for each in passages))
 
     def _picked(self, prose: Prose) -> Iterator[str]:
-        for places in (each.sentence.places for each in prose.sayings):
-            for place, following in zip_longest(places, places[1:]):
+        for sentence in (each.sentence for each in prose.sayings):
+            for place, following in zip_longest(sentence.places, sentence.places[1:]):
                 for chain in place.chains:
                     subjects = subjects_of(chain)
-                    if self._is_set_by_the_run(chain) or self._is_said_to_be(place, following):
+                    if self._is_set_by_the_run(chain) or self._is_said_to_be(place, following, sentence.words):
                         yield from (each.spelling for each in subjects if each.is_bare or each.spelling in STARTS)
                     if re.match(r"(?:is|be|denotes?) (?:the|an?) (?:best|worst|(?:iterate|point) with)", place.after):
                         yield from (name for each in subjects for name in letters_in((*each.sub, *each.sup)))
@@ -85,7 +97,7 @@ class Picked:
         is_any_term = chain.ops[0] == "in" and chain.sides[0][0].text in "ij"  # of a batch
         return chain.ops[0] == "~" or (not is_any_term and any(map(self._constants.is_a_source, atoms)))
 
-    def _is_said_to_be(self, place: Place, following: Place | None) -> bool:
+    def _is_said_to_be(self, place: Place, following: Place | None, sentence: str) -> bool:
         after = re.split(r"[.;,]|\b(?:then|and)\b", place.after)[0]
         named = re.search(rf"(?:\w+ )?{_ROUND}$", place.before)
         is_said = _SAYS.match(after) or re.search(r"\b(?:denote by|write|call)$", place.before, re.IGNORECASE)
@@ -99,7 +111,10 @@ class Picked:
             named and re.match("first|last", named[0]) and _ALWAYS.search(words)
         )
         is_of_the_run = has_source or (_OF_THE_RUN.search(after) and "number of" not in after)
-        return bool(is_picked or (chooses and is_of_the_run))
+        is_counted = is_said and _COUNTED_BY_THE_RUN.search(after)
+        is_by_chance = is_said and re.search(r"\b(?:first|last|latest|number of)\b", after)
+        is_by_chance = is_by_chance and _BY_CHANCE.search(sentence)
+        return bool(is_picked or is_counted or is_by_chance or (chooses and is_of_the_run))
 
 
 def _made_from(chains: Sequence[Chain], picked: set[str]) -> Iterator[str]:

@@ -25,6 +25,13 @@ _RESTATED = re.compile(r"\s*\{(\w+)\}(?=\s*\{\w+\})")
 _COMMAND_NAME = re.compile(r"\s*\{(\w+)\}")
 _ARGUMENT = re.compile(rf"\s*\{{{_GROUP}\}}")
 REFERENCE = re.compile(r"\\(?!href)\w{0,12}ref\*?\s*\{([^{}]+)\}")
+_ANNOUNCED = re.compile(
+    r"(?:\b(?:proof (?:of|to|for)|(?:we|to|us)(?: \w+){0,2}? prove)|доказательство)"
+    r"(?:\s+the)?[\s~]*(?:\w+\.?[\s~]*){0,2}"
+    rf"{REFERENCE.pattern}(?:\W|\\(?:par|noindent|\w+skip|newline|[hv]space\*?\{{[^{{}}]*\}}|label\{{[^{{}}]*\}}))*$",
+    re.IGNORECASE,
+)
+_LONGEST_ANNOUNCEMENT = 300  # characters
 _SKIPPED = ("figure", "table", "tikzpicture", "thebibliography", "abstract", "wrapfigure", "tabular")
 _DISPLAY = re.compile(r"\\begin\{(?:equation|align|gather|eqnarray)|(?<!\\)\\\[|\$\$")
 _PICTURE = re.compile(r"\\includegraphics|\\begin\{(?:tikz|tabular|picture|sub|algo)")
@@ -158,12 +165,17 @@ class _TexReader:
         role = role_of(title) or role_of(kind) or role
         head = plain_text(title).rstrip("*").capitalize() + (f" ({plain_text(words)})" if words else "")
         argument = _ARGUMENT.match(self._text, self._at, self._at + 400) if name != "proof" else None
-        proved = _cited(words + (argument[0] if argument else "")) or self._proved
+        proved = _cited(words + (argument[0] if argument else "")) or self._announced() or self._proved
         self._proved = "" if role == Role.RESULT else self._proved
         passage = self.document.begin(role, where, head, proved)
         passage.restates = _cited(words) if role == Role.RESULT and _says_it_restates(words) else ""
         self._restatable |= {command: passage} if command else {}
         return passage
+
+    def _announced(self) -> str:
+        """The label in words such as "Proof of Theorem 1:" with which the text so far ends."""
+        found = _ANNOUNCED.search(self._inside[-1][1].after[-_LONGEST_ANNOUNCEMENT:])
+        return _cited(found[0]) if found else ""
 
     def _close(self, name: str) -> None:
         if self._inside[-1][0] == name:
