@@ -16,10 +16,19 @@ DIMENSION = Name("dimension", Type.INT)  # that all the arrays of a step share
 SQUARE = "the matrices are square, and of one size"
 ONE_SIZE = "every vector and matrix here has the size"  # before its letter
 DOTS = "the dots only stand for steps from one side to the other"
+REAL = "the numbers are real"
 EUCLIDEAN = "the norm is the Euclidean one"
 OPERATOR_NORM = "the norm of a matrix is its operator norm"
+OPTIMALITY = "/optimality"  # after the id of a step, for the laws of its own extremes
 FOR_EVERY = "holds for every"  # between the id of a fact and the letter that is replaced in it
 IS_CONDITIONAL = "is a conditional mean"  # after the sign of a mean
+IS_TOTAL = "is the total mean"  # and so is this
+FOR_EACH_SAMPLE = "for each sample"  # after a property of a function
+
+
+def is_a_reading(need: str) -> bool:
+    """Whether it only says how a fact is meant, and not that the fact is in force."""
+    return need in (EUCLIDEAN, REAL) or need.endswith((IS_TOTAL, FOR_EACH_SAMPLE))
 
 
 @dataclass(frozen=True)
@@ -75,8 +84,8 @@ class Deduction:
     @property
     def has_other_readings(self) -> bool:
         """Under which a witness may be none. With one outcome all means are alike, as norms are in one dimension."""
-        others = (each for each in self.doubts if each not in (SQUARE, DOTS, EUCLIDEAN, OPERATOR_NORM))
-        return not all(each.startswith(ONE_SIZE) or each.endswith(IS_CONDITIONAL) for each in others)
+        others = (each for each in self.doubts if each not in (SQUARE, DOTS, REAL, EUCLIDEAN, OPERATOR_NORM))
+        return not all(each.startswith(ONE_SIZE) or each.endswith((IS_CONDITIONAL, IS_TOTAL)) for each in others)
 
     @property
     def has_other_norms(self) -> bool:

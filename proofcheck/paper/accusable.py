@@ -5,21 +5,31 @@ from __future__ import annotations
 import re
 
 from ..read.latex.nodes import NAMES
+from ..syntax.conventions import is_parameter
 from .clauses import Use
 from .facts import Fact, PaperStep
 from .notation.atoms import Row, spelled
 from .notation.chains import is_dots
+from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import ORDERS
 from .source.passages import Role
 
 # A chain that is shown to be absurd ends in a relation that is false on purpose.
 _ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
 _WISHED = re.compile(r"\bчтобы\b")  # "in order that"
+# A bound that only the words give.
+_SMALL = re.compile(
+    r"\b(?:sufficiently (?:small|large)|(?:small|large) (?:enough|step|learning))"
+    r"|\b(?:is|are) (?:below|less than|smaller than|at most) one\b|\bdeterministic case",
+    re.IGNORECASE,
+)
 
 
 def may_be_accused(step: PaperStep) -> bool:
     fact, words = step.fact, step.fact.saying.sentence.words
     if fact.clause.use == Use.AIM or _ABSURD.search(words) or _WISHED.search(words):
+        return False
+    if _SMALL.search(words) and any(is_parameter(each) or each in INDEX_LETTERS for each in fact.letters):
         return False
     if is_dots(fact.clause.chain.sides[fact.links.start]):
         return False  # the link before the dots says the same

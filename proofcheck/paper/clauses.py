@@ -108,6 +108,16 @@ def _is_described(place: Place, chain: Chain) -> bool:
     return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
 
 
+def _explains_a_name(condition: Chain, chain: Chain) -> bool:
+    """As "where R = ..." does inside a display, beside which no other case stands."""
+    if condition.ops not in (["=="], [":="]) or condition.is_simple or len(name := condition.sides[0]) != 1:
+        return False
+    before = chain.formula.text[: name[0].start]
+    is_the_only_one = len(re.findall(r"\bwhere\b", chain.formula.text)) == 1
+    is_named = name[0].is_bare and name[0].text not in INDEX_LETTERS | letters_in(condition.sides[1])
+    return is_named and is_the_only_one and bool(re.search(r"\bwhere\b(?:\\[a-z]+|\W)*$", before))
+
+
 def _for_each_term(clause: Clause, place: Place) -> list[Clause]:
     """The sign of a whole sequence (a_n) holds within its limits."""
     row, index = place.chains[0].sides[0], clause.chain.sides[0][0].sub
@@ -297,10 +307,13 @@ class _SentenceReader:
             if chain.arrow and use == Use.MENTION:
                 clause.use = Use.STEP
             for each in chain.conditions:
-                clause.limit([each], each.is_general or bool(each.tails) or use != Use.STEP)
+                if self._role == Role.RESULT and use == Use.STEP and _explains_a_name(each, chain):
+                    yield Clause(each, Use.HYPOTHESIS, Cue.WHERE)
+                else:
+                    clause.limit([each], each.is_general or bool(each.tails) or use != Use.STEP)
         for implication in implications_in([each for each in chains if not each.is_brace_label]):
             _join(implication, clauses)
-        return iter(clauses.values())
+        yield from clauses.values()
 
     def _is_a_limit(self, chain: Chain) -> bool:
         """As in "summing from t = 1 to t = T"."""
@@ -362,6 +375,14 @@ class _SentenceReader:
             clause.qualifier = clause.qualifier or "it may be a condition of something else"
             clause.use = Use.MENTION if is_of_something_else(later[0].before) else clause.use
 
+    def _is_drawn_from_it(self, step: Clause) -> bool:
+        """Whether it follows an arrow in a proof, and no longer has what the sentence says exists."""
+        existing = {
+            e.text for each in self._places if Cue.SOME in each.cues for own in each.chains for e in subjects_of(own)
+        }
+        is_free = bool(existing) and all(existing.isdisjoint(letters_in(each)) for each in step.chain.rows)
+        return self._role == Role.PROOF and step.chain.arrow == "=>" and is_free
+
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words
         is_assumed = self._role == Role.ASSUMPTION or any(each.mood == Cue.SUPPOSE for each in self._places)
@@ -371,7 +392,7 @@ class _SentenceReader:
         for clause in self._clauses:
             if clause.use == Use.STEP:
                 alternative = re.search(r"… ?,? or (?:that |else )?…", words)
-                found = QUALIFIER.search(words) or exists or alternative
+                found = QUALIFIER.search(words) or (None if self._is_drawn_from_it(clause) else exists) or alternative
                 clause.qualifier = found[0] if found else ""
                 # What a result says exists is for its proof to supply, so the sentence's conditions are not given.
                 is_denied = (

@@ -140,7 +140,7 @@ class Assembly:
         if (total := means.in_total(term, parameters | indices)) is None:
             term, doubts = means.with_doubts(term)
             return [replace(premise, term=term, needs=(*premise.needs, *doubts))]
-        needs = list(premise.needs)
+        needs = [*premise.needs, *means.doubts_in_total]
         if not all(map(knowledge.is_conditional, means.conditional_in(term))):
             needs.append(f"the means in {premise.id} are conditional ones")
         # Only what the total mean passed by must be constant.

@@ -106,7 +106,9 @@ _SAID = {
     "bregman": "{1} is the Bregman divergence of {0}",
 }
 _WRITTEN = {">=": r"\ge", ">>": r"\succeq", ">>>": r"\succ"}
-_COMPLEX = re.compile(r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b", re.IGNORECASE)
+_COMPLEX = re.compile(
+    r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b(?!\}*\s*(?:(?:\\left)?\(|_))", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)

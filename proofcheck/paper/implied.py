@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
+from ..claims.premises import FOR_EACH_SAMPLE
 from .descriptions import Property
 from .facts import Fact, Kind, Offer, latest_sides
-from .notation.atoms import Atom, Row, letters_in, rows_in, spelled, walk
+from .notation.atoms import Atom, Row, letters_in, rows_in, spelled, split, walk
 from .notation.chains import Chain
-from .notation.rounds import time_of
+from .notation.rounds import means_in, time_of
 from .notation.usage import ANY_INDEX, letter
 from .notation.vocabulary import Vocabulary
 from .source.passages import Role
@@ -19,11 +20,12 @@ from .spelled_out import spelled_out
 _ADDED_UP = {"convex": "monotone", "strongly convex": "monotone", "cocoercive": "cocoercive in a product"}
 _CONVEX = ("convex", "strongly convex")
 _AVERAGED = ("convex", "strongly convex", "smooth", "lipschitz")
+_SAMPLES = ("xi", "zeta", "z", "omega")
 
 
 def implied(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> list[Offer]:
     spelled_ones = list(spelled_out(offers))
-    averages = list(_of_averages([*offers, *spelled_ones]))
+    averages = [*_of_averages([*offers, *spelled_ones]), *_of_means(offers), *_at_samples(step, offers, vocabulary)]
     known = [each for each in (*offers, *spelled_ones, *averages) if each.fact.clause.property]
     sides = step.clause.chain.sides_of(step.links)
     norms = (each.inside for side in sides for each in walk(side) if each.bracket == "norm")
@@ -64,6 +66,55 @@ def _of_averages(offers: Sequence[Offer]) -> Iterator[Offer]:
                 own = _derived(replace(found, function=definition.fact.defined[0]), each, definition)
                 own.fact.clause.guards = []
                 yield own
+
+
+def _of_means(offers: Sequence[Offer]) -> Iterator[Offer]:
+    """F(x) = E f(x; xi) has the properties of f."""
+    for definition in (each for each in offers if each.fact.kind in (Kind.DEFINITION, Kind.HYPOTHESIS)):
+        chain = definition.fact.clause.chain
+        if chain.ops not in (["=="], [":="]) or len(chain.sides[0]) != 2 or definition.fact.clause.guards:
+            continue
+        (whole, point), value = chain.sides
+        bodies = [body for head, body in means_in(value) if not head.rows] if value[0].text == "E" else []
+        if (
+            len(bodies) != 1
+            or len(value) not in (2, 3)
+            or len(bodies[0]) != 2
+            or not all(e.is_bare for e in value[1:][-1:])
+        ):
+            continue
+        term, bracket = bodies[0]
+        if not (sample := _sample_in(bracket)) or split(bracket.inside, "COMMA")[:1] != list(point.rows):
+            continue
+        for each in offers if term.sub == whole.sub and term != whole and point.is_bare else ():
+            found = each.fact.clause.property
+            if found and found.name in _AVERAGED and found.function == term and found.sample == sample:
+                is_fixed = letters_in(found.constant).isdisjoint(each.text for each in sample)
+                yield from [_derived(replace(found, function=whole, sample=()), each, definition)] * is_fixed
+            elif found and found.name in _AVERAGED and found.function == term and not found.sample:
+                own = replace(found, function=whole)
+                yield _derived(own, each, definition, replace(each, need=_for_each_sample(found)))
+
+
+def _at_samples(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> Iterator[Offer]:
+    """What is said of f is said of f(., xi), if the result has no other f."""
+    rows = (row for side in step.clause.chain.sides_of(step.links) for row in rows_in(side))
+    calls = {(a, sample): None for row in rows for a, b in pairwise(row) if (sample := _sample_in(b))}
+    for (function, sample), each in product(calls, offers):
+        found = each.fact.clause.property
+        is_said = found and found.name in _AVERAGED and found.function == function and not found.sample
+        if found and is_said and letter(function) not in vocabulary.usage.of_one_argument:
+            yield _derived(replace(found, sample=sample), each, replace(each, need=_for_each_sample(found)))
+
+
+def _sample_in(bracket: Atom) -> Row:
+    """The xi of (x; xi)."""
+    _, *rest = split(bracket.inside, "COMMA") if bracket.bracket == "(" and bracket.is_bare else [()]
+    return rest[0] if len(rest) == 1 and len(rest[0]) == 1 and rest[0][0].text in _SAMPLES else ()
+
+
+def _for_each_sample(found: Property) -> str:
+    return f"{found} {FOR_EACH_SAMPLE}"
 
 
 def _reaches(guard: Chain, count: str) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache, partial
 
-from ..claims.premises import Premise, names_in
+from ..claims.premises import OPTIMALITY, Premise, names_in
 from ..core.linear import constant
 from ..core.terms import ZERO, Call, Name, Term
 from ..core.traverse import subterms
@@ -72,7 +72,7 @@ class Instances:
         if (derived := self._meanings.generals(fact, are_derived=True)) and self._is_explicit(fact):
             generals = [*generals, *derived]
         if fact is step:
-            id, steps, generals = f"{fact.id}/optimality", (), self._meanings.own_laws(fact)
+            id, steps, generals = fact.id + OPTIMALITY, (), self._meanings.own_laws(fact)
         for general in generals:
             need, provided = self._force.what_lacks(offer, general)
             for count, term, needs in general.instances(targets, self._force.sets):
@@ -81,7 +81,7 @@ class Instances:
                 if count and is_borrowed and self._is_beside_the_point(term, general):
                     continue
                 needs += tuple(f"{each} is not random" for each in self._random_indices(term, general))
-                term = self._sampling.read(term)
+                term = self._sampling.read(self._spread(term))
                 if self._sampling.is_at_known_points(term, general.term):
                     needs = tuple(each for each in needs if each != at_random_points(fact))
                 needs = self._force.open(general.needs if offer.is_granted else (need, *needs))
@@ -118,6 +118,25 @@ class Instances:
         is_case = fact.kind == Kind.SUPPOSITION and self.relevance.objects(term) and not self._has_means(term)
         if is_case and self._has_means(goal):
             yield f"{fact.printed} holds at every outcome here"
+
+    def _spread(self, term: Term) -> Term:
+        """With each matrix passed through the sums and numbers that were put into it, as it is in a step."""
+        if not any(self._of[each].is_linear for each in term.free):
+            return term
+        term = term.with_parts(*map(self._spread, term.parts))
+        if not (isinstance(term, Call) and self._of[term.name].is_linear):
+            return term
+        *head, vector = term.parts
+        is_scaled = vector.op in ("*", "/") and [each.type.is_array for each in vector.parts].count(True) == 1
+        if vector.op not in ("+", "neg") and not (
+            is_scaled and not (vector.op == "/" and vector.parts[1].type.is_array)
+        ):
+            return term
+        if vector.op == "+" and not all(each.type.is_array for each in vector.parts):
+            return term
+        return vector.with_parts(
+            *(self._spread(term.with_parts(*head, e)) if e.type.is_array else e for e in vector.parts)
+        )
 
     def _is_beside_the_point(self, instance: Term, general: General) -> bool:
         """As |u + v|^2 <= 2 |u|^2 + 2 |v|^2 is, with no names of the paper's own, at a sum that the step lacks."""

@@ -9,7 +9,7 @@ from functools import reduce
 from operator import and_
 from typing import TypeGuard
 
-from ..claims.premises import IS_CONDITIONAL
+from ..claims.premises import IS_CONDITIONAL, IS_TOTAL
 from ..core.linear import constant
 from ..core.statement import spelled
 from ..core.terms import ZERO, Apply, Call, Over, Term
@@ -23,6 +23,12 @@ from .notation.vocabulary import Meaning, Vocabulary
 _MOST_KNOWN_VECTORS = 5
 # A batch, a compressor, a coin or a sample. A plain Q is more often a law.
 _OF_NOISE = re.compile(r"E_\{(?:[BCSp](?:_cal)?|Q_cal|xi|zeta)(?:_\{\w+\})?\}")
+_OF_A_SAMPLE = re.compile(r"E_\{(?:bold )?(?:xi|zeta)_\{[^{}:]+\}(?: ~ .*)?\}")
+# Over the samples of all the rounds so far: Xi_t, xi_{[t]}, xi_{1:t} or xi_1, ..., xi_t.
+_OF_A_HISTORY = re.compile(
+    r"E_\{(?:bold )?(?:Xi_\{|(?:xi|zeta|omega|[iz])_\{(?:\[|[01] :|[01]\} , (?:\w+_\{[12]\} , )?dots))(?:(?!\bE_).)*"
+)
+_AS_TOTAL = f"a mean over the samples so far {IS_TOTAL}"
 
 
 class Means:
@@ -30,7 +36,7 @@ class Means:
         """The first term that has means decides. A conditional mean obeys the laws too, if what is fixed is known."""
         self._vocabulary, self._of, self._knowledge = vocabulary, vocabulary.meanings, knowledge
         self.kept = next(filter(None, map(self._commonest, terms)), None)
-        self._unsure: set[str] = set()
+        self._doubts: set[str] = set()
 
     def _is_mean(self, term: Term) -> TypeGuard[Call]:
         return isinstance(term, Call) and self._of[term.name].is_mean
@@ -45,18 +51,24 @@ class Means:
         return next((kind for kind, _ in Counter(free).most_common(1)), None)
 
     def with_doubts(self, term: Term) -> tuple[Term, list[str]]:
-        self._unsure = set()
-        return self.read(term), list(map(_doubt_about, sorted(self._unsure)))
+        self._doubts = set()
+        return self.read(term), sorted(self._doubts)
 
     def read(self, term: Term, bound: frozenset[str] = frozenset()) -> Term:
         if self._is_mean(term):
             kind = self._knowledge.kind_of(term)
             is_kept = kind == self.kept and not any(bound & each.free for each in kind.indices)
-            if is_kept and not self._knowledge.has_a_random_end(term):
+            is_alike = not is_kept and all(map(self._may_be_total, (kind, self.kept or TOTAL)))
+            if (is_kept or is_alike) and not self._knowledge.has_a_random_end(term):
+                self._doubts |= {_AS_TOTAL} if is_alike else set()
                 return Apply("E", self.read(self._towered(term.parts[-1], kind), bound))
             return self._opaque(term, term.parts[-1])
         bound = bound | {term.index} if isinstance(term, Over) else bound
         return term.with_parts(*(self.read(each, bound) for each in term.parts))
+
+    def _may_be_total(self, kind: MeanKind) -> bool:
+        is_of_a_history = _OF_A_HISTORY.fullmatch(kind.form) and not self._knowledge.random_indices(*kind.indices)
+        return kind == TOTAL or bool(is_of_a_history)
 
     def _towered(self, body: Term, outer: MeanKind) -> Term:
         """Without the means that stand linearly in it and are given more than the outer one is."""
@@ -69,7 +81,7 @@ class Means:
             is_finer = (outer == TOTAL or is_later) and self._knowledge.is_conditional(inner)
             if not is_finer and outer == TOTAL and self._may_be_conditional(inner):
                 is_finer = True
-                self._unsure.add(self._of[body.name].opaque)
+                self._doubts.add(_doubt_about(self._of[body.name].opaque))
             return self._towered(body.parts[-1], outer) if is_finer else body
         is_scaled = body.op in ("*", "/") and any(
             self._knowledge.is_known(e, outer) for e in body.parts[body.op == "/" :]
@@ -84,6 +96,10 @@ class Means:
             return body.with_parts(self._towered(body.body, outer), body.low, body.high)
         return body
 
+    @property
+    def doubts_in_total(self) -> list[str]:
+        return [] if self.kept == TOTAL else [_AS_TOTAL]
+
     def in_total(self, term: Term, fixed: Set[str]) -> Term | None:
         """The total mean of a relation that is linear in conditional means, by the tower rule."""
         if isinstance(term, Over) and term.op == "ForAll":
@@ -93,7 +109,9 @@ class Means:
             last = self.in_total(term.parts[-1], fixed)
             return None if last is None else term.with_parts(*term.parts[:-1], last)
         kinds = self.conditional_in(term)
-        if self.kept != TOTAL or not kinds or term.op not in ("<=", ">=", "=="):
+        if not (self.kept and self._may_be_total(self.kept)) or not kinds or term.op not in ("<=", ">=", "=="):
+            return None
+        if any(map(self._may_be_total, kinds)):
             return None
         if not all(map(self._may_be_conditional, kinds)) or self._knowledge.has_a_random_end(term):
             return None
@@ -106,6 +124,8 @@ class Means:
     def _may_be_conditional(self, kind: MeanKind) -> bool:
         """As one is with a round or a source of noise in its script. One given an event, or over an index, is not."""
         letters = {self._of[name].letter or "t" for each in kind.indices for name in each.free}
+        if _OF_A_SAMPLE.fullmatch(kind.form) and not self._knowledge.random_indices(*kind.indices):
+            return True
         is_of_noise = bool(_OF_NOISE.fullmatch(kind.form)) and not self._knowledge.random_indices(*kind.indices)
         is_likely = bool(letters or is_of_noise) and letters <= ROUND_LETTERS and kind != TOTAL
         is_likely &= not re.search(r"[=<>~]|\bin\b", kind.form)

@@ -235,7 +235,9 @@ def _rank(clause: Clause, saying: Saying) -> int:
     if clause.use in _ASSUMED and all(each.use in _ASSUMED for each in before):
         return 0
     is_with = clause.use == Use.CONDITION and all(each.use in _ASSUMED for each in saying.clauses[len(before) :])
-    return 1 if clause.cue in (Cue.WHERE, Cue.SINCE) or is_with else 2
+    own = [each.cues for each in saying.sentence.places if each.formula is clause.chain.formula]
+    is_set = clause.cue == Cue.LET and clause.chain.ops == ["=="] and any(e[:1] == [Cue.WHERE] for e in own)
+    return 1 if clause.cue in (Cue.WHERE, Cue.SINCE) or is_with or is_set else 2
 
 
 def _is_a_normalisation(chain: Chain, others: Sequence[Chain]) -> bool:

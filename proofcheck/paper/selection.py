@@ -146,8 +146,8 @@ class Selection:
         bounds = [each for each in relations if not any(isinstance(e, Call) for e in terms_in(each))]
         limited = {name for each in bounds if not self._is_a_usual_end(each, goal) for name in each.free}
         known = list(map(_gap, bounds))
-        for premise in (each for each in premises if each.term.op == "or" and self._relevance.objects(each.term)):
-            for guard in (each.parts[0] for each in premise.term.parts[:-1] if each.op == "not"):
+        for premise in (each for each in premises if self._relevance.objects(each.term)):
+            for guard in _guards_of(premise.term):
                 is_free = all(self._of[each].letter not in _RUNNING for each in guard.free & limited)
                 if is_free and self._is_a_usual_end(guard, goal) and _gap(guard) not in known:
                     known.append(_gap(guard))
@@ -263,6 +263,13 @@ class Selection:
                     for e in points
                     if not any(o.index in e.free for o in target.scope)
                 )
+
+
+def _guards_of(term: Term) -> list[Term]:
+    """But for those about an index that it binds."""
+    if isinstance(term, Over) and term.op == "ForAll":
+        return [each for each in _guards_of(term.body) if term.index not in each.free]
+    return [each.parts[0] for each in term.parts[:-1] if each.op == "not"] if term.op == "or" else []
 
 
 def _distinct(premises: Iterable[Premise]) -> list[Premise]:

@@ -12,7 +12,7 @@ from ..claims.premises import Deduction
 from ..core.terms import Call, Item, Name, Number, Term, addends
 from ..core.traverse import rewrite, subterms
 from .copying import wrong_letters
-from .edits import Edit, Slip, edits_of
+from .edits import Edit, Slip, edits_of, restores_a_gradient
 from .fairness import is_fair, is_out_of_step
 from .leaves import is_parameter, leaves_of, shared_addends
 
@@ -36,8 +36,13 @@ def likely_edits(deduction: Deduction, hypotheses: Sequence[Term]) -> Iterator[E
     # What stands alike on both sides was copied, and rightly.
     edits.sort(key=lambda e: e.slip != Slip.BRACKETS and not all(shared <= set(addends(s)) for s in e.goal.parts))
     is_known = _knows_each_term(deduction, hypotheses)
-    allowed = (each for each in edits if is_known or (each.slip == Slip.INDEX and goal.op == "=="))
+    allowed = (each for each in edits if is_known or (goal.op == "==" and _is_copied(each)))
     yield from (each for each in allowed if is_fair(deduction, each))
+
+
+def _is_copied(edit: Edit) -> bool:
+    """Nothing need be known of what it replaces."""
+    return edit.slip == Slip.INDEX or restores_a_gradient(edit.old, edit.new)
 
 
 def _by_familiarity(goal: Term, hypotheses: Sequence[Term]) -> Callable[[Edit], bool]:
@@ -63,12 +68,18 @@ def shifted_lone_terms(deduction: Deduction, hypotheses: Sequence[Term]) -> list
 
 
 def _copied_calls(goal: Term) -> Iterator[Edit]:
-    """A term of the right side gets the index that it has on the left, if neither side has both."""
+    """A term of the right side gets the index or the nabla that it has on the left. With an index, no side has both."""
     left, right = ({e for e in subterms(side) if isinstance(e, Call) and e.free <= goal.free} for side in goal.parts)
-    for old, new in product(sorted(right - left, key=str), sorted(left - right, key=str)):
+    for old, new in product(sorted(right - left, key=str), sorted(left, key=str)):
         changed = [one for one, other in zip(old.parts, new.parts, strict=False) if one != other]
-        if old.name == new.name and len(changed) == 1 and changed[0].type.is_number:
-            yield Edit(Slip.INDEX, old, new, goal.with_parts(goal.parts[0], rewrite(goal.parts[1], {old: new}.get)))
+        is_shifted = old.name == new.name and len(changed) == 1 and changed[0].type.is_number
+        if (is_shifted and new not in right) or restores_a_gradient(old, new):
+            yield Edit(
+                Slip.INDEX if is_shifted else Slip.LETTER,
+                old,
+                new,
+                goal.with_parts(goal.parts[0], rewrite(goal.parts[1], {old: new}.get)),
+            )
 
 
 def parameters_beside(deduction: Deduction, hypotheses: Sequence[Term]) -> list[Term]:

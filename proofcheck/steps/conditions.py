@@ -35,6 +35,10 @@ def signs(goal: Term, others: list[Term], parameters: Set[str]) -> list[Term]:
     found += [_quantified(x > ZERO, scope) for each in others for x, scope in _numbers(each) if _name(x) in positive]
     found += _signs_in_premises(goal, others, positive)
     below = {each.parts[0] for each in others if each.op in ("<", "<=") and each.parts[1] == ZERO}
+    tested = {
+        e for each in subterms(goal) if each.op == "if" and ZERO in each.parts[0].parts for e in each.parts[0].parts
+    }
+    found = [each for each in found if each.parts[0] not in tested]  # the goal has a case for the other sign
     return [each for each in dict.fromkeys(found) if each.op != ">" or each.parts[0] not in below]
 
 

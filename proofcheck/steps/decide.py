@@ -342,6 +342,8 @@ class _StepDecision:
     def _reversal(self, premises: Sequence[Premise]) -> Edit | None:
         if not self._deduction.may_accuse or self._deduction.doubts or self._job.flagged:
             return None
+        if any(isinstance(e, Call) and not any(a.free for a in e.arguments) for e in subterms(self._goal)):
+            return None  # a first term is seldom random, and then both ways hold
         signs = [each.term for each in premises if is_a_sign(each.term) and not each.is_guessed]
         return reversed_edit(self._deduction, self._trials, self._shortcuts, signs)
 

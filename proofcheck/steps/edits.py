@@ -50,6 +50,13 @@ class Edit:
         return f"{self.new} in place of {self.old} ({self.slip})"
 
 
+def restores_a_gradient(old: Term, new: Term) -> bool:
+    """Whether f(x) stood where a vector belongs, and grad f(x) takes its place."""
+    if not (isinstance(old, Call) and isinstance(new, Call) and (old.type, old.arguments) == (new.type, new.arguments)):
+        return False
+    return old.type.is_array and new.name.partition("_v")[0] == f"grad_{old.name.partition('_v')[0]}"
+
+
 def edits_of(goal: Term, factors: Sequence[Term]) -> list[Edit]:
     """`factors` are those that may have been lost. The right side comes first, since in a chain it is the new one."""
     found: dict[Term, Edit] = {}
@@ -129,6 +136,7 @@ def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tu
                 yield Slip.INDEX, term, new, new
         if (not is_index or isinstance(part, Call)) and (at or not isinstance(term, Call | Item)):
             is_summed = term.op in _CURVED or (term.op == "/" and at == 1 and not isinstance(part, Number))
+            is_summed |= term.op == "**" and not at and bool(term.parts[1].free) and not term.parts[1].type.is_whole
             own = _within(part, is_summed, factors)
             for slip, old, new, changed in (each for each in own if not is_index or each[0] == Slip.INDEX):
                 with suppress(IllTyped):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from functools import lru_cache
 from operator import sub
@@ -10,13 +11,13 @@ from ..claims.premises import Deduction
 from ..core.linear import linear_form
 from ..core.terms import Call, Name, Number, Term, addends
 from ..core.traverse import subterms
-from .edits import Edit, Slip
+from .edits import Edit, Slip, restores_a_gradient
 from .leaves import is_parameter, leaves_of, shared_addends
 from .means import has_means
 from .weakening import only_weakens
 
 _INEXPLICABLE = (Slip.RELATION, Slip.SIGN, Slip.POWER, Slip.BRACKETS, Slip.LETTER)  # by a bound that was not read
-_EXTREMES = ("Min_", "Max_", "inf_", "sup_")  # as opaque terms start
+_EXTREME = re.compile(r"(?:Min|Max|inf|sup)_\{?(\w*)")  # as an opaque term starts, with its variable
 _COUNTS = frozenset((*"bdkmnpqBEHIKMNPQRST", "tau"))
 _MOST_REMEMBERED = 4096  # terms, most of which the edits of a goal share
 
@@ -24,6 +25,8 @@ _MOST_REMEMBERED = 4096  # terms, most of which the edits of a goal share
 def is_fair(deduction: Deduction, edit: Edit) -> bool:
     """An edit must keep what the step is about, and must not stand in for a fact that authors often leave unsaid."""
     goal, is_equation = deduction.goal, deduction.goal.op == "=="
+    if restores_a_gradient(edit.old, edit.new):
+        return True  # no fact makes a value a vector
     if edit.goal.parts[0] == edit.goal.parts[1] or (not goal.free <= edit.goal.free and edit.slip != Slip.FACTOR):
         return False
     if (
@@ -38,7 +41,7 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
         edit.slip == Slip.INDEX and not linear_form(sub(*edit.goal.parts))
     ):
         return False
-    if edit.slip == Slip.RELATION and any(deduction.opaque.get(each, "").startswith(_EXTREMES) for each in goal.free):
+    if edit.slip == Slip.RELATION and any(_may_be_attained(deduction, each) for each in goal.free):
         return False  # only its bound on one side is known, though it may be attained
     if edit.slip == Slip.FACTOR and all(isinstance(each, Name) for each in goal.parts):
         return False  # it is likelier a range or a condition
@@ -64,6 +67,12 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
     if edit.slip == Slip.POWER and not is_equation and edit.old.op in ("*", "/") and edit.new.op == "**":
         return False  # a whole product seldom loses its square, and squaring it weakens many a bound
     return edit.slip != Slip.TERM or goal.free <= edit.goal.free
+
+
+def _may_be_attained(deduction: Deduction, name: str) -> bool:
+    """Whether it is an extreme, unless the goal has its very variable. A point that attains it has another name."""
+    extreme = _EXTREME.match(deduction.opaque.get(name, ""))
+    return bool(extreme and extreme[1] not in deduction.goal.free - deduction.unread)
 
 
 def _first_terms_of_denominators(term: Term) -> list[Term]:

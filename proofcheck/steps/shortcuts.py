@@ -86,25 +86,23 @@ class Shortcuts:
             used += reasons
         return list(dict.fromkeys(used))
 
-    def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], depth: int = _MOST_NESTED) -> list[Term] | None:
+    def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], outer: Sequence[Term] = ()) -> list[Term] | None:
+        """`outer` are those hypotheses that bound the indices of the sums around the goal, two for each."""
         trials = self._trials
-        for own, bounds, sources, provided in summands(goal, hypotheses) if depth else ():
+        for own, bounds, sources, provided in summands(goal, hypotheses) if len(outer) < 2 * _MOST_NESTED else ():
             if not trials.seems_to_follow(own, terms := [*sources, *bounds]):
                 continue
             reasons = [] if provided is None else trials.used_in_proof(provided, trials.nearest(provided, hypotheses))
             if reasons is None:
                 continue
-            if (
-                used := next((e for e in self._of_terms(own, terms, bounds, depth) if e is not None), None)
-            ) is not None:
+            proofs = self._of_terms(own, terms, [*outer, *bounds])
+            if (used := next((each for each in proofs if each is not None), None)) is not None:
                 return list(dict.fromkeys([*(sources[each] for each in used if each in sources), *reasons]))
         return None
 
-    def _of_terms(
-        self, goal: Term, given: list[Term], bounds: Sequence[Term], depth: int
-    ) -> Iterator[list[Term] | None]:
+    def _of_terms(self, goal: Term, given: list[Term], bounds: Sequence[Term]) -> Iterator[list[Term] | None]:
         """For each way to prove it, the hypotheses that are used if that succeeds."""
-        yield self._term_by_term(goal, given, depth - 1)
+        yield self._term_by_term(goal, given, bounds)
         yield self.by_moments(goal, given)
         for some in islice(self._trials.likely_reasons(goal, given), _MOST_CHOICES):
             yield self._trials.used_in_proof(goal, list(dict.fromkeys([*bounds, *some])))

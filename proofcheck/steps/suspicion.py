@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from ..certify.judge import Outcome
-from ..claims.premises import Deduction, Premise
+from ..claims.premises import OPTIMALITY, Deduction, Premise, is_a_reading
 from ..core.points import Point
 from ..core.terms import ZERO, Apply, Number, Term, addends
 from ..core.traverse import rewrite, subterms
@@ -90,7 +90,10 @@ class _EditSearch:
         self._sure = set(ranges) | {
             each.term
             for each in premises
-            if not each.needs or not each.id or each.id in each.needs or _is_in_scope(deduction, each)
+            if all(map(is_a_reading, each.needs))
+            or not each.id
+            or each.id in each.needs
+            or _is_in_scope(deduction, each)
         }
         self._likely = list(likely_edits(deduction, self._hypotheses))
         self._shifted = shifted_lone_terms(deduction, self._hypotheses)
@@ -103,6 +106,9 @@ class _EditSearch:
 
     def best(self) -> Edit | None:
         exact = self.exact()
+        if exact and exact.slip == Slip.TERM and self._goal.op == "==":  # a constant is the smaller change
+            constants = (each for each in self._likely if each.slip == Slip.CONSTANT)
+            exact = self._first_sharp(constants, self._all_read, lambda _: self._given(True), _FEW_PROOFS) or exact
         # A constant that is solved for reads better than one constant times another.
         is_best = exact is not None and not _scales_by_a_number(exact)
         return exact if is_best else self.tight() or exact or self.plain() or self.sharp()
@@ -214,7 +220,9 @@ class _EditSearch:
 
 
 def _is_in_scope(deduction: Deduction, premise: Premise) -> bool:
-    """An earlier step of the proof, unless it may belong to another case."""
+    """A law of the step's own terms, or an earlier step of the proof, unless that may belong to another case."""
+    if premise.id.endswith(OPTIMALITY):
+        return True
     return bool(premise.steps) and not deduction.is_stated and not any(e.endswith("holds here") for e in premise.needs)
 
 

@@ -56,7 +56,10 @@ def is_defined(goal: Term) -> Term:
 
 
 def is_irrational(term: Term) -> bool:
-    return any(each.op in ("log", "exp", "sqrt", "pi") for each in subterms(term))
+    roots = (
+        each for each in subterms(term) if each.op == "**" and each.parts[1].free and not each.parts[1].type.is_whole
+    )
+    return any(each.op in ("log", "exp", "sqrt", "pi") for each in subterms(term)) or any(True for _ in roots)
 
 
 def _without_irrational_names(

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from ..core.terms import Call, Name, Number, Term, addends
+from collections import Counter
+from collections.abc import Iterator
+
+from ..core.terms import Call, Name, Number, Over, Term, addends
 from ..core.traverse import subterms
 from .edits import Edit, Slip
+from .leaves import leaves_of
 
 _MOST_NAMES = 2  # in a factor that was lost
 
@@ -13,6 +17,8 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
     if _divides_by_itself(edit.new):
         return True  # it sets a term to 1, which an unread fact may do
     if goal.op == "==":
+        if edit.slip == Slip.FACTOR:
+            return _drops_a_formula(edit)
         return (edit.slip == Slip.INDEX and _gives_a_value(goal)) or (
             edit.slip == Slip.TERM and _drops_an_optimum(edit)
         )
@@ -20,9 +26,10 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
         return _has_a_side_within_the_other(edit.goal) and not _has_a_side_within_the_other(goal)
     if edit.slip == Slip.FACTOR:  # a slip adds one letter, and not a formula of its own
         is_formula = len(goal.free - edit.goal.free) > 1 or _drops_a_formula(edit)
+        is_formula |= _undoes_an_average(goal, edit)
         return is_formula or _scales_by_a_formula(edit) or _drops_a_copied_factor(goal, edit)
     if edit.slip == Slip.RELATION:
-        return _bounds_an_extreme_by_its_part(goal)
+        return _bounds_an_extreme_by_its_part(goal) or _lacks_its_start(goal)
     if edit.slip == Slip.SIGN:
         return (
             _negates_a_leading_number(edit)
@@ -30,6 +37,31 @@ def only_weakens(goal: Term, edit: Edit) -> bool:
             or _squares(edit.goal) < _squares(goal)
         )
     return False
+
+
+def _sums_with_an_end(goal: Term) -> Iterator[tuple[Over, list[Call]]]:
+    """Each sum, with the terms of its sequences that stand outside it."""
+    calls = [each for each in subterms(goal) if isinstance(each, Call)]
+    for total in (each for each in subterms(goal) if isinstance(each, Over) and each.op == "Sum"):
+        running = {each.name for each in calls if total.index in each.free}
+        if ends := [each for each in calls if each.name in running and each.free <= goal.free]:
+            yield total, ends
+
+
+def _undoes_an_average(goal: Term, edit: Edit) -> bool:
+    """The last term is at most the average if the terms decrease. That it is at most the sum says little."""
+    old, new = (Counter(leaves_of(each)) for each in (edit.old, edit.new))
+    changed = {*(old - new), *(new - old)}
+    is_single = all(len(addends(each)) == 1 for each in goal.parts)
+    return is_single and any(changed & set(leaves_of(total.high)) for total, _ in _sums_with_an_end(goal))
+
+
+def _lacks_its_start(goal: Term) -> bool:
+    """A sum of differences beside only its last term. If the first is 0, the two are equal."""
+    return any(
+        len(addends(total.body)) == 2 and all(total.high.free & each.free for each in ends)
+        for total, ends in _sums_with_an_end(goal)
+    )
 
 
 def _divides_by_itself(term: Term) -> bool:

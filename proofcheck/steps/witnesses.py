@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..certify.judge import Counterexample, Outcome
 from ..claims.premises import Deduction, Premise, terms_of
-from ..core.terms import Term
+from ..core.terms import Name, Term
 from .means import has_means
 from .solvable import solvable
 from .trials import Trials, is_defined, is_irrational
@@ -78,7 +78,11 @@ class Witnesses:
         trials, terms = self._trials, terms_of(met)
 
         def follows(term: Term) -> bool:
-            if not self._seems_to_hold(term, witness):
+            # The witness has no value for a name that an equation makes irrational.
+            named = {
+                e.parts[0].name for e in terms if e.op == "==" and isinstance(e.parts[0], Name) and is_irrational(e)
+            }
+            if not (term.free - named <= witness.point.keys() and trials.holds(term, witness.point, terms)):
                 return False
             choices = dict.fromkeys(((), tuple(trials.nearest(term, terms))))
             return any(trials.proof(term, each).proof for each in choices)

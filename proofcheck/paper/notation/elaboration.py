@@ -14,6 +14,7 @@ from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
 from .atoms import Atom, has_kind, letters_in, spelled, walk
 from .dots import with_sums
+from .gaussians import laws_of_divergence
 from .integrals import IntegralReader
 from .optima import Law, OptimumReader
 from .rounds import form_of_mean
@@ -26,6 +27,7 @@ from .vocabulary import Meaning
 NUMBER, VECTOR, MATRIX = Shape.NUMBER, Shape.VECTOR, Shape.MATRIX
 
 _EUCLIDEAN = ("", "2", "ell_{2}")
+_OPPOSITE = ({"<", ">="}, {">", "<="}, {"==", "!="})
 _LARGEST_EXPONENT = 64
 
 
@@ -95,6 +97,8 @@ class Elaboration(OptimumReader, IntegralReader):
     def _cases(self, tree: Tree, shape: Shape) -> Term:
         """Where no case applies, the value is opaque."""
         values, tests = tree.parts[::2], tree.parts[1::2]
+        if len(tests) == len(values) == 2 and self._are_opposite(*tests):
+            tests = tests[:1]
         term = self.read(values[-1], shape) if len(values) > len(tests) else self.opaque(tree.row, shape)
         for value, test in reversed(list(zip(values, tests, strict=False))):
             if test.head.text not in ("==", "!=") and {VECTOR, MATRIX} & set(map(self.shape, test.parts)):
@@ -103,6 +107,12 @@ class Elaboration(OptimumReader, IntegralReader):
                 condition = Apply(test.head.text, *(self.read(each, NUMBER) for each in test.parts))
             term = Apply("if", condition, self.read(value, shape), term)
         return term
+
+    def _are_opposite(self, test: Tree, other: Tree) -> bool:
+        """As a >= 0 and a < 0 are. Two vectors may be in neither order."""
+        is_of_numbers = {VECTOR, MATRIX}.isdisjoint(map(self.shape, test.parts))
+        is_alike = [each.row for each in test.parts] == [each.row for each in other.parts]
+        return is_alike and is_of_numbers and {test.head.text, other.head.text} in _OPPOSITE
 
     def _number(self, tree: Tree) -> Term | None:
         parts, head = tree.parts, tree.head
@@ -163,6 +173,7 @@ class Elaboration(OptimumReader, IntegralReader):
                 self._as_a_coordinate(found, self._vector_named(tree.head, tree.parts[0].row))
             if is_sign(tree.head) and not self.bound and "sign" not in self.vocabulary.paper_usage.redefined:
                 self.laws += _laws_of_sign(found, arguments)
+            self.laws += laws_of_divergence(self, tree, found) if shape == NUMBER and not self.bound else ()
             return found
         by = tree.row[0].sub
         is_own = not by or (len(tree.parts) == 1 and spelled(by) in letters_in(tree.parts[0].row))
@@ -283,7 +294,7 @@ class Elaboration(OptimumReader, IntegralReader):
                 return vector.with_parts(self._linearly(matrix, vector.body), vector.low, vector.high)
         if (point := self._point_of_hessian(matrix)) is not None:
             return self.call(matrix.head, [point, vector], VECTOR, HESSIAN)
-        return self.opaque(matrix.row, VECTOR, [vector])
+        return self.opaque(matrix.row, VECTOR, [vector], is_linear=self.shape(matrix) == MATRIX)
 
     def _mean(self, tree: Tree, shape: Shape) -> Term:
         """A call that stands for the mean until a statement is assembled."""

@@ -34,6 +34,8 @@ def addends_of(row: Row) -> tuple[list[Row], str]:
         bound = {name for each in parts[at] for name in _introduced(each)}
         is_integral = any(each.text in (r"\int", r"\oint") for each in parts[at])
         last = max((k for k in range(at + 1, len(parts)) if bound & _free_letters(parts[k])), default=at)
+        if last > at and all(_has_a_bare_mean(parts[k]) for k in (at, last)) and not is_integral:
+            last, doubt = at, doubt or f"the operator over {min(bound)} ends before the next mean"
         if is_integral:
             last = next((k for k in range(at, len(parts)) if "d" in letters_in(parts[k])), len(parts) - 1)
         is_sum = any(each.text == "Sum" for each in parts[at])
@@ -45,6 +47,12 @@ def addends_of(row: Row) -> tuple[list[Row], str]:
             parts[at : last + 1] = [tuple(atom for each in parts[at : last + 1] for atom in each)]
         at += 1
     return parts, doubt
+
+
+def _has_a_bare_mean(addend: Row) -> bool:
+    """Before any sum. If two addends have one, it is seldom meant to stand inside the other."""
+    operators = [each.text for each in addend if each.kind == "OPERATOR" and each.text in ("E", *BINDERS)]
+    return operators[:1] == ["E"]
 
 
 def _is_a_regret(parts: Sequence[Row], at: int) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from ...claims.premises import DOTS, SQUARE
+from ...claims.premises import DOTS, REAL, SQUARE
 from ...core.linear import constant
 from ...core.shapes import names_sizes
 from ...core.terms import MAX_DEPTH, ONE, ZERO, Apply, Call, Name, Over, Term
@@ -15,6 +15,7 @@ from ...errors import BadInput
 from ...syntax.conventions import letter_of
 from .atoms import Row, has_kind, letters_in, spelled, split, walk
 from .chains import Chain, is_dots
+from .columns import sum_of_columns
 from .elaboration import MATRIX, NUMBER, VECTOR, Elaboration
 from .entries import of_entries
 from .listed import Listed, listed_in
@@ -53,6 +54,8 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
             raise BadInput(chain.problem)
         if op in ORDERS and (listed := listed_in(lefts)):
             terms = _for_each(reader, listed, op, right, is_assumed)
+        elif is_assumed and op in EQUALITIES and (total := sum_of_columns(reader, chain, at)) is not None:
+            terms = (total,)
         else:
             own = (left for left in lefts if not is_dots(left))
             terms = tuple(term for left in own for term in _related(reader, left, op, right, chain.tails, is_assumed))
@@ -63,7 +66,7 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
     if any(each.depth > MAX_DEPTH for each in terms):
         return Link(problem="it is nested too deep")
     has_sizes = any(each.op in ("Abs", "norm", "inner") or names_sizes(each) for each in subterms(*terms))
-    complex = ["the numbers are real"] if vocabulary.declared.is_complex and has_sizes else []
+    complex = [REAL] if vocabulary.declared.is_complex and has_sizes else []
     return Link(
         terms,
         tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex, *_shape_doubts(terms, vocabulary)]))),

@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...read.latex.nodes import NAMES
-from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, spelled, split
+from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, letters_in, spelled, split, walk
 
 _MAY_HAVE_ONE = re.compile(
-    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)"
+    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)|\\m(?:ax|in).*\\pm"
     r"|\\(?:sum|prod|max|min)[^=<>]{0,20}(?:\\in\W*\[|(?:=|\\in).{1,20}(?:dots|\.\.\.)|(?:=|\\in)\W*overline)",
     re.S,
 )
@@ -22,7 +22,26 @@ _ESTIMATE = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline)")
 
 
 def respelled(row: Row, source: str) -> Row:
-    return _with_a_point(_respelled(_with_extremes(row, source)) if _MAY_HAVE_ONE.search(source) else row)
+    row = _respelled(_with_extremes(row, source)) if _MAY_HAVE_ONE.search(source) else row
+    return _with_a_point(_without_placeholders(row))
+
+
+def _without_placeholders(row: Row) -> Row:
+    """F(.) := E f(.; xi) defines F(x)."""
+    start = next((at for at, each in enumerate(row) if each.kind not in (*SPACING, "LABEL")), 0)
+    head = [each for each in row[start : start + 5] if each.kind not in SPACING][:3]
+    is_defined = len(head) == 3 and head[0].kind in NAMES and head[0].text[0] != "E" and head[2].text in ("==", ":=")
+    if not is_defined or head[1].spelling != "({.}" or "x" in letters_in(row):
+        return row
+
+    def filled(atom: Atom) -> Atom:
+        rows = [tuple(map(filled, each)) for each in atom.rows]
+        if atom.bracket and spelled(split(rows[0], "COMMA")[0]) == ".":
+            rows[0] = (replace(rows[0][0], kind="LETTER", text="x"), *rows[0][1:])
+        return replace(atom, rows=tuple(rows))
+
+    found = tuple(map(filled, row))
+    return found if "x" in letters_in(found[found.index(head[2]) :]) else row
 
 
 def _with_a_point(row: Row) -> Row:
@@ -92,6 +111,9 @@ def _single(row: Row) -> Iterator[Atom]:
         atom, following = row[at], [each for each in row[at + 1 : at + 5] if each.kind not in SPACING]
         if atom.kind == "LETTER" and atom.text in _BIG_LETTERS and atom.sup and has_kind(atom.sub, "RELATION"):
             atom = replace(atom, kind="OPERATOR", text=_BIG_LETTERS[atom.text])
+        elif atom.spelling in ("Max", "Min") and (both := _with_both_signs(row[at + 1 : at + 3])):
+            yield atom
+            atom, at = both, at + 1
         elif atom.kind == "OPERATOR" and atom.text in ("Sum", "Product", "Max", "Min") and not atom.sup:
             atom = _with_limits(atom)
         elif atom.text == "in" and following[1:] and following[0].text in _ORDERS and following[1].bracket == "(":
@@ -109,6 +131,18 @@ def _single(row: Row) -> Iterator[Atom]:
             atom = replace(atom.inside[1], kind="LETTER", text=name, start=atom.start, end=atom.end)
         yield atom
         at += 1
+
+
+def _with_both_signs(following: Row) -> Atom | None:
+    """The two values in max |a +- b|, as a list."""
+    if not following or following[0].bracket not in ("Abs", "norm") or has_kind(following[1:], *OPERANDS, "OPERATOR"):
+        return None
+    size = following[0]
+    if [each.text for each in walk((size,)) if each.text in ("pm", "mp")] != ["pm"] or size.sup:
+        return None
+    rows = (tuple(replace(e, text=sign) if e.text == "pm" else e for e in size.inside) for sign in "+-")
+    one, other = (replace(size, rows=(each,)) for each in rows)
+    return Atom("FENCED", "(", size.start, size.end, ((one, _COMMA, other),)) if one != other else None
 
 
 def _with_limits(operator: Atom) -> Atom:

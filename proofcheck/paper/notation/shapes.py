@@ -68,9 +68,9 @@ class Shapes:
         self._coordinates = coordinates
         self._iterates = {e.head.text for e in trees if e.kind == "symbol" and spelled(e.head.sub[:1]) in ("t", "k")}
         symbols = {self._symbol(each): each.head for each in trees if each.kind in ("symbol", "call")}
-        for symbol, atom in symbols.items():
-            if atom.kind == "BOLD":
-                self.known.setdefault(symbol, Shape.MATRIX if letter_of(atom.text)[0].isupper() else Shape.VECTOR)
+        self._bold = {symbol for symbol, atom in symbols.items() if atom.kind == "BOLD"}
+        for symbol in self._bold:
+            self.known.setdefault(symbol, Shape.MATRIX if letter_of(symbol[0])[0].isupper() else Shape.VECTOR)
         if accumulators:
             # A lemma on numbers may use the letter too.
             has_vectors = any(each.kind in ("norm", "inner", "gradient") for each in trees)
@@ -143,8 +143,10 @@ class Shapes:
         return [factor.head.text] if _is_no_count(factor) and self._symbol(factor) in self._assumed else []
 
     def _of_namesake(self, symbol: Symbol) -> Shape | None:
-        """An x_0 or a mean of x is what x is."""
-        alike = {v for k, v in self.known.items() if letter_of(k[0]) == letter_of(symbol[0]) and k[2] == symbol[2]}
+        """An x_0 or a mean of x is what x is. But a plain G is not what a bold one is."""
+        others = self._bold if symbol[0][0].isupper() else ()
+        known = ((k, v) for k, v in self.known.items() if k not in others)
+        alike = {v for k, v in known if letter_of(k[0]) == letter_of(symbol[0]) and k[2] == symbol[2]}
         if symbol[0] in _BOUNDS:
             alike.discard(Shape.NUMBER)
         return alike.pop() if len(alike) == 1 and not symbol[2] else None

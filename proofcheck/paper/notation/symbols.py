@@ -107,6 +107,8 @@ class SymbolReader(ABC):
         if _is_a_lag(atom) and key in vocabulary.usage.unraised and atom.text not in vocabulary.declared.iterates:
             self.doubts.append(f"what stands above {atom.text} is a power")
             return True
+        if vocabulary.usage.is_a_count(atom) and not is_label and letters_in(atom.sup) - self._indices:
+            return True
         if (
             is_label
             or (len(atom.sup) == 1 and atom.sup[0].bracket in ("(", "["))
@@ -191,7 +193,9 @@ class SymbolReader(ABC):
         signs = [each.text for each in script if each.kind in ("COMMA", "COLON")]
         return "".join(form + sign for form, sign in zip(forms, [*signs, ""], strict=False)), indices, hidden
 
-    def opaque(self, row: Row, shape: Shape, arguments: Sequence[Term] = (), is_unique: bool = False) -> Term:
+    def opaque(
+        self, row: Row, shape: Shape, arguments: Sequence[Term] = (), is_unique: bool = False, is_linear: bool = False
+    ) -> Term:
         """An unknown function of the indices in it. Dots and O(.) differ at each occurrence."""
         inner = {
             name
@@ -206,8 +210,9 @@ class SymbolReader(ABC):
         hidden = letters_in(form)
         indices += [self.index(each) for each in sorted(hidden & (self._indices - inner | self.bound.keys()))]
         occurrence = self.vocabulary.occurrence((self.place, row[0].start)) if is_unique and row else 0
+        hidden -= self._indices - inner
         meaning = Meaning(
-            "", spelled(row) or "nothing", hidden=frozenset(hidden - (self._indices - inner)), places=len(indices)
+            "", spelled(row) or "nothing", hidden=frozenset(hidden), places=len(indices), is_linear=is_linear
         )
         stem = next((e.text for e in walk(row) if e.text.lstrip("\\")[:1].isalpha()), "")
         return self.vocabulary.term((spelled(form), occurrence), stem, meaning, [*indices, *arguments], TYPES[shape])

@@ -12,6 +12,7 @@ from ...read.latex import spellings
 from ...read.latex.lexer import Lexer
 from ...read.latex.nodes import CLOSERS, NAMES, OPENERS, OPERAND_ENDS, OPERAND_STARTS, Node
 from ...read.latex.tex import grouped
+from ...read.latex.words import words
 
 _SIGNS = {
     r"\mid": ("BAR", "Abs"), r"\pm": ("SIGN", "pm"), r"\mp": ("SIGN", "mp"), r"\%": ("UNKNOWN", "%"),
@@ -34,6 +35,7 @@ _UNPRINTED = {r"\addtocounter": 2, r"\setcounter": 2, r"\stepcounter": 1, r"\ref
 _BOXES = {r"\colorbox": 1, r"\fcolorbox": 2, r"\scalebox": 1, r"\raisebox": 1, r"\resizebox": 2}
 _SKIP = re.compile(r"\\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*(?:mu|pt|em|ex|[cm]m|in)")
 _ROW_SPACE = re.compile(r"\\noalign\s*\{\s*(?:\\(?:small|med|big)skip|\\vskip[^{}\\]*|\\vspace\*?\{[^{}]*\})\s*\}")
+_WHERE = re.compile(r"(?<![a-zA-Z])where(?![a-zA-Z])")  # typed without \text
 _COMMENT = re.compile(r"(?:\\(?:black)?triangleright|\\rhd|//)(?:\s|\\[ ,;]|~)*\\(?:text|mbox)")
 _ENDS_A_QUANTIFIER = re.compile(r"(?:(?<!\\):(?!=)|\\colon|\\hookrightarrow)")
 _TAG = re.compile(r"\((?:[a-z*]|[ivx]+|[\d.]+|\\\w*ref\{.+\})\)|\\\w*ref\{.+\}")
@@ -88,6 +90,9 @@ class PaperLexer(Lexer):
             found = self._kept(node, fence="argument")
             self._is_argument_due = True
             return found
+        if node.text == "w" and _WHERE.match(self._formula, node.start) and len(queue) > 3:
+            whole = replace(node, end=[queue.popleft() for _ in "here"][-1].end)
+            return list(words(whole, "where", ()))
         found = [
             replace(e, kind="WORD") if e.text == "clip" else e for e in self._spelled(node, queue)
         ]  # the paper's own
@@ -120,6 +125,8 @@ class PaperLexer(Lexer):
             return [Node("RELATION", ":=", node.start, queue.popleft().end)]
         if text == r"\mathop" and queue and [each.kind for each in self._inside(queue[0])] == ["RELATION"]:
             return self._with_note(node, self._argument(node, queue), queue)
+        if text == "_" and queue and self._is_a_lowered_relation(queue[0]):
+            return self._with_note(node, queue.popleft(), queue)
         if (printed := self._layout(node, queue)) is not None:
             return printed
         if (annotated := self._annotated(node, queue)) is not None:
@@ -133,6 +140,11 @@ class PaperLexer(Lexer):
         if text in _WRAPPERS:
             return self._inside(self._argument(node, queue))
         return [] if text in _SILENT else list(super()._next(node, queue))
+
+    def _is_a_lowered_relation(self, script: Node) -> bool:
+        r"""As in {}_{\le}^{(a)} at the start of a row, where no symbol can have it as a subscript."""
+        is_first = all(each.kind in ("ROW", "CELL") for each in self._so_far[-1][-1:])
+        return is_first and script.kind == "braces" and [each.kind for each in self._inside(script)] == ["RELATION"]
 
     def _layout(self, command: Node, queue: deque[Node]) -> list[Node] | None:
         """What a counter, a box, a skip or the sign of a comment prints."""

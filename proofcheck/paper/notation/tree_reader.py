@@ -304,6 +304,8 @@ class TreeReader:
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
             return True, ""
+        if own.is_a_count(name):
+            return False, f"{name.text} is a factor, and no function" if key in own.called else ""
         if key in own.called and form_of(name) in own.only_alone:
             return False, f"{name.spelling} is a factor, and no function"
         if key in own.called:

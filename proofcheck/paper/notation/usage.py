@@ -123,9 +123,10 @@ def _redefined_in(row: Sequence[Atom]) -> Iterator[str]:
 
 
 def _below_one(row: Sequence[Atom]) -> set[str]:
-    """The tau of tau in (0, 1) and of 0 < tau < 1. An index may have that use too."""
-    text = spelled(row) if 3 <= len(row) <= 6 and has_kind(row[1:2], "RELATION") else ""
-    found = re.match(r"(\w+) in \(\{0 , 1\}|0 < (\w+) < 1\b", text)
+    """The tau of tau in (0, 1] and of 0 < tau <= 1/2. An index may have that use too."""
+    text = spelled(row) if 3 <= len(row) <= 8 and has_kind(row[1:2], "RELATION") else ""
+    end = r"(?:1(?![\d.])|0?\.\d|/\{1\})"
+    found = re.match(rf"(\w+) in [(\[]+\{{0 , {end}|(?:0 <=? )?(\w+) <=? {end}", text)
     return {found[1] or found[2]} - INDEX_LETTERS if found else set()
 
 
@@ -189,6 +190,7 @@ class PaperUsage:
 class Usage:
     def __init__(self, rows: Iterable[Row]) -> None:
         self.called: set[Letter] = set()
+        self.of_one_argument: set[Letter] = set()
         self.differentiated: set[Letter] = set()
         self.curved: set[Letter] = set()  # of which the Hessian is taken
         self.alone: set[Letter] = set()  # in arithmetic, with no bracket after it
@@ -202,7 +204,7 @@ class Usage:
         self.integers: set[str] = set()
         self.ranges: dict[str, dict[str, Atom]] = defaultdict(dict)  # for each index, the sums that give both limits
         self.limits: set[tuple[str, str]] = set()  # forms that are whole as limits of a sum, such as t_0
-        self.ends: set[str] = set()  # letters that stand alone in a limit, and may be meant as whole
+        self.ends: set[str] = set()  # letters that stand in a limit, and may be meant as whole
         self.summed: set[tuple[str, str]] = set()  # the forms of the sets over which a sum runs
         self.averaged: set[str] = set()  # indices that a mean is over, and counts that it is of
         self.norms: set[str] = set()  # their subscripts
@@ -264,6 +266,10 @@ class Usage:
             sizes=self.sizes,
         )
 
+    def is_a_count(self, atom: Atom) -> bool:
+        """The limit of a sum, whatever stands above it. It is no function, and no sequence."""
+        return not atom.sub and atom.kind == "LETTER" and atom.text in self.ends & self.integers & set("nmKNT")
+
     def has_an_index_above(self, key: Letter) -> bool:
         return key in self.iterates or key in self._above or key in self._firsts
 
@@ -308,6 +314,7 @@ class Usage:
     def _take_name(self, before: Atom | None, atom: Atom, after: Atom | None) -> None:
         bracket = after.inside if after and after.bracket in ("(", "[") else None
         is_differentiated = before is not None and before.text == "grad"
+        self.of_one_argument |= {letter(atom)} if bracket and not has_kind(bracket, "COMMA") else set()
         self.differentiated |= {letter(atom)} if is_differentiated else set()
         self.curved |= {letter(atom)} if before and is_differentiated and before.sup else set()
         if after and (acts_on_a_transpose(atom, after) or scales_a_power(atom, after)) and not is_differentiated:
@@ -342,10 +349,9 @@ class Usage:
     def _take_limits(self, operator: Atom) -> None:
         counts = [each for limit in (operator.sub, operator.sup) for each in _counts_in(limit)]
         numbered = (each for each in counts if spelled(each.sub).isdigit() and not each.sup)
-        addends = (each for limit in (operator.sub[2:], operator.sup) for each in split(limit, "SIGN"))
         self.integers |= {each.text for each in counts if each.is_bare}
         self.limits |= {form_of(each) for each in numbered if each.text in (*_ROUND_COUNTS, "tau")}
-        self.ends |= {each[0].text for each in addends if len(each) == 1}
+        self.ends |= letters_in((*operator.sub[2:], *operator.sup))
 
     def _take_scripts(self, atom: Atom) -> None:
         is_bracketed = len(atom.sup) == 1 and atom.sup[0].bracket == "("

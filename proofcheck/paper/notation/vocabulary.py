@@ -79,6 +79,7 @@ class Meaning:
     places: int = 0  # how many of its arguments are indices
     is_symmetric: bool = False
     is_operator: bool = False  # a projection or a proximal map
+    is_linear: bool = False  # in its last argument, as a matrix is
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,87 @@
+"""Notation that stands for more than it spells out, each with a look-alike that must not be read so."""
+
+import pytest
+
+from .papers import findings, lemma, write
+
+VECTORS = r"Here $\|x_t - x^*\|$ and $\|x - y\|$."
+COLUMNS = r"\[ \mathbf X_t \mathbf 1 = \sum_{i=1}^n x_{i,t} \]"
+NORMALS = r"\[ \mathrm{KL}(\mathcal N(x, s^2 I) \,\|\, \mathcal N(y, s^2 I)) = \frac{\|x - y\|^2}{%s s^2} \]"
+TANGENT = r"\[ %s - %s \le \langle \nabla %s, x - y \rangle \]"
+AT_A_SAMPLE = TANGENT % (r"f(x; \xi)", r"f(y; \xi)", r"f(x; \xi)")
+HISTORIES = r"\[ \mathbb E_{%s} \|x_t\|^2 + \mathbb E_{%s} \|x_t\|^2 = 2 \mathbb E \|x_t\|^2 \]"
+EITHER = r"\[ \max|a \pm b| = \begin{cases} a + b & a \ge 0 \\ %s & a < 0 \end{cases} \]"
+
+
+def last(folder, hypotheses, proof):
+    found = findings(write(folder, VECTORS + lemma(hypotheses, proof)))
+    return [each for id, each in found.items() if "/proof" in id][-1]
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "proof", "verdict"),
+    [
+        (r"Let $\mathbf X_t := [x_{1,t}, \dots, x_{n,t}]$.", COLUMNS, "proved"),
+        (r"Let $\mathbf X_t := [x_{1,t}, x_{2,t}, \dots, x_{n,t}]$.", COLUMNS, "proved"),
+        ("Let $s > 0$.", NORMALS % "2", "conditional"),
+        ("Let $s > 0$.", NORMALS % "", "suspect"),
+        ("Let $f$ be convex.", AT_A_SAMPLE, "conditional"),
+        ("Let $f$ be convex.", AT_A_SAMPLE.replace(r"\le", r"\ge"), "suspect"),
+        (
+            r"Let $f$ be convex and $F(\cdot) := \mathbb E f(\cdot; \xi)$.",
+            TANGENT % ("F(x)", "F(y)", "F(x)"),
+            "conditional",
+        ),
+        ("", HISTORIES % (r"\xi_{[t]}", r"\xi_{1:t+1}"), "conditional"),
+        ("Let $b > 0$.", EITHER % "b - a", "proved"),
+        ("Let $b > 0$.", EITHER % "-a - b", "suspect"),
+        ("", r"\[ \varphi(x, y) \le \min_x \varphi(x, y) \]", "suspect"),
+        ("Let $f(x) := Ax$.", r"\[ f(2x + y) = 2Ax + Ay \]", "proved"),
+        (r"Let $a_i \ge 0$.", r"\[ \sum_{i=1}^n a_i + n(1 - 1/n) = \sum_{i=1}^n a_i + n - 1 \]", "proved"),
+        (r"Let $\mathbf G_t := \mathbf X_t$ and $\|x\| \le G$.", r"\[ \|x\|^2 \le G^2 \]", "proved"),
+        ("", r"\begin{align} & a - 1 \\ {}_{\le}^{(i)} & a \end{align}", "proved"),
+        ("Let $C < 1$.", r"\[ (1 - q) \|x\| = C \|x\| \] where we have set $C = 1 - q$.", "proved"),
+        (r"We have \[ a \le R \quad where \quad R = a + 1. \]", r"\[ R - a = 1 \]", "proved"),
+        (
+            "",
+            r"\[ \|x - \nabla f(x)\|^2 = \|x\|^2 - 2 \langle x, \nabla f(x) \rangle + \|f(x)\|^2 \]",
+            "suspect",
+        ),
+        (
+            r"Let $\alpha \in (0, 1)$, $\delta > 0$ and $p = 2 \delta^{1/\alpha}$.",
+            r"\[ |p|^\alpha = \delta \]",
+            "suspect",
+        ),
+    ],
+)
+def test_it_is_read(tmp_path, hypotheses, proof, verdict):
+    assert last(tmp_path, hypotheses, proof).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "proof"),
+    [
+        (r"Let $\mathbf X_t := [x_{1,t}; \dots; x_{n,t}]$.", COLUMNS),
+        (r"Let $\mathbf X_t := [x_{1,t}, \dots, x_{n,t}]^\top$.", COLUMNS),
+        (r"Let $\mathbf X_t := [x_{1,t}, x_{3,t}, \dots, x_{n,t}]$.", COLUMNS),
+        (r"Let $\mathbf X_t := [x_{1,t}, \dots, x_{n,t+1}]$.", COLUMNS),
+        ("Let $s > 0$.", (NORMALS % "2").replace("y, s^2 I", "y, s^2 I + A")),
+        ("Let $f$ be convex and $f(x) > 0$.", AT_A_SAMPLE),
+        ("", HISTORIES % (r"x \sim p", r"x \sim q")),
+        ("", r"\[ \varphi(x^*, y) \le \min_x \varphi(x, y) \]"),
+    ],
+)
+def test_a_look_alike_is_left_open(tmp_path, hypotheses, proof):
+    assert last(tmp_path, hypotheses, proof).verdict in ("unsupported", "unrefuted")
+
+
+def test_a_proof_belongs_to_the_result_that_the_words_before_it_name(tmp_path):
+    results = lemma("Let $a > 1$. Then $a > 0$.") + lemma("Let $a > 0$. Then $2a > 0$.", label="M")
+    proof = r"\textbf{Proof to Lemma \ref{L}:} \begin{proof} \[ a^2 \ge a \] \end{proof}"
+    assert findings(write(tmp_path, results + proof))["L/proof-1"].verdict == "proved"
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [(r"\le", "proved"), (r"\ge", "suspect")])
+def test_what_follows_from_a_value_that_exists_is_checked(tmp_path, sign, verdict):
+    proof = rf"There exists $\theta > 0$ such that \[ \theta f(x) \le \theta f(y) \implies f(x) {sign} f(y) . \]"
+    assert last(tmp_path, "", proof).verdict == verdict
