@@ -9,9 +9,8 @@ from dataclasses import replace
 
 from .clauses import Prose
 from .descriptions import subjects_of
-from .facts import is_head
 from .notation.atoms import Atom, Row, walk
-from .notation.chains import Chain
+from .notation.chains import Chain, is_head
 from .notation.vocabulary import EQUALITIES
 from .sentences import Place
 

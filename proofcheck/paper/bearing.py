@@ -11,8 +11,9 @@ from itertools import accumulate
 
 from ..read.latex.nodes import NAMES
 from ..syntax.conventions import is_parameter
-from .facts import Fact, is_head
+from .facts import Fact
 from .notation.atoms import Atom, Row, letters_in, spelled, split
+from .notation.chains import is_head
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES
 

@@ -15,7 +15,6 @@ from .cues import (
     HEDGE,
     IN_A_CASE,
     QUALIFIER,
-    RATE,
     RELATING,
     UNREAD_REASON,
     WEAKENING,
@@ -25,6 +24,7 @@ from .cues import (
     last_phrase,
 )
 from .descriptions import Describer, Property, compared, subjects_of
+from .naming import explains_a_name, is_a_range_of_a_rate, is_described
 from .notation.atoms import Atom, letters_in, spelled
 from .notation.chains import Chain
 from .notation.implications import Implication, implications_in
@@ -102,22 +102,6 @@ def prose_of(passage: Passage) -> Prose:
     return Prose(sayings, describer.declared, [*chains, *(each for chain in chains for each in chain.conditions)])
 
 
-def _is_described(place: Place, chain: Chain) -> bool:
-    """As in "v_k = x_k - x_{k-1} is the velocity"."""
-    is_named = chain.ops == ["=="] and len(chain.sides[0]) == 1 and not chain.sides[0][0].is_bare
-    return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
-
-
-def _explains_a_name(condition: Chain, chain: Chain) -> bool:
-    """As "where R = ..." does inside a display, beside which no other case stands."""
-    if condition.ops not in (["=="], [":="]) or condition.is_simple or len(name := condition.sides[0]) != 1:
-        return False
-    before = chain.formula.text[: name[0].start]
-    is_the_only_one = len(re.findall(r"\bwhere\b", chain.formula.text)) == 1
-    is_named = name[0].is_bare and name[0].text not in INDEX_LETTERS | letters_in(condition.sides[1])
-    return is_named and is_the_only_one and bool(re.search(r"\bwhere\b(?:\\[a-z]+|\W)*$", before))
-
-
 def _for_each_term(clause: Clause, place: Place) -> list[Clause]:
     """The sign of a whole sequence (a_n) holds within its limits."""
     row, index = place.chains[0].sides[0], clause.chain.sides[0][0].sub
@@ -130,12 +114,6 @@ def _for_each_term(clause: Clause, place: Place) -> list[Clause]:
     ends = (each for each in ([limits[0], index], [index, limits[1]]) if all(each))
     guards = [Chain(place.formula, each, [Atom("RELATION", "<=")]) for each in ends]
     return [replace(clause, guards=guards, general={spelled(index)})]
-
-
-def _is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:
-    """As in "with a step size eta > 0" and "where eta > 0 is the step size"."""
-    is_named = re.search(rf"{RATE}$", place.before) or re.match(rf"(?:is|are) (?:[\w-]+ ){{0,3}}?{RATE}", place.after)
-    return bool(is_named) and chain.is_simple and chain.ops in ([">"], ["in"]) and not place.formula.is_displayed
 
 
 def _join(implication: Implication, clauses: Mapping[Chain, Clause]) -> None:
@@ -302,12 +280,12 @@ class _SentenceReader:
         clauses: dict[Chain, Clause] = {}
         for chain in (each for each in chains if (each.signs or each.problem) and not self._is_a_limit(each)):
             clause = clauses[chain] = Clause(chain, use := self._use(place, chain), place.cue)
-            if self._role == Role.TEXT and use == Use.HYPOTHESIS and _is_a_range_of_a_rate(place, chain):
+            if self._role == Role.TEXT and use == Use.HYPOTHESIS and is_a_range_of_a_rate(place, chain):
                 clause.cue = Cue.LET
             if chain.arrow and use == Use.MENTION:
                 clause.use = Use.STEP
             for each in chain.conditions:
-                if self._role == Role.RESULT and use == Use.STEP and _explains_a_name(each, chain):
+                if self._role == Role.RESULT and use == Use.STEP and explains_a_name(each, chain):
                     yield Clause(each, Use.HYPOTHESIS, Cue.WHERE)
                 else:
                     clause.limit([each], each.is_general or bool(each.tails) or use != Use.STEP)
@@ -328,7 +306,7 @@ class _SentenceReader:
             return Use.MENTION
         if role in (Role.ASSUMPTION, Role.ALGORITHM):
             return Use.HYPOTHESIS
-        if role == Role.TEXT and chain and _is_a_range_of_a_rate(place, chain) and Cue.IF not in place.cues:
+        if role == Role.TEXT and chain and is_a_range_of_a_rate(place, chain) and Cue.IF not in place.cues:
             return Use.HYPOTHESIS
         match cue:
             case Cue.LET | Cue.SUPPOSE:
@@ -345,7 +323,7 @@ class _SentenceReader:
                 return Use.HYPOTHESIS
             case Cue.AIM if role != Role.RESULT and not (chain and len(chain.signs) > 2):
                 return Use.AIM
-        if cue == Cue.NONE and chain and _is_described(place, chain):
+        if chain and (cue == Cue.NONE or len(chain.sides[0]) == 2) and is_described(place, chain):
             return Use.HYPOTHESIS
         is_stated = cue == Cue.THEN or (
             role == Role.PROOF if cue != Cue.NONE else role == Role.RESULT and not is_simple

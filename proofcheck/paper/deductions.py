@@ -33,6 +33,7 @@ from .sampled_functions import as_estimates
 from .sampling import Sampling
 from .selection import Selection
 from .source.passages import Role
+from .taylor import by_taylor
 from .uncorrelated import given_its_point, of_independent_noise
 from .units import Unit
 
@@ -66,6 +67,7 @@ class Assembly:
         premises = [*own, *selection.premises(goal, offered)]
         premises = with_integrals(goal, premises, vocabulary)
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
+        premises += by_taylor(goal, vocabulary, step.fact.saying.sentence.words)
         terms = [goal, *(each.term for each in premises)]
         parameters = frozenset(each.name for each in names_in(terms) if instances.relevance.is_parameter(each))
         # A case may be an event, on which a premise's mean tells nothing.

@@ -11,6 +11,7 @@ from ..read.latex.nodes import NAMES
 from ..syntax.conventions import is_parameter
 from .clauses import Clause, Saying
 from .notation.atoms import Row, letters_in, spelled, split
+from .notation.chains import is_head
 from .notation.reach import unbound_letters
 from .notation.usage import INDEX_LETTERS
 from .source.passages import Passage, Role
@@ -146,11 +147,3 @@ def heads_in(sides: Sequence[Row], op: str) -> list[Row]:
     """Under :=, a name may also be defined through its negative."""
     negated = [each[1:] for each in sides if op in (":=", "=:") and each[:1] and each[0].text == "-"]
     return list(filter(is_head, sides)) or list(filter(is_head, negated))
-
-
-def is_head(row: Row) -> bool:
-    """A symbol, or a call whose arguments are symbols."""
-    if not row or row[0].kind not in NAMES or len(row) > 2 or spelled(row[0].sup) in ("2", "- 1"):
-        return False
-    arguments = split(row[1].inside, "COMMA") if row[1:] and row[1].bracket == "(" and row[1].is_bare else [()]
-    return len(row) == 1 or all(len(each) == 1 and each[0].kind in NAMES for each in arguments)

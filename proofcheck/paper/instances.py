@@ -15,6 +15,7 @@ from .facts import Fact, Kind, Offer, PaperStep, latest_steps
 from .general import General, Targets, terms_in
 from .in_force import InForce
 from .knowledge import Knowledge
+from .linear import spread
 from .loose import loose_letters
 from .meanings import Meanings, at_random_points
 from .notation.usage import INDEX_LETTERS
@@ -81,7 +82,7 @@ class Instances:
                 if count and is_borrowed and self._is_beside_the_point(term, general):
                     continue
                 needs += tuple(f"{each} is not random" for each in self._random_indices(term, general))
-                term = self._sampling.read(self._spread(term))
+                term = self._sampling.read(spread(term, self._of))
                 if self._sampling.is_at_known_points(term, general.term):
                     needs = tuple(each for each in needs if each != at_random_points(fact))
                 needs = self._force.open(general.needs if offer.is_granted else (need, *needs))
@@ -118,25 +119,6 @@ class Instances:
         is_case = fact.kind == Kind.SUPPOSITION and self.relevance.objects(term) and not self._has_means(term)
         if is_case and self._has_means(goal):
             yield f"{fact.printed} holds at every outcome here"
-
-    def _spread(self, term: Term) -> Term:
-        """With each matrix passed through the sums and numbers that were put into it, as it is in a step."""
-        if not any(self._of[each].is_linear for each in term.free):
-            return term
-        term = term.with_parts(*map(self._spread, term.parts))
-        if not (isinstance(term, Call) and self._of[term.name].is_linear):
-            return term
-        *head, vector = term.parts
-        is_scaled = vector.op in ("*", "/") and [each.type.is_array for each in vector.parts].count(True) == 1
-        if vector.op not in ("+", "neg") and not (
-            is_scaled and not (vector.op == "/" and vector.parts[1].type.is_array)
-        ):
-            return term
-        if vector.op == "+" and not all(each.type.is_array for each in vector.parts):
-            return term
-        return vector.with_parts(
-            *(self._spread(term.with_parts(*head, e)) if e.type.is_array else e for e in vector.parts)
-        )
 
     def _is_beside_the_point(self, instance: Term, general: General) -> bool:
         """As |u + v|^2 <= 2 |u|^2 + 2 |v|^2 is, with no names of the paper's own, at a sum that the step lacks."""

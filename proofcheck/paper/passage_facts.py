@@ -11,9 +11,9 @@ from itertools import pairwise
 from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
 from .cues import DISMISSING, RELEASING, WEAKENING, Cue
-from .facts import Fact, Kind, Offer, PaperStep, heads_in, is_head
+from .facts import Fact, Kind, Offer, PaperStep, heads_in
 from .notation.atoms import letters_in, spelled, walk
-from .notation.chains import Chain, is_dots
+from .notation.chains import Chain, is_dots, is_head
 from .notation.usage import Letter, letter
 from .notation.vocabulary import EQUALITIES
 from .rules import is_set_by, rules_in, sequence_of

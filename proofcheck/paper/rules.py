@@ -8,9 +8,8 @@ from dataclasses import replace
 
 from .clauses import Prose, Use
 from .cues import IN_PASSING, Cue, last_phrase
-from .facts import is_head
 from .notation.atoms import Atom, spelled, split, walk
-from .notation.chains import Chain
+from .notation.chains import Chain, is_head
 from .notation.rounds import Time, time_in
 from .notation.usage import Letter
 from .sentences import Sentence

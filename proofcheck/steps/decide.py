@@ -21,13 +21,15 @@ from .exact import decide_exactly
 from .excuses import shares_a_side
 from .guards import guards_at, positive_rates
 from .in_range import selections_in_range
+from .irrationals import TRUTH
 from .job import StepJob
 from .known import cases_of_knowledge
 from .means import has_means
 from .points import is_on_a_line
 from .shortcuts import Shortcuts
+from .signs import is_a_sign
 from .suspicion import proved_edit, reversed_edit
-from .trials import TRUTH, Trials, is_a_sign
+from .trials import Trials
 from .witnesses import LONGER_SEARCH, MOST_UNMET, Witnesses
 
 _FINAL = (Verdict.PROVED, Verdict.REFUTED, Verdict.VACUOUS)
@@ -153,7 +155,7 @@ class _StepDecision:
     def _by_terms(self, premises: Sequence[Premise]) -> Finding | None:
         if not self._job.proves or not (found := self._shortcuts.by_terms(self._goal, terms_of(premises))):
             return None
-        return self._from_shortcut(found, premises, "a comparison of the sums' terms")
+        return self._from_shortcut(found, premises, "the terms of the sums, or the definitions in the step")
 
     def _from_shortcut(self, found: tuple[list[Term], Set[str]], premises: Sequence[Premise], way: str) -> Finding:
         (used, fixed), sources = found, {each.term: each for each in premises[::-1]}

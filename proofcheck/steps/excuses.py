@@ -13,7 +13,8 @@ from ..core.terms import Over, Term, addends
 from ..core.traverse import subterms
 from .combination import with_names_for_irrationals
 from .edits import Edit, Slip
-from .trials import Trials, is_a_sign
+from .signs import is_a_sign
+from .trials import Trials
 
 
 def shares_a_side(goal: Term, earlier: Term) -> bool:

@@ -13,7 +13,8 @@ from ..core.terms import Apply, Call, Over, Term
 from ..core.traverse import subterms
 from ..prove.goals import gap_of
 from .conditions import late_rounds, ranges
-from .trials import Trials, is_a_sign
+from .signs import is_a_sign
+from .trials import Trials
 
 _MOST_RECURRENCES = 2
 

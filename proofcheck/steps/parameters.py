@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from ..core.linear import linear_form
 from ..core.terms import Call, Name, Term
 from ..core.traverse import subterms
-from .trials import Trials, is_a_sign
+from .signs import is_a_sign
+from .trials import Trials
 
 _SHORT = 9  # subterms, as in b <= p/2
 _ORDERS = ("<", "<=", ">", ">=")

@@ -8,8 +8,8 @@ from ..claims.premises import Premise
 from ..core.linear import constant, linear_form
 from ..core.terms import Apply, Bind, Call, Name, Over, Term
 from ..core.traverse import subterms
+from .irrationals import TRUTH, is_defined
 from .means import with_one_outcome
-from .trials import TRUTH, is_defined
 
 _RELATIONS = ("==", "<", "<=", ">", ">=")
 _PARTIAL = ("/", "sqrt", "log", "**")

@@ -20,9 +20,10 @@ from .fairness import is_explicable, is_explicable_in_place, is_fair
 from .guards import guards_at
 from .known import cases_of_knowledge
 from .shortcuts import Shortcuts
+from .signs import is_a_sign
 from .stray_indices import stray_indices
 from .tightness import Tightness
-from .trials import Trials, is_a_sign
+from .trials import Trials
 
 _MOST_SEARCHES = 30
 _MOST_PROOFS = 6

@@ -11,7 +11,7 @@ from ..core.terms import Term
 from .adding import gaps_of, is_of_vectors, weighted
 from .expansion import Expansion, Polynomial, Unexpanded, scaled, total
 from .means import has_means
-from .trials import is_a_sign
+from .signs import is_a_sign
 
 _DRAWS = 2
 _NUDGE = 0.02  # of the way between the mended step and the printed one

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial, reduce
+from functools import cache, partial
 from itertools import chain, islice, product
-from operator import and_
 
 from ..certify.judge import PRECISIONS, Counterexample, Judgement, Outcome, judge
 from ..claims.premises import Deduction, names_in, statement_of
-from ..core.linear import constant
 from ..core.orders import orders_in
 from ..core.points import Point
-from ..core.terms import ONE, ZERO, Apply, Bind, Call, Name, Number, Over, Term
+from ..core.terms import Apply, Call, Name, Number, Over, Term
 from ..core.traverse import conjuncts, rewrite, subterms
 from ..core.types import Type
 from ..prove.request import Answer
@@ -21,12 +19,12 @@ from .adding import added_up
 from .attempts import Attempts, Question
 from .climbing import climbed
 from .combination import combined
+from .irrationals import TRUTH, is_defined, without_irrational_names
 from .means import has_means, known_terms, ties_of, with_two_outcomes, with_varying
 from .points import PointFinder
 from .screening import Screen
+from .signs import divisors, is_a_sign, with_signs
 from .solving import PointSolver, Solution
-
-TRUTH = Apply("==", ONE, ONE)
 
 _FEW_ROUNDS = 6
 _ROUNDS = 15
@@ -45,83 +43,13 @@ def judged(goal: Term, hypotheses: Sequence[Term], point: Point, varying: Sequen
     return judge(statement, point, steps=_JUDGING_STEPS, precisions=PRECISIONS[:2])
 
 
-def is_defined(goal: Term) -> Term:
-    """A condition that holds wherever the goal has a value."""
-    if goal.type is not Type.BOOL:
-        return Apply("==", 0 * goal, ZERO) if goal.type.is_number or goal.type.is_array else TRUTH
-    if isinstance(goal, Over):
-        return Over("ForAll", goal.index, is_defined(goal.body), goal.low, goal.high)
-    parts = () if isinstance(goal, Bind) else goal.parts
-    return reduce(and_, (own for each in parts for own in conjuncts(is_defined(each)))) if parts else TRUTH
-
-
-def is_irrational(term: Term) -> bool:
-    roots = (
-        each for each in subterms(term) if each.op == "**" and each.parts[1].free and not each.parts[1].type.is_whole
-    )
-    return any(each.op in ("log", "exp", "sqrt", "pi") for each in subterms(term)) or any(True for _ in roots)
-
-
-def _without_irrational_names(
-    goal: Term, hypotheses: Sequence[Term], takes_single_terms: bool = False
-) -> tuple[Term, tuple[Term, ...]]:
-    """A name that equals a logarithm, say, has no rational value, so the logarithm is put in its place.
-
-    If it `takes_single_terms`, the name may be one term of a sequence. A point then has a wrong value for that term.
-    """
-    for at, each in enumerate(hypotheses):
-        for name, value in (each.parts, each.parts[::-1]) if each.op == "==" else ():
-            if is_irrational(value) and isinstance(name, Name | Call) and name.type is Type.REAL:
-                others = (goal, *hypotheses[:at], *hypotheses[at + 1 :])
-                first, *rest = (rewrite(other, {name: value}.get) for other in others)
-                left = [value, first, *rest]
-                if not any(name.name in e.free for e in left) or (takes_single_terms and _is_another_term(name, left)):
-                    return _without_irrational_names(
-                        first, [*rest, is_defined(Apply("==", value, value))], takes_single_terms
-                    )
-    return goal, tuple(hypotheses)
-
-
-def _is_another_term(term: Name | Call, terms: Sequence[Term]) -> bool:
-    """Whether its index differs by a constant from that of each term of its sequence in these."""
-    parts = list(subterms(*terms))
-    if len(term.parts) != 2 or any(isinstance(each, Over | Bind) and term.name in each.free for each in parts):
-        return False
-    indices = (each.parts[1] for each in parts if isinstance(each, Call) and each.name == term.name)
-    return term.parts[1].type.is_number and all(constant(each - term.parts[1]) for each in indices)
-
-
 def _running(over: Over) -> set[str]:
     """The sequences and functions of which it takes several values."""
     return {each.name for each in subterms(over.body) if isinstance(each, Call) and over.index in each.free}
 
 
-def _divisors(term: Term) -> set[str]:
-    """The names of numbers on whose signs it may depend whether the term is defined."""
-    parts = (each.parts[-1] for each in subterms(term) if each.op in ("/", "sqrt", "log"))
-    return {each.name for each in names_in(list(parts)) if not each.type.is_whole}
-
-
 def _has_equations(condition: Term) -> bool:
     return any(each.op == "==" for each in conjuncts(condition))
-
-
-def is_a_sign(condition: Term) -> bool:
-    if isinstance(condition, Over):
-        return is_a_sign(condition.body)
-    if condition.op == ">" and (condition.parts[0].op, condition.parts[1]) == ("Sum", ZERO):  # of a divisor
-        return True
-    if condition.op == "<=" and condition.parts[0].op in ("norm", "Abs"):  # or a plain bound on a size
-        return all(isinstance(each, Name | Call) for each in (condition.parts[0].parts[0], condition.parts[1]))
-    return condition.op in ("<", "<=", ">", ">=") and {type(e) for e in condition.parts} in (
-        {Name, Number},
-        {Call, Number},
-    )
-
-
-def _with_signs(goal: Term, hypotheses: Sequence[Term], signs: Sequence[Term]) -> list[Term]:
-    names = goal.free.union(*(each.free for each in hypotheses))
-    return [*hypotheses, *(each for each in signs if names & each.free)]
 
 
 def _leaves(term: Term) -> set[Term]:
@@ -160,7 +88,7 @@ class Trials:
     def holds(self, goal: Term, point: Point, met: Sequence[Term] = ()) -> bool:
         """The point has no value for a name that one of the conditions which it has `met` makes irrational."""
         if not goal.free <= point.keys():
-            goal, _ = _without_irrational_names(goal, [each for each in met if each.op == "=="])
+            goal, _ = without_irrational_names(goal, [each for each in met if each.op == "=="])
         if id(point) not in self._screens:
             self._screens[id(point)] = Screen(point)  # which keeps the point, so that its id is not used again
         is_random = self._deduction.varying or has_means([goal])
@@ -179,7 +107,7 @@ class Trials:
 
     def counterexample(self, goal: Term, hypotheses: Sequence[Term], rounds: int = _ROUNDS) -> Counterexample | None:
         if (key := (rounds, goal, *hypotheses)) not in self._counterexamples:
-            cases = dict.fromkeys([(goal, tuple(hypotheses)), _without_irrational_names(goal, hypotheses)])
+            cases = dict.fromkeys([(goal, tuple(hypotheses)), without_irrational_names(goal, hypotheses)])
             found = (
                 self.judged(own, given, each).counterexample
                 for own, given in cases
@@ -190,7 +118,7 @@ class Trials:
 
     def rare_counterexample(self, goal: Term, hypotheses: Sequence[Term], effort: int = 1) -> Counterexample | None:
         """By a slower search, for when the quick one has found none."""
-        goal, hypotheses = _without_irrational_names(goal, hypotheses)
+        goal, hypotheses = without_irrational_names(goal, hypotheses)
         conditions = self._without_means([*hypotheses, ~goal])
         point, is_certain = self._solved(PointSolver(self.seed, self._effort), conditions, _MOST_TRIES)
         if point is None and not is_certain:
@@ -261,7 +189,7 @@ class Trials:
         return Solution(None, is_certain=False)
 
     def seems_to_follow(self, goal: Term, hypotheses: Sequence[Term]) -> bool:
-        goal, hypotheses = _without_irrational_names(goal, hypotheses)
+        goal, hypotheses = without_irrational_names(goal, hypotheses)
         return not self._has_point([*hypotheses, ~goal], _ROUNDS)
 
     def _has_point(self, conditions: Sequence[Term], rounds: int) -> bool:
@@ -276,7 +204,7 @@ class Trials:
             names = frozenset[str]().union(*(each.free for each in guarded.parts[:-1]))
             yield [guarded, *(each for each in hypotheses if each.free <= names)]
         if added := added_up(goal, hypotheses, self._deduction, self.seed):
-            added = _with_signs(goal, added, [e for e in signs if e not in added and e.free & _divisors(goal)])
+            added = with_signs(goal, added, [e for e in signs if e not in added and e.free & divisors(goal)])
             self._added.add((goal, frozenset(added)))
             yield added
         definitions = [e for e in hypotheses if any(c.op == "==" and not own.isdisjoint(c.parts) for c in conjuncts(e))]
@@ -287,20 +215,20 @@ class Trials:
         moments = [each for each in near if has_means([each]) and has_means([goal])][:_MOST_MOMENTS]
 
         def suffices(some: list[Term]) -> bool:
-            given = _with_signs(goal, some, signs)
+            given = with_signs(goal, some, signs)
             return self.seems_to_follow(goal, given) and self.may_all_hold(given)
 
         if suffices([]):
-            yield _with_signs(goal, moments, signs)
+            yield with_signs(goal, moments, signs)
         else:
-            yield from islice((_with_signs(goal, [e, *moments], signs) for e in near if suffices([e])), _MOST_SINGLES)
-        if len(near) > 1 and self.seems_to_follow(goal, _with_signs(goal, near, signs)):
+            yield from islice((with_signs(goal, [e, *moments], signs) for e in near if suffices([e])), _MOST_SINGLES)
+        if len(near) > 1 and self.seems_to_follow(goal, with_signs(goal, near, signs)):
             yield [*self.fewest(goal, [*near, *signs]), *moments]
 
     def nearest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
         """All that are only about the goal's own terms. The search may miss the points that show one to be needed."""
         signs, own = [each for each in hypotheses if is_a_sign(each)], _leaves(goal)
-        return _with_signs(goal, [each for each in hypotheses if each not in signs and _leaves(each) <= own], signs)
+        return with_signs(goal, [each for each in hypotheses if each not in signs and _leaves(each) <= own], signs)
 
     def fewest(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
         """Those that rule out a counterexample, with the signs of their names. The prover does better with few."""
@@ -308,13 +236,13 @@ class Trials:
 
         def without(kept: list[Term], some: Sequence[Term]) -> list[Term]:
             rest = [each for each in kept if each not in some]
-            if self.seems_to_follow(goal, _with_signs(goal, rest, signs)):
+            if self.seems_to_follow(goal, with_signs(goal, rest, signs)):
                 return rest
             half = len(some) // 2
             return without(without(kept, some[half:]), some[:half]) if half else kept
 
         others = [each for each in hypotheses if each not in signs]
-        return _with_signs(goal, without(others, others), signs)
+        return with_signs(goal, without(others, others), signs)
 
     def linear_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
         """Those of which the goal seems to be a linear combination, with the bounds on their names."""
@@ -322,7 +250,7 @@ class Trials:
         used = combined(goal, hypotheses, parameters, self.seed)
         if not used:
             return None
-        return _with_signs(goal, used, [each for each in hypotheses if is_a_sign(each) or _is_about_indices(each)])
+        return with_signs(goal, used, [each for each in hypotheses if is_a_sign(each) or _is_about_indices(each)])
 
     def likely_reasons(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[list[Term]]:
         """Selections from which the goal seems to follow, the cheapest to find first."""
@@ -344,13 +272,11 @@ class Trials:
 
     def may_all_hold(self, conditions: Sequence[Term], is_brief: bool = False) -> bool:
         """Quick, and not certified."""
-        return self._has_point(
-            _without_irrational_names(TRUTH, conditions)[1], _FEW_ROUNDS if is_brief else 2 * _ROUNDS
-        )
+        return self._has_point(without_irrational_names(TRUTH, conditions)[1], _FEW_ROUNDS if is_brief else 2 * _ROUNDS)
 
     def example(self, goal: Term, hypotheses: Sequence[Term]) -> Point | None:
         """A certified point that meets the hypotheses, and at which both sides are defined."""
-        goal, hypotheses = _without_irrational_names(goal, hypotheses, takes_single_terms=True)
+        goal, hypotheses = without_irrational_names(goal, hypotheses, takes_single_terms=True)
         cases = [(goal, hypotheses)]
         if has_means(hypotheses) and not self._deduction.varying:
             cases.append(self._doubled(goal, hypotheses))

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ..certify.judge import Counterexample, Outcome
 from ..claims.premises import Deduction, Premise, terms_of
 from ..core.terms import Name, Term
+from .irrationals import is_defined, is_irrational
 from .means import has_means
 from .solvable import solvable
-from .trials import Trials, is_defined, is_irrational
+from .trials import Trials
 
 MOST_UNMET = 4  # premises, beyond which no point is likely to meet them all
 LONGER_SEARCH = 50  # rounds, among many premises

@@ -5,8 +5,9 @@ import pytest
 from proofcheck.certify.judge import Outcome
 from proofcheck.core.terms import Apply, Name, Over
 from proofcheck.core.types import FunctionType, Type
+from proofcheck.steps.irrationals import TRUTH
 from proofcheck.steps.solving import PointSolver, Solution
-from proofcheck.steps.trials import TRUTH, judged
+from proofcheck.steps.trials import judged
 
 a, b, c = (Name(each, Type.REAL) for each in "abc")
 n, t = Name("n", Type.INT), Name("t", Type.INT)

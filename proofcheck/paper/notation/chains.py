@@ -10,7 +10,7 @@ from itertools import product
 from ...read.latex.nodes import NAMES
 from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
-from .atoms import Atom, Row, has_kind, spelled
+from .atoms import Atom, Row, has_kind, spelled, split
 from .usage import INDEX_LETTERS
 
 _REASON = re.compile(r"\W*(?:by|since|because|using|due|from|(?:which )?follows|as(?! long))\b|\\\w*(?:ref|cite)", re.I)
@@ -95,3 +95,11 @@ def is_a_reason(atom: Atom) -> bool:
 
 def is_dots(row: Sequence[Atom]) -> bool:
     return len(row) == 1 and (row[0].kind, row[0].text) == ("MARK", "dots")
+
+
+def is_head(row: Row) -> bool:
+    """A symbol, or a call whose arguments are symbols."""
+    if not row or row[0].kind not in NAMES or len(row) > 2 or spelled(row[0].sup) in ("2", "- 1"):
+        return False
+    arguments = split(row[1].inside, "COMMA") if row[1:] and row[1].bracket == "(" and row[1].is_bare else [()]
+    return len(row) == 1 or all(len(each) == 1 and each[0].kind in NAMES for each in arguments)

@@ -165,6 +165,7 @@ class SymbolReader(ABC):
             places=len(low) + len(high),
             is_symmetric=is_symmetric,
             is_operator=is_operator,
+            is_linear=prefix == HESSIAN and shape == Shape.VECTOR,
         )
         usage = self.vocabulary.usage
         # A whole number is never random. Beside a mean, T_1 may be a stopping time. So may t_0, if the words say so.

@@ -1,0 +1,43 @@
+"""Relations that introduce a name and assert nothing, by the words around them."""
+
+from __future__ import annotations
+
+import re
+
+from .cues import RATE
+from .notation.atoms import letters_in
+from .notation.chains import Chain, is_head
+from .notation.usage import INDEX_LETTERS
+from .sentences import Place
+
+_OF_A_FUNCTION = re.compile(
+    r"is (?:(?:also|not|strictly|strongly) )?(?:convex|concave|affine|linear|smooth|continuous|differentiable"
+    r"|monotone|(?:non-?)?(?:in|de)creasing)\b"
+)
+_GIVEN_BY = re.compile(r"\ban? (?:[\w-]+ ){0,2}(?:function|map),? given by$")
+
+
+def is_described(place: Place, chain: Chain) -> bool:
+    """As in "v_k = x_k - x_{k-1} is the velocity", "g(x) = f(Ax) is convex" and "the map given by g(x) = ..."."""
+    left = chain.sides[0]
+    if chain.ops == ["=="] and len(left) == 2 and is_head(left) and left[0].text not in letters_in(chain.sides[1]):
+        is_general = all(each.is_bare and each.letters <= letters_in(chain.sides[1]) for each in left[1].inside)
+        return is_general and bool(_OF_A_FUNCTION.match(place.after) or _GIVEN_BY.search(place.before))
+    is_named = chain.ops == ["=="] and len(chain.sides[0]) == 1 and not chain.sides[0][0].is_bare
+    return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
+
+
+def explains_a_name(condition: Chain, chain: Chain) -> bool:
+    """As "where R = ..." does inside a display, beside which no other case stands."""
+    if condition.ops not in (["=="], [":="]) or condition.is_simple or len(name := condition.sides[0]) != 1:
+        return False
+    before = chain.formula.text[: name[0].start]
+    is_the_only_one = len(re.findall(r"\bwhere\b", chain.formula.text)) == 1
+    is_named = name[0].is_bare and name[0].text not in INDEX_LETTERS | letters_in(condition.sides[1])
+    return is_named and is_the_only_one and bool(re.search(r"\bwhere\b(?:\\[a-z]+|\W)*$", before))
+
+
+def is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:
+    """As in "with a step size eta > 0" and "where eta > 0 is the step size"."""
+    is_named = re.search(rf"{RATE}$", place.before) or re.match(rf"(?:is|are) (?:[\w-]+ ){{0,3}}?{RATE}", place.after)
+    return bool(is_named) and chain.is_simple and chain.ops in ([">"], ["in"]) and not place.formula.is_displayed
