@@ -34,7 +34,7 @@ from .sampling import Sampling
 from .selection import Selection
 from .source.passages import Role
 from .taylor import by_taylor
-from .uncorrelated import given_its_point, of_independent_noise
+from .uncorrelated import given_its_point, of_independent_noise, of_random_signs
 from .units import Unit
 
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
@@ -77,6 +77,7 @@ class Assembly:
         goal, of_means = means.with_doubts(goal)
         premises += given_its_point(goal, list(premises))
         premises += of_independent_noise(goal) if self._meanings.randomness.says_independent else ()
+        premises += of_random_signs(goal) if "rademacher" in self._words.lower() else ()
         goal, *terms = with_coordinates([goal, *(each.term for each in premises)], self._meanings.vocabulary)
         premises = [
             replace(each, term=term, needs=(*each.needs, *size_doubts(term, goal, vocabulary)))

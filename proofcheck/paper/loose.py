@@ -7,6 +7,7 @@ from ..core.types import Type
 from .facts import Fact, Kind, Offer
 from .meanings import Meanings
 from .notation.atoms import letters_in
+from .notation.operators import is_space
 from .source.passages import Role
 
 _SAMPLES = frozenset(("xi", "zeta"))
@@ -30,7 +31,8 @@ def loose_letters(offer: Offer, step: Fact, meanings: Meanings, is_recent: bool)
         own = (of[each.name] for each in names_in(meanings.link(fact).terms) if each.type == Type.VECTOR)
         points = {each.letter for each in own if each.is_bare and not each.opaque}
         found |= points if is_borrowed else points - step.letters
-    settled = (each.defined[0] for each in fact.under if each.defined and not each.defined[1:])
+    named = (each for each in fact.under if each.defined and not is_space(each.clause.chain.sides[-1]))
+    settled = (each.defined[0] for each in named if not each.defined[1:])
     given = {each.text for each in settled if each.is_bare} | meanings.randomness.constants.inputs
     # What a result assumes of one point, it does not assume of all.
     assumed = (e for e in fact.under if e.kind == Kind.HYPOTHESIS and e.passage.role == Role.RESULT)

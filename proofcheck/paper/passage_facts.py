@@ -75,7 +75,8 @@ class PassageFacts:
         uses = {each.use for each in saying.clauses}
         if not self._is_result:
             if sentence.case:
-                scope.start_case(sentence.case)
+                is_named = any(e.has_relation and e.before.lower().endswith("the case") for e in sentence.places[:1])
+                scope.start_case(sentence.case, is_named)
             if any(each.use == Use.CONDITION and each.cue != Cue.ALL for each in saying.clauses):
                 scope.conditions = [each for each in scope.conditions if not each.need]
             if Use.SUPPOSITION in uses or RELEASING.search(sentence.words):

@@ -26,6 +26,8 @@ class Scope:
         self._before_cases: set[Fact] | None = None
         self._case_start: int | None = None  # in `earlier`
         self._of_ended_cases: set[Fact] = set()  # whose conditions may not have been read
+        self._of_other_cases: set[Fact] = set()  # whose conditions surely do not hold any more
+        self._is_named = False  # the present case, by a formula
 
     @property
     def offers(self) -> list[Offer]:
@@ -50,10 +52,12 @@ class Scope:
         is_equation = bool(old.defined) and old.clause.chain.ops[old.links.start] in EQUALITIES
         return is_equation and old.head == new.head and old.saying is not new.saying and old not in self._given
 
-    def start_case(self, words: str) -> None:
-        """After "otherwise", the one condition of the case before is false."""
+    def start_case(self, words: str, is_named: bool) -> None:
+        """After "otherwise", the one condition of the case before is false. Two cases that formulas name are apart."""
         if self._case_start is not None:
             self._of_ended_cases.update(self.earlier[self._case_start :])
+            self._of_other_cases.update(self.earlier[self._case_start :] if is_named and self._is_named else ())
+        self._is_named = is_named
         self._case_start = len(self.earlier) if re.search(r"case|otherwise", words, re.IGNORECASE) else None
         closed = [each.fact for each in self.conditions if each.fact.clause.cue == Cue.IF]
         if self._before_cases is None:
@@ -84,7 +88,7 @@ class Scope:
             beyond = [each for each in fact.under - firm if not is_harmless(each, fact)]
             ended = [each for each in (*beyond, *doubted_for(fact)) if each not in known]
             is_stale = fact.kind == Kind.MENTION and fact.is_a_value and fact.saying is not step.saying
-            if is_stale or not all(map(_is_a_range, ended)):
+            if is_stale or fact in self._of_other_cases or not all(map(_is_a_range, ended)):
                 continue
             is_unsure = fact.kind == Kind.MENTION or beyond or ended or fact in self._of_ended_cases
             yield Offer(fact, f"{fact.printed} holds here" if is_unsure else "")

@@ -8,12 +8,13 @@ from operator import and_
 
 from ..claims.premises import Premise
 from ..core.ops.norms import inner, norm
-from ..core.terms import ZERO, Apply, Call, Name, Over, Term, addends
+from ..core.terms import ZERO, Apply, Call, Name, Number, Over, Term, addends
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..syntax.conventions import letter_of
 
 _NOISES = ("xi", "zeta", "epsilon", "varepsilon")
+_SIGNS = ("sigma", "epsilon", "varepsilon")
 _MOST_VECTORS = 4
 
 
@@ -43,6 +44,21 @@ def of_independent_noise(goal: Term) -> Iterator[Premise]:
         apart = total.with_parts(Apply("E", norm(total.body) ** 2), total.low, total.high)
         need = f"the terms {total.body} have mean 0 and are uncorrelated"
         yield Premise("", Apply("==", Apply("E", norm(total) ** 2), apart), (need,))
+
+
+def of_random_signs(goal: Term) -> Iterator[Premise]:
+    """With Rademacher signs, the mean square of the sum of sigma_i v_i is the sum of the squares of the v_i."""
+    for mean in (each for each in subterms(goal) if each.op == "E" and each.free <= goal.free):
+        square = mean.parts[0]
+        total = square.parts[0] if square.op == "**" and square.parts[1] == Number(2) else square
+        total = total.parts[0] if total.op == "norm" and total is not square else total
+        if total is square or not isinstance(total, Over) or (total.op, total.body.op) != ("Sum", "*"):
+            continue
+        sign, term = total.body.parts
+        if isinstance(sign, Call) and letter_of(sign.name) in _SIGNS and sign.arguments == (total.variable,):
+            apart = total.with_parts((norm(term) if term.type.is_array else term) ** 2, total.low, total.high)
+            need = f"the {sign} are independent random signs, and the {term} are not random"
+            yield from [Premise("", Apply("==", mean, apart), (need,))] * (sign.name not in term.free)
 
 
 def _is_noise(term: Term) -> bool:

@@ -17,6 +17,7 @@ from .known import may_be_fixed, with_all_known
 from .means import has_means
 from .moments import Moments
 from .parameters import reasons_for
+from .signs import is_a_sign
 from .summands import summands, with_sums_for_bounds
 from .trials import Trials
 
@@ -107,6 +108,9 @@ class Shortcuts:
         for some in islice(self._trials.likely_reasons(goal, given), _MOST_CHOICES):
             yield self._trials.used_in_proof(goal, list(dict.fromkeys([*bounds, *some])))
         yield self._trials.used_in_proof(goal, self._trials.nearest(goal, given))
+        general, signs = with_names_for_repeats(goal), list(dict.fromkeys([*bounds, *filter(is_a_sign, given)]))
+        if self._trials.seems_to_follow(general, signs):
+            yield self._trials.used_in_proof(general, signs, is_likely=True)
 
     def comparer(self, hypotheses: Sequence[Term]) -> Comparer:
         if (key := tuple(hypotheses)) not in self._comparers:

@@ -10,6 +10,12 @@ NORMALS = r"\[ \mathrm{KL}(\mathcal N(x, s^2 I) \,\|\, \mathcal N(y, s^2 I)) = \
 TANGENT = r"\[ %s - %s \le \langle \nabla %s, x - y \rangle \]"
 AT_A_SAMPLE = TANGENT % (r"f(x; \xi)", r"f(y; \xi)", r"f(x; \xi)")
 HISTORIES = r"\[ \mathbb E_{%s} \|x_t\|^2 + \mathbb E_{%s} \|x_t\|^2 = 2 \mathbb E \|x_t\|^2 \]"
+SIGNS = r"\[ \mathbb E \|\sum_{i=1}^n \sigma_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 \]"
+TAYLOR = r"By Taylor's theorem, \[ f(y) = f(x) + \nabla f(x)^T (y - x) + %s (y - x)^T \nabla^2 f(%s) (y - x) \]"
+YOUNG = (
+    r"\[ \sum_{i=1}^n \sum_{t=1}^T \langle g_{i,t}, y - x_{i,t} \rangle \le \sum_{i=1}^n \sum_{t=1}^T "
+    r"(\frac{\eta \sqrt n}{2} \|g_{i,t}\|^2 + \frac{1}{2 \eta \sqrt n} \|y - x_{i,t}\|^2) \]"
+)
 EITHER = r"\[ \max|a \pm b| = \begin{cases} a + b & a \ge 0 \\ %s & a < 0 \end{cases} \]"
 
 
@@ -23,6 +29,19 @@ def last(folder, hypotheses, proof):
     [
         (r"Let $\mathbf X_t := [x_{1,t}, \dots, x_{n,t}]$.", COLUMNS, "proved"),
         (r"Let $\mathbf X_t := [x_{1,t}, x_{2,t}, \dots, x_{n,t}]$.", COLUMNS, "proved"),
+        (
+            r"Let $\mathbf X_t := [x_{1,t}, \dots, x_{n,t}]$.",
+            r"\[ \|\mathbf X_t\|_F^2 = \sum_{i=1}^n \|x_{i,t}\|^2 \]",
+            "proved",
+        ),
+        (r"Let $\sigma_i$ be Rademacher variables.", SIGNS, "conditional"),
+        ("", r"\[ a = \underbrace{\|x_t\|^2}_{J(t)} + 1 \] So \[ J(t) + 1 \ge \|x_t\|^2 \]", "proved"),
+        (r"Let $y = \operatornamewithlimits{argmin}_{x} f(x)$.", r"\[ f(y) \le f(x_t) \]", "proved"),
+        (r"Let $\eta > 0$.", YOUNG, "proved"),
+        ("", TAYLOR % (r"\frac12", "z"), "conditional"),
+        ("", TAYLOR % ("", "z"), "suspect"),
+        ("", r"By the mean value theorem, \[ h(b) - h(a) = h'(c) (b - a) \]", "conditional"),
+        ("If $f$ is convex, then $g(x) = f(2x)$ is convex.", r"\[ g(x + y) = f(2(x + y)) \]", "proved"),
         ("Let $s > 0$.", NORMALS % "2", "conditional"),
         ("Let $s > 0$.", NORMALS % "", "suspect"),
         ("Let $f$ be convex.", AT_A_SAMPLE, "conditional"),
@@ -66,6 +85,12 @@ def test_it_is_read(tmp_path, hypotheses, proof, verdict):
         (r"Let $\mathbf X_t := [x_{1,t}, x_{3,t}, \dots, x_{n,t}]$.", COLUMNS),
         (r"Let $\mathbf X_t := [x_{1,t}, \dots, x_{n,t+1}]$.", COLUMNS),
         ("Let $s > 0$.", (NORMALS % "2").replace("y, s^2 I", "y, s^2 I + A")),
+        ("", SIGNS),
+        ("", TAYLOR % (r"\frac12", "x")),
+        (
+            "",
+            r"The case $a = b$ is easy: \[ f(a) = f(b). \] Now we finish the case $a > b$. Here \[ 2 f(a) = 2 f(b). \]",
+        ),
         ("Let $f$ be convex and $f(x) > 0$.", AT_A_SAMPLE),
         ("", HISTORIES % (r"x \sim p", r"x \sim q")),
         ("", r"\[ \varphi(x^*, y) \le \min_x \varphi(x, y) \]"),

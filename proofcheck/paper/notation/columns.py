@@ -14,9 +14,12 @@ _INDEX = Atom("LETTER", "i")
 
 
 def sum_of_columns(reader: Elaboration, chain: Chain, at: int) -> Term | None:
-    """That X times the vector of ones is the sum of the columns."""
+    """That X times the vector of ones is the sum of the columns, or that its squared Frobenius norm is that of theirs.
+
+    Where matrices are terms, all arrays have one size. The norm is the same with zeros added, but the ones are not.
+    """
     matrix, value = chain.sides[at : at + 2]
-    if len(value) != 1 or value[0].bracket not in ("[", "(") or not value[0].is_bare or reader.has_matrices:
+    if len(value) != 1 or value[0].bracket not in ("[", "(") or not value[0].is_bare:
         return None
     columns, tree = split(value[0].inside, "COMMA"), reader.vocabulary.tree(matrix)
     if len(columns) not in (3, 4) or not is_dots(columns[-2]) or "i" in letters_in((*matrix, *value)):
@@ -36,6 +39,11 @@ def sum_of_columns(reader: Elaboration, chain: Chain, at: int) -> Term | None:
     last, index = reader.number(list(counts)), reader.fresh("i")
     reader.bound = {"i": index}
     body, reader.bound = reader.read(own, VECTOR), {}
+    if not body.type.is_array:
+        return None
+    if reader.has_matrices:
+        square = Apply("frobenius", reader.read(tree, MATRIX)) ** 2
+        return Apply("==", square, Over("Sum", index.name, Apply("norm", body) ** 2, ONE, last))
     product = reader.applied(tree, reader.symbol(_ONES, VECTOR))
     return Apply("==", product, Over("Sum", index.name, body, ONE, last))
 

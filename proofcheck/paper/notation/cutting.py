@@ -16,7 +16,7 @@ from ...syntax.conventions import is_parameter
 from ..source.macros import OPAQUE
 from ..source.passages import PaperFormula
 from .atoms import OPERANDS, Atom, Row, atoms_of, has_kind, spelled, split, walk
-from .chains import Chain, doubt_about_macros, is_a_reason, is_dots
+from .chains import Chain, doubt_about_macros, is_a_reason, is_dots, is_head
 from .operators import extreme_of
 from .reach import unbound_letters
 from .respellings import respelled
@@ -139,7 +139,7 @@ def chains_of(row: Row, formula: PaperFormula, previous: Chain | None = None) ->
 
 def _brace_label(body: Row, label: Row, formula: PaperFormula) -> Iterator[Chain]:
     """A name under a brace is defined by it, and a relation there is asserted of it."""
-    if len(label) == 1 and label[0].kind in NAMES:
+    if is_head(label) or (len(label) == 1 and label[0].kind in NAMES):
         label = (Atom("RELATION", "=:", label[0].start, label[0].start), *label)
     if label and label[0].kind == "RELATION" and not has_kind(body, "RELATION"):
         body = tuple(each for each in body if each.kind not in ("ROW", "CELL", "GAP"))

@@ -208,6 +208,7 @@ class SymbolReader(ABC):
         indices: list[Term] = []
         form = self._form(row, self._indices - inner, indices)
         is_unique |= any(each.text in ("O", "o", "O_cal", "O_tilde", "pm", "mp") for each in walk(row))
+        is_unique |= has_kind(row, "SUB", "SUP")  # what is left of a formula that was misread
         hidden = letters_in(form)
         indices += [self.index(each) for each in sorted(hidden & (self._indices - inner | self.bound.keys()))]
         occurrence = self.vocabulary.occurrence((self.place, row[0].start)) if is_unique and row else 0

@@ -121,6 +121,8 @@ class PaperLexer(Lexer):
 
     def _spelled(self, node: Node, queue: deque[Node]) -> list[Node]:
         text = node.text
+        if text == r"\operatornamewithlimits":
+            return self._spelled(replace(node, text=r"\operatorname"), queue)
         if text == r"\vcentcolon" and queue and queue[0].text == "=":
             return [Node("RELATION", ":=", node.start, queue.popleft().end)]
         if text == r"\mathop" and queue and [each.kind for each in self._inside(queue[0])] == ["RELATION"]:
@@ -143,7 +145,7 @@ class PaperLexer(Lexer):
 
     def _is_a_lowered_relation(self, script: Node) -> bool:
         r"""As in {}_{\le}^{(a)} at the start of a row, where no symbol can have it as a subscript."""
-        is_first = all(each.kind in ("ROW", "CELL") for each in self._so_far[-1][-1:])
+        is_first = all(each.kind in ("ROW", "CELL", "LABEL") for each in self._so_far[-1][-1:])
         return is_first and script.kind == "braces" and [each.kind for each in self._inside(script)] == ["RELATION"]
 
     def _layout(self, command: Node, queue: deque[Node]) -> list[Node] | None:
