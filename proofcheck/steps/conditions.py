@@ -54,6 +54,19 @@ def _signs_in_premises(goal: Term, others: Sequence[Term], positive: Set[str]) -
         yield from (e.high > ZERO for e in totals if isinstance(e.high, Name) and e.high.name in goal.free)
 
 
+def gaps(goal: Term) -> list[Term]:
+    """That a factor f(x) - f(x^*) is not negative."""
+    factors = (part for each in subterms(goal) if each.op == "*" for part in each.parts if part.free <= goal.free)
+    pairs = (e.parts for e in factors if e.op == "+" and len(e.parts) == 2 and e.parts[1].op == "neg")
+    found = ((value, least.parts[0]) for value, least in pairs if isinstance(value, Call) and value.type.is_number)
+    return [least <= value for value, least in dict.fromkeys(found) if _is_at_the_optimum(least, value)]
+
+
+def _is_at_the_optimum(least: Term, value: Call) -> bool:
+    is_alike = least.parts[:1] == value.parts[:1] and len(least.parts) == 2
+    return is_alike and isinstance(least.parts[1], Name) and least.parts[1].name.endswith("_star")
+
+
 def domains(goal: Term, premises: Sequence[Term]) -> list[Term]:
     """That a divisor with a sum in it is positive, in the definition of one of the goal's sequences."""
     bodies = ((each, each.parts[0] if each.op == "ForAll" else each) for each in premises)

@@ -15,7 +15,7 @@ from ..prove.request import Answer
 from ..syntax.latex import latex
 from ..verdicts import Finding, Verdict
 from .attempts import Attempts
-from .conditions import below_one, bounds, domains, limits_in_order, rounds_in_range, shared_coefficients, signs
+from .conditions import below_one, bounds, domains, gaps, limits_in_order, rounds_in_range, shared_coefficients, signs
 from .edits import Edit, Slip
 from .exact import decide_exactly
 from .excuses import shares_a_side
@@ -87,7 +87,7 @@ class _StepDecision:
         )
         conditions = _conditions(signs(goal, terms_of(deduction.premises), deduction.parameters))
         conditions += _conditions([*positive_rates(deduction.premises), *rounds_in_range(goal), *limits_in_order(goal)])
-        conditions += _conditions(domains(goal, terms_of(deduction.premises)))
+        conditions += _conditions([*domains(goal, terms_of(deduction.premises)), *gaps(goal)])
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
         conditions = [each for each in conditions if each.term not in terms_of(firm)]
