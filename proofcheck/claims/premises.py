@@ -76,6 +76,7 @@ class Deduction:
     is_confirmed: bool = False  # the premises are all that the step may use
     gap: str = ""  # why a point that meets the premises may not meet all the hypotheses
     may_accuse: bool = True
+    may_lack_a_constant: bool = False  # it may be accused of that alone, where a premise has the very same events
     is_against_its_chain: bool = False  # the other inequalities of its chain point the other way
     is_supposed: bool = False
     exact: Exact | None = None

@@ -8,15 +8,17 @@ from ..read.latex.nodes import NAMES
 from ..syntax.conventions import is_parameter
 from .clauses import Use
 from .facts import Fact, PaperStep
-from .notation.atoms import Row, spelled
+from .notation.atoms import Row, spelled, walk
 from .notation.chains import is_dots
-from .notation.usage import INDEX_LETTERS
+from .notation.usage import INDEX_LETTERS, bound_by
 from .notation.vocabulary import ORDERS
 from .source.passages import Role
 
 # A chain that is shown to be absurd ends in a relation that is false on purpose.
 _ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
 _WISHED = re.compile(r"\bчтобы\b")  # "in order that"
+_OPTIMAL = re.compile(r"(?:min|max)imi[sz](?:er|es)|optim(?:al|um)|attain|achiev|solution|saddle|best", re.IGNORECASE)
+_EXTREMES = ("Min", "Max", "inf", "sup")
 # A bound that only the words give.
 _SMALL = re.compile(
     r"\b(?:sufficiently (?:small|large)|(?:small|large) (?:enough|step|learning))"
@@ -33,7 +35,15 @@ def may_be_accused(step: PaperStep) -> bool:
         return False
     if is_dots(fact.clause.chain.sides[fact.links.start]):
         return False  # the link before the dots says the same
-    return not (_is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
+    return not (_may_be_optimal(fact) or _is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
+
+
+def _may_be_optimal(step: Fact) -> bool:
+    """Whether the variable of an extreme also stands alone, in a result that speaks of a point which attains one."""
+    extremes = (e for side in step.clause.chain.sides_of(step.links) for e in walk(side) if e.text in _EXTREMES)
+    variables = set[str]().union(*map(bound_by, extremes)) - INDEX_LETTERS
+    passages = filter(None, (step.passage, step.passage.proves))
+    return bool(variables & step.free_letters) and any(_OPTIMAL.search(each.words) for each in passages)
 
 
 def _is_a_remark(step: Fact) -> bool:

@@ -323,7 +323,7 @@ class _SentenceReader:
                 return Use.HYPOTHESIS
             case Cue.AIM if role != Role.RESULT and not (chain and len(chain.signs) > 2):
                 return Use.AIM
-        if chain and (cue == Cue.NONE or len(chain.sides[0]) == 2) and is_described(place, chain):
+        if cue == Cue.NONE and chain and is_described(place, chain):
             return Use.HYPOTHESIS
         is_stated = cue == Cue.THEN or (
             role == Role.PROOF if cue != Cue.NONE else role == Role.RESULT and not is_simple
@@ -359,7 +359,12 @@ class _SentenceReader:
             e.text for each in self._places if Cue.SOME in each.cues for own in each.chains for e in subjects_of(own)
         }
         is_free = bool(existing) and all(existing.isdisjoint(letters_in(each)) for each in step.chain.rows)
-        return self._role == Role.PROOF and step.chain.arrow == "=>" and is_free
+        # In |x - y| < delta => ..., it is chosen to make the implication true.
+        others = (
+            side for each in self._clauses if each.chain.formula is step.chain.formula for side in each.chain.sides
+        )
+        is_a_bound = any(letters_in(each) and letters_in(each) <= existing for each in others)
+        return self._role == Role.PROOF and step.chain.arrow == "=>" and is_free and not is_a_bound
 
     def _qualify(self, hedge_of_list: str) -> None:
         words = self._words

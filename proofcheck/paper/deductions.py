@@ -13,6 +13,7 @@ from ..core.shapes import names_sizes
 from ..core.terms import Call, Term
 from ..core.traverse import subterms
 from ..core.types import Type
+from ..steps.means import events_in
 from ..syntax.conventions import letter_of
 from .accusable import may_be_accused
 from .coordinates import size_doubts, size_equations, with_coordinates
@@ -67,7 +68,7 @@ class Assembly:
         premises = [*own, *selection.premises(goal, offered)]
         premises = with_integrals(goal, premises, vocabulary)
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
-        premises += by_taylor(goal, vocabulary, step.fact.saying.sentence.words)
+        premises += by_taylor(goal, premises, vocabulary, step.fact.saying.sentence.words)
         terms = [goal, *(each.term for each in premises)]
         parameters = frozenset(each.name for each in names_in(terms) if instances.relevance.is_parameter(each))
         # A case may be an event, on which a premise's mean tells nothing.
@@ -102,6 +103,10 @@ class Assembly:
             vocabulary.declared.has_other_numbers
             or _ROUGHLY.search(sentence.words + step.fact.clause.chain.formula.text) is not None
         )
+        is_unclear = link.is_hedged or selection.restates_the_goal or lacks_a_moment([goal, *terms], vocabulary)
+        may_accuse = not is_unclear and may_be_accused(step) and not self._may_be_whole(goal)
+        # A bound on how often an event happens rests on more than its formula.
+        has_events = bool(events_in(goal))
         return Deduction(
             goal,
             tuple(premises),
@@ -121,9 +126,8 @@ class Assembly:
             unread=frozenset(each for each in names if self._of[each].letter in unread or guards.problem),
             related=frozenset(each for each in names if self._of[each].letter in related),
             is_stated=step.fact.passage.role == Role.RESULT,
-            may_accuse=not (link.is_hedged or selection.restates_the_goal or lacks_a_moment([goal, *terms], vocabulary))
-            and may_be_accused(step)
-            and not self._may_be_whole(goal),
+            may_accuse=may_accuse and not has_events,
+            may_lack_a_constant=may_accuse and has_events,
             is_against_its_chain=_is_against_its_chain(step.fact),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,

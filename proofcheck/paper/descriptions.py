@@ -107,7 +107,7 @@ _SAID = {
 }
 _WRITTEN = {">=": r"\ge", ">>": r"\succeq", ">>>": r"\succ"}
 _COMPLEX = re.compile(
-    r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b(?!\}*\s*(?:(?:\\left)?\(|_))", re.IGNORECASE
+    r"\bcomplex\b|\bunitary\b|\bhermitian\b|\\mathbb\s*\{?C\b(?!\}*\s*(?:(?:\\left)?\(|_\{?[a-z]))", re.IGNORECASE
 )
 
 

@@ -10,8 +10,8 @@ from ..claims.premises import FOR_EACH_SAMPLE
 from .descriptions import Property
 from .facts import Fact, Kind, Offer, latest_sides
 from .notation.atoms import Atom, Row, letters_in, rows_in, spelled, split, walk
-from .notation.chains import Chain
-from .notation.rounds import means_in, time_of
+from .notation.chains import Chain, is_head
+from .notation.rounds import time_of
 from .notation.usage import ANY_INDEX, letter
 from .notation.vocabulary import Vocabulary
 from .source.passages import Role
@@ -71,29 +71,36 @@ def _of_averages(offers: Sequence[Offer]) -> Iterator[Offer]:
 def _of_means(offers: Sequence[Offer]) -> Iterator[Offer]:
     """F(x) = E f(x; xi) has the properties of f."""
     for definition in (each for each in offers if each.fact.kind in (Kind.DEFINITION, Kind.HYPOTHESIS)):
-        chain = definition.fact.clause.chain
-        if chain.ops not in (["=="], [":="]) or len(chain.sides[0]) != 2 or definition.fact.clause.guards:
+        if (averaged := _term_of_mean(definition.fact)) is None:
             continue
-        (whole, point), value = chain.sides
-        bodies = [body for head, body in means_in(value) if not head.rows] if value[0].text == "E" else []
-        if (
-            len(bodies) != 1
-            or len(value) not in (2, 3)
-            or len(bodies[0]) != 2
-            or not all(e.is_bare for e in value[1:][-1:])
-        ):
-            continue
-        term, bracket = bodies[0]
-        if not (sample := _sample_in(bracket)) or split(bracket.inside, "COMMA")[:1] != list(point.rows):
-            continue
-        for each in offers if term.sub == whole.sub and term != whole and point.is_bare else ():
+        (term, sample), whole = averaged, definition.fact.clause.chain.sides[0][0]
+        for each in offers:
             found = each.fact.clause.property
-            if found and found.name in _AVERAGED and found.function == term and found.sample == sample:
-                is_fixed = letters_in(found.constant).isdisjoint(each.text for each in sample)
-                yield from [_derived(replace(found, function=whole, sample=()), each, definition)] * is_fixed
-            elif found and found.name in _AVERAGED and found.function == term and not found.sample:
-                own = replace(found, function=whole)
-                yield _derived(own, each, definition, replace(each, need=_for_each_sample(found)))
+            if not found or found.name not in _AVERAGED or found.function != term or found.sample not in ((), sample):
+                continue
+            if sample[0].text not in letters_in(found.constant) | each.fact.saying.chosen:
+                unsaid = [] if found.sample else [replace(each, need=_for_each_sample(found))]
+                yield _derived(replace(found, function=whole, sample=()), each, definition, *unsaid)
+
+
+def _term_of_mean(definition: Fact) -> tuple[Atom, Row] | None:
+    """The f and the xi of F(x) = E f(x; xi), unless the law of xi depends on x."""
+    chain = definition.clause.chain
+    if chain.ops not in (["=="], [":="]) or definition.clause.guards or not is_head(chain.sides[0]):
+        return None
+    (whole, *point), (mean, *body) = chain.sides[0], chain.sides[1] or chain.sides[0]
+    if len(body) == 1 and body[0].bracket in ("(", "[") and body[0].is_bare:
+        body = list(body[0].inside)
+    if (
+        not point
+        or (mean.kind, mean.text) != ("OPERATOR", "E")
+        or len(body) != 2
+        or not (sample := _sample_in(body[1]))
+    ):
+        return None
+    is_alike = body[0].sub == whole.sub and body[0] != whole and split(body[1].inside, "COMMA")[0] == point[0].inside
+    is_fixed = not mean.sup and not letters_in(point) & mean.letters and all(e.text != "." for e in walk(mean.sub))
+    return (body[0], sample) if is_alike and is_fixed else None
 
 
 def _at_samples(step: Fact, offers: Sequence[Offer], vocabulary: Vocabulary) -> Iterator[Offer]:

@@ -24,9 +24,10 @@ _MOST_KNOWN_VECTORS = 5
 # A batch, a compressor, a coin or a sample. A plain Q is more often a law.
 _OF_NOISE = re.compile(r"E_\{(?:[BCSp](?:_cal)?|Q_cal|xi|zeta)(?:_\{\w+\})?\}")
 _OF_A_SAMPLE = re.compile(r"E_\{(?:bold )?(?:xi|zeta)_\{[^{}:]+\}(?: ~ .*)?\}")
-# Over the samples of all the rounds so far: Xi_t, xi_{[t]}, xi_{1:t} or xi_1, ..., xi_t.
+# Over the samples of all the rounds so far: Xi_t, xi_{[t]}, xi_{1:t} or xi_1, ..., xi_t. Any law is that of the data.
 _OF_A_HISTORY = re.compile(
-    r"E_\{(?:bold )?(?:Xi_\{|(?:xi|zeta|omega|[iz])_\{(?:\[|[01] :|[01]\} , (?:\w+_\{[12]\} , )?dots))(?:(?!\bE_).)*"
+    r"E_\{(?:bold )?(?:Xi_\{|(?:xi|zeta|omega|[iz])_\{(?:\[|[01] :|[01]\} , (?:\w+_\{[12]\} , )?dots))"
+    r"(?:(?!Abs)[^~=<>])*?(?: ~ D(?:_cal)?(?:_\{[^{}]*(?:#|\b[ktKT]\b)[^{}]*\})?)?\}"
 )
 _AS_TOTAL = f"a mean over the samples so far {IS_TOTAL}"
 

@@ -17,12 +17,17 @@ _OF_A_FUNCTION = re.compile(
 _GIVEN_BY = re.compile(r"\ban? (?:[\w-]+ ){0,2}(?:function|map),? given by$")
 
 
+def describes_a_function(place: Place, chain: Chain) -> bool:
+    """As in "g(x) = f(Ax) is convex" and "a map given by g(x) = ...". With a g that is not new, it is asserted."""
+    left, used = chain.sides[0], letters_in(chain.sides[-1])
+    if chain.ops != ["=="] or len(left) != 2 or not is_head(left) or left[0].text.endswith("_prime"):
+        return False
+    is_general = all(each.is_bare and each.letters <= used for each in left[1].inside)
+    return is_general and bool(_OF_A_FUNCTION.match(place.after) or _GIVEN_BY.search(place.before))
+
+
 def is_described(place: Place, chain: Chain) -> bool:
-    """As in "v_k = x_k - x_{k-1} is the velocity", "g(x) = f(Ax) is convex" and "the map given by g(x) = ..."."""
-    left = chain.sides[0]
-    if chain.ops == ["=="] and len(left) == 2 and is_head(left) and left[0].text not in letters_in(chain.sides[1]):
-        is_general = all(each.is_bare and each.letters <= letters_in(chain.sides[1]) for each in left[1].inside)
-        return is_general and bool(_OF_A_FUNCTION.match(place.after) or _GIVEN_BY.search(place.before))
+    """As in "v_k = x_k - x_{k-1} is the velocity"."""
     is_named = chain.ops == ["=="] and len(chain.sides[0]) == 1 and not chain.sides[0][0].is_bare
     return is_named and not chain.is_simple and bool(re.match(r"(?:is|denotes|represents) the ", place.after))
 
@@ -34,6 +39,7 @@ def explains_a_name(condition: Chain, chain: Chain) -> bool:
     before = chain.formula.text[: name[0].start]
     is_the_only_one = len(re.findall(r"\bwhere\b", chain.formula.text)) == 1
     is_named = name[0].is_bare and name[0].text not in INDEX_LETTERS | letters_in(condition.sides[1])
+    is_the_only_one &= not re.search(r"(?<![\\a-zA-Z])[a-zA-Z]+ +where", before)  # as in "in the case where"
     return is_named and is_the_only_one and bool(re.search(r"\bwhere\b(?:\\[a-z]+|\W)*$", before))
 
 

@@ -12,6 +12,7 @@ from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
 from .cues import DISMISSING, RELEASING, WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in
+from .naming import describes_a_function
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain, is_dots, is_head
 from .notation.usage import Letter, letter
@@ -104,7 +105,8 @@ class PassageFacts:
             if clause.chain.arrow in ("<=>", "<=") and clause.use not in _ASSUMED:
                 self._add_converses(rows, facts)
             rows = facts
-            self._seen |= {letter(atom) for row in clause.chain.rows for atom in walk(row)}
+            if not (clause.property and clause.chain.signs):  # the equation has its own turn
+                self._seen |= {letter(atom) for row in clause.chain.rows for atom in walk(row)}
             self._seen |= {sequence_of(head)} if (head := is_set_by(clause.chain)) else set()
 
     def _add_converses(self, rows: Sequence[Fact], facts: Sequence[Fact]) -> None:
@@ -199,6 +201,8 @@ class PassageFacts:
         is_derivative = head.text.endswith("_prime") and (head.text.replace("_prime", ""), bool(head.sub)) in self._seen
         if is_derivative and len(sides[0]) == 2 and clause.use == Use.STEP:
             return False
+        if is_new and any(describes_a_function(e, chain) for e in saying.sentence.places if e.formula is chain.formula):
+            return True
         if spelled(head.sub) in _PAIRS and role != Role.RESULT and any(each.text == "pm" for each in walk(sides[1])):
             return True
         if clause.use == Use.HYPOTHESIS:

@@ -67,7 +67,8 @@ class Relevance:
         ):
             return 0.4 + share + (0.5 - 0.3 * is_link) * is_latest if objects else 0.9  # it is about the terms of a sum
         if body.op == "==" and body.parts[0] in terms and (round < 2 or not premise.needs):
-            if body.parts[0].type.is_array and goes_back(body, terms) and self.objects(body.parts[1]).isdisjoint(terms):
+            is_far = body.parts[0].type.is_array or round
+            if is_far and goes_back(body, terms) and self.objects(body.parts[1]).isdisjoint(terms):
                 return 0 if round else 0.44  # too little to be followed
             return 1.3 + share / 2
         if not objects:

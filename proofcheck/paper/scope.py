@@ -10,6 +10,8 @@ from .clauses import Clause, Use
 from .cues import Cue
 from .descriptions import subjects_of
 from .facts import Fact, Kind, Offer
+from .notation.atoms import spelled
+from .notation.chains import Chain
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES
 
@@ -37,7 +39,8 @@ class Scope:
     def offers_to(self, clause: Clause) -> list[Offer]:
         """The left side of an implication is sure only on its right side."""
         own = {each.fact for each in self.conditions if each.fact.clause.chain not in clause.antecedents}
-        return [_doubted(e) if e.fact.clause.is_antecedent and e.fact in own else e for e in self.offers]
+        kept = (each for each in self.offers if not (each.need and _is_the_base_case(each.fact, clause.chain)))
+        return [_doubted(e) if e.fact.clause.is_antecedent and e.fact in own else e for e in kept]
 
     def assume(self, fact: Fact, is_local: bool) -> None:
         offer = Offer(fact, f"{fact.printed} holds here" if fact.clause.qualifier else "")
@@ -92,6 +95,14 @@ class Scope:
                 continue
             is_unsure = fact.kind == Kind.MENTION or beyond or ended or fact in self._of_ended_cases
             yield Offer(fact, f"{fact.printed} holds here" if is_unsure else "")
+
+
+def _is_the_base_case(condition: Fact, step: Chain) -> bool:
+    """As k = 1 is, for a formula about round k + 1."""
+    chain = condition.clause.chain
+    if not (condition.is_a_value and chain.is_about_an_index and spelled(chain.sides[1]).isdigit()):
+        return False
+    return bool(re.search(rf"[_^]\{{\(?{spelled(chain.sides[0])} *\+ *1\b", step.formula.text))
 
 
 def _doubted(offer: Offer) -> Offer:

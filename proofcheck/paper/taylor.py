@@ -18,17 +18,18 @@ _CITED = re.compile(r"taylor|mean[- ]value theorem|lagrange(?:'s)? (?:form|remai
 _HESSIANS = ("H", "H_cal")
 
 
-def by_taylor(goal: Term, vocabulary: Vocabulary, words: str) -> list[Premise]:
+def by_taylor(goal: Term, premises: Sequence[Premise], vocabulary: Vocabulary, words: str) -> list[Premise]:
     """For f(y) = f(x) + <grad f(z), y - x>, and for the expansion at x whose second derivative is at z."""
     if goal.op != "==" or not _CITED.search(words):
         return []
     calls = [e for e in subterms(goal) if isinstance(e, Call) and e.free <= goal.free and _is_at_a_point(e, vocabulary)]
-    found = []
+    found, given = [], {name for each in premises if each.term.op == "==" and not each.steps for name in each.term.free}
     for end, start in permutations((each for each in calls if each.type.is_number), 2):
         if end.parts[:-1] != start.parts[:-1] or end not in subterms(goal.parts[0]):
             continue
         for point, change in _changes(start, end.parts[-1] - start.parts[-1], calls, vocabulary):
-            if not point.free <= start.free | end.free:  # it has a name of its own, for which a value exists
+            own = point.free - start.free - end.free
+            if any(each not in given and not each.endswith("_star") for each in own):  # the theorem gives its value
                 need = f"{point} is the point that Taylor's theorem gives"
                 found.append(Premise(need, Apply("==", end, start + spread(change, vocabulary.meanings)), (need,)))
     return found[:1]

@@ -307,6 +307,10 @@ class _StepDecision:
                 witness, failing = better, _unsupported(better, premises)
             elif self._trials.may_all_hold(terms_of(within), is_brief=True) and (found := self._tried(within)):
                 return found
+        if deduction.has_other_norms and not is_on_a_line(witness.point) and failing.verdict != Verdict.REFUTED:
+            other = self._trials.rare_counterexample(goal, terms_of(premises))  # on a line, all norms are alike
+            if other and is_on_a_line(other.point):
+                witness, failing = other, _unsupported(other, premises)
         unmet = self._witnesses.binding(witness, premises, unmet)
         edit = None if len(unmet) > MOST_UNMET else self._edit(witness, premises)
         if edit and unmet:  # the step may follow from those
@@ -355,7 +359,8 @@ class _StepDecision:
             return None  # it would be held against another spelling of itself
         if self._deduction.has_other_norms and not is_on_a_line(witness.point):
             return None
-        if not self._deduction.may_accuse or any(shares_a_side(self._goal, each.term) for each in flagged):
+        may_accuse = self._deduction.may_accuse or self._deduction.may_lack_a_constant
+        if not may_accuse or any(shares_a_side(self._goal, each.term) for each in flagged):
             return None
         return proved_edit(self._deduction, self._trials, self._shortcuts, premises, witness.point, flagged)
 

@@ -26,7 +26,8 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
     """An edit must keep what the step is about, and must not stand in for a fact that authors often leave unsaid."""
     goal, is_equation = deduction.goal, deduction.goal.op == "=="
     if restores_a_gradient(edit.old, edit.new):
-        return True  # no fact makes a value a vector
+        # No fact makes a value a vector, but the paper may define it as one.
+        return not any(edit.old.parts[0].free <= each.term.free for each in deduction.premises if not each.steps)
     if edit.goal.parts[0] == edit.goal.parts[1] or (not goal.free <= edit.goal.free and edit.slip != Slip.FACTOR):
         return False
     if (

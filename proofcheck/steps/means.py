@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence, Set
 
-from ..core.terms import Apply, Call, Declared, Name, Number, Term
+from ..core.terms import ONE, ZERO, Apply, Call, Declared, Name, Number, Term
 from ..core.traverse import rewrite, subterms
 from ..core.types import Type
 
@@ -77,3 +77,8 @@ def known_terms(goal: Term) -> list[Term]:
         return [*(each for part in parts for each in outside(part)), *own]
 
     return [each for each in dict.fromkeys(outside(goal)) if each.free <= goal.free]
+
+
+def events_in(term: Term) -> set[Term]:
+    """Its indicators."""
+    return {each for each in subterms(term) if each.op == "if" and each.parts[1:] == (ONE, ZERO)}

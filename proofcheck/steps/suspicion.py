@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from ..certify.judge import Outcome
 from ..claims.premises import OPTIMALITY, Deduction, Premise, is_a_reading
@@ -19,6 +19,7 @@ from .excuses import follows_if_a_sum_reaches_further, follows_without_a_guard, 
 from .fairness import is_explicable, is_explicable_in_place, is_fair
 from .guards import guards_at
 from .known import cases_of_knowledge
+from .means import events_in
 from .shortcuts import Shortcuts
 from .signs import is_a_sign
 from .stray_indices import stray_indices
@@ -106,13 +107,27 @@ class _EditSearch:
         self._sound_sides = {each.parts[1] for each in links if trials.seems_to_follow(each, [])}
 
     def best(self) -> Edit | None:
+        if self._deduction.may_lack_a_constant:
+            return self.of_a_chance()
         exact = self.exact()
         if exact and exact.slip == Slip.TERM and self._goal.op == "==":  # a constant is the smaller change
             constants = (each for each in self._likely if each.slip == Slip.CONSTANT)
             exact = self._first_sharp(constants, self._all_read, lambda _: self._given(True), _FEW_PROOFS) or exact
         # A constant that is solved for reads better than one constant times another.
         is_best = exact is not None and not _scales_by_a_number(exact)
-        return exact if is_best else self.tight() or exact or self.plain() or self.sharp()
+        return exact if is_best else self.tight() or exact or self.plain() or self.sharp() or self.substituted()
+
+    def of_a_chance(self) -> Edit | None:
+        """A constant after which a bound on a probability is just what one stated result or step gives."""
+        events, given = events_in(self._goal), self._given(is_strict=False)
+        signs = list(filter(is_a_sign, given))
+        bounds = [e.term for e in self._premises if e.steps and e.term in given and events_in(e.term)]
+        listed = (e for e in self._likely if e.slip == Slip.CONSTANT and events_in(e.goal) == events)
+        for edit, bound in product(self._mending(listed), bounds if self._goal.op != "==" else ()):
+            stated = bound.parts[-1] if bound.op == "or" else bound
+            if _is_the_same_bound(self._trials, edit.goal, stated, signs) and self._proves(edit, [bound, *signs]):
+                return edit
+        return None
 
     def exact(self) -> Edit | None:
         """An edit after which the step has the very coefficients of a sum of its premises."""
@@ -156,6 +171,18 @@ class _EditSearch:
 
     def sharp(self) -> Edit | None:
         return self._first_sharp(self._fair(), self._all_read, lambda e: self._given(self._is_strict(e)), _MOST_PROOFS)
+
+    def substituted(self) -> Edit | None:
+        """An equals sign over which a term gives way to the bound that an earlier step has for it."""
+        trials, signs = self._trials, list(filter(is_a_sign, self._hypotheses))
+        weaker = list(self._mending(weaker_relations(self._deduction))) if self._is_open else []
+        earlier = (e.term for e in self._premises if e.steps and not e.is_guessed and e.term.op in ("<=", ">="))
+        terms = set(subterms(self._goal.parts[0])) - set(subterms(self._goal.parts[1]))
+        for bound in (each for each in earlier if weaker and each.parts[0] in terms and each.parts[1].free):
+            attained = [Apply("==", *bound.parts), *signs]
+            if trials.seems_to_follow(self._goal, attained) and trials.may_all_hold(attained):
+                return next((each for each in weaker if self._proves(each, [bound, *signs])), None)
+        return None
 
     def _fair(self) -> Iterator[Edit]:
         listed = [each for each in self._likely if not is_explicable(self._deduction, each)]
@@ -218,6 +245,12 @@ class _EditSearch:
         terms = addends(edit.goal.parts["<" in edit.goal.op])
         spare = (each for each in terms[1:] if each.op != "neg" and each.free and each.free <= constants)
         return any(self._trials.seems_to_follow(rewrite(edit.goal, {each: ZERO}.get), given) for each in spare)
+
+
+def _is_the_same_bound(trials: Trials, one: Term, other: Term, signs: Sequence[Term]) -> bool:
+    if one.op != other.op or one.op not in _FAILING:
+        return False
+    return all(trials.seems_to_follow(Apply("==", *each), signs) for each in zip(one.parts, other.parts, strict=True))
 
 
 def _is_in_scope(deduction: Deduction, premise: Premise) -> bool:

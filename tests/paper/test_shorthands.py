@@ -42,6 +42,15 @@ def last(folder, hypotheses, proof):
         ("", TAYLOR % ("", "z"), "suspect"),
         ("", r"By the mean value theorem, \[ h(b) - h(a) = h'(c) (b - a) \]", "conditional"),
         ("If $f$ is convex, then $g(x) = f(2x)$ is convex.", r"\[ g(x + y) = f(2(x + y)) \]", "proved"),
+        ("", r"We have \[ P(|a| > s) \le 2 e^{-s} \] and so \[ \mathbb P(|a| > s) \le 2 e^{-s} \]", "conditional"),
+        (
+            "",
+            r"We have \[ \mathbb P(|a| > s) \le 2 e^{-s} \] and so \[ 3 \mathbb P(|a| > s) \le 3 e^{-s} \]",
+            "unsupported",
+        ),
+        ("", r"We have \[ \mathbb P(|a| > s) \le 2 e^{-s} \] and so \[ \mathbb P(|{-a}| > s) \le e^{-s} \]", "suspect"),
+        ("Let $k > 0$.", r"We have \[ t_k \ge k \] and so \[ \sqrt{1 + t_k^2} = \sqrt{1 + k^2} \]", "suspect"),
+        (r"Let $\|g\| \ge f(x) - f(x^*)$.", r"\[ (f(x) - f(x^*)) (f(x) - f(x^*)) \le \|g\|^2 \]", "conditional"),
         ("Let $s > 0$.", NORMALS % "2", "conditional"),
         ("Let $s > 0$.", NORMALS % "", "suspect"),
         ("Let $f$ be convex.", AT_A_SAMPLE, "conditional"),
@@ -110,3 +119,10 @@ def test_a_proof_belongs_to_the_result_that_the_words_before_it_name(tmp_path):
 def test_what_follows_from_a_value_that_exists_is_checked(tmp_path, sign, verdict):
     proof = rf"There exists $\theta > 0$ such that \[ \theta f(x) \le \theta f(y) \implies f(x) {sign} f(y) . \]"
     assert last(tmp_path, "", proof).verdict == verdict
+
+
+def test_the_base_case_does_not_hold_in_the_induction_step(tmp_path):
+    proof = r"The claim is true when $k = 1$, and if it holds for some $k$, then \[ a_{k+1} + k = a_{k+1} + 1 . \]"
+    assert all(
+        each.verdict not in ("proved", "conditional") for each in findings(write(tmp_path, lemma("", proof))).values()
+    )

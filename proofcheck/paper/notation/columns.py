@@ -31,6 +31,8 @@ def sum_of_columns(reader: Elaboration, chain: Chain, at: int) -> Term | None:
     column = _with_an_index(columns[0], columns[-1], counts)
     if column is None or [each.spelling for each in counts] not in (["n"], ["m"], ["N"], ["M"]):
         return None
+    if any(each.text.startswith(f"R^{spelled(list(counts))}x") for row in chain.sides[at + 2 :] for each in row):
+        return None  # they are its rows
     is_by_one = len(columns) == 3 or _with_an_index(columns[0], columns[1], seconds := set[Atom]()) == column
     if not is_by_one or (len(columns) == 4 and spelled(list(seconds)) != "2"):
         return None

@@ -69,6 +69,11 @@ class OperatorReader:
         is_a_size = op in ("P", "Var") or (op == "indicator" and not _may_be_ones(operator, bracket))
         return Tree("size" if is_a_size else "opaque", row[:2])
 
+    def probability(self, row: Row) -> Tree | None:
+        """With a plain P, which may be another law than that of the means."""
+        found = self._by_means("P", row[1], row) if row[1:] and row[1].bracket in BRACKETS else None
+        return found and replace(found, doubt="P is the probability")
+
     def _by_means(self, op: str, bracket: Atom, row: Row) -> Tree | None:
         """The probability of an inequality, or the variance of a term."""
         signs = [each.text for each in bracket.inside if each.kind in LOOSE]
@@ -176,12 +181,7 @@ class OperatorReader:
         if len(signs) > 1 or signs[0].text not in RELATIONS or any(each.kind == "opaque" for each in sides):
             sides, signs = (Tree("opaque", own), values[1]), [Atom("RELATION", ">")]
         parts = (values[0], Tree("test", event, sides, signs[0]), values[1])
-        # A bound on how often an event happens rests on more than its formula, so it is never accused.
-        return (
-            self._reader.raised(Tree("cases", own, parts, is_hedged=True), taken[-1], row)
-            if one.sub or not one.sup
-            else None
-        )
+        return self._reader.raised(Tree("cases", own, parts), taken[-1], row) if one.sub or not one.sup else None
 
 
 def _has_limits(operator: Atom) -> bool:

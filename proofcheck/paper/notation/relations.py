@@ -66,7 +66,7 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
     if any(each.depth > MAX_DEPTH for each in terms):
         return Link(problem="it is nested too deep")
     has_sizes = any(each.op in ("Abs", "norm", "inner") or names_sizes(each) for each in subterms(*terms))
-    complex = [REAL] if vocabulary.declared.is_complex and has_sizes else []
+    complex = _real_readings(terms) if vocabulary.declared.is_complex and has_sizes else []
     return Link(
         terms,
         tuple(dict.fromkeys(filter(None, [*reader.doubts, chain.doubt, *complex, *_shape_doubts(terms, vocabulary)]))),
@@ -74,6 +74,14 @@ def link_of(chain: Chain, at: int, vocabulary: Vocabulary, is_assumed: bool = Fa
         laws=tuple(reader.laws),
         members=tuple(reader.members),
     )
+
+
+def _real_readings(terms: tuple[Term, ...]) -> list[str]:
+    """A real witness is a complex one too, unless it gives a value to the imaginary unit or to a conjugate."""
+    factors = {e.name for each in subterms(*terms) if each.op == "*" for e in each.parts if isinstance(e, Name)}
+    names = frozenset[str]().union(*(each.free for each in terms))
+    is_imaginary = not factors.isdisjoint("ij") or any(each.endswith(("_bar", "_star")) for each in names)
+    return [f"{REAL}, also where they are spelled like complex ones" if is_imaginary else REAL]
 
 
 def _across_dots(chain: Chain, at: int) -> tuple[Row, str, Row] | None:

@@ -41,7 +41,8 @@ def _without_placeholders(row: Row) -> Row:
         return replace(atom, rows=tuple(rows))
 
     found = tuple(map(filled, row))
-    return found if "x" in letters_in(found[found.index(head[2]) :]) else row
+    is_whole = not any((each.kind, each.text) == ("TIMES", ".") for each in walk(found))
+    return found if is_whole and "x" in letters_in(found[found.index(head[2]) :]) else row
 
 
 def _with_a_point(row: Row) -> Row:

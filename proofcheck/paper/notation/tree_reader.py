@@ -136,6 +136,8 @@ class TreeReader:
             return self._operators.partial(first, row)
         if first.kind == "OPERATOR" or self._is_mean(first, row):
             return self._operators.read(first, row)
+        if first.spelling == "P" and first.kind == "LETTER" and (chance := self._operators.probability(row)):
+            return chance
         if first.kind in NAMES:
             return self._named(first, row)
         if first.kind not in OPERANDS or (first.kind == "UNKNOWN" and not first.rows) or _is_derivative(first):
@@ -304,7 +306,7 @@ class TreeReader:
         is_sure = is_lone(bracket.inside) or has_kind(bracket.inside, "COMMA", "BAR", "RELATION")
         if is_sure or name.kind == "WORD" or name.text in ("O", "o", *self._functions):
             return True, ""
-        if own.is_a_count(name):
+        if own.is_a_count(name) and (letters_in(name.sup) or name.text in bracket.letters):
             return False, f"{name.text} is a factor, and no function" if key in own.called else ""
         if key in own.called and form_of(name) in own.only_alone:
             return False, f"{name.spelling} is a factor, and no function"

@@ -25,10 +25,16 @@ _RESTATED = re.compile(r"\s*\{(\w+)\}(?=\s*\{\w+\})")
 _COMMAND_NAME = re.compile(r"\s*\{(\w+)\}")
 _ARGUMENT = re.compile(rf"\s*\{{{_GROUP}\}}")
 REFERENCE = re.compile(r"\\(?!href)\w{0,12}ref\*?\s*\{([^{}]+)\}")
+_STYLE = r"par|noindent|text(?:bf|it|sc)|emph|bf|it|underline|\w+skip|newline"
+_MARKUP = rf"(?:\W|\\(?:{_STYLE})\b|\\(?:[hv]space\*?|label)\{{[^{{}}]*\}})*"
+_PROVING = (
+    r"proof (?:of|to|for)|доказательство|(?:now|next|finally),? we prove"
+    r"|we (?:(?:can |will )?now|next|finally|are (?:now )?ready to) prove"
+)
+# A whole sentence, since "it is like the proof of Theorem 1" announces nothing.
 _ANNOUNCED = re.compile(
-    r"(?:\b(?:proof (?:of|to|for)|(?:we|to|us)(?: \w+){0,2}? prove)|доказательство)"
-    r"(?:\s+the)?[\s~]*(?:\w+\.?[\s~]*){0,2}"
-    rf"{REFERENCE.pattern}(?:\W|\\(?:par|noindent|\w+skip|newline|[hv]space\*?\{{[^{{}}]*\}}|label\{{[^{{}}]*\}}))*$",
+    rf"(?:^|[.!?](?=\s)|\n\s*\n){_MARKUP}(?:{_PROVING})(?:\s+the)?[\s~]*(?:\w+\.?[\s~]*){{0,2}}"
+    rf"(?!\\eqref){REFERENCE.pattern}{_MARKUP}$",
     re.IGNORECASE,
 )
 _LONGEST_ANNOUNCEMENT = 300  # characters
@@ -174,7 +180,8 @@ class _TexReader:
 
     def _announced(self) -> str:
         """The label in words such as "Proof of Theorem 1:" with which the text so far ends."""
-        found = _ANNOUNCED.search(self._inside[-1][1].after[-_LONGEST_ANNOUNCEMENT:])
+        words = self._inside[-1][1].after
+        found = _ANNOUNCED.search(words, max(0, len(words) - _LONGEST_ANNOUNCEMENT))
         return _cited(found[0]) if found else ""
 
     def _close(self, name: str) -> None:
