@@ -33,7 +33,14 @@ from .notation.operators import is_space
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, Declarations
 from .phrases import properties_in
-from .qualifiers import is_an_instance, is_of_something_else, is_seldom, limit_of, may_be_of_something_else
+from .qualifiers import (
+    is_an_instance,
+    is_of_something_else,
+    is_seldom,
+    is_set_aside,
+    limit_of,
+    may_be_of_something_else,
+)
 from .sentences import Place, Sentence, sentences_of
 from .source.passages import PaperFormula, Passage, Role
 
@@ -395,6 +402,7 @@ class _SentenceReader:
                 clause.use = Use.MENTION
         for clause in (each for each in self._clauses if each.use == Use.CONDITION):
             clause.qualifier = clause.qualifier or ("in brackets" if clause.chain.formula in self._asides() else "")
+            clause.use = Use.MENTION if is_set_aside(places[clause.chain.formula]) else clause.use
         self._qualify_last_conditions()
         if condition and self._places and self._role in (Role.RESULT, Role.PROOF, Role.TEXT):
             unread = Chain(self._places[0].formula, problem=_IN_WORDS, words=condition[0])

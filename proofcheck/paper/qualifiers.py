@@ -17,6 +17,7 @@ _OF_SOMETHING_ELSE = re.compile(
     r"(?<!last )(?<!first )(?<!second )(?<!third )(?<!final )\bequality\b"
     r"|\b(?:tight|sharp|attained|strict\w*|even|except|regardless|converse|reverse[d]?|opposite)\b"
 )
+_EASY = r"(?:clear(?:ly)?|trivial(?:ly)?|obvious(?:ly)?|immediate(?:ly)?|evident|nothing to (?:prove|show))"
 
 
 def is_an_instance(place: Place, role: Role) -> bool:
@@ -53,3 +54,14 @@ def may_be_of_something_else(words: str) -> bool:
 def _lead(words: str) -> str:
     """What comes before their "if"."""
     return words[: found.start()].strip(" ,(").lower() if (found := _CONDITION.search(words)) else ""
+
+
+def is_set_aside(place: Place) -> bool:
+    """Whether it is the condition of a case that words dismiss, after which the sentence goes on to another."""
+    is_a_value = all(each.ops == ["=="] for each in place.chains)
+    is_easy = re.search(rf"\b{_EASY}(?: (?:true|to \w+))? (?:for|if|when|at)$", place.before, re.IGNORECASE)
+    is_true = is_a_value and re.search(r"\b(?:holds?|true|valid) (?:for|if|when|at)$", place.before, re.IGNORECASE)
+    is_before = (is_easy or is_true) and re.match(r";|,? ?(?:and|so|but|while|whereas)\b", place.after)
+    return bool(
+        is_before or re.match(rf",? ?(?:[\w-]+ ){{1,4}}{_EASY}(?: true)?(?:;|,? (?:and|so|but|while)\b)", place.after)
+    )

@@ -91,6 +91,7 @@ class Scope:
             beyond = [each for each in fact.under - firm if not is_harmless(each, fact)]
             ended = [each for each in (*beyond, *doubted_for(fact)) if each not in known]
             is_stale = fact.kind == Kind.MENTION and fact.is_a_value and fact.saying is not step.saying
+            is_stale |= fact.kind == Kind.MENTION and _is_the_base_case(fact, step.clause.chain)
             if is_stale or fact in self._of_other_cases or not all(map(_is_a_range, ended)):
                 continue
             is_unsure = fact.kind == Kind.MENTION or beyond or ended or fact in self._of_ended_cases
