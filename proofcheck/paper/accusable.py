@@ -18,6 +18,7 @@ from .source.passages import Role
 _ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
 _WISHED = re.compile(r"\bчтобы\b")  # "in order that"
 _OPTIMAL = re.compile(r"(?:min|max)imi[sz](?:er|es)|optim(?:al|um)|attain|achiev|solution|saddle|best", re.IGNORECASE)
+_INDUCTION = re.compile(r"induct|for some|(?:true|holds|valid) for", re.IGNORECASE)
 _EXTREMES = ("Min", "Max", "inf", "sup")
 # A bound that only the words give.
 _SMALL = re.compile(
@@ -35,7 +36,21 @@ def may_be_accused(step: PaperStep) -> bool:
         return False
     if is_dots(fact.clause.chain.sides[fact.links.start]):
         return False  # the link before the dots says the same
+    if _is_the_induction_hypothesis(fact):
+        return False
     return not (_may_be_optimal(fact) or _is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
+
+
+def _is_the_induction_hypothesis(step: Fact) -> bool:
+    """Whether it starts as its result does, in a sentence that supposes this for some index."""
+    chain, stated = step.clause.chain, step.passage.proves.formulas if step.passage.proves else []
+    start = chain.formula.text[chain.span(0).start : chain.signs[0].end] if chain.signs else ""
+    is_repeated = len(chain.signs) == 1 and any(_unspaced(each.text).startswith(_unspaced(start)) for each in stated)
+    return is_repeated and bool(_INDUCTION.search(step.saying.sentence.words))
+
+
+def _unspaced(latex: str) -> str:
+    return re.sub(r"\s|&|(?<=\\[lg]e)q", "", latex)
 
 
 def _may_be_optimal(step: Fact) -> bool:

@@ -16,6 +16,7 @@ from ..core.types import Type
 from ..steps.means import events_in
 from ..syntax.conventions import letter_of
 from .accusable import may_be_accused
+from .clauses import Use
 from .coordinates import size_doubts, size_equations, with_coordinates
 from .cues import RELATING, UNREAD_REASON, only_asserts
 from .facts import Fact, Kind, PaperStep
@@ -27,6 +28,7 @@ from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
 from .namesakes import by_custom
+from .notation.atoms import letters_in
 from .notation.relations import Link
 from .notation.vocabulary import ORDERS
 from .outcomes import outside_means, round_of, sorted_terms
@@ -89,6 +91,7 @@ class Assembly:
         unread, related = self._unread(step, force, knowledge)
         if any(each.words and not each.sides[0] for each in step.fact.clause.guards):  # a case that was not read
             related |= step.fact.letters
+        related |= self._equated_by_its_case(step.fact)
         sorts = sorted_terms([goal, *terms], knowledge, means.kept, round, vocabulary)
         sentence = step.fact.saying.sentence
         is_supposed = step.fact.passage.role != Role.RESULT and (
@@ -132,6 +135,15 @@ class Assembly:
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
         )
+
+    def _equated_by_its_case(self, step: Fact) -> set[str]:
+        """The letters of "the case a = b", which words name and do not suppose."""
+        sayings = next((each.prose.sayings for each in self._unit.parts if each.passage is step.passage), [])
+        before = sayings[: sayings.index(step.saying) + 1] if step.saying in sayings else []
+        case = next((each for each in reversed(before) if each.sentence.case), None)
+        named = (each.chain for each in (case.clauses[:1] if case else ()) if each.use == Use.MENTION)
+        letters = {name for chain in named if chain.ops == ["=="] for row in chain.rows for name in letters_in(row)}
+        return letters - self._meanings.vocabulary.indices
 
     def _may_be_whole(self, goal: Term) -> bool:
         """Whether a witness may give a fraction to a name that the paper uses as the limit of a sum."""

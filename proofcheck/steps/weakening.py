@@ -91,6 +91,8 @@ def _scales_by_a_formula(edit: Edit) -> bool:
     if new.op not in ("*", "/") or old not in new.parts:
         return False
     factor = new.parts[new.parts[0] == old]
+    if factor.op == "+" and old in factor.parts and new.op == "/":
+        return True  # as in k / (k + 1) + 1 for k + 1
     return (bool(factor.parts) and factor in edit.goal.parts) or len(factor.free) > (
         1 if new.op == "/" and _has_the_factor(old, factor) else _MOST_NAMES
     )
