@@ -47,6 +47,8 @@ _TYPES = {
     r"|(?:[Gg]aussian|standard normal|Bernoulli|Rademacher|Poisson)(?= (?:vector|variable|matri|with)|[.,]|$)",
     "integers": "integers?|natural numbers?",
     "functions": "functions?|loss|objective",
+    "maps": r"operators?|map(?:ping)?s?|projections?|projectors?|resolvents?|contractions?|non-?expansive|monotone"
+    r"|co-?coercive|averaged|non-?linear|affine",
     "fixed": "constants?|deterministic",
 }
 _TYPE = r"(?<!non-)(?<!of )\b(?:{})\b(?! multiple|-)"
@@ -86,6 +88,12 @@ _PLAIN = frozenset(_PLAIN_WORDS.split())
 _OF_ANOTHER_SUBJECT = re.compile(r"\b(?:the|each|a) (?!gradients?\b)\w+ (?:is|be|are)\b")
 _AT_A_POINT = re.compile(r"(?:convex|smooth|lipschitz|continuous) at\b(?! (?:all|any|each|every)\b)")
 _OTHER_NORM = re.compile(r"(?:any|arbitrary|general|some|dual|given|\ba|…) norm\b(?! of)|banach|normed", re.I)
+_OPERATORS = re.compile(
+    r"(?:non-?expansive|monotone|coercive|averaged|fixed.point|bellman|non-?linear|contracti\w+) (?:operator|map)"
+    r"|resolvent|monotone inclusion",
+    re.IGNORECASE,
+)
+_OF_A_MAP = re.compile(r"[-–]+ ?(?:averaged|co-?coercive|lipschitz|contracti|inverse|(?:strongly )?monotone)", re.I)
 _SAID = {
     "stationary": "the gradient of {0} is 0 at {1}",
     "minimal": "{0} is least at {1}",
@@ -172,6 +180,7 @@ class Describer:
         words = " … ".join([*(each.before.strip() for each in passage.formulas), passage.after.strip()])
         self.declared = Declarations(has_other_norm=bool(_OTHER_NORM.search(words)))
         self.declared.is_complex = any(map(_COMPLEX.search, (words, *(each.text for each in passage.formulas))))
+        self.declared.has_operators = bool(_OPERATORS.search(words))
         self._has_late_dependence = bool(_LATE_DEPENDENCE.search(words))
         self._function: Atom | None = None  # the latest symbol that may be one
         self._is_gradient, self._sample = False, Row()
@@ -202,6 +211,7 @@ class Describer:
         declared, subjects = self.declared, subjects_of(chain)
         letters = {each.text for each in subjects}
         declared.variables |= {each.text for each in subjects if each.is_bare and not chain.signs}
+        declared.maps |= letters if r"\to" in chain.ops or r"\rightrightarrows" in chain.formula.text else set()
         for type, (is_after, is_before) in _TYPE_PATTERNS.items():
             is_said = is_after.match(after) or is_before.search(before, max(0, len(before) - _LONGEST_TYPE))
             if is_said and (type not in _RESTRICTING or said_after(is_after, after) or said_before(is_before, before)):
@@ -222,6 +232,8 @@ class Describer:
             return
         first, is_constant = place.chains[0], after.startswith("-")
         is_subject = not is_constant and self._take_function(place)
+        if self._function and _OF_A_MAP.match(after):
+            self.declared.maps.add(self._function.text)
         named = None if is_subject else _WITH_CONSTANT.search(place.before.lower())
         predicate = re.split(r"[.;](?: |$)|\bthen\b|\bfor (?:all|any|each|every)\b", after.lower())[0]
         lead = "" if is_subject else re.split(r"[.;] |\bthen\b", place.before.lower())[-1]

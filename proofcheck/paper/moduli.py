@@ -26,9 +26,11 @@ def allow_negative_moduli(proses: Mapping[Passage, Prose]) -> None:
     """Where the paper lets mu be negative, "mu-strongly convex" gives neither convexity nor mu >= 0."""
     names: dict[int | None, set[str]] = defaultdict(set)  # for each section, and for the whole paper
     for passage, prose in proses.items():
+        is_stated = passage.role in (Role.RESULT, Role.ASSUMPTION) and _IS_ABOUT_IT.search(passage.words)
         for saying in prose.sayings:
+            is_about_it = bool(is_stated or _IS_ABOUT_IT.search(saying.sentence.words))
             is_for_all = passage.role == Role.ASSUMPTION or _IS_ABOUT_IT.search(saying.sentence.words)
-            names[None if is_for_all else passage.section[0]].update(_maybe_negative(saying))
+            names[None if is_for_all else passage.section[0]].update(_maybe_negative(saying, is_about_it))
     for passage, prose in proses.items():
         for saying in prose.sayings:
             _weaken(saying, {"-"} | names[None] | names[passage.section[0]])
@@ -42,8 +44,7 @@ def _weaken(saying: Saying, names: set[str]) -> None:
             saying.clauses[:] = [each for each in saying.clauses if each.sign_of != found]
 
 
-def _maybe_negative(saying: Saying) -> Iterator[str]:
-    is_about_it = bool(_IS_ABOUT_IT.search(saying.sentence.words))
+def _maybe_negative(saying: Saying, is_about_it: bool) -> Iterator[str]:
     for place in saying.sentence.places:
         for chain in (own for each in place.chains for own in (each, *each.conditions)):
             is_any = not chain.signs and _ANY_REAL.match(place.after)

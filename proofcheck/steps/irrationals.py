@@ -25,10 +25,11 @@ def is_defined(goal: Term) -> Term:
 
 
 def is_irrational(term: Term) -> bool:
-    roots = (
-        each for each in subterms(term) if each.op == "**" and each.parts[1].free and not each.parts[1].type.is_whole
-    )
-    return any(each.op in ("log", "exp", "sqrt", "pi") for each in subterms(term)) or any(True for _ in roots)
+    return any(each.op in ("log", "exp", "sqrt", "pi") or _may_be_a_root(each) for each in subterms(term))
+
+
+def _may_be_a_root(term: Term) -> bool:
+    return term.op == "**" and bool(term.parts[1].free) and not term.parts[1].type.is_whole
 
 
 def without_irrational_names(

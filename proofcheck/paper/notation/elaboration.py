@@ -8,7 +8,7 @@ from functools import reduce
 
 from ...claims.premises import DIMENSION, EUCLIDEAN
 from ...core.linear import constant, shifted
-from ...core.terms import ONE, ZERO, Apply, Number, Over, Term
+from ...core.terms import ONE, ZERO, Apply, Call, Name, Number, Over, Term
 from ...core.types import Type
 from ...read.cursor import MAX_DIGITS
 from ...read.latex.nodes import NAMES
@@ -250,6 +250,9 @@ class Elaboration(OptimumReader, IntegralReader):
     def applied(self, matrix: Tree, vector: Term) -> Term:
         """A matrix is an unknown function of the vector, which passes through sums and numbers."""
         parts = matrix.parts
+        is_taken_apart = matrix.kind in ("add", "neg", "bracket", "div", "mul")
+        if self.has_matrices or not (is_taken_apart or isinstance(vector, Name | Call)):
+            self.doubts += (f"{each} is linear" for each in self._maps_in(matrix))
         if not vector.type.is_array:
             return vector
         if self.shape(matrix) == NUMBER:
@@ -294,7 +297,17 @@ class Elaboration(OptimumReader, IntegralReader):
                 return vector.with_parts(self._linearly(matrix, vector.body), vector.low, vector.high)
         if (point := self._point_of_hessian(matrix)) is not None:
             return self.call(matrix.head, [point, vector], VECTOR, HESSIAN)
-        return self.opaque(matrix.row, VECTOR, [vector], is_linear=self.shape(matrix) == MATRIX)
+        is_linear = self.shape(matrix) == MATRIX and not self._maps_in(matrix)
+        return self.opaque(matrix.row, VECTOR, [vector], is_linear=is_linear)
+
+    def _maps_in(self, matrix: Tree) -> list[str]:
+        """Its capitals that may be nonlinear. Tx is also how a nonexpansive or a monotone operator is applied."""
+        if self.shape(matrix) != MATRIX or self._point_of_hessian(matrix) is not None:
+            return []
+        declared = self.vocabulary.declared
+        capitals = {each.text for each in walk(matrix.row) if each.kind in NAMES and each.text[0].isupper()}
+        maps = capitals - {"I", "Id"} if declared.has_operators else capitals & declared.maps
+        return sorted(maps - declared.shapes.keys())
 
     def _mean(self, tree: Tree, shape: Shape) -> Term:
         """A call that stands for the mean until a statement is assembled."""

@@ -39,6 +39,7 @@ class Declarations:
     integers: set[str] = field(default_factory=set)
     constants: set[str] = field(default_factory=set)  # letters of which a form with no index is not random
     functions: set[str] = field(default_factory=set)
+    maps: set[str] = field(default_factory=set)  # operators that need not be linear, though they are written as Tx
     factors: set[str] = field(default_factory=set)
     powers: set[str] = field(default_factory=set)  # what stands above them is an exponent
     iterates: set[str] = field(default_factory=set)
@@ -56,6 +57,7 @@ class Declarations:
         default_factory=set
     )  # words such as ball, which say more than that a set is convex
     has_projections: bool = False
+    has_operators: bool = False  # so any capital that is not called a matrix may be among the maps
     mixing: set[str] = field(default_factory=set)  # matrices whose W_{ij} is a weight, and no block
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
     is_complex: bool = False
