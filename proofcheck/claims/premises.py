@@ -77,6 +77,7 @@ class Deduction:
     gap: str = ""  # why a point that meets the premises may not meet all the hypotheses
     may_accuse: bool = True
     may_lack_a_constant: bool = False  # it may be accused of that alone, where a premise has the very same events
+    has_a_reason_in_words: bool = False  # so it need not be a mere copy of an earlier bound
     is_against_its_chain: bool = False  # the other inequalities of its chain point the other way
     is_supposed: bool = False
     exact: Exact | None = None

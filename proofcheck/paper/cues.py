@@ -201,7 +201,7 @@ _NEUTRAL_WORDS = """
 _STYLES = re.compile(r"\\(?:(?:text)?color(?:\[\w*\])?|[hv]space\*?|index)\{[^{}]*\}|\\hyperref\[[^\]]*\]")
 _ASSERTING = re.compile(
     r"\b(?:by|from|this|now|next|first|finally|clearly|indeed|also|however|but|which|true|direct|simple|short"
-    r"|comput\w+|calculat\w+|lemma|theorem|equation|eq)\b",
+    r"|comput\w+|calculat\w+|lemma|theorem|proposition|corollary|equation|eq)\b",
     re.IGNORECASE,
 )
 _RANDOM_TYPE = re.compile(r"\brandom (?:variable|vector)s?\b")

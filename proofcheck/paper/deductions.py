@@ -16,10 +16,10 @@ from ..core.types import Type
 from ..steps.means import events_in
 from ..syntax.conventions import letter_of
 from .accusable import may_be_accused
-from .clauses import Use
+from .clauses import Saying, Use
 from .coordinates import size_doubts, size_equations, with_coordinates
 from .cues import RELATING, UNREAD_REASON, only_asserts
-from .facts import Fact, Kind, PaperStep
+from .facts import Fact, Kind, Offer, PaperStep
 from .implied import implied
 from .in_force import InForce
 from .instances import Instances
@@ -28,7 +28,7 @@ from .knowledge import TOTAL, Knowledge
 from .meanings import Meanings
 from .means import Means
 from .namesakes import by_custom
-from .notation.atoms import letters_in
+from .notation.atoms import letters_in, spelled
 from .notation.relations import Link
 from .notation.vocabulary import ORDERS
 from .outcomes import outside_means, round_of, sorted_terms
@@ -40,6 +40,7 @@ from .taylor import by_taylor
 from .uncorrelated import given_its_point, of_independent_noise, of_random_signs
 from .units import Unit
 
+_INDUCTION_STEP = re.compile(r"for some|suppos|assum|induct\w+ (?:step|hypothesis)", re.IGNORECASE)
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
 _ROUGHLY = re.compile(r"\b(?:rough|approx|about\b|nearly|round(?:ed|ing)|in (?:base|binary))", re.IGNORECASE)
 _WORDS_IN_A_FORMULA = re.compile(r"\\(?:text(?!style|color)|[mh]box|mathrm)")
@@ -80,7 +81,7 @@ class Assembly:
         goal, of_means = means.with_doubts(goal)
         premises += given_its_point(goal, list(premises))
         premises += of_independent_noise(goal) if self._meanings.randomness.says_independent else ()
-        premises += of_random_signs(goal) if "rademacher" in self._words.lower() else ()
+        premises += of_random_signs(goal, vocabulary.declared.signs) if "rademacher" in self._words.lower() else ()
         goal, *terms = with_coordinates([goal, *(each.term for each in premises)], self._meanings.vocabulary)
         premises = [
             replace(each, term=term, needs=(*each.needs, *size_doubts(term, goal, vocabulary)))
@@ -131,6 +132,7 @@ class Assembly:
             is_stated=step.fact.passage.role == Role.RESULT,
             may_accuse=may_accuse and not has_events,
             may_lack_a_constant=may_accuse and has_events,
+            has_a_reason_in_words=_has_a_reason_in_words(step.fact, step.offers),
             is_against_its_chain=_is_against_its_chain(step.fact),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
@@ -143,7 +145,7 @@ class Assembly:
         case = next((each for each in reversed(before) if each.sentence.case), None)
         named = (each.chain for each in (case.clauses[:1] if case else ()) if each.use == Use.MENTION)
         letters = {name for chain in named if chain.ops == ["=="] for row in chain.rows for name in letters_in(row)}
-        return letters - self._meanings.vocabulary.indices
+        return letters - self._meanings.vocabulary.indices | _of_the_base_case(before[-2:])
 
     def _may_be_whole(self, goal: Term) -> bool:
         """Whether a witness may give a fraction to a name that the paper uses as the limit of a sum."""
@@ -220,6 +222,24 @@ class Assembly:
         related = set[str]().union(*(each.related for each in relating), *(each.letters for each in listed))
         indices = self._meanings.vocabulary.indices
         return related.union(*(each.letters for each in lost)) - indices, related - indices
+
+
+def _of_the_base_case(sayings: Sequence[Saying]) -> set[str]:
+    """The k of "the case k = 1", unless the words go on to the induction step."""
+    if any(_INDUCTION_STEP.search(each.sentence.words) for each in sayings):
+        return set()
+    named = (e.chain for each in sayings for e in each.clauses if e.use == Use.MENTION and e.chain.is_about_an_index)
+    return {spelled(each.sides[0]) for each in named if each.ops == ["=="] and spelled(each.sides[1]).isdigit()}
+
+
+def _has_a_reason_in_words(step: Fact, offers: Sequence[Offer]) -> bool:
+    """Which may say why it is sharper than an earlier bound. No words stand between two lines of one display."""
+    chain = step.clause.chain
+    in_display = (e.fact for e in offers if e.fact.clause.chain.formula is chain.formula and e.fact.kind == Kind.STEP)
+    follows_a_bound = any(
+        each.clause.chain.ops[each.links.start] in ORDERS for each in in_display if each.clause.chain.ops
+    )
+    return not (follows_a_bound or only_asserts(step.saying.sentence.words))
 
 
 def _is_against_its_chain(step: Fact) -> bool:

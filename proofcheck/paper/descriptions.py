@@ -45,6 +45,7 @@ _TYPES = {
     "vector": "vectors?",
     "random": r"random|sampled|drawn|stopping|(?<=ly )distributed|uniform on"
     r"|(?:[Gg]aussian|standard normal|Bernoulli|Rademacher|Poisson)(?= (?:vector|variable|matri|with)|[.,]|$)",
+    "signs": "Rademacher(?: random)?(?: variables?| signs?)?",
     "integers": "integers?|natural numbers?",
     "functions": "functions?|loss|objective",
     "maps": r"operators?|map(?:ping)?s?|projections?|projectors?|resolvents?|contractions?|non-?expansive|monotone"

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence, Set
+from itertools import takewhile
 
 from .cues import RATE
-from .notation.atoms import letters_in
+from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain, is_head
-from .notation.usage import INDEX_LETTERS
+from .notation.usage import INDEX_LETTERS, Letter, letter
 from .sentences import Place
 
 _OF_A_FUNCTION = re.compile(
@@ -41,6 +43,25 @@ def explains_a_name(condition: Chain, chain: Chain) -> bool:
     is_named = name[0].is_bare and name[0].text not in INDEX_LETTERS | letters_in(condition.sides[1])
     is_the_only_one &= not re.search(r"(?<![\\a-zA-Z])[a-zA-Z]+ +where", before)  # as in "in the case where"
     return is_named and is_the_only_one and bool(re.search(r"\bwhere\b(?:\\[a-z]+|\W)*$", before))
+
+
+def is_a_caption(brace: Chain, chains: Sequence[Chain], seen: Set[Letter]) -> bool:
+    """Whether a name under a brace only describes it, as "const" under two braces and f(y) for a known f do."""
+    if not brace.signs or brace.signs[0].start != brace.signs[0].end or len(brace.sides) != 2:
+        return False  # the author wrote the sign
+    body, (name, *arguments) = brace.sides
+    braces = (each for each in chains if each.is_brace_label and each.formula is brace.formula)
+    if any(
+        spelled(each.sides[-1]) == spelled(brace.sides[1]) and spelled(each.sides[0]) != spelled(body)
+        for each in braces
+    ):
+        return True
+    before = (atom for each in takewhile(lambda e: e is not brace, chains) for row in each.rows for atom in walk(row))
+    is_known = letter(name) in seen or letter(name) in map(letter, before)
+    if name.text.islower() and letters_in((*name.sub, *name.sup)) & INDEX_LETTERS:
+        return letter(name) in seen  # an iterate, which has its own rule
+    # R(T) is the value at the one horizon, on which the step size may depend.
+    return bool(arguments) and (is_known or any(map(str.isupper, letters_in(arguments))))
 
 
 def is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:

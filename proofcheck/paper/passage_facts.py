@@ -12,7 +12,7 @@ from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
 from .cues import DISMISSING, RELEASING, WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in
-from .naming import describes_a_function
+from .naming import describes_a_function, is_a_caption
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain, is_dots, is_head
 from .notation.usage import Letter, letter
@@ -174,6 +174,8 @@ class PassageFacts:
             if chain in self._equations and not at and not clause.property:
                 return Kind.DEFINITION
             return Kind.HYPOTHESIS if chain in self._hypotheses else Kind.MENTION
+        if chain.is_brace_label and is_a_caption(chain, self.prose.chains, self._seen):
+            return Kind.MENTION
         is_formula = bool(chain.signs) and not clause.property
         if is_formula and self._defines(clause, saying, at):
             return Kind.DEFINITION

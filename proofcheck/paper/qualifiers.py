@@ -17,7 +17,13 @@ _OF_SOMETHING_ELSE = re.compile(
     r"(?<!last )(?<!first )(?<!second )(?<!third )(?<!final )\bequality\b"
     r"|\b(?:tight|sharp|attained|strict\w*|even|except|regardless|converse|reverse[d]?|opposite)\b"
 )
-_EASY = r"(?:clear(?:ly)?|trivial(?:ly)?|obvious(?:ly)?|immediate(?:ly)?|evident|nothing to (?:prove|show))"
+_EASY = (
+    r"(?:clear(?:ly)?|trivial(?:ly)?|obvious(?:ly)?|immediate(?:ly)?|evident|easy|straightforward|done|finished"
+    r"|nothing to (?:prove|show))"
+)
+_THE_OTHER_CASES = re.compile(
+    r"\b(?:for (?:all |the )?(?:larger|greater|higher|other|general)|in general|in the other case)\b"
+)
 
 
 def is_an_instance(place: Place, role: Role) -> bool:
@@ -62,6 +68,5 @@ def is_set_aside(place: Place) -> bool:
     is_easy = re.search(rf"\b{_EASY}(?: (?:true|to \w+))? (?:for|if|when|at)$", place.before, re.IGNORECASE)
     is_true = is_a_value and re.search(r"\b(?:holds?|true|valid) (?:for|if|when|at)$", place.before, re.IGNORECASE)
     is_before = (is_easy or is_true) and re.match(r";|,? ?(?:and|so|but|while|whereas)\b", place.after)
-    return bool(
-        is_before or re.match(rf",? ?(?:[\w-]+ ){{1,4}}{_EASY}(?: true)?(?:;|,? (?:and|so|but|while)\b)", place.after)
-    )
+    is_after = re.match(rf",? ?(?:[\w-]+ ){{1,4}}{_EASY}(?: true)?(?:;|,? (?:and|so|but|while)\b)", place.after)
+    return bool(is_before or is_after or _THE_OTHER_CASES.search(place.after))

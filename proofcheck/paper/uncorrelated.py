@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import reduce
 from operator import and_
 
@@ -46,7 +46,7 @@ def of_independent_noise(goal: Term) -> Iterator[Premise]:
         yield Premise("", Apply("==", Apply("E", norm(total) ** 2), apart), (need,))
 
 
-def of_random_signs(goal: Term) -> Iterator[Premise]:
+def of_random_signs(goal: Term, declared: Set[str]) -> Iterator[Premise]:
     """With Rademacher signs, the mean square of the sum of sigma_i v_i is the sum of the squares of the v_i."""
     for mean in (each for each in subterms(goal) if each.op == "E" and each.free <= goal.free):
         square = mean.parts[0]
@@ -58,7 +58,8 @@ def of_random_signs(goal: Term) -> Iterator[Premise]:
         if isinstance(sign, Call) and letter_of(sign.name) in _SIGNS and sign.arguments == (total.variable,):
             apart = total.with_parts((norm(term) if term.type.is_array else term) ** 2, total.low, total.high)
             need = f"the {sign} are independent random signs, and the {term} are not random"
-            yield from [Premise("", Apply("==", mean, apart), (need,))] * (sign.name not in term.free)
+            if sign.name not in term.free:
+                yield Premise("", Apply("==", mean, apart), (need,), is_guessed=letter_of(sign.name) not in declared)
 
 
 def _is_noise(term: Term) -> bool:

@@ -108,7 +108,7 @@ class _EditSearch:
 
     def best(self) -> Edit | None:
         if self._deduction.may_lack_a_constant:
-            return self.of_a_chance()
+            return None if self._deduction.has_a_reason_in_words else self.of_a_chance()
         exact = self.exact()
         if exact and exact.slip == Slip.TERM and self._goal.op == "==":  # a constant is the smaller change
             constants = (each for each in self._likely if each.slip == Slip.CONSTANT)
@@ -174,6 +174,8 @@ class _EditSearch:
 
     def substituted(self) -> Edit | None:
         """An equals sign over which a term gives way to the bound that an earlier step has for it."""
+        if self._deduction.has_a_reason_in_words:
+            return None
         trials, signs = self._trials, list(filter(is_a_sign, self._hypotheses))
         weaker = list(self._mending(weaker_relations(self._deduction))) if self._is_open else []
         earlier = (e.term for e in self._premises if e.steps and not e.is_guessed and e.term.op in ("<=", ">="))

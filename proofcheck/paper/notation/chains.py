@@ -70,6 +70,9 @@ class Chain:
     def printed(self, link: int | None = None) -> str:
         """The LaTeX of one link, or of the whole."""
         text = self.formula.text[own.start : own.stop] if (own := self.span(link)) else self.formula.text
+        if self.is_brace_label and len(self.signs) == 1:  # without the end of the brace, which stands between the sides
+            body, label = (self.formula.text[e[0].start : e[-1].end] if e else "" for e in self.sides)
+            text = f"{body} {self.formula.text[self.signs[0].start : self.signs[0].end] or '='} {label}"
         text = re.sub(rf"\\(?:label|tag\*?)\s*\{{[^{{}}]*\}}|\\\\|\\no(?:number|tag)\b|(?<!\\)&|\{OPAQUE}", " ", text)
         return " ".join(f"{text if own or not self.words else ''} {self.words}".split())
 

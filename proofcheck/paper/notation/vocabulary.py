@@ -45,6 +45,7 @@ class Declarations:
     iterates: set[str] = field(default_factory=set)
     fixed: set[str] = field(default_factory=set)  # not random
     random: set[str] = field(default_factory=set)
+    signs: set[str] = field(default_factory=set)  # Rademacher variables
     variables: set[str] = field(default_factory=set)  # the text speaks of them, so e and pi are no constants
     symmetric: set[tuple[str, str]] = field(default_factory=set)
     convex: set[str] = field(default_factory=set)  # functions that the paper calls so somewhere

@@ -27,11 +27,12 @@ _ARGUMENT = re.compile(rf"\s*\{{{_GROUP}\}}")
 REFERENCE = re.compile(r"\\(?!href)\w{0,12}ref\*?\s*\{([^{}]+)\}")
 _STYLE = r"par|noindent|text(?:bf|it|sc)|emph|bf|it|underline|\w+skip|newline"
 _MARKUP = rf"(?:\W|\\(?:{_STYLE})\b|\\(?:[hv]space\*?|label)\{{[^{{}}]*\}})*"
+_TURNING = r"we|can|are|will|now|in|a|to|the|turn|ready|position|proceed|able|give|present|complete|finish|with|return"
 _PROVING = (
-    r"proof (?:of|to|for)|доказательство|(?:now|next|finally),? we prove"
-    r"|we (?:(?:can |will )?now|next|finally|are (?:now )?ready to) prove"
+    r"proof (?:of|to|for)|доказательство"
+    rf"|[^.!?]*?\b(?:now|next|finally|ready|let us|it remains),?(?:\s+(?:{_TURNING}))*\s+(?:prove|proof of)"
 )
-# A whole sentence, since "it is like the proof of Theorem 1" announces nothing.
+# "It is like the proof of Theorem 1" and "we will use it to prove Theorem 1" announce nothing.
 _ANNOUNCED = re.compile(
     rf"(?:^|[.!?](?=\s)|\n\s*\n){_MARKUP}(?:{_PROVING})(?:\s+the)?[\s~]*(?:\w+\.?[\s~]*){{0,2}}"
     rf"(?!\\eqref){REFERENCE.pattern}{_MARKUP}$",
