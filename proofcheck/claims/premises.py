@@ -78,6 +78,7 @@ class Deduction:
     may_accuse: bool = True
     may_lack_a_constant: bool = False  # it may be accused of that alone, where a premise has the very same events
     has_a_reason_in_words: bool = False  # so it need not be a mere copy of an earlier bound
+    minimises: bool = False  # the words show that an x^* is a minimiser, and no maximiser
     is_against_its_chain: bool = False  # the other inequalities of its chain point the other way
     is_supposed: bool = False
     exact: Exact | None = None

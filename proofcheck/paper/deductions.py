@@ -41,6 +41,8 @@ from .uncorrelated import given_its_point, of_independent_noise, of_random_signs
 from .units import Unit
 
 _INDUCTION_STEP = re.compile(r"for some|suppos|assum|induct\w+ (?:step|hypothesis)", re.IGNORECASE)
+_MINIMISING = re.compile(r"minimi[sz]|(?<!non-)\bconvex(?! (?:set|hull|comb|dom))", re.IGNORECASE)
+_MAXIMISING = re.compile(r"maxim|concave|reward|policy|ascent|\bdual|saddle|minimax", re.IGNORECASE)
 _SUPPOSES = re.compile(r"\b(?:suppos|assum|if\b|would|absurd|impossible|false|contradict)", re.IGNORECASE)
 _ROUGHLY = re.compile(r"\b(?:rough|approx|about\b|nearly|round(?:ed|ing)|in (?:base|binary))", re.IGNORECASE)
 _WORDS_IN_A_FORMULA = re.compile(r"\\(?:text(?!style|color)|[mh]box|mathrm)")
@@ -133,6 +135,7 @@ class Assembly:
             may_accuse=may_accuse and not has_events,
             may_lack_a_constant=may_accuse and has_events,
             has_a_reason_in_words=_has_a_reason_in_words(step.fact, step.offers),
+            minimises=bool(_MINIMISING.search(self._words)) and not _MAXIMISING.search(self._words),
             is_against_its_chain=_is_against_its_chain(step.fact),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,

@@ -88,7 +88,7 @@ class _StepDecision:
         conditions = _conditions(signs(goal, terms_of(deduction.premises), deduction.parameters))
         conditions += _conditions([*positive_rates(deduction.premises), *rounds_in_range(goal), *limits_in_order(goal)])
         conditions += _conditions(domains(goal, terms_of(deduction.premises)))
-        conditions += [replace(each, is_guessed=True) for each in _conditions(gaps(goal))]  # x^* may be a maximiser
+        conditions += [replace(each, is_guessed=not deduction.minimises) for each in _conditions(gaps(goal))]
         firm = [each for each in deduction.premises if not each.needs]
         weak = [each for each in deduction.premises if each.needs]
         conditions = [each for each in conditions if each.term not in terms_of(firm)]
