@@ -26,7 +26,8 @@ _COMMAND_NAME = re.compile(r"\s*\{(\w+)\}")
 _ARGUMENT = re.compile(rf"\s*\{{{_GROUP}\}}")
 REFERENCE = re.compile(r"\\(?!href)\w{0,12}ref\*?\s*\{([^{}]+)\}")
 _STYLE = r"par|noindent|text(?:bf|it|sc)|emph|bf|it|underline|\w+skip|newline"
-_MARKUP = rf"(?:\W|\\(?:{_STYLE})\b|\\(?:[hv]space\*?|label)\{{[^{{}}]*\}})*"
+# It gives nothing back, or a run of blank lines would be cut in every way.
+_MARKUP = rf"(?:\\(?:{_STYLE})\b|\\(?:[hv]space\*?|label)\{{[^{{}}]*\}}|\W)*+"
 _TURNING = r"we|can|are|will|now|in|a|to|the|turn|ready|position|proceed|able|give|present|complete|finish|with|return"
 _PROVING = (
     r"proof (?:of|to|for)|доказательство"
@@ -34,7 +35,7 @@ _PROVING = (
 )
 # "It is like the proof of Theorem 1" and "we will use it to prove Theorem 1" announce nothing.
 _ANNOUNCED = re.compile(
-    rf"(?:^|[.!?](?=\s)|\n\s*\n){_MARKUP}(?:{_PROVING})(?:\s+the)?[\s~]*(?:\w+\.?[\s~]*){{0,2}}"
+    rf"(?:^|[.!?](?=\s)|\n[^\S\n]*\n){_MARKUP}(?:{_PROVING})(?:\s+the)?[\s~]*(?:\w+\.?[\s~]*){{0,2}}"
     rf"(?!\\eqref){REFERENCE.pattern}{_MARKUP}$",
     re.IGNORECASE,
 )
