@@ -53,6 +53,7 @@ class Assembly:
         self._unit, self._meanings, self._of = unit, meanings, meanings.vocabulary.meanings
         self._introduced = {name for each in unit.head.prose.sayings for name in each.introduced}
         self._words = " ".join(part.passage.words for part in unit.parts)
+        self._minimises = bool(_MINIMISING.search(self._words)) and not _MAXIMISING.search(self._words)
         self._picked = meanings.randomness.picked.within([each.passage for each in unit.parts])
 
     def deduction(self, step: PaperStep, link: Link) -> Deduction:
@@ -135,7 +136,7 @@ class Assembly:
             may_accuse=may_accuse and not has_events,
             may_lack_a_constant=may_accuse and has_events,
             has_a_reason_in_words=_has_a_reason_in_words(step.fact, step.offers),
-            minimises=bool(_MINIMISING.search(self._words)) and not _MAXIMISING.search(self._words),
+            minimises=self._minimises,
             is_against_its_chain=_is_against_its_chain(step.fact),
             gap=self._gap(step, goal, premises),
             is_supposed=is_supposed,
@@ -231,8 +232,8 @@ def _of_the_base_case(sayings: Sequence[Saying]) -> set[str]:
     """The k of "the case k = 1", unless the words go on to the induction step."""
     if any(_INDUCTION_STEP.search(each.sentence.words) for each in sayings):
         return set()
-    named = (e.chain for each in sayings for e in each.clauses if e.use == Use.MENTION and e.chain.is_about_an_index)
-    return {spelled(each.sides[0]) for each in named if each.ops == ["=="] and spelled(each.sides[1]).isdigit()}
+    named = (e.chain for each in sayings for e in each.clauses if e.use == Use.MENTION)
+    return {spelled(each.sides[0]) for each in named if each.sets_an_index_to_a_number}
 
 
 def _has_a_reason_in_words(step: Fact, offers: Sequence[Offer]) -> bool:

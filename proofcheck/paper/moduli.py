@@ -26,11 +26,11 @@ def allow_negative_moduli(proses: Mapping[Passage, Prose]) -> None:
     """Where the paper lets mu be negative, "mu-strongly convex" gives neither convexity nor mu >= 0."""
     names: dict[int | None, set[str]] = defaultdict(set)  # for each section, and for the whole paper
     for passage, prose in proses.items():
-        is_stated = passage.role in (Role.RESULT, Role.ASSUMPTION) and _IS_ABOUT_IT.search(passage.words)
+        is_stated = passage.role in (Role.RESULT, Role.ASSUMPTION) and bool(_IS_ABOUT_IT.search(passage.words))
         for saying in prose.sayings:
-            is_about_it = bool(is_stated or _IS_ABOUT_IT.search(saying.sentence.words))
-            is_for_all = passage.role == Role.ASSUMPTION or _IS_ABOUT_IT.search(saying.sentence.words)
-            names[None if is_for_all else passage.section[0]].update(_maybe_negative(saying, is_about_it))
+            is_about_it = bool(_IS_ABOUT_IT.search(saying.sentence.words))
+            is_for_all = passage.role == Role.ASSUMPTION or is_about_it
+            names[None if is_for_all else passage.section[0]].update(_maybe_negative(saying, is_stated or is_about_it))
     for passage, prose in proses.items():
         for saying in prose.sayings:
             _weaken(saying, {"-"} | names[None] | names[passage.section[0]])

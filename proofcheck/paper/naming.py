@@ -56,12 +56,14 @@ def is_a_caption(brace: Chain, chains: Sequence[Chain], seen: Set[Letter]) -> bo
         for each in braces
     ):
         return True
-    before = (atom for each in takewhile(lambda e: e is not brace, chains) for row in each.rows for atom in walk(row))
-    is_known = letter(name) in seen or letter(name) in map(letter, before)
     if name.text.islower() and letters_in((*name.sub, *name.sup)) & INDEX_LETTERS:
         return letter(name) in seen  # an iterate, which has its own rule
+    if not arguments:
+        return False
+    before = (atom for each in takewhile(lambda e: e is not brace, chains) for row in each.rows for atom in walk(row))
+    is_known = letter(name) in seen or letter(name) in map(letter, before)
     # R(T) is the value at the one horizon, on which the step size may depend.
-    return bool(arguments) and (is_known or any(map(str.isupper, letters_in(arguments))))
+    return is_known or any(map(str.isupper, letters_in(arguments)))
 
 
 def is_a_range_of_a_rate(place: Place, chain: Chain) -> bool:

@@ -101,7 +101,7 @@ class Scope:
 def _is_the_base_case(condition: Fact, step: Chain) -> bool:
     """As k = 1 is, for a formula about round k + 1."""
     chain = condition.clause.chain
-    if not (condition.is_a_value and chain.is_about_an_index and spelled(chain.sides[1]).isdigit()):
+    if not (condition.is_a_value and chain.sets_an_index_to_a_number):
         return False
     return bool(re.search(rf"[_^]\{{\(?{spelled(chain.sides[0])} *\+ *1\b", step.formula.text))
 

@@ -17,6 +17,7 @@ from ..core.terms import ONE, Apply, Call, Item, Name, Number, Over, Term
 from ..core.traverse import rewrite, subterms
 from ..core.types import Type
 from ..errors import IllTyped
+from .irrationals import may_be_a_root
 
 _REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "<<": ">>", ">>": "<<"}
 _OTHER_EXTREME = {"Max": "Min", "Min": "Max"}
@@ -136,7 +137,7 @@ def _within(term: Term, is_addend: bool, factors: Sequence[Term]) -> Iterator[tu
                 yield Slip.INDEX, term, new, new
         if (not is_index or isinstance(part, Call)) and (at or not isinstance(term, Call | Item)):
             is_summed = term.op in _CURVED or (term.op == "/" and at == 1 and not isinstance(part, Number))
-            is_summed |= term.op == "**" and not at and bool(term.parts[1].free) and not term.parts[1].type.is_whole
+            is_summed |= not at and may_be_a_root(term)
             own = _within(part, is_summed, factors)
             for slip, old, new, changed in (each for each in own if not is_index or each[0] == Slip.INDEX):
                 with suppress(IllTyped):

@@ -25,10 +25,10 @@ def is_defined(goal: Term) -> Term:
 
 
 def is_irrational(term: Term) -> bool:
-    return any(each.op in ("log", "exp", "sqrt", "pi") or _may_be_a_root(each) for each in subterms(term))
+    return any(each.op in ("log", "exp", "sqrt", "pi") or may_be_a_root(each) for each in subterms(term))
 
 
-def _may_be_a_root(term: Term) -> bool:
+def may_be_a_root(term: Term) -> bool:
     return term.op == "**" and bool(term.parts[1].free) and not term.parts[1].type.is_whole
 
 

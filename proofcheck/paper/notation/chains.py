@@ -55,6 +55,10 @@ class Chain:
     def is_about_an_index(self) -> bool:
         return self.ops[:1] in (["=="], ["in"]) and spelled(self.sides[0]) in INDEX_LETTERS
 
+    @property
+    def sets_an_index_to_a_number(self) -> bool:
+        return self.ops == ["=="] and self.is_about_an_index and spelled(self.sides[1]).isdigit()
+
     def sides_of(self, links: range) -> list[Row]:
         """With those beyond dots, which a link to the dots is about."""
         first, last = links.start, min(links.stop, len(self.sides) - 1)
