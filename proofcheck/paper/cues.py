@@ -109,6 +109,18 @@ RELEASING = re.compile(
     r"|\bnow,? let +… +be arbitrary",
     re.IGNORECASE,
 )
+# Words that turn to another branch of a proof, whose condition has no formula.
+BRANCHING = re.compile(
+    r"\b(?:suppos(?:e|ing)|assum(?:e|ing)|else|vice versa|necessity|sufficiency|only if|the (?:opposite|contrary))\b"
+    r"|(?:^|[,;] |\b(?:but|however|now|and|while) )\W*(?:if|when|whenever|in case|should|unless) (?!we |one )[^…,]*(?:,|$)"
+    r"|\b(?:other|reverse|opposite|backward|second|remaining|latter|“?if\W*) (?:\w+ )?"
+    r"(?:direction|implication|inclusion|part|half|claim|statement|assertion|possibility|alternative|situation|regime)"
+    r"|\b(?:for|prove|show|to|part|item|claim) \((?:[b-e2-9]|i[iv]i?)\)"
+    r"|\b(?:proves|shows|establishes|completes|concludes|finishes|settles) (?:\([a-e1-9iv]+\)|(?:the |this )(?:\w+ )?"
+    r"(?:direction|implication|part|half|claim|case|statement|assertion))"
+    r"|\b(?:обратн|необходимость|достаточность|предположим|противном)",
+    re.IGNORECASE,
+)
 # Words that follow the name of a case which is not worked out.
 DISMISSING = re.compile(
     r"[\s…,]*(?:[\w…]+ +){0,6}?(?:similar|analogous|symmetr|the same|identical|likewise|trivial|obvious|immediate"

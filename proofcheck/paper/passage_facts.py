@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
-from .cues import DISMISSING, RELEASING, WEAKENING, Cue
+from .cues import BRANCHING, DISMISSING, RELEASING, WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in
 from .naming import describes_a_function, is_a_caption
 from .notation.atoms import letters_in, spelled, walk
@@ -19,9 +19,12 @@ from .notation.usage import Letter, letter
 from .notation.vocabulary import EQUALITIES
 from .rules import is_set_by, rules_in, sequence_of
 from .scope import Scope
+from .sentences import Sentence
 from .source.passages import Passage, Role
 
 _ITERATES = re.compile(r"iterat|update|recur|algorithm|method|scheme|descent|given by|generat", re.IGNORECASE)
+# As in "(<=)" and "(ii) => (i)".
+_DIRECTION = re.compile(r"[\W\dabciv]{0,8}\\(?:(?:Left|Right|Longleft|Longright)arrow|implie(?:s|dby))[\W\dabciv]{0,8}")
 _PAIRS = ("1 / 2", "1 , 2", "pm")  # the subscripts of a name for two roots
 _CASE_NAMES = ("the case", "the other case", "the opposite case", "the remaining case", "otherwise")
 _ASSUMED = (Use.HYPOTHESIS, Use.SUPPOSITION, Use.CONDITION)
@@ -80,7 +83,7 @@ class PassageFacts:
                 scope.start_case(sentence.case, is_named)
             if any(each.use == Use.CONDITION and each.cue != Cue.ALL for each in saying.clauses):
                 scope.conditions = [each for each in scope.conditions if not each.need]
-            if Use.SUPPOSITION in uses or RELEASING.search(sentence.words):
+            if Use.SUPPOSITION in uses or _leaves_the_branch(sentence):
                 scope.doubt_suppositions()
         elif (
             sentence.is_item
@@ -224,6 +227,11 @@ class PassageFacts:
         word = "inline" if not chain.formula.is_displayed else "proof" if role == Role.PROOF else "display"
         word = word if Kind.STEP in kinds else "definition" if kinds[0] == Kind.DEFINITION else "hypothesis"
         return self._ids.new(f"{self.id}/{'brace' if chain.is_brace_label else word}")
+
+
+def _leaves_the_branch(sentence: Sentence) -> bool:
+    has_an_arrow = any(_DIRECTION.fullmatch(each.formula.text) for each in sentence.places)
+    return has_an_arrow or any(each.search(sentence.words) for each in (RELEASING, BRANCHING))
 
 
 def _dismisses(saying: Saying, before: Saying) -> bool:
