@@ -8,8 +8,9 @@ from dataclasses import replace
 from ..claims.premises import Deduction
 from ..core.points import Point
 from ..engine.job import CLASH, Job
+from ..steps.flagged import without_flagged
 from ..steps.job import StepJob, UnconfirmedJob
-from ..verdicts import FLAGGED, OPEN, Finding, Verdict
+from ..verdicts import OPEN, Finding, Verdict
 from .cache import Cache
 from .citations import Citations
 from .options import Options
@@ -75,15 +76,8 @@ class Deciding:
 
     def _step_job(self, part: Part, deduction: Deduction) -> StepJob:
         options, premises = self.options, self.citations.grounds[part].premises
-        flagged = {each.step.id for each in premises if self.findings[each].verdict in (*FLAGGED, Verdict.VACUOUS)}
-        kept = tuple(each for each in deduction.premises if flagged.isdisjoint(each.steps))
-        job = StepJob(
-            part.step.statement,
-            options.budget,
-            options.seed % 2**32,
-            deduction=replace(deduction, premises=kept),
-            flagged=tuple(each for each in deduction.premises if not flagged.isdisjoint(each.steps)),
-        )
+        kept, flagged = without_flagged(deduction, {each.step.id: self.findings[each] for each in premises})
+        job = StepJob(part.step.statement, options.budget, options.seed % 2**32, deduction=kept, flagged=flagged)
         return replace(job, proves=False) if options.is_quick else job
 
     def _needs(self, part: Part) -> list[Part]:

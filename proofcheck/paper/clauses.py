@@ -31,7 +31,7 @@ from .notation.implications import Implication, implications_in
 from .notation.listed import limits_of
 from .notation.operators import is_space
 from .notation.usage import INDEX_LETTERS
-from .notation.vocabulary import EQUALITIES, Declarations
+from .notation.vocabulary import EQUALITIES, ORDERS, Declarations
 from .phrases import properties_in
 from .qualifiers import (
     is_an_instance,
@@ -47,6 +47,7 @@ from .source.passages import PaperFormula, Passage, Role
 _ASIDE = re.compile(r"\ballowed|\bpossibl|\bmay\b|for (?:example|instance)|\be\.g\.|special case")
 _IF_IN_WORDS = re.compile(r"\b(?:if|when(?:ever)?|unless)\b(?! and only)[^…,]{4,}(?:,|\bthen\b|\.|$)", re.IGNORECASE)
 _SUMS = re.compile(r"\b(?:sum\w*|telescop\w+|adding|averaging)\b", re.IGNORECASE)
+_NOTES = re.compile(r"\bdenote that$", re.IGNORECASE)  # often written for "note that"
 _IN_WORDS = "it is said in words"
 
 
@@ -316,6 +317,8 @@ class _SentenceReader:
         if role == Role.TEXT and chain and is_a_range_of_a_rate(place, chain) and Cue.IF not in place.cues:
             return Use.HYPOTHESIS
         match cue:
+            case Cue.LET if chain and _NOTES.search(place.before) and set(chain.ops) <= set(ORDERS) and not is_simple:
+                return Use.STEP
             case Cue.LET | Cue.SUPPOSE:
                 return Use.SUPPOSITION if (cue, role) == (Cue.SUPPOSE, Role.PROOF) else Use.HYPOTHESIS
             case Cue.IF if role == Role.TEXT and place.formula.is_displayed and self._ends_with(place):

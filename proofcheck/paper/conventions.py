@@ -122,6 +122,7 @@ def _mixing_matrices(proses: Mapping[Passage, Prose]) -> set[str]:
 def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     words = " ".join(each.words for each in proses)
     found = Declarations(has_projections="projection" in words.lower(), mixing=_mixing_matrices(proses))
+    found.has_gradient_descent = "gradient descent" in words.lower()
     found.shapes_of_sets = set(_SHAPES.findall(words.lower()))
     atoms = [atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row)]
     found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))

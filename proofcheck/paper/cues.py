@@ -112,7 +112,8 @@ RELEASING = re.compile(
 # Words that turn to another branch of a proof, whose condition has no formula.
 BRANCHING = re.compile(
     r"\b(?:suppos(?:e|ing)|assum(?:e|ing)|else|vice versa|necessity|sufficiency|only if|the (?:opposite|contrary))\b"
-    r"|(?:^|[,;] |\b(?:but|however|now|and|while) )\W*(?:if|when|whenever|in case|should|unless) (?!we |one )[^…,]*(?:,|$)"
+    r"|(?:^|[,;] |\b(?:but|however|now|and|while) )\W*(?:if|when|whenever|in case|should|unless) "
+    r"(?!we |one )[^…,]*(?:,|$)"
     r"|\b(?:other|reverse|opposite|backward|second|remaining|latter|“?if\W*) (?:\w+ )?"
     r"(?:direction|implication|inclusion|part|half|claim|statement|assertion|possibility|alternative|situation|regime)"
     r"|\b(?:for|prove|show|to|part|item|claim) \((?:[b-e2-9]|i[iv]i?)\)"

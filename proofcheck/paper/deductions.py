@@ -19,6 +19,7 @@ from .accusable import may_be_accused
 from .clauses import Saying, Use
 from .coordinates import size_doubts, size_equations, with_coordinates
 from .cues import RELATING, UNREAD_REASON, only_asserts
+from .descent import by_gradient_descent
 from .facts import Fact, Kind, Offer, PaperStep
 from .implied import implied
 from .in_force import InForce
@@ -36,6 +37,8 @@ from .sampled_functions import as_estimates
 from .sampling import Sampling
 from .selection import Selection
 from .source.passages import Role
+from .starts import zero_starts
+from .substitutions import by_substitution
 from .taylor import by_taylor
 from .uncorrelated import given_its_point, of_independent_noise, of_random_signs
 from .units import Unit
@@ -74,6 +77,9 @@ class Assembly:
         premises = [*own, *selection.premises(goal, offered)]
         premises = with_integrals(goal, premises, vocabulary)
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
+        premises += by_substitution(goal, list(premises), step.fact, step.offers, self._meanings)
+        premises += by_gradient_descent(goal, list(premises), vocabulary, self._words)
+        premises += zero_starts(goal, list(premises), step.offers, vocabulary)
         premises += by_taylor(goal, premises, vocabulary, step.fact.saying.sentence.words)
         terms = [goal, *(each.term for each in premises)]
         parameters = frozenset(each.name for each in names_in(terms) if instances.relevance.is_parameter(each))

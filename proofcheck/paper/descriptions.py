@@ -112,6 +112,8 @@ _SAID = {
     "second moment": "the second moment of {0} is at most {1}",
     "lipschitz at a subgradient": "the norm of {0} is at most {1}",
     "convex at an average": "the function is convex at {0}",
+    "projection": "{0} is the projection of {1}",
+    "rayleigh": "{0} is the Rayleigh quotient of {1}",
     "bregman": "{1} is the Bregman divergence of {0}",
 }
 _WRITTEN = {">=": r"\ge", ">>": r"\succeq", ">>>": r"\succ"}

@@ -281,7 +281,9 @@ def _is_for_every(fact: Fact, index: str, is_defined_by_it: bool) -> bool:
         return False
     if is_defined_by_it:
         return any(index in letters_in(each) for each in fact.clause.chain.sides if each != fact.defined)
-    if fact.passage.role in (Role.ASSUMPTION, Role.ALGORITHM) or fact.clause.property is not None:
+    if (found := fact.clause.property) and found.name in ("projection", "rayleigh"):
+        return False  # it may be said of one round, or with two letters for that round
+    if fact.passage.role in (Role.ASSUMPTION, Role.ALGORITHM) or found:
         return True
     # A round of which a result and its proof assume nothing is any round.
     under = [each for each in (*fact.under, *fact.perhaps_under) if each.kind != Kind.DEFINITION or each.is_a_value]

@@ -48,6 +48,11 @@ _KNOWN = (
     r"<x> (?:is|be|are) <c> -? ?measurable",
     r"<x> (?:is|be|are) measurable with respect to <c>",
 )
+_PROJECTION = (
+    r"<x> (?:is|be|denotes?) (?:an?|the) (?:euclidean |orthogonal )?projection of <c> (?:on|onto|to) <set>"
+    r"(?! (?:in|under|with|w\.r\.t|along)\b)",
+)
+_QUOTIENT = (r"<x> (?:is|be|denotes?) the rayleigh quotient of <c>(?! (?:and|with)\b)",)
 _AIMS = re.compile(r"\b(?:show|prove|claim|verify|check|need|want|suffices|whether)")
 _KIND = r"(?:(?:an?|any|positive|non-?negative|deterministic|real|and),? )*"
 _MONOTONE = (
@@ -123,6 +128,12 @@ def properties_in(sentence: Sentence, objective: Atom | None) -> Iterator[tuple[
         if set_name(row) and each.row("c") and not re.search(r"coordinate|divergence|bregman", sentence.template):
             yield Property("diameter", row[0], each.row("c"), row), each.places["c"]
     yield from _monotone_in(sentence)
+    for each in phrases_in(sentence, *_PROJECTION):
+        if (point := each.row("x")) and each.row("c") and set_name(each.row("set")):
+            yield Property("projection", point[0], each.row("c"), each.row("set"), estimate=point), each.places["x"]
+    for each in phrases_in(sentence, *_QUOTIENT):
+        if len(value := each.row("x")) == 2 and value[1].bracket == "(" and len(each.row("c")) == 1:
+            yield Property("rayleigh", value[0], each.row("c"), estimate=value), each.places["x"]
     for each in phrases_in(sentence, *_KNOWN):
         at = sentence.places.index(each.places["x"])
         while at and sentence.places[at].before in (",", "and", ", and") and not sentence.places[at - 1].has_relation:

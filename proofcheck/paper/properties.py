@@ -14,7 +14,7 @@ from ..core.traverse import replaced
 from .descriptions import Property
 from .histories import PAST, Given
 from .jensen import jensen
-from .notation.atoms import Row, spelled, walk
+from .notation.atoms import Atom, Row, spelled, walk
 from .notation.elaboration import MATRIX, NUMBER, VECTOR, Elaboration
 from .notation.optima import Law, Member, convexity_of
 from .notation.relations import Link
@@ -36,6 +36,11 @@ def link_of_property(found: Property, reader: Elaboration, randomness: PaperRand
         return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
     if found.name == "convex at an average":
         laws = list(jensen(found, reader))
+        return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
+    if found.name == "projection":
+        return _of_projection(found, reader)
+    if found.name == "rayleigh":
+        laws = list(_of_quotient(found, reader))
         return Link(doubts=tuple(reader.doubts), laws=tuple(laws))
     x, y, domain = reader.point(), reader.point(OTHER_POINT), spelled(found.domain)
     laws = list(_laws(found, reader, x, y))
@@ -118,6 +123,22 @@ def _laws(found: Property, reader: Elaboration, x: Term, y: Term) -> Iterator[La
     yield from map(Law, terms[found.name])
     if letter(found.function) in reader.vocabulary.usage.curved and not (found.domain or rest) and own is None:
         yield from map(Law, _of_hessian(found, reader, c, x, y))
+
+
+def _of_projection(found: Property, reader: Elaboration) -> Link:
+    trees = [reader.vocabulary.tree(each) for each in (found.estimate, found.constant)]
+    if any(reader.shape(each) != VECTOR for each in trees):
+        return Link()
+    point, given = (reader.read(each, VECTOR) for each in trees)
+    laws = tuple(reader.laws_of_nearest(Atom("LETTER", "Pi", sub=found.domain), given, point))
+    return Link(doubts=tuple(reader.doubts), laws=laws, members=tuple(reader.members))
+
+
+def _of_quotient(found: Property, reader: Elaboration) -> Iterator[Law]:
+    matrix, point = (reader.vocabulary.tree(each) for each in (found.constant, found.estimate[1].inside))
+    if (reader.shape(matrix), reader.shape(point)) == (MATRIX, VECTOR) and (x := reader.read(point, VECTOR)).free:
+        quotient = inner(x, reader.applied(matrix, x)) / norm(x) ** 2
+        yield Law(Apply("==", reader.number(found.estimate), quotient), guards=(Apply("!=", x, ZERO),))
 
 
 def _of_hessian(found: Property, reader: Elaboration, c: Term, x: Term, y: Term) -> Iterator[Term]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence, Set
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 from typing import NamedTuple
 
 from ..core.linear import constant, linear_form, offset, shifted, with_tidy_indices
@@ -58,6 +58,18 @@ def rounds_of_powers(goal: Term, index: Name) -> Iterator[Occurrence]:
         for end in (each for each in ends if isinstance(each, Name) and isinstance(call, Call) and each in call.parts):
             own, around = replaced(call, end, index), tuple(each for each in scope if each.index in call.free)
             yield Occurrence(own, (*around, Over("Sum", index.name, own, ONE, end)))
+
+
+def rounds_summed(goal: Term, index: Name) -> Iterator[Occurrence]:
+    """For an equation of vectors with u(t) on the left and a sum up to t on the right: u(k) and u(k + 1) for each k."""
+    if goal.op != "==" or not goal.parts[0].type.is_array:
+        return
+    totals = (e for e in subterms(goal.parts[1]) if isinstance(e, Over) and e.op == "Sum" and not e.low.free)
+    for total, call in product(list(totals), linear_form(goal.parts[0])):
+        is_single = isinstance(call, Call) and len(call.arguments) == 1 and call.name not in goal.parts[1].free
+        if is_single and total.free <= goal.free and constant(call.parts[1] - total.high) is not None:
+            for own in (call.with_parts(call.parts[0], each) for each in (index, shifted(index, 1))):
+                yield Occurrence(own, (Over("Sum", index.name, own, total.low, total.high),))
 
 
 def rounds_between(targets: Sequence[Occurrence], index: Name) -> Iterator[Occurrence]:

@@ -11,7 +11,7 @@ from ..claims.premises import Premise, names_in
 from ..core.linear import constant, linear_form
 from ..core.ops.logic import RELATIONS
 from ..core.terms import Call, Name, Over, Term
-from ..core.traverse import rewrite, substitute
+from ..core.traverse import rewrite, substitute, subterms
 from ..core.types import Type
 from .at_the_optimum import gradients_at_the_optimum
 from .bridging import bridging
@@ -21,7 +21,7 @@ from .hints import hinted
 from .instances import Instances
 from .meanings import Meanings
 from .notation.vocabulary import Meaning
-from .recurrences import rounds_between, rounds_counted_back, rounds_of_powers
+from .recurrences import rounds_between, rounds_counted_back, rounds_of_powers, rounds_summed
 from .relevance import body_of, goes_back, is_of_other_rounds, is_trivial
 from .sequences import arbitrary_in, instances_at
 from .source.passages import Role
@@ -32,6 +32,7 @@ _MOST_FOLLOWED = 5
 _MOST_PREMISES = 12
 _MOST_CLOSE = 8
 _MOST_CROWDED_OUT = 3
+_MOST_ALIKE = 2
 _MOST_COMPLETING = 5
 _MOST_ABOUT_PARAMETERS = 10
 _FOR_EACH_PARAMETER = 3  # of a goal that has many
@@ -52,6 +53,7 @@ class Selection:
         own = list(occurrences(goal))
         targets = dict.fromkeys([*own, *rounds_between(own, index), *rounds_counted_back(own, index)])
         targets |= dict.fromkeys([*rounds_of_powers(goal, index), *gradients_at_the_optimum(own)])
+        targets |= dict.fromkeys(rounds_summed(goal, index))
         found: dict[Term, tuple[float, Premise]] = {}
         latest = self._instances.latest
         offers, followed = (
@@ -99,6 +101,7 @@ class Selection:
             followed |= set(new.values())
         ranked = [*self._of_any_sequence(goal, offers)]
         ranked += _distinct(premise for _, premise in sorted(found.values(), key=lambda each: -each[0]))
+        ranked = _with_repeats_last(ranked, goal, offers)
         close = self._close(goal, offers)
         bridges = bridging(goal, offers, self._meanings, self._instances)
         close += [each for each in bridges if all(each.term != e.term for e in close)]
@@ -106,7 +109,10 @@ class Selection:
         large, count = [e for e in ranked if self._relevance.objects(e.term)], _MOST_PREMISES + len(close) // 2
         # What the proof has shown is not crowded out by what may not even hold.
         shown = [e for e in large[count:] if not e.needs and e.id.startswith(f"{self._unit.id}/")]
-        large = [*large[:count], *shown[: min(_MOST_CROWDED_OUT, sum(bool(e.needs) for e in large[:count]))]]
+        shown = shown[: min(_MOST_CROWDED_OUT, sum(bool(e.needs) for e in large[:count]))]
+        # Nor is a fact about just the goal's terms crowded out by what the words cite for other steps.
+        alike = [e for e in large[count:] if self._relevance.objects(e.term) == self._relevance.objects(goal)]
+        large = list(dict.fromkeys([*large[:count], *shown, *alike[:_MOST_ALIKE]]))
         completing = self._completing([goal, *(each.term for each in large)], offers)
         completing = [each for each in completing if all(each.term != e.term for e in large)]
         ranked = [*(each for each in ranked if all(each.term != e.term for e in completing)), *completing]
@@ -263,6 +269,28 @@ class Selection:
                     for e in points
                     if not any(o.index in e.free for o in target.scope)
                 )
+
+
+def _with_repeats_last(ranked: Sequence[Premise], goal: Term, offers: Sequence[Offer]) -> list[Premise]:
+    """For a sum over t: one round of a fact that is there for each t, and the links of a cited chain."""
+    summed = {each.index for each in subterms(goal) if isinstance(each, Over)} - goal.free
+    quantified = {e.id for e in ranked if isinstance(e.term, Over) and e.term.index in summed}
+    cited = {each.fact.id for each in offers if each.is_cited} & quantified
+    links = {id for each in ranked if each.id in cited and len(each.steps) > 1 for id in each.steps}
+
+    def is_a_repeat(each: Premise) -> bool:
+        is_of_one_round = each.id in quantified and not summed.isdisjoint(each.term.free)
+        return each.id in links or is_of_one_round or _rebinds(each.term, goal.free)
+
+    return sorted(ranked, key=is_a_repeat)
+
+
+def _rebinds(term: Term, indices: frozenset[str]) -> bool:
+    """As "for each i" does, before a fact with a sum over i, for a step that is about one i."""
+    if not isinstance(term, Over):
+        return False
+    is_bound_again = any(isinstance(e, Over) and e.index == term.index for e in subterms(term.body))
+    return (term.index in indices and is_bound_again) or _rebinds(term.body, indices)
 
 
 def _guards_of(term: Term) -> list[Term]:

@@ -60,7 +60,7 @@ class Shortcuts:
         fixed = may_be_fixed(self._deduction)
         deduction = replace(self._deduction, fixed=self._deduction.fixed | fixed)
         own = Shortcuts(deduction, self._trials.of(deduction))
-        ways = (own._term_by_term, own._through_sums, own._through_definitions)
+        ways = (own._term_by_term, own._through_sums, own._through_definitions, own._from_the_first_side)
         used = next((found for each in ways if (found := each(goal, hypotheses)) is not None), None)
         if used is None or self._trials.example(goal, used) is None:
             return None
@@ -86,6 +86,17 @@ class Shortcuts:
                 return None
             used += reasons
         return list(dict.fromkeys(used))
+
+    def _from_the_first_side(self, goal: Term, hypotheses: Sequence[Term]) -> list[Term] | None:
+        """After a == b between vectors, b == c follows from a == c."""
+        trials, is_of_vectors = self._trials, goal.op == "==" and goal.parts[0].type.is_array
+        links = [each for each in hypotheses if is_of_vectors and each.op == "==" and each.parts[1] == goal.parts[0]]
+        for link in links[:1]:
+            own, others = goal.with_parts(link.parts[0], goal.parts[1]), [e for e in hypotheses if e != link]
+            for some in islice(trials.near_reasons(own, others), 1):
+                if (used := trials.used_in_proof(own, some)) is not None and trials.proof(goal, [link, own]).proof:
+                    return [link, *used]
+        return None
 
     def _term_by_term(self, goal: Term, hypotheses: Sequence[Term], outer: Sequence[Term] = ()) -> list[Term] | None:
         """`outer` are those hypotheses that bound the indices of the sums around the goal, two for each."""

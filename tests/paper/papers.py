@@ -1,11 +1,10 @@
 """Small papers, read or decided in this process."""
 
-from dataclasses import replace
-
 from proofcheck.paper.claims import read_paper
 from proofcheck.steps.decide import decide_step
+from proofcheck.steps.flagged import without_flagged
 from proofcheck.steps.job import StepJob
-from proofcheck.verdicts import FLAGGED, Finding, Verdict
+from proofcheck.verdicts import Finding, Verdict
 
 
 def lemma(words, proof="", label="L"):
@@ -39,10 +38,8 @@ def findings(path):
         if step.untested:
             found[id] = Finding(Verdict.UNTESTED, reason=step.untested)
             continue
-        flagged = {id for id, each in found.items() if each.verdict in FLAGGED}
-        kept = tuple(each for each in step.deduction.premises if flagged.isdisjoint(each.steps))
-        left_out = tuple(each for each in step.deduction.premises if each not in kept)
-        job = StepJob(step.statement, deduction=replace(step.deduction, premises=kept), flagged=left_out)
+        kept, flagged = without_flagged(step.deduction, found)
+        job = StepJob(step.statement, deduction=kept, flagged=flagged)
         found[id] = decide_step(job)
     return found
 

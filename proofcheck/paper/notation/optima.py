@@ -76,11 +76,11 @@ class OptimumReader(ArrayReader):
         else:
             found = self.call(head, [given], VECTOR, is_operator=True)
         if not self.bound and found not in self.optima:
-            self.laws += self._laws_of_nearest(head, given, found)
+            self.laws += self.laws_of_nearest(head, given, found)
             self.optima.append(found)
         return found
 
-    def _laws_of_nearest(self, head: Atom, given: Term, found: Term) -> Iterator[Law]:
+    def laws_of_nearest(self, head: Atom, given: Term, found: Term) -> Iterator[Law]:
         declared, u = self.vocabulary.declared, self.point()
         needs = [EUCLIDEAN] if declared.has_other_norm else []
         needs += [f"{spelled([head])} has its usual meaning"] if head.text in declared.redefined else []

@@ -17,13 +17,32 @@ _MAY_HAVE_ONE = re.compile(
 )
 _BIG_LETTERS = {"Pi": "Product", "Sigma": "Sum"}
 _ORDERS = ("O", "O_cal", "O_tilde", "O_cal_tilde")
+_FUNCTIONS = ("f", "F", "phi", "Phi", "psi", "ell")
+_ACTING = ("grad", r"\partial", r"\circ")  # on a whole composition
 _COMMA = Atom("COMMA", ",")
 _ESTIMATE = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline)")
 
 
 def respelled(row: Row, source: str) -> Row:
     row = _respelled(_with_extremes(row, source)) if _MAY_HAVE_ONE.search(source) else row
+    row = _with_compositions(row) if r"\circ" in source else row
     return _with_a_point(_without_placeholders(row))
+
+
+def _with_compositions(row: Row) -> Row:
+    r"""f \circ g(x), (f \circ g)(x) and f \circ A x are f at a point. Another letter may be a vector."""
+    row = tuple(replace(each, rows=tuple(map(_with_compositions, each.rows))) if each.rows else each for each in row)
+    for at, atom in enumerate(row):
+        is_fenced = atom.bracket == "(" and atom.is_bare and len(atom.inside) == 3
+        own, end = ((*atom.inside, *row[at + 1 : at + 2]), at + 2) if is_fenced else (row[at : at + 4], at + 4)
+        if len(own) < 4 or own[0].spelling not in _FUNCTIONS or own[1].text != r"\circ" or own[2].kind not in NAMES:
+            continue
+        is_applied = (own[3].bracket == "(" and own[3].is_bare) or (own[3].kind in NAMES and own[2].text[0].isupper())
+        is_alone = not has_kind(row[end : end + 1], *OPERANDS) and all(e.text not in _ACTING for e in row[:at][-1:])
+        if is_applied and is_alone:
+            point = Atom("FENCED", "(", own[1].start, own[3].end, (own[2:],))
+            return (*row[:at], own[0], point, *_with_compositions(row[end:]))
+    return row
 
 
 def _without_placeholders(row: Row) -> Row:

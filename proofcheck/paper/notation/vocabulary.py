@@ -58,6 +58,7 @@ class Declarations:
         default_factory=set
     )  # words such as ball, which say more than that a set is convex
     has_projections: bool = False
+    has_gradient_descent: bool = False
     has_operators: bool = False  # so any capital that is not called a matrix may be among the maps
     mixing: set[str] = field(default_factory=set)  # matrices whose W_{ij} is a weight, and no block
     has_other_norm: bool = False  # a norm with no subscript need not be Euclidean
