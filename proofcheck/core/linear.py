@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from .terms import ONE, Apply, Call, Name, Number, Term
+from .terms import ONE, Apply, Call, Name, Number, Over, Term
 
 
 def linear_form(term: Term) -> dict[Term, Fraction]:
@@ -89,3 +89,15 @@ def with_tidy_indices(term: Term) -> Term:
     if isinstance(term, Call):
         parts[1:] = [shifted(each, 0) if each.op == "+" and each.type.is_number else each for each in parts[1:]]
     return term.with_parts(*parts)
+
+
+def with_tidy_limits(term: Term) -> Term:
+    """The same for the limits of its sums too."""
+
+    def tidied(part: Term) -> Term:
+        parts = list(map(tidied, part.parts))
+        if isinstance(part, Over):
+            parts[1:] = [shifted(each, 0) for each in parts[1:]]
+        return part.with_parts(*parts)
+
+    return tidied(with_tidy_indices(term))

@@ -23,6 +23,7 @@ from .descent import by_gradient_descent
 from .facts import Fact, Kind, Offer, PaperStep
 from .implied import implied
 from .in_force import InForce
+from .induction import by_induction
 from .instances import Instances
 from .integrals import lacks_a_moment, with_integrals
 from .knowledge import TOTAL, Knowledge
@@ -38,7 +39,7 @@ from .sampling import Sampling
 from .selection import Selection
 from .source.passages import Role
 from .starts import zero_starts
-from .substitutions import by_substitution
+from .substitutions import at_given_indices, by_substitution
 from .taylor import by_taylor
 from .uncorrelated import given_its_point, of_independent_noise, of_random_signs
 from .units import Unit
@@ -75,9 +76,12 @@ class Assembly:
         instances = Instances(self._unit, self._meanings, force, sampling, knowledge, offered, goal)
         selection = Selection(self._unit, self._meanings, instances)
         premises = [*own, *selection.premises(goal, offered)]
+        supposed = by_induction(self._unit, step.fact, step.offers, self._meanings)
+        premises += [replace(each, term=sampling.read(each.term)) for each in supposed]
         premises = with_integrals(goal, premises, vocabulary)
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
         premises += by_substitution(goal, list(premises), step.fact, step.offers, self._meanings)
+        premises += at_given_indices(list(premises), step.offers)
         premises += by_gradient_descent(goal, list(premises), vocabulary, self._words)
         premises += zero_starts(goal, list(premises), step.offers, vocabulary)
         premises += by_taylor(goal, premises, vocabulary, step.fact.saying.sentence.words)

@@ -33,6 +33,11 @@ from .units import Unit
 from .wordings import is_said_by
 
 _LAST_SENTENCES = 2
+_REACHED = re.compile(
+    r"\b(?:this|which|that) (?:proves|shows|establishes) (?:§|the claim|it\b)|\b(?:is|are) (?:now )?(?:proved|proven)"
+    r"|(?:completes|concludes|finishes) the (?:induction|proof of)|\bдоказан",
+    re.IGNORECASE,
+)
 _IN_WORDS = re.compile(
     r"(?:small|large|close) enough|sufficiently (?:small|large|close)"
     r"|(?:(?<=suppose )|(?<=assume )|(?<=\bif ))(?:(?!assumption|condition|hypothes)[a-z -]){12,}(?=[,.;]|$)"
@@ -167,6 +172,7 @@ class Outline:
             if source is unit:
                 yield from (Offer(e.fact, e.need, is_near) for e in step.offers if e.fact in facts)
                 yield from _of_ended_cases(unit, step, facts) if is_near else ()
+                yield from _of_reached_aims(unit, step, facts) if is_near else ()
                 continue
             if source.rests_on(unit):
                 continue
@@ -199,6 +205,16 @@ def _of_ended_cases(unit: Unit, step: PaperStep, cited: Sequence[Fact]) -> Itera
         earlier = takewhile(lambda each: each.clause is not step.fact.clause, proof.facts)
         own = (each for each in earlier if each in cited and each.kind == Kind.STEP and not each.problem)
         yield from (Offer(each, f"{each.printed} holds here", is_cited=True) for each in own if each not in offered)
+
+
+def _of_reached_aims(unit: Unit, step: PaperStep, cited: Sequence[Fact]) -> Iterator[Offer]:
+    """A display that was to be shown, once the words have said that it is."""
+    for sayings in (each.prose.sayings for each in unit.proofs if each.passage is step.fact.passage):
+        for aim in (e for e in cited if e.clause.use == Use.AIM and e.saying in sayings and not e.clause.qualifier):
+            between = sayings[sayings.index(aim.saying) + 1 : sayings.index(step.fact.saying)]
+            if any(_REACHED.search(each.sentence.words) for each in between):
+                mention = replace(aim, kind=Kind.MENTION, problem="", steps=())
+                yield Offer(mention, f"{aim.printed} has been shown", is_cited=True, is_guessed=True)
 
 
 def _only_whole_in(source: Unit, unit: Unit) -> set[str]:

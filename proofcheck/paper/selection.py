@@ -111,7 +111,8 @@ class Selection:
         shown = [e for e in large[count:] if not e.needs and e.id.startswith(f"{self._unit.id}/")]
         shown = shown[: min(_MOST_CROWDED_OUT, sum(bool(e.needs) for e in large[:count]))]
         # Nor is a fact about just the goal's terms crowded out by what the words cite for other steps.
-        alike = [e for e in large[count:] if self._relevance.objects(e.term) == self._relevance.objects(goal)]
+        subjects = self._relevance.objects(goal), self._unfolded_objects(goal, close)
+        alike = [each for each in large[count:] if self._relevance.objects(each.term) in subjects]
         large = list(dict.fromkeys([*large[:count], *shown, *alike[:_MOST_ALIKE]]))
         completing = self._completing([goal, *(each.term for each in large)], offers)
         completing = [each for each in completing if all(each.term != e.term for e in large)]
@@ -135,6 +136,12 @@ class Selection:
         signs = [e for e in small[most:] if not e.needs and len(e.term.free & names) == 1 and e.term.depth <= 2]
         chosen = [each for each in ranked if each in large or each in small[:most] or each in signs]
         return [*chosen, *self._ranges_of_indices(goal, chosen)]
+
+    def _unfolded_objects(self, goal: Term, premises: Sequence[Premise]) -> set[Term]:
+        """Those of the goal, once its names are written out."""
+        objects = self._relevance.objects
+        values = {each.term.parts[0]: each.term.parts[1] for each in premises[::-1] if each.term.op == "=="}
+        return {own for each in objects(goal) for own in objects(values.get(each, each))}
 
     def _is_moved_away(self, offer: Offer, instance: Term, goal: Term) -> bool:
         """An earlier step, taken at rounds that the goal does not have, and not for the value of one of its terms."""

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from .cues import RATE, Cue, cues_in, is_neutral, plain
-from .notation.atoms import letters_in
+from .notation.atoms import letters_in, spelled
 from .notation.chains import Chain
 from .notation.cutting import chains_in
 from .notation.tags import Tags
@@ -18,7 +18,9 @@ from .source.passages import PaperFormula, Passage, Role
 
 _ENDS_SENTENCE = re.compile(r"(?<!\\right)(?<!\.)\.\s*(?:\\\\|\\[a-zA-Z]+(?:\{equation\})?(?:\{[^{}]*\})?|\\[,;]|\s)*$")
 _INTRODUCES = re.compile(
-    r"(?:\b(?:let|suppose|assume|and|that|by|as|be|set\w*|satisf\w+|defin\w+|denot\w+|choos\w+)|пусть)\W*$", re.I
+    r"(?:\b(?:let|suppose|assume|and|that|by|as|be|set\w*|satisf\w+|defin\w+|denot\w+|choos\w+)"
+    r"|пусть|обознач\w+|положим|то есть)\W*$",
+    re.IGNORECASE,
 )
 _HOLDS_IF = re.compile(r"\b(?:holds?|true|valid|satisfied) (?:if|whenever|provided|as long as)$", re.IGNORECASE)
 _NEW_CLAUSE = re.compile(r"[,;] (?!and\b|that is\b|i\.e|with\b|such that\b)\w+ \w")
@@ -226,9 +228,11 @@ def _is_in_a_list(places: Sequence[Place], at: int) -> bool:
 def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:
     """Whether the formula still belongs to the words that came last, and not to the main clause."""
     is_inline, is_simple = not place.formula.is_displayed, all(e.is_simple or not e.signs for e in place.chains)
-    is_listed = place.before.strip(", ") in ("and", "", "and all", "and any", "and every", "and each")
+    is_listed = place.before.strip(", ") in ("and", "", "and all", "and any", "and every", "and each", "и")
     is_introduced = bool(_INTRODUCES.search(place.before))
     if cue in (Cue.ALL, Cue.FOR):
+        # In "for all k, and a_0 = 1", the start is no variable.
+        is_listed &= place.before != ", and" or not any(_is_of_a_first_term(each) for each in place.chains)
         return is_inline and (is_new or (is_listed and is_simple) or Cue.WITH in place.cues)
     if cue in (Cue.LET, Cue.SUPPOSE):
         if not place.has_relation or any(":=" in each.ops for each in place.chains):
@@ -244,3 +248,8 @@ def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:
         is_close = is_introduced or len(place.before.split()) < 4 or (cue == Cue.IF and has_then)
         return (is_new and is_close) or place.before.strip(", ") == "and"
     return True
+
+
+def _is_of_a_first_term(chain: Chain) -> bool:
+    left = chain.sides[0]
+    return bool(chain.signs) and len(left) == 1 and spelled((*left[0].sub, *left[0].sup)).strip("({}") in ("0", "1")

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from itertools import islice, permutations
 
 from ..claims.premises import Premise, names_in
-from ..core.linear import from_linear_form, linear_form
+from ..core.linear import from_linear_form, linear_form, with_tidy_limits
 from ..core.terms import ONE, Bind, Call, Name, Over, Term
 from ..core.traverse import operands, substitute, subterms
 from ..core.types import Type
@@ -34,6 +35,17 @@ def by_substitution(
                     put = ", ".join(f"{_as_printed(name, meanings)} = {each}" for name, each in values.items())
                     needs = (*link.doubts, f"the hypotheses of {fact.id} hold for {put}")
                     yield Premise(fact.id, instance, needs, steps, is_guessed=True)
+
+
+def at_given_indices(premises: Sequence[Premise], offers: Sequence[Offer]) -> Iterator[Premise]:
+    """For "put k = 0 in (3)". The prover does not carry such a value into the limits of a sum."""
+    cited = {each.fact.id for each in offers if each.is_cited}
+    for value in (each for each in premises if each.term.op == "==" and not each.term.parts[1].free):
+        index, number = value.term.parts
+        if isinstance(index, Name) and index.type.is_whole and number.type.is_whole and not value.steps:
+            for each in (e for e in premises if e.id in cited and index.name in e.term.free and e is not value):
+                term = with_tidy_limits(substitute(each.term, {index.name: number}))
+                yield replace(each, term=term, needs=(*each.needs, *value.needs), is_guessed=True)
 
 
 def _is_a_cited_result(offer: Offer, step: Fact) -> bool:
