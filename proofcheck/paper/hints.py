@@ -34,6 +34,8 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
     calls = [(a, b) for row in rows for a, b in pairwise(row) if a.kind in NAMES and b.bracket == "("]
     has_both = sum(a.text in functions for a, _ in calls) > sum(a.text == "grad" for row in rows for a in row) > 0
     functions = functions or {a.text: a for a, _ in calls if a.text in _OBJECTIVES}
+    measured = (_function_of(a, divergences) for a, _ in calls if "regman" in all_words or divergences)
+    functions = {each.text: each for each in measured if each} | functions
     atoms = [each for side in chain.sides for each in walk(side) if each.kind == "LETTER"]
     stated = {
         (e.name, e.function.text, spelled(e.constant)) for each in step.offers if (e := each.fact.clause.property)
@@ -54,8 +56,7 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
                 offer = offer_of(fact, Property(name, function, tuple(constants.values())), is_guessed)
                 yield replace(offer, is_cited=is_reason)
     for head, bracket in calls if "regman" in all_words or divergences else ():
-        named = head.sub[0] if len(head.sub) == 1 and head.sub[0].kind in NAMES and head.text in ("D", "B") else None
-        if (psi := divergences.get(head.text, named)) and len(split(bracket.inside, "COMMA")) == 2:
+        if (psi := _function_of(head, divergences)) and len(split(bracket.inside, "COMMA")) == 2:
             offer = offer_of(fact, Property("bregman", psi, (head,)), is_guessed=head.text not in divergences)
             yield offer if offer.is_guessed else replace(offer, need="")
     starred = list(filter(_is_starred, atoms))
@@ -73,6 +74,12 @@ def hinted(step: PaperStep, all_words: str, divergences: Mapping[str, Atom]) -> 
         objectives = {a: None for a, _ in calls if a.text in _OBJECTIVES}
         yield from _of_least_values(step, objectives)
         yield from _of_best_points(step, objectives, _uncalled([*rows, *earlier]))
+
+
+def _function_of(divergence: Atom, divergences: Mapping[str, Atom]) -> Atom | None:
+    """The h of D_h."""
+    is_named = divergence.text in ("D", "B") and len(divergence.sub) == 1 and divergence.sub[0].kind in NAMES
+    return divergences.get(divergence.text, divergence.sub[0] if is_named else None)
 
 
 def _differentiated(rows: Iterable[Sequence[Atom]]) -> dict[str, Atom]:

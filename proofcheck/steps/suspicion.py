@@ -55,6 +55,9 @@ def proved_edit(
         or follows_if_a_sum_reaches_further(trials, deduction.goal, all_read)
         or may_explain(trials, deduction.goal, flagged, all_read)
     )
+    if deduction.goal.op in ("<", ">") and edit.slip != Slip.RELATION:  # only its strictness may be wrong
+        weak = Apply(f"{deduction.goal.op}=", *deduction.goal.parts)
+        is_explained = is_explained or trials.holds(weak, witness, all_read)
     return None if is_explained else edit
 
 

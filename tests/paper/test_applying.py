@@ -112,3 +112,37 @@ def test_a_rayleigh_quotient_is_at_least_the_least_eigenvalue(tmp_path, sign, ho
 def test_an_inequality_after_denote_that_is_a_step(tmp_path):
     found = findings(write(tmp_path, lemma("", r"Denote that \[ a^2 + b^2 \le ab. \] So \[ a^2 + b^2 \le ab + 1. \]")))
     assert found["L/proof-1"].verdict in ("suspect", "unsupported")
+
+
+RECURRENCE = r"Let $a_{k+1} \le \frac12 a_k + 1$ for all $k$, and $a_0 \le 2$. Then $a_k \le 2$ for all $k$."
+
+
+@pytest.mark.parametrize(("now", "before"), [("k+1", "k"), ("k", "k - 1")])
+def test_an_induction_hypothesis_in_words_holds_at_the_index_before(tmp_path, now, before):
+    proof = rf"By induction, \[ a_{{{now}}} \le \frac12 a_{{{before}}} + 1 \le 2. \]"
+    found = findings(write(tmp_path, lemma(RECURRENCE, proof)))
+    assert found["L/proof-1/step-1"].verdict == "proved"
+    assert found["L/proof-1/step-2"].needs == (f"the induction hypothesis, L for {before}, holds here",)
+
+
+@pytest.mark.parametrize(
+    "proof",
+    [r"By induction, \[ b_k \le 2. \]", r"By induction, \[ b_{k+1} \le 2. \]", r"So \[ b_{k+1} = b_k \le 2. \]"],
+)
+def test_but_not_at_its_own_index_or_without_an_induction(tmp_path, proof):
+    found = findings(write(tmp_path, lemma(r"Let $b_k > 0$. Then $b_k \le 2$ for all $k$.", proof)))
+    assert {each.verdict for id, each in found.items() if id != "L"} == {"unsupported"}
+
+
+@pytest.mark.parametrize(("words", "verdict"), [("This proves the claim.", "conditional"), ("", "unsupported")])
+def test_a_display_to_be_shown_is_offered_once_it_is_said_to_be_shown(tmp_path, words, verdict):
+    proof = (
+        r"We will show that \begin{equation}\label{aim} \sum_{t=k}^n a_t \le (n - k + 1) b_k. \end{equation}"
+        rf" That is routine. {words} Setting $k = 0$ in \eqref{{aim}} gives \[ \sum_{{t=0}}^n a_t \le (n + 1) b_0. \]"
+    )
+    assert last(tmp_path, proof).verdict == verdict
+
+
+def test_a_divergence_is_bounded_by_the_strong_convexity_that_the_words_name(tmp_path):
+    proof = r"The Bregman divergence of a strongly convex function has \[ D_f(z, y) \ge \frac{\mu}{2}\|z - y\|^2. \]"
+    assert "f is mu-strongly convex" in last(tmp_path, proof).needs
