@@ -16,6 +16,7 @@ from .source.passages import Role
 
 # A chain that is shown to be absurd ends in a relation that is false on purpose.
 _ABSURD = re.compile(r"contradict|absurd|impossible", re.IGNORECASE)
+_MUST = re.compile(r"\bmust\b")  # which may deny what was supposed
 _WISHED = re.compile(r"\bчтобы\b")  # "in order that"
 _OPTIMAL = re.compile(r"(?:min|max)imi[sz](?:er|es)|optim(?:al|um)|attain|achiev|solution|saddle|best", re.IGNORECASE)
 _INDUCTION = re.compile(r"induct|for some|(?:true|holds|valid) for", re.IGNORECASE)
@@ -32,11 +33,13 @@ def may_be_accused(step: PaperStep) -> bool:
     fact, words = step.fact, step.fact.saying.sentence.words
     if fact.clause.use == Use.AIM or _ABSURD.search(words) or _WISHED.search(words):
         return False
+    if _MUST.search(words) and any(each.fact.clause.use == Use.SUPPOSITION for each in step.offers):
+        return False
     if _SMALL.search(words) and any(is_parameter(each) or each in INDEX_LETTERS for each in fact.letters):
         return False
     if is_dots(fact.clause.chain.sides[fact.links.start]):
         return False  # the link before the dots says the same
-    if _is_the_induction_hypothesis(fact):
+    if _is_the_induction_hypothesis(fact) or _rests_on_an_unread_modulus(fact):
         return False
     return not (_may_be_optimal(fact) or _is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
 
@@ -47,6 +50,12 @@ def _is_the_induction_hypothesis(step: Fact) -> bool:
     start = chain.formula.text[chain.span(0).start : chain.signs[0].end] if chain.signs else ""
     is_repeated = len(chain.signs) == 1 and any(_unspaced(each.text).startswith(_unspaced(start)) for each in stated)
     return is_repeated and bool(_INDUCTION.search(step.saying.sentence.words))
+
+
+def _rests_on_an_unread_modulus(step: Fact) -> bool:
+    """As one does "by the 1/lambda-strong convexity of M". A single letter is read."""
+    moduli = (each for each in step.saying.sentence.places if re.match(r"\W*strong convexity", each.after))
+    return any(len(list(walk(row))) > 1 for each in moduli for chain in each.chains for row in chain.rows)
 
 
 def _unspaced(latex: str) -> str:

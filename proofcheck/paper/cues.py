@@ -32,7 +32,8 @@ _WORDS = {
     Cue.AIM: r"(?:to|will|shall|must|now|first|next) (?:\w+ )?(?:show|prove|verify|check|establish|ensure|guarantee)"
     r"(?=[^,:;]{0,25}:?$)|we (?:\w+ )?(?:claim|want|need|require|wish)"
     r"(?! to (?:\w+ ){0,2}?(?:bound|estimate|control|compute|expand|analy[sz]e|handle|evaluate)\b)"
-    r"|suffices|it is (?:sufficient|enough)"
+    r"|(?:suffices|it is (?:sufficient|enough))(?: to (?:consider|take|choose|set|pick)(?=\s*$))?"
+    r"|sufficient conditions? (?:is|are)(?=:?\s*$)"
     r"|(?:desired|required|target) (?:inequality|bound|condition)(?=[^.]{0,40}(?:becomes|takes|is equivalent|reduces))"
     r"|(?:we|let us) (?:show|prove)|if and only if|iff|докажем|покажем|(?<!так, )(?<!так )чтобы|будет (?:по|до)казано",
     Cue.CASE: r"case \(?\w{1,3}\)?\s*[:.(]|otherwise|conversely|converse|(?:if|suppose|assume) instead"
@@ -119,6 +120,7 @@ BRANCHING = re.compile(
     r"|\b(?:for|prove|show|to|part|item|claim) \((?:[b-e2-9]|i[iv]i?)\)"
     r"|\b(?:proves|shows|establishes|completes|concludes|finishes|settles) (?:\([a-e1-9iv]+\)|(?:the |this )(?:\w+ )?"
     r"(?:direction|implication|part|half|claim|case|statement|assertion))"
+    r"|\b(?:so|hence|thus|therefore|consequently),? (?:we|it|…) +must\b"
     r"|\b(?:обратн|необходимость|достаточность|предположим|противном)",
     re.IGNORECASE,
 )

@@ -48,6 +48,10 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
         return False  # it is likelier a range or a condition
     if edit.slip == Slip.FACTOR and edit.old in goal.parts and set(goal.parts) == set(edit.new.parts):
         return False  # a factor that is the other side takes that out of the step
+    if edit.slip == Slip.FACTOR and any(each in edit.new.parts and each != edit.old for each in goal.parts):
+        return False  # and so does one that is the side in which it is put
+    if edit.slip == Slip.FACTOR and not is_equation and _gains_an_index(deduction, edit):
+        return False  # the index has a range, which gives the bound
     lost = set(leaves_of(goal)) - set(leaves_of(edit.goal))
     if edit.slip == Slip.FACTOR and not deduction.unread.isdisjoint(goal.free - edit.goal.free) and has_means([goal]):
         return False  # the factor's mean may be 1
@@ -68,6 +72,11 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
     if edit.slip == Slip.POWER and not is_equation and edit.old.op in ("*", "/") and edit.new.op == "**":
         return False  # a whole product seldom loses its square, and squaring it weakens many a bound
     return edit.slip != Slip.TERM or goal.free <= edit.goal.free
+
+
+def _gains_an_index(deduction: Deduction, edit: Edit) -> bool:
+    factors = (each for each in edit.new.parts if edit.new.op == "*" and each != edit.old and isinstance(each, Name))
+    return any(deduction.letters.get(each.name) in ("i", "j") for each in factors)
 
 
 def _may_be_attained(deduction: Deduction, name: str) -> bool:

@@ -19,6 +19,7 @@ from .excuses import follows_if_a_sum_reaches_further, follows_without_a_guard, 
 from .fairness import is_explicable, is_explicable_in_place, is_fair
 from .guards import guards_at
 from .known import cases_of_knowledge
+from .leaves import shared_addends
 from .means import events_in
 from .shortcuts import Shortcuts
 from .signs import is_a_sign
@@ -240,7 +241,16 @@ class _EditSearch:
     def _proves(self, edit: Edit, given: Sequence[Term]) -> bool:
         if _only_gives_a_sign(self._trials, edit, given, self._witness) or self._has_a_term_to_spare(edit, given):
             return False
+        given = [each for each in given if each not in self._links_before(edit)]
         return _is_proved(self._trials, self._shortcuts, self._deduction, edit.goal, given)
+
+    def _links_before(self, edit: Edit) -> set[Term]:
+        """Those by which the edit leads back to where its chain came from, as chains that prove an equation do."""
+        is_reversed = edit.slip == Slip.RELATION and not self._deduction.is_against_its_chain
+        is_rewritten = edit.slip != Slip.RELATION and (edit.slip == Slip.TERM or shared_addends(self._goal))
+        if not (is_rewritten if self._goal.op == "==" else is_reversed):
+            return set()
+        return {e.term for e in self._premises if e.steps and e.term.parts[1:] == self._goal.parts[:1]}
 
     def _has_a_term_to_spare(self, edit: Edit, given: Sequence[Term]) -> bool:
         """With another index it is another inequality, if that has no use for a constant term of the printed one."""

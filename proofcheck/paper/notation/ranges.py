@@ -111,6 +111,8 @@ class RangeReader(SymbolReader):
         if any(each.text == "infinity" for each in walk((*operator.sub, *operator.sup))):
             self.doubts.append("the series converge absolutely")
         members, index, sub = (replace(operator, text="Sum"),), self.fresh(names[0]), operator.sub
+        is_a_pair = re.fullmatch(r"[ijkl] (?:!=|<=?) [jl]", spelled(sub)) and sub[2].text not in self.bound
+        self.is_hedged |= bool(is_a_pair)  # the sum may run over both
         if len(sub) > 2 and sub[1].text == "in" and not operator.sup and _is_a_set(sub[2:], names):
             members = (Atom("WORD", "member", sub=(Atom("HOLE", "of"), *sub[2:])),)  # whatever the index is called
             count = self._count(sub[2:])
