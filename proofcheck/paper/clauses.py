@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import dropwhile, pairwise
+from itertools import accumulate, dropwhile, pairwise
 
 from .cues import (
     ALTERNATIVES,
@@ -72,6 +72,7 @@ class Clause:
     is_weakened: bool = False  # by them, and no more than that
     is_antecedent: bool = False  # as A is in "A implies B", which holds only for B
     antecedents: list[Chain] = field(default_factory=list)
+    part: int = 0  # of its sentence, which gives each assertion its own conditions
     sign_of: Property | None = None  # if it only says that the constant of this property is not negative
 
     def limit(self, conditions: Sequence[Chain], is_general: bool) -> None:
@@ -152,7 +153,11 @@ class _SentenceReader:
         self._leading: list[tuple[Chain, Place]] = []  # conditions that came before what they limit
 
     def saying(self, hedge_of_list: str) -> Saying:
+        start = 0
         for at, place in enumerate(self._places):
+            if place.is_a_turn:
+                self._end_part(start)
+                start = len(self._clauses)
             self._note_letters(place)
             chains = self._describe(place, at)
             if place.cue in (Cue.ALL, Cue.FOR, Cue.IF) and (earlier := self._trailed(at)):
@@ -166,11 +171,20 @@ class _SentenceReader:
             _join(Implication(one.chains[-1:], other.chains), {each.chain: each for each in self._clauses})
         for found, place in properties_in(self._saying.sentence, self._describer.objective):
             self._clauses += self._said(found, place)
-        # What a quantifier says of its own letters holds in the steps under it.
-        own = [each for each, source in self._leading if not self._limits_hypotheses(source)]
-        self._clauses[:0] = [Clause(each, Use.CONDITION, Cue.ALL) for each in own if each.signs or each.problem]
+        self._end_part(start)
+        parts = dict(zip((e.formula for e in self._places), accumulate(e.is_a_turn for e in self._places), strict=True))
+        for clause in self._clauses:
+            clause.part = parts.get(clause.chain.formula, 0)
         self._qualify(hedge_of_list)
         return self._saying
+
+    def _end_part(self, start: int) -> None:
+        """What a quantifier says of its own letters holds in the steps under it, which are the clauses from `start`."""
+        own = [each for each, source in self._leading if not self._limits_hypotheses(source)]
+        self._clauses[start:start] = [
+            Clause(each, Use.CONDITION, Cue.ALL) for each in own if each.signs or each.problem
+        ]
+        self._leading = [each for each in self._leading if self._limits_hypotheses(each[1])]
 
     def _said(self, found: Property, place: Place) -> list[Clause]:
         use = self._use(place, None)
@@ -272,6 +286,8 @@ class _SentenceReader:
         first = next(k for k in range(at, -1, -1) if k == 0 or places[k - 1].cue != cue)
         before, following = places[first].before, next((each for each in places[at:] if each.cue != cue), None)
         if not first or re.search(r"\b(?:and|or|then)\b|[.:]", before) or places[first - 1].cue in (Cue.ALL, Cue.FOR):
+            return []
+        if any(each.is_a_turn for each in places[first : at + 1]):
             return []
         if cue == Cue.IF and may_be_of_something_else(before):
             return []

@@ -99,8 +99,11 @@ class PassageFacts:
 
     def _take(self, saying: Saying) -> None:
         """What explains a step comes before it, and a new "if" ends the one before."""
-        rows, count = list[Fact](), len(self.steps)
+        rows, count, part = list[Fact](), len(self.steps), 0
         for clause in sorted(saying.clauses, key=lambda each: _rank(each, saying)):
+            if clause.part > part and len(self.steps) > count:
+                part = clause.part
+                self.scope.doubt_conditions()
             if clause.use == Use.CONDITION and clause.cue == Cue.IF and len(self.steps) > count:
                 self.scope.conditions, count = [], len(self.steps)
             is_aimed = clause.chain.arrow not in ("", "<=") and rows and rows[0].problem

@@ -10,12 +10,13 @@ from .clauses import Clause, Use
 from .cues import Cue
 from .descriptions import subjects_of
 from .facts import Fact, Kind, Offer
-from .notation.atoms import spelled
+from .notation.atoms import Atom, spelled
 from .notation.chains import Chain
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES
 
 _MOST_EARLIER = 80
+_IN_ADDITION = re.compile(r"addition|further|moreover|\balso\b|as well|in particular|specifically", re.IGNORECASE)
 _NEGATED = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
@@ -44,12 +45,21 @@ class Scope:
 
     def assume(self, fact: Fact, is_local: bool) -> None:
         offer = Offer(fact, f"{fact.printed} holds here" if fact.clause.qualifier else "")
+        self.lasting = [_doubted(e) if self._is_chosen_anew(e.fact, fact) else e for e in self.lasting]
         if is_local:
             self.conditions.append(offer)
             return
         if fact.defined and fact.clause.chain.ops[fact.links.start] in EQUALITIES:
             self.lasting = [each for each in self.lasting if not self._is_replaced(each.fact, fact)]
         self.lasting.append(offer)
+
+    def _is_chosen_anew(self, old: Fact, new: Fact) -> bool:
+        """As x is in "Let x > 1. Then ... Now let x > 0", once a step has used the first range."""
+        if old in self._given or new.clause.cue not in (Cue.LET, Cue.SUPPOSE, Cue.ALL) or new.kind == Kind.DEFINITION:
+            return False
+        is_alike = bool(own := _ranged(old)) and not own.isdisjoint(_ranged(new)) and old.printed != new.printed
+        is_used = is_alike and any(old in each.under for each in self.earlier if each.kind == Kind.STEP)
+        return is_used and not _IN_ADDITION.search(new.saying.sentence.words)
 
     def _is_replaced(self, old: Fact, new: Fact) -> bool:
         is_equation = bool(old.defined) and old.clause.chain.ops[old.links.start] in EQUALITIES
@@ -96,6 +106,12 @@ class Scope:
                 continue
             is_unsure = fact.kind == Kind.MENTION or beyond or ended or fact in self._of_ended_cases
             yield Offer(fact, f"{fact.printed} holds here" if is_unsure else "")
+
+
+def _ranged(fact: Fact) -> set[Atom]:
+    """The symbols to which it gives a range or a value."""
+    chain = fact.clause.chain
+    return set(subjects_of(chain)) if chain.signs and chain.is_simple and not fact.clause.property else set()
 
 
 def _is_the_base_case(condition: Fact, step: Chain) -> bool:

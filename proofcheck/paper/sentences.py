@@ -44,6 +44,13 @@ _IS_SUCH = re.compile(
     rf"\W*the (?:(?:{_PARAMETER}|of|momentum) +)+(?:…[ ,]*(?:and +)?)*(?:is|are) (?:chosen |selected |set )?such that",
     re.IGNORECASE,
 )
+_CONDITIONS = (Cue.ALL, Cue.FOR, Cue.IF)
+_JOINING = ("", "and", "but", "while", "whereas")
+_TURN = re.compile(
+    r"(?:;|\b(?:and|but|while|whereas|whilst|or|yet|and also|[аи]|но)\b)[^.]{0,30}?"
+    r"\b(?:for|if|when|whenever|provided|in (?:the )?case|as long as|при|для|если)\b[^.;]*$",
+    re.IGNORECASE,
+)
 _MOODS = (Cue.LET, Cue.SUPPOSE, Cue.THEN, Cue.AIM)
 _LONGEST_PAUSE = 200  # of words, across which a display that starts with a relation goes on from the one before
 
@@ -59,6 +66,7 @@ class Place:
     after: str
     cue: Cue = Cue.NONE  # that governs it
     mood: Cue = Cue.NONE  # of the main clause
+    is_a_turn: bool = False  # it starts the conditions of a further assertion, as in "...; for all x < 0, ..."
     is_joined: bool = False  # to the one before, by words that stand for an arrow
 
     @property
@@ -97,6 +105,7 @@ def sentences_of(passage: Passage) -> list[Sentence]:
             _mark_requirement(sentence)
         _join_by_words(sentence.places, passage.role)
         _govern(sentence.places, mood_of_items if sentence.is_item else Cue.NONE, is_before_then)
+        _mark_turns(sentence.places)
         if not sentence.is_item:
             moods = [cue for cue, _ in cues_in(sentence.words) if cue in (Cue.SUPPOSE, Cue.THEN)]
             mood_of_items = moods[-1] if moods else Cue.NONE
@@ -204,7 +213,9 @@ def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
                 mood, cue = Cue.IF if (cue, each, is_new) == (Cue.IF, Cue.ALL, True) else mood, each
             is_new = each != Cue.COMMA
         has_then = is_before_then or any(re.search(r"\bthen\b", each.before) for each in places[at + 1 :])
-        if not _keeps(place, cue, is_new, has_then) and not (cue == Cue.LET and _is_in_a_list(places, at)):
+        if _has_its_own_condition(places, at, cue):
+            cue = mood = Cue.THEN
+        elif not _keeps(place, cue, is_new, has_then) and not (cue == Cue.LET and _is_in_a_list(places, at)):
             is_resumed = mood in (Cue.LET, Cue.SUPPOSE, Cue.IF) and cue != mood
             is_resumed &= mood != Cue.LET or has_then or _keeps(place, mood, False, False)
             cue = mood = mood if is_resumed or mood == Cue.AIM else Cue.THEN
@@ -214,6 +225,28 @@ def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
         commas = [at for at, each in enumerate(places) if at and each.before == "," and each.has_relation]
         for place in places[commas[-1] :] if commas and not is_before_then else ():
             place.cue = place.mood = Cue.THEN
+
+
+def _has_its_own_condition(places: Sequence[Place], at: int, cue: Cue) -> bool:
+    """As Q has in "P if a and Q if b"."""
+    place, following = places[at], places[at + 1 : at + 2]
+    if cue not in _CONDITIONS or not place.has_relation or place.before.strip(",; ") not in _JOINING:
+        return False
+    is_alike = any(
+        each.cues[-1:] == [cue] and not re.search(r"\b(?:and|then)\b|[.;]", each.before) for each in following
+    )
+    first = next((each for each in reversed(places[:at]) if each.cue != cue), None)
+    return is_alike and first is not None and first.cue in (Cue.THEN, Cue.NONE) and first.has_relation
+
+
+def _mark_turns(places: Sequence[Place]) -> None:
+    asserted = [at for at, each in enumerate(places) if each.cue in (Cue.THEN, Cue.NONE) and each.has_relation]
+    for at, place in enumerate(places):
+        following = next((places[each] for each in asserted if each > at), None)
+        if place.cue in _CONDITIONS and following and asserted[0] < at:
+            is_more = following.before.strip(" ,") == "and" and ";" not in place.before
+            is_concluded = place.before.startswith(",") and re.match(r"\W*(?:then|we|it)\b", following.before)
+            place.is_a_turn = bool(is_concluded or (_TURN.search(place.before) and not is_more))
 
 
 def _is_in_a_list(places: Sequence[Place], at: int) -> bool:

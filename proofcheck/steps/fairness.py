@@ -9,7 +9,7 @@ from operator import sub
 
 from ..claims.premises import Deduction
 from ..core.linear import linear_form
-from ..core.terms import Call, Name, Number, Term, addends
+from ..core.terms import ONE, ZERO, Call, Name, Number, Term, addends
 from ..core.traverse import subterms
 from .edits import Edit, Slip, restores_a_gradient
 from .leaves import is_parameter, leaves_of, shared_addends
@@ -52,6 +52,10 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
         return False  # and so does one that is the side in which it is put
     if edit.slip == Slip.FACTOR and not is_equation and _gains_an_index(deduction, edit):
         return False  # the index has a range, which gives the bound
+    if edit.slip == Slip.LETTER and all(map(_is_a_first_term, (edit.old, edit.new))):
+        return False  # sequences often start at one point
+    if edit.slip == Slip.INDEX and not is_equation and _is_an_invariant(deduction, edit):
+        return False
     lost = set(leaves_of(goal)) - set(leaves_of(edit.goal))
     if edit.slip == Slip.FACTOR and not deduction.unread.isdisjoint(goal.free - edit.goal.free) and has_means([goal]):
         return False  # the factor's mean may be 1
@@ -72,6 +76,16 @@ def is_fair(deduction: Deduction, edit: Edit) -> bool:
     if edit.slip == Slip.POWER and not is_equation and edit.old.op in ("*", "/") and edit.new.op == "**":
         return False  # a whole product seldom loses its square, and squaring it weakens many a bound
     return edit.slip != Slip.TERM or goal.free <= edit.goal.free
+
+
+def _is_a_first_term(term: Term) -> bool:
+    return isinstance(term, Call) and term.type.is_array and term.arguments in ((ZERO,), (ONE,))
+
+
+def _is_an_invariant(deduction: Deduction, edit: Edit) -> bool:
+    """As a(k + 1) > c is, which an induction shows from a(k) > c."""
+    other = [each for each in deduction.goal.parts if each != edit.old]
+    return isinstance(edit.old, Call) and len(other) == 1 and other[0].free.isdisjoint(edit.old.free)
 
 
 def _gains_an_index(deduction: Deduction, edit: Edit) -> bool:
