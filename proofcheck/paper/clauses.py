@@ -47,7 +47,7 @@ from .source.passages import PaperFormula, Passage, Role
 _ASIDE = re.compile(r"\ballowed|\bpossibl|\bmay\b|for (?:example|instance)|\be\.g\.|special case")
 _IF_IN_WORDS = re.compile(r"\b(?:if|when(?:ever)?|unless)\b(?! and only)[^…,]{4,}(?:,|\bthen\b|\.|$)", re.IGNORECASE)
 _SUMS = re.compile(r"\b(?:sum\w*|telescop\w+|adding|averaging)\b", re.IGNORECASE)
-_NOTES = re.compile(r"\bdenote that$", re.IGNORECASE)  # often written for "note that"
+_NOTES = re.compile(r"\b(?:D|[Ww]e d)enote that$")  # often written for "note that"
 _IN_WORDS = "it is said in words"
 
 

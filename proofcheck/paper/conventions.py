@@ -47,6 +47,12 @@ _OTHER_NUMBERS = re.compile(
     r"(?! of (?!char|order|two)| (?:topolog|graph|network))|\bcharacteristic (?:two|\d| |$)|\bsemiring|\btropical"
     r"|\bboolean (?:algebra|arithmetic)|\bfloating[- ]point)"
 )
+# With no adjective before it.
+_GRADIENT_DESCENT = re.compile(
+    r"(?:^|[.:,] |\b(?:the|of|for|by|with|plain|vanilla|study|analy[sz]e|consider|run"
+    r"|use) )gradient descent\b(?!.ascent)",
+    re.IGNORECASE,
+)
 _CONSTRAINED = re.compile(r"(?<!un)constrain|feasible|subject to|projected|convex (?:sub)?set", re.IGNORECASE)
 
 
@@ -122,7 +128,7 @@ def _mixing_matrices(proses: Mapping[Passage, Prose]) -> set[str]:
 def conventions_of(proses: Mapping[Passage, Prose]) -> Declarations:
     words = " ".join(each.words for each in proses)
     found = Declarations(has_projections="projection" in words.lower(), mixing=_mixing_matrices(proses))
-    found.has_gradient_descent = "gradient descent" in words.lower()
+    found.has_gradient_descent = bool(_GRADIENT_DESCENT.search(words))
     found.shapes_of_sets = set(_SHAPES.findall(words.lower()))
     atoms = [atom for prose in proses.values() for each in prose.chains for row in each.rows for atom in walk(row)]
     found.has_constraints = bool(_CONSTRAINED.search(words)) or any(map(_is_constrained, atoms))

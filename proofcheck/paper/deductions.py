@@ -82,7 +82,7 @@ class Assembly:
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
         premises += by_substitution(goal, list(premises), step.fact, step.offers, self._meanings)
         premises += at_given_indices(list(premises), step.offers)
-        premises += by_gradient_descent(goal, list(premises), vocabulary, self._words)
+        premises += by_gradient_descent(goal, list(premises), vocabulary, self._unit)
         premises += zero_starts(goal, list(premises), step.offers, vocabulary)
         premises += by_taylor(goal, premises, vocabulary, step.fact.saying.sentence.words)
         terms = [goal, *(each.term for each in premises)]

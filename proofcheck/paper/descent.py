@@ -11,8 +11,11 @@ from ..core.terms import Apply, Call, Name, Term
 from ..core.traverse import subterms
 from ..core.types import Type
 from ..syntax.conventions import letter_of
+from .cues import RATE
+from .notation.atoms import spelled
 from .notation.vocabulary import Vocabulary
 from .relevance import body_of
+from .units import Unit
 
 _OTHER_METHOD = re.compile(
     r"stochastic|\bsgd|project|proxim|accelerat|momentum|nesterov|heavy.ball|mirror|newton|coordinate|ascent|conjugate"
@@ -24,13 +27,14 @@ _RATES = ("eta", "gamma", "tau", "h", "alpha")
 
 
 def by_gradient_descent(
-    goal: Term, premises: Sequence[Premise], vocabulary: Vocabulary, words: str
+    goal: Term, premises: Sequence[Premise], vocabulary: Vocabulary, unit: Unit
 ) -> Iterator[Premise]:
-    """`words` are those of the step's result and proof."""
+    words = " ".join([unit.head.passage.section_id, *(each.passage.words for each in unit.parts)])
     if not vocabulary.declared.has_gradient_descent or _OTHER_METHOD.search(words):
         return
+    letters = _step_sizes(unit) or [each for each in _RATES if each != "alpha" or "strong" not in words]
     of, parts = vocabulary.meanings, [each for each in subterms(goal) if each.free <= goal.free]
-    rates = [e for e in names_in([goal]) if e.type is Type.REAL and of[e.name].is_bare and of[e.name].letter in _RATES]
+    rates = [e for e in names_in([goal]) if e.type is Type.REAL and of[e.name].is_bare and of[e.name].letter in letters]
     for slope in (e for e in parts if isinstance(e, Call) and e.name.startswith("grad_") and len(e.arguments) == 1):
         point = slope.arguments[0]
         if len(rates) != 1 or not isinstance(point, Call) or [e.type.is_number for e in point.arguments] != [True]:
@@ -40,6 +44,13 @@ def by_gradient_descent(
             rule = Apply("==", following, point - rates[0] * slope)
             need = f"{following} is a step of gradient descent from {point}, of size {rates[0]}"
             yield Premise(need, rule, (need,), is_guessed=True)
+
+
+def _step_sizes(unit: Unit) -> list[str]:
+    """The formulas that the words call so."""
+    places = (place for part in unit.parts for each in part.prose.sayings for place in each.sentence.places)
+    named = (each for each in places if each.chains and re.search(rf"{RATE}(?: of)?$", each.before))
+    return [spelled(each.chains[0].sides[0 if len(each.chains[0].signs) < 2 else 1]) for each in named]
 
 
 def _sets(premise: Premise, point: Term) -> bool:

@@ -8,8 +8,8 @@ from itertools import product, takewhile
 
 from ..claims.premises import Premise, names_in
 from ..core.linear import shifted, with_tidy_limits
-from ..core.terms import Name, Term
-from ..core.traverse import substitute
+from ..core.terms import Name, Over, Term
+from ..core.traverse import substitute, subterms
 from .clauses import Use
 from .facts import Fact, Kind, Offer, latest_steps
 from .meanings import Meanings
@@ -23,6 +23,8 @@ def by_induction(unit: Unit, step: Fact, offers: Sequence[Offer], meanings: Mean
     """The index being shown is that at which a chain starts as the claim does."""
     proof = next((each for each in unit.proofs if each.passage is step.passage), None)
     if proof is None or not _INDUCTION.search(step.passage.words):
+        return
+    if _is_the_base_case(step):
         return
     earlier = takewhile(lambda each: each.clause is not step.clause, proof.facts)
     aims = [each for each in earlier if each.clause.use == Use.AIM and each.kind == Kind.STEP]
@@ -39,14 +41,20 @@ def by_induction(unit: Unit, step: Fact, offers: Sequence[Offer], meanings: Mean
                 yield Premise(need, found[1], (*link.doubts, need), is_guessed=True)
 
 
+def _is_the_base_case(step: Fact) -> bool:
+    has_a_value = any(each.chain.sets_an_index_to_a_number for each in step.saying.clauses)
+    return has_a_value or "base case" in step.saying.sentence.words.lower()
+
+
 def _hypotheses(claim: Term, starts: Sequence[Term], meanings: Meanings) -> Iterator[tuple[Term, Term]]:
-    """Each with its index. A step from k to k - 1 belongs to an induction downwards."""
+    """Each with its index. The induction goes downwards if the index is the lower limit of a sum."""
     for start in starts:
         pairs = product(_indices(claim.parts[0], meanings), _indices(start, meanings), (1, 0, -1))
         for index, own, shift in (each for each in pairs if each[1].type.is_whole or not each[0].type.is_whole):
             if _at(claim.parts[0], index, shifted(own, shift)) != with_tidy_limits(start):
                 continue
-            if shift or len(_indices(start, meanings)) == 1 or index.name in "kt":
+            is_downwards = any(isinstance(e, Over) and index.name in e.low.free for e in subterms(claim.parts[0]))
+            if (shift < 0) == is_downwards and (shift or len(_indices(start, meanings)) == 1 or index.name in "kt"):
                 before = shifted(own, shift - 1 if shift >= 0 else 0)
                 yield before, _at(claim, index, before)
 

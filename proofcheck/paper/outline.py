@@ -34,7 +34,8 @@ from .wordings import is_said_by
 
 _LAST_SENTENCES = 2
 _REACHED = re.compile(
-    r"\b(?:this|which|that) (?:proves|shows|establishes) (?:§|the claim|it\b)|\b(?:is|are) (?:now )?(?:proved|proven)"
+    r"\b(?:this|which|that) (?:proves|shows|establishes) (?:§|the claim|it\b)|\b(?:is|are) (?:now )?(?:proved"
+    r"|proven)\b(?! \w)"
     r"|(?:completes|concludes|finishes) the (?:induction|proof of)|\bдоказан",
     re.IGNORECASE,
 )

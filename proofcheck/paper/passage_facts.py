@@ -10,10 +10,11 @@ from itertools import pairwise
 
 from .algorithms import equations_in, hypotheses_in
 from .clauses import Clause, Prose, Saying, Use
-from .cues import BRANCHING, DISMISSING, RELEASING, WEAKENING, Cue
+from .cues import BRANCHING, CONTINUING, DENYING, DISMISSING, RELEASING, WEAKENING, Cue
+from .descriptions import subjects_of
 from .facts import Fact, Kind, Offer, PaperStep, heads_in
 from .naming import describes_a_function, is_a_caption
-from .notation.atoms import letters_in, spelled, walk
+from .notation.atoms import Atom, letters_in, spelled, walk
 from .notation.chains import Chain, is_dots, is_head
 from .notation.usage import Letter, letter
 from .notation.vocabulary import EQUALITIES
@@ -25,6 +26,7 @@ from .source.passages import Passage, Role
 _ITERATES = re.compile(r"iterat|update|recur|algorithm|method|scheme|descent|given by|generat", re.IGNORECASE)
 # As in "(<=)" and "(ii) => (i)".
 _DIRECTION = re.compile(r"[\W\dabciv]{0,8}\\(?:(?:Left|Right|Longleft|Longright)arrow|implie(?:s|dby))[\W\dabciv]{0,8}")
+_ANY = re.compile(r"be (?:any|an arbitrary|arbitrary|another)\b")
 _PAIRS = ("1 / 2", "1 , 2", "pm")  # the subscripts of a name for two roots
 _CASE_NAMES = ("the case", "the other case", "the opposite case", "the remaining case", "otherwise")
 _ASSUMED = (Use.HYPOTHESIS, Use.SUPPOSITION, Use.CONDITION)
@@ -62,6 +64,7 @@ class PassageFacts:
         self._rules = rules_in(prose, seen) if passage.role == Role.TEXT else set()
         self._hypotheses = hypotheses_in(prose) if passage.role == Role.ALGORITHM else set()
         self._chosen = {name for each in prose.sayings for name in each.chosen}
+        self._stated = _letters_of(passage.proves) if passage.proves else set()
         if self._is_result:
             _conclude(prose)
         # A sentence such as "Here c = ..." explains the statement before it.
@@ -85,6 +88,10 @@ class PassageFacts:
                 scope.conditions = [each for each in scope.conditions if not each.need]
             if Use.SUPPOSITION in uses or _leaves_the_branch(sentence):
                 scope.doubt_suppositions()
+            is_a_start = sentence.words.strip().lower() in _CASE_NAMES  # of the next sentence, which decides
+            if _leaves_the_branch(sentence) or not (is_a_start or CONTINUING.match(sentence.words)):
+                scope.doubt_cases(self._stated)
+            scope.doubt_about(_chosen_freely(sentence))
         elif (
             sentence.is_item
             and sentence.case
@@ -100,10 +107,15 @@ class PassageFacts:
     def _take(self, saying: Saying) -> None:
         """What explains a step comes before it, and a new "if" ends the one before."""
         rows, count, part = list[Fact](), len(self.steps), 0
+        denying = {each.formula for each in saying.sentence.places if DENYING.search(each.before)}
         for clause in sorted(saying.clauses, key=lambda each: _rank(each, saying)):
             if clause.part > part and len(self.steps) > count:
                 part = clause.part
                 self.scope.doubt_conditions()
+                self.scope.doubt_cases(self._stated)
+            if clause.chain.formula in denying:
+                denying.remove(clause.chain.formula)
+                self.scope.doubt_cases(self._stated)
             if clause.use == Use.CONDITION and clause.cue == Cue.IF and len(self.steps) > count:
                 self.scope.conditions, count = [], len(self.steps)
             is_aimed = clause.chain.arrow not in ("", "<=") and rows and rows[0].problem
@@ -235,6 +247,15 @@ class PassageFacts:
 def _leaves_the_branch(sentence: Sentence) -> bool:
     has_an_arrow = any(_DIRECTION.fullmatch(each.formula.text) for each in sentence.places)
     return has_an_arrow or any(each.search(sentence.words) for each in (RELEASING, BRANCHING))
+
+
+def _letters_of(result: Passage) -> set[str]:
+    return set(re.findall(r"(?<=\\)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]", " ".join(each.text for each in result.formulas)))
+
+
+def _chosen_freely(sentence: Sentence) -> set[Atom]:
+    places = (each for each in sentence.places if each.cue == Cue.LET and _ANY.match(each.after))
+    return {atom for each in places for chain in each.chains for atom in subjects_of(chain)}
 
 
 def _dismisses(saying: Saying, before: Saying) -> bool:

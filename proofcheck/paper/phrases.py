@@ -48,11 +48,12 @@ _KNOWN = (
     r"<x> (?:is|be|are) <c> -? ?measurable",
     r"<x> (?:is|be|are) measurable with respect to <c>",
 )
+_CLAUSE_END = r"(?= ?(?:[.;]|$)|(?: ?,)? (?:and|so|then|hence|we|it|for (?:all|any|each|every))\b| ?, <)"
 _PROJECTION = (
-    r"<x> (?:is|be|denotes?) (?:an?|the) (?:euclidean |orthogonal )?projection of <c> (?:on|onto|to) <set>"
-    r"(?! (?:in|under|with|w\.r\.t|along)\b)",
+    rf"<x> (?:is|be|denotes?) (?:an?|the) (?:euclidean |orthogonal )?projection of <c> (?:on|onto"
+    rf"|to) <set>{_CLAUSE_END}",
 )
-_QUOTIENT = (r"<x> (?:is|be|denotes?) the rayleigh quotient of <c>(?! (?:and|with)\b)",)
+_QUOTIENT = (rf"<x> (?:is|be|denotes?) the rayleigh quotient of <c>(?! and <){_CLAUSE_END}",)
 _AIMS = re.compile(r"\b(?:show|prove|claim|verify|check|need|want|suffices|whether)")
 _KIND = r"(?:(?:an?|any|positive|non-?negative|deterministic|real|and),? )*"
 _MONOTONE = (

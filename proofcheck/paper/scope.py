@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from .clauses import Clause, Use
@@ -94,9 +94,31 @@ class Scope:
     def doubt_suppositions(self, kinds: Sequence[Kind] = (Kind.SUPPOSITION,)) -> None:
         self.lasting = [_doubted(e) if e.fact.kind in kinds and e.fact not in self._given else e for e in self.lasting]
 
+    def doubt_cases(self, letters: Set[str]) -> None:
+        """What is supposed, or chosen for these letters of the statement, may end without a word to say so."""
+        stated = {each.printed for each in self._given}
+
+        def is_a_case(fact: Fact) -> bool:
+            chain = fact.clause.chain
+            is_narrowed = not letters.isdisjoint(e.text for e in _ranged(fact)) and "in" not in chain.ops
+            is_narrowed = is_narrowed and fact.printed not in stated and fact.clause.sign_of is None
+            return fact.kind == Kind.SUPPOSITION and (fact.clause.use == Use.SUPPOSITION or is_narrowed)
+
+        self.lasting = [replace(_doubted(e), is_guessed=True) if is_a_case(e.fact) else e for e in self.lasting]
+
+    def doubt_about(self, atoms: Set[Atom]) -> None:
+        """After "let y be any point", an earlier y is another."""
+
+        def is_about_one(fact: Fact) -> bool:
+            own = {fact.clause.property.function} if fact.clause.property else {*_ranged(fact), *fact.defined[:1]}
+            return fact not in self._given and not atoms.isdisjoint(own)
+
+        self.lasting = [_doubted(each) if is_about_one(each.fact) else each for each in self.lasting]
+
     def usable(self, step: Fact, offers: Sequence[Offer]) -> Iterator[Offer]:
         """The earlier steps that were made under nothing more than holds here, or may hold."""
         firm, known = {each.fact for each in offers if not each.need}, {each.fact for each in offers}
+        guessed = {each.fact for each in offers if each.is_guessed}
         for fact in reversed(self.earlier[-_MOST_EARLIER:]):
             beyond = [each for each in fact.under - firm if not is_harmless(each, fact)]
             ended = [each for each in (*beyond, *doubted_for(fact)) if each not in known]
@@ -105,7 +127,8 @@ class Scope:
             if is_stale or fact in self._of_other_cases or not all(map(_is_a_range, ended)):
                 continue
             is_unsure = fact.kind == Kind.MENTION or beyond or ended or fact in self._of_ended_cases
-            yield Offer(fact, f"{fact.printed} holds here" if is_unsure else "")
+            is_guessed = not guessed.isdisjoint(beyond)
+            yield Offer(fact, f"{fact.printed} holds here" if is_unsure else "", is_guessed=is_guessed)
 
 
 def _ranged(fact: Fact) -> set[Atom]:
@@ -123,7 +146,7 @@ def _is_the_base_case(condition: Fact, step: Chain) -> bool:
 
 
 def _doubted(offer: Offer) -> Offer:
-    return Offer(offer.fact, offer.need or f"{offer.fact.printed} still holds here")
+    return Offer(offer.fact, offer.need or f"{offer.fact.printed} still holds here", is_guessed=offer.is_guessed)
 
 
 def _negated(fact: Fact) -> Fact | None:

@@ -215,6 +215,8 @@ def _govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
         has_then = is_before_then or any(re.search(r"\bthen\b", each.before) for each in places[at + 1 :])
         if _has_its_own_condition(places, at, cue):
             cue = mood = Cue.THEN
+        elif cue in (Cue.ALL, Cue.FOR) and mood in (Cue.LET, Cue.SUPPOSE) and _gives_a_start(place):
+            cue = mood
         elif not _keeps(place, cue, is_new, has_then) and not (cue == Cue.LET and _is_in_a_list(places, at)):
             is_resumed = mood in (Cue.LET, Cue.SUPPOSE, Cue.IF) and cue != mood
             is_resumed &= mood != Cue.LET or has_then or _keeps(place, mood, False, False)
@@ -264,8 +266,6 @@ def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:
     is_listed = place.before.strip(", ") in ("and", "", "and all", "and any", "and every", "and each", "и")
     is_introduced = bool(_INTRODUCES.search(place.before))
     if cue in (Cue.ALL, Cue.FOR):
-        # In "for all k, and a_0 = 1", the start is no variable.
-        is_listed &= place.before != ", and" or not any(_is_of_a_first_term(each) for each in place.chains)
         return is_inline and (is_new or (is_listed and is_simple) or Cue.WITH in place.cues)
     if cue in (Cue.LET, Cue.SUPPOSE):
         if not place.has_relation or any(":=" in each.ops for each in place.chains):
@@ -283,6 +283,8 @@ def _keeps(place: Place, cue: Cue, is_new: bool, has_then: bool) -> bool:
     return True
 
 
-def _is_of_a_first_term(chain: Chain) -> bool:
-    left = chain.sides[0]
-    return bool(chain.signs) and len(left) == 1 and spelled((*left[0].sub, *left[0].sup)).strip("({}") in ("0", "1")
+def _gives_a_start(place: Place) -> bool:
+    """As the last formula of "let ... for all k, and a_0 = 1" does."""
+    lefts = (each.sides[0] for each in place.chains if each.signs and len(each.sides[0]) == 1)
+    scripts = (spelled((*each[0].sub, *each[0].sup)).strip("({}") for each in lefts)
+    return place.before == ", and" and not {"0", "1"}.isdisjoint(scripts)

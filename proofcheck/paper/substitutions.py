@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from itertools import islice, permutations
+from operator import attrgetter
 
 from ..claims.premises import Premise, names_in
-from ..core.linear import from_linear_form, linear_form, with_tidy_limits
-from ..core.terms import ONE, Bind, Call, Name, Over, Term
+from ..core.linear import constant, from_linear_form, linear_form, with_tidy_limits
+from ..core.terms import ONE, Apply, Bind, Call, Name, Over, Term
 from ..core.traverse import operands, substitute, subterms
 from ..core.types import Type
 from .facts import Fact, Kind, Offer
@@ -27,11 +28,17 @@ def by_substitution(
     """Only those instances whose norms, products and function values are all in the step or in its definitions."""
     known = {each.term for each in premises}
     equations = [each.term for each in premises if each.term.op == "==" and each.term.parts[0] in subterms(goal)]
+    assumed = (each.fact for each in offers if each.fact.kind != Kind.STEP and not each.need)
+    letters = {name for each in assumed if each.passage is step.passage.proves for name in each.letters}
     for fact in (each.fact for each in offers if _is_a_cited_result(each, step)):
         link, steps = meanings.link(fact), tuple(each.id for each in fact.steps or [fact])
         for lemma in (each for each in link.terms if _is_plain(each, meanings)):
-            for values in islice(_substitutions(lemma, goal, equations), _MOST_INSTANCES):
+            own = {each for each in lemma.free if meanings.vocabulary.meanings[each].letter in letters}
+            found = filter(_keeps_the_order, _substitutions(lemma, goal, equations, own))
+            for values in islice(found, _MOST_INSTANCES):
                 if (instance := substitute(lemma, values)) not in known:
+                    guards = [~substitute(each, values) for each in _ranges(fact, lemma, values, meanings)]
+                    instance = Apply("or", *guards, instance) if guards else instance
                     put = ", ".join(f"{_as_printed(name, meanings)} = {each}" for name, each in values.items())
                     needs = (*link.doubts, f"the hypotheses of {fact.id} hold for {put}")
                     yield Premise(fact.id, instance, needs, steps, is_guessed=True)
@@ -60,20 +67,35 @@ def _is_plain(lemma: Term, meanings: Meanings) -> bool:
     return not any(each.opaque for each in own) and not any(isinstance(e, Over | Bind) for e in subterms(lemma))
 
 
+def _ranges(result: Fact, lemma: Term, values: Mapping[str, Term], meanings: Meanings) -> list[Term]:
+    """Its hypotheses on the numbers that stand in its quantities. They must follow at the step."""
+    inside = {name for each in _quantities(lemma) for name in each.free} & values.keys()
+    under = (term for each in sorted(result.under, key=attrgetter("id")) for term in meanings.link(each).terms)
+    terms = dict.fromkeys((*meanings.guards(result).terms, *under))
+    return [e for e in terms if e.free & inside and all(each.type.is_number for each in names_in([e]))]
+
+
+def _keeps_the_order(values: Mapping[str, Term]) -> bool:
+    """Where x and x^+ become terms of one sequence, x^+ is the later."""
+    pairs = ((values.get(name.removesuffix("_plus")), each) for name, each in values.items() if name.endswith("_plus"))
+    calls = ((a, b) for a, b in pairs if isinstance(a, Call) and isinstance(b, Call) and a.name == b.name)
+    return all((constant(b.parts[-1] - a.parts[-1]) or 0) >= 0 for a, b in calls if a.parts[-1].type.is_number)
+
+
 def _as_printed(name: str, meanings: Meanings) -> str:
     meaning = meanings.vocabulary.meanings[name]
     return meaning.letter if meaning.is_bare else name
 
 
-def _substitutions(lemma: Term, goal: Term, equations: Sequence[Term]) -> Iterator[dict[str, Term]]:
-    """None if the lemma fits as it is."""
+def _substitutions(lemma: Term, goal: Term, equations: Sequence[Term], shared: Set[str]) -> Iterator[dict[str, Term]]:
+    """A constant keeps its name if it is `shared` with the citing result."""
     patterns, own = _quantities(lemma), _quantities(goal)
     pool = [*own, *(each for equation in equations for each in _quantities(equation))]
     keys, names = set(map(_key, pool)), [e for e in names_in([lemma]) if e.type in (Type.VECTOR, Type.REAL)]
     names = [each for each in names if not each.name.endswith("_star")]
     inside = [e for e in names if any(e.name in each.free for each in patterns)]
     variables = [each for each in inside if each.type.is_array or each.name not in goal.free]
-    constants = [each for each in names if each not in inside and each.name not in goal.free]
+    constants = [each for each in names if each not in inside and each.name not in goal.free | shared]
     if not patterns or len(variables) > _MOST_VARIABLES:
         return
     fits = keys.issuperset(map(_key, patterns))

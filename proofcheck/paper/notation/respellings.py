@@ -11,14 +11,14 @@ from ...read.latex.nodes import NAMES
 from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, letters_in, spelled, split, walk
 
 _MAY_HAVE_ONE = re.compile(
-    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)|\\m(?:ax|in).*\\pm"
+    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)|\\m(?:ax"
+    r"|in).*\\pm"
     r"|\\(?:sum|prod|max|min)[^=<>]{0,20}(?:\\in\W*\[|(?:=|\\in).{1,20}(?:dots|\.\.\.)|(?:=|\\in)\W*overline)",
     re.S,
 )
 _BIG_LETTERS = {"Pi": "Product", "Sigma": "Sum"}
 _ORDERS = ("O", "O_cal", "O_tilde", "O_cal_tilde")
-_FUNCTIONS = ("f", "F", "phi", "Phi", "psi", "ell")
-_ACTING = ("grad", r"\partial", r"\circ")  # on a whole composition
+_FUNCTIONS = ("f", "phi", "psi", "ell")
 _COMMA = Atom("COMMA", ",")
 _ESTIMATE = re.compile(r"\\(?:wide)?(tilde|hat|bar|overline)")
 
@@ -37,9 +37,12 @@ def _with_compositions(row: Row) -> Row:
         own, end = ((*atom.inside, *row[at + 1 : at + 2]), at + 2) if is_fenced else (row[at : at + 4], at + 4)
         if len(own) < 4 or own[0].spelling not in _FUNCTIONS or own[1].text != r"\circ" or own[2].kind not in NAMES:
             continue
-        is_applied = (own[3].bracket == "(" and own[3].is_bare) or (own[3].kind in NAMES and own[2].text[0].isupper())
-        is_alone = not has_kind(row[end : end + 1], *OPERANDS) and all(e.text not in _ACTING for e in row[:at][-1:])
-        if is_applied and is_alone:
+        is_applied = own[3].bracket == "(" and own[3].is_bare
+        is_applied |= not is_fenced and own[3].kind in NAMES and own[2].text[0].isupper()
+        before = [each for each in row[:at] if each.kind not in SPACING][-1:]
+        # A letter before it may be an operator, as D is.
+        is_first = not before or has_kind(before, "SIGN", "RELATION", "COMMA", "NUMBER", "IMPLIES")
+        if is_applied and is_first and not has_kind(row[end : end + 1], *OPERANDS):
             point = Atom("FENCED", "(", own[1].start, own[3].end, (own[2:],))
             return (*row[:at], own[0], point, *_with_compositions(row[end:]))
     return row
