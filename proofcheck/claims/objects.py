@@ -62,7 +62,7 @@ def check_functions(statement: Statement, typed: Inference) -> None:
 def _as_declared(typed: Inference, function: Name) -> Iterator[Term]:
     """Its call at its own parameter, if that is declared as a vector."""
     variable = typed.variables.get(typed.definitions[function.name].parameters[0])
-    if variable is not None and variable.term.type is Type.VECTOR:
+    if variable is not None and variable.term.type == Type.VECTOR:
         with suppress(IllTyped):
             yield typed(Call(Name(function.name), variable.term))
 

@@ -217,7 +217,7 @@ class Session:
             is_name = name.type is Type.REAL and type(name) is Name and not (left - right).type.is_array
             is_vector = name.type.is_array and name.op in ("grad", "value", "Prefix") and not right.type.is_array
             # A step of a method is often given as x(t + 1) - x(t).
-            is_vector |= isinstance(name, Call) and name.type is Type.VECTOR and by_power.get(1) in (UNIT, -UNIT)
+            is_vector |= isinstance(name, Call) and name.type == Type.VECTOR and by_power.get(1) in (UNIT, -UNIT)
             if degree == 1 and (is_name or is_vector) and algebra.is_nonzero(by_power[1]):
                 value = algebra.term(by_power[1] * context.algebra.atom(name) - poly) / algebra.term(by_power[1])
                 solution = Apply("==", name, value)

@@ -1,5 +1,9 @@
 """Facts that a step applies in another form, such as a lemma at other terms or a method that is only named."""
 
+import json
+import subprocess
+import sys
+
 import pytest
 
 from proofcheck.steps.flagged import without_flagged
@@ -146,3 +150,12 @@ def test_a_display_to_be_shown_is_offered_once_it_is_said_to_be_shown(tmp_path, 
 def test_a_divergence_is_bounded_by_the_strong_convexity_that_the_words_name(tmp_path):
     proof = r"The Bregman divergence of a strongly convex function has \[ D_f(z, y) \ge \frac{\mu}{2}\|z - y\|^2. \]"
     assert "f is mu-strongly convex" in last(tmp_path, proof).needs
+
+
+@pytest.mark.slow
+def test_a_rule_that_is_given_as_a_difference_is_used_in_a_worker_too(tmp_path):
+    words = r"Let $x_{k+1} - y_k = x_{k+1} - x_k - v_k$ and $\|x_{k+1} - y_k\|^2 + \langle y_k, u\rangle \le c$."
+    proof = r"We have \[ \|x_{k+1} - x_k - v_k\|^2 + \langle x_k + v_k, u\rangle \le c. \]"
+    command = [sys.executable, "-m", "proofcheck", "check", write(tmp_path, lemma(words, proof)), "--json", "-"]
+    claims = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["claims"]
+    assert [each["verdict"] for each in claims] == ["proved"]
