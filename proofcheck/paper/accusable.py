@@ -41,6 +41,8 @@ def may_be_accused(step: PaperStep) -> bool:
         return False  # the link before the dots says the same
     if _is_the_induction_hypothesis(fact) or _rests_on_an_unread_modulus(fact):
         return False
+    if _is_another_item(step):
+        return False
     return not (_may_be_optimal(fact) or _is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
 
 
@@ -103,6 +105,14 @@ def _is_the_other_case(step: PaperStep) -> bool:
     own, passages = sides(step.fact), (step.fact.passage, step.fact.passage.proves)
     others = (each.fact for each in step.offers if each.fact.clause.chain is not step.fact.clause.chain)
     return bool(own) and any(each.passage in passages and sides(each) == own for each in others)
+
+
+def _is_another_item(step: PaperStep) -> bool:
+    """Whether an earlier item of its list has the same left side. The items are then alternatives."""
+    fact, left = step.fact, step.fact.clause.chain.sides[0]
+    items = (e.fact for e in step.offers if e.fact.passage is fact.passage and e.fact.saying.sentence.is_item)
+    others = (each for each in items if each.saying is not fact.saying)
+    return fact.saying.sentence.is_item and any(each.clause.chain.sides[0] == left for each in others)
 
 
 def _sets_the_next(side: Row) -> bool:

@@ -34,6 +34,7 @@ from .notation.atoms import letters_in, spelled
 from .notation.relations import Link
 from .notation.vocabulary import ORDERS
 from .outcomes import outside_means, round_of, sorted_terms
+from .recurrences import unrolled_for
 from .sampled_functions import as_estimates
 from .sampling import Sampling
 from .selection import Selection
@@ -184,7 +185,8 @@ class Assembly:
         )
         unsure = {each.name for each in outside if not each.type.is_whole and not knowledge.is_known(each, TOTAL)}
         needs += [f"{each} is not random" for each in sorted(unsure)]
-        return [replace(premise, term=each, needs=tuple(needs)) for each in (total, *means.uncorrelated(term, terms))]
+        own = (total, *unrolled_for(terms[0], total), *means.uncorrelated(term, terms))
+        return [replace(premise, term=each, needs=tuple(needs)) for each in own]
 
     def _gap(self, step: PaperStep, goal: Term, premises: Sequence[Premise]) -> str:
         """Why a point that meets these premises may be no case of all that the paper assumes."""

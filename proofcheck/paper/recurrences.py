@@ -10,7 +10,7 @@ from ..core.linear import constant, linear_form, offset, shifted, with_tidy_indi
 from ..core.terms import ONE, ZERO, Apply, Call, Name, Over, Term
 from ..core.traverse import replaced, substitute, subterms, unused_name
 from ..core.types import Type
-from .general import ANY_ROUND, Occurrence, occurrences, terms_in
+from .general import ANY_ROUND, Occurrence, Targets, occurrences, terms_in
 
 _WEAK = {"<": "<=", "<=": "<=", ">": ">=", ">=": ">=", "==": "=="}
 
@@ -124,6 +124,15 @@ def consequences(term: Term, ends: Set[str], forms: Forms | None = None) -> Iter
         sums = (e if e == ZERO else Over("Sum", term.index, e, term.low, term.high) for e in relation.parts)
         summed = Apply(_WEAK[relation.op], *sums)
         yield Apply("or", *outside, summed) if outside else summed
+
+
+def unrolled_for(goal: Term, rule: Term) -> list[Term]:
+    """Of a contraction, which one in a conditional mean becomes only in the total mean."""
+    has_a_rate = any(e.op in ("Product", "exp") or (e.op == "**" and e.parts[1].free) for e in subterms(goal))
+    if not has_a_rate or not isinstance(rule, Over):
+        return []
+    found = consequences(rule, Targets(occurrences(goal)).ends, Forms.of(goal))
+    return [each for each in islice(found, 1) if each.op == "or" and each.parts[-1].parts[0].op == "E"]
 
 
 def _at(term: Term, rounds: Over, value: Term) -> Term:

@@ -159,3 +159,11 @@ def test_a_rule_that_is_given_as_a_difference_is_used_in_a_worker_too(tmp_path):
     command = [sys.executable, "-m", "proofcheck", "check", write(tmp_path, lemma(words, proof)), "--json", "-"]
     claims = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)["claims"]
     assert [each["verdict"] for each in claims] == ["proved"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("rounds", "holds"), [("K", True), ("K + 1", False)])
+def test_a_contraction_in_the_conditional_mean_is_unrolled_in_the_total_one(tmp_path, rounds, holds):
+    words = r"Let $0 < q < 1$, and let $\mathbb{E}_k\|x_{k+1} - x^*\|^2 \le (1 - q)\|x_k - x^*\|^2$ for all $k$."
+    proof = rf"Hence \[ \mathbb{{E}}\|x_K - x^*\|^2 \le (1 - q)^{{{rounds}}} \|x_0 - x^*\|^2. \]"
+    assert (last(tmp_path, proof, words, r"Let $x_{k+1} = x_k - \eta g_k$.").verdict == "conditional") == holds
