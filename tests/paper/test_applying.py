@@ -167,3 +167,21 @@ def test_a_contraction_in_the_conditional_mean_is_unrolled_in_the_total_one(tmp_
     words = r"Let $0 < q < 1$, and let $\mathbb{E}_k\|x_{k+1} - x^*\|^2 \le (1 - q)\|x_k - x^*\|^2$ for all $k$."
     proof = rf"Hence \[ \mathbb{{E}}\|x_K - x^*\|^2 \le (1 - q)^{{{rounds}}} \|x_0 - x^*\|^2. \]"
     assert (last(tmp_path, proof, words, r"Let $x_{k+1} = x_k - \eta g_k$.").verdict == "conditional") == holds
+
+
+@pytest.mark.parametrize("transposed", [r"A^\top", "A^T"])
+def test_a_transposed_matrix_is_tied_to_the_matrix(tmp_path, transposed):
+    words = r"Let $A \in \mathbb{R}^{m \times n}$ and $x \in \mathbb{R}^n$."
+    assert last(tmp_path, rf"\[ \|Ax\|^2 = x^\top {transposed} A x \]", words).verdict == "proved"
+
+
+def test_a_power_of_a_matrix_by_the_number_of_rounds_is_not_taken_for_its_transpose(tmp_path):
+    words = r"Let $A \in \mathbb{R}^{n \times n}$, $x, y \in \mathbb{R}^n$, and let $T \ge 1$ be an integer."
+    assert last(tmp_path, r"\[ \langle A^T x, y\rangle = \langle x, Ay\rangle \]", words).verdict != "proved"
+
+
+@pytest.mark.parametrize(("power", "holds"), [("K", True), ("K+1", False)])
+def test_a_contraction_is_unrolled_where_the_rounds_are_superscripts(tmp_path, power, holds):
+    words = r"Let $0 < q < 1$, $K \ge 1$ and $\|x^{k+1} - x^*\|^2 \le q\|x^k - x^*\|^2$ for all $k \ge 0$."
+    found = last(tmp_path, rf"Unrolling, \[ \|x^K - x^*\|^2 \le q^{{{power}}}\|x^0 - x^*\|^2. \]", words)
+    assert (found.verdict == "proved") == holds

@@ -150,6 +150,11 @@ class ArrayReader(SymbolReader):
             case "hessian" if self.has_matrices and (point := self._point_of_hessian(tree)) is not None:
                 return self.call(tree.head, [point], MATRIX, HESSIAN)
             case "transpose":
+                usage = self.vocabulary.usage
+                is_a_count = tree.head.text == "T" and (
+                    "T" in usage.ends | usage.integers or ("T", False) in usage.alone
+                )
+                self.doubts += ["the T above a matrix is a transpose"] if is_a_count else []
                 return _of("transpose", self.read(parts[0], MATRIX))
             case "pow" if not letters_in(parts[1].row):
                 return self._power(self.read(parts[0], MATRIX), self.read(parts[1], NUMBER))

@@ -247,11 +247,20 @@ class Usage:
         for rounds, last in ((r".*\b[kt]\b.*", "T"), (r"k [-+] 1", "K"), (r"[kn] [-+] 1", "N")):  # x_T beside x_t
             counted = {each.text for each in scripted if re.fullmatch(rounds, spelled(each.sub))}
             self.integers |= {last} & {spelled(each.sub) for each in scripted if each.text in counted}
+        self.integers |= self._rounds_above()
         self.integers -= self._fractions
         self.sizes = self.sizes or self._sizes_of_sets - {""}
         self.indices |= self.integers
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
         self.coordinates: set[str] = set()  # the indices that run over the dimension
+
+    def _rounds_above(self) -> set[str]:
+        """The t of x^{t+1}, and the T of x^T, if x^0 shows that these are no powers."""
+        found = set[str]()
+        for scripts in (own for key, own in self._above.items() if key in self.iterates and key[0] != "e"):
+            rounds = {each[0] for each in scripts if re.fullmatch(r"[kt] \+ 1", each)}
+            found |= rounds | (scripts & set("KT") if rounds else set())
+        return found
 
     def as_paper(self, questions: Questions) -> PaperUsage:
         names = ("called", "differentiated", "alone", "iterates", "indexed", "redefined")
@@ -308,6 +317,8 @@ class Usage:
             or any(letter_of(each) in MATRICES for each in letters_in(atom.sub[:1]))
         )
         is_sized |= atom.bracket == "norm" and all(map(_is_a_hessian, split(atom.inside, "SIGN")))
+        # Nothing else ties a transposed matrix to the matrix itself.
+        is_sized |= atom.kind in NAMES and atom.text in MATRICES and spelled(atom.sup) in ("transpose", "T")
         self.has_matrices |= bool(is_applied or is_sized or (atom.kind == "RELATION" and atom.text in DEFINITE))
         self.has_products_by_coordinates |= atom.text == "odot"
 
