@@ -12,13 +12,14 @@ from .descriptions import subjects_of
 from .notation.atoms import Atom, Row, walk
 from .notation.chains import Chain, is_head
 from .notation.vocabulary import EQUALITIES
-from .sentences import Place
+from .places import Place
 
 _ASSIGNS = (*EQUALITIES, r"\gets", r"\leftarrow")
 _OPENS = re.compile(r"\\(?:If|IF|uIf|eIf|lIf|While|WHILE)\b")
 _CLOSES = re.compile(r"\\(?:EndIf|ENDIF|EndWhile|ENDWHILE)\b")
 _NEW_LINE = re.compile(
-    r"\\(?:State|STATE|item|For|FOR|EndFor|ENDFOR|Ensure|ENSURE|Repeat|REPEAT|Until|UNTIL|While|WHILE|KwOut)\w*|\\\\|\\;"
+    r"\\(?:State|STATE|item|For|FOR|EndFor|ENDFOR|Ensure|ENSURE|Repeat|REPEAT|Until|UNTIL|While|WHILE|KwOut)\w*"
+    r"|\\\\|\\;"
 )
 _INPUT = re.compile(r"require|input|kwin|parameter|initial|given", re.IGNORECASE)
 _CONDITIONAL = re.compile(r"\b(?:if|else|otherwise|option|when|unless|or)\b|with prob|\bw\.p", re.IGNORECASE)

@@ -33,6 +33,7 @@ from .notation.operators import is_space
 from .notation.usage import INDEX_LETTERS
 from .notation.vocabulary import EQUALITIES, ORDERS, Declarations
 from .phrases import properties_in
+from .places import Place
 from .qualifiers import (
     is_an_instance,
     is_of_something_else,
@@ -41,7 +42,7 @@ from .qualifiers import (
     limit_of,
     may_be_of_something_else,
 )
-from .sentences import Place, Sentence, sentences_of
+from .sentences import Sentence, sentences_of
 from .source.passages import PaperFormula, Passage, Role
 
 _ASIDE = re.compile(r"\ballowed|\bpossibl|\bmay\b|for (?:example|instance)|\be\.g\.|special case")
@@ -291,7 +292,8 @@ class _SentenceReader:
             return []
         if cue == Cue.IF and may_be_of_something_else(before):
             return []
-        if following and "," in before and not re.search(r"\b(?:and|then|where)\b", following.before):
+        may_lead = "," in before and "only" not in before
+        if following and may_lead and not re.search(r"\b(?:and|then|where)\b", following.before):
             return []
         if following and cue == Cue.ALL and Cue.WITH in places[first].cues:  # "such that for all x, ..."
             return []

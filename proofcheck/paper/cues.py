@@ -104,53 +104,6 @@ AN_INSTANCE = re.compile(
     r"|in (?:our|the) experiments),?$",
     re.IGNORECASE,
 )
-# Words with which a proof goes on without what it has supposed.
-RELEASING = re.compile(
-    r"^\W*in general,|\b(?:remove|drop|relax|lift|without) (?:this|that|the) (?:\w+ )?(?:assumption|restriction)"
-    r"|\bnow,? let +… +be arbitrary",
-    re.IGNORECASE,
-)
-# Words that turn to another branch of a proof, whose condition has no formula.
-BRANCHING = re.compile(
-    r"\b(?:suppos(?:e|ing)|assum(?:e|ing)|else|cases|vice versa|necessity|sufficiency|only if|the (?:opposite"
-    r"|contrary))\b"
-    r"|(?:^|[,;] |\b(?:but|however|now|and|while) )\W*(?:if|when|whenever|in case|should|unless) "
-    r"(?!we |one )[^…,]*(?:,|$)"
-    r"|\b(?:other|reverse|opposite|backward|second|remaining|latter|“?if\W*) (?:\w+ )?"
-    r"(?:direction|implication|inclusion|part|half|claim|statement|assertion|possibility|alternative|situation|regime)"
-    r"|\b(?:for|prove|show|to|part|item|claim) \((?:[b-e2-9]|i[iv]i?)\)"
-    r"|\b(?:proves|shows|establishes|completes|concludes|finishes|settles) (?:\([a-e1-9iv]+\)|(?:the |this )(?:\w+ )?"
-    r"(?:direction|implication|part|half|claim|case|statement|assertion))"
-    r"|\b(?:so|hence|thus|therefore|consequently),? (?:we|it|…) +must\b"
-    r"|\b(?:either|each|any|all|both|every) case\b"
-    r"|\b(?:обратн|необходимость|достаточность|предположим|противном)",
-    re.IGNORECASE,
-)
-# Only after these first words does a sentence surely go on in the case that the proof is in.
-CONTINUING = re.compile(
-    r"\s*(?:…|$|(?:then|hence|thus|therefore|so|and|but|yet|by|since|because|as|from|due to|owing to|where|here|which"
-    r"|moreover|furthermore|further|also|consequently|in (?:particular|addition|turn|other words|th(?:is"
-    r"|at) case)|that is|i\.e|indeed"
-    r"|clearly|obviously|equivalently|note|notice|observe|recall|let|define|set|denote|write|it"
-    r" (?:then )?(?:follows|holds)"
-    r"|this (?:\w+ )?(?:gives|yields|implies|means|leads)|(?:we|one) (?:\w+ )?(?:ha(?:ve|s)|gets?|obtains?|see|find"
-    r"|know|compute|write|deduce|can|use|apply)|(?!proving|turning|considering|treating|moving|regarding"
-    r"|concerning)\w+ing"
-    r"|тогда|следовательно|значит|отсюда|используя|подставляя)\b)",
-    re.IGNORECASE,
-)
-# Words after which what was supposed may have been shown to be false.
-DENYING = re.compile(
-    r"(?<!for )(?<!for a )(?<!by )(?<!of )(?<!towards a )(?<!toward a )\bcontradict"
-    r"|\bcontrary to|\babsurd|\bimpossible|\bviolat|\bcannot (?:be|hold|happen)|противореч",
-    re.IGNORECASE,
-)
-# Words that follow the name of a case which is not worked out.
-DISMISSING = re.compile(
-    r"[\s…,]*(?:[\w…]+ +){0,6}?(?:similar|analogous|symmetr|the same|identical|likewise|trivial|obvious|immediate"
-    r"|nothing to)",
-    re.IGNORECASE,
-)
 # Words that head a list whose items need not hold.
 ALTERNATIVES = re.compile(r"\bfollowing(?: \w+){0,2} are equivalent|\bone of the following", re.IGNORECASE)
 # Those under which it is only weaker, so that a proof of the formula itself proves what is said.

@@ -17,7 +17,7 @@ from .notation.operators import is_space, set_name
 from .notation.shapes import Shape
 from .notation.usage import INDEX_LETTERS, form_of
 from .notation.vocabulary import Declarations
-from .sentences import Place
+from .places import Place
 from .source.passages import Passage
 
 MONOTONE = r"(?:(?:strictly|monotone|monotonically) )?(?:non[- ]?)?(?:in|de)creasing"

@@ -14,7 +14,7 @@ from .descriptions import subjects_of
 from .facts import Fact, Kind, Offer
 from .notation.atoms import Atom, spelled, split, walk
 from .notation.cutting import said_to_exist
-from .sentences import Place
+from .places import Place
 from .source.passages import Role
 from .units import Unit
 from .wordings import is_said_by

@@ -10,7 +10,7 @@ from .cues import RATE
 from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain, is_head
 from .notation.usage import INDEX_LETTERS, Letter, letter
-from .sentences import Place
+from .places import Place
 
 _OF_A_FUNCTION = re.compile(
     r"is (?:(?:also|not|strictly|strongly) )?(?:convex|concave|affine|linear|smooth|continuous|differentiable"

@@ -9,26 +9,21 @@ from dataclasses import replace
 from itertools import pairwise
 
 from .algorithms import equations_in, hypotheses_in
+from .branches import CASE_NAMES, DENYING, SUMMING_UP, chosen_freely, dismisses, goes_on, leaves_the_branch
 from .clauses import Clause, Prose, Saying, Use
-from .cues import BRANCHING, CONTINUING, DENYING, DISMISSING, RELEASING, WEAKENING, Cue
-from .descriptions import subjects_of
+from .cues import WEAKENING, Cue
 from .facts import Fact, Kind, Offer, PaperStep, heads_in
 from .naming import describes_a_function, is_a_caption
-from .notation.atoms import Atom, letters_in, spelled, walk
+from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain, is_dots, is_head
 from .notation.usage import Letter, letter
 from .notation.vocabulary import EQUALITIES
 from .rules import is_set_by, rules_in, sequence_of
 from .scope import Scope
-from .sentences import Sentence
 from .source.passages import Passage, Role
 
 _ITERATES = re.compile(r"iterat|update|recur|algorithm|method|scheme|descent|given by|generat", re.IGNORECASE)
-# As in "(<=)" and "(ii) => (i)".
-_DIRECTION = re.compile(r"[\W\dabciv]{0,8}\\(?:(?:Left|Right|Longleft|Longright)arrow|implie(?:s|dby))[\W\dabciv]{0,8}")
-_ANY = re.compile(r"be (?:any|an arbitrary|arbitrary|another)\b")
 _PAIRS = ("1 / 2", "1 , 2", "pm")  # the subscripts of a name for two roots
-_CASE_NAMES = ("the case", "the other case", "the opposite case", "the remaining case", "otherwise")
 _ASSUMED = (Use.HYPOTHESIS, Use.SUPPOSITION, Use.CONDITION)
 
 
@@ -64,13 +59,14 @@ class PassageFacts:
         self._rules = rules_in(prose, seen) if passage.role == Role.TEXT else set()
         self._hypotheses = hypotheses_in(prose) if passage.role == Role.ALGORITHM else set()
         self._chosen = {name for each in prose.sayings for name in each.chosen}
+        self._cases: list[int] = []  # how many steps came before each case or supposition
         self._stated = _letters_of(passage.proves) if passage.proves else set()
         if self._is_result:
             _conclude(prose)
         # A sentence such as "Here c = ..." explains the statement before it.
         late = [e for e in prose.sayings if self._is_result and {each.cue for each in e.clauses} == {Cue.WHERE}]
-        said = (each for each in prose.sayings if each.sentence.words.strip().lower() not in _CASE_NAMES)
-        asides = [] if self._is_result else [each for before, each in pairwise(said) if _dismisses(each, before)]
+        said = (each for each in prose.sayings if each.sentence.words.strip().lower() not in CASE_NAMES)
+        asides = [] if self._is_result else [each for before, each in pairwise(said) if dismisses(each, before)]
         for each in (*late, *(e for e in prose.sayings if e not in late and e not in asides)):
             self._enter(each)
             self._take(each)
@@ -86,12 +82,14 @@ class PassageFacts:
                 scope.start_case(sentence.case, is_named)
             if any(each.use == Use.CONDITION and each.cue != Cue.ALL for each in saying.clauses):
                 scope.conditions = [each for each in scope.conditions if not each.need]
-            if Use.SUPPOSITION in uses or _leaves_the_branch(sentence):
+            if Use.SUPPOSITION in uses or leaves_the_branch(sentence):
                 scope.doubt_suppositions()
-            is_a_start = sentence.words.strip().lower() in _CASE_NAMES  # of the next sentence, which decides
-            if _leaves_the_branch(sentence) or not (is_a_start or CONTINUING.match(sentence.words)):
+            may_sum_up = len(self._cases) > 1 and len(self.steps) > self._cases[-1] and SUMMING_UP.match(sentence.words)
+            if may_sum_up or not goes_on(sentence):
                 scope.doubt_cases(self._stated)
-            scope.doubt_about(_chosen_freely(sentence))
+            self._cases += [len(self.steps)] if sentence.case or Use.SUPPOSITION in uses else []
+            for chain in chosen_freely(sentence):
+                scope.doubt_about(chain)
         elif (
             sentence.is_item
             and sentence.case
@@ -244,28 +242,8 @@ class PassageFacts:
         return self._ids.new(f"{self.id}/{'brace' if chain.is_brace_label else word}")
 
 
-def _leaves_the_branch(sentence: Sentence) -> bool:
-    has_an_arrow = any(_DIRECTION.fullmatch(each.formula.text) for each in sentence.places)
-    return has_an_arrow or any(each.search(sentence.words) for each in (RELEASING, BRANCHING))
-
-
 def _letters_of(result: Passage) -> set[str]:
     return set(re.findall(r"(?<=\\)[a-zA-Z]+|(?<![\\a-zA-Z])[a-zA-Z]", " ".join(each.text for each in result.formulas)))
-
-
-def _chosen_freely(sentence: Sentence) -> set[Atom]:
-    places = (each for each in sentence.places if each.cue == Cue.LET and _ANY.match(each.after))
-    return {atom for each in places for chain in each.chains for atom in subjects_of(chain)}
-
-
-def _dismisses(saying: Saying, before: Saying) -> bool:
-    """In "Assume a >= 0; the case a < 0 is similar", the proof goes on with the first case."""
-    sentence = saying.sentence
-    is_aside = re.search(r"(?:case|otherwise)$", sentence.case, re.IGNORECASE) and DISMISSING.match(sentence.words)
-    uses = {each.use for each in before.clauses}
-    is_just_supposed = Use.SUPPOSITION in uses and Use.STEP not in uses and not DISMISSING.search(before.sentence.words)
-    is_silent = all(each.use == Use.MENTION for each in saying.clauses)
-    return bool(is_aside) and is_just_supposed and is_silent
 
 
 def _rank(clause: Clause, saying: Saying) -> int:

@@ -13,7 +13,8 @@ from .notation.atoms import Atom, Row, spelled
 from .notation.listed import limits_of
 from .notation.operators import is_space, set_name
 from .notation.rounds import time_of
-from .sentences import Place, Sentence
+from .places import Place
+from .sentences import Sentence
 
 # In a pattern, <a> is a formula.
 _BEST = r"(?:(?:unique|global|optimal) )*(?:minimi[sz]er|minimum point|minimum|optimum)"

@@ -14,7 +14,7 @@ from .notation.chains import Chain
 from .notation.rounds import time_of
 from .notation.usage import INDEX_LETTERS, STARTS
 from .notation.vocabulary import EQUALITIES
-from .sentences import Place
+from .places import Place
 from .source.passages import Passage, Role
 
 INDICES = INDEX_LETTERS | {"tau", "r", "R"}
@@ -32,7 +32,8 @@ _ALWAYS = re.compile(
 _SET_UP = (
     r"(?:(?:the|all|total|local|inner|outer|global|training|data|communication|gradient|sgd|time|computing|worker"
     r"|component|loss|model|stochastic|update) )*"
-    r"(?:iterations|iterates|rounds|steps|epochs|stages|phases|loops|passes|updates|clients|workers|nodes|agents|devices"
+    r"(?:iterations|iterates|rounds|steps|epochs|stages|phases|loops|passes|updates|clients|workers|nodes"
+    r"|agents|devices"
     r"|machines|users|players|samples|points|examples|observations|components|functions|terms|summands|coordinates"
     r"|features|parameters|dimensions|blocks|layers|arms|actions|experts|states|classes|(?:mini-?)?batches|tasks)"
 )

@@ -6,7 +6,8 @@ import re
 
 from .cues import AN_INSTANCE, AT_LEAST, IN_A_CASE, LIMITING_AFTER, LIMITING_BEFORE, SELDOM, is_neutral
 from .notation.rounds import means_in
-from .sentences import Place, Sentence
+from .places import Place
+from .sentences import Sentence
 from .source.passages import Role
 
 _NEARLY_SURE = re.compile(r"[\s(]*(?:\\left\()?(?:>|\\ge|\\to|1\s*(?:$|-(?!\s*[pq](?![a-z]))))")

@@ -55,7 +55,7 @@ class Scope:
 
     def _is_chosen_anew(self, old: Fact, new: Fact) -> bool:
         """As x is in "Let x > 1. Then ... Now let x > 0", once a step has used the first range."""
-        if old in self._given or new.clause.cue not in (Cue.LET, Cue.SUPPOSE, Cue.ALL) or new.kind == Kind.DEFINITION:
+        if old in self._given or new.clause.cue not in (Cue.LET, Cue.SUPPOSE, Cue.IF) or new.kind == Kind.DEFINITION:
             return False
         is_alike = bool(own := _ranged(old)) and not own.isdisjoint(_ranged(new)) and old.printed != new.printed
         is_used = is_alike and any(old in each.under for each in self.earlier if each.kind == Kind.STEP)
@@ -106,14 +106,15 @@ class Scope:
 
         self.lasting = [replace(_doubted(e), is_guessed=True) if is_a_case(e.fact) else e for e in self.lasting]
 
-    def doubt_about(self, atoms: Set[Atom]) -> None:
-        """After "let y be any point", an earlier y is another."""
+    def doubt_about(self, chosen: Chain) -> None:
+        """After "let y be any point" or "for all y > 0", an earlier y is another."""
+        atoms, printed = set(subjects_of(chosen)), chosen.printed(None) if chosen.signs else ""
 
         def is_about_one(fact: Fact) -> bool:
             own = {fact.clause.property.function} if fact.clause.property else {*_ranged(fact), *fact.defined[:1]}
-            return fact not in self._given and not atoms.isdisjoint(own)
+            return fact not in self._given and not atoms.isdisjoint(own) and fact.clause.chain.printed(None) != printed
 
-        self.lasting = [_doubted(each) if is_about_one(each.fact) else each for each in self.lasting]
+        self.lasting = [replace(_doubted(e), is_guessed=True) if is_about_one(e.fact) else e for e in self.lasting]
 
     def usable(self, step: Fact, offers: Sequence[Offer]) -> Iterator[Offer]:
         """The earlier steps that were made under nothing more than holds here, or may hold."""

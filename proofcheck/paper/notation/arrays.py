@@ -151,9 +151,7 @@ class ArrayReader(SymbolReader):
                 return self.call(tree.head, [point], MATRIX, HESSIAN)
             case "transpose":
                 usage = self.vocabulary.usage
-                is_a_count = tree.head.text == "T" and (
-                    "T" in usage.ends | usage.integers or ("T", False) in usage.alone
-                )
+                is_a_count = tree.head.text == "T" and (usage.mentions_t or "T" in usage.ends | usage.integers)
                 self.doubts += ["the T above a matrix is a transpose"] if is_a_count else []
                 return _of("transpose", self.read(parts[0], MATRIX))
             case "pow" if not letters_in(parts[1].row):

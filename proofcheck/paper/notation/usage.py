@@ -19,6 +19,7 @@ INDEX_LETTERS = frozenset("ijklmnstKNT")
 _ROUND_COUNTS = INDEX_LETTERS | {"R", "S", "ell"}  # whole numbers, where a subscript adds a number to them
 _PERIODS = (*"dBEHKMRST", "tau")  # counts of which a limit may be a multiple
 STARTS = frozenset(("t_{0}", "k_{0}"))  # as they are spelled
+_ITERATES = ("x", "y", "z", "u", "v", "w", "g", "h", "m", "theta")
 _FRACTIONS = ("s", "t", "theta")  # of the way along a segment
 ANY_INDEX = "any_index"  # that of each term of a list such as a_1, ..., a_n
 BINDERS = ("Sum", "Product", "Max", "Min", "sup", "inf")
@@ -220,7 +221,8 @@ class Usage:
         self._above: dict[Letter, set[str]] = defaultdict(set)
         self._firsts: set[Letter] = set()  # with a 1 above, which nobody writes as a power
         self._below: dict[str, set[str]] = defaultdict(set)
-        scripted: list[Atom] = []
+        self._before_operands: set[Letter] = set()  # with a T above, which is then a transpose
+        rows, scripted = list(rows), list[Atom]()
         for row in (nested for each in rows for nested in rows_in(each)):
             self.redefined.update(_redefined_in(row))
             self._fractions.update(_below_one(row))
@@ -249,6 +251,7 @@ class Usage:
             self.integers |= {last} & {spelled(each.sub) for each in scripted if each.text in counted}
         self.integers |= self._rounds_above()
         self.integers -= self._fractions
+        self.mentions_t = any(spelled(each) == "T" for each in rows) or ("T", False) in self.alone
         self.sizes = self.sizes or self._sizes_of_sets - {""}
         self.indices |= self.integers
         self.indexed = {each.text for each in scripted if letters_in(each.sub) & self.indices}
@@ -257,9 +260,11 @@ class Usage:
     def _rounds_above(self) -> set[str]:
         """The t of x^{t+1}, and the T of x^T, if x^0 shows that these are no powers."""
         found = set[str]()
-        for scripts in (own for key, own in self._above.items() if key in self.iterates and key[0] != "e"):
-            rounds = {each[0] for each in scripts if re.fullmatch(r"[kt] \+ 1", each)}
-            found |= rounds | (scripts & set("KT") if rounds else set())
+        for key, scripts in self._above.items():
+            if key in self.iterates and letter_of(key[0]) in _ITERATES:
+                rounds = {each[0] for each in scripts if re.fullmatch(r"[kt] \+ 1", each)}
+                lasts = set("K" if key in self._before_operands else "KT") if rounds else set()
+                found |= rounds | (scripts & lasts)
         return found
 
     def as_paper(self, questions: Questions) -> PaperUsage:
@@ -340,6 +345,8 @@ class Usage:
         elif bracket is None and (before or after) and not (after and after.text in (r"\circ", ":", ",")):
             self.alone |= set() if spelled(atom.sup) in ("*", "inf", "Min") else {letter(atom)}  # f^* is not f
             self.only_alone |= {form_of(atom)} if atom.sub and not atom.sup and is_parameter(atom.text) else set()
+        if spelled(atom.sup) == "T" and after and after.kind not in ("SIGN", "RELATION", "COMMA"):
+            self._before_operands.add(letter(atom))
         if not letters_in(atom.sup) and spelled(atom.sup) not in ("0", "*"):
             self.unraised.add(letter(atom))
         if after and after.kind == "RELATION":
