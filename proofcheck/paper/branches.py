@@ -47,8 +47,9 @@ _CONTINUING = re.compile(
 )
 # First words with which the last of several cases may be followed by what holds in all of them.
 SUMMING_UP = re.compile(
-    r"\s*(?:hence|thus|therefore|so|consequently|combining|putting|it follows|this|we|следовательно|значит)\b"
-    r"|.*\b(?:together|the two|both)\b",
+    r"\s*(?:hence|thus|therefore|so|consequently|combining|putting|it follows|this|we|следовательно|значит"
+    r"|summing up|as a|from (?:the above|this|here)|taking the (?:max|min)\w*)\b"
+    r"|.*\b(?:together|the two|both|these|(?:is|was|were|are) arbitrary)\b",
     re.IGNORECASE,
 )
 # Words after which what was supposed may have been shown to be false.
@@ -68,6 +69,7 @@ _DISMISSING = re.compile(
 _DIRECTION = re.compile(r"[\W\dabciv]{0,8}\\(?:(?:Left|Right|Longleft|Longright)arrow|implie(?:s|dby))[\W\dabciv]{0,8}")
 _LABEL = re.compile(r"\s*\((?:[a-e]|[ivx]+|\d)\)\s*")
 _TAKES_ANY = re.compile(r"\b(?:take|fix|pick|choose|consider) (?:any|an arbitrary|another)\b[\w ]*$", re.IGNORECASE)
+_THE_SAME = re.compile(r"\bfor(?: (?:this|that|such|these|the|our)\b[\w ]*)?$", re.IGNORECASE)
 _ANY = re.compile(r"be (?:any|an arbitrary|arbitrary|another)\b")
 CASE_NAMES = ("the case", "the other case", "the opposite case", "the remaining case", "otherwise")
 
@@ -92,9 +94,11 @@ def goes_on(sentence: Sentence) -> bool:
 def chosen_freely(sentence: Sentence) -> list[Chain]:
     def is_free(place: Place) -> bool:
         is_any = (place.cue == Cue.LET and _ANY.match(place.after)) or _TAKES_ANY.search(place.before)
-        return bool(is_any) or place.cue in (Cue.ALL, Cue.FOR)
+        is_the_same = not place.has_relation and _THE_SAME.search(place.before)
+        return bool(is_any) or place.cue == Cue.ALL or (place.cue == Cue.FOR and not is_the_same)
 
-    return [chain for each in sentence.places if is_free(each) for chain in each.chains]
+    inside = (e for each in sentence.places for chain in each.chains for e in chain.conditions if e.is_general)
+    return [*inside, *(chain for each in sentence.places if is_free(each) for chain in each.chains)]
 
 
 def dismisses(saying: Saying, before: Saying) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from .cues import Cue, is_neutral
-from .notation.atoms import spelled
+from .notation.atoms import letters_in, spelled, walk
 from .notation.chains import Chain
 from .source.passages import PaperFormula
 
@@ -21,10 +21,10 @@ _HOLDS_IF = re.compile(r"\b(?:holds?|true|valid|satisfied) (?:if|whenever|provid
 _NEW_CLAUSE = re.compile(r"[,;] (?!and\b|that is\b|i\.e|with\b|such that\b)\w+ \w")
 _CONDITIONS = (Cue.ALL, Cue.FOR, Cue.IF)
 _JOINING = ("", "and", "but", "while", "whereas")
-_BARE_CONDITION = re.compile(
-    r"(?P<comma>, )?(?:if|when|whenever|provided(?: that)?|for(?: all| any| every| each)?|при|если)"
-)
-_FOLLOWS = re.compile(r";|\b(?:and|so|hence|thus|therefore|consequently|in particular|which)\b")
+_OF_ANOTHER = re.compile(r"\b(?:and|then|or|but|while|whereas|equality|particular)\b|[.;]")
+_WHILE = re.compile(r"\b(?:while|whilst|whereas),? (?:for|if|when)\b")
+_CONTRASTS = re.compile(r"\b(?:while|whilst|whereas|but|yet)\b")
+_FOLLOWS = re.compile(r"[\s,]*(?:;|(?:and|so|hence|thus|therefore|consequently|in particular|which)\b)")
 _TURN = re.compile(
     r"(?:;|\b(?:and|but|while|whereas|whilst|or|yet|and also|[аи]|но)\b)[^.]{0,30}?"
     r"\b(?:for|if|when|whenever|provided|in (?:the )?case|as long as|при|для|если)\b[^.;]*$",
@@ -72,7 +72,7 @@ def govern(places: Sequence[Place], mood: Cue, is_before_then: bool) -> None:
             cue = mood = Cue.THEN
         elif cue in (Cue.ALL, Cue.FOR) and mood in (Cue.LET, Cue.SUPPOSE) and _gives_a_start(place):
             cue = mood
-        elif cue in (Cue.ALL, Cue.FOR) and _gives_a_start(place) and any(map(_is_asserted, places[:at])):
+        elif cue in (Cue.ALL, Cue.FOR) and _starts_what_is_asserted(place, places[:at]):
             cue = mood = Cue.THEN
         elif not _keeps(place, cue, is_new, has_then) and not (cue == Cue.LET and _is_in_a_list(places, at)):
             is_resumed = mood in (Cue.LET, Cue.SUPPOSE, Cue.IF) and cue != mood
@@ -89,12 +89,16 @@ def mark_turns(places: Sequence[Place]) -> None:
     asserted = [at for at, each in enumerate(places) if _is_asserted(each)]
     for at, place in enumerate(places):
         following = next((places[each] for each in asserted if each > at), None)
-        if place.cue in _CONDITIONS and following and asserted[0] < at:
-            is_more = (_FOLLOWS.search(following.before) and ";" not in place.before) or "but only" in place.before
+        if place.cue in _CONDITIONS and asserted and asserted[0] < at and _WHILE.search(place.before):
+            place.is_a_turn = True
+        elif place.cue in _CONDITIONS and following and asserted[0] < at:
+            is_more = _FOLLOWS.match(following.before) and not (";" in place.before or _CONTRASTS.search(place.before))
+            is_more = is_more or "but only" in place.before
             is_concluded = place.before.startswith(",") and re.match(r"\W*(?:then|we|it)\b", following.before)
             place.is_a_turn = bool(is_concluded or (_TURN.search(place.before) and not is_more))
     for one, other in pairwise(asserted):  # "for all x > 1, P, and Q for all x > 0"
-        if other == one + 1 and not _ranged(places[:one]).isdisjoint(_ranged(places[other + 1 : other + 2])):
+        trailing = list(takewhile(lambda each: each.cue in _CONDITIONS, places[other + 1 :]))
+        if other == one + 1 and not _ranged(places[:one]).isdisjoint(_ranged(trailing)):
             places[other].is_a_turn = True
 
 
@@ -114,8 +118,13 @@ def _has_its_own_condition(places: Sequence[Place], at: int, cue: Cue) -> bool:
     place, following = places[at], places[at + 1 : at + 2]
     if cue not in _CONDITIONS or not place.has_relation or place.before.strip(",; ") not in _JOINING:
         return False
-    words = next((_BARE_CONDITION.fullmatch(each.before) for each in following if each.cues[-1:] == [cue]), None)
-    is_alike = words is not None and not (words["comma"] and all(each.is_simple for each in place.chains))
+    is_simple = all(each.is_simple for each in place.chains)
+    is_ranged_again = not _ranged(places[:at]).isdisjoint(spelled(e.sides[0]) for f in following for e in f.chains)
+    alike = set(_CONDITIONS) if is_ranged_again else {cue} if is_simple or cue == Cue.IF else {Cue.ALL, Cue.FOR}
+    words = next((each.before for each in following if not alike.isdisjoint(each.cues)), None)
+    if not following and place.after.startswith("if instead"):  # which has started a new sentence
+        words = place.after
+    is_alike = words is not None and not _OF_ANOTHER.search(words) and not (is_simple and words.startswith(","))
     first = next((each for each in reversed(places[:at]) if each.cue != cue), None)
     return is_alike and first is not None and _is_asserted(first)
 
@@ -163,3 +172,11 @@ def _gives_a_start(place: Place) -> bool:
     lefts = (each.sides[0] for each in place.chains if each.signs and len(each.sides[0]) == 1)
     scripts = (spelled((*each[0].sub, *each[0].sup)).strip("({}") for each in lefts)
     return place.before == ", and" and not {"0", "1"}.isdisjoint(scripts)
+
+
+def _starts_what_is_asserted(place: Place, earlier: Sequence[Place]) -> bool:
+    """As a_0 > 0 does after "a_k > k for all k, and"."""
+    rows = (row for each in earlier if _is_asserted(each) for chain in each.chains for row in chain.rows)
+    running = {each.text for row in rows for each in walk(row) if letters_in((*each.sub, *each.sup))}
+    lefts = {each.text for chain in place.chains for each in chain.sides[0][:1]}
+    return _gives_a_start(place) and earlier[-1].before != "," and not running.isdisjoint(lefts)

@@ -55,7 +55,8 @@ class Scope:
 
     def _is_chosen_anew(self, old: Fact, new: Fact) -> bool:
         """As x is in "Let x > 1. Then ... Now let x > 0", once a step has used the first range."""
-        if old in self._given or new.clause.cue not in (Cue.LET, Cue.SUPPOSE, Cue.IF) or new.kind == Kind.DEFINITION:
+        cues = (Cue.LET, Cue.SUPPOSE, Cue.IF) if old.kind == Kind.SUPPOSITION else (Cue.LET, Cue.SUPPOSE, Cue.ALL)
+        if old in self._given or new.clause.cue not in cues or new.kind == Kind.DEFINITION:
             return False
         is_alike = bool(own := _ranged(old)) and not own.isdisjoint(_ranged(new)) and old.printed != new.printed
         is_used = is_alike and any(old in each.under for each in self.earlier if each.kind == Kind.STEP)

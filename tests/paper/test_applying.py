@@ -185,3 +185,13 @@ def test_a_contraction_is_unrolled_where_the_rounds_are_superscripts(tmp_path, p
     words = r"Let $0 < q < 1$, $K \ge 1$ and $\|x^{k+1} - x^*\|^2 \le q\|x^k - x^*\|^2$ for all $k \ge 0$."
     found = last(tmp_path, rf"Unrolling, \[ \|x^K - x^*\|^2 \le q^{{{power}}}\|x^0 - x^*\|^2. \]", words)
     assert (found.verdict == "proved") == holds
+
+
+def test_a_definition_still_holds_for_this_choice(tmp_path):
+    proof = r"Set $\eta = \frac{1}{2L}$. For this choice of $\eta$, we have \[ 1 - \eta L = \frac12. \]"
+    assert last(tmp_path, proof, "Let $L > 0$.").verdict == "proved"
+
+
+def test_a_further_condition_keeps_the_range_that_a_result_states(tmp_path):
+    words = r"Let $x \ge 0$. Then $x^3 \ge 0$. If $x \le 1$, then $x^2 \le x$."
+    assert last(tmp_path, "Clear.", words).verdict == "proved"
