@@ -28,6 +28,7 @@ class Verdict(StrEnum):
 
 FALSE = (Verdict.REFUTED, Verdict.LIKELY_FALSE)
 FLAGGED = (*FALSE, Verdict.SUSPECT)
+SETTLED = (Verdict.PROVED, Verdict.CONDITIONAL)
 OPEN = (Verdict.UNREFUTED, Verdict.UNTESTED)
 
 

@@ -39,9 +39,7 @@ def may_be_accused(step: PaperStep) -> bool:
         return False
     if is_dots(fact.clause.chain.sides[fact.links.start]):
         return False  # the link before the dots says the same
-    if _is_the_induction_hypothesis(fact) or _rests_on_an_unread_modulus(fact):
-        return False
-    if _is_another_item(step):
+    if _is_the_induction_hypothesis(fact) or _rests_on_an_unread_modulus(fact) or _is_another_item(step):
         return False
     return not (_may_be_optimal(fact) or _is_a_remark(fact) or _gives_a_value(fact) or _is_the_other_case(step))
 

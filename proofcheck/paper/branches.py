@@ -80,9 +80,7 @@ def leaves_the_branch(sentence: Sentence) -> bool:
 
 
 def goes_on(sentence: Sentence) -> bool:
-    """Whether it surely stays in the case that the proof is in."""
-    if leaves_the_branch(sentence):
-        return False
+    """Whether it starts as a sentence does that stays in the case that the proof is in."""
     if sentence.words.strip().lower() in CASE_NAMES:  # the start of the next sentence, which decides
         return True
     if not sentence.places:

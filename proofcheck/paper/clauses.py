@@ -161,7 +161,7 @@ class _SentenceReader:
                 start = len(self._clauses)
             self._note_letters(place)
             chains = self._describe(place, at)
-            if place.cue in (Cue.ALL, Cue.FOR, Cue.IF) and (earlier := self._trailed(at)):
+            if place.is_a_condition and (earlier := self._trailed(at)):
                 for each in earlier:
                     each.limit(chains, place.cue == Cue.ALL or (place.cue == Cue.FOR and each.use != Use.STEP))
             elif place.cue == Cue.ALL or (place.cue in (Cue.FOR, Cue.IF) and self._limits_hypotheses(place)):
@@ -227,7 +227,7 @@ class _SentenceReader:
         use = Use.CONDITION if place.cue == Cue.ALL else self._use(place, None)
         use = Use.MENTION if use in (Use.STEP, Use.AIM) else use
         signs = self._describer.signs(place, after)
-        is_guard = place.cue in (Cue.ALL, Cue.FOR, Cue.IF)
+        is_guard = place.is_a_condition
         # Outside a result, a bare index would stand for every value, even those beyond the limits.
         is_limited = any(limits_of(each.sides[0]) != ((), ()) for each in place.chains)
         is_limited &= self._role not in (Role.RESULT, Role.PROOF)

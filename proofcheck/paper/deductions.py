@@ -19,7 +19,7 @@ from .accusable import may_be_accused
 from .clauses import Saying, Use
 from .coordinates import size_doubts, size_equations, with_coordinates
 from .cues import RELATING, UNREAD_REASON, only_asserts
-from .descent import by_gradient_descent
+from .descent import by_gradient_descent, step_sizes_of
 from .facts import Fact, Kind, Offer, PaperStep
 from .implied import implied
 from .in_force import InForce
@@ -59,6 +59,7 @@ class Assembly:
         self._introduced = {name for each in unit.head.prose.sayings for name in each.introduced}
         self._words = " ".join(part.passage.words for part in unit.parts)
         self._minimises = bool(_MINIMISING.search(self._words)) and not _MAXIMISING.search(self._words)
+        self._step_sizes = step_sizes_of(unit, meanings.vocabulary)
         self._picked = meanings.randomness.picked.within([each.passage for each in unit.parts])
 
     def deduction(self, step: PaperStep, link: Link) -> Deduction:
@@ -83,7 +84,7 @@ class Assembly:
         premises += by_custom([goal, *(each.term for each in premises)], vocabulary, self._words)
         premises += by_substitution(goal, list(premises), step.fact, step.offers, self._meanings)
         premises += at_given_indices(list(premises), step.offers)
-        premises += by_gradient_descent(goal, list(premises), vocabulary, self._unit)
+        premises += by_gradient_descent(goal, list(premises), vocabulary, self._step_sizes)
         premises += zero_starts(goal, list(premises), step.offers, vocabulary)
         premises += by_taylor(goal, premises, vocabulary, step.fact.saying.sentence.words)
         terms = [goal, *(each.term for each in premises)]

@@ -26,13 +26,20 @@ _DIRECTIONS = ("d", "p", "Delta")
 _RATES = ("eta", "gamma", "tau", "h", "alpha")
 
 
-def by_gradient_descent(
-    goal: Term, premises: Sequence[Premise], vocabulary: Vocabulary, unit: Unit
-) -> Iterator[Premise]:
+def step_sizes_of(unit: Unit, vocabulary: Vocabulary) -> list[str]:
+    """The letters that may be its step size. There are none if the result may be about another method."""
     words = " ".join([unit.head.passage.section_id, *(each.passage.words for each in unit.parts)])
     if not vocabulary.declared.has_gradient_descent or _OTHER_METHOD.search(words):
+        return []
+    return _named_step_sizes(unit) or [each for each in _RATES if each != "alpha" or "strong" not in words]
+
+
+def by_gradient_descent(
+    goal: Term, premises: Sequence[Premise], vocabulary: Vocabulary, letters: Sequence[str]
+) -> Iterator[Premise]:
+    """`letters` are those that may be the step size."""
+    if not letters:
         return
-    letters = _step_sizes(unit) or [each for each in _RATES if each != "alpha" or "strong" not in words]
     of, parts = vocabulary.meanings, [each for each in subterms(goal) if each.free <= goal.free]
     rates = [e for e in names_in([goal]) if e.type is Type.REAL and of[e.name].is_bare and of[e.name].letter in letters]
     for slope in (e for e in parts if isinstance(e, Call) and e.name.startswith("grad_") and len(e.arguments) == 1):
@@ -46,7 +53,7 @@ def by_gradient_descent(
             yield Premise(need, rule, (need,), is_guessed=True)
 
 
-def _step_sizes(unit: Unit) -> list[str]:
+def _named_step_sizes(unit: Unit) -> list[str]:
     """The formulas that the words call so."""
     places = (place for part in unit.parts for each in part.prose.sayings for place in each.sentence.places)
     named = (each for each in places if each.chains and re.search(rf"{RATE}(?: of)?$", each.before))

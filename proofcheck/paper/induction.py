@@ -13,6 +13,7 @@ from ..core.traverse import substitute, subterms
 from .clauses import Use
 from .facts import Fact, Kind, Offer, latest_steps
 from .meanings import Meanings
+from .notation.vocabulary import ORDERS
 from .units import Unit
 
 _INDUCTION = re.compile(r"\binduct|индукци", re.IGNORECASE)
@@ -22,9 +23,7 @@ _LATEST = 4  # of the earlier steps, one of which may start the induction step
 def by_induction(unit: Unit, step: Fact, offers: Sequence[Offer], meanings: Meanings) -> Iterator[Premise]:
     """The index being shown is that at which a chain starts as the claim does."""
     proof = next((each for each in unit.proofs if each.passage is step.passage), None)
-    if proof is None or not _INDUCTION.search(step.passage.words):
-        return
-    if _is_the_base_case(step):
+    if proof is None or not _INDUCTION.search(step.passage.words) or _is_the_base_case(step):
         return
     earlier = takewhile(lambda each: each.clause is not step.clause, proof.facts)
     aims = [each for each in earlier if each.clause.use == Use.AIM and each.kind == Kind.STEP]
@@ -35,7 +34,7 @@ def by_induction(unit: Unit, step: Fact, offers: Sequence[Offer], meanings: Mean
     starts = [term.parts[0] for each in firsts for term in meanings.link(each).terms if len(term.parts) == 2]
     for fact in (*aims[::-1], *stated):
         link = meanings.link(fact)
-        for claim in (each for each in link.terms if each.op in ("==", "<=", "<", ">=", ">")):
+        for claim in (each for each in link.terms if each.op in ("==", *ORDERS)):
             if found := next(_hypotheses(claim, starts, meanings), None):
                 need = f"the induction hypothesis, {fact.id} for {found[0]}, holds here"
                 yield Premise(need, found[1], (*link.doubts, need), is_guessed=True)

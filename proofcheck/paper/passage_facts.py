@@ -82,10 +82,11 @@ class PassageFacts:
                 scope.start_case(sentence.case, is_named)
             if any(each.use == Use.CONDITION and each.cue != Cue.ALL for each in saying.clauses):
                 scope.conditions = [each for each in scope.conditions if not each.need]
-            if Use.SUPPOSITION in uses or leaves_the_branch(sentence):
+            is_leaving = leaves_the_branch(sentence)
+            if Use.SUPPOSITION in uses or is_leaving:
                 scope.doubt_suppositions()
             may_sum_up = len(self._cases) > 1 and len(self.steps) > self._cases[-1] and SUMMING_UP.match(sentence.words)
-            if may_sum_up or not goes_on(sentence):
+            if is_leaving or may_sum_up or not goes_on(sentence):
                 scope.doubt_cases(self._stated)
             self._cases += [len(self.steps)] if sentence.case or Use.SUPPOSITION in uses else []
             for chain in chosen_freely(sentence):

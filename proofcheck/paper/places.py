@@ -48,6 +48,10 @@ class Place:
     is_joined: bool = False  # to the one before, by words that stand for an arrow
 
     @property
+    def is_a_condition(self) -> bool:
+        return self.cue in _CONDITIONS
+
+    @property
     def has_relation(self) -> bool:
         return any(each.signs for each in self.chains)
 
@@ -89,15 +93,15 @@ def mark_turns(places: Sequence[Place]) -> None:
     asserted = [at for at, each in enumerate(places) if _is_asserted(each)]
     for at, place in enumerate(places):
         following = next((places[each] for each in asserted if each > at), None)
-        if place.cue in _CONDITIONS and asserted and asserted[0] < at and _WHILE.search(place.before):
+        if place.is_a_condition and asserted and asserted[0] < at and _WHILE.search(place.before):
             place.is_a_turn = True
-        elif place.cue in _CONDITIONS and following and asserted[0] < at:
+        elif place.is_a_condition and following and asserted[0] < at:
             is_more = _FOLLOWS.match(following.before) and not (";" in place.before or _CONTRASTS.search(place.before))
             is_more = is_more or "but only" in place.before
             is_concluded = place.before.startswith(",") and re.match(r"\W*(?:then|we|it)\b", following.before)
             place.is_a_turn = bool(is_concluded or (_TURN.search(place.before) and not is_more))
     for one, other in pairwise(asserted):  # "for all x > 1, P, and Q for all x > 0"
-        trailing = list(takewhile(lambda each: each.cue in _CONDITIONS, places[other + 1 :]))
+        trailing = list(takewhile(lambda each: each.is_a_condition, places[other + 1 :]))
         if other == one + 1 and not _ranged(places[:one]).isdisjoint(_ranged(trailing)):
             places[other].is_a_turn = True
 
@@ -131,7 +135,7 @@ def _has_its_own_condition(places: Sequence[Place], at: int, cue: Cue) -> bool:
 
 def _ranged(places: Sequence[Place]) -> set[str]:
     """The letters to which the conditions among them give a range."""
-    chains = (chain for each in places if each.cue in _CONDITIONS for chain in each.chains if chain.is_simple)
+    chains = (chain for each in places if each.is_a_condition for chain in each.chains if chain.is_simple)
     return {spelled(each.sides[0]) for each in chains if each.signs}
 
 

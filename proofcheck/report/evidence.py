@@ -9,7 +9,7 @@ from ..audit.results import Result
 from ..certify.judge import Counterexample
 from ..core.traverse import conjuncts
 from ..syntax.witnesses import described, fixed_part, outcomes
-from ..verdicts import Coverage, Verdict
+from ..verdicts import SETTLED, Coverage, Verdict
 
 MEANINGS = {
     Verdict.REFUTED: "false at a certified counterexample",
@@ -50,7 +50,7 @@ def evidence(result: Result) -> Iterator[tuple[str, str]]:
         yield "edit", f"it is proved with {result.edit}"
     if result.needs:
         yield "needs" if result.verdict == Verdict.CONDITIONAL else "or it needs", "; ".join(result.needs)
-    if result._given and result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
+    if result._given and result.verdict in SETTLED:
         yield "given", ", ".join(result._given)
     step = result._part.step
     shown = step.goal.free | (step.statement.goal.free & finding.simplest.point.keys() if finding.simplest else set())

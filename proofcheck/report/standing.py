@@ -11,7 +11,7 @@ from ..audit.proof_status import Fault
 from ..audit.results import Result
 from ..claims.readings import PRINTED, is_damaged, reading_of
 from ..core.terms import Term
-from ..verdicts import Verdict
+from ..verdicts import SETTLED, Verdict
 from .failures import Failure, Kind, errors_behind, wrongness
 from .notation import edit_of
 from .theorems import Theorem, assertion_key
@@ -121,9 +121,7 @@ class Standings:
                 return Standing(theorem, State.HOLDS, "holds", ["Every formula of its statement is proved."])
             cause = f"The text has several readings. It is proved in “{'”, “'.join(readings)}”, and not in every other."
             return Standing(theorem, State.HOLDS, "holds as read", [cause])
-        settled = sum(
-            any(e.verdict in (Verdict.PROVED, Verdict.CONDITIONAL) for e in own) for own in _assertions(theorem.steps)
-        )
+        settled = sum(any(e.verdict in SETTLED for e in own) for own in _assertions(theorem.steps))
         proof = (
             f" Of the {count} steps of its proof, {settled} {'is' if settled == 1 else 'are'} settled."
             if count > 1

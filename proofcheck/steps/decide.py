@@ -13,7 +13,7 @@ from ..core.terms import Apply, Call, Number, Term
 from ..core.traverse import conjuncts, subterms
 from ..prove.request import Answer
 from ..syntax.latex import latex
-from ..verdicts import Finding, Verdict
+from ..verdicts import SETTLED, Finding, Verdict
 from .attempts import Attempts
 from .conditions import below_one, bounds, domains, gaps, limits_in_order, rounds_in_range, shared_coefficients, signs
 from .edits import Edit, Slip
@@ -51,7 +51,7 @@ def decide_step(job: StepJob) -> Finding:
     found = decided()
     while found.verdict not in _FINAL and attempts.finish_one():
         found = decided()
-    if job.deduction.caveat and found.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL):
+    if job.deduction.caveat and found.verdict not in SETTLED:
         found = Finding(Verdict.UNTESTED, reason=job.deduction.caveat, out_of_time=found.out_of_time)
     is_late = found.out_of_time or (attempts.is_late and found.verdict not in _FINAL)
     return replace(found, seconds=time.monotonic() - started, out_of_time=is_late)

@@ -9,13 +9,11 @@ from ..claims.premises import Exact, Premise, statement_of
 from ..core.orders import orders_in
 from ..engine.decide import decide
 from ..engine.job import Job
-from ..verdicts import Finding, Verdict
+from ..verdicts import SETTLED, Finding, Verdict
 from .attempts import Attempts
 from .formulas import Formula, following
 from .job import StepJob
 from .orders import OrderStep
-
-_SETTLED = (Verdict.PROVED, Verdict.CONDITIONAL)
 
 
 def decide_exactly(job: StepJob, attempts: Attempts, as_opaque: Callable[[], Finding]) -> Finding:
@@ -29,9 +27,9 @@ def decide_exactly(job: StepJob, attempts: Attempts, as_opaque: Callable[[], Fin
     found = OrderStep(job, exact, attempts).limit() if exact.growing else _by_calculus(job, exact)
     if found and found.verdict == Verdict.UNSUPPORTED and not exact.goal.free:
         return found  # no condition on its opaque parts can be met
-    if found is None or (first.verdict in _SETTLED and found.verdict not in _SETTLED):
+    if found is None or (first.verdict in SETTLED and found.verdict not in SETTLED):
         return first
-    return min(found, first, key=lambda each: len(each.needs)) if first.verdict in _SETTLED else found
+    return min(found, first, key=lambda each: len(each.needs)) if first.verdict in SETTLED else found
 
 
 def _by_calculus(job: StepJob, exact: Exact) -> Finding | None:

@@ -6,9 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..claims.premises import Deduction, Premise
-from ..verdicts import FLAGGED, Finding, Verdict
-
-_SETTLED = (Verdict.PROVED, Verdict.CONDITIONAL)
+from ..verdicts import FLAGGED, SETTLED, Finding, Verdict
 
 
 def without_flagged(deduction: Deduction, findings: Mapping[str, Finding]) -> tuple[Deduction, tuple[Premise, ...]]:
@@ -27,5 +25,5 @@ def without_flagged(deduction: Deduction, findings: Mapping[str, Finding]) -> tu
 def _is_misprinted(chain: Premise, link: str, findings: Mapping[str, Finding]) -> bool:
     """A slip that is carried on leaves the next link right. One in a middle term alone breaks that link too."""
     following = chain.steps[chain.steps.index(link) + 1 :][:1]
-    is_broken = any(each in findings and findings[each].verdict not in _SETTLED for each in following)
+    is_broken = any(each in findings and findings[each].verdict not in SETTLED for each in following)
     return findings[link].verdict == Verdict.SUSPECT and is_broken

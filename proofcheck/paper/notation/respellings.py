@@ -11,8 +11,8 @@ from ...read.latex.nodes import NAMES
 from .atoms import OPERANDS, SPACING, Atom, Row, has_kind, letters_in, spelled, split, walk
 
 _MAY_HAVE_ONE = re.compile(
-    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)|\\m(?:ax"
-    r"|in).*\\pm"
+    r"<[^<>]*,[^<>]*>|\\(?:Pi|Sigma)(?![a-z])|(?:tilde|hat|bar|line)\W*nabla|\\in\b.*O|\\(?:wedge|vee)"
+    r"|\\m(?:ax|in).*\\pm"
     r"|\\(?:sum|prod|max|min)[^=<>]{0,20}(?:\\in\W*\[|(?:=|\\in).{1,20}(?:dots|\.\.\.)|(?:=|\\in)\W*overline)",
     re.S,
 )

@@ -18,7 +18,7 @@ from ...errors import BadInput
 from ...paper.side_file import side_path
 from ...paper.source.archives import ARCHIVES
 from ...storage import write_whole
-from ...verdicts import Verdict
+from ...verdicts import SETTLED
 from ..evidence import printable
 from ..notation import Notation, goal_like
 from ..overwriting import checksum_line
@@ -99,7 +99,7 @@ def _mended_by(paper: PaperSubject, edits: Edits, goals: Mapping[str, Term], opt
         if options is None or not read:
             return read
         audit = run(subjects, replace(options, only=read, accept=False, fresh=False, explains="nothing"))
-    return [id for id in read if audit[id].verdict in (Verdict.PROVED, Verdict.CONDITIONAL)]
+    return [id for id in read if audit[id].verdict in SETTLED]
 
 
 def _folder(paper: PaperSubject) -> Path:
