@@ -48,8 +48,8 @@ _CONTINUING = re.compile(
 # First words with which the last of several cases may be followed by what holds in all of them.
 SUMMING_UP = re.compile(
     r"\s*(?:hence|thus|therefore|so|consequently|combining|putting|it follows|this|we|следовательно|значит"
-    r"|summing up|as a|from (?:the above|this|here)|taking the (?:max|min)\w*)\b"
-    r"|.*\b(?:together|the two|both|these|(?:is|was|were|are) arbitrary)\b",
+    r"|summing up|as a|from (?:this|here)|taking the (?:max|min)\w*)\b"
+    r"|.*\b(?:together|the (?:two|above|preceding|foregoing)|both|these|(?:is|was|were|are) arbitrary)\b",
     re.IGNORECASE,
 )
 # Words after which what was supposed may have been shown to be false.
